@@ -1,0 +1,1 @@
+"""A shop's back-office where AI agents get answers, never rows, and every change waits for the operator."""

@@ -1,0 +1,90 @@
+"""The record of proposals. A proposal leaves the state `waiting` exactly once."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from enclave import clock
+from enclave.approvals.changes import Preview
+from enclave.callers import Caller
+from enclave.errors import EnclaveError
+from enclave.store import Reader, Topic, Writer
+
+State = Literal["waiting", "approved", "declined", "expired", "cancelled", "stale", "failed", "superseded", "dismissed"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """The tool call that made a proposal, with its arguments as JSON."""
+
+    tool: str
+    arguments: str
+
+
+@dataclass(frozen=True)
+class Proposal:
+    proposal_id: str
+    proposed_at: datetime
+    caller: str
+    title: str
+    reason: str
+    tool: str | None
+    arguments: str | None
+    fingerprint: str
+    state: State
+    rule_id: str | None
+
+
+def new_id() -> str:
+    return f"PR-{secrets.token_hex(5)}"
+
+
+def add(db: Writer, proposal_id: str, caller: Caller, reason: str, preview: Preview, source: Source | None) -> None:
+    """Records a waiting proposal, which supersedes its expired twins."""
+    lines = sorted((line.key, line.value.normalize()) for line in preview.lines)
+    fingerprint = hashlib.sha256(repr((source and source.tool, lines or preview.title)).encode()).hexdigest()
+    db.execute("UPDATE proposals SET state = 'superseded' WHERE state = 'expired' AND fingerprint = ?", [fingerprint])
+    db.insert(
+        "proposals",
+        proposal_id=proposal_id,
+        proposed_at=clock.now(),
+        caller=caller.name,
+        title=preview.title,
+        reason=reason,
+        tool=source and source.tool,
+        arguments=source and source.arguments,
+        fingerprint=fingerprint,
+        state="waiting",
+    )
+    db.announce(Topic.PROPOSALS)
+
+
+def end(db: Writer, proposal_id: str, state: State, *, was: State = "waiting", rule_id: str | None = None) -> bool:
+    """Whether the proposal was still there to be ended."""
+    db.announce(Topic.PROPOSALS)
+    update = "UPDATE proposals SET state = ?, rule_id = ? WHERE proposal_id = ? AND state = ?"
+    return bool(db.value(update, [state, rule_id, proposal_id, was]))
+
+
+def cancel_waiting(db: Writer) -> None:
+    db.execute("UPDATE proposals SET state = 'cancelled' WHERE state = 'waiting'")
+    db.announce(Topic.PROPOSALS)
+
+
+def any_waiting(db: Reader) -> bool:
+    return bool(db.value("SELECT count(*) FROM proposals WHERE state = 'waiting'"))
+
+
+def expired(db: Reader) -> list[Proposal]:
+    """Those that the operator can still apply, newest first."""
+    query = "SELECT * FROM proposals WHERE state = 'expired' AND tool IS NOT NULL ORDER BY proposed_at DESC"
+    return db.records(Proposal, query)
+
+
+def get(db: Reader, proposal_id: str) -> Proposal:
+    found = db.records(Proposal, "SELECT * FROM proposals WHERE proposal_id = ?", [proposal_id])
+    if not found:
+        raise EnclaveError(f"There is no proposal {proposal_id}.", "not_found")
+    return found[0]

@@ -1,0 +1,237 @@
+"""The life of a proposal: it waits its turn, is put to the operator, and is applied once or not at all."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from enclave.approvals import proposals, standing
+from enclave.approvals.changes import Approved, Change, Origin, Preview
+from enclave.approvals.operator import Approval, Operator, Patience, Question, Refusal
+from enclave.approvals.proposals import Source, State
+from enclave.callers import Caller
+from enclave.errors import EnclaveError
+from enclave.events import Event
+from enclave.store import Profile, Store, Writer
+
+T = TypeVar("T")
+
+MAX_WAITING = 3
+_STATES: Mapping[str, State] = {
+    "declined": "declined",
+    "expired": "expired",
+    "cancelled": "cancelled",
+    "stale": "stale",
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    caller: Caller
+    title: str
+    state: State
+    rule: standing.Rule | None = None
+
+
+@dataclass(eq=False)
+class _Request(Generic[T]):
+    change: Change
+    caller: Caller
+    source: Source | None
+    finish: Callable[[Writer, Mapping[str, object]], T]
+    proposed_by: str
+    id: str = field(default_factory=proposals.new_id)
+    title: str = ""
+    wait: asyncio.Timeout | None = None
+    ended_by: EnclaveError | None = None
+
+
+class Approvals:
+    """Lives on the tools' event loop. `operator` is set while a window is open."""
+
+    def __init__(self, store: Store) -> None:
+        self.operator: Operator | None = None
+        self.ended: Event[Outcome] = Event()
+        self.stopped_changed: Event[frozenset[str]] = Event()
+        self.stopped: frozenset[str] = frozenset()
+        self._store = store
+        self._waiting: list[_Request[Any]] = []
+        self._turn = asyncio.Lock()
+
+    async def ask(
+        self,
+        change: Change,
+        caller: Caller,
+        finish: Callable[[Writer, Mapping[str, object]], T],
+        *,
+        source: Source | None = None,
+        proposed_by: str | None = None,
+    ) -> T:
+        """Applies the change if it is approved, and raises if not. `finish` runs in the change's own transaction."""
+        request = _Request(change, caller, source, finish, proposed_by or caller.name)
+        await asyncio.to_thread(self._preview, request)
+        operator = self._admit(request)
+        self._waiting.append(request)
+        try:
+            return await self._see_through(request, operator)
+        except BaseException as error:
+            await asyncio.shield(asyncio.to_thread(self._end, request, error))
+            if isinstance(error, EnclaveError):
+                error.details["proposal_id"] = request.id
+            raise
+        finally:
+            self._waiting.remove(request)
+
+    def stop(self, name: str) -> None:
+        """Declines all that a caller has waiting, and refuses its calls until `resume`."""
+        self.stopped |= {name}
+        self.stopped_changed.publish(self.stopped)
+        for request in self._waiting:
+            if request.caller.name == name:
+                self._interrupt(request, stopped_error())
+
+    def resume(self, name: str) -> None:
+        self.stopped -= {name}
+        self.stopped_changed.publish(self.stopped)
+
+    def operator_left(self) -> None:
+        self.operator = None
+        for request in self._waiting:
+            self._interrupt(request, EnclaveError("The operator closed the window. Nothing was changed.", "cancelled"))
+
+    def _admit(self, request: _Request[Any]) -> Operator:
+        if self.operator is None:
+            raise EnclaveError(
+                "This needs the operator's approval, and Enclave's window is not open. Nothing was changed. "
+                "Ask them to open it, then call again.",
+                "no_operator",
+            )
+        if request.caller.name in self.stopped:
+            raise stopped_error()
+        if sum(other.caller == request.caller for other in self._waiting) >= MAX_WAITING:
+            raise EnclaveError(
+                f"You already have {MAX_WAITING} proposals waiting. Wait for their answers, "
+                "and put several lines in one proposal.",
+                "refused",
+            )
+        return self.operator
+
+    async def _see_through(self, request: _Request[T], operator: Operator) -> T:
+        started = time.monotonic()
+        patience = await _uninterrupted(self._record, request)
+        if request.caller.way != "operator":
+            done: tuple[T] | None = await _uninterrupted(self._apply_by_rule, request)
+            if done:
+                return done[0]
+        if request.ended_by:
+            raise request.ended_by
+        try:
+            async with contextlib.AsyncExitStack() as turn:
+                async with asyncio.timeout(started + patience - time.monotonic()) as request.wait:
+                    await turn.enter_async_context(self._turn)
+                    # Read only now, so that the dialog takes account of whatever was approved before it.
+                    shown, currency = await asyncio.to_thread(self._preview, request)
+                    reason, deadline = request.change.reason, started + patience
+                    decision = await operator.decide(
+                        Question(request.id, request.caller, reason, shown, currency, deadline)
+                    )
+                request.wait = None
+                return await self._carry_out(request, shown, decision)
+        except TimeoutError:
+            raise request.ended_by or _expired_error(patience) from None
+        finally:
+            request.wait = None
+
+    async def _carry_out(self, request: _Request[T], shown: Preview, decision: Approval | Refusal) -> T:
+        if isinstance(decision, Approval):
+            return await _uninterrupted(self._apply_as_shown, request, shown, decision.lines)
+        if decision.stop_caller:
+            self.stop(request.caller.name)
+            raise stopped_error()
+        note = {"note": decision.note} if decision.note else {}
+        raise EnclaveError("The operator declined. Nothing was changed.", "declined", **note)
+
+    def _interrupt(self, request: _Request[Any], error: EnclaveError) -> None:
+        """Ends a wait early by bringing its time-out forward. A decision that has been made stands."""
+        request.ended_by = error
+        if request.wait and not request.wait.expired():
+            request.wait.reschedule(0)
+
+    def _preview(self, request: _Request[Any]) -> tuple[Preview, str | None]:
+        with self._store.read() as db:
+            return request.change.preview(db), db.load(Profile).currency
+
+    def _record(self, request: _Request[Any]) -> float:
+        with self._store.write() as db:
+            preview = request.change.preview(db)
+            request.title = preview.title
+            proposals.add(db, request.id, request.caller, request.change.reason, preview, request.source)
+            return db.load(Patience).of(request.caller)
+
+    def _apply_by_rule(self, request: _Request[T]) -> tuple[T] | None:
+        with self._store.write() as db:
+            preview = request.change.preview(db)
+            rule = standing.use(db, preview)
+            if rule is None:
+                return None
+            result = self._apply(db, request, {line.key: line.value for line in preview.lines}, rule)
+        self.ended.publish(Outcome(request.caller, request.title, "approved", rule))
+        return (result,)
+
+    def _apply_as_shown(self, request: _Request[T], shown: Preview, approved: Approved) -> T:
+        with self._store.write() as db:
+            try:
+                holds = request.change.preview(db).basis == shown.basis
+            except EnclaveError:
+                holds = False
+            if not holds:
+                raise EnclaveError(
+                    "The shop's figures changed while the dialog was open, so nothing was applied. "
+                    "Look again, and propose again if it is still needed.",
+                    "stale",
+                )
+            result = self._apply(db, request, approved, None)
+        self.ended.publish(Outcome(request.caller, request.title, "approved"))
+        return result
+
+    def _apply(self, db: Writer, request: _Request[T], approved: Approved, rule: standing.Rule | None) -> T:
+        if not proposals.end(db, request.id, "approved", rule_id=rule.id if rule else None):
+            raise EnclaveError("The proposal was withdrawn before it could be applied. Nothing was changed.", "stale")
+        answer = request.change.apply(db, approved, Origin(request.proposed_by, request.change.reason))
+        by_rule = {"standing_approval": rule.id} if rule else {}
+        return request.finish(db, {**answer, "proposal_id": request.id, **by_rule})
+
+    def _end(self, request: _Request[Any], error: BaseException) -> None:
+        if isinstance(error, EnclaveError):
+            state = _STATES.get(error.code, "failed")
+        else:
+            state = "cancelled" if isinstance(error, asyncio.CancelledError) else "failed"
+        # If the store cannot be written, the proposal stays `waiting` there, and the next start cancels it.
+        with contextlib.suppress(EnclaveError), self._store.write() as db:
+            if not proposals.end(db, request.id, state):
+                return
+        self.ended.publish(Outcome(request.caller, request.title, state))
+
+
+def stopped_error() -> EnclaveError:
+    return EnclaveError("The operator declined and has stopped this agent. Make no more calls.", "declined")
+
+
+def _expired_error(patience: float) -> EnclaveError:
+    return EnclaveError(
+        f"The operator did not answer within {patience:g} seconds. Nothing was changed. "
+        "They can still apply this proposal from their list: tell them so, rather than sending it again.",
+        "expired",
+    )
+
+
+async def _uninterrupted(work: Callable[..., T], *arguments: object) -> T:
+    """Runs a transaction in a thread. A cancellation waits for it, so that what follows sees its true outcome."""
+    running = asyncio.ensure_future(asyncio.to_thread(work, *arguments))
+    try:
+        return await asyncio.shield(running)
+    except asyncio.CancelledError:
+        await asyncio.gather(running, return_exceptions=True)
+        raise

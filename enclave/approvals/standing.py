@@ -1,0 +1,113 @@
+"""Standing approvals: rules by which the operator approves low-risk changes in advance.
+
+A rule counts all that it has approved so far, so many small requests cannot add up past it.
+"""
+
+import secrets
+from datetime import datetime
+from decimal import Decimal
+from typing import ClassVar, Literal, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from enclave import clock, formats
+from enclave.approvals.changes import Line, Preview
+from enclave.store import Document, Reader, Writer
+
+
+class Rule(BaseModel, frozen=True):
+    id: str = Field(default_factory=lambda: f"SA-{secrets.token_hex(3)}")
+    subject: Literal["restock", "price"]
+    supplier: str | None = None
+    until: datetime | None = None
+    # Restock orders: the most that they may cost together.
+    amount: Decimal | None = Field(default=None, gt=0)
+    # Prices: how far each may move from where it stood before this rule first changed it.
+    percent: Decimal | None = Field(default=None, gt=0, le=100)
+
+    uses: int = 0
+    spent: Decimal = Decimal(0)
+    starting_prices: dict[str, Decimal] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _has_a_limit(self) -> Self:
+        if not (self.supplier or self.until or (self.amount if self.subject == "restock" else self.percent)):
+            raise ValueError("a standing approval needs at least one limit")
+        return self
+
+    @property
+    def lapsed(self) -> bool:
+        return self.until is not None and clock.now() >= self.until
+
+    def describe(self, currency: str | None) -> str:
+        words = ["Restock orders" if self.subject == "restock" else "Price changes"]
+        if self.supplier:
+            words.append(f"for {self.supplier}")
+        if self.amount:
+            words.append(f"up to {formats.money(self.amount, currency)} in all")
+        if self.percent:
+            words.append(f"within {formats.number(self.percent)}%")
+        if self.until:
+            words.append(f"until {formats.moment(self.until)}")
+        return " ".join(words)
+
+    def covers(self, preview: Preview) -> bool:
+        """Whatever the dialog would warn of is no longer low-risk, and goes to the operator."""
+        if self.lapsed or preview.subject != self.subject or preview.warnings or not preview.lines:
+            return False
+        effects = [line.effect(line.value) for line in preview.lines]
+        if any(effect.warnings for effect in effects):
+            return False
+        if self.supplier and any(line.supplier != self.supplier for line in preview.lines):
+            return False
+        if self.subject == "price":
+            return all(map(self._within_percent, preview.lines))
+        return self.amount is None or (all(e.cost for e in effects) and self.spent + _cost(preview) <= self.amount)
+
+    def after(self, preview: Preview) -> Self:
+        prices = {line.key: line.current_price for line in preview.lines if line.current_price}
+        return self.model_copy(
+            update={
+                "uses": self.uses + 1,
+                "spent": self.spent + _cost(preview),
+                "starting_prices": prices | self.starting_prices,
+            }
+        )
+
+    def _within_percent(self, line: Line) -> bool:
+        if self.percent is None:
+            return True
+        # Both, so that the rule cannot undo a large change that the operator has made since.
+        anchors = (self.starting_prices.get(line.key, line.current_price), line.current_price)
+        return all(price and abs(line.value - price) * 100 <= price * self.percent for price in anchors)
+
+
+class Rules(Document, frozen=True):
+    key: ClassVar[str] = "standing_approvals"
+
+    rules: tuple[Rule, ...] = ()
+
+
+def in_force(db: Reader) -> list[Rule]:
+    return [rule for rule in db.load(Rules).rules if not rule.lapsed]
+
+
+def add(db: Writer, rule: Rule) -> None:
+    db.save(Rules(rules=(*in_force(db), rule)))
+
+
+def withdraw(db: Writer, rule_id: str) -> None:
+    db.save(Rules(rules=tuple(rule for rule in in_force(db) if rule.id != rule_id)))
+
+
+def use(db: Writer, preview: Preview) -> Rule | None:
+    """Charges a change to the first rule that covers it, if there is one."""
+    rules = in_force(db)
+    used = next((rule for rule in rules if rule.covers(preview)), None)
+    if used:
+        db.save(Rules(rules=tuple(rule.after(preview) if rule is used else rule for rule in rules)))
+    return used
+
+
+def _cost(preview: Preview) -> Decimal:
+    return sum((line.effect(line.value).cost or Decimal(0) for line in preview.lines), Decimal(0))

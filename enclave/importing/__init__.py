@@ -1,0 +1,1 @@
+"""Reads a shop's own files into the store."""

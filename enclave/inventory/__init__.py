@@ -1,0 +1,1 @@
+"""Stock, prices and restock orders."""

@@ -1,0 +1,1 @@
+"""What an agent may see, and the record of what it saw."""

@@ -1,0 +1,33 @@
+"""How many bytes may still leave today."""
+
+from datetime import date
+from typing import ClassVar
+
+from enclave import clock
+from enclave.privacy import log
+from enclave.privacy.limits import Limits
+from enclave.store import Document, Reader, Writer
+
+
+class Extra(Document, frozen=True):
+    """What the operator allowed on top of the daily budget, for one day."""
+
+    key: ClassVar[str] = "extra_budget"
+
+    day: date | None = None
+    bytes: int = 0
+
+
+def allowed_today(db: Reader) -> int:
+    extra = db.load(Extra)
+    return db.load(Limits).daily_bytes + (extra.bytes if extra.day == clock.today() else 0)
+
+
+def left_today(db: Reader) -> int:
+    return allowed_today(db) - log.meter(db, clock.today()).bytes
+
+
+def allow_more(db: Writer, count: int) -> None:
+    """Lets `count` more bytes leave today, however far refusals have overdrawn the budget."""
+    wanted = max(allowed_today(db), log.meter(db, clock.today()).bytes) + count
+    db.save(Extra(day=clock.today(), bytes=wanted - db.load(Limits).daily_bytes))

@@ -1,0 +1,132 @@
+"""A reply: one JSON object, whose compact text is what is capped, counted and logged."""
+
+import dataclasses
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from decimal import Decimal
+from enum import Enum
+from typing import Any
+
+from pydantic import BaseModel
+
+from enclave.errors import EnclaveError
+from enclave.privacy.limits import Limits
+
+# What a tool returns. Its values may be dataclasses, models, decimals and dates too.
+Answer = Mapping[str, object]
+
+DECIMALS = 4
+_SHORTEST_TEXT = 60
+_OUTCOME = ("ok", "code", "error", "proposal_id")
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+
+    @property
+    def body(self) -> dict[str, Any]:
+        body: dict[str, Any] = json.loads(self.text)
+        return body
+
+    @property
+    def ok(self) -> bool:
+        return self.outcome == "ok"
+
+    @property
+    def outcome(self) -> str:
+        """Either "ok" or the code."""
+        body = self.body
+        return "ok" if body["ok"] else str(body["code"])
+
+    @property
+    def size(self) -> int:
+        return len(self.text.encode())
+
+
+def answered(answer: Answer, limits: Limits) -> Reply:
+    return _capped({"ok": True, **answer}, limits)
+
+
+def refused(error: EnclaveError, limits: Limits) -> Reply:
+    return _capped({"ok": False, "code": error.code, "error": error.message, **error.details}, limits)
+
+
+def plain(value: object) -> Any:
+    """Any value in JSON's own types, with numbers and days written as the contract says."""
+    match value:
+        case Enum():
+            return plain(value.value)
+        case None | bool() | int() | str():
+            return value
+        case float() | Decimal():
+            return _number(value)
+        case datetime() if value.time() == time.min:
+            return value.date().isoformat()
+        case date() | time():
+            return value.isoformat()
+        case Mapping():
+            return {str(key): plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return [plain(item) for item in value]
+        case BaseModel():
+            return plain(value.model_dump())
+        case _ if dataclasses.is_dataclass(value):
+            return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
+        case _:
+            return str(value)
+
+
+def compact(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+    return text.encode(errors="replace").decode()  # JSON can carry half a surrogate pair; UTF-8 cannot
+
+
+def _number(value: float | Decimal) -> int | float | None:
+    if not math.isfinite(value):
+        return None
+    if value == int(value) and (isinstance(value, Decimal) or abs(value) < 2**53):
+        return int(value)
+    rounded = round(float(value), DECIMALS)
+    return int(rounded) if rounded.is_integer() and abs(rounded) < 2**53 else rounded
+
+
+def _size(value: object) -> int:
+    return len(compact(value).encode())
+
+
+def _capped(answer: Answer, limits: Limits) -> Reply:
+    body: dict[str, Any] = plain(answer)
+    for key in _listings(body):
+        if len(body[key]) > limits.max_rows:
+            body |= {key: body[key][: limits.max_rows], "truncated": True}
+    while (excess := _size(body) - limits.max_bytes) > 0:
+        if body.get("truncated") is True:
+            _shrink(body, excess)
+        else:
+            body["truncated"] = True
+    return Reply(compact(body))
+
+
+def _listings(body: dict[str, Any]) -> list[str]:
+    """The lists whose last items can go. Column names are not rows, and rows mean nothing without all of them."""
+    return [key for key, value in body.items() if isinstance(value, list) and value and key != "columns"]
+
+
+def _shrink(body: dict[str, Any], excess: int) -> None:
+    """Takes from the largest field: the last items of a list, the end of a text, or else all of it."""
+    listings = _listings(body)
+    fields = ["rows"] if "rows" in listings else [key for key in body if key not in ("ok", "code", "truncated")]
+    key = max(fields, key=lambda key: _size(body[key]) if key not in _OUTCOME or len(body[key]) > _SHORTEST_TEXT else 0)
+    value = body[key]
+    if key in listings:
+        while value and excess > 0:
+            excess -= _size(value.pop()) + 1
+    elif isinstance(value, str) and len(value) > _SHORTEST_TEXT:
+        kept = max(len(value.encode()) - excess - len("…".encode()), _SHORTEST_TEXT - 1)
+        body[key] = value.encode()[:kept].decode(errors="ignore") + "…"
+    else:
+        del body[key]

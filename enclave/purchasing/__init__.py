@@ -1,0 +1,1 @@
+"""The purchasing desk: the cart, the rules and the checkout gate."""

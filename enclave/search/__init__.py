@@ -1,0 +1,1 @@
+"""A catalogue search that asks rather than guesses."""

@@ -1,0 +1,33 @@
+"""An open store together with the services that live as long as it does."""
+
+from pathlib import Path
+from typing import Self
+
+from enclave.approvals import proposals
+from enclave.approvals.queue import Approvals
+from enclave.store import Store
+
+
+class Shop:
+    def __init__(self, path: Path) -> None:
+        self.store = Store(path)
+        self.approvals = Approvals(self.store)
+        try:
+            self._cancel_what_a_crash_left_waiting()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.store.close()
+
+    def _cancel_what_a_crash_left_waiting(self) -> None:
+        with self.store.write() as db:
+            if proposals.any_waiting(db):
+                proposals.cancel_waiting(db)

@@ -1,0 +1,108 @@
+"""What a transaction can do. Domain functions take a `Reader` or a `Writer`, and their callers own the transaction."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+import duckdb
+from pydantic import BaseModel
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Parameters = Sequence[object] | Mapping[str, object]
+
+
+class Topic(Enum):
+    """What a commit changed, so that whoever shows it can read it again."""
+
+    ORDERS = auto()  # and customers
+    PRODUCTS = auto()  # and restock orders
+    OFFERS = auto()
+    BOARD = auto()
+    SEARCH = auto()
+    DESK = auto()
+    SCREEN = auto()
+    SETTINGS = auto()
+    PROPOSALS = auto()
+    CONVERSATIONS = auto()
+    LOG = auto()
+
+
+class Document(BaseModel, frozen=True):
+    """A small state kept in the store as JSON. Give each field a default, so that older stores keep loading."""
+
+    key: ClassVar[str]
+    topic: ClassVar[Topic] = Topic.SETTINGS
+
+
+T = TypeVar("T")
+D = TypeVar("D", bound=Document)
+
+
+def quote(identifier: str) -> str:
+    """Any text as one SQL identifier. Values go in parameters instead."""
+    return '"' + identifier.replace('"', '""') + '"'
+
+
+class Reader:
+    """One consistent view of the store. Any DuckDB error, even the binder's, ends the transaction."""
+
+    def __init__(self, cursor: duckdb.DuckDBPyConnection) -> None:
+        self.cursor = cursor
+
+    def rows(self, sql: str, parameters: Parameters = ()) -> list[tuple[Any, ...]]:
+        return self.cursor.execute(sql, parameters).fetchall()
+
+    def row(self, sql: str, parameters: Parameters = ()) -> tuple[Any, ...]:
+        """The row of a query that always has exactly one."""
+        (row,) = self.rows(sql, parameters)
+        return row
+
+    def values(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        return [row[0] for row in self.rows(sql, parameters)]
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        """The first cell, or None without a row."""
+        return next(iter(self.values(sql, parameters)), None)
+
+    def records(self, record: Callable[..., T], sql: str, parameters: Parameters = ()) -> list[T]:
+        """Each row as a record whose fields are named like the query's columns."""
+        rows = self.rows(sql, parameters)
+        names = [column[0] for column in self.cursor.description]
+        return [record(**dict(zip(names, row, strict=True))) for row in rows]
+
+    def arrow(self, sql: str, parameters: Parameters = ()) -> pa.Table:
+        table = self.cursor.execute(sql, parameters).to_arrow_table()
+        assert table is not None, "a query always has a result"
+        return table
+
+    def load(self, document: type[D]) -> D:
+        return document.model_validate_json(
+            self.value("SELECT body FROM documents WHERE key = ?", [document.key]) or "{}"
+        )
+
+
+class Writer(Reader):
+    """The one transaction that may change the store just now."""
+
+    def __init__(self, cursor: duckdb.DuckDBPyConnection) -> None:
+        super().__init__(cursor)
+        self.topics: set[Topic] = set()
+
+    def execute(self, sql: str, parameters: Parameters = ()) -> None:
+        self.cursor.execute(sql, parameters)
+
+    def insert(self, table: str, **values: object) -> None:
+        columns, places = ", ".join(map(quote, values)), ", ".join("?" * len(values))
+        self.execute(f"INSERT INTO {quote(table)} ({columns}) VALUES ({places})", list(values.values()))
+
+    def save(self, document: Document) -> None:
+        self.execute("INSERT OR REPLACE INTO documents VALUES (?, ?)", [document.key, document.model_dump_json()])
+        self.announce(document.topic)
+
+    def announce(self, *topics: Topic) -> None:
+        """Tells the store's listeners, if and when this transaction commits."""
+        self.topics.update(topics)

@@ -1,0 +1,56 @@
+"""The columns of the two private relations, and which of them the operator shares with agents."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from enclave.errors import EnclaveError
+from enclave.store.access import Reader, Topic, Writer
+
+Relation = Literal["orders", "customers"]
+Role = Literal["id", "personal", "standard", "imported"]
+
+IDS = frozenset({"order_id", "line_no", "customer_id"})
+PERSONAL = frozenset({"name", "email", "phone", "address"})
+STANDARD: dict[Relation, frozenset[str]] = {
+    "orders": frozenset(
+        {"order_date", "region", "country", "channel", "status", "product_id", "product", "category", "supplier"}
+        | {"quantity", "unit_price", "discount", "amount", "revenue", "cost"}
+    ),
+    "customers": frozenset({"segment", "country", "region"}),
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    """Ids are always shared, for counting and joining only. Personal columns never are."""
+
+    relation: Relation
+    name: str
+    type: str
+    role: Role
+    shared: bool
+
+
+def columns(db: Reader, relation: Relation) -> list[Column]:
+    chosen = dict(db.rows("SELECT name, shared FROM column_sharing WHERE relation = ?", [relation]))
+    found = []
+    for name, sql_type, *_ in db.cursor.execute(f"SELECT * FROM main.{relation} LIMIT 0").description:
+        role = _role(relation, name)
+        shared = role == "id" if role in ("id", "personal") else chosen.get(name, role == "standard")
+        found.append(Column(relation, name, str(sql_type), role, shared))
+    return found
+
+
+def share(db: Writer, relation: Relation, name: str, shared: bool) -> None:
+    if _role(relation, name) in ("id", "personal"):
+        raise EnclaveError(f"What agents see of {relation}.{name} cannot be changed.", "refused")
+    db.execute("INSERT OR REPLACE INTO column_sharing VALUES (?, ?, ?)", [relation, name, shared])
+    db.announce(Topic.SETTINGS)
+
+
+def _role(relation: Relation, name: str) -> Role:
+    if name in IDS:
+        return "id"
+    if name in PERSONAL:
+        return "personal"
+    return "standard" if name in STANDARD[relation] else "imported"

@@ -1,0 +1,13 @@
+"""The demo store that comes with Enclave. Users only ever work on copies of it."""
+
+import shutil
+from pathlib import Path
+
+from enclave.store.file import new_file
+
+ORIGINAL = Path(__file__).parent.parent / "data" / "northwind.duckdb"
+
+
+def write_demo(path: Path) -> None:
+    with new_file(path) as draft:
+        shutil.copyfile(ORIGINAL, draft)

@@ -1,0 +1,13 @@
+"""What a shop is called and counts in."""
+
+from typing import ClassVar
+
+from enclave.store.access import Document
+
+
+class Profile(Document, frozen=True):
+    key: ClassVar[str] = "profile"
+
+    name: str = "My shop"
+    currency: str | None = None
+    is_demo: bool = False

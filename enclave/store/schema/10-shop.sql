@@ -1,0 +1,76 @@
+-- Settings and other small states, one JSON document for each key.
+CREATE TABLE documents (key VARCHAR PRIMARY KEY, body JSON NOT NULL);
+
+-- An import adds a column to orders or customers for each other column of its files.
+CREATE TABLE orders (
+    order_id VARCHAR,
+    line_no INTEGER,
+    order_date DATE NOT NULL,
+    customer_id VARCHAR,
+    region VARCHAR,
+    country VARCHAR,
+    channel VARCHAR,
+    status VARCHAR NOT NULL,
+    product_id VARCHAR,
+    product VARCHAR,
+    category VARCHAR,
+    supplier VARCHAR,
+    quantity DECIMAL(18, 4),
+    unit_price DECIMAL(18, 4),
+    -- As a third DECIMAL factor, it would make quantity * unit_price * (1 - discount) overflow at 10,000.
+    discount DOUBLE,
+    amount DECIMAL(18, 4) NOT NULL,
+    revenue DECIMAL(18, 4) NOT NULL,
+    cost DECIMAL(18, 4)
+);
+
+CREATE TABLE customers (
+    customer_id VARCHAR NOT NULL,
+    name VARCHAR,
+    email VARCHAR,
+    phone VARCHAR,
+    address VARCHAR,
+    segment VARCHAR,
+    country VARCHAR,
+    region VARCHAR
+);
+
+-- The operator's choices. A column without one follows the defaults in columns.py.
+CREATE TABLE column_sharing (relation VARCHAR, name VARCHAR, shared BOOLEAN NOT NULL, PRIMARY KEY (relation, name));
+
+-- What the products view is made of.
+CREATE TABLE product_records (
+    product_id VARCHAR PRIMARY KEY,
+    name VARCHAR NOT NULL,
+    category VARCHAR,
+    supplier VARCHAR,
+    price DECIMAL(18, 4),
+    unit_cost DECIMAL(18, 4),
+    -- The count of counted_on plus the receipts since.
+    stock DECIMAL(18, 4),
+    counted_on DATE,
+    reorder_level DECIMAL(18, 4),
+    -- On order according to an imported file, with no restock order here.
+    ordered_elsewhere DECIMAL(18, 4),
+    lead_time_days INTEGER,
+    pack_size DECIMAL(18, 4),
+    attributes MAP(VARCHAR, VARCHAR[]),
+    -- False for a product known only from order lines.
+    listed BOOLEAN NOT NULL DEFAULT true,
+    -- The name may be personalised ("Mug for Anna"), so agents see the id in its place.
+    name_private BOOLEAN NOT NULL DEFAULT false,
+    -- The price was changed here, and the shop's platform has not been told yet.
+    price_unexported BOOLEAN NOT NULL DEFAULT false
+);
+
+CREATE TABLE offers (
+    product_id VARCHAR NOT NULL,
+    name VARCHAR NOT NULL,
+    supplier VARCHAR,
+    brand VARCHAR,
+    category VARCHAR,
+    price DECIMAL(18, 4),
+    pack_size DECIMAL(18, 4),
+    lead_time_days INTEGER,
+    attributes MAP(VARCHAR, VARCHAR[])
+);

@@ -1,0 +1,1 @@
+"""Tools that find what changed, and why."""

@@ -1,0 +1,88 @@
+"""Checks a call's arguments, and says what to send instead. No host does this for us."""
+
+import json
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic_core import ErrorDetails
+
+from enclave.errors import EnclaveError
+
+_PROBLEMS_SHOWN = 4
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Reason = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=1000),
+    Field(description="Why, in a sentence or two. The operator reads it in the approval dialog."),
+]
+
+
+class Arguments(BaseModel):
+    """The base of a tool's arguments, and of any object nested in them."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False, defer_build=True)
+
+
+A = TypeVar("A", bound=Arguments)
+
+
+def validate(model: type[A], arguments: object) -> A:
+    if arguments is None:
+        arguments = {}
+    if not isinstance(arguments, Mapping):
+        raise EnclaveError(f"The arguments must be one JSON object. {_usage(model)}")
+    # Models often send null for an optional argument that they mean to leave out.
+    optional = {name for name, field in model.model_fields.items() if not field.is_required()}
+    given = {name: value for name, value in arguments.items() if value is not None or name not in optional}
+    try:
+        return model.model_validate_json(json.dumps(given))
+    except ValidationError as error:
+        problems = dict.fromkeys(map(_problem, error.errors()))
+        raise EnclaveError(f"{' '.join(list(problems)[:_PROBLEMS_SHOWN])} {_usage(model)}") from None
+
+
+def json_schema(model: type[Arguments]) -> dict[str, Any]:
+    """Self-contained and without pydantic's padding, since a model pays for every word of it."""
+    schema = model.model_json_schema()
+    definitions = schema.pop("$defs", {})
+
+    def tidy(node: Any) -> Any:
+        if isinstance(node, list):
+            return [tidy(item) for item in node]
+        if not isinstance(node, dict):
+            return node
+        node = dict(node)
+        if "$ref" in node:
+            return tidy(definitions[node.pop("$ref").rpartition("/")[2]] | node)
+        if "default" in node and node["default"] is None:
+            del node["default"]
+            options = [option for option in node.pop("anyOf", []) if option != {"type": "null"}]
+            return tidy((options[0] if len(options) == 1 else {"anyOf": options} if options else {}) | node)
+        node.pop("title", None)
+        fields = {"properties": {k: tidy(v) for k, v in node.pop("properties").items()}} if "properties" in node else {}
+        return {key: tidy(value) for key, value in node.items()} | fields
+
+    tidied: dict[str, Any] = tidy(schema)
+    return tidied
+
+
+def _usage(model: type[Arguments]) -> str:
+    names = (name if field.is_required() else f"{name}?" for name, field in model.model_fields.items())
+    return f"Usage: {model.__name__}({', '.join(names)})."
+
+
+def _problem(error: ErrorDetails) -> str:
+    place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in error["loc"]).lstrip(".")[:80]
+    match error["type"]:
+        case "missing":
+            return f"`{place}` is missing."
+        case "extra_forbidden":
+            return f"`{place}` is not an argument."
+        case "string_too_short" | "too_short" if error.get("ctx", {}).get("min_length") == 1:
+            return f"`{place}` must not be empty."
+        case "json_invalid":
+            return "The arguments are not valid JSON text."
+    said = error["msg"].removeprefix("Value error, ").replace("Input should", "should", 1).rstrip(".")
+    return f"`{place}` {said}." if said.startswith("should") else f"`{place}`: {said}."

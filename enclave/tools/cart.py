@@ -1,0 +1,1 @@
+"""The purchasing desk's cart and checkout tools."""

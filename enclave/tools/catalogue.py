@@ -1,0 +1,10 @@
+"""Every tool, in the order in which agents are told of them."""
+
+from enclave.tools import analysis, board, cart, inventory, queries, screen, search
+from enclave.tools.definition import Tool
+
+SUBJECTS = (queries, analysis, board, screen, inventory, search, cart)
+
+
+def all_tools() -> list[Tool]:
+    return [tool for subject in SUBJECTS for tool in vars(subject).values() if isinstance(tool, Tool)]

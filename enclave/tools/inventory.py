@@ -1,0 +1,1 @@
+"""Tools for products, stock and prices."""

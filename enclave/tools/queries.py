@@ -1,0 +1,1 @@
+"""Tools that describe and query the shop's data."""

@@ -1,0 +1,196 @@
+"""The one call path: offered now? ► validate ► run ► cap ► log ► reply. Errors take it too."""
+
+import asyncio
+import difflib
+import json
+import logging
+import uuid
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from enclave.approvals import proposals
+from enclave.approvals.changes import Change
+from enclave.approvals.proposals import Source
+from enclave.approvals.queue import stopped_error
+from enclave.callers import OPERATOR, Caller
+from enclave.errors import EnclaveError
+from enclave.events import Event
+from enclave.privacy import budget, log, replies
+from enclave.privacy.limits import Limits
+from enclave.privacy.log import Call
+from enclave.privacy.replies import Answer, Reply
+from enclave.shop import Shop
+from enclave.store import Reader, Topic, Writer
+from enclave.tools.arguments import validate
+from enclave.tools.catalogue import all_tools
+from enclave.tools.definition import Tool
+
+# A tool can also go because time passes, as when a cart's approval expires.
+_RECHECK_SECONDS = 2
+_UNLOGGED = EnclaveError(
+    "Enclave cannot write to its store (is the disk full?), so it answers nothing. Nothing was changed.", "failed"
+)
+
+logger = logging.getLogger(__name__)
+
+
+class Registry:
+    """Its coroutines all run on one event loop."""
+
+    def __init__(self, shop: Shop) -> None:
+        self.shop = shop
+        self.tools: Mapping[str, Tool] = {tool.name: tool for tool in all_tools()}
+        self.offer_changed: Event[list[Tool]] = Event()
+        self.budget_spent: Event[Caller] = Event()
+        self._store = shop.store
+
+    async def offered(self) -> list[Tool]:
+        return await asyncio.to_thread(self._offered)
+
+    async def call(self, tool: str, arguments: object, caller: Caller, call_id: str | None = None) -> Reply:
+        """Always answers. A reply is in the log before it is returned."""
+        call = Call(call_id or uuid.uuid4().hex, caller, tool, arguments)
+        try:
+            result = await asyncio.to_thread(self._start, call)
+            return result if isinstance(result, Reply) else await self._propose(call, result)
+        except EnclaveError as error:
+            return await self.refuse(call, error)
+        except Exception:
+            # The exception's own text may quote the shop's data.
+            logger.exception("%s failed", tool)
+            return await self.refuse(
+                call, EnclaveError("Enclave hit an internal error. Nothing was changed.", "failed")
+            )
+
+    async def refuse(self, call: Call, error: EnclaveError) -> Reply:
+        """Also for a way in that must answer a request without running it."""
+        return await asyncio.to_thread(self._refuse, call, error)
+
+    async def outcome(self, call: Call) -> Reply:
+        """What became of a call whose link broke. A change and its log entry are one transaction, so the log knows."""
+        if reply := await asyncio.to_thread(self._logged, call):
+            return reply
+        if call.tool in self.tools and self.tools[call.tool].kind == "write":
+            error = EnclaveError("Enclave closed before the operator approved. Nothing was changed.", "cancelled")
+            return await self.refuse(call, error)
+        return await self.call(call.tool, call.arguments, call.caller, call.id)
+
+    async def reopen(self, proposal_id: str) -> None:
+        """Puts an expired proposal to the operator again. Nothing leaves, since its caller has had its answer."""
+        proposal, source, change = await asyncio.to_thread(self._rebuild, proposal_id)
+        await self.shop.approvals.ask(change, OPERATOR, lambda *_: None, source=source, proposed_by=proposal.caller)
+
+    async def watch_offer(self) -> None:
+        """Publishes `offer_changed` for as long as it runs."""
+        loop, news = asyncio.get_running_loop(), asyncio.Event()
+        unsubscribe = self._store.changed.subscribe(
+            lambda topics: topics - {Topic.LOG} and loop.call_soon_threadsafe(news.set)
+        )
+        try:
+            before = await self.offered()
+            while True:
+                timer = loop.call_later(_RECHECK_SECONDS, news.set)
+                await news.wait()
+                timer.cancel()
+                news.clear()
+                if (now := await self.offered()) != before:
+                    before = now
+                    self.offer_changed.publish(now)
+        finally:
+            unsubscribe()
+
+    def _offered(self) -> list[Tool]:
+        with self._store.read() as db:
+            return _present(db, self.tools.values())
+
+    def _start(self, call: Call) -> Reply | Change:
+        tool = self.tools.get(call.tool) or self._raise_unknown(call.tool)
+        if call.caller.name in self.shop.approvals.stopped:
+            raise stopped_error()
+        if tool.kind == "workspace":
+            with self._store.write() as db:
+                return self._release(db, call, self._run(db, tool, call))
+        with self._store.read() as reader:
+            if tool.kind == "write" and budget.left_today(reader) <= 0:
+                raise self._over_budget(call)
+            result = self._run(reader, tool, call)
+        if tool.kind == "write":
+            change: Change = result
+            return change
+        with self._store.write() as db:
+            return self._release(db, call, result)
+
+    def _run(self, db: Reader, tool: Tool, call: Call) -> Any:
+        if tool.absence and (why := tool.absence(db)):
+            raise EnclaveError(f"{tool.name} is not offered now. {why}", "unknown_tool")
+        supplied = {"shop": self.shop, "caller": call.caller}
+        arguments = dict(validate(tool.arguments, call.arguments))
+        return tool.function(db, **arguments, **{k: v for k, v in supplied.items() if k in tool.parameters})
+
+    async def _propose(self, call: Call, change: Change) -> Reply:
+        def finish(db: Writer, answer: Answer) -> Reply:
+            # What the operator approved is reported even if that overdraws the budget.
+            reply = replies.answered(answer, db.load(Limits))
+            log.record(db, call, reply)
+            return reply
+
+        source = Source(call.tool, replies.compact(call.arguments))
+        try:
+            return await self.shop.approvals.ask(change, call.caller, finish, source=source)
+        except asyncio.CancelledError:
+            await asyncio.shield(asyncio.to_thread(self._record_departure, call))
+            raise
+
+    def _release(self, db: Writer, call: Call, answer: Answer) -> Reply:
+        reply = replies.answered(answer, db.load(Limits))
+        if reply.size > budget.left_today(db):
+            raise self._over_budget(call)
+        log.record(db, call, reply)
+        return reply
+
+    def _refuse(self, call: Call, error: EnclaveError) -> Reply:
+        try:
+            with self._store.write() as db:
+                reply = replies.refused(error, limits := db.load(Limits))
+                # An error can carry data too, in its candidates and hints. How a proposal ended is always told.
+                if "proposal_id" not in error.details and reply.size > budget.left_today(db):
+                    reply = replies.refused(self._over_budget(call), limits)
+                log.record(db, call, reply)
+        except Exception:
+            logger.exception("A reply could not be logged")
+            return replies.refused(_UNLOGGED, Limits())
+        return reply
+
+    def _over_budget(self, call: Call) -> EnclaveError:
+        self.budget_spent.publish(call.caller)
+        return EnclaveError(
+            "Today's budget of bytes is spent. The operator can allow more in Enclave's window.", "budget"
+        )
+
+    def _logged(self, call: Call) -> Reply | None:
+        with self._store.read() as db:
+            return log.reply_to(db, call.id)
+
+    def _record_departure(self, call: Call) -> None:
+        with self._store.write() as db:
+            if log.reply_to(db, call.id) is None:
+                log.record(db, call, None)
+
+    def _rebuild(self, proposal_id: str) -> tuple[proposals.Proposal, Source, Change]:
+        with self._store.read() as db:
+            proposal = proposals.get(db, proposal_id)
+            if proposal.state != "expired" or proposal.tool is None or proposal.arguments is None:
+                raise EnclaveError(f"That proposal is already {proposal.state}.", "stale")
+            call = Call(proposal_id, OPERATOR, proposal.tool, json.loads(proposal.arguments))
+            return proposal, Source(proposal.tool, proposal.arguments), self._run(db, self.tools[call.tool], call)
+
+    def _raise_unknown(self, name: str) -> Tool:
+        offered = [tool.name for tool in self._offered()]
+        hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(name[:100], offered, n=1))
+        raise EnclaveError(f"There is no tool {name[:60]!r}.{hint}", "unknown_tool", tools=offered)
+
+
+def _present(db: Reader, tools: Iterable[Tool]) -> list[Tool]:
+    tools = list(tools)
+    absent = {absence for absence in {tool.absence for tool in tools} if absence and absence(db)}
+    return [tool for tool in tools if tool.absence not in absent]

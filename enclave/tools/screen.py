@@ -1,0 +1,1 @@
+"""Tools that move the operator's screen."""

@@ -1,0 +1,1 @@
+"""The purchasing desk's search tools."""
