@@ -1,0 +1,1 @@
+"""The parts of the demo store. Everything in it is made up."""

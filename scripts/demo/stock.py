@@ -1,0 +1,73 @@
+"""The stockroom on the demo's last day: Aurora Supply's four products are out, and three more are low."""
+
+import math
+from collections import Counter
+from datetime import date, datetime, time, timedelta
+from random import Random
+
+from demo.catalogue import AURORA, LEAD_TIME_DAYS, Product
+from demo.sales import LAST_DAY, Order
+from enclave.callers import OPERATOR
+from enclave.store import Writer
+
+_LAST_RESTOCK_ORDER = 1041
+_SAFETY_DAYS = 7
+# By rank among the other suppliers' best sellers: the share of the reorder level that is left.
+_RUNNING_LOW = {2: 0.3, 9: 0.55, 17: 0.8}
+
+
+def add_stock(db: Writer, rng: Random, products: list[Product], orders: list[Order]) -> None:
+    rates = _daily_sales(orders)
+    best_sellers = sorted((p for p in products if p.supplier != AURORA), key=lambda p: -rates[p])
+    low = {best_sellers[rank]: left for rank, left in _RUNNING_LOW.items()}
+    for product in products:
+        lead_time = LEAD_TIME_DAYS[product.supplier]
+        level = 5 * math.ceil(max(rates[product] * (lead_time + _SAFETY_DAYS), 1) / 5)
+        left = 0 if product.supplier == AURORA else low.get(product, rng.uniform(1.8, 4))
+        db.insert(
+            "product_records",
+            product_id=product.product_id,
+            name=product.name,
+            category=product.category,
+            supplier=product.supplier,
+            price=product.price,
+            unit_cost=product.unit_cost,
+            stock=round(level * left),
+            counted_on=LAST_DAY,
+            reorder_level=level,
+            lead_time_days=lead_time,
+            pack_size=product.pack_size,
+            attributes={"brand": [product.name.split()[0]], "colour": [product.colour]},
+        )
+    refilled = rng.sample([product for product in best_sellers[:40] if product not in low], 8)
+    history = [(product, date(2024, 12, 9)) for product in products if product.supplier == AURORA]
+    history += [(product, date(2025, 1, 13) + timedelta(7 * week)) for week, product in enumerate(refilled)]
+    for number, (product, day) in enumerate(history, start=_LAST_RESTOCK_ORDER + 1 - len(history)):
+        _add_received_order(db, number, product, day, units=rates[product] * 60)
+
+
+def _daily_sales(orders: list[Order]) -> dict[Product, float]:
+    """Over January and February 2025, when everything was still in stock."""
+    sold: Counter[Product] = Counter()
+    for order in orders:
+        if order.stands and date(2025, 1, 1) <= order.day < date(2025, 3, 1):
+            sold.update({line.product: line.quantity for line in order.lines})
+    return {line.product: sold[line.product] / 59 for order in orders for line in order.lines}
+
+
+def _add_received_order(db: Writer, number: int, product: Product, day: date, units: float) -> None:
+    quantity = math.ceil(units / product.pack_size) * product.pack_size
+    db.insert(
+        "restock_orders",
+        number=number,
+        product_id=product.product_id,
+        supplier=product.supplier,
+        quantity=quantity,
+        received=quantity,
+        unit_cost=product.unit_cost,
+        status="received",
+        raised_at=datetime.combine(day, time(12)),
+        due_on=day + timedelta(LEAD_TIME_DAYS[product.supplier]),
+        raised_by=OPERATOR.name,
+        reason="Two months of sales.",
+    )
