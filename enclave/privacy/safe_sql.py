@@ -1,0 +1,88 @@
+"""SQL that cannot write, touch a file or run away. It may read anything in the four relations, as a card does.
+
+What an agent may be told of the result is the business of the guard, which builds on this.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import duckdb
+
+from enclave.errors import EnclaveError
+from enclave.privacy.sql import allowed, tree
+from enclave.privacy.sql.tree import Node, fold, refusal
+from enclave.privacy.sql.vocabulary import RELATIONS
+from enclave.store import Reader
+
+TIME_LIMIT_SECONDS = 10
+
+_FILTERED = "SELECT * FROM orders WHERE "
+_UNKNOWN_COLUMN = re.compile(r"Referenced column|does not have a column|not found in FROM|does not exist on")
+
+
+def safe_tree(sql: str) -> Node:
+    query = tree.parse(sql)
+    allowed.check(query)
+    return query
+
+
+def safe_select(db: Reader, sql: str) -> str:
+    """The query as regenerated from its checked parse tree. Run this text, never the original."""
+    return tree.render(safe_tree(sql))
+
+
+def safe_condition(db: Reader, where: str) -> str:
+    """One condition on a row of orders, regenerated and in brackets. `bind` a query with it to check its columns."""
+    query, frame = safe_tree(_FILTERED + where), tree.parse(_FILTERED + "true")
+    frame["where_clause"] = query.get("where_clause")
+    sql = tree.render(frame)
+    if not frame["where_clause"] or sql != tree.render(query):
+        raise EnclaveError("A filter is one condition on orders, such as region = 'EMEA', with no other clause.")
+    return f"({sql.removeprefix(_FILTERED)})"
+
+
+def bind(db: Reader, sql: str) -> list[tuple[str, str]]:
+    """The name and type of each column that a query would return. No row is read, so an error cannot quote one.
+
+    After an error the transaction is over.
+    """
+    query = safe_tree(sql)
+    try:
+        return [(name, sql_type) for name, sql_type, *_ in db.rows(f"DESCRIBE {tree.render(query)}")]
+    except (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError) as error:
+        said = binder_message(error)
+        if _UNKNOWN_COLUMN.search(said):
+            said += _columns_of(db, query)
+        raise EnclaveError(said) from None
+
+
+def binder_message(error: duckdb.Error) -> str:
+    """DuckDB's words without its copy of the query. Only for an error raised before any row was read."""
+    said = re.split(r"\n\s*(?:LINE \d+:|Candidate functions:)", str(error))[0]
+    return " ".join(re.sub(r"^[\w ]+ Error: ", "", said).split())[:400].rstrip(".!") + "."
+
+
+@contextmanager
+def time_limit(db: Reader, seconds: float = TIME_LIMIT_SECONDS) -> Iterator[None]:
+    """Stops each query of the block that runs too long. Fetch the rows inside the block too."""
+    db.cursor.execute(f"SET max_execution_time = {round(seconds * 1000)}")
+    try:
+        yield
+    except duckdb.InterruptException:
+        raise refusal(
+            f"The query was stopped after {seconds:g} seconds. Narrow it, or aggregate before joining."
+        ) from None
+    finally:
+        with suppress(duckdb.Error):  # a failed transaction takes no more statements, and its cursor is closed next
+            db.cursor.execute("RESET max_execution_time")
+
+
+def _columns_of(db: Reader, query: Node) -> str:
+    named = {fold(node["table_name"]) for node in tree.walk(query) if node.get("type") == "BASE_TABLE"}
+    with db.cursor.cursor() as fresh:
+        return "".join(
+            f" The columns of {table}: {', '.join(Reader(fresh).values(f'DESCRIBE {table}'))}."
+            for table in RELATIONS
+            if table in named
+        )

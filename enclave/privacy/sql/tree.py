@@ -1,0 +1,118 @@
+"""SQL as DuckDB's own parser reads it, so that what is checked is what will run."""
+
+import json
+import string
+import threading
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any
+
+import duckdb
+
+from enclave.errors import EnclaveError
+
+# An expression (it has a "class"), a table, a query or a part of one, as `json_serialize_sql` writes it.
+Node = dict[str, Any]
+
+LONGEST = 20_000
+DEEPEST = 120
+TOO_DEEP = "The query is nested too deeply. Flatten it, for example with IN (...) in place of a long chain of ORs."
+
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+_converting = threading.Lock()
+
+
+def refusal(message: str) -> EnclaveError:
+    return EnclaveError(message, "refused")
+
+
+def fold(name: str) -> str:
+    """A name as DuckDB compares it. `str.lower` would also fold the Kelvin sign to k."""
+    return name.translate(_ASCII_LOWER)
+
+
+def parse(sql: str) -> Node:
+    """The one SELECT in `sql`."""
+    if len(sql) > LONGEST:
+        raise refusal(f"The query is longer than {LONGEST:,} characters. Ask several smaller questions.")
+    if "\0" in sql or sql.encode(errors="replace").decode() != sql:
+        raise EnclaveError("The query holds a character that is not text.")
+    try:
+        parsed = json.loads(_convert("json_serialize_sql", sql))
+    except RecursionError:
+        raise refusal(TOO_DEEP) from None
+    if parsed["error"]:
+        raise _why_not_parsed(sql, parsed)
+    if not parsed["statements"]:
+        raise EnclaveError("The query is empty. Send one SELECT.")
+    if len(parsed["statements"]) > 1:
+        raise refusal("Send one SELECT at a time.")
+    node: Node = parsed["statements"][0]["node"]
+    return node
+
+
+def render(query: Node) -> str:
+    return _convert("json_deserialize_sql", json.dumps({"error": False, "statements": [{"node": query}]}))
+
+
+def text(value: str) -> str:
+    """Any text as one SQL literal."""
+    return "'" + value.replace("'", "''") + "'"
+
+
+def parts(node: Node) -> Iterator[Node]:
+    """The nodes directly inside a node."""
+    pending = [value for value in reversed(node.values()) if isinstance(value, dict | list)]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, dict):
+            yield value
+        elif isinstance(value, list):
+            pending.extend(reversed(value))
+
+
+def walk(node: Node, enter: Callable[[Node], bool] = lambda _: True) -> Iterator[Node]:
+    """A node and all that it holds, except what is inside those that `enter` rejects."""
+    pending = [node]
+    while pending:
+        yield (current := pending.pop())
+        if enter(current):
+            pending.extend(parts(current))
+
+
+def arguments(call: Node) -> list[Node]:
+    return [argument["expression"] for argument in call["arguments"]]
+
+
+def literal(node: Node) -> str | None:
+    """The text of a constant, or None for anything else."""
+    return str(node["literal"].get("text", "")) if node.get("class") == "CONSTANT" else None
+
+
+def whole_number(node: Node) -> int | None:
+    is_whole = node.get("class") == "CONSTANT" and node["literal"]["kind"] == "INTEGER"
+    return int(node["literal"]["text"]) if is_whole else None
+
+
+@cache
+def _parser() -> duckdb.DuckDBPyConnection:
+    """An empty database. A store would write its trees in the older shape of the file format that it keeps to."""
+    return duckdb.connect(config={"threads": 1, "enable_external_access": False, "autoload_known_extensions": False})
+
+
+def _convert(function: str, source: str) -> str:
+    with _converting:
+        return str(_parser().execute(f"SELECT {function}({text(source)})").fetchall()[0][0])
+
+
+def _why_not_parsed(sql: str, failure: Node) -> EnclaveError:
+    said = failure["error_message"]
+    if "depth limit" in said:
+        return refusal(TOO_DEEP)
+    if failure["error_type"] == "parser":
+        place = int(failure.get("position", -1))
+        where = f" The text there: {sql[max(place - 30, 0) : place + 30]!r}." if place >= 0 else ""
+        return EnclaveError(f"The query is not valid DuckDB SQL: {said[:200].rstrip('.')}.{where}")
+    if "pivot" in fold(sql):
+        return refusal("Only one SELECT can run, and a PIVOT must list its columns: ON channel IN ('Web', 'Store').")
+    return refusal("Only a SELECT can run. To change stock, prices or orders, use a tool that asks the operator.")
