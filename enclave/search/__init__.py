@@ -1,1 +1,69 @@
-"""A catalogue search that asks rather than guesses."""
+"""A search of the catalogue that reads sentences without a model, and asks rather than guesses."""
+
+from enclave.search.catalogue import Catalogue, load_catalogue
+from enclave.search.criteria import (
+    LEAD_TIME,
+    PRICE,
+    RATING,
+    Criterion,
+    Keyword,
+    Limit,
+    NoPreference,
+    Order,
+    Ordering,
+    Refusal,
+    Wish,
+    of_kind,
+)
+from enclave.search.items import Item, find_items, get_item
+from enclave.search.matching import ANSWER_SIZE, candidates
+from enclave.search.parsing import Parse, parse, parse_rules
+from enclave.search.questions import Option, Question
+from enclave.search.ranking import order_key, rank
+from enclave.search.results import Chip, Relaxation, Result, Search
+from enclave.search.stating import Filters, get_attribute
+from enclave.search.steps import answer, clear, current, preview, refine, remove_chip, revise, start, why_no_question
+
+__all__ = [
+    "ANSWER_SIZE",
+    "LEAD_TIME",
+    "PRICE",
+    "RATING",
+    "Catalogue",
+    "Chip",
+    "Criterion",
+    "Filters",
+    "Item",
+    "Keyword",
+    "Limit",
+    "NoPreference",
+    "Option",
+    "Order",
+    "Ordering",
+    "Parse",
+    "Question",
+    "Refusal",
+    "Relaxation",
+    "Result",
+    "Search",
+    "Wish",
+    "answer",
+    "candidates",
+    "clear",
+    "current",
+    "find_items",
+    "get_attribute",
+    "get_item",
+    "load_catalogue",
+    "of_kind",
+    "order_key",
+    "parse",
+    "parse_rules",
+    "preview",
+    "rank",
+    "refine",
+    "remove_chip",
+    "revise",
+    "start",
+    "why_no_question",
+]

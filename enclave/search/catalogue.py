@@ -1,0 +1,169 @@
+"""The items, indexed in memory. All that the search knows about goods comes from here."""
+
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from enclave.search.items import Item, all_items, fingerprint, wording
+from enclave.search.words import key, split, stem
+from enclave.store import Reader
+
+# Items are known by their places in `Catalogue.items`.
+Pool = Set[int]
+NOTHING: Pool = frozenset()
+
+_GROUPING = re.compile(r"\b(?:category|subcategory|type|tag|collection|department|keyword|class|group|family|kind)\b")
+_BOOKKEEPING = re.compile(
+    r"\b(?:id|sku|asin|barcode|gtin|upc|ean|mpn|handle|url|image|price|cost|tax|taxable|count|review|rating|gram"
+    r"|stock|inventory|published|status|date|position|seo|description)\b"
+)
+
+
+@dataclass
+class Attribute:
+    """One attribute over the whole catalogue. "Colour: Grey" and "color: gray" are one value of one attribute."""
+
+    name: str
+    holders: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
+    spellings: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def recorded(self) -> Pool:
+        return set().union(*self.holders.values())
+
+    @cached_property
+    def groups(self) -> bool:
+        """Whether it says what an item is, like a category or a tag, rather than what it is like."""
+        return _GROUPING.search(key(self.name)) is not None
+
+    @cached_property
+    def is_choice(self) -> bool:
+        """Whether a buyer could care. Nobody chooses by barcode, though nothing would narrow a search faster."""
+        return len(self.holders) <= max(12, 0.9 * len(self.recorded)) and not _BOOKKEEPING.search(key(self.name))
+
+    def holding(self, value: str) -> Pool:
+        return self.holders.get(key(value), NOTHING)
+
+    def counts(self, pool: Pool) -> list[tuple[str, int]]:
+        """The values among `pool`, commonest first."""
+        counts = ((self.spellings[value], len(holders & pool)) for value, holders in self.holders.items())
+        return sorted(((value, count) for value, count in counts if count), key=lambda pair: (-pair[1], pair[0]))
+
+
+class Catalogue:
+    def __init__(self, items: Sequence[Item]) -> None:
+        self.items = items
+        self.everything: Pool = frozenset(range(len(items)))
+        self._attributes: dict[str, Attribute] = {}
+        self._values: dict[str, list[Attribute]] = defaultdict(list)
+        # Words of titles and facts; and those of ids, suppliers' names and descriptions, which say less.
+        self._close: dict[str, set[int]] = defaultdict(set)
+        self._remote: dict[str, set[int]] = defaultdict(set)
+        facts: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for place, item in enumerate(items):
+            for word in item.title.split():
+                self._close[word].add(place)
+            for word in f"{key(item.product_id)} {item.prose}".split():
+                self._remote[word].add(place)
+            for name, values in item.facts.items():
+                for value in values:
+                    facts[name, value].append(place)
+        for (name, value), places in facts.items():
+            self._add_fact(name, value, places)
+
+    @property
+    def attributes(self) -> Iterable[Attribute]:
+        return self._attributes.values()
+
+    def attribute(self, name: str) -> Attribute | None:
+        return self._attributes.get(key(name))
+
+    def attributes_with(self, value: str) -> Sequence[Attribute]:
+        return self._values.get(key(value), ())
+
+    def knows(self, word: str) -> bool:
+        return key(word) in self._close or key(word) in self._remote
+
+    def mentioning(self, phrase: str) -> Pool:
+        """The items whose title or facts have these words, side by side."""
+        words = key(phrase).split()
+        places = self.with_words(phrase)
+        wanted = f" {key(phrase)} "
+        return places if len(words) == 1 else {place for place in places if wanted in self.items[place].text}
+
+    def with_words(self, phrase: str) -> Pool:
+        return common(self._close.get(word, NOTHING) for word in key(phrase).split())
+
+    def hinting_at(self, phrase: str) -> Pool:
+        """Also counts ids, suppliers' names, descriptions, and other forms of each word."""
+        return common(
+            set().union(*(found.get(form, NOTHING) for found in (self._close, self._remote) for form in forms))
+            for forms in map(self.forms, key(phrase).split())
+        )
+
+    def forms(self, word: str) -> list[str]:
+        """A root with its participles in this catalogue: stripe and striped."""
+        kin = (other for other in self._by_prefix.get(word[:3], ()) if other != word)
+        participles = (other for other in kin if other.endswith(("ed", "ing")) or word.endswith(("ed", "ing")))
+        return [word, *(other for other in participles if stem(other) == stem(word))]
+
+    @cached_property
+    def vocabulary(self) -> list[str]:
+        """The words of titles and facts as they are spelt, for mending typos."""
+        values = (value for attribute in self.attributes for value in (attribute.name, *attribute.spellings.values()))
+        words = split(" ".join((*(item.name for item in self.items), *values)))
+        return sorted(word for word in set(words) if word.isalpha())
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {item.id: place for place, item in enumerate(self.items)}
+
+    @cached_property
+    def title_length(self) -> float:
+        return max(1.0, sum(item.title.count(" ") - 1 for item in self.items) / max(1, len(self.items)))
+
+    @cached_property
+    def has_ratings(self) -> bool:
+        return any(item.rating is not None for item in self.items)
+
+    @cached_property
+    def _by_prefix(self) -> dict[str, list[str]]:
+        words = defaultdict(list)
+        for word in sorted(filter(str.isalpha, self._close)):
+            words[word[:3]].append(word)
+        return words
+
+    def _add_fact(self, name: str, value: str, places: list[int]) -> None:
+        if not key(name) or not key(value):
+            return
+        attribute = self._attributes.setdefault(key(name), Attribute(name))
+        if key(value) not in attribute.spellings:
+            attribute.spellings[key(value)] = value
+            self._values[key(value)].append(attribute)
+        attribute.holders[key(value)].update(places)
+        for word in wording(name, value).split():
+            (self._remote if name == "supplier" else self._close)[word].update(places)
+
+
+def common(pools: Iterable[Pool]) -> Pool:
+    smallest, *others = sorted(pools, key=len) or [NOTHING]
+    for other in others:
+        smallest = smallest & other
+    return smallest
+
+
+_building = threading.Lock()
+_built: dict[tuple[object, ...], Catalogue] = {}
+
+
+def load_catalogue(db: Reader) -> Catalogue:
+    """Built once for each state of the items, and kept when the store is closed and opened again."""
+    state = fingerprint(db)
+    with _building:
+        if state not in _built:
+            _built.clear()
+            _built[state] = Catalogue(all_items(db))
+        return _built[state]

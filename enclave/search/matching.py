@@ -1,0 +1,84 @@
+"""Which items meet the criteria, and what lifting each requirement would leave."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from enclave.search.catalogue import NOTHING, Catalogue, Pool, common
+from enclave.search.criteria import Criterion, Keyword, Limit, Ordering, Refusal, Wish, of_kind
+from enclave.search.words import key
+
+# How many items an answer brings.
+ANSWER_SIZE = 10
+
+
+def candidates(catalogue: Catalogue, criteria: Sequence[Criterion]) -> Pool:
+    """No word of the subject is ever given up to meet a limit or a refusal: that is for the buyer to decide."""
+    pool = _described(catalogue, criteria)
+    for limit in of_kind(Limit, criteria):
+        pool = {place for place in pool if limit.admits(catalogue.items[place])}
+    for refusal in of_kind(Refusal, criteria):
+        suspects = set().union(*(catalogue.hinting_at(phrase) for phrase in (refusal.value, *refusal.forms)))
+        pool = pool - {place for place in pool & suspects if refusal.rules_out(catalogue.items[place])}
+    details = [keyword for keyword in of_kind(Keyword, criteria) if keyword.role == "detail"]
+    pool = with_most([pool & having(catalogue, detail, loosely=True) for detail in details]) or pool
+    # Answers come last, so that each leaves just as many items as its option said.
+    return common([pool, *(having(catalogue, wish) for wish in of_kind(Wish, criteria) if wish.exact)])
+
+
+def relaxations(catalogue: Catalogue, criteria: Sequence[Criterion]) -> list[tuple[Criterion, int]]:
+    """Each requirement with the number of items there would be without it, the most helpful first."""
+    lifted = [
+        (criterion, len(candidates(catalogue, [other for other in criteria if other != criterion])))
+        for criterion in criteria
+        if isinstance(criterion, Wish | Refusal | Limit) or _is_subject(criterion)
+    ]
+    # Giving up what was asked for always leaves the most, and is the last thing that a buyer wants.
+    return sorted(lifted, key=lambda pair: (pair[1] == 0, _is_subject(pair[0]), -pair[1]))
+
+
+def having(catalogue: Catalogue, wanted: Keyword | Wish, *, loosely: bool = False) -> Pool:
+    pools = [_having_value(catalogue, wanted, value, loosely) for value in wanted.values]
+    return pools[0] if len(pools) == 1 else set().union(*pools)
+
+
+def _having_value(catalogue: Catalogue, wanted: Keyword | Wish, value: str, loosely: bool) -> Pool:
+    words = key(value).split()
+    # "27 inch" and "non stick" mean nothing in pieces, while "navy blue" may be written "blue, navy".
+    in_one_piece = len(words) > 1 and (isinstance(wanted, Keyword) or any(len(w) < 3 or not w.isalpha() for w in words))
+    said = catalogue.mentioning(value) if in_one_piece else catalogue.with_words(value)
+    hinted = catalogue.hinting_at(value) if loosely and not in_one_piece else NOTHING
+    if isinstance(wanted, Keyword):
+        return said | hinted if hinted else said
+    if not (attribute := catalogue.attribute(wanted.attribute)):
+        return NOTHING if wanted.exact else said
+    return attribute.holding(value) if wanted.exact else attribute.holding(value) | said | (hinted - attribute.recorded)
+
+
+def _described(catalogue: Catalogue, criteria: Sequence[Criterion]) -> Pool:
+    """The items with every word; failing those, the items with the stated attributes and most words of the subject."""
+    subject = [keyword for keyword in of_kind(Keyword, criteria) if _is_subject(keyword)]
+    stated = [wish for wish in of_kind(Wish, criteria) if not wish.exact]
+    wanted: list[Keyword | Wish] = [*subject, *stated]
+    if not wanted:
+        return catalogue.everything
+    close = common(having(catalogue, each) for each in wanted)
+    # Relevance puts a passing mention last, where an ordering by price might put it first.
+    if len(close) >= (1 if of_kind(Ordering, criteria) else ANSWER_SIZE):
+        return close
+    pools = [having(catalogue, wish, loosely=True) for wish in stated]
+    if subject:
+        pools.append(with_most([having(catalogue, keyword, loosely=True) for keyword in subject]))
+    return common(pools)
+
+
+def with_most(pools: Sequence[Pool]) -> Pool:
+    """The items that are in as many of the pools as any item is."""
+    if everywhere := common(pools):
+        return everywhere
+    counts = Counter(place for pool in pools for place in pool)
+    most = max(counts.values(), default=0)
+    return {place for place, count in counts.items() if count == most}
+
+
+def _is_subject(criterion: Criterion) -> bool:
+    return isinstance(criterion, Keyword) and criterion.role == "subject"

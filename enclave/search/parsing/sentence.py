@@ -1,0 +1,98 @@
+"""A request as the passes see it: words and breaks with single spaces between, and at both ends."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from enclave.search.catalogue import Catalogue
+from enclave.search.criteria import Criterion, Keyword, Wish
+from enclave.search.parsing.english import FILLER
+from enclave.search.words import WORD, fold, key
+
+# A comma may continue a list. A stop ends the thought, and stands wherever a pass has taken words away.
+COMMA, STOP = ",", ";"
+BREAKS = (COMMA, STOP)
+
+_SIGN = r"[$€£¥₹]"
+_SHORTHAND = [
+    (r"\bw/o\b", " without "),
+    (r"\bw/", " with "),
+    (r"\bno\.\s*(?=\d)", " "),
+    (r"\b(max|min|approx|excl|incl|vs)\.", r"\1 "),
+    (r"(?:^|(?<=[\s,;(]))[-!](?=[^\W\d_])", " ; non "),
+    (r"!=|≠", " not "),
+    (rf"(?:<=?|≤)(?=\s*(?:{_SIGN}|\d))", " under "),
+    (rf"(?:>=?|≥)(?=\s*(?:{_SIGN}|\d))", " over "),
+    (rf"~(?=\s*(?:{_SIGN}|\d))", " about "),
+    (rf"(?:\bus|\b[ac])?{_SIGN}", " $ "),
+    (r"(?<=\$ )\.(?=\d)", "0."),
+    (r"(?<=[\d$])\s*(?:[-–—]|\.\.)\s*(?=\$|\d)", " ‥ "),
+    (r"\s[-–]+\s|--|—|[.](?=\s|$)|[!?()\[\]{}|\n]", " ; "),
+    (r"[★⭐]+", " stars "),
+]
+_TOKENS = re.compile(rf"{WORD}|[,;:/$‥]|(?<=\d)\s?\+")
+
+
+def tokens_of(text: str) -> list[str]:
+    text = fold(text)
+    for pattern, replacement in _SHORTHAND:
+        text = re.sub(pattern, replacement, text)
+    return ["-" if token == "‥" else token.strip() for token in _TOKENS.findall(text)]
+
+
+def joined(tokens: Iterable[str]) -> str:
+    return f" {' '.join(tokens)} "
+
+
+def phrases(alternatives: str) -> str:
+    """A pattern for any of the comma-separated patterns, the longest first."""
+    listed = (" ".join(alternative.split()) for alternative in re.split(r",\s", alternatives))
+    return f"(?:{'|'.join(sorted(filter(None, listed), key=len, reverse=True))})"
+
+
+def spoken(tokens: Iterable[str]) -> str:
+    """The words of a name are held together by underscores while the passes run."""
+    return " ".join(tokens).replace("_", " ")
+
+
+def is_filler(token: str) -> bool:
+    return token in FILLER or token in BREAKS or token == "$"
+
+
+@dataclass
+class Sentence:
+    """Each pass takes out the words that it understands, and adds what they meant."""
+
+    text: str
+    catalogue: Catalogue
+    # What the search has been told already, and the attribute that it is asking about.
+    earlier: Sequence[Criterion] = ()
+    question: str | None = None
+    # Whether it only narrows goods that were named elsewhere.
+    narrows: bool = False
+    criteria: list[Criterion] = field(default_factory=list)
+    corrections: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def tokens(self) -> list[str]:
+        return self.text.split()
+
+    @property
+    def earlier_words(self) -> list[str]:
+        wanted = (each for each in self.earlier if isinstance(each, Keyword | Wish))
+        return [word for each in wanted for value in each.values for word in key(value).split()]
+
+    def rewrite(self, pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> None:
+        """The pattern matches whole words."""
+        self.text = joined(re.sub(rf"(?<= )(?:{pattern})(?= )", replacement, self.text).split())
+
+    def cut(self, start: int, end: int, keep: str = "") -> None:
+        self.text = joined(f"{self.text[:start]} {keep} {STOP} {self.text[end:]}".split())
+
+    def is_goods(self, token: str) -> bool:
+        """Whether some title or attribute has this word, and it is not just part of asking."""
+        return not is_filler(token) and bool(self.catalogue.with_words(token))
+
+    def is_value(self, phrase: str) -> bool:
+        """Whether it says what goods are like, rather than what they are."""
+        return any(not attribute.groups for attribute in self.catalogue.attributes_with(phrase))

@@ -1,0 +1,88 @@
+"""BM25F over an item's title, facts and description. Equal requests always give equal orders."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from enclave.search.catalogue import Catalogue, Pool
+from enclave.search.criteria import Criterion, Keyword, Order, Ordering, Wish, of_kind
+from enclave.search.items import Item
+from enclave.search.words import key
+
+K1, B = 1.2, 0.75
+# What one mention counts for: in the title, as a whole attribute value, in any other fact, and anywhere else.
+_TITLE, _VALUE, _FACT, _REMOTE = 2.0, 2.0, 1.0, 0.2
+# Two words side by side, as in the request, tell a "desk lamp" from a "lamp desk".
+_PAIR = 0.3
+_ASIDE = 0.5
+
+
+@dataclass(frozen=True)
+class _Term:
+    text: str
+    weight: float
+    # The items in which it counts for something, and for how much apart from their titles.
+    mentions: dict[int, float]
+
+
+def rank(catalogue: Catalogue, criteria: Sequence[Criterion], pool: Pool) -> list[int]:
+    scores = dict.fromkeys(pool, 0.0)
+    for term in _terms(catalogue, criteria, pool):
+        for place in term.mentions:
+            scores[place] += _score(catalogue, term, place)
+    order = next((ordering.order for ordering in of_kind(Ordering, criteria)), None)
+
+    def standing(place: int) -> tuple[float, ...]:
+        item = catalogue.items[place]
+        return (order_key(order, item) if order else 0, -scores[place], -(item.rating or 0), place)
+
+    return sorted(pool, key=standing)
+
+
+def score_parts(catalogue: Catalogue, criteria: Sequence[Criterion], place: int) -> dict[str, float]:
+    """What each term adds to one item's score."""
+    return {term.text: _score(catalogue, term, place) for term in _terms(catalogue, criteria, {place}) if term.mentions}
+
+
+def order_key(order: Order, item: Item) -> float:
+    """Lowest first. An item that lacks the figure comes last."""
+    figure, sign = {
+        "cheapest": (item.price, 1),
+        "most_expensive": (item.price, -1),
+        "best_rated": (item.rating, -1),
+        "fastest_delivery": (item.lead_time_days, 1),
+    }[order]
+    return math.inf if figure is None else sign * float(figure)
+
+
+def _terms(catalogue: Catalogue, criteria: Sequence[Criterion], pool: Pool) -> list[_Term]:
+    wanted = [criterion for criterion in criteria if isinstance(criterion, Keyword | Wish)]
+    terms: dict[str, _Term] = {}
+    for criterion in wanted:
+        share = _ASIDE if isinstance(criterion, Keyword) and criterion.role == "aside" else 1.0
+        for value in criterion.values:
+            close, anywhere = catalogue.with_words(value), catalogue.hinting_at(value)
+            mentions = dict.fromkeys(pool & anywhere, _REMOTE) | dict.fromkeys(pool & close, _FACT)
+            for attribute in catalogue.attributes_with(value):
+                mentions |= dict.fromkeys(pool & attribute.holding(value), _VALUE)
+            terms.setdefault(value, _Term(value, share * _rarity(catalogue, close or anywhere), mentions))
+    for first, second in pairwise(list(terms.values())):
+        pair = f"{first.text} {second.text}"
+        phrase = f" {key(pair)} "
+        together = (place for place in first.mentions if phrase in catalogue.items[place].title)
+        terms.setdefault(pair, _Term(pair, _PAIR * min(first.weight, second.weight), dict.fromkeys(together, 0.0)))
+    return list(terms.values())
+
+
+def _rarity(catalogue: Catalogue, holders: Pool) -> float:
+    return math.log(1 + (len(catalogue.items) - len(holders) + 0.5) / (len(holders) + 0.5))
+
+
+def _score(catalogue: Catalogue, term: _Term, place: int) -> float:
+    title = catalogue.items[place].title
+    frequency = term.mentions[place]
+    # A title that repeats a word is no better an answer, so only its first mention counts.
+    if f" {key(term.text)} " in title:
+        frequency += _TITLE / (1 - B + B * (title.count(" ") - 1) / catalogue.title_length)
+    return term.weight * frequency * (K1 + 1) / (frequency + K1)

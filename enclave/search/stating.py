@@ -1,0 +1,130 @@
+"""Criteria that are given outright rather than in a sentence, and how newer criteria replace older ones."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from difflib import get_close_matches
+
+from enclave.errors import EnclaveError
+from enclave.search.catalogue import Attribute, Catalogue
+from enclave.search.criteria import (
+    PRICE,
+    RATING,
+    Criterion,
+    Keyword,
+    Limit,
+    NoPreference,
+    Order,
+    Ordering,
+    Refusal,
+    Wish,
+    attribute_of,
+    values_of,
+)
+from enclave.search.parsing import refusal_of
+from enclave.search.words import key
+
+_NAMES_SHOWN = 30
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Structured arguments. They win over whatever the sentence says."""
+
+    min_price: Decimal | None = None
+    max_price: Decimal | None = None
+    min_rating: Decimal | None = None
+    attributes: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    exclude: Sequence[str] = ()
+    no_preference: Sequence[str] = ()
+    sort: Order | None = None
+    ask: bool = True
+
+    def criteria(self, catalogue: Catalogue) -> list[Criterion]:
+        if self.min_price is not None and self.max_price is not None and self.min_price > self.max_price:
+            raise EnclaveError("`min_price` is above `max_price`, so nothing could be found.")
+        criteria: list[Criterion] = [
+            wish_for(get_attribute(catalogue, name), values) for name, values in self.attributes.items()
+        ]
+        criteria += [refusal_of(catalogue, value) for value in self.exclude if key(value)]
+        criteria += [NoPreference(attribute=get_attribute(catalogue, name).name) for name in self.no_preference]
+        if self.min_price is not None or self.max_price is not None:
+            criteria.append(Limit(attribute=PRICE, low=self.min_price, high=self.max_price))
+        if self.min_rating is not None:
+            criteria.append(Limit(attribute=RATING, low=self.min_rating))
+        if self.sort:
+            criteria.append(Ordering(order=self.sort))
+        return criteria if self.ask else [*criteria, NoPreference()]
+
+
+def get_attribute(catalogue: Catalogue, name: str) -> Attribute:
+    if attribute := catalogue.attribute(name):
+        return attribute
+    names = [attribute.name for attribute in sorted(catalogue.attributes, key=lambda each: -len(each.recorded))]
+    hint = "".join(f" Did you mean {near}?" for near in get_close_matches(name[:100], names, n=1))
+    raise EnclaveError(
+        f"No item records an attribute {name[:60]!r}.{hint}", "not_found", attributes=names[:_NAMES_SHOWN]
+    )
+
+
+def wish_for(attribute: Attribute, values: Sequence[str]) -> Wish:
+    """A value that no item records stands for the values that contain it, as "oak" does for "solid oak"."""
+    spelt: list[str] = []
+    for value in values:
+        if same := attribute.spellings.get(key(value)):
+            spelt.append(same)
+        else:
+            containing = [full for known, full in attribute.spellings.items() if f" {key(value)} " in f" {known} "]
+            spelt += containing or [value]
+    return Wish(attribute=attribute.name, values=tuple(dict.fromkeys(spelt)), exact=True)
+
+
+def merged(older: Sequence[Criterion], newer: Sequence[Criterion]) -> list[Criterion]:
+    """Both, except that the newer wins wherever the two speak of the same thing."""
+    kept = [rest for old in older if (rest := _left_of(old, newer))]
+    limits = {old.attribute: old for old in older if isinstance(old, Limit)}
+    newer = [_within(limits.get(new.attribute), new) if isinstance(new, Limit) else new for new in newer]
+    return list(dict.fromkeys([*kept, *newer]))
+
+
+def without_value(criterion: Criterion, value: str) -> Criterion | None:
+    """One of several values can go, and leave the others."""
+    rest = tuple(other for other in values_of(criterion) if key(other) != key(value))
+    if rest == values_of(criterion):
+        return criterion
+    return criterion.model_copy(update={"values": rest}) if rest else None
+
+
+def _left_of(old: Criterion, newer: Sequence[Criterion]) -> Criterion | None:
+    left: Criterion | None = old
+    for new in newer:
+        match left, new:
+            case (Ordering(), Ordering()):
+                return None
+            case (Limit() | Wish() | NoPreference(), Limit() | Wish() | NoPreference()) if _replaces(new, old):
+                return None
+            case (Keyword() | Wish() | Refusal() as spoken, Keyword() | Wish() | Refusal()) if _is_firm(new):
+                for value in values_of(new):
+                    left = left and without_value(spoken if left is old else left, value)
+    return left
+
+
+def _is_firm(criterion: Criterion) -> bool:
+    """A word in passing takes nothing back."""
+    return not isinstance(criterion, Keyword) or criterion.role != "aside"
+
+
+def _replaces(new: Criterion, old: Criterion) -> bool:
+    return key(attribute_of(new) or "") == key(attribute_of(old) or "")
+
+
+def _within(old: Limit | None, new: Limit) -> Limit:
+    """A new upper bound keeps the old lower one, and the other way round, unless nothing would lie between them."""
+    if old is None:
+        return new
+    low, high = (old.low if new.low is None else new.low), (old.high if new.high is None else new.high)
+    return (
+        new
+        if low is not None and high is not None and low > high
+        else Limit(attribute=new.attribute, low=low, high=high)
+    )
