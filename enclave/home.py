@@ -18,11 +18,6 @@ def folder() -> Path:
     return path.resolve()
 
 
-def demo_store() -> Path:
-    """The user's own copy of the demo."""
-    return folder() / "northwind-demo.duckdb"
-
-
 def write_privately(path: Path, text: str) -> None:
     """Replaces a file in one step with one that only this user can read."""
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:

@@ -58,6 +58,8 @@ class Approvals:
         self.stopped: frozenset[str] = frozenset()
         self._store = store
         self._waiting: list[_Request[Any]] = []
+        self._none_waiting = asyncio.Event()
+        self._none_waiting.set()
         self._turn = asyncio.Lock()
 
     async def ask(
@@ -74,6 +76,7 @@ class Approvals:
         await asyncio.to_thread(self._preview, request)
         operator = self._admit(request)
         self._waiting.append(request)
+        self._none_waiting.clear()
         try:
             return await self._see_through(request, operator)
         except BaseException as error:
@@ -83,6 +86,8 @@ class Approvals:
             raise
         finally:
             self._waiting.remove(request)
+            if not self._waiting:
+                self._none_waiting.set()
 
     def stop(self, name: str) -> None:
         """Declines all that a caller has waiting, and refuses its calls until `resume`."""
@@ -100,6 +105,10 @@ class Approvals:
         self.operator = None
         for request in self._waiting:
             self._interrupt(request, EnclaveError("The operator closed the window. Nothing was changed.", "cancelled"))
+
+    async def settled(self) -> None:
+        """Waits until no proposal is waiting."""
+        await self._none_waiting.wait()
 
     def _admit(self, request: _Request[Any]) -> Operator:
         if self.operator is None:

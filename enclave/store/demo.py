@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from enclave import home
 from enclave.store.file import new_file
 
 ORIGINAL = Path(__file__).parent.parent / "data" / "northwind.duckdb"
@@ -11,3 +12,11 @@ ORIGINAL = Path(__file__).parent.parent / "data" / "northwind.duckdb"
 def write_demo(path: Path) -> None:
     with new_file(path) as draft:
         shutil.copyfile(ORIGINAL, draft)
+
+
+def own_demo() -> Path:
+    """The user's copy, made on first use."""
+    path = home.folder() / "northwind-demo.duckdb"
+    if not path.exists():
+        write_demo(path)
+    return path

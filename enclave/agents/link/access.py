@@ -1,0 +1,131 @@
+"""Gets at a store, whoever holds it and however often that changes."""
+
+import asyncio
+import contextlib
+import dataclasses
+import json
+import time
+import uuid
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from enclave.agents.link.client import Link, LinkBroken
+from enclave.agents.link.holder import Holder
+from enclave.agents.link.wire import LONGEST_LINE
+from enclave.callers import Caller
+from enclave.events import Event
+from enclave.privacy.replies import Reply
+from enclave.store import StoreInUse
+
+T = TypeVar("T")
+
+# Long enough for another Enclave to finish opening or closing the file.
+_LOCK_PATIENCE_SECONDS = 6
+_BROKEN_LINKS = 8
+_WATCH_SECONDS = 0.3
+
+
+class Access:
+    """Calls a store's tools through its holder, and becomes the holder when there is none."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        # The tool list may have changed. Published only while `watch` runs.
+        self.offer_changed: Event[None] = Event()
+        self._link: Link | None = None
+        self._holder: Holder | None = None
+        self._connecting = asyncio.Lock()
+
+    async def tools(self, *, every: bool = False) -> list[dict[str, Any]]:
+        """The tools offered now, or with `every` also those that come and go."""
+        listings: list[dict[str, Any]] = await self._request("tools", "tools", every=every)
+        return listings
+
+    async def call(self, tool: str, arguments: object, caller: Caller) -> Reply:
+        """Never sends a call twice: if the link breaks, the next holder is asked what became of it."""
+        if len(json.dumps([tool, arguments])) > LONGEST_LINE // 2:
+            return await self.refuse(tool[:100], None, caller, "The arguments are far too long.")
+        return Reply(await self._request("call", "outcome", **_call_fields(tool, arguments, caller)))
+
+    async def refuse(self, tool: str, arguments: object, caller: Caller, why: str) -> Reply:
+        """Answers `invalid`, through the call path, to a request that could not even be read."""
+        return Reply(await self._request("refuse", "refuse", why=why, **_call_fields(tool, arguments, caller)))
+
+    async def watch(self) -> None:
+        """Follows the store from holder to holder, without holding it."""
+        seen = self._stamp()
+        while True:
+            await asyncio.sleep(_WATCH_SECONDS)
+            async with self._connecting:
+                if self._link and self._link.is_open:
+                    continue
+                if not await self._dial() and seen == self._stamp():
+                    continue
+                seen = self._stamp()
+            self.offer_changed.publish(None)
+
+    async def close(self) -> None:
+        if self._link:
+            await self._link.close()
+        if self._holder:
+            await self._holder.close()
+
+    async def _request(self, op: str, retry_op: str, **fields: object) -> Any:
+        for attempt in range(_BROKEN_LINKS):
+            with contextlib.suppress(LinkBroken):
+                return await (await self._connect()).request(retry_op if attempt else op, **fields)
+        raise LinkBroken
+
+    async def _connect(self) -> Link:
+        async def attempt() -> Link:
+            if link := await self._dial():
+                return link
+            self._holder = await Holder.open(self.path, has_window=False)
+            if link := await self._dial():
+                return link
+            raise LinkBroken
+
+        async with self._connecting:
+            return self._link if self._link and self._link.is_open else await _patiently(attempt)
+
+    async def _dial(self) -> Link | None:
+        self._link = await Link.to(self.path)
+        if self._link:
+            self._link.offer_changed.subscribe(self.offer_changed.publish)
+        return self._link
+
+    def _stamp(self) -> int | None:
+        """Moves when a holder has come and gone between two looks."""
+        with contextlib.suppress(OSError):
+            return self.path.stat().st_mtime_ns
+        return None
+
+
+async def hold_or_link(path: Path, *, has_window: bool = False) -> Holder | Link:
+    """Takes the store over from any holder without a window. A window keeps it, and is linked to instead."""
+
+    async def attempt() -> Holder | Link:
+        if link := await Link.to(path):
+            with contextlib.suppress(LinkBroken):
+                if not await link.request("let_go"):
+                    return link
+            await link.closed()
+        return await Holder.open(path, has_window=has_window)
+
+    return await _patiently(attempt)
+
+
+async def _patiently(attempt: Callable[[], Awaitable[T]]) -> T:
+    deadline = time.monotonic() + _LOCK_PATIENCE_SECONDS
+    while True:
+        try:
+            return await attempt()
+        except StoreInUse:
+            if time.monotonic() > deadline:
+                raise
+            await asyncio.sleep(0.05)
+
+
+def _call_fields(tool: str, arguments: object, caller: Caller) -> dict[str, object]:
+    return {"call_id": uuid.uuid4().hex, "tool": tool, "arguments": arguments, "caller": dataclasses.asdict(caller)}

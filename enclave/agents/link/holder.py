@@ -1,0 +1,147 @@
+"""The process that holds a store, and answers for it over the link."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+from enclave.agents.link.wire import Message, Wire, listening
+from enclave.callers import Caller
+from enclave.errors import EnclaveError
+from enclave.events import Event
+from enclave.privacy.log import Call
+from enclave.shop import Shop
+from enclave.tools.registry import Registry
+
+# Without a window, the file is let go after this long, so that other DuckDB clients can read it.
+IDLE_SECONDS = 3
+
+
+class Holder:
+    def __init__(self, shop: Shop, *, has_window: bool) -> None:
+        self.shop = shop
+        self.registry = Registry(shop)
+        self.window_wanted: Event[None] = Event()
+        self._has_window = has_window
+        self._wires: set[Wire] = set()
+        self._busy: set[asyncio.Future[None]] = set()
+        self._idle: asyncio.TimerHandle | None = None
+        self._running = contextlib.AsyncExitStack()
+        self._closing: asyncio.Task[None] | None = None
+
+    @classmethod
+    async def open(cls, path: Path, *, has_window: bool) -> Self:
+        holder = cls(await asyncio.to_thread(Shop, path), has_window=has_window)
+        try:
+            await holder._running.enter_async_context(listening(holder.shop.store.path, holder._serve))
+        except BaseException:
+            holder.shop.close()
+            raise
+        holder.registry.offer_changed.subscribe(lambda _: holder._tell_everyone("offer_changed"))
+        holder._running.callback(asyncio.create_task(holder.registry.watch_offer()).cancel)
+        holder._wait_for_idleness()
+        return holder
+
+    @contextlib.contextmanager
+    def kept(self) -> Iterator[Shop]:
+        """For this process's own long work on the store: it is neither let go nor handed over until the block ends."""
+        done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._occupy(done)
+        try:
+            yield self.shop
+        finally:
+            done.set_result(None)
+
+    async def close(self) -> None:
+        """Ends waiting proposals, answers the calls that have begun, and lets go of the file."""
+        await asyncio.shield(self._begin_closing())
+
+    def _begin_closing(self) -> asyncio.Task[None]:
+        self._closing = self._closing or asyncio.create_task(self._close())
+        return self._closing
+
+    async def _close(self) -> None:
+        self.shop.approvals.operator_left()
+        await asyncio.gather(*self._busy, return_exceptions=True)
+        await self.shop.approvals.settled()
+        # In this order: the address goes before a new holder can write its own, and clients
+        # notice the closing only once the file is free.
+        await self._running.aclose()
+        await asyncio.to_thread(self.shop.close)
+        await asyncio.gather(*(wire.close() for wire in self._wires))
+
+    def _wait_for_idleness(self) -> None:
+        if self._idle:
+            self._idle.cancel()
+        if not self._has_window and not self._busy:
+            self._idle = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._begin_closing)
+
+    def _tell_everyone(self, event: str) -> None:
+        for wire in self._wires:
+            wire.send(event=event)
+
+    async def _serve(self, wire: Wire) -> None:
+        requests: dict[object, asyncio.Task[None]] = {}
+        self._wires.add(wire)
+        try:
+            while message := await wire.receive():
+                if message.get("op") == "cancel":
+                    if task := requests.get(message["id"]):
+                        task.cancel()
+                elif not self._closing:  # otherwise the client asks the next holder
+                    requests = {key: task for key, task in requests.items() if not task.done()}
+                    requests[message.get("id")] = task = asyncio.create_task(self._answer(wire, message))
+                    self._occupy(task)
+        finally:
+            self._wires.discard(wire)
+            for task in requests.values():
+                task.cancel()  # a caller that dies closes its dialog
+
+    def _occupy(self, work: asyncio.Future[None]) -> None:
+        self._busy.add(work)
+        work.add_done_callback(self._busy.discard)
+        work.add_done_callback(lambda _: self._wait_for_idleness())
+        self._wait_for_idleness()
+
+    async def _answer(self, wire: Wire, message: Message) -> None:
+        try:
+            wire.send(id=message["id"], result=await self._result(message))
+        except EnclaveError as error:
+            wire.send(id=message["id"], error=error.message, code=error.code)
+        except Exception:
+            logging.getLogger(__name__).exception("A request over the link failed")
+            wire.send(id=message.get("id"), error="Enclave hit an internal error.", code="failed")
+
+    async def _result(self, message: Message) -> object:
+        match message["op"]:
+            case "tools":
+                tools = self.registry.tools.values() if message["every"] else await self.registry.offered()
+                return [tool.listing for tool in tools]
+            case "call":
+                call = _call(message)
+                return (await self.registry.call(call.tool, call.arguments, call.caller, call.id)).text
+            case "outcome":
+                return (await self.registry.outcome(_call(message))).text
+            case "refuse":
+                return (await self.registry.refuse(_call(message), EnclaveError(message["why"]))).text
+            case "import":
+                from enclave.agents.imports import serve_import  # the importer is slow to load
+
+                return await serve_import(self.shop, message["request"])
+            case "let_go":
+                if not self._has_window:
+                    self._begin_closing()
+                return not self._has_window
+            case "show_window":
+                self.window_wanted.publish(None)
+                return None
+        raise EnclaveError("The Enclave that holds this store is another version. Restart it.", "failed")
+
+
+def _call(message: Message) -> Call:
+    caller = Caller(**message["caller"])
+    if caller.way not in ("cli", "mcp"):
+        raise EnclaveError("Only the command line and MCP clients call over the link.", "refused")
+    return Call(message["call_id"], caller, message["tool"], message["arguments"])

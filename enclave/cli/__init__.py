@@ -1,0 +1,68 @@
+"""The command line. Each command loads what it needs only when it runs, so that all of them start quickly."""
+
+import io
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from enclave import error_log
+from enclave.cli import calls, importing, mcp
+from enclave.cli.stores import StoreOption, chosen_store
+from enclave.errors import EnclaveError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.callback(invoke_without_command=True)
+def window(
+    context: typer.Context,
+    store: StoreOption = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version and stop.")] = False,
+) -> None:
+    """A shop's back-office where AI agents get answers, never rows. With no command, opens the window."""
+    if version:
+        from importlib import metadata
+
+        print(f"enclave {metadata.version('enclave')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        from enclave.ui.app import run
+
+        raise typer.Exit(run(chosen_store(store), asked_for=store is not None))
+    if store:
+        raise EnclaveError(f"Put --store after the command's name: enclave {context.invoked_subcommand} --store FILE")
+
+
+@app.command()
+def demo(
+    store: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")] = Path("northwind.duckdb"),
+) -> None:
+    """Write a fresh demo store. It never overwrites a file."""
+    from enclave.store.demo import write_demo
+
+    write_demo(store.expanduser())
+    print(f"Wrote the demo to {store}. Open it with: enclave --store {store}")
+
+
+app.command("import")(importing.import_files)
+app.command()(calls.tools)
+app.command()(calls.call)
+app.command()(mcp.mcp)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # replies are UTF-8, whatever the console's code page
+    try:
+        error_log.start()
+        app(prog_name="enclave")
+    except EnclaveError as error:
+        sys.exit(error.message)
+    except OSError as error:
+        sys.exit(f"{error.filename or 'Enclave'}: {error.strerror or error}.")
+    except Exception:
+        logging.getLogger(__name__).exception("The command failed")
+        sys.exit(f"Enclave hit an unexpected error. The details are in {error_log.path()}.")

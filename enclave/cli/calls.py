@@ -1,0 +1,81 @@
+"""`enclave tools` and `enclave call`: the command line as an agent."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from enclave.callers import COMMAND_LINE
+from enclave.cli.stores import StoreOption, chosen_store
+
+if TYPE_CHECKING:
+    from enclave.agents.link.access import Access
+    from enclave.agents.loop import ToolLoop
+    from enclave.privacy.replies import Reply
+
+_LOGGED_OF_A_BAD_REQUEST = 2000
+
+
+def tools(store: StoreOption = None) -> None:
+    """Print the tools offered now, as JSON."""
+    with _accessing(store) as (loop, access):
+        print(json.dumps(loop.run(access.tools()), ensure_ascii=False, indent=2))
+
+
+def call(
+    tool: Annotated[str | None, typer.Argument(help="The tool's name.")] = None,
+    arguments: Annotated[str, typer.Argument(metavar="[JSON]", help="Its arguments, as one JSON object.")] = "{}",
+    store: StoreOption = None,
+) -> None:
+    """Call a tool as an agent, and print the reply.
+
+    With no TOOL, answers each line {"tool": ..., "args": {...}} of standard input with one line.
+    """
+    with _accessing(store) as (loop, access):
+        if tool is not None:
+            reply = loop.run(_call_once(access, tool, arguments))
+            print(reply.text)
+            raise typer.Exit(0 if reply.ok else 1)
+        for line in sys.stdin.buffer:
+            if line.strip():
+                print(loop.run(_call_line(access, line)).text, flush=True)
+
+
+async def _call_once(access: Access, tool: str, text: str) -> Reply:
+    try:
+        arguments = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        why = f"The arguments are not valid JSON: {error}."
+        return await access.refuse(tool, text[:_LOGGED_OF_A_BAD_REQUEST], COMMAND_LINE, why)
+    return await access.call(tool, arguments, COMMAND_LINE)
+
+
+async def _call_line(access: Access, line: bytes) -> Reply:
+    try:
+        request = json.loads(line)
+    except (ValueError, RecursionError):
+        request = None
+    match request:
+        case {"tool": str(tool), **rest} if rest.keys() <= {"args", "id"}:
+            return await access.call(tool, rest.get("args", {}), COMMAND_LINE)
+    why = 'Each line must be one JSON object like {"tool": "get_schema", "args": {}}.'
+    return await access.refuse("", line[:_LOGGED_OF_A_BAD_REQUEST].decode(errors="replace"), COMMAND_LINE, why)
+
+
+@contextmanager
+def _accessing(store: Path | None) -> Iterator[tuple[ToolLoop, Access]]:
+    from enclave.agents.link.access import Access
+    from enclave.agents.loop import ToolLoop
+
+    with ToolLoop() as loop:
+        access = Access(chosen_store(store))
+        try:
+            yield loop, access
+        finally:
+            loop.run(access.close())

@@ -1,0 +1,23 @@
+"""Which store a command works on."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from enclave import home
+
+StoreOption = Annotated[
+    Path | None,
+    typer.Option("--store", metavar="FILE", help="The shop's store. By default the last one opened, or the demo."),
+]
+
+
+def chosen_store(store: Path | None) -> Path:
+    if store:
+        return store.expanduser().resolve()
+    if recent := home.recent_stores():
+        return recent[0]
+    from enclave.store.demo import own_demo
+
+    return own_demo()
