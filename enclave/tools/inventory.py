@@ -1,1 +1,76 @@
-"""Tools for products, stock and prices."""
+"""Tools for stock, prices and restock orders."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from enclave import inventory
+from enclave.approvals.changes import Change
+from enclave.inventory import lookup, reports
+from enclave.inventory.amounts import FIGURES, LARGEST, QUANTITY, Amount
+from enclave.inventory.changes import Repricing, Restock
+from enclave.inventory.restock import Status
+from enclave.privacy.replies import Answer
+from enclave.store import Reader
+from enclave.tools.arguments import Arguments, Name, Reason
+from enclave.tools.definition import read_tool, write_tool
+
+# As many as the operator can be asked to read in one dialog.
+Lines = Field(min_length=1, max_length=50)
+
+
+class QuantityLine(Arguments):
+    product_id: Name
+    quantity: Annotated[float, Field(gt=0, le=int(LARGEST), description="In units, not packs.")]
+
+
+class PriceLine(Arguments):
+    product_id: Name
+    price: Annotated[float, Field(ge=0.01, le=int(LARGEST), description="The new selling price of one unit.")]
+
+
+@read_tool("Look up a product")
+def get_product(db: Reader, query: Annotated[Name, Field(description="A product_id, or words of its name.")]) -> Answer:
+    """One product's price, cost, stock, units sold, days of cover, open restock orders and suggested quantity."""
+    product_id = lookup.find_product(db, query)
+    return reports.of_product(db, inventory.positions(db, [product_id])[product_id])
+
+
+@read_tool("List low stock")
+def list_low_stock(db: Reader, supplier: Name | None = None) -> Answer:
+    """The products whose stock plus what is on order is below their reorder level, those that lose the most revenue
+    first. `suggested_quantity` allows for the sales rate, lead time, safety stock, what is on order and the pack size,
+    and can go straight to create_restock_order.
+    """
+    return reports.of_low_stock(db, inventory.low_stock(db, supplier and lookup.find_supplier(db, supplier)))
+
+
+@read_tool("List restock orders")
+def list_restock_orders(db: Reader, status: Literal["open", Status] | None = None) -> Answer:
+    """The shop's orders to its suppliers, open ones first and the newest first. `open` means raised, sent or partial
+    (partly received).
+    """
+    return reports.of_orders(inventory.restock_orders(db, status))
+
+
+@write_tool("Propose restock orders")
+def create_restock_order(db: Reader, lines: Annotated[list[QuantityLine], Lines], reason: Reason) -> Change:
+    """Asks the operator to approve a restock order for each line, and waits for the answer. Put all lines in one call.
+    The operator may edit or leave out lines: the reply says what was really ordered. Stock rises only on receipt.
+    """
+    return Restock(_by_product(db, [(line.product_id, line.quantity) for line in lines], QUANTITY), reason)
+
+
+@write_tool("Propose new prices", destructive=True)
+def set_product_price(db: Reader, lines: Annotated[list[PriceLine], Lines], reason: Reason) -> Change:
+    """Asks the operator to approve new selling prices, and waits for the answer. Put all lines in one call. The
+    operator may edit or leave out lines: the reply says what was really changed.
+    """
+    return Repricing(_by_product(db, [(line.product_id, line.price) for line in lines], FIGURES["price"]), reason)
+
+
+def _by_product(db: Reader, lines: Sequence[tuple[str, float]], amount: Amount) -> Mapping[str, Decimal]:
+    product_ids = lookup.require_products(db, [product_id for product_id, _ in lines])
+    return {key: amount.checked(Decimal(str(value)), key) for key, (_, value) in zip(product_ids, lines, strict=True)}

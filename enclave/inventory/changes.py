@@ -1,0 +1,127 @@
+"""The two changes that an agent can propose: restock orders and new prices."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from enclave import formats
+from enclave.approvals.changes import Approved, Effect, Line, Origin, Preview
+from enclave.errors import EnclaveError
+from enclave.formats import counted, number
+from enclave.inventory import edits, restock, wording
+from enclave.inventory.amounts import exact_money
+from enclave.inventory.restock import RestockLine, RestockOrder
+from enclave.inventory.stock import Position, positions
+from enclave.store import Profile, Reader, Writer
+
+# What the purchasing rules have against these quantities of these products.
+Objections = Callable[[Reader, Mapping[str, Decimal]], Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Restock:
+    quantities: Mapping[str, Decimal]
+    reason: str
+    objections: Objections | None = None
+
+    def preview(self, db: Reader) -> Preview:
+        products = _require(db, self.quantities)
+        earlier = restock.open_orders_of(db, self.quantities)
+        lines = tuple(restock_line(p, self.quantities[p.product_id], earlier.get(p.product_id, ())) for p in products)
+        suppliers = sorted({product.supplier for product in products if product.supplier})
+        facts = (("Suppliers" if len(suppliers) > 1 else "Supplier", ", ".join(suppliers)),) if suppliers else ()
+        warnings = tuple(self.objections(db, self.quantities)) if self.objections else ()
+        return Preview(f"Restock {_subject(products)}", "restock", (_shown(lines), warnings), lines, facts, warnings)
+
+    def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
+        lines = [RestockLine(key, approved[key]) for key in self.quantities if key in approved]
+        orders = restock.raise_orders(db, lines, origin)
+        costs = [order.cost for order in orders if order.cost is not None]
+        return {
+            "orders": [
+                {"id": o.id, "product_id": o.product_id, "quantity": o.quantity, "status": o.status, "due": o.due_on}
+                for o in orders
+            ],
+            "total_cost": sum(costs) if len(costs) == len(orders) else None,
+            **_departures(self.quantities, approved),
+        }
+
+
+@dataclass(frozen=True)
+class Repricing:
+    prices: Mapping[str, Decimal]
+    reason: str
+
+    def preview(self, db: Reader) -> Preview:
+        products = _require(db, self.prices)
+        if all(product.price == self.prices[product.product_id] for product in products):
+            raise EnclaveError("Those are the current prices, so there is nothing to change.")
+        currency = db.load(Profile).currency
+        lines = tuple(_price_line(product, self.prices[product.product_id], currency) for product in products)
+        title = f"Change the {'prices' if len(lines) > 1 else 'price'} of {_subject(products)}"
+        return Preview(title, "price", _shown(lines), lines)
+
+    def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
+        facts = edits.edit(db, "price", {key: approved[key] for key in self.prices if key in approved}, origin)
+        return {
+            "prices": [{"product_id": fact.product_id, "before": fact.before, "price": fact.after} for fact in facts],
+            **_departures(self.prices, approved),
+        }
+
+
+def restock_line(product: Position, quantity: Decimal, earlier: Sequence[RestockOrder]) -> Line:
+    def effect(value: Decimal) -> Effect:
+        after = f"{number(product.on_order + value)} on order"
+        if product.pack_size and product.pack_size != 1 and value % product.pack_size:
+            after += f" (not whole packs of {number(product.pack_size)})"
+        cost = None if product.unit_cost is None else value * product.unit_cost
+        return Effect(after, cost, wording.restock_warnings(product, value, earlier))
+
+    stock = "Not counted" if product.stock is None else f"{number(product.stock)} in stock"
+    before = f"{stock}, {number(product.on_order)} on order"
+    return Line(product.product_id, product.name, before, quantity, effect, wording.evidence(product), product.supplier)
+
+
+def _price_line(product: Position, price: Decimal, currency: str | None) -> Line:
+    def effect(value: Decimal) -> Effect:
+        notes = []
+        if product.price:
+            notes.append(f"{value / product.price - 1:+z.1%}")
+        if (margin := product.margin_at(value)) is not None:
+            notes.append(f"{formats.percent(margin, 0)} margin")
+        after = exact_money(value, currency) + (f" ({', '.join(notes)})" if notes else "")
+        return Effect(after, warnings=wording.price_warnings(product, value, currency))
+
+    before, evidence = exact_money(product.price, currency), wording.evidence(product)
+    return Line(product.product_id, product.name, before, price, effect, evidence, product.supplier, product.price)
+
+
+def _require(db: Reader, product_ids: Mapping[str, Decimal]) -> list[Position]:
+    found = positions(db, product_ids)
+    if missing := product_ids.keys() - found.keys():
+        raise EnclaveError(f"There is no product {min(missing)}.", "not_found")
+    return [found[key] for key in product_ids]
+
+
+def _subject(products: Sequence[Position]) -> str:
+    return products[0].name if len(products) == 1 else counted(len(products), "product")
+
+
+def _shown(lines: Sequence[Line]) -> object:
+    """The dialog's own words, so that a proposal goes stale exactly when they would differ."""
+    return [
+        (line.key, line.label, line.before, line.evidence, line.supplier, line.effect(line.value)) for line in lines
+    ]
+
+
+def _departures(proposed: Mapping[str, Decimal], approved: Approved) -> dict[str, object]:
+    """Where the operator did otherwise than was proposed."""
+    departures = {
+        "edited": [
+            {"product_id": key, "proposed": value, "approved": approved[key]}
+            for key, value in proposed.items()
+            if approved.get(key, value) != value
+        ],
+        "left_out": [key for key in proposed if key not in approved],
+    }
+    return {name: lines for name, lines in departures.items() if lines}

@@ -1,0 +1,108 @@
+"""Changes to a product's own figures. Past order lines keep the cost that they have."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from enclave import clock
+from enclave.approvals.changes import Origin
+from enclave.errors import EnclaveError
+from enclave.inventory import history
+from enclave.inventory.amounts import FIGURES
+from enclave.inventory.batches import ONE_OF, as_json, as_relation
+from enclave.inventory.history import Fact, Figure
+from enclave.store import Reader, Topic, Writer
+
+
+def edit(db: Writer, figure: Figure, values: Mapping[str, Decimal | None], origin: Origin) -> list[Fact]:
+    """Sets one figure of several products, and returns what really changed. A count is news even if it agrees."""
+    amount = FIGURES[figure]
+    if figure == "price" and None in values.values():
+        raise EnclaveError("A price can be changed, but not removed.")
+    checked = {key: None if value is None else amount.checked(value, key) for key, value in values.items()}
+    return assign(db, figure, checked, origin)
+
+
+def assign(
+    db: Writer, figure: Figure, values: Mapping[str, Decimal | None], origin: Origin, *, reverts: int | None = None
+) -> list[Fact]:
+    """Takes values unchecked, since a revert may bring back one that only an import could have set."""
+    rows = db.rows(
+        f"""
+        SELECT product_id, {figure}::DECIMAL(18, 4), price_unexported, counted_on
+        FROM product_records WHERE product_id {ONE_OF} ORDER BY product_id
+        """,
+        [as_json(values)],
+    )
+    if missing := values.keys() - {row[0] for row in rows}:
+        raise EnclaveError(f"There is no product {min(missing)}.", "not_found")
+    facts = [
+        Fact(
+            product_id=product_id,
+            kind=figure,
+            before=before,
+            after=values[product_id],
+            left_platform_price=figure == "price" and not unexported,
+            counted_before=counted_on if figure == "stock" else None,
+            reverts=reverts,
+        )
+        for product_id, before, unexported, counted_on in rows
+        if before != values[product_id] or (figure == "stock" and before is not None)
+    ]
+    history.record(db, facts, origin)
+    _update(db, figure, {fact.product_id: fact.after for fact in facts})
+    if figure == "stock":
+        _update(db, "counted_on", {fact.product_id: None if fact.after is None else clock.today() for fact in facts})
+    if figure == "price":
+        platform = platform_prices(db)
+        _update(
+            db, "price_unexported", {fact.product_id: fact.after != platform.get(fact.product_id) for fact in facts}
+        )
+    return facts
+
+
+def platform_prices(db: Reader) -> dict[str, Decimal | None]:
+    """For each product whose price was changed here, the price that the shop's platform last had."""
+    query = """
+        SELECT product_id, arg_max_null(before, change_id) FROM product_changes WHERE left_platform_price GROUP BY 1
+    """
+    return dict(db.rows(query))
+
+
+def add_product(
+    db: Writer,
+    product_id: str,
+    name: str,
+    *,
+    category: str | None = None,
+    supplier: str | None = None,
+    unit_cost: Decimal | None = None,
+    lead_time_days: int | None = None,
+    pack_size: Decimal | None = None,
+    attributes: Mapping[str, list[str]] | None = None,
+) -> None:
+    """Adds something that the shop is about to buy for the first time, with none in stock. A known id is left alone."""
+    if db.value("SELECT count(*) FROM product_records WHERE product_id = ?", [product_id]):
+        return
+    db.insert(
+        "product_records",
+        product_id=product_id,
+        name=name,
+        category=category,
+        supplier=supplier,
+        unit_cost=unit_cost,
+        stock=0,
+        counted_on=clock.today(),
+        lead_time_days=lead_time_days,
+        pack_size=pack_size,
+    )
+    if attributes:
+        update = "UPDATE product_records SET attributes = map(?, ?) WHERE product_id = ?"
+        db.execute(update, [list(attributes), list(attributes.values()), product_id])
+    db.announce(Topic.PRODUCTS)
+
+
+def _update(db: Writer, column: str, values: Mapping[str, object]) -> None:
+    db.execute(
+        f"UPDATE product_records SET {column} = value FROM {as_relation(['id', 'value'])} WHERE product_id = id",
+        [as_json({"id": key, "value": value} for key, value in values.items())],
+    )

@@ -1,0 +1,69 @@
+"""The record of every change to a product or a restock order: what it was, who proposed it and why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Literal
+
+from enclave import clock
+from enclave.approvals.changes import Origin
+from enclave.callers import OPERATOR
+from enclave.inventory.batches import insert_all
+from enclave.store import Reader, Topic, Writer
+
+Figure = Literal["price", "unit_cost", "stock", "reorder_level", "lead_time_days", "pack_size"]
+Step = Literal["raised", "sent", "received", "cancelled"]
+
+BY_HAND = Origin(OPERATOR.name, "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact:
+    """What happened. The schema explains the fields."""
+
+    product_id: str
+    kind: Figure | Step
+    before: Decimal | None = None
+    after: Decimal | None = None
+    restock_number: int | None = None
+    quantity: Decimal | None = None
+    left_platform_price: bool = False
+    counted_before: date | None = None
+    reverts: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Fact):
+    change_id: int
+    changed_at: datetime
+    proposed_by: str
+    reason: str
+    name: str
+    reverted: bool
+
+
+def record(db: Writer, facts: Sequence[Fact], origin: Origin) -> None:
+    first = db.value("SELECT coalesce(max(change_id), 0) + 1 FROM product_changes")
+    shared = {"changed_at": clock.now(), "proposed_by": origin.by, "reason": origin.reason}
+    insert_all(db, "product_changes", [vars(fact) | shared | {"change_id": n} for n, fact in enumerate(facts, first)])
+    db.announce(Topic.PRODUCTS)
+
+
+def entries(
+    db: Reader, *, product_id: str | None = None, restock_number: int | None = None, change_id: int | None = None
+) -> list[Entry]:
+    """Newest first."""
+    given = {"product_id": product_id, "restock_number": restock_number, "change_id": change_id}
+    wanted = {column: value for column, value in given.items() if value is not None}
+    return db.records(
+        Entry,
+        f"""
+        SELECT c.*, coalesce(name, product_id) AS name,
+               change_id IN (SELECT reverts FROM product_changes WHERE reverts IS NOT NULL) AS reverted
+        FROM product_changes c LEFT JOIN product_records USING (product_id)
+        WHERE {" AND ".join(f"{column} = ?" for column in wanted) or "true"}
+        ORDER BY change_id DESC
+        """,
+        list(wanted.values()),
+    )

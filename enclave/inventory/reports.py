@@ -1,0 +1,74 @@
+"""Stock as an agent is told of it.
+
+Of the figures that come from orders, only units sold over a fixed window and what follows from them are here. Private
+names and whatever the operator typed are not.
+"""
+
+from collections.abc import Sequence
+
+from enclave.inventory import restock
+from enclave.inventory.restock import RestockOrder
+from enclave.inventory.stock import Position
+from enclave.privacy.replies import Answer
+from enclave.store import Reader
+
+
+def of_product(db: Reader, product: Position) -> Answer:
+    orders = restock.open_orders_of(db, [product.product_id]).get(product.product_id, [])
+    return {
+        **_stock_line(product),
+        "category": product.category,
+        "price": product.price,
+        "unit_cost": product.unit_cost,
+        "margin": product.margin_at(product.price),
+        "lead_time_days": product.lead_time_days,
+        "pack_size": product.pack_size,
+        "counted_on": product.counted_on,
+        "low": product.is_low,
+        "units_sold": product.demand.units,
+        "in_last_days": product.demand.window,
+        "days_of_cover": None if product.days_of_cover is None else round(product.days_of_cover, 1),
+        "restock_orders": [order.id for order in orders],
+    }
+
+
+def of_low_stock(db: Reader, products: Sequence[Position]) -> Answer:
+    report = {"count": len(products), "products": [_stock_line(product) for product in products]}
+    if not products and not db.value("SELECT count(stock) FROM product_records"):
+        return report | {"note": "The shop has no stock counts. The operator can import a product or inventory file."}
+    return report
+
+
+def of_orders(orders: Sequence[RestockOrder]) -> Answer:
+    return {"count": len(orders), "orders": [_order_line(order) for order in orders]}
+
+
+def _stock_line(product: Position) -> dict[str, object]:
+    unusual = {
+        "level_is_proposed": product.reorder_level is None and product.level > 0,
+        "due_too_late": product.due_too_late,
+    }
+    return {
+        "product_id": product.product_id,
+        "name": product.public_name,
+        "supplier": product.supplier,
+        "stock": product.stock,
+        "on_order": product.on_order,
+        "reorder_level": product.level or product.reorder_level,
+        "suggested_quantity": product.suggested_quantity,
+        **{name: value for name, value in unusual.items() if value},
+    }
+
+
+def _order_line(order: RestockOrder) -> dict[str, object]:
+    return {
+        "id": order.id,
+        "status": order.status,
+        "product_id": order.product_id,
+        "name": order.public_name,
+        "supplier": order.supplier,
+        "quantity": order.quantity,
+        "received": order.received,
+        "cost": order.cost,
+        "due": order.due_on,
+    }

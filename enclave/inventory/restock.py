@@ -1,0 +1,210 @@
+"""The life of a restock order: raised, sent, received in part or in full, or cancelled."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Literal
+
+from enclave import clock, formats
+from enclave.approvals.changes import Origin
+from enclave.errors import EnclaveError
+from enclave.inventory import history
+from enclave.inventory.amounts import QUANTITY
+from enclave.inventory.batches import ONE_OF, as_json, insert_all
+from enclave.inventory.history import Fact
+from enclave.store import Reader, Topic, Writer
+
+Status = Literal["raised", "sent", "partial", "received", "cancelled"]
+
+OPEN: tuple[Status, ...] = ("raised", "sent", "partial")
+IS_OPEN = f"status IN {OPEN}"
+
+
+@dataclass(frozen=True)
+class RestockLine:
+    """What is left out comes from the product: its supplier, its unit cost, and today plus its lead time."""
+
+    product_id: str
+    quantity: Decimal
+    supplier: str | None = None
+    unit_cost: Decimal | None = None
+    due_on: date | None = None
+
+
+@dataclass(frozen=True)
+class RestockOrder:
+    number: int
+    product_id: str
+    name: str
+    public_name: str
+    supplier: str | None
+    quantity: Decimal
+    received: Decimal
+    unit_cost: Decimal | None
+    status: Status
+    raised_at: datetime
+    due_on: date | None
+    raised_by: str
+    reason: str | None
+
+    @property
+    def id(self) -> str:
+        return restock_id(self.number)
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in OPEN
+
+    @property
+    def outstanding(self) -> Decimal:
+        return self.quantity - self.received if self.is_open else Decimal(0)
+
+    @property
+    def cost(self) -> Decimal | None:
+        return None if self.unit_cost is None else self.quantity * self.unit_cost
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.is_open and self.due_on is not None and self.due_on < clock.today()
+
+
+def restock_id(number: int) -> str:
+    return f"RS-{number}"
+
+
+def restock_orders(db: Reader, status: Status | Literal["open"] | None = None) -> list[RestockOrder]:
+    """Open orders first, and the newest first."""
+    if status in (None, "open"):
+        return _select(db, IS_OPEN if status else "true")
+    return _select(db, "status = ?", [status])
+
+
+def open_orders_of(db: Reader, product_ids: Iterable[str]) -> dict[str, list[RestockOrder]]:
+    found: dict[str, list[RestockOrder]] = {}
+    for order in _select(db, f"{IS_OPEN} AND product_id {ONE_OF}", [as_json(product_ids)]):
+        found.setdefault(order.product_id, []).append(order)
+    return found
+
+
+def numbered(db: Reader, numbers: Iterable[int]) -> list[RestockOrder]:
+    """In the order asked for."""
+    numbers = list(numbers)
+    found = {order.number: order for order in _select(db, f"number::VARCHAR {ONE_OF}", [as_json(numbers)])}
+    if missing := [number for number in numbers if number not in found]:
+        raise EnclaveError(f"There is no restock order {restock_id(missing[0])}.", "not_found")
+    return [found[number] for number in numbers]
+
+
+def raise_orders(db: Writer, lines: Sequence[RestockLine], origin: Origin) -> list[RestockOrder]:
+    """A restock order for each line. Stock does not rise until it is received."""
+    query = f"SELECT product_id, supplier, unit_cost, lead_time_days FROM product_records WHERE product_id {ONE_OF}"
+    usual = {key: terms for key, *terms in db.rows(query, [as_json(line.product_id for line in lines)])}
+    first = db.value("SELECT coalesce(max(number), 0) + 1 FROM restock_orders")
+    shared = {"status": "raised", "raised_at": clock.now(), "raised_by": origin.by, "reason": origin.reason}
+    today, rows = clock.today(), []
+    for number, line in enumerate(lines, first):
+        if line.product_id not in usual:
+            raise EnclaveError(f"There is no product {line.product_id}.", "not_found")
+        supplier, unit_cost, lead_time = usual[line.product_id]
+        terms = {
+            "quantity": QUANTITY.checked(line.quantity, line.product_id),
+            "supplier": line.supplier or supplier,
+            "unit_cost": unit_cost if line.unit_cost is None else line.unit_cost,
+            "due_on": line.due_on or (None if lead_time is None else today + timedelta(lead_time)),
+        }
+        rows.append({"number": number, "product_id": line.product_id, **terms, **shared})
+    insert_all(db, "restock_orders", rows)
+    orders = numbered(db, range(first, first + len(lines)))
+    history.record(db, [_step(order, "raised") for order in orders], origin)
+    return orders
+
+
+def send(db: Writer, numbers: Iterable[int], origin: Origin) -> None:
+    """Notes that the supplier has the orders."""
+    _move(db, numbered(db, numbers), ("raised",), "sent", origin)
+
+
+def cancel(db: Writer, numbers: Iterable[int], origin: Origin, *, reverts: int | None = None) -> None:
+    """Gives up what is outstanding. What has been received stays in stock."""
+    _move(db, numbered(db, numbers), OPEN, "cancelled", origin, reverts)
+
+
+def receive(db: Writer, number: int, quantity: Decimal, origin: Origin) -> None:
+    """Books a delivery. A stock that has never been counted stays unknown."""
+    (order,) = numbered(db, [number])
+    _require(order, OPEN, "received")
+    quantity = QUANTITY.checked(quantity, order.id)
+    if quantity > order.outstanding:
+        raise EnclaveError(
+            f"Only {formats.number(order.outstanding)} of {order.id} are outstanding. "
+            "Receive those, and correct the stock count for any extra."
+        )
+    book(db, order, quantity, "received" if quantity == order.outstanding else "partial", origin)
+
+
+def book(
+    db: Writer, order: RestockOrder, quantity: Decimal, status: Status, origin: Origin, *, reverts: int | None = None
+) -> None:
+    """Moves units from an order onto the shelf, or back if the quantity is negative."""
+    update = "UPDATE restock_orders SET received = received + ?, status = ? WHERE number = ?"
+    db.execute(update, [quantity, status, order.number])
+    before = db.value("SELECT stock FROM product_records WHERE product_id = ?", [order.product_id])
+    db.execute("UPDATE product_records SET stock = stock + ? WHERE product_id = ?", [quantity, order.product_id])
+    receipt = Fact(
+        product_id=order.product_id,
+        kind="received",
+        before=before,
+        after=None if before is None else before + quantity,
+        restock_number=order.number,
+        quantity=quantity,
+        reverts=reverts,
+    )
+    history.record(db, [receipt], origin)
+
+
+def reschedule(db: Writer, number: int, due_on: date | None) -> None:
+    (order,) = numbered(db, [number])
+    _require(order, OPEN, "given another day")
+    db.execute("UPDATE restock_orders SET due_on = ? WHERE number = ?", [due_on, number])
+    db.announce(Topic.PRODUCTS)
+
+
+def _move(
+    db: Writer,
+    orders: Sequence[RestockOrder],
+    allowed: tuple[Status, ...],
+    status: Literal["sent", "cancelled"],
+    origin: Origin,
+    reverts: int | None = None,
+) -> None:
+    for order in orders:
+        _require(order, allowed, status)
+    numbers = as_json(order.number for order in orders)
+    db.execute(f"UPDATE restock_orders SET status = ? WHERE number::VARCHAR {ONE_OF}", [status, numbers])
+    history.record(db, [_step(order, status, reverts) for order in orders], origin)
+
+
+def _require(order: RestockOrder, allowed: tuple[Status, ...], action: str) -> None:
+    if order.status not in allowed:
+        state = "partly received" if order.status == "partial" else order.status
+        raise EnclaveError(f"{order.id} is already {state}, so it cannot be {action}.", "stale")
+
+
+def _step(order: RestockOrder, kind: history.Step, reverts: int | None = None) -> Fact:
+    return Fact(
+        product_id=order.product_id, kind=kind, restock_number=order.number, quantity=order.outstanding, reverts=reverts
+    )
+
+
+def _select(db: Reader, condition: str, parameters: Sequence[object] = ()) -> list[RestockOrder]:
+    return db.records(
+        RestockOrder,
+        f"""
+        SELECT o.*, coalesce(name, product_id) AS name,
+               CASE WHEN NOT name_private THEN name ELSE product_id END AS public_name
+        FROM restock_orders o LEFT JOIN product_records USING (product_id)
+        WHERE {condition} ORDER BY {IS_OPEN} DESC, number DESC
+        """,
+        parameters,
+    )

@@ -1,0 +1,91 @@
+"""A product's position in the operator's words: the evidence, the warnings, and the reasoning behind a suggestion."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from enclave import formats
+from enclave.formats import counted, number
+from enclave.inventory.amounts import exact_money
+from enclave.inventory.restock import RestockOrder
+from enclave.inventory.stock import CYCLE_DAYS, Position
+
+# A restock that leaves more than this many times the target is questioned.
+_FAR_ABOVE = 3
+# So is a price that moves by more than this share.
+_LARGE_MOVE = Decimal("0.5")
+
+
+def daily_rate(position: Position) -> str:
+    rate = position.demand.rate
+    return number(rate, 1 if rate >= 1 else 2 if rate >= 0.1 else 3)
+
+
+def evidence(position: Position) -> str:
+    parts = []
+    if position.demand.rate:
+        parts.append(f"Sells {daily_rate(position)} a day")
+    elif position.demand.window:
+        parts.append(f"No sales in {counted(position.demand.window, 'day')}")
+    if position.is_out:
+        parts.append("out of stock")
+    elif position.days_of_cover is not None:
+        parts.append(f"{counted(round(position.days_of_cover), 'day')} of cover")
+    if (margin := position.margin_at(position.price)) is not None:
+        parts.append(f"{formats.percent(margin, 0)} margin")
+    text = " · ".join(parts)
+    return text[:1].upper() + text[1:]
+
+
+def restock_warnings(position: Position, quantity: Decimal, earlier: Sequence[RestockOrder]) -> tuple[str, ...]:
+    warnings = []
+    if position.on_order > 0:
+        sources = [f"{number(order.outstanding)} on {order.id}{_due(order)}" for order in earlier]
+        if (elsewhere := position.on_order - sum(order.outstanding for order in earlier)) > 0:
+            sources.append(f"{number(elsewhere)} according to the imported file")
+        warnings.append(f"Already on order: {'; '.join(sources)}.")
+    total = (position.stock or 0) + position.arriving + quantity
+    if position.target and total > _FAR_ABOVE * position.target and quantity > (position.pack_size or 1):
+        lasts = f": enough for {counted(round(float(total) / rate), 'day')}" if (rate := position.demand.rate) else ""
+        warnings.append(f"Far above the need of {number(position.suggested_quantity)}{lasts}.")
+    elif not position.target and position.demand.window:
+        warnings.append(f"It has hardly sold in {counted(position.demand.window, 'day')}.")
+    if position.price is not None and position.unit_cost is not None and position.price < position.unit_cost:
+        warnings.append("It sells below cost.")
+    return tuple(warnings)
+
+
+def price_warnings(position: Position, price: Decimal, currency: str | None) -> tuple[str, ...]:
+    warnings = []
+    if position.unit_cost is not None and price < position.unit_cost:
+        warnings.append(f"Below cost: each one costs {exact_money(position.unit_cost, currency)}.")
+    if position.price and abs(move := price / position.price - 1) > _LARGE_MOVE:
+        warnings.append(f"A large {'rise' if move > 0 else 'cut'}: {formats.percent(abs(move), 0)}.")
+    return tuple(warnings)
+
+
+def reasoning(position: Position) -> list[tuple[str, str]]:
+    """The steps from the sales rate to the suggested quantity, each a label and its figure."""
+    demand, steps = position.demand, []
+    if demand.rate:
+        lead_time = counted(position.lead_days, "day") + (", assumed" if position.lead_time_days is None else "")
+        steps += [
+            (f"{number(demand.units)} sold in {counted(demand.days, 'day')} on sale", f"{daily_rate(position)} a day"),
+            (f"Sales in the lead time ({lead_time})", number(demand.rate * position.lead_days, 1)),
+            ("Safety stock", number(position.safety_stock, 1)),
+        ]
+    if position.level > position.proposed_level:
+        steps.append(("Your reorder level is higher" if demand.rate else "Reorder level", number(position.level)))
+    if demand.rate:
+        steps.append((f"Sales in {CYCLE_DAYS} more days", number(round(demand.rate * CYCLE_DAYS))))
+    steps.append(("Fill up to", number(position.target)))
+    steps.append(("Less in stock", "not counted" if position.stock is None else number(position.stock)))
+    if position.arriving:
+        steps.append(("Less on order", number(position.arriving)))
+    if position.due_too_late:
+        steps.append(("Due too late to count", number(position.due_too_late)))
+    packs = f", in packs of {number(position.pack_size)}" if position.pack_size not in (None, 0, 1) else ""
+    return [*steps, (f"Suggested{packs}", number(position.suggested_quantity))]
+
+
+def _due(order: RestockOrder) -> str:
+    return f", due {formats.day(order.due_on)}" if order.due_on else ""

@@ -1,0 +1,21 @@
+-- Every change made here to a product or to a restock order. Imports are not in it.
+CREATE TABLE product_changes (
+    change_id INTEGER PRIMARY KEY,
+    changed_at TIMESTAMP NOT NULL,
+    product_id VARCHAR NOT NULL,
+    -- The column of product_records that was edited, or a restock order's step: raised, sent, received or cancelled.
+    kind VARCHAR NOT NULL,
+    -- The edited figure. For a receipt, the stock.
+    before DECIMAL(18, 4),
+    after DECIMAL(18, 4),
+    restock_number INTEGER,
+    quantity DECIMAL(18, 4),
+    -- For a price: `before` was what the shop's platform has.
+    left_platform_price BOOLEAN NOT NULL,
+    -- For a count: the day of the count that it replaced.
+    counted_before DATE,
+    proposed_by VARCHAR NOT NULL,
+    reason VARCHAR NOT NULL,
+    -- The change that this one undid.
+    reverts INTEGER
+);
