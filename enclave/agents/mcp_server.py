@@ -1,0 +1,127 @@
+"""Serves a store's tools to one MCP client, on standard input and output."""
+
+import asyncio
+import contextlib
+import itertools
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from mcp import MCPError, types
+from mcp.server import NotificationOptions, Server, ServerRequestContext
+from mcp.server.session import ServerSession
+from mcp.server.stdio import stdio_server
+from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
+
+from enclave.agents.instructions import INSTRUCTIONS
+from enclave.agents.link.access import Access
+from enclave.callers import Caller
+from enclave.errors import EnclaveError
+from enclave.privacy import replies
+from enclave.privacy.limits import Limits
+
+Context = ServerRequestContext[Any]
+
+_PROGRESS_SECONDS = 2
+_LONGEST_NAME = 40
+
+
+async def serve(path: Path, *, all_tools: bool) -> None:
+    """Runs until the client closes its end."""
+    async with contextlib.aclosing(_Connection(Access(path), all_tools=all_tools)) as connection:
+        await connection.run()
+
+
+class _Connection:
+    def __init__(self, access: Access, *, all_tools: bool) -> None:
+        self._access = access
+        self._all_tools = all_tools
+        self._offer: dict[str, dict[str, Any]] = {}
+        self._reading_offer = asyncio.Lock()
+        # Each generation of the protocol has its own way to hear of a new tool list.
+        self._handshaken: ServerSession | None = None
+        self._subscriptions = InMemorySubscriptionBus()
+
+    async def run(self) -> None:
+        # A store that cannot be opened ends the command with its message, which clients show.
+        await self._read_offer()
+        live = not self._all_tools
+        server: Server[Any] = Server(
+            "enclave",
+            title="Enclave",
+            version=metadata.version("enclave"),
+            instructions=INSTRUCTIONS,
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+            on_subscriptions_listen=ListenHandler(self._subscriptions) if live else None,
+        )
+        server.add_notification_handler("notifications/initialized", types.NotificationParams, self._initialized)
+        options = server.create_initialization_options(NotificationOptions(tools_changed=live))
+        async with asyncio.TaskGroup() as tasks, stdio_server() as (reading, writing):
+            following = [tasks.create_task(work()) for work in (self._access.watch, self._follow_offer) if live]
+            await server.run(reading, writing, options)
+            for task in following:
+                task.cancel()
+
+    async def aclose(self) -> None:
+        await self._access.close()
+
+    async def _initialized(self, context: Context, _: types.NotificationParams) -> None:
+        self._handshaken = context.session
+
+    async def _list_tools(self, _: Context, __: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+        try:
+            await self._read_offer()
+        except EnclaveError as error:
+            raise MCPError(types.INTERNAL_ERROR, error.message) from error
+        return types.ListToolsResult(tools=[types.Tool.model_validate(listing) for listing in self._offer.values()])
+
+    async def _call_tool(self, context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
+        hints = self._offer.get(call.name, {}).get("annotations", {})
+        progress = asyncio.create_task(_report_progress(context.session, asks=hints.get("consequentialHint", False)))
+        try:
+            reply = await self._access.call(call.name, call.arguments or {}, _caller(context.session))
+        except EnclaveError as error:  # the store is out of reach, and its log with it
+            reply = replies.refused(error, Limits())
+        finally:
+            progress.cancel()
+        body = reply.body
+        if not self._all_tools and (not hints.get("readOnlyHint") or body.get("code") == "unknown_tool"):
+            # The client hears of new tools before the reply, so that its model has them in the very next step.
+            with contextlib.suppress(EnclaveError):
+                await self._read_offer()
+        return types.CallToolResult(
+            content=[types.TextContent(text=reply.text)], structured_content=body, is_error=not body["ok"]
+        )
+
+    async def _follow_offer(self) -> None:
+        news = asyncio.Event()
+        self._access.offer_changed.subscribe(lambda _: news.set())
+        while await news.wait():
+            news.clear()
+            with contextlib.suppress(EnclaveError):  # the client is told when it next asks for something
+                await self._read_offer()
+
+    async def _read_offer(self) -> None:
+        async with self._reading_offer:
+            before = self._offer
+            self._offer = {tool["name"]: tool for tool in await self._access.tools(every=self._all_tools)}
+            if before and before != self._offer:
+                await self._subscriptions.publish(ToolsListChanged())
+                if self._handshaken:
+                    await self._handshaken.send_tool_list_changed()
+
+
+async def _report_progress(session: ServerSession, *, asks: bool) -> None:
+    message = "Waiting for the operator. Nothing has changed yet." if asks else "Still working."
+    for waited in itertools.count(_PROGRESS_SECONDS, _PROGRESS_SECONDS):
+        await asyncio.sleep(_PROGRESS_SECONDS)
+        await session.report_progress(waited, message=message)
+
+
+def _caller(session: ServerSession) -> Caller:
+    """A client names itself, so the name always ends in a mark that no other kind of caller has."""
+    client = session.client_params.client_info if session.client_params else None
+    given = (client.title or client.name) if client else ""
+    name = " ".join("".join(letter if letter.isprintable() else " " for letter in given).split())
+    return Caller(f"{name[:_LONGEST_NAME] or 'Unnamed client'} (MCP)", "mcp")
