@@ -1,0 +1,1 @@
+"""The built-in agent: a model behind the OpenAI Responses API, and the conversations with it."""

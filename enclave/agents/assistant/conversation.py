@@ -1,0 +1,150 @@
+"""A conversation while it is being had, by a model or by a script."""
+
+import asyncio
+import contextlib
+import json
+import logging
+import uuid
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from enclave.agents.assistant import conversations
+from enclave.agents.assistant.conversations import Called, Entry, Interrupted, Opening, Responded
+from enclave.callers import Caller
+from enclave.errors import EnclaveError
+from enclave.events import Event
+from enclave.privacy import log
+from enclave.privacy.log import Call
+from enclave.privacy.replies import Reply
+from enclave.tools.registry import Registry
+
+BUILT_IN = Caller("Built-in agent", "panel")
+SCRIPT = Caller("Scripted walk-through", "script")
+
+
+@dataclass(frozen=True)
+class Typed:
+    """The next few letters of a response that is not complete yet."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Calling:
+    tool: str
+    arguments: str
+
+
+News = Entry | Typed | Calling
+
+
+class Conversation:
+    """Its coroutines run on the tools' event loop."""
+
+    def __init__(self, registry: Registry, conversation_id: str, entries: Sequence[Entry]) -> None:
+        self.registry = registry
+        self.id = conversation_id
+        self.entries = list(entries)
+        self.news: Event[News] = Event()
+        self._saved = len(entries)
+        self._turn = asyncio.Lock()
+
+    @classmethod
+    def new(cls, registry: Registry, title: str, base_url: str | None = None) -> Self:
+        """Saved together with whatever is said first."""
+        conversation = cls(registry, uuid.uuid4().hex, [])
+        conversation.entries.append(Opening(title=title, base_url=base_url))
+        return conversation
+
+    @property
+    def opening(self) -> Opening:
+        opening = self.entries[0]
+        assert isinstance(opening, Opening)
+        return opening
+
+    @property
+    def caller(self) -> Caller:
+        return BUILT_IN if self.opening.base_url else SCRIPT
+
+    @property
+    def tokens(self) -> int:
+        return sum(entry.input_tokens + entry.output_tokens for entry in self.entries if isinstance(entry, Responded))
+
+    @property
+    def bytes(self) -> int:
+        return sum(Reply(entry.reply).size for entry in self.entries if isinstance(entry, Called))
+
+    @contextlib.asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """A stretch of work that the operator started. If it ends early, the conversation says why."""
+        async with self._turn:
+            self.registry.shop.approvals.resume(self.caller.name)
+            try:
+                yield
+            except asyncio.CancelledError:
+                await self._interrupt(Interrupted(message="Stopped.", by_operator=True))
+                raise
+            except _Dismissed:
+                await self._interrupt(Interrupted(message="You declined, and stopped this agent.", by_operator=True))
+            except EnclaveError as error:
+                await self._interrupt(Interrupted(message=error.message))
+            except Exception:
+                logging.getLogger(__name__).exception("A conversation failed")
+                await self._interrupt(Interrupted(message="Enclave hit an internal error. Its error log has more."))
+
+    async def add(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        self.news.publish(entry)
+        await asyncio.to_thread(self._save)
+
+    async def call(self, tool: str, arguments: str, call_id: str | None = None) -> Reply:
+        """Calls a tool with its arguments as JSON text. Ends the turn if the operator will hear no more."""
+        call_id = call_id or uuid.uuid4().hex
+        self.news.publish(Calling(tool, arguments))
+        try:
+            parsed = json.loads(arguments or "{}")
+        except (ValueError, RecursionError):
+            error = EnclaveError("The arguments are not valid JSON, so nothing was run. Send the call again.")
+            reply = await self.registry.refuse(Call(call_id, self.caller, tool, arguments), error)
+        else:
+            reply = await self.registry.call(tool, parsed, self.caller, call_id)
+        await self.add(Called(call_id=call_id, tool=tool, arguments=arguments, reply=reply.text))
+        if self.caller.name in self.registry.shop.approvals.stopped:
+            raise _Dismissed
+        if reply.outcome == "budget":
+            raise EnclaveError("Today's budget of bytes is spent. Allow more, then try again.", "budget")
+        return reply
+
+    async def settle(self, tool: str, arguments: str, call_id: str) -> None:
+        """Answers a call that a stop or a crash left open, without running it.
+
+        A change and its log entry are one transaction, so the log knows whether it was made.
+        """
+        reply = await asyncio.to_thread(self._logged, call_id)
+        if reply is None:
+            error = EnclaveError("The agent was stopped before this call was answered.", "cancelled")
+            reply = await self.registry.refuse(Call(call_id, self.caller, tool, None), error)
+        await self.add(Called(call_id=call_id, tool=tool, arguments=arguments, reply=reply.text))
+
+    async def _interrupt(self, entry: Interrupted) -> None:
+        with contextlib.suppress(EnclaveError):  # it is on the screen, even if the store takes no more
+            await self.add(entry)
+
+    def _logged(self, call_id: str) -> Reply | None:
+        with self.registry.shop.store.read() as db:
+            return log.reply_to(db, call_id)
+
+    def _save(self) -> None:
+        """Also saves whatever an earlier attempt could not."""
+        store = self.registry.shop.store
+        with store.writing_alone():
+            unsaved = self.entries[self._saved :]
+            with store.write() as db:
+                for position, entry in enumerate(unsaved, self._saved):
+                    conversations.add(db, self.id, position, entry)
+            self._saved += len(unsaved)
+
+
+class _Dismissed(Exception):
+    """The operator chose "Decline all and stop this agent"."""

@@ -1,0 +1,132 @@
+"""Which model answers, where it is, and the key for that address.
+
+A key belongs to the address that it was entered for. It lives in the system's keyring or else in memory, never in a
+file of Enclave's. A keyring may ask for a password, so nothing here that touches a key belongs on the window's thread.
+"""
+
+import contextlib
+import ipaddress
+import os
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+from urllib.parse import urlsplit
+
+from enclave.errors import EnclaveError
+from enclave.home import Preferences
+
+OPENAI = "https://api.openai.com/v1"
+OPENAI_MODEL = "gpt-6.2-sol"
+
+KeySource = Literal["keyring", "memory", "environment"]
+
+_KEYRING_SERVICE = "Enclave"
+_keys_in_memory: dict[str, str] = {}
+
+
+class ModelChoice(Preferences, frozen=True):
+    file_name: ClassVar[str] = "model.json"
+
+    base_url: str = ""
+    model: str = ""
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    base_url: str
+    model: str
+    key: str = field(default="", repr=False)
+    key_source: KeySource | None = None
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.base_url).netloc
+
+    @property
+    def is_local(self) -> bool:
+        name = urlsplit(self.base_url).hostname or ""
+        with contextlib.suppress(ValueError):
+            return ipaddress.ip_address(name).is_loopback
+        return name == "localhost"
+
+    @property
+    def is_ready(self) -> bool:
+        """Only OpenAI is known to need a key. Any other server says so itself."""
+        return bool(self.model and (self.key or self.base_url != OPENAI))
+
+
+def chosen() -> Endpoint:
+    choice = ModelChoice.load()
+    return at(choice.base_url or _environment_url(), choice.model)
+
+
+def choose(base_url: str, model: str) -> None:
+    ModelChoice(base_url=checked_url(base_url), model=model.strip()).save()
+
+
+def at(base_url: str, model: str = "") -> Endpoint:
+    """An address together with whatever key is known for it."""
+    base_url = checked_url(base_url)
+    return Endpoint(base_url, model.strip() or (OPENAI_MODEL if base_url == OPENAI else ""), *_key_for(base_url))
+
+
+def keep_key(base_url: str, key: str) -> None:
+    import keyring  # looks for backends as it loads
+
+    base_url, key = checked_url(base_url), checked_key(key)
+    try:
+        keyring.set_password(_KEYRING_SERVICE, base_url, key)
+        _keys_in_memory.pop(base_url, None)
+    except Exception:  # there is none, or it stayed locked; each backend has errors of its own
+        _keys_in_memory[base_url] = key
+
+
+def forget_key(base_url: str) -> None:
+    import keyring
+
+    base_url = checked_url(base_url)
+    _keys_in_memory.pop(base_url, None)
+    with contextlib.suppress(Exception):
+        keyring.delete_password(_KEYRING_SERVICE, base_url)
+    if _key_for(base_url)[1] == "keyring":
+        raise EnclaveError("The system keyring would not remove the key. Unlock it and try again.", "failed")
+
+
+def checked_url(text: str) -> str:
+    text = text.strip()
+    try:
+        parts = urlsplit(text)
+        whole = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        whole = False
+    if not whole or not text.isprintable() or " " in text:
+        raise EnclaveError("The base URL should look like http://localhost:11434/v1.")
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        # The address is saved in plain text, so it must not be a way to save a secret.
+        raise EnclaveError("The base URL cannot hold a password or a query. A key goes in its own field.")
+    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/').removesuffix('/responses')}"
+
+
+def checked_key(text: str) -> str:
+    key = text.strip()
+    if not (key and key.isascii() and key.isprintable()):
+        raise EnclaveError("The API key holds a character that no key has. Copy it again.")
+    return key
+
+
+def _key_for(base_url: str) -> tuple[str, KeySource | None]:
+    import keyring
+
+    if key := _keys_in_memory.get(base_url):
+        return key, "memory"
+    with contextlib.suppress(Exception):
+        if key := keyring.get_password(_KEYRING_SERVICE, base_url):
+            return key, "keyring"
+    with contextlib.suppress(EnclaveError):  # a malformed OPENAI_BASE_URL is the address of no key
+        if (key := os.environ.get("OPENAI_API_KEY", "").strip()) and base_url == checked_url(_environment_url()):
+            return key, "environment"
+    return "", None
+
+
+def _environment_url() -> str:
+    """The address that OPENAI_API_KEY is meant for."""
+    return os.environ.get("OPENAI_BASE_URL") or OPENAI

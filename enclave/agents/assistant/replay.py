@@ -1,0 +1,61 @@
+"""The server keeps nothing (`store=False`), so each request carries the conversation so far."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from enclave.agents.assistant.conversation import Conversation
+from enclave.agents.assistant.conversations import Asked, Called, Responded
+
+Item = dict[str, Any]
+
+
+def items(conversation: Conversation, model: str) -> Iterator[Item]:
+    """What the operator typed, what the model said and what the tools replied. Nothing else reaches a model."""
+    replies = _replies(conversation)
+    for position, entry in enumerate(conversation.entries):
+        match entry:
+            case Asked():
+                yield {"role": "user", "content": entry.text}
+            case Responded():
+                yield from map(_readable, entry.items if entry.model == model else _without_reasoning(entry))
+                for call_id, call in _calls(conversation, position, entry):
+                    yield {"type": "function_call_output", "call_id": call["call_id"], "output": replies[call_id]}
+
+
+def unanswered(conversation: Conversation) -> list[tuple[str, str, str]]:
+    """The tool, arguments and id of each call that the model asked for and has no reply to."""
+    replies = _replies(conversation)
+    return [
+        (call["name"], call["arguments"], call_id)
+        for position, entry in enumerate(conversation.entries)
+        if isinstance(entry, Responded)
+        for call_id, call in _calls(conversation, position, entry)
+        if call_id not in replies
+    ]
+
+
+def _calls(conversation: Conversation, position: int, response: Responded) -> list[tuple[str, Item]]:
+    """Each call with its id in the log. The model's own ids need not be unique, so they cannot serve."""
+    return [(f"{conversation.id}-{position}-{number}", call) for number, call in enumerate(response.calls)]
+
+
+def _replies(conversation: Conversation) -> dict[str, str]:
+    return {entry.call_id: entry.reply for entry in conversation.entries if isinstance(entry, Called)}
+
+
+def _without_reasoning(response: Responded) -> Iterator[Item]:
+    """One model cannot read another's reasoning, and an item's id ties it to that reasoning."""
+    for item in response.items:
+        if item.get("type") != "reasoning":
+            yield {key: value for key, value in item.items() if key != "id"}
+
+
+def _readable(item: Item) -> Item:
+    """A server that parses earlier calls would refuse every later request over one with malformed arguments."""
+    try:
+        if item.get("type") != "function_call" or isinstance(json.loads(item["arguments"]), dict):
+            return item
+    except (ValueError, RecursionError):
+        pass
+    return item | {"arguments": "{}"}
