@@ -13,7 +13,7 @@ from enclave.inventory.batches import insert_all
 from enclave.store import Reader, Topic, Writer
 
 Figure = Literal["price", "unit_cost", "stock", "reorder_level", "lead_time_days", "pack_size"]
-Step = Literal["raised", "sent", "received", "cancelled"]
+Step = Literal["raised", "sent", "received", "cancelled", "unsent", "reopened"]
 
 BY_HAND = Origin(OPERATOR.name, "")
 

@@ -1,7 +1,7 @@
 """The life of a restock order: raised, sent, received in part or in full, or cancelled."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Literal
@@ -161,6 +161,13 @@ def book(
         reverts=reverts,
     )
     history.record(db, [receipt], origin)
+
+
+def step_back(db: Writer, order: RestockOrder, status: Status, origin: Origin, *, reverts: int) -> None:
+    """Takes back the sending or the cancelling of an order."""
+    db.execute("UPDATE restock_orders SET status = ? WHERE number = ?", [status, order.number])
+    kind: history.Step = "reopened" if order.status == "cancelled" else "unsent"
+    history.record(db, [_step(replace(order, status=status), kind, reverts)], origin)
 
 
 def reschedule(db: Writer, number: int, due_on: date | None) -> None:

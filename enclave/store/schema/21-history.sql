@@ -3,7 +3,8 @@ CREATE TABLE product_changes (
     change_id INTEGER PRIMARY KEY,
     changed_at TIMESTAMP NOT NULL,
     product_id VARCHAR NOT NULL,
-    -- The column of product_records that was edited, or a restock order's step: raised, sent, received or cancelled.
+    -- The column of product_records that was edited, or a restock order's step: raised, sent, received or cancelled, and
+    -- unsent or reopened where one is reverted. A reverted receipt is a receipt of a negative quantity.
     kind VARCHAR NOT NULL,
     -- The edited figure. For a receipt, the stock.
     before DECIMAL(18, 4),

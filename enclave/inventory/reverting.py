@@ -1,0 +1,84 @@
+"""Takes a change back, as long as nothing has built on it. The revert is itself a change in the history."""
+
+from decimal import Decimal
+
+from enclave.approvals.changes import Origin
+from enclave.errors import EnclaveError
+from enclave.inventory import edits, history, restock
+from enclave.inventory.amounts import FIGURES
+from enclave.inventory.history import Entry, Figure
+from enclave.inventory.restock import RestockOrder, Status
+from enclave.store import Reader, Writer
+
+
+def obstacle(db: Reader, entry: Entry) -> str | None:
+    """Why the change cannot be reverted, or None if it can."""
+    if entry.reverted:
+        return "It has already been reverted."
+    if entry.restock_number is None:
+        return _changed_since(db, entry, _figure(entry))
+    if entry.reverts is not None:
+        return "It took back another step. Take that step again from the order."
+    (order,) = restock.numbered(db, [entry.restock_number])
+    match entry.kind:
+        case "received":
+            return _changed_since(db, entry, "stock")
+        case "raised" if order.received:
+            return f"Goods of {order.id} have been received."
+        case "raised":
+            return None if order.is_open else f"{order.id} has been cancelled."
+        case _:
+            return None if order.status == entry.kind else f"{order.id} has moved on since."
+
+
+def revert(db: Writer, change_id: int, origin: Origin) -> None:
+    found = history.entries(db, change_id=change_id)
+    if not found:
+        raise EnclaveError("That change is not in the history.", "not_found")
+    (entry,) = found
+    if why := obstacle(db, entry):
+        raise EnclaveError(f"That change cannot be reverted. {why}", "stale")
+    if entry.restock_number is None:
+        _revert_edit(db, entry, origin)
+    else:
+        _revert_step(db, entry, restock.numbered(db, [entry.restock_number])[0], origin)
+
+
+def _revert_edit(db: Writer, entry: Entry, origin: Origin) -> None:
+    edits.assign(db, _figure(entry), {entry.product_id: entry.before}, origin, reverts=entry.change_id)
+    if entry.kind == "stock":
+        update = "UPDATE product_records SET counted_on = ? WHERE product_id = ?"
+        db.execute(update, [entry.counted_before, entry.product_id])
+
+
+def _revert_step(db: Writer, entry: Entry, order: RestockOrder, origin: Origin) -> None:
+    match entry.kind:
+        case "raised":
+            restock.cancel(db, [order.number], origin, reverts=entry.change_id)
+        case "sent":
+            restock.step_back(db, order, "raised", origin, reverts=entry.change_id)
+        case "cancelled":
+            restock.step_back(db, order, _open_status(db, order, order.received), origin, reverts=entry.change_id)
+        case _:
+            assert entry.quantity is not None, "a receipt has a quantity"
+            left = order.received - entry.quantity
+            status = "cancelled" if order.status == "cancelled" else _open_status(db, order, left)
+            restock.book(db, order, -entry.quantity, status, origin, reverts=entry.change_id)
+
+
+def _open_status(db: Reader, order: RestockOrder, received: Decimal) -> Status:
+    if received:
+        return "partial"
+    steps = history.entries(db, restock_number=order.number)
+    return "sent" if any(step.kind == "sent" and not step.reverted for step in steps) else "raised"
+
+
+def _changed_since(db: Reader, entry: Entry, figure: Figure) -> str | None:
+    now = db.rows(f"SELECT {figure} FROM product_records WHERE product_id = ?", [entry.product_id])
+    if not now:
+        return "The product is no longer in the shop."
+    return None if now == [(entry.after,)] else f"The {FIGURES[figure].label.lower()} has changed since."
+
+
+def _figure(entry: Entry) -> Figure:
+    return next(figure for figure in FIGURES if figure == entry.kind)

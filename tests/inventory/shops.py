@@ -1,0 +1,35 @@
+"""Small shops whose right answers can be worked out by hand."""
+
+from datetime import date, timedelta
+from decimal import Decimal
+
+from enclave import inventory
+from enclave.inventory import BY_HAND, RestockLine
+from enclave.inventory.batches import insert_all
+
+NEWEST = date(2025, 3, 31)
+
+
+def add_product(db, product_id="A", **figures):
+    db.insert("product_records", **{"product_id": product_id, "name": f"Product {product_id}", **figures})
+
+
+def sell(db, product_id, days_ago, quantity=1, status="completed"):
+    """An order line on each of the given days before the newest order's."""
+    amount = 10 * quantity
+    line = {"product_id": product_id, "quantity": quantity, "status": status, "amount": amount, "revenue": amount}
+    insert_all(db, "orders", [line | {"order_date": NEWEST - timedelta(days)} for days in days_ago])
+
+
+def trade_since(db, days_ago):
+    """Gives the shop a history of that length, through another product."""
+    sell(db, "other", [0, days_ago])
+
+
+def position(db, product_id="A"):
+    return inventory.positions(db, [product_id])[product_id]
+
+
+def order(db, quantity, product_id="A", **terms):
+    (raised,) = inventory.raise_orders(db, [RestockLine(product_id, Decimal(quantity), **terms)], BY_HAND)
+    return raised

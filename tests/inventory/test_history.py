@@ -1,0 +1,135 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from enclave import clock
+from enclave.approvals.changes import Origin
+from enclave.errors import EnclaveError
+from enclave.inventory import BY_HAND, edit, history, price_files, restock
+from enclave.inventory.reverting import revert
+from tests.inventory.shops import add_product, order, position, sell
+
+
+@pytest.fixture(autouse=True)
+def product(db):
+    add_product(db, price=10, unit_cost=4, stock=2, counted_on=date(2025, 1, 1))
+
+
+def reprice(db, price, product_id="A"):
+    edit(db, "price", {product_id: Decimal(price)}, BY_HAND)
+
+
+def latest(db, kind):
+    return next(entry for entry in history.entries(db) if entry.kind == kind and not entry.reverts).change_id
+
+
+def test_a_change_is_kept_with_who_proposed_it_and_why(db):
+    edit(db, "price", {"A": Decimal(12)}, Origin("Claude", 'It\'s "too" cheap.'))
+    reprice(db, 12)
+    (entry,) = history.entries(db, product_id="A")
+    assert (entry.before, entry.after, entry.proposed_by, entry.reason) == (10, 12, "Claude", 'It\'s "too" cheap.')
+
+
+@pytest.mark.parametrize(
+    ("figure", "value"),
+    [("price", "0.009"), ("price", None), ("stock", "-1"), ("unit_cost", "1e12"), ("lead_time_days", "1.5")],
+)
+def test_a_senseless_figure_is_refused(db, figure, value):
+    with pytest.raises(EnclaveError):
+        edit(db, figure, {"A": value and Decimal(value)}, BY_HAND)
+    assert history.entries(db) == []
+
+
+def test_a_new_cost_does_not_rewrite_past_margins(db):
+    sell(db, "A", [0])
+    db.execute("UPDATE orders SET cost = 4")
+    edit(db, "unit_cost", {"A": Decimal(9)}, BY_HAND)
+    assert (position(db).unit_cost, db.value("SELECT cost FROM orders")) == (9, 4)
+
+
+@pytest.mark.parametrize("figure", ["price", "unit_cost", "stock", "reorder_level", "lead_time_days", "pack_size"])
+def test_a_revert_leaves_the_product_exactly_as_it_was(db, figure):
+    before = db.rows("FROM product_records")
+    edit(db, figure, {"A": Decimal(7)}, BY_HAND)
+    assert getattr(position(db), figure) == 7
+    revert(db, 1, BY_HAND)
+    assert db.rows("FROM product_records") == before
+    with pytest.raises(EnclaveError, match="already been reverted"):
+        revert(db, 1, BY_HAND)
+
+
+def test_a_count_that_agrees_still_dates_the_stock(db):
+    edit(db, "stock", {"A": Decimal(2)}, BY_HAND)
+    assert position(db).counted_on == clock.today()
+
+
+def test_a_revert_never_overwrites_a_later_change(db):
+    reprice(db, 12)
+    reprice(db, 14)
+    with pytest.raises(EnclaveError, match="price has changed since"):
+        revert(db, 1, BY_HAND)
+    revert(db, 2, BY_HAND)
+    revert(db, 1, BY_HAND)
+    assert position(db).price == 10
+
+
+def test_an_order_can_be_walked_back_step_by_step(db):
+    order(db, 10)
+    restock.send(db, [1], BY_HAND)
+    restock.receive(db, 1, Decimal(4), BY_HAND)
+    restock.cancel(db, [1], BY_HAND)
+    with pytest.raises(EnclaveError, match="have been received"):
+        revert(db, latest(db, "raised"), BY_HAND)
+    states = []
+    for kind in ["cancelled", "received", "sent", "raised"]:
+        revert(db, latest(db, kind), BY_HAND)
+        states.append((restock.numbered(db, [1])[0].status, position(db).stock, position(db).on_order))
+    assert states == [("partial", 6, 6), ("sent", 2, 10), ("raised", 2, 10), ("cancelled", 2, 0)]
+
+
+def test_a_receipt_stands_once_the_stock_has_been_counted_again(db):
+    restock.receive(db, order(db, 10).number, Decimal(10), BY_HAND)
+    db.execute("UPDATE product_records SET stock = 3")
+    with pytest.raises(EnclaveError, match="stock count has changed"):
+        revert(db, latest(db, "received"), BY_HAND)
+
+
+def test_a_price_waits_for_export_while_it_differs_from_the_platforms(db):
+    waiting = []
+    for price in [12, 13, 10, 15]:
+        reprice(db, price)
+        waiting.append(price_files.unexported(db))
+    price_files.mark_exported(db, {"A": Decimal(15)})
+    waiting.append(price_files.unexported(db))
+    revert(db, 4, BY_HAND)
+    assert [*waiting, price_files.unexported(db)] == [1, 1, 0, 1, 0, 1]
+
+
+def test_a_price_changed_while_its_file_was_written_still_waits(db):
+    reprice(db, 12)
+    (file,) = price_files.price_files(db)
+    reprice(db, 13)
+    price_files.mark_exported(db, file.prices)
+    assert price_files.unexported(db) == 1
+
+
+def test_prices_go_back_under_the_platforms_headers_with_all_of_a_products_variants(db):
+    for handle, size in [("tee", "S"), ("tee", "M"), ("cap", "S")]:
+        add_product(db, f"{handle}-{size}", price=20)
+        cells = {"Handle": handle, "Option1 Value": size}
+        db.insert(
+            "platform_listings",
+            product_id=f"{handle}-{size}",
+            platform="Shopify products",
+            cells=cells,
+            price_column="Variant Price",
+        )
+    reprice(db, "1200.5", "tee-M")
+    reprice(db, "0.125")
+    shopify, plain = price_files.price_files(db)
+    assert shopify.rows == [
+        {"Handle": "tee", "Option1 Value": "S", "Variant Price": "20.00"},
+        {"Handle": "tee", "Option1 Value": "M", "Variant Price": "1200.50"},
+    ]
+    assert (list(shopify.prices), plain.rows) == (["tee-M"], [{"SKU": "A", "Name": "Product A", "Price": "0.125"}])
