@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from enclave.purchasing.cart import Cart
 from enclave.store import Document, Reader, Topic, Writer
 
 
@@ -22,3 +23,8 @@ def close_desk(db: Writer) -> None:
 
 def why_closed(db: Reader) -> str | None:
     return None if db.load(Desk).is_open else 'The purchasing desk is closed; open_view("purchasing") opens it.'
+
+
+def wants_order_form(db: Reader) -> bool:
+    """Whether an outside browser's page carries the order form."""
+    return db.load(Desk).is_open and bool(db.load(Cart).entries)

@@ -1,0 +1,106 @@
+"""Turns an approved cart into restock orders. No payment is taken, and no supplier is contacted."""
+
+from datetime import datetime, timedelta
+from decimal import Decimal
+from itertools import count
+from typing import ClassVar
+
+from pydantic import BaseModel
+
+from enclave import clock, inventory
+from enclave.approvals.changes import Origin
+from enclave.callers import Caller
+from enclave.errors import EnclaveError
+from enclave.inventory import RestockLine
+from enclave.purchasing import gate
+from enclave.purchasing.cart import Cart
+from enclave.purchasing.delivery import Speed
+from enclave.purchasing.gate import Approval
+from enclave.search import Item
+from enclave.store import Document, Reader, Topic, Writer
+
+_FIRST_NUMBER = 1001
+
+
+class Purchase(BaseModel, frozen=True):
+    number: int
+    placed_at: datetime
+    restock_numbers: tuple[int, ...]
+    new_products: int
+    speed: Speed
+    delivery_cost: Decimal
+    total: Decimal
+
+    @property
+    def id(self) -> str:
+        return _id(self.number)
+
+
+class Receipt(Document, frozen=True):
+    """The latest purchase. Earlier ones live on as their restock orders, which name them."""
+
+    key: ClassVar[str] = "receipt"
+    topic: ClassVar[Topic] = Topic.DESK
+
+    purchase: Purchase | None = None
+
+
+def latest(db: Reader) -> Purchase | None:
+    return db.load(Receipt).purchase
+
+
+def check_out(db: Writer, caller: Caller) -> Purchase:
+    """The gate is inspected in the transaction that orders, and that transaction uses the approval up."""
+    now = gate.inspect(db)
+    if not now.is_open:
+        raise EnclaveError(f"The cart cannot be checked out. {' '.join(now.missing.values())}", "refused")
+    number = before.number + 1 if (before := latest(db)) else _FIRST_NUMBER
+    products = _product_count(db)
+    lines = [_restock_line(db, line.item, line.quantity) for line in now.lines if line.item]
+    reason = f"Purchase {_id(number)}, {now.delivery.speed} delivery. {now.approval.reason}"
+    orders = inventory.raise_orders(db, lines, Origin(caller.name, reason.strip()))
+    purchase = Purchase(
+        number=number,
+        placed_at=clock.now(),
+        restock_numbers=tuple(order.number for order in orders),
+        new_products=_product_count(db) - products,
+        speed=now.delivery.speed,
+        delivery_cost=now.delivery_cost,
+        total=now.total,
+    )
+    for document in (Receipt(purchase=purchase), Cart(), Approval()):
+        db.save(document)
+    return purchase
+
+
+def _restock_line(db: Writer, item: Item, quantity: Decimal) -> RestockLine:
+    due_on = None if item.lead_time_days is None else clock.today() + timedelta(item.lead_time_days)
+    return RestockLine(item.product_id if item.own else _adopt(db, item), quantity, item.supplier, item.price, due_on)
+
+
+def _adopt(db: Writer, item: Item) -> str:
+    """Makes an offer one of the shop's products. Suppliers number their goods as they like, so its id may be taken."""
+    ids = (item.product_id if copy == 1 else f"{item.product_id}-{copy}" for copy in count(1))
+    other_goods = "SELECT count(*) FROM product_records WHERE product_id = ? AND lower(name) <> lower(?)"
+    product_id = next(each for each in ids if not db.value(other_goods, [each, item.name]))
+    attributes = {name: list(values) for name, values in item.attributes.items()}
+    inventory.add_product(
+        db,
+        product_id,
+        item.name,
+        category=item.category,
+        supplier=item.supplier,
+        unit_cost=item.price,
+        lead_time_days=item.lead_time_days,
+        pack_size=item.pack_size,
+        attributes=attributes | ({"brand": [item.brand]} if item.brand else {}),
+    )
+    return product_id
+
+
+def _product_count(db: Reader) -> int:
+    return int(db.value("SELECT count(*) FROM product_records"))
+
+
+def _id(number: int) -> str:
+    return f"PU-{number}"

@@ -1,0 +1,111 @@
+"""Reads purchasing rules from plain words. Whatever it cannot read is shown as such, never dropped in silence."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from enclave import search
+from enclave.errors import EnclaveError
+from enclave.purchasing.rules import Budget, MostUnits, NoExpress, Only, Priority, Rule, Rules, Within, Without
+from enclave.search import Catalogue, Limit, Ordering, Refusal, Wish, of_kind
+from enclave.search.words import key
+from enclave.store import Writer
+
+LONGEST_TEXT = 1000
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE | re.VERBOSE)
+
+
+_SENTENCE_END = _pattern(r"[;\n!?] | (?<!\bmax)(?<!\bmin)(?<!\bincl)\.(?!\d)")
+# The comma of 1,200 ends no clause, and nor does the "and" of "between 5 and 10" or "chairs and desks".
+_CLAUSE_END = _pattern(r", (?!\d) | (?<!\d), | \s(?:and|but|with)\s (?=only\b|[a-z][^,\d]*\d)")
+_EACH = _pattern(
+    r"""\b(?: each | apiece | a\ piece | (?:per|an?|any|no|every|single)\ (?:one\ )?(?:item|unit|piece|product)s?
+    | unit\ (?:price|cost)s? | nothing | anything | items(?=\ \D*\d) | per\ (?!month|week|year|day)\w+ )\b"""
+)
+_IN_ALL = _pattern(
+    r"""\b(?: total | all | altogether | overall | spend\ (?:any|no)thing | budget(?!.*\b(?:each|per)\b)
+    | (?:per|each|an|any|every|no)\ (?:order|cart) )\b"""
+)
+_UNITS = _pattern(
+    r"""\b(?: at\ most | up\ to | max(?:imum)?\.?(?:\ of)? | (?:no|not|never|don'?t)(?:\ \w+)?\ more\ than )\ (\d+)
+    \ (?: units?\ )? (?: of\ (?:each|any)\w* | units?\ (?:each|per\ \w+) )"""
+)
+_COUNTS = _pattern(r"(?<![$€£¥₹\d.,]) \d+ \ (?:items?|lines?|units?|products?|things?|pieces?|suppliers?|orders?)\b")
+_NO_EXPRESS = _pattern(
+    r"""\b(?:no|not|never|avoid|don'?t)\b (?:\ \w+){0,2} \ (?:express|expedited|rush)\b (?:\ delivery|\ shipping)?
+    | \bonly (?:\ \w+)? \ standard\ (?:delivery|shipping) | \bstandard\ (?:delivery|shipping)\ only"""
+)
+_ONLY = _pattern(r"(?<!not\ )\b(?:only|exclusively|must|always|stick\ (?:to|with))\b")
+
+
+def write_rules(db: Writer, text: str) -> None:
+    """Only the operator's own typing comes here. It replaces whatever was granted since the last text."""
+    if len(text) > LONGEST_TEXT:
+        raise EnclaveError(f"The rules can have at most {LONGEST_TEXT:,} characters.")
+    db.save(read_rules(text, search.load_catalogue(db)))
+
+
+def read_rules(text: str, catalogue: Catalogue) -> Rules:
+    rules: list[Rule] = []
+    unread: list[str] = []
+    for sentence in _SENTENCE_END.split(text.replace("’", "'")):
+        # A refusal can run on over commas, as in "no monitors, chairs or desks", so it is read from the whole.
+        refusals = of_kind(Refusal, search.parse_rules(sentence, catalogue).criteria)
+        for clause in filter(key, map(str.strip, _CLAUSE_END.split(sentence))):
+            read = list(_read_clause(clause, refusals, catalogue))
+            rules += read
+            unread += [] if read else [clause]
+    budgets = sorted((rule for rule in rules if isinstance(rule, Budget)), key=lambda budget: budget.amount)
+    others = [rule for rule in rules if not isinstance(rule, Budget)]
+    return Rules(text=text.strip(), rules=tuple(dict.fromkeys(budgets[:1] + others)), unread=tuple(unread))
+
+
+def _read_clause(clause: str, refusals: Sequence[Refusal], catalogue: Catalogue) -> Iterator[Rule]:
+    yield from (MostUnits(units=Decimal(units)) for units in _UNITS.findall(clause))
+    yield from (NoExpress() for _ in _NO_EXPRESS.findall(clause))
+    # "No more than 5 items" is no budget of $5.
+    for counted in (_UNITS, _NO_EXPRESS, _COUNTS):
+        clause = counted.sub(" ; ", clause)
+    criteria = search.parse_rules(clause, catalogue).criteria
+    yield from _limits(clause, of_kind(Limit, criteria), catalogue)
+    refused = [*of_kind(Refusal, criteria), *(each for each in refusals if _says(clause, each.value))]
+    yield from (Without(refusal=each, known=bool(catalogue.hinting_at(each.value))) for each in refused)
+    yield from (Priority(order=each.order) for each in of_kind(Ordering, criteria))
+    if _ONLY.search(clause) and not refused and not of_kind(Limit, criteria):
+        yield from _required(clause, of_kind(Wish, criteria), catalogue)
+
+
+def _limits(clause: str, limits: Sequence[Limit], catalogue: Catalogue) -> Iterator[Rule]:
+    """A price that could be either is taken for the budget, which is the stricter reading."""
+    for limit in limits:
+        if limit.attribute != search.PRICE or (_EACH.search(clause) and not _IN_ALL.search(clause)):
+            categories = _named("category", clause, catalogue) or (None,)
+            yield from (Within(limit=limit, category=category) for category in categories)
+        elif limit.high is not None:
+            yield Budget(amount=limit.high)
+
+
+def _required(clause: str, wishes: Sequence[Wish], catalogue: Catalogue) -> Iterator[Only]:
+    if suppliers := _named("supplier", clause, catalogue, by_first_word=_says(clause, "from")):
+        yield Only(attribute="supplier", values=suppliers)
+    elif wishes:
+        yield from (Only(attribute=wish.attribute, values=wish.values) for wish in wishes)
+    elif categories := _named("category", clause, catalogue):
+        yield Only(attribute="category", values=categories)
+
+
+def _named(name: str, clause: str, catalogue: Catalogue, *, by_first_word: bool = False) -> tuple[str, ...]:
+    """The attribute's values that the clause names. People say "Fairholt" for Fairholt Wholesale."""
+    attribute = catalogue.attribute(name)
+    return tuple(
+        spelling
+        for value, spelling in sorted(attribute.spellings.items() if attribute else ())
+        if _says(clause, value.removeprefix("the ").split()[0] if by_first_word else value)
+    )
+
+
+def _says(clause: str, phrase: str) -> bool:
+    return f" {key(phrase)} " in f" {key(clause)} "

@@ -1,0 +1,162 @@
+"""The operator's purchasing rules, and what goes against them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import BaseModel, Field
+
+from enclave import formats, search
+from enclave.purchasing.delivery import Speed
+from enclave.search import Item, Limit, Order, Refusal
+from enclave.search.words import key
+from enclave.store import Document, Profile, Reader, Topic
+
+
+class _Rule(BaseModel, frozen=True):
+    def admits(self, item: Item, quantity: Decimal) -> bool:
+        return True
+
+
+class Budget(_Rule, frozen=True):
+    kind: Literal["budget"] = "budget"
+    amount: Decimal
+
+    def label(self, currency: str | None) -> str:
+        return f"budget {formats.money(self.amount, currency)} with delivery"
+
+
+class Without(_Rule, frozen=True):
+    kind: Literal["without"] = "without"
+    refusal: Refusal
+    # Whether the catalogue had such a thing when the rule was read. If not, these are just the operator's own words.
+    known: bool = True
+
+    def label(self, currency: str | None) -> str:
+        return self.refusal.label(currency)
+
+    def admits(self, item: Item, quantity: Decimal) -> bool:
+        return not self.refusal.rules_out(item)
+
+
+class Only(_Rule, frozen=True):
+    kind: Literal["only"] = "only"
+    attribute: str
+    values: tuple[str, ...]
+
+    def label(self, currency: str | None) -> str:
+        return f"only {self.attribute}: {' or '.join(self.values)}"
+
+    def admits(self, item: Item, quantity: Decimal) -> bool:
+        recorded = (values for name, values in item.facts.items() if key(name) == key(self.attribute))
+        return not set(map(key, self.values)).isdisjoint(key(value) for values in recorded for value in values)
+
+
+class Within(_Rule, frozen=True):
+    """A limit on each item's price, rating or lead time."""
+
+    kind: Literal["within"] = "within"
+    limit: Limit
+    # The one category that it is about, as in "chairs under $200 each".
+    category: str | None = None
+
+    def label(self, currency: str | None) -> str:
+        each = " each" if self.limit.attribute == search.PRICE else ""
+        return f"{f'{self.category}: ' if self.category else ''}{self.limit.label(currency)}{each}"
+
+    def admits(self, item: Item, quantity: Decimal) -> bool:
+        return self.limit.admits(item) or (self.category is not None and key(self.category) != key(item.category or ""))
+
+
+class MostUnits(_Rule, frozen=True):
+    kind: Literal["most_units"] = "most_units"
+    units: Decimal
+
+    def label(self, currency: str | None) -> str:
+        return f"at most {formats.number(self.units)} of any item"
+
+    def admits(self, item: Item, quantity: Decimal) -> bool:
+        return quantity <= self.units
+
+
+class NoExpress(_Rule, frozen=True):
+    kind: Literal["no_express"] = "no_express"
+
+    def label(self, currency: str | None) -> str:
+        return "standard delivery only"
+
+
+class Priority(_Rule, frozen=True):
+    """Guides the choice, and forbids nothing."""
+
+    kind: Literal["priority"] = "priority"
+    order: Order
+
+    def label(self, currency: str | None) -> str:
+        return f"prefer {self.order.replace('_', ' ')}"
+
+
+Rule = Annotated[Budget | Without | Only | Within | MostUnits | NoExpress | Priority, Field(discriminator="kind")]
+
+
+@dataclass(frozen=True)
+class Breach:
+    rule: Rule
+    text: str
+    # None where it is the order as a whole that breaks the rule.
+    item_id: str | None = None
+
+
+class Rules(Document, frozen=True):
+    key: ClassVar[str] = "purchasing_rules"
+    topic: ClassVar[Topic] = Topic.DESK
+
+    # The operator's own words, and the parts of them from which no rule could be read. Neither reaches an agent.
+    text: str = ""
+    unread: tuple[str, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    # What the operator has granted since writing the text, each in a few words.
+    granted: tuple[str, ...] = ()
+
+    @property
+    def budget(self) -> Budget | None:
+        return next((rule for rule in self.rules if isinstance(rule, Budget)), None)
+
+    @property
+    def priority(self) -> Order | None:
+        return next((rule.order for rule in self.rules if isinstance(rule, Priority)), None)
+
+    @property
+    def told(self) -> list[Rule]:
+        """Those that an agent may know of."""
+        return [rule for rule in self.rules if not isinstance(rule, Without) or rule.known]
+
+    def broken_by(self, item: Item, quantity: Decimal = Decimal(0)) -> list[Rule]:
+        return [rule for rule in self.rules if not rule.admits(item, quantity)]
+
+    def breaches(
+        self, lines: Sequence[tuple[Item, Decimal]], total: Decimal, speed: Speed, currency: str | None
+    ) -> list[Breach]:
+        found = []
+        if (budget := self.budget) and total > budget.amount:
+            cost, allowed, over = (formats.money(n, currency) for n in (total, budget.amount, total - budget.amount))
+            found.append(Breach(budget, f"{cost} is {over} over the {allowed} budget."))
+        if speed == "express" and NoExpress() in self.rules:
+            found.append(Breach(NoExpress(), "Express delivery goes against the rule “standard delivery only”."))
+        return found + [
+            Breach(rule, f"{item.name[:80]} goes against the rule “{rule.label(currency)}”.", item.id)
+            for item, quantity in lines
+            for rule in self.broken_by(item, quantity)
+        ]
+
+
+def objections(db: Reader, lines: Mapping[str, Decimal]) -> tuple[str, ...]:
+    """Warnings for a restock of these quantities by product id, which would otherwise be a way round the rules."""
+    rules = db.load(Rules)
+    if not rules.rules:
+        return ()
+    wanted = [(item, lines[product_id]) for product_id, item in search.find_items(db, lines).items()]
+    total = sum(((item.price or 0) * quantity for item, quantity in wanted), Decimal(0))
+    breaches = rules.breaches(wanted, total, "standard", db.load(Profile).currency)
+    return tuple(f"Against the purchasing rules: {breach.text}" for breach in breaches)
