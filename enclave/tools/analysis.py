@@ -1,1 +1,57 @@
 """Tools that find what changed, and why."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from enclave.analysis import disclosure
+from enclave.analysis.anomalies import SearchGrain, survey
+from enclave.analysis.explanation import explain
+from enclave.analysis.metrics import MetricName
+from enclave.analysis.periods import FORMS, Period
+from enclave.analysis.slices import Lens
+from enclave.privacy.replies import Answer
+from enclave.store import Reader
+from enclave.tools.arguments import Name
+from enclave.tools.definition import read_tool
+
+SliceLabel = Annotated[
+    dict[Name, Name | None] | None,
+    Field(
+        max_length=6,
+        description='Look only inside this, like {"region": "EMEA"}. Keys: region, country, channel, category, '
+        "supplier, product, product_id, segment, or another shared column.",
+    ),
+]
+
+
+@read_tool("Find anomalies")
+def find_anomalies(db: Reader, metric: MetricName = "revenue", grain: SearchGrain | None = None) -> Answer:
+    """Start here. Lists the periods and slices that stand out from trend, season and noise, strongest first.
+
+    change_pct is against what was expected, and an empty slice is the whole shop. The grain is month unless the shop is
+    too young. Follow up with explain_change.
+    """
+    lens = Lens.of_agent(db)
+    measure = disclosure.shared_metric(db, lens, metric)
+    return disclosure.survey_reply(db, lens, measure, survey(db, lens, measure, grain))
+
+
+@read_tool("Explain a change")
+def explain_change(
+    db: Reader,
+    period: Annotated[Name, Field(description=f"Like {FORMS}.")],
+    baseline: Annotated[Name | None, Field(description="The period to compare with. Default: the one before.")] = None,
+    metric: MetricName = "revenue",
+    slice: SliceLabel = None,  # noqa: A002
+) -> Answer:
+    """Says why a figure changed, in one call: searches every dimension and pair of dimensions for the slices that moved
+    differently from the rest, strongest first, and names their products that are out of stock.
+
+    No causes means that the change is spread evenly or is noise. volume, price and mix add up to the change.
+    """
+    lens = Lens.of_agent(db)
+    measure = disclosure.shared_metric(db, lens, metric)
+    periods = Period.parse(period), Period.parse(baseline) if baseline else None
+    found = explain(db, lens, measure, *periods, lens.resolve(db, slice or {}))
+    return disclosure.explanation_reply(db, lens, found)

@@ -1,0 +1,89 @@
+"""Why a figure changed between two periods."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from enclave.analysis.causes import find_causes
+from enclave.analysis.figures import Change, Ledger
+from enclave.analysis.metrics import Metric
+from enclave.analysis.periods import Period, require_trading_span
+from enclave.analysis.slices import Lens, Slice
+from enclave.errors import EnclaveError
+from enclave.store import Reader
+
+
+@dataclass(frozen=True)
+class Cause:
+    part: Slice
+    change: Change
+    # Its change in the lines that no stronger cause covers. These and the rest's add up to the whole change.
+    step: Decimal
+
+
+@dataclass(frozen=True)
+class Explanation:
+    metric: Metric
+    period: Period
+    baseline: Period
+    scope: Slice
+    # The days for which the shop has orders.
+    span: Period
+    change: Change
+    causes: list[Cause]
+    rest: Change
+    # Products that sold less, have no stock, and have not sold since.
+    out_of_stock: frozenset[str]
+    ledger: Ledger
+
+    def out_of_stock_in(self, change: Change) -> list[str]:
+        """The greatest loss first."""
+        losses = {
+            product: before.value - after.value
+            for product, (before, after) in change.by_product.items()
+            if product and product in self.out_of_stock and after.value < before.value
+        }
+        return sorted(losses, key=lambda product: -losses[product]) if change.difference < 0 else []
+
+    def caveats(self) -> list[str]:
+        """What makes the two periods an unequal match."""
+        covered = {each: each.days_within(self.span) for each in (self.baseline, self.period)}
+        partial = [
+            f"Orders cover {f'only {days}' if days else 'none'} of the {each.days} days of {each.name}."
+            for each, days in covered.items()
+            if days < each.days
+        ]
+        if partial or self.period.days == self.baseline.days or self.period.grain == self.baseline.grain == "year":
+            return partial
+        return [f"{self.period.days} days against {self.baseline.days}."]
+
+
+def explain(
+    db: Reader, lens: Lens, metric: Metric, period: Period, baseline: Period | None = None, scope: Slice = ()
+) -> Explanation:
+    baseline = baseline or period.previous()
+    span = require_trading_span(db)
+    if not period.days_within(span):
+        raise EnclaveError(f"There are no orders in {period.name}. They run from {span.name}.", "not_found")
+    if period.days_within(baseline):
+        raise EnclaveError(f"{baseline.name} overlaps {period.name}. Choose a baseline with other days.")
+    parts = find_causes(db, lens, metric, baseline, period, scope)
+    ledger = Ledger(db, lens, metric, (baseline, period), scope, parts)
+    change, rest = ledger.change(), ledger.change(outside=parts)
+    changes = {part: ledger.change(part) for part in parts}
+    trend = 1 + (rest.fraction or 0)
+    parts = sorted(parts, key=lambda part: -abs(changes[part].after.value - changes[part].before.value * trend))
+    causes = [Cause(part, changes[part], ledger.change(part, parts[:n]).difference) for n, part in enumerate(parts)]
+    out_of_stock = frozenset() if metric.name == "returns" else _out_since(db, period)
+    return Explanation(metric, period, baseline, scope, span, change, causes, rest, out_of_stock, ledger)
+
+
+def _out_since(db: Reader, period: Period) -> frozenset[str]:
+    """A product at zero stock has been out since its last sale, so one that sold later was not out then."""
+    return frozenset(
+        db.values(
+            """SELECT product_id FROM product_records WHERE stock <= 0
+               AND NOT EXISTS (FROM orders WHERE orders.product_id = product_records.product_id
+                               AND order_date > ? AND revenue > 0)""",
+            [period.last],
+        )
+    )

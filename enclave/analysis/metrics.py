@@ -1,0 +1,94 @@
+"""What can be explained, as SQL over one order line."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from enclave.errors import EnclaveError
+from enclave.store import Reader
+
+MetricName = Literal["revenue", "units", "orders", "margin", "returns"]
+
+_STANDS = "orders.status NOT IN ('cancelled', 'returned')"
+_UNITS = "coalesce(abs(orders.quantity), 1)"
+
+
+def _log_per_unit(column: str) -> str:
+    return f"CASE WHEN orders.{column} > 0 AND {_UNITS} > 0 THEN ln(orders.{column}::DOUBLE / {_UNITS}::DOUBLE) END"
+
+
+# A credit adds a line and takes a sale away, so it counts as a line that is smaller by two lines' worth.
+_LOG_UNITS = f"CASE WHEN orders.amount < 0 THEN -2 WHEN {_UNITS} > 0 THEN ln({_UNITS}::DOUBLE) END"
+_NET_UNITS = f"CASE WHEN orders.amount < 0 THEN -{_UNITS} ELSE coalesce(orders.quantity, 1) END"
+
+
+@dataclass(frozen=True)
+class Metric:
+    """`size` and `price` are logarithms, so that a difference in either is a relative change of the metric."""
+
+    name: MetricName
+    # The columns of orders that it discloses.
+    columns: frozenset[str]
+    # Which lines count, and what each adds.
+    counted: str
+    value: str
+    units: str = _NET_UNITS
+    size: str = "0"
+    price: str = "0"
+    is_money: bool = True
+
+
+METRICS: dict[MetricName, Metric] = {
+    metric.name: metric
+    for metric in (
+        Metric(
+            "revenue",
+            frozenset({"revenue"}),
+            "orders.revenue <> 0",
+            "orders.revenue",
+            size=_LOG_UNITS,
+            price=_log_per_unit("revenue"),
+        ),
+        Metric(
+            "units",
+            frozenset({"quantity"}),
+            f"{_STANDS} AND orders.quantity <> 0",
+            "orders.quantity",
+            size=_LOG_UNITS,
+            is_money=False,
+        ),
+        Metric("orders", frozenset(), f"{_STANDS} AND orders.amount >= 0", "1", units="1", is_money=False),
+        Metric(
+            "margin",
+            frozenset({"revenue", "cost"}),
+            "orders.revenue <> orders.cost",
+            "orders.revenue - orders.cost",
+            size=_LOG_UNITS,
+            # At a margin of a half, 1% on the price adds 2%, and 1% on the cost takes 1%.
+            price=f"2 * {_log_per_unit('revenue')} - {_log_per_unit('cost')}",
+        ),
+        Metric(
+            "returns",
+            frozenset({"amount", "status"}),
+            "(orders.status = 'returned' AND orders.amount <> 0 OR orders.revenue < 0)",
+            "abs(orders.amount)",
+            units=_UNITS,
+        ),
+    )
+}
+
+# An order without an id is its one line.
+ORDER = "coalesce(orders.order_id, orders.rowid::VARCHAR)"
+
+_RECORDED_IN: dict[MetricName, str] = {"units": "quantity", "margin": "cost"}
+
+
+def is_recorded(db: Reader, name: MetricName) -> bool:
+    column = _RECORDED_IN.get(name)
+    return column is None or bool(db.rows(f"SELECT 1 FROM orders WHERE {column} IS NOT NULL LIMIT 1"))
+
+
+def recorded_metric(db: Reader, name: MetricName) -> Metric:
+    if not is_recorded(db, name):
+        missing = _RECORDED_IN[name]
+        raise EnclaveError(f"No order line has a {missing}, so {name} cannot be worked out. Import a file that has it.")
+    return METRICS[name]

@@ -1,0 +1,132 @@
+"""Runs of days, and the ways to write them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Literal, Self
+
+from enclave import formats
+from enclave.errors import EnclaveError
+from enclave.store import Reader
+
+Grain = Literal["day", "week", "month", "quarter", "year"]
+
+FORMS = "2025-03, 2025-Q1, 2025-W10, 2025 or 2025-03-01..2025-03-15"
+_MONTHS_IN: dict[Grain, int] = {"month": 1, "quarter": 3, "year": 12}
+_DAY = timedelta(1)
+
+
+@dataclass(frozen=True)
+class Period:
+    """Both days belong to it. A free range has no grain."""
+
+    first: date
+    last: date
+    grain: Grain | None = None
+
+    @classmethod
+    def around(cls, day: date, grain: Grain) -> Self:
+        if grain == "day":
+            return cls(day, day, grain)
+        if grain == "week":
+            monday = day - timedelta(day.weekday())
+            return cls(monday, monday + timedelta(6), grain)
+        months = _MONTHS_IN[grain]
+        start = (day.month - 1) // months * months
+        years_on, next_start = divmod(start + months, 12)
+        return cls(date(day.year, start + 1, 1), date(day.year + years_on, next_start + 1, 1) - _DAY, grain)
+
+    @classmethod
+    def spanning(cls, periods: Sequence["Period"]) -> Self:
+        return cls(min(period.first for period in periods), max(period.last for period in periods))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        try:
+            period = cls._read(text.strip().upper())
+        except (ValueError, OverflowError):
+            raise EnclaveError(f"{text[:40]!r} is not a period. Write one like {FORMS}.") from None
+        if period.last < period.first:
+            raise EnclaveError(f"{period.name} ends before it starts.")
+        if period.first.year < 1900 or period.last.year > 2200:
+            raise EnclaveError(f"{period.name} is not within the years 1900 to 2200.")
+        return period
+
+    @classmethod
+    def _read(cls, text: str) -> Self:
+        match = re.fullmatch(r"(\d{4})(?:-([QW]?)(\d\d?))?", text)
+        if not match:
+            first, dots, last = text.partition("..")
+            day = date.fromisoformat(first.strip())
+            return cls(day, date.fromisoformat(last.strip())) if dots else cls.around(day, "day")
+        year, kind, number = int(match[1]), match[2], int(match[3] or 1)
+        if kind == "W":
+            return cls.around(date.fromisocalendar(year, number, 1), "week")
+        if kind == "Q":
+            return cls.around(date(year, 3 * number, 1), "quarter")
+        return cls.around(date(year, number, 1), "month" if match[3] else "year")
+
+    @property
+    def name(self) -> str:
+        """As `parse` reads it."""
+        return {
+            "day": f"{self.first}",
+            "week": f"{self.first:%G-W%V}",
+            "month": f"{self.first:%Y-%m}",
+            "quarter": f"{self.first.year}-Q{self.last.month // 3}",
+            "year": f"{self.first.year}",
+            None: f"{self.first}..{self.last}",
+        }[self.grain]
+
+    @property
+    def title(self) -> str:
+        """As the operator reads it."""
+        return {
+            "day": formats.day(self.first),
+            "week": f"the week of {formats.day(self.first)}",
+            "month": f"{self.first:%B %Y}",
+            "quarter": f"Q{self.last.month // 3} {self.first.year}",
+            "year": f"{self.first.year}",
+            None: f"{formats.day(self.first)} to {formats.day(self.last)}",
+        }[self.grain]
+
+    @property
+    def days(self) -> int:
+        return (self.last - self.first).days + 1
+
+    @property
+    def sql(self) -> str:
+        return f"orders.order_date BETWEEN DATE '{self.first}' AND DATE '{self.last}'"
+
+    def previous(self) -> "Period":
+        if self.grain:
+            return Period.around(self.first - _DAY, self.grain)
+        return self.lead_up(self.days)
+
+    def lead_up(self, days: int) -> "Period":
+        """The days just before it."""
+        return Period(self.first - timedelta(days), self.first - _DAY)
+
+    def days_within(self, other: "Period") -> int:
+        return max(0, Period(max(self.first, other.first), min(self.last, other.last)).days)
+
+
+def trading_span(db: Reader) -> Period | None:
+    """From the oldest order to the newest, or None for a shop without orders."""
+    first, last = db.row("SELECT min(order_date), max(order_date) FROM orders")
+    return None if first is None else Period(first, last)
+
+
+def require_trading_span(db: Reader) -> Period:
+    if span := trading_span(db):
+        return span
+    raise EnclaveError("This shop has no orders yet. Import some first.", "not_found")
+
+
+def latest(span: Period, grain: Grain, count: int) -> list[Period]:
+    """Up to `count` periods that touch the span, oldest first, ending with the newest."""
+    periods = [Period.around(span.last, grain)]
+    while len(periods) < count and periods[-1].first > span.first:
+        periods.append(periods[-1].previous())
+    return periods[::-1]

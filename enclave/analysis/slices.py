@@ -1,0 +1,157 @@
+"""The dimensions along which a shop's orders can be cut, and the slices that they make."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import duckdb
+
+from enclave.errors import EnclaveError
+from enclave.privacy import crowd
+from enclave.privacy.limits import Limits
+from enclave.store import Reader, quote
+from enclave.store.columns import Column, columns
+
+# Pairs of a dimension and its value, where None stands for lines that have none. The whole shop is ().
+Slice = tuple[tuple[str, str | None], ...]
+
+PRODUCT = "product_id"
+# A line's status changes as it ages, so it would pass for a cause in every newest period.
+STATUS = "status"
+
+_STANDARD = frozenset({"region", "country", "channel", "category", "supplier", "segment", PRODUCT, STATUS})
+_LABEL_TYPES = frozenset({"VARCHAR", "BOOLEAN", "INTEGER", "BIGINT"})
+_HINTS = 12
+
+
+@dataclass(frozen=True)
+class Lens:
+    """How one reader may cut the shop. The operator's lens hides nothing: its group size is 1."""
+
+    dimensions: Mapping[str, Column]
+    hidden_columns: frozenset[str]
+    group_size: int
+    private_names: bool
+
+    @classmethod
+    def of_operator(cls, db: Reader) -> "Lens":
+        cuts = [column for column in _cuts(db) if column.shared or column.role == "standard"]
+        return cls(_by_name(db, cuts), frozenset(), group_size=1, private_names=True)
+
+    @classmethod
+    def of_agent(cls, db: Reader) -> "Lens":
+        hidden = frozenset(column.name for column in columns(db, "orders") if not column.shared)
+        cuts = [column for column in _cuts(db) if column.shared]
+        return cls(_by_name(db, cuts), hidden, db.load(Limits).group_size, private_names=False)
+
+    def column(self, dimension: str) -> str:
+        return f"{self.dimensions[dimension].relation}.{quote(dimension)}::VARCHAR"
+
+    def source(self, dimensions: Iterable[str]) -> str:
+        """The join is the dearest part of a scan, so it is made only for those who need it."""
+        if all(self.dimensions[name].relation == "orders" for name in dimensions):
+            return "orders"
+        return "orders LEFT JOIN customers ON customers.customer_id = orders.customer_id"
+
+    def condition(self, part: Slice) -> str:
+        tests = (
+            f"coalesce({self.column(name)}, '') = ''" if value is None else f"{self.column(name)} = {literal(value)}"
+            for name, value in part
+        )
+        return f"({' AND '.join(tests) or 'true'})"
+
+    def allows(self, mask: int) -> bool:
+        return crowd.may_be_shown(mask, self.group_size)
+
+    def label(self, db: Reader, part: Slice) -> dict[str, str | None]:
+        """A product goes by its name, where that may be shown and means no other."""
+        named = dict(part)
+        name = self.product_name(db, named.get(PRODUCT))
+        if name and len(self._products_called(db, name)) == 1:
+            del named[PRODUCT]
+            named["product"] = name
+        return named
+
+    def product_name(self, db: Reader, product_id: str | None) -> str | None:
+        name: str | None = db.value(f"SELECT name FROM ({self._named_products}) WHERE product_id = ?", [product_id])
+        return name
+
+    def resolve(self, db: Reader, label: Mapping[str, str | None]) -> Slice:
+        """The slice that `label` names, whatever its case."""
+        names = {name.casefold(): name for name in self.dimensions}
+        part: list[tuple[str, str | None]] = []
+        for key, value in label.items():
+            if key.casefold() == "product" and PRODUCT in self.dimensions:
+                part.append((PRODUCT, value and self._product_id(db, value)))
+            elif name := names.get(key.casefold()):
+                part.append((name, self._known_value(db, name, value) if value else None))
+            else:
+                offered = [*self.dimensions, *["product"] * (PRODUCT in self.dimensions)]
+                raise EnclaveError(f"A slice cannot use {key[:60]!r}. It can use: {', '.join(offered)}.")
+        return tuple(part)
+
+    @property
+    def _named_products(self) -> str:
+        shown = "true" if self.private_names else "false" if "product" in self.hidden_columns else "NOT name_private"
+        return f"SELECT product_id, name FROM product_records WHERE {shown}"
+
+    def _products_called(self, db: Reader, name: str) -> list[str]:
+        return db.values(f"SELECT product_id FROM ({self._named_products}) WHERE lower(name) = lower(?)", [name])
+
+    def _product_id(self, db: Reader, name: str) -> str:
+        found = self._products_called(db, name) or db.values(
+            "SELECT product_id FROM product_records WHERE product_id = ?", [name]
+        )
+        if len(found) > 1:
+            raise EnclaveError(
+                f"Several products are called {name!r}. Slice by product_id.", "ambiguous", candidates=found[:_HINTS]
+            )
+        if not found:
+            near = difflib.get_close_matches(name, db.values(f"SELECT name FROM ({self._named_products})"), n=5)
+            raise EnclaveError(f"There is no product {name!r}.", "not_found", candidates=near)
+        return found[0]
+
+    def _known_value(self, db: Reader, dimension: str, value: str) -> str:
+        source = self.source([dimension])
+        if db.rows(f"SELECT 1 FROM {source} WHERE {self.condition(((dimension, value),))} LIMIT 1"):
+            return value
+        known: list[str] = db.values(
+            f"""SELECT {self.column(dimension)} AS value FROM {source} WHERE {self.column(dimension)} <> ''
+                GROUP BY 1 HAVING bit_count(bit_or({crowd.line_mask()})::HUGEINT) >= ? ORDER BY count(*) DESC, 1""",
+            [self.group_size],
+        )
+        for candidate in known:
+            if candidate.casefold() == value.casefold():
+                return candidate
+        hints = dict.fromkeys(difflib.get_close_matches(value, known) + known)
+        raise EnclaveError(f"No order has the {dimension} {value!r}.", "not_found", candidates=list(hints)[:_HINTS])
+
+
+def literal(text: str) -> str:
+    """Conditions are composed and repeated, which parameters do not lend themselves to."""
+    return str(duckdb.ConstantExpression(text))
+
+
+def dimensions_of(*parts: Slice) -> tuple[str, ...]:
+    return tuple(name for part in parts for name, _ in part)
+
+
+def _cuts(db: Reader) -> list[Column]:
+    return [
+        column
+        for column in (*columns(db, "orders"), *columns(db, "customers"))
+        if (column.type in _LABEL_TYPES if column.role == "imported" else column.name in _STANDARD)
+    ]
+
+
+def _by_name(db: Reader, cuts: list[Column]) -> dict[str, Column]:
+    """A customer's column counts where some customer has it, and the orders have no column of that name."""
+    taken = {column.name for column in columns(db, "orders") if column.role != "imported"}
+    found: dict[str, Column] = {}
+    for column in cuts:
+        if column.relation == "orders" or (
+            column.name not in taken
+            and db.rows(f"SELECT 1 FROM customers WHERE {quote(column.name)} IS NOT NULL LIMIT 1")
+        ):
+            found.setdefault(column.name, column)
+    return found

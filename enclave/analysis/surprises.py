@@ -1,0 +1,159 @@
+"""Judges each slice's series against its own forecast. docs/analysis.md has the method."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from enclave.analysis import evidence, forecasts
+from enclave.analysis.evidence import SILENT, Signal
+from enclave.analysis.slices import Slice
+from enclave.analysis.tallies import Series, Tallies, Tally
+
+# What a surprise needs beyond the cost of searching every slice in every period.
+MARGIN = 3.0
+
+_LEAST_EFFECT = 0.15
+_LEAST_SHARE = 0.005
+# How far a slice's lines, their size and their price wander for no reason worth naming, and how far the whole shop's.
+_DRIFT = (0.02, 0.02, 0.01)
+_SHOP_DRIFT = 0.04
+# A forecast is a median of few points, and adds this many points' worth of noise, divided among them.
+_FORECAST_NOISE = 1.6
+
+
+@dataclass(frozen=True)
+class Surprise:
+    part: Slice
+    at: int
+    # The value that was to be expected, of the lines that were tallied.
+    expected: float
+    odds: float
+    convincing: bool
+
+
+class Judge:
+    """`exposure` is each period's days with orders. `season` is the number of periods after which they repeat."""
+
+    def __init__(self, tallies: Tallies, whole: Series, exposure: Sequence[int], season: int) -> None:
+        self._tallies, self._whole, self._exposure, self._season = tallies, whole, exposure, season
+        self._all = Tally.total(whole)
+        self._spread = evidence.spread(self._all)
+        self._points = range(forecasts.FEWEST_NEIGHBOURS, len(whole))
+
+    def is_worth_a_look(self, series: Series) -> bool:
+        """A cheap and generous test against the series' overall means, which spares most slices their forecasts."""
+        total = Tally.total(series)
+        share, (size_spread, price_spread) = total.lines / self._all.lines, self._spread
+        bound = 9 * (1 - share) ** 2
+        for own, whole in zip(series, self._whole, strict=True):
+            n, usual = own.lines, whole.lines * share
+            if (n - usual) ** 2 > bound * (n + usual) / 2 + 1:
+                return True
+            if n and (
+                (own.size / n - total.size / total.lines) ** 2 * n > 1.5 * bound * size_spread
+                or (own.price / n - total.price / total.lines) ** 2 * n > 1.5 * bound * price_spread
+            ):
+                return True
+        return False
+
+    def surprises(self, part: Slice, series: Series, only_at: int | None = None) -> list[Surprise]:
+        track = _Track(series, self._whole if part else None, self._exposure, self._season)
+        total = Tally.total(series)
+        spreads = [max(pair) for pair in zip(evidence.spread(total), self._spread, strict=True)]
+        cost = self._tallies.search_cost(part) + math.log(len(self._points))
+        usual_clustering = self._tallies.clustering(part, total, self._all)
+
+        def signals(at: int) -> list[Signal]:
+            clustering = max(usual_clustering, self._tallies.clustering(part, series[at], self._whole[at]))
+            return track.signals(at, clustering, spreads)
+
+        points = self._points if only_at is None else [only_at]
+        found = {at: signals(at) for at in points if not part or track.stands_out(at, spreads)}
+        found = {at: each for at, each in found.items() if evidence.combined(each) - cost >= MARGIN}
+        if not found:
+            return []
+        # A slice that always swings must swing further to be news.
+        dispersions = list(map(evidence.dispersion, zip(*map(signals, self._points), strict=True)))
+        drifts = _DRIFT if part else (_SHOP_DRIFT,) * 3
+        surprises = []
+        for at, each in found.items():
+            doubted = list(map(Signal.doubted, each, dispersions, drifts))
+            expected, usual_total = track.expected_value(at), self.usual_total(at)
+            convincing = (
+                evidence.combined(doubted) - cost >= MARGIN
+                and abs(evidence.net_effect(each)) >= _LEAST_EFFECT
+                and abs(series[at].value - expected) >= _LEAST_SHARE * usual_total > 0
+            )
+            surprises.append(Surprise(part, at, expected, evidence.combined(each) - cost, convincing))
+        return surprises
+
+    def moves(self, series: Series, at: int) -> list[float]:
+        """How far the slice, and then the rest, are from their own recent daily values."""
+        return [
+            evidence.move(self._recent_rate(each, at) * self._exposure[at], each[at].value)
+            for each in (series, list(map(Tally.without, self._whole, series)))
+        ]
+
+    def usual_total(self, at: int) -> float:
+        return abs(self._recent_rate(self._whole, at)) * self._exposure[at]
+
+    def _recent_rate(self, series: Series, at: int) -> float:
+        return median(series[near].value / self._exposure[near] for near in forecasts.neighbours(at))
+
+
+class _Track:
+    """A slice's lines, size and price as logs against the rest of the shop, or the shop's against the calendar."""
+
+    def __init__(self, series: Series, whole: Series | None, exposure: Sequence[int], season: int) -> None:
+        self._series, self._season, self._is_slice = series, season, whole is not None
+        self._rest = list(map(Tally.without, whole, series)) if whole else [Tally(days) for days in exposure]
+        pairs = list(zip(series, self._rest, strict=True))
+        self._logs = [
+            [math.log((own.lines + 0.5) / (rest.lines + 0.5 * self._is_slice)) for own, rest in pairs],
+            [own.size / own.lines - rest.size / rest.lines if own.lines and rest.lines else 0 for own, rest in pairs],
+            [own.price / own.lines - rest.price / rest.lines if own.lines and rest.lines else 0 for own, rest in pairs],
+        ]
+        self._trend = forecasts.slope(self._logs[0]) if len(series) > 2 * forecasts.NEIGHBOURS else 0
+
+    def stands_out(self, at: int, spreads: Sequence[float]) -> bool:
+        """From the recent past alone, by a generous measure."""
+        lines = max(self._series[at].lines, self._series[at - 1].lines, 1)
+        first = forecasts.neighbours(at).start
+        return any(
+            (logs[at] - median(logs[first:at])) ** 2 * lines > 12 * spread
+            for logs, spread in zip(self._logs, (1, *spreads), strict=True)
+        )
+
+    def signals(self, at: int, clustering: float, spreads: Sequence[float]) -> list[Signal]:
+        own, rest = self._series[at], self._rest[at]
+        near = [self._series[near] for near in forecasts.neighbours(at)]
+        if not rest.lines or not any(self._rest[near].lines for near in forecasts.neighbours(at)):
+            return [SILENT] * 3
+        expected = self._expected_lines(at)
+        # An unfinished period is short, and its forecast still rests on whole ones.
+        weight = min(1, expected / max(median(tally.lines for tally in near), 1))
+        noise = clustering * (1 + _FORECAST_NOISE * weight / len(near))
+        noise *= 1 + self._is_slice * expected / rest.lines
+        effect = math.log((own.lines + 0.5) / (expected + 0.5))
+        # A rise is judged as if the forecast were a little too low, since a low count says little about its mean.
+        usual = expected if effect < 0 else min(expected + 1, own.lines)
+        volume = Signal(effect, noise / max(expected, own.lines), evidence.deviance(own.lines, max(usual, 0.5)) / noise)
+        if not own.lines or not all(tally.lines for tally in near):
+            return [volume, SILENT, SILENT]
+        scarcity = 1 / own.lines + _FORECAST_NOISE / len(near) / median(tally.lines for tally in near)
+        scarcity *= clustering * (1 + self._is_slice * own.lines / rest.lines)
+        return [volume] + [
+            Signal.normal(logs[at] - forecasts.forecast(logs, at, self._season), max(spread, now) * scarcity)
+            for logs, spread, now in zip(self._logs[1:], spreads, evidence.spread(own), strict=True)
+        ]
+
+    def expected_value(self, at: int) -> float:
+        near = [self._series[near] for near in forecasts.neighbours(at) if self._series[near].lines]
+        if len(near) <= len(forecasts.neighbours(at)) // 2:
+            return 0
+        return self._expected_lines(at) * median(tally.value / tally.lines for tally in near)
+
+    def _expected_lines(self, at: int) -> float:
+        odds = math.exp(forecasts.forecast(self._logs[0], at, self._season, self._trend))
+        return max(odds * (self._rest[at].lines + 0.5 * self._is_slice) - 0.5, 0.5)

@@ -1,0 +1,186 @@
+"""One scan of the orders, boiled down to a few sums for every slice of one or two dimensions in every period.
+
+The sums only steer the search. Every figure that is reported is counted again from all the lines.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+from operator import sub
+from typing import NamedTuple
+
+from enclave.analysis.metrics import Metric
+from enclave.analysis.periods import Period
+from enclave.analysis.slices import PRODUCT, STATUS, Lens, Slice, dimensions_of, literal
+from enclave.store import Reader
+
+Family = tuple[str, ...]
+
+_FEWEST_LINES = 8
+# Past this step, two sampled lines are hardly ever of one order.
+_SCATTERED = 6
+_IMPLIED_BY_PRODUCT = frozenset({"category", "supplier"})
+
+
+class Tally(NamedTuple):
+    """Sums over lines. `size` and `price` are measured from what is usual for each line's product."""
+
+    lines: int = 0
+    # The other lines in each line's order.
+    companions: float = 0
+    value: float = 0
+    size: float = 0
+    size_squared: float = 0
+    price: float = 0
+    price_squared: float = 0
+
+    def without(self, other: "Tally") -> "Tally":
+        return Tally(*map(sub, self, other))
+
+    @classmethod
+    def total(cls, tallies: Sequence["Tally"]) -> "Tally":
+        return cls(*map(sum, zip(*tallies, strict=True)))
+
+
+Series = list[Tally]
+_NOTHING = Tally()
+
+
+def count_lines(db: Reader, lens: Lens, periods: Sequence[Period], scope: Slice = ()) -> int:
+    source, where = lens.source(dimensions_of(scope)), lens.condition(scope)
+    return sum(db.value(f"SELECT count(*) FROM {source} WHERE {period.sql} AND {where}") for period in periods)
+
+
+class Tallies:
+    """Lives in temporary tables of the reader's cursor, so a reader has one at a time."""
+
+    def __init__(
+        self,
+        db: Reader,
+        lens: Lens,
+        metric: Metric,
+        periods: Sequence[Period],
+        *,
+        scope: Slice = (),
+        step: int = 1,
+        product_pairs: bool = True,
+        least_share: float = 0,
+    ) -> None:
+        """Takes one line in `step`, and keeps the slices that have `least_share` of some period's value."""
+        self._db, self._periods, self.step = db, len(periods), step
+        searched = [name for name in lens.dimensions if name != STATUS and name not in dimensions_of(scope)]
+        self._aliases = {name: f"d{index}" for index, name in enumerate(searched)}
+        self._scan(lens, metric, periods, scope)
+        self._togetherness = self._measure_togetherness()
+        self._aliases = {name: self._aliases[name] for name in self._varied()}
+        self._families = [(), *combinations(self._aliases, 1)]
+        self._families += [pair for pair in combinations(self._aliases, 2) if _worth_pairing(pair, product_pairs)]
+        self.series = self._sum("true", least_share)
+        self.members: dict[Family, list[Slice]] = defaultdict(list)
+        for part in filter(None, self.series):
+            self.members[dimensions_of(part)].append(part)
+        self._families_of_width = [sum(len(family) == width for family in self.members) for width in range(3)]
+
+    def inside(self, part: Slice, but_not: Sequence[Slice] = ()) -> dict[Slice, Series]:
+        """What each slice has in common with `part`."""
+        return self._sum(" AND NOT ".join(map(self._condition, [part, *but_not])), least_share=None)
+
+    def search_cost(self, part: Slice) -> float:
+        """The log odds against a slice before the data are seen. Single dimensions and pairs get half each."""
+        return math.log(2 * self._families_of_width[len(part)] * len(self.members[dimensions_of(part)])) if part else 0
+
+    def clustering(self, part: Slice, tally: Tally, whole: Tally) -> float:
+        """How many of the slice's lines move together: its own, and those of its order that fall in the slice too."""
+        together = math.prod(self._togetherness[name] for name, _ in part)
+        return 1 + tally.companions / max(tally.lines, 1) * max(together, tally.lines / max(whole.lines, 1))
+
+    def _scan(self, lens: Lens, metric: Metric, periods: Sequence[Period], scope: Slice) -> None:
+        labels = "".join(f"coalesce({lens.column(name)}, '') AS {alias}, " for name, alias in self._aliases.items())
+        which = " ".join(f"WHEN {period.sql} THEN {index}" for index, period in enumerate(periods))
+        span = Period.spanning(periods)
+        sampled = f"hash(orders.rowid) % {self.step} = 0" if self.step > 1 else "true"
+        order = "orders.order_id" if self.step < _SCATTERED else "NULL"
+        self._db.rows(f"""
+            CREATE OR REPLACE TEMP TABLE tallied_lines AS
+            SELECT {labels} CASE {which} END AS period, {order}::VARCHAR AS order_id, orders.product_id AS product,
+                   ({metric.value})::DOUBLE AS value, ({metric.size})::DOUBLE AS size, ({metric.price})::DOUBLE AS price
+            FROM {lens.source([*self._aliases, *dimensions_of(scope)])}
+            WHERE {span.sql} AND ({" OR ".join(period.sql for period in periods)})
+              AND {sampled} AND {metric.counted} AND {lens.condition(scope)}
+        """)
+        self._db.rows(f"""
+            CREATE OR REPLACE TEMP TABLE tallied_cells AS
+            WITH usual AS (SELECT product, avg(size) AS size, avg(price) AS price FROM tallied_lines GROUP BY 1),
+                 baskets AS (
+                     SELECT order_id, count(*) - 1 AS companions FROM tallied_lines
+                     WHERE order_id IS NOT NULL GROUP BY 1 HAVING companions > 0),
+                 centred AS (
+                     SELECT l.* REPLACE (coalesce(l.size - usual.size, 0) AS size,
+                                         coalesce(l.price - usual.price, 0) AS price),
+                            coalesce(companions, 0) AS companions
+                     FROM tallied_lines l
+                     JOIN usual ON usual.product IS NOT DISTINCT FROM l.product
+                     LEFT JOIN baskets ON baskets.order_id = l.order_id)
+            SELECT {"".join(f"{alias}, " for alias in self._aliases.values())} period,
+                   count(*)::DOUBLE AS lines, sum(companions)::DOUBLE AS companions, sum(value) AS value,
+                   sum(size) AS size, sum(size * size) AS size_squared,
+                   sum(price) AS price, sum(price * price) AS price_squared
+            FROM centred GROUP BY ALL
+        """)
+
+    def _measure_togetherness(self) -> dict[str, float]:
+        """For each dimension, the chance that two lines of one order agree: 1 for a region, less for a category."""
+        agreement = "".join(f", coalesce(avg((a.{d} = b.{d})::INTEGER), 1)" for d in self._aliases.values())
+        _, *chances = self._db.row(f"""
+            WITH some_lines AS (
+                SELECT rowid AS line, * FROM tallied_lines WHERE order_id IS NOT NULL
+                ORDER BY hash(order_id), line LIMIT 1500)
+            SELECT count(*) {agreement}
+            FROM some_lines a JOIN some_lines b ON a.order_id = b.order_id AND a.line < b.line
+        """)
+        return dict(zip(self._aliases, chances, strict=True))
+
+    def _varied(self) -> list[str]:
+        tests = "".join(f", min({alias}) < max({alias})" for alias in self._aliases.values())
+        _, *varied = self._db.row(f"SELECT count(*) {tests} FROM tallied_cells")
+        return [name for name, varies in zip(self._aliases, varied, strict=True) if varies]
+
+    def _condition(self, part: Slice) -> str:
+        tests = (f"{self._aliases[name]} = {literal(value or '')}" for name, value in part)
+        return f"({' AND '.join(tests) or 'true'})"
+
+    def _sum(self, where: str, least_share: float | None) -> dict[Slice, Series]:
+        aliases = list(self._aliases.values())
+        sets = ", ".join(f"({', '.join(['period', *map(self._aliases.__getitem__, f)])})" for f in self._families)
+        key = ", ".join(aliases) or "NULL"
+        worthwhile = f"""QUALIFY coalesce({key}) IS NULL OR
+            sum(lines) OVER part >= {_FEWEST_LINES} AND bool_or(share >= {least_share}) OVER part"""
+        rows = self._db.rows(f"""
+            WITH sums AS (
+                SELECT {key}, period, {", ".join(f"sum({field}) AS {field}" for field in Tally._fields)},
+                       abs(sum(value)) / abs(first(sum(value)) OVER (
+                           PARTITION BY period ORDER BY sum(lines) DESC)) AS share
+                FROM tallied_cells WHERE {where} GROUP BY GROUPING SETS ({sets}))
+            SELECT * EXCLUDE (share) FROM sums WINDOW part AS (PARTITION BY {key})
+            {"" if least_share is None else worthwhile}
+        """)
+        width = max(len(aliases), 1)
+        found: dict[tuple[str | None, ...], Series] = defaultdict(lambda: [_NOTHING] * self._periods)
+        found[(None,) * width] = [_NOTHING] * self._periods
+        for row in rows:
+            found[row[:width]][row[width]] = Tally._make(row[width + 1 :])
+        return {
+            tuple(
+                (name, value or None) for name, value in zip(self._aliases, key, strict=False) if value is not None
+            ): series
+            for key, series in found.items()
+        }
+
+
+def subtract(series: dict[Slice, Series], taken: dict[Slice, Series]) -> dict[Slice, Series]:
+    return series | {part: list(map(Tally.without, series[part], taken[part])) for part in taken if part in series}
+
+
+def _worth_pairing(pair: tuple[str, str], product_pairs: bool) -> bool:
+    return PRODUCT not in pair or (product_pairs and _IMPLIED_BY_PRODUCT.isdisjoint(pair))
