@@ -9,6 +9,11 @@ from enclave.store.demo import write_demo
 from tests.support import Agent
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Without a screen there is no GPU either, and Qt warns as it looks for one.
+os.environ.setdefault("QT_QUICK_BACKEND", "software")
+os.environ.setdefault("QTWEBENGINE_CHROMIUM_FLAGS", "--disable-gpu")
+
+pytest_plugins = ["tests.window_fixtures"]
 
 
 @pytest.fixture(autouse=True)

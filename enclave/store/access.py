@@ -75,9 +75,7 @@ class Reader:
         return [record(**dict(zip(names, row, strict=True))) for row in rows]
 
     def arrow(self, sql: str, parameters: Parameters = ()) -> pa.Table:
-        table = self.cursor.execute(sql, parameters).to_arrow_table()
-        assert table is not None, "a query always has a result"
-        return table
+        return self.cursor.sql(sql, params=parameters or None).to_arrow_table()
 
     def load(self, document: type[D]) -> D:
         return document.model_validate_json(

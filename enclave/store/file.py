@@ -77,6 +77,12 @@ class Store:
         if db.topics:
             self.changed.publish(frozenset(db.topics))
 
+    def interrupt(self, db: Reader) -> None:
+        """From any thread: stops the query that a reader is running, if it still is."""
+        with self._cursors_changed:
+            if db.cursor in self._cursors:
+                db.cursor.interrupt()
+
     @contextmanager
     def writing_alone(self) -> Iterator[None]:
         """Keeps other threads from writing between this thread's transactions."""

@@ -1,1 +1,88 @@
 """Tools that move the operator's screen."""
+
+from datetime import date
+
+from enclave import orders
+from enclave.errors import EnclaveError
+from enclave.orders import Selection, Status
+from enclave.privacy.crowd import line_mask, may_be_shown
+from enclave.privacy.limits import Limits
+from enclave.privacy.replies import Answer
+from enclave.purchasing.desk import open_desk
+from enclave.screen import Screen, View
+from enclave.store import Reader, Writer
+from enclave.store.columns import columns
+from enclave.tools.arguments import Name
+from enclave.tools.definition import workspace_tool
+
+_FILTERED_COLUMNS = {"date_from": "order_date", "date_to": "order_date"}
+
+
+@workspace_tool("Show orders to the operator")
+def search_orders(
+    db: Writer,
+    region: Name | None = None,
+    status: Status | None = None,
+    product_id: Name | None = None,
+    date_from: date | None = None,
+    date_to: date | None = None,
+) -> Answer:
+    """Shows the matching order lines on the operator's screen. You get their count and totals, never the lines.
+
+    Days are like 2025-03-01, and both ends count. Totals that stand on too few customers are withheld.
+    """
+    if date_from and date_to and date_from > date_to:
+        raise EnclaveError(f"date_from ({date_from}) is after date_to ({date_to}). Swap them.")
+    shared = {column.name for column in columns(db, "orders") if column.shared}
+    selection = Selection(region=region, status=status, product_id=product_id, date_from=date_from, date_to=date_to)
+    for name in selection.model_dump(exclude_none=True):
+        if (column := _FILTERED_COLUMNS.get(name, name)) not in shared:
+            raise EnclaveError(f"The operator keeps {column} private, so leave out {name}.", "refused")
+    if product_id and not db.value("SELECT count(*) FROM product_records WHERE product_id = ?", [product_id]):
+        raise EnclaveError(f"No product has the id {product_id!r}. get_product finds one by name.", "not_found")
+    group_size = db.load(Limits).group_size
+    selection = selection.model_copy(update={"region": region and _known_region(db, region, group_size)})
+    db.save(Screen(view="orders", orders=selection))
+
+    found = orders.totals(db, selection)
+    figures = {
+        "lines": (found.lines, found.lines_mask),
+        "orders": (found.orders, found.lines_mask),
+        **({"units": (found.units, found.units_mask)} if "quantity" in shared else {}),
+        **({"revenue": (found.revenue, found.revenue_mask)} if "revenue" in shared else {}),
+    }
+    shown = {name: value for name, (value, mask) in figures.items() if may_be_shown(mask, group_size)}
+    if len(shown) == len(figures):
+        return {"shown_to_operator": True, **shown}
+    return {
+        "shown_to_operator": True,
+        **shown,
+        "hidden": len(figures) - len(shown),
+        "note": f"Figures that stand on fewer than {group_size} customers are withheld. Widen the dates or filters.",
+    }
+
+
+@workspace_tool("Open a view")
+def open_view(db: Writer, view: View) -> Answer:
+    """Moves the operator's screen. Opening `purchasing` opens the purchasing desk, which adds tools for buying."""
+    db.save(Screen(view=view))
+    if view != "purchasing":
+        return {"view": view}
+    open_desk(db)
+    return {"view": view, "note": "The desk is open, and its tools are now offered. Start with search_products."}
+
+
+def _known_region(db: Reader, asked: str, group_size: int) -> str:
+    """The region as the shop spells it. A small one is not told apart from one that does not exist."""
+    regions = db.rows(
+        f"SELECT region, bit_or({line_mask()}) FROM orders WHERE region IS NOT NULL GROUP BY 1 ORDER BY 1"
+    )
+    open_regions: list[str] = [region for region, mask in regions if may_be_shown(mask, group_size)]
+    if asked in open_regions:
+        return asked
+    for region in open_regions:
+        if region.casefold() == asked.casefold():
+            return region
+    if not regions:
+        raise EnclaveError("This shop's orders have no regions, so leave out region.", "not_found")
+    raise EnclaveError(f"No region {asked!r} is large enough to report on.", "not_found", regions=open_regions)

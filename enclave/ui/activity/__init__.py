@@ -1,0 +1,1 @@
+"""The log, the meter and the list of tools."""

@@ -1,0 +1,36 @@
+"""The tools that agents are offered just now, as the page really registered them."""
+
+from PySide6.QtWidgets import QWidget
+
+from enclave.ui.context import Context
+from enclave.ui.widgets import Slot, column, label, scrolling, tooltip
+
+_GROUPS = {
+    "read": ("Look things up", "Answers only, never rows."),
+    "workspace": ("Arrange your workspace", "You can always undo these."),
+    "write": ("Change the shop", "Only with your approval."),
+}
+
+
+class ToolList(Slot):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._tools = context.registry.tools
+        self.names: list[str] = []
+
+    def show_tools(self, names: list[str]) -> None:
+        self.names = names
+        registered = [tool for name, tool in self._tools.items() if name in names]
+        layout = column(spacing=4, margin=14)
+        for kind, (heading, promise) in _GROUPS.items():
+            layout.addLayout(column(label(heading, "heading"), label(promise, "small"), 2, spacing=2))
+            for tool in registered:
+                if kind == ("write" if tool.consequential else tool.kind):
+                    entry = label(f"{tool.name}  ·  {tool.title}", wrap=True)
+                    entry.setToolTip(tooltip(tool.description))
+                    layout.addWidget(entry)
+            layout.addSpacing(12)
+        layout.addStretch(1)
+        content = QWidget()
+        content.setLayout(layout)
+        self.fill(scrolling(content))

@@ -1,0 +1,95 @@
+"""Starts the application, and moves it from one shop's window to another's."""
+
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication
+
+from enclave import home
+from enclave.agents.link.access import hold_or_link
+from enclave.agents.link.holder import Holder
+from enclave.agents.loop import ToolLoop
+from enclave.ui.context import readable
+from enclave.ui.startup import prepare_qt
+from enclave.ui.theme import theme
+from enclave.ui.window import Window
+
+
+class Launcher(QObject):
+    """There is one window, and each shop that is opened gets a new one."""
+
+    def __init__(self, loop: ToolLoop) -> None:
+        super().__init__()
+        self.window: Window | None = None
+        self._loop = loop
+
+    def show(self, holder: Holder) -> Window:
+        theme()
+        earlier = self.window
+        self.window = window = Window(self._loop, holder)
+        window.context.store_wanted.connect(self._switch)
+        window.closed.connect(lambda: self._forget(window))
+        if earlier:
+            window.restoreGeometry(earlier.saveGeometry())
+        window.show()
+        if earlier:
+            earlier.close()
+        home.remember_store(holder.shop.store.path)
+        return window
+
+    def complain(self, error: BaseException) -> None:
+        logged = readable(error)
+        if self.window:
+            self.window.context.complain(logged)
+
+    def close(self) -> None:
+        if self.window:
+            self.window.close()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # pages must go before their profile
+
+    def _forget(self, window: Window) -> None:
+        if self.window is window:
+            self.window = None
+
+    def _switch(self, path: Path) -> None:
+        if self.window and path.resolve() != self.window.context.store.path:
+            self.window.context.run(self.window, take(path), lambda holder: holder and self.show(holder))
+
+
+async def take(path: Path) -> Holder | None:
+    """Takes a store for a window. If another window has it, that one comes to the front instead."""
+    found = await hold_or_link(path, has_window=True)
+    if isinstance(found, Holder):
+        return found
+    await found.request("show_window")
+    await found.close()
+    return None
+
+
+def run(path: Path, *, asked_for: bool) -> int:
+    with ToolLoop() as loop:
+        holder = loop.run(take(path))
+        if holder is None:
+            print(f"{path} is already open, so its window was brought to the front.")
+            return 0
+        prepare_qt()
+        app = QApplication(sys.argv[:1])
+        app.setDesktopFileName("enclave")
+        launcher = Launcher(loop)
+        sys.excepthook = lambda _, error, __: launcher.complain(error)
+        _quit_on_signals(app)
+        launcher.show(holder)
+        status = app.exec()
+        launcher.close()
+        return status
+
+
+def _quit_on_signals(app: QApplication) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: app.exit())
+    # Python runs signal handlers only when it gets to run at all.
+    timer = QTimer(app, interval=250)
+    timer.timeout.connect(lambda: None)
+    timer.start()

@@ -1,0 +1,1 @@
+"""The native dialog that every change waits for."""

@@ -1,0 +1,105 @@
+"""What the window tells the operator: passing messages, and banners that stay until they are dealt with."""
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+
+from enclave import formats
+from enclave.approvals import proposals
+from enclave.privacy import budget
+from enclave.privacy.limits import Limits
+from enclave.store import Topic, Writer
+from enclave.ui.approval.expired import ExpiredDialog
+from enclave.ui.context import Context
+from enclave.ui.widgets import Tone, button, column, frame, icon_button, label, row, set_tone
+
+_TOAST_MS, _TOAST_WIDTH = 7000, 520
+
+
+class Toast(QFrame):
+    """Floats over the foot of its parent. An error stays until it is dismissed or replaced."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setProperty("role", "card")
+        self.message = label(wrap=True)
+        layout = row(6, self.message, icon_button("x", "Dismiss", self.hide), margin=8)
+        layout.setStretchFactor(self.message, 1)
+        self.setLayout(layout)
+        self._parent = parent
+        self._timer = QTimer(self, singleShot=True, interval=_TOAST_MS)
+        self._timer.timeout.connect(self.hide)
+        parent.installEventFilter(self)
+        self.hide()
+
+    def tell(self, message: str, tone: Tone | None) -> None:
+        self.message.setText(message)
+        set_tone(self.message, tone)
+        self._place()
+        self.show()
+        self.raise_()
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, message))
+        self._timer.stop()
+        if tone != "bad":
+            self._timer.start()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        width = min(_TOAST_WIDTH, self._parent.width() - 40)
+        height = self.heightForWidth(width)
+        self.setGeometry((self._parent.width() - width) // 2, self._parent.height() - height - 20, width, height)
+
+
+class Banners(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._layout = column(spacing=0)
+        self._shown: dict[str, QWidget] = {}
+        self.setLayout(self._layout)
+        context.listen(self, context.registry.budget_spent, lambda caller: self._ask_for_budget(caller.name))
+        context.listen(self, context.shop.approvals.stopped_changed, self._show_stopped)
+        context.watch(self, {Topic.PROPOSALS}, lambda db: len(proposals.expired(db)), self._show_expired)
+
+    def _ask_for_budget(self, caller: str) -> None:
+        def allow(db: Writer) -> None:
+            limits = db.load(Limits)
+            budget.allow_more(db, max(limits.daily_bytes, limits.max_bytes))
+
+        more = button("Allow as much again", lambda: self._context.write(self, allow, lambda _: self._drop("budget")))
+        text = f"Today's budget is spent, so {caller} gets no more answers."
+        self._raise("budget", text, more, button("Not today", lambda: self._drop("budget"), "quiet"))
+
+    def _show_stopped(self, names: frozenset[str]) -> None:
+        def resume() -> None:
+            for name in names:
+                self._context.shop.approvals.resume(name)
+
+        self._drop("stopped")
+        if names:
+            again = button("Allow again", lambda: self._context.loop.soon(resume))
+            self._raise("stopped", f"You stopped {', '.join(sorted(names))}. All its calls are refused.", again)
+
+    def _show_expired(self, count: int) -> None:
+        self._drop("expired")
+        if count:
+            review = button("Review", lambda: ExpiredDialog(self._context).open())
+            self._raise("expired", f"{formats.counted(count, 'request')} expired before you answered.", review)
+
+    def _raise(self, key: str, text: str, *buttons: QPushButton) -> None:
+        self._drop(key)
+        layout = row(4, words := label(text, tone="accent", wrap=True), *buttons, margin=6)
+        layout.setStretchFactor(words, 1)
+        outer = row(frame(layout, "note", "accent"))
+        outer.setContentsMargins(20, 10, 20, 0)
+        self._shown[key] = frame(outer)
+        self._layout.addWidget(self._shown[key])
+
+    def _drop(self, key: str) -> None:
+        if banner := self._shown.pop(key, None):
+            banner.hide()
+            banner.deleteLater()

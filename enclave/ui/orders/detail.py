@@ -1,0 +1,71 @@
+"""The pane that shows the whole order of the selected line, with its customer."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout
+
+from enclave import formats
+from enclave.store import Reader
+from enclave.store.columns import columns
+from enclave.ui.context import Context
+from enclave.ui.table import Row
+from enclave.ui.widgets import column, form, label, row
+
+_LINES_SHOWN = 100
+
+
+@dataclass(frozen=True)
+class Order:
+    line: Row
+    lines: list[Row]
+    customer: Row
+    imported: list[str]
+
+
+def order_of(db: Reader, line: Row) -> Order:
+    lines: list[Row] = db.records(dict, "SELECT * FROM orders WHERE order_id = ? ORDER BY line_no", [line["order_id"]])
+    customers: list[Row] = db.records(dict, "SELECT * FROM customers WHERE customer_id = ?", [line["customer_id"]])
+    imported = [found.name for found in columns(db, "orders") if found.role == "imported"]
+    return Order(line, lines or [line], customers[0] if customers else {}, imported)
+
+
+def lay_out(context: Context, order: Order) -> QLayout:
+    line = order.line
+    about = filter(None, [formats.day(line["order_date"]), line["channel"], line["country"], line["region"]])
+    left = column(
+        label(f"Order {line['order_id']}" if line["order_id"] else "Sale", "heading", wrap=True),
+        label(" · ".join(about), "muted", wrap=True),
+        *(_line(context, other) for other in order.lines[:_LINES_SHOWN]),
+        spacing=5,
+    )
+    if len(order.lines) > _LINES_SHOWN:
+        left.addWidget(label(f"and {formats.counted(len(order.lines) - _LINES_SHOWN, 'more line')}", "muted"))
+    revenue = context.money(sum(other["revenue"] for other in order.lines))
+    left.addLayout(row(label("Revenue", "strong"), None, label(revenue, "strong")))
+    left.addStretch(1)
+    known = {"customer_id": line["customer_id"], **order.customer, **{name: line.get(name) for name in order.imported}}
+    fields = []
+    for name, value in known.items():
+        if value is not None:
+            fields.append((name.replace("_", " ").capitalize(), text := label(str(value), wrap=True)))
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    details = form(fields)
+    details.setVerticalSpacing(4)
+    missing = label("Import orders with a customer column to see who bought.", "muted", wrap=True)
+    layout = row(left, column(details if fields else missing, None), spacing=28, margin=14)
+    layout.setStretch(0, 1)
+    layout.setStretch(1, 1)
+    return layout
+
+
+def _line(context: Context, line: Row) -> QLayout:
+    words = f"{formats.number(line['quantity'])} × " if line["quantity"] is not None else ""
+    words += line["product"] or line["product_id"] or "Sale"
+    notes = [f"{formats.percent(line['discount'])} off"] if line["discount"] else []
+    notes += [line["status"]] if line["status"] != "completed" else []
+    layout = row(
+        label(f"{words} ({', '.join(notes)})" if notes else words, wrap=True), label(context.money(line["amount"]))
+    )
+    layout.setStretch(0, 1)
+    return layout

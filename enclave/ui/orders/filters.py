@@ -1,0 +1,97 @@
+"""The Orders view's search and filters, which together make a selection."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import get_args
+
+from PySide6.QtCore import QDate, QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QDateEdit, QWidget
+
+from enclave.orders import Selection, Status
+from enclave.store import Reader
+from enclave.ui.widgets import SearchBox, button, column, label, row, unmnemonic
+
+_ANY = {"region": "All regions", "channel": "All channels", "status": "All statuses"}
+
+
+@dataclass(frozen=True)
+class Choices:
+    regions: list[str]
+    channels: list[str]
+    first_day: date | None
+    last_day: date | None
+
+
+def choices(db: Reader) -> Choices:
+    regions, channels = (
+        db.values(f"SELECT DISTINCT {name} FROM orders WHERE {name} IS NOT NULL ORDER BY 1 LIMIT 1000")
+        for name in ("region", "channel")
+    )
+    return Choices(regions, channels, *db.row("SELECT min(order_date), max(order_date) FROM orders"))
+
+
+class Filters(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.selection = Selection()
+        self._choices = Choices([], [], None, None)
+        self.search = SearchBox("Search orders, customers and products")
+        self.search.searched.connect(lambda text: self._set(text=text or None))
+        self._lists = {name: self._list(name) for name in _ANY}
+        self._from, self._to = self._day("date_from", "First day"), self._day("date_to", "Last day")
+        self._product = button("Remove the product filter", lambda: self._set(product_id=None))
+        self._clear = button("Clear", lambda: self.select(Selection()), "quiet")
+        days = (self._from, label("to", "muted"), self._to)
+        self.setLayout(column(row(self.search, self._product, self._clear), row(*self._lists.values(), *days, None)))
+        self._show()
+
+    def offer(self, offered: Choices) -> None:
+        self._choices = offered
+        self._show()
+
+    def select(self, selection: Selection) -> None:
+        with QSignalBlocker(self.search):
+            self.search.setText(selection.text or "")
+        self._set(**dict(selection))
+
+    def _list(self, name: str) -> QComboBox:
+        box = QComboBox(minimumContentsLength=9)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.setAccessibleName(name.capitalize())
+        box.currentIndexChanged.connect(lambda: self._set(**{name: box.currentData()}))
+        return box
+
+    def _day(self, name: str, title: str) -> QDateEdit:
+        field = QDateEdit(calendarPopup=True, displayFormat="d MMM yyyy")
+        field.setKeyboardTracking(False)
+        field.setAccessibleName(title)
+        field.dateChanged.connect(lambda day: self._set(**{name: day.toPython()}))
+        return field
+
+    def _set(self, **values: object) -> None:
+        if (selection := self.selection.model_copy(update=values)) != self.selection:
+            self.selection = selection
+            self._show()
+            self.changed.emit()
+
+    def _show(self) -> None:
+        selection, offered = self.selection, self._choices
+        options = {"region": offered.regions, "channel": offered.channels, "status": list(get_args(Status))}
+        for name, box in self._lists.items():
+            chosen = getattr(selection, name)
+            with QSignalBlocker(box):
+                box.clear()
+                box.addItem(_ANY[name], None)
+                for option in dict.fromkeys([*options[name], *filter(None, [chosen])]):
+                    box.addItem(option.capitalize() if name == "status" else option, option)
+                box.setCurrentIndex(max(box.findData(chosen), 0))
+            box.setVisible(box.count() > 1)
+        days = {self._from: selection.date_from or offered.first_day, self._to: selection.date_to or offered.last_day}
+        for field, day in days.items():
+            with QSignalBlocker(field):
+                field.setDate(QDate(day.year, day.month, day.day) if day else QDate.currentDate())
+        self._product.setText(unmnemonic(f"Product {selection.product_id}  ×"))
+        self._product.setVisible(selection.product_id is not None)
+        self._clear.setVisible(selection != Selection())

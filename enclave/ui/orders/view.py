@@ -1,0 +1,104 @@
+"""Every order line, for the operator's eyes only."""
+
+from decimal import Decimal
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from enclave import formats
+from enclave.orders import Selection
+from enclave.store import Reader, Topic
+from enclave.store.columns import columns
+from enclave.ui.context import Context
+from enclave.ui.orders import detail
+from enclave.ui.orders.filters import Choices, Filters, choices
+from enclave.ui.table import Column, DataTable, Listing, Row, Sort
+from enclave.ui.widgets import VIEW_MARGIN, Placeholder, Slot, Tone, button, column, frame, label, row, scrolling
+
+_STATUS_TONES: dict[str, Tone] = {"pending": "warn", "cancelled": "bad", "returned": "bad"}
+_COLUMNS = (
+    Column("order_date", "Day", "day", 104),
+    Column("order_id", "Order", width=110),
+    Column("product", "Product"),
+    Column("region", "Region", width=110),
+    Column("status", "Status", width=92, tone=lambda line: _STATUS_TONES.get(line["status"])),
+    Column("quantity", "Qty", "number", 54),
+    Column("revenue", "Revenue", "money", 96),
+)
+
+
+class OrdersView(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._summary = label(role="muted")
+        self.filters = Filters()
+        self._import = button("Import orders…", lambda: context.import_wanted.emit([]), "primary")
+        self._empty = Placeholder(action=self._import)
+        newest_first = Sort("order_date", descending=True)
+        self.table = DataTable(context, "Orders", _COLUMNS, self._listing(), newest_first, {Topic.ORDERS}, self._empty)
+        self._order = Slot()
+        self._pane = frame(row(scrolling(self._order)), "card")
+        self._pane.setFixedHeight(210)
+        self._pane.hide()
+        self._line: Row | None = None
+        heading = row(label("Orders", "title"), 6, self._summary, None, button("Export…", self._export))
+        self.setLayout(column(heading, self.filters, self.table, self._pane, spacing=12, margin=VIEW_MARGIN))
+        self._totals = context.watch(self, {Topic.ORDERS, Topic.SETTINGS}, self._read_totals, self._show_totals)
+        self._detail = context.watch(self, {Topic.ORDERS}, self._read_order, self._show_order)
+        context.watch(self, {Topic.ORDERS}, choices, self._offer)
+        self.filters.changed.connect(self._filter)
+        self.table.selection_changed.connect(self._select)
+        self.table.loaded.connect(self._explain_emptiness)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.filters.search.setFocus)
+
+    def show_request(self, request: object) -> None:
+        """A `Selection`, or its fields."""
+        self.filters.select(Selection.model_validate(request))
+
+    def _listing(self) -> Listing:
+        condition, parameters = self.filters.selection.condition()
+        return Listing(f'SELECT orders.rowid AS "#", * FROM orders WHERE {condition}', "#", parameters)
+
+    def _filter(self) -> None:
+        self._summary.setText("Searching…")
+        self.table.show_listing(self._listing())
+        self._totals.refresh()
+
+    def _offer(self, offered: Choices) -> None:
+        self.filters.offer(offered)
+        self.filters.setVisible(offered.last_day is not None)
+        self.table.view.setColumnHidden([c.name for c in _COLUMNS].index("region"), not offered.regions)
+        self.table.view.share_room()
+
+    def _read_totals(self, db: Reader) -> tuple[int, Decimal]:
+        condition, parameters = self.filters.selection.condition()
+        return db.row(f"SELECT count(*), coalesce(sum(revenue), 0) FROM orders WHERE {condition}", parameters)
+
+    def _show_totals(self, totals: tuple[int, Decimal]) -> None:
+        self._summary.setText(f"{formats.counted(totals[0], 'line')} · {self._context.money(totals[1])} revenue")
+
+    def _explain_emptiness(self) -> None:
+        filtered = self.filters.selection != Selection()
+        self._import.setVisible(not filtered)
+        if filtered:
+            self._empty.say("No order matches", "Change the search, or clear the filters.")
+        else:
+            self._empty.say("No orders yet", "Drop an export from your shop's platform on this window.")
+
+    def _select(self) -> None:
+        self._line = self.table.current()
+        self._detail.refresh()
+
+    def _read_order(self, db: Reader) -> detail.Order | None:
+        return detail.order_of(db, line) if (line := self._line) else None
+
+    def _show_order(self, order: detail.Order | None) -> None:
+        self._pane.setVisible(order is not None)
+        if order:
+            self._order.fill(detail.lay_out(self._context, order))
+
+    def _export(self) -> None:
+        self._context.read(
+            self, lambda db: [Column(found.name, found.name) for found in columns(db, "orders")], self.table.export
+        )

@@ -1,0 +1,5 @@
+"""What the Analytics view asks of Python."""
+
+from enclave.ui.page.actions import Actions
+
+actions = Actions("analytics")

@@ -1,0 +1,72 @@
+"""The one web view, which draws Overview, Analytics and Purchasing and registers the tools."""
+
+import logging
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWebEngineCore import QWebEnginePage
+from PySide6.QtWebEngineWidgets import QWebEngineView
+
+from enclave.callers import Caller
+from enclave.store import Topic
+from enclave.ui.context import Context
+from enclave.ui.page import analytics, overview, purchasing, shell
+from enclave.ui.page.bridge import Bridge
+from enclave.ui.page.sandbox import HOME, SandboxedPage, profile
+from enclave.ui.theme import theme
+
+PAGE_AGENT = Caller("Agent in the page", "page")
+_RELOADS = 3
+
+
+class _Page(SandboxedPage):
+    def javaScriptConsoleMessage(
+        self, level: QWebEnginePage.JavaScriptConsoleMessageLevel, message: str, line: int, source: str
+    ) -> None:
+        if level == QWebEnginePage.JavaScriptConsoleMessageLevel.ErrorMessageLevel:
+            logging.getLogger(__name__).error("%s:%s: %s", source, line, message)
+
+
+class PageHost(QWebEngineView):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._shown: tuple[str, object] = ("overview", None)
+        self._reloads = 0
+        handlers = {
+            name: handler
+            for view in (shell, overview, analytics, purchasing)
+            for name, handler in view.actions.handlers.items()
+        }
+        self.bridge = Bridge(context, PAGE_AGENT, self, handlers | {"shell.state": self._state})
+        self.setPage(_Page(profile(), self))
+        self.page().setWebChannel(self.bridge.channel)
+        self.page().setBackgroundColor(QColor(theme().tokens.surface))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setAccessibleName("Page")
+        self.setAcceptDrops(False)  # dropped files go to the window, to be imported
+        self.renderProcessTerminated.connect(self._recover)
+        context.changed.connect(self._announce_commit)
+        theme().changed.connect(self._announce_theme)
+        self.load(HOME)
+
+    def show_view(self, view: str, request: object) -> None:
+        self._shown = (view, request)
+        self.bridge.announce("view", {"view": view, "request": request})
+
+    async def _state(self, context: Context, _: object) -> object:
+        return {"view": self._shown[0], "request": self._shown[1], "shop": context.profile}
+
+    def _announce_commit(self, topics: frozenset[Topic]) -> None:
+        if names := [topic.name.lower() for topic in topics - {Topic.LOG}]:
+            self.bridge.announce("changed", {"topics": names, "shop": self._context.profile})
+
+    def _announce_theme(self) -> None:
+        self.page().setBackgroundColor(QColor(theme().tokens.surface))
+        self.bridge.announce("theme", theme().tokens.css())
+
+    def _recover(self, status: QWebEnginePage.RenderProcessTerminationStatus) -> None:
+        self.bridge.cancel_all()
+        if status != QWebEnginePage.RenderProcessTerminationStatus.NormalTerminationStatus and self._reloads < _RELOADS:
+            self._reloads += 1
+            self._context.post(self, lambda: self.load(HOME))

@@ -1,0 +1,10 @@
+"""Settings > Privacy."""
+
+from PySide6.QtWidgets import QWidget
+
+from enclave.ui.context import Context
+
+
+class PrivacyPage(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()

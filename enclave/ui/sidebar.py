@@ -1,0 +1,65 @@
+"""The views on the left, with the meter always in sight."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QButtonGroup, QFrame
+
+from enclave.screen import View
+from enclave.ui.activity.log import show_what_left_today
+from enclave.ui.activity.meter import MeterButton
+from enclave.ui.context import Context
+from enclave.ui.theme import app_icon
+from enclave.ui.widgets import button, column, label, row
+
+# Each view's title and icon.
+VIEWS: dict[View, tuple[str, str]] = {
+    "overview": ("Overview", "layout-dashboard"),
+    "orders": ("Orders", "receipt-text"),
+    "products": ("Products", "package"),
+    "restock": ("Restock orders", "truck"),
+    "analytics": ("Analytics", "chart-column"),
+    "purchasing": ("Purchasing", "shopping-cart"),
+}
+WIDTH = 184
+
+
+class Sidebar(QFrame):
+    def __init__(self, context: Context, toggle_rail: QAction) -> None:
+        super().__init__()
+        self.setObjectName("sidebar")
+        self.setFixedWidth(WIDTH)
+        self._context = context
+        self._name, self._kind = label(role="strong", wrap=True), label(role="small")
+        logo = label()
+        logo.setPixmap(app_icon().pixmap(28, 28))
+        group = QButtonGroup(self)
+        self._links = {view: button(title, role="nav", icon_name=icon) for view, (title, icon) in VIEWS.items()}
+        for view, link in self._links.items():
+            link.setCheckable(True)
+            link.clicked.connect(lambda _=False, view=view: context.view_wanted.emit(view, None))
+            group.addButton(link)
+        brand = row(logo, column(self._name, self._kind, spacing=0), margin=4)
+        brand.setStretch(1, 1)
+        self.meter = MeterButton(context)
+        self.meter.clicked.connect(lambda: show_what_left_today(context))
+        self.setLayout(
+            column(
+                brand,
+                10,
+                *self._links.values(),
+                None,
+                button("Import your data", lambda: context.import_wanted.emit([]), "nav", icon_name="upload"),
+                button("Agent panel", toggle_rail.trigger, "nav", icon_name="panel-right"),
+                button("Settings", lambda: context.settings_wanted.emit("Shop"), "nav", icon_name="settings"),
+                8,
+                self.meter,
+                spacing=2,
+                margin=10,
+            )
+        )
+
+    def mark(self, view: View) -> None:
+        self._links[view].setChecked(True)
+
+    def show_profile(self) -> None:
+        self._name.setText(self._context.profile.name)
+        self._kind.setText("Demo shop" if self._context.profile.is_demo else "On this computer")

@@ -1,0 +1,17 @@
+"""What Qt needs to be told before there is an application."""
+
+import os
+from functools import cache
+
+from PySide6.QtCore import QCoreApplication, Qt
+
+from enclave.ui.page.sandbox import register_scheme
+
+
+@cache
+def prepare_qt() -> None:
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        os.environ.setdefault("QTWEBENGINE_DISABLE_SANDBOX", "1")  # Chromium's sandbox refuses to run as root
+    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    QCoreApplication.setApplicationName("Enclave")
+    register_scheme()

@@ -1,0 +1,7 @@
+"""Native tables over Arrow, for any number of rows."""
+
+from enclave.ui.table.listing import Listing, Sort
+from enclave.ui.table.model import Column, Row
+from enclave.ui.table.widget import DataTable
+
+__all__ = ["Column", "DataTable", "Listing", "Row", "Sort"]

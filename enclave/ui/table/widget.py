@@ -1,0 +1,206 @@
+"""A live table over a listing: it sorts, scrolls through every row, and exports."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QTableView, QWidget
+
+from enclave import clock, formats
+from enclave.errors import EnclaveError
+from enclave.exporting import write_table
+from enclave.store import Reader, Topic
+from enclave.ui.context import Context
+from enclave.ui.prompts import TABLE_FILES, choose_new_file
+from enclave.ui.table.listing import Listing, Sort
+from enclave.ui.table.model import PAGE_ROWS, Column, PagedModel, Row
+from enclave.ui.theme import tabular
+from enclave.ui.widgets import Placeholder
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_ROW_HEIGHT = 30
+_NARROWEST = 120
+_SELECT_ROWS = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    listing: Listing
+    sort: Sort
+    count: int
+    pages: dict[int, pa.Table]
+
+
+class DataTable(QStackedWidget):
+    """Reads again after each commit on `topics`, and keeps its place and its selection."""
+
+    loaded = Signal(int)  # the number of rows
+    selection_changed = Signal()
+    activated = Signal(object)  # the row that was double-clicked, or on which Enter was pressed
+
+    def __init__(
+        self,
+        context: Context,
+        name: str,
+        columns: Sequence[Column],
+        listing: Listing,
+        sort: Sort,
+        topics: Iterable[Topic],
+        empty: QWidget,
+        *,
+        multiple: bool = False,
+    ) -> None:
+        super().__init__()
+        self._context, self._name, self._empty = context, name, empty
+        self._listing, self._sort = listing, sort
+        self._shown: _Loaded | None = None
+        self._top_row = 0
+        self._status = Placeholder("", "Loading…")
+        self.model = PagedModel(context, columns, self)
+        self.view = _TableView(self.model, multiple)
+        self.view.setAccessibleName(name)
+        for page in (self._status, empty, self.view):
+            self.addWidget(page)
+        header = self.view.horizontalHeader()
+        names = [column.name for column in columns]
+        order = Qt.SortOrder.DescendingOrder if sort.descending else Qt.SortOrder.AscendingOrder
+        header.setSortIndicator(names.index(sort.column) if sort.column in names else -1, order)
+        header.sortIndicatorChanged.connect(self._sort_by)
+        self.view.verticalScrollBar().valueChanged.connect(self._note_place)
+        self.view.selectionModel().selectionChanged.connect(lambda: self.selection_changed.emit())
+        self.view.activated.connect(self._activate)
+        self._watch = context.watch(self, topics, self._load, self._show, self._show_error)
+
+    def show_listing(self, listing: Listing) -> None:
+        self._listing, self._top_row = listing, 0
+        self._watch.refresh()
+
+    def current(self) -> Row | None:
+        """The selected row that the cursor is on."""
+        index = self.view.currentIndex()
+        return self.model.row(index.row()) if self.view.selectionModel().isSelected(index) else None
+
+    def selected_count(self) -> int:
+        return sum(map(len, self._selected_spans()))
+
+    def read_selected(self, then: Callable[[list[Row]], object]) -> None:
+        """Calls back with every selected row, even those that never scrolled into sight."""
+        shown, spans = self._shown, self._selected_spans()
+        if shown is None:
+            return
+
+        def read(db: Reader) -> list[Row]:
+            pages = (shown.listing.page(db, shown.sort, span.start, len(span)) for span in spans)
+            return [row for page in pages for row in page.to_pylist()]
+
+        self._context.read(self, read, then)
+
+    def export(self, columns: Sequence[Column] | None = None) -> None:
+        """Asks for a file, and writes every row of the listing to it."""
+        listing, sort, chosen = self._listing, self._sort, columns or self.model.columns
+
+        def write(db: Reader, path: Path) -> Path:
+            moments = [column.kind == "moment" for column in chosen]
+            rows = (
+                [clock.local(cell) if moment and cell else cell for cell, moment in zip(row, moments, strict=True)]
+                for row in listing.stream(db, sort, [column.name for column in chosen])
+            )
+            write_table(path, [column.title for column in chosen], rows)
+            return path
+
+        def start(path: Path) -> None:
+            self._context.tell(f"Exporting {formats.counted(self.model.rowCount(), 'row')}…")
+            self._context.read(self, lambda db: write(db, path), lambda _: self._context.tell(f"Saved {path}"))
+
+        choose_new_file(self, self._name, TABLE_FILES, start)
+
+    def _selected_spans(self) -> list[range]:
+        selection = self.view.selectionModel().selection()
+        spans = (selection.at(index) for index in range(selection.count()))
+        return sorted((range(span.top(), span.bottom() + 1) for span in spans), key=lambda span: span.start)
+
+    def _activate(self, index: QModelIndex) -> None:
+        if row := self.model.row(index.row()):
+            self.activated.emit(row)
+
+    def _note_place(self, top_row: int) -> None:
+        self._top_row = top_row
+
+    def _sort_by(self, section: int, order: Qt.SortOrder) -> None:
+        self._sort = Sort(self.model.columns[section].name, order == Qt.SortOrder.DescendingOrder)
+        self.show_listing(self._listing)
+
+    def _load(self, db: Reader) -> _Loaded:
+        listing, sort = self._listing, self._sort
+        count = listing.count(db)
+        first = max(min(self._top_row, count - 1), 0) // PAGE_ROWS
+        both = listing.page(db, sort, first * PAGE_ROWS, 2 * PAGE_ROWS)
+        return _Loaded(listing, sort, count, {first: both[:PAGE_ROWS], first + 1: both[PAGE_ROWS:]})
+
+    def _show(self, loaded: _Loaded) -> None:
+        key, top_row = loaded.listing.key, self._top_row
+        at_hand = (self.model.row(at) for span in self._selected_spans() for at in span[: 2 * PAGE_ROWS])
+        selected = {row[key] for row in at_hand if row}
+        self._shown = loaded
+        self.model.replace(loaded.listing, loaded.sort, loaded.count, loaded.pages)
+        self.setCurrentWidget(self.view if loaded.count else self._empty)
+        self.view.reselect(self.model.positions(key, selected), top_row)
+        self.selection_changed.emit()
+        self.loaded.emit(loaded.count)
+
+    def _show_error(self, error: EnclaveError) -> None:
+        self._status.say("This could not be read", error.message)
+        self.setCurrentWidget(self._status)
+
+
+class _TableView(QTableView):
+    def __init__(self, model: PagedModel, multiple: bool) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self._model = model
+        self.setModel(model)
+        self.setFont(tabular(self.font()))
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        modes = QAbstractItemView.SelectionMode
+        self.setSelectionMode(modes.ExtendedSelection if multiple else modes.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerItem)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
+        header = self.horizontalHeader()
+        header.setSortIndicatorShown(True)
+        header.setHighlightSections(False)
+        header.sectionPressed.disconnect()  # which would select a column of millions of cells
+        header.sectionEntered.disconnect()
+        for section, column in enumerate(model.columns):
+            self.setColumnWidth(section, column.width or _NARROWEST)
+
+    def reselect(self, positions: list[int], top_row: int) -> None:
+        selection = QItemSelection()
+        for position in positions:
+            selection.select(self._model.index(position, 0), self._model.index(position, 0))
+        if positions:
+            current = self._model.index(positions[0], 0)
+            self.selectionModel().setCurrentIndex(current, QItemSelectionModel.SelectionFlag.NoUpdate)
+            self.selectionModel().select(selection, _SELECT_ROWS)
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(top_row)
+
+    def share_room(self) -> None:
+        """Gives the columns without a width of their own what the others leave."""
+        shown = [(at, column) for at, column in enumerate(self._model.columns) if not self.isColumnHidden(at)]
+        flexible = [at for at, column in shown if column.width is None]
+        room = self.viewport().width() - sum(self.columnWidth(at) for at, column in shown if column.width)
+        for section in flexible:
+            self.setColumnWidth(section, max(room // len(flexible), _NARROWEST))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.share_room()

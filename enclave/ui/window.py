@@ -1,0 +1,171 @@
+"""One shop's window: the sidebar, the view, and the rail with the agent and its log."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
+
+from enclave.agents.link.holder import Holder
+from enclave.agents.loop import ToolLoop
+from enclave.home import Preferences
+from enclave.purchasing.desk import open_desk
+from enclave.screen import Screen, View
+from enclave.store import Topic
+from enclave.ui.activity.log import ActivityLog
+from enclave.ui.activity.tools import ToolList
+from enclave.ui.approval.operator import WindowOperator
+from enclave.ui.assistant import AssistantPanel
+from enclave.ui.context import Context
+from enclave.ui.menus import add_menus
+from enclave.ui.notices import Banners, Toast
+from enclave.ui.orders import OrdersView
+from enclave.ui.page.host import PageHost
+from enclave.ui.products import ProductsView
+from enclave.ui.restock import RestockView
+from enclave.ui.sidebar import Sidebar
+from enclave.ui.theme import app_icon
+from enclave.ui.widgets import column, frame, row
+
+_FIRST_SIZE = QSize(1440, 900)
+
+NativeView = OrdersView | ProductsView | RestockView
+_NATIVE_VIEWS: dict[View, type[NativeView]] = {"orders": OrdersView, "products": ProductsView, "restock": RestockView}
+
+
+class WindowState(Preferences, frozen=True):
+    file_name: ClassVar[str] = "window.json"
+
+    geometry: str = ""
+    rail_width: int = 340
+    rail_shown: bool = True
+
+
+class Window(QMainWindow):
+    """Owns its holder, and lets go of the store when it closes."""
+
+    closed = Signal()
+
+    def __init__(self, loop: ToolLoop, holder: Holder) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowIcon(app_icon())
+        self._holder = holder
+        self.context = context = Context(self, loop, holder)
+        self.view: View = "overview"
+        self.page = PageHost(context)  # first, so that Chromium loads while the rest is built
+        self.native_views: dict[View, NativeView] = {}
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.page)
+        views = frame(column(Banners(context), self._stack, spacing=0))
+        views.setObjectName("views")
+        self.toast = Toast(views)
+
+        self.assistant, self.activity, self.tools = AssistantPanel(context), ActivityLog(context), ToolList(context)
+        self.rail = QTabWidget()
+        for tab, title in ((self.assistant, "Agent"), (self.activity, "Activity"), (self.tools, "Tools")):
+            self.rail.addTab(tab, title)
+        self._rail_frame = frame(row(self.rail))
+        self._rail_frame.setObjectName("rail")
+        self._rail_frame.setMinimumWidth(300)
+        self._rail_shown = QAction("Agent &panel", self, checkable=True, checked=True)
+        self._rail_shown.toggled.connect(self._rail_frame.setVisible)
+        self._split = QSplitter(childrenCollapsible=False, handleWidth=0)
+        self._split.addWidget(views)
+        self._split.addWidget(self._rail_frame)
+        self._split.setStretchFactor(0, 1)
+        self.sidebar = Sidebar(context, self._rail_shown)
+        self.setCentralWidget(frame(row(self.sidebar, self._split, spacing=0)))
+        add_menus(context, self.menuBar(), self._rail_shown)
+
+        WindowOperator(context)
+        self._connect()
+        self._restore(WindowState.load())
+        self._show_profile()
+        self.show_view("overview")
+
+    def show_view(self, view: View, request: object = None) -> None:
+        self.view = view
+        self.sidebar.mark(view)
+        if view in _NATIVE_VIEWS:
+            if view not in self.native_views:  # built on first use, so that a large shop opens as fast as a small one
+                self.native_views[view] = _NATIVE_VIEWS[view](self.context)
+                self._stack.addWidget(self.native_views[view])
+            self._stack.setCurrentWidget(self.native_views[view])
+            if request is not None:
+                self.native_views[view].show_request(request)
+        else:
+            self._stack.setCurrentWidget(self.page)
+        self.page.show_view(view, None if view in _NATIVE_VIEWS else request)
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _files(event):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.context.import_wanted.emit(_files(event))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.context.close()
+        self.context.loop.run(self._holder.close())
+        geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+        width = max(self._rail_frame.width(), self._rail_frame.minimumWidth())
+        WindowState(geometry=geometry, rail_width=width, rail_shown=self._rail_shown.isChecked()).save()
+        self.closed.emit()
+
+    def _connect(self) -> None:
+        context = self.context
+        context.told.connect(self.toast.tell)
+        context.changed.connect(self._follow)
+        context.view_wanted.connect(self._go_to)
+        context.settings_wanted.connect(self._open_settings)
+        context.import_wanted.connect(self._start_import)
+        context.listen(self, self._holder.window_wanted, lambda _: self.come_forward())
+        self.page.bridge.tools_registered.connect(self._show_tools)
+
+    def _restore(self, state: WindowState) -> None:
+        if not self.restoreGeometry(QByteArray.fromBase64(state.geometry.encode())):
+            self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+        self._split.setSizes([1, state.rail_width])
+        self._rail_shown.setChecked(state.rail_shown)
+
+    def _go_to(self, view: View, request: object) -> None:
+        if view == "purchasing":
+            self.context.write(self, open_desk)
+        self.show_view(view, request)
+
+    def _follow(self, topics: frozenset[Topic]) -> None:
+        if Topic.SETTINGS in topics:
+            self._show_profile()
+        if Topic.SCREEN in topics:
+            self.context.read(self, lambda db: db.load(Screen), lambda to: self.show_view(to.view, to.orders))
+
+    def _show_profile(self) -> None:
+        # Qt takes "[*]" in a title for its own marker, unless it is doubled.
+        self.setWindowTitle(f"{self.context.profile.name.replace('[*]', '[*][*]')} - Enclave")
+        self.sidebar.show_profile()
+
+    def _show_tools(self, names: list[str]) -> None:
+        self.tools.show_tools(names)
+        self.rail.setTabText(self.rail.indexOf(self.tools), f"Tools ({len(names)})")
+
+    def _open_settings(self, page: str) -> None:
+        from enclave.ui.settings.dialog import SettingsDialog  # like the wizard, not worth loading at every start
+
+        SettingsDialog(self.context, page).open()
+
+    def _start_import(self, paths: list[Path]) -> None:
+        from enclave.ui.importing import start_import
+
+        start_import(self.context, paths)
+
+
+def _files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
