@@ -1,17 +1,14 @@
 """How fast each product sells on the days when it can be bought."""
 
-import math
-from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 
-from enclave.inventory.batches import ONE_OF, as_json
 from enclave.store import Reader
 
 RECENT_DAYS = 90
 YEAR_DAYS = 365
 # With sales on fewer days than this, the recent window says too little, and the year is used.
-SLOW_BELOW = 10
+_SLOW_BELOW = 10
 # Nothing shorter counts as a stock-out, so that weekends and holidays do not.
 _SHORTEST_GAP = 7
 _GAP_BY_CHANCE = 0.01
@@ -23,90 +20,66 @@ _FEWEST_SLOW_DAYS = 28
 class Demand:
     """`units` sold in the last `window` days, of which the product was on sale for `days`."""
 
-    window: int = 0
-    days: int = 0
-    units: float = 0
-    revenue: float = 0
-    # The sum of each line's quantity squared: a few large orders vary more than many small ones.
-    squares: float = 0
-    last_sale: date | None = None
-
-    @property
-    def rate(self) -> float:
-        return self.units / self.days if self.days else 0
-
-    def spread(self, days: float) -> float:
-        """The standard deviation of what sells in so many days, if orders arrive independently."""
-        return math.sqrt(self.squares / self.days * days) if self.rate else 0
-
-
-@dataclass(frozen=True)
-class _Sales:
-    # A character for each day, the newest first: "1" if the product sold on it.
-    calendar: str
+    window: int
+    days: int
     units: float
+    last_sale: date | None
+    # Each for one day on sale.
+    rate: float
+    variance: float
     revenue: float
-    squares: float
 
 
-def newest_day(db: Reader) -> date | None:
-    """Sales rates treat the newest order's day as today."""
-    day: date | None = db.value("SELECT max(order_date) FROM orders")
-    return day
+def with_demand(db: Reader, products: str) -> str:
+    """SQL for a relation of products with one more column, `demand`. Today is the newest order's day.
 
-
-def measure(db: Reader, sold_out: Mapping[str, bool]) -> dict[str, Demand]:
-    """The demand for the given products, each with whether it was out of stock on the newest order's day."""
-    first, today = db.row("SELECT min(order_date), max(order_date) FROM orders")
-    if today is None or not sold_out:
-        return dict.fromkeys(sold_out, Demand())
-    recent, year = (min(days, (today - first).days + 1) for days in (RECENT_DAYS, YEAR_DAYS))
-    sales = _sales(db, sold_out, today, recent)
-    slow = [key for key in sold_out if key not in sales or sales[key].calendar.count("1") < SLOW_BELOW]
-    if slow and year > recent:
-        sales |= _sales(db, slow, today, year)
-    unsold = Demand(window=year, days=year)
-    return {key: _demand(sales[key], today, out) if key in sales else unsold for key, out in sold_out.items()}
-
-
-def days_on_sale(calendar: str, sold_out: bool) -> int:
-    """Leaves out the days since a sold-out product's last sale, and silences too long to be chance.
-
-    Such a silence is a past stock-out, or the time before the product's launch. One that lasts until today, with
-    stock on the shelf, is a real lack of demand.
+    A product was not on sale since its last sale if it is sold out, nor in a silence too long to be chance: that is a
+    past stock-out, or the time before its launch. A silence until today with stock on the shelf is a lack of demand.
     """
-    since_last_sale, *gaps = map(len, calendar.split("1"))
-    selling_days = len(gaps)
-    days = len(calendar) - (since_last_sale if sold_out else 0)
-    for gap in sorted((gap for gap in gaps if gap >= _SHORTEST_GAP), reverse=True):
-        quiet_day = 1 - selling_days / (days - gap)
-        if selling_days < SLOW_BELOW or selling_days * quiet_day**gap >= _GAP_BY_CHANCE:
-            break
-        days -= gap
-    return days if selling_days >= SLOW_BELOW else max(days, min(_FEWEST_SLOW_DAYS, len(calendar)))
+    first, newest = db.row("SELECT min(order_date), max(order_date) FROM orders")
+    today, history = (newest, (newest - first).days + 1) if newest else (date.min, 0)
+    recent, year = min(RECENT_DAYS, history), min(YEAR_DAYS, history)
+    # A delivery to an empty shelf must not turn the weeks without stock into weeks without demand.
+    refilled = f"SELECT product_id FROM product_changes WHERE kind = 'received' AND before <= 0 AND changed_at >= '{today}'"
+    return f"""
+        WITH steady AS (FROM ({_sales(products, today, recent)}) WHERE selling_days >= {_SLOW_BELOW}),
+        slow AS (FROM {products} ANTI JOIN steady USING (product_id)),
+        silences AS (
+            SELECT *, [length(gap) FOR gap IN string_split(calendar, '1')] AS gaps,
+                   length(calendar) - if(stock <= 0 OR product_id IN ({refilled}), gaps[1], 0) AS span
+            FROM (FROM steady UNION ALL {_sales("slow", today, year)}) JOIN {products} USING (product_id)
+        ),
+        on_sale AS (
+            SELECT product_id, length(calendar) AS window_days, gaps[1] AS quiet_days, units, revenue, squares, CASE
+                WHEN selling_days < {_SLOW_BELOW} THEN greatest(span, least({_FEWEST_SLOW_DAYS}, length(calendar)))
+                ELSE span - coalesce(list_sum([
+                    gap FOR gap IN gaps[2:] IF gap >= {_SHORTEST_GAP}
+                    AND selling_days * pow(1 - selling_days / (span - gap), gap) < {_GAP_BY_CHANCE}
+                ]), 0)
+            END::INTEGER AS days
+            FROM silences
+        )
+        SELECT p.*, {{
+            'window': coalesce(window_days, {year}), 'days': coalesce(days, {year}), 'units': coalesce(units, 0),
+            'last_sale': DATE '{today}' - quiet_days::INTEGER, 'rate': coalesce(units / days, 0),
+            'variance': coalesce(squares / days, 0), 'revenue': coalesce(revenue / days, 0)
+        }} AS demand
+        FROM {products} p LEFT JOIN on_sale USING (product_id)
+    """
 
 
-def _demand(sales: _Sales, today: date, sold_out: bool) -> Demand:
-    return Demand(
-        window=len(sales.calendar),
-        days=days_on_sale(sales.calendar, sold_out),
-        units=max(sales.units, 0),
-        revenue=max(sales.revenue, 0),
-        squares=sales.squares,
-        last_sale=today - timedelta(sales.calendar.index("1")),
-    )
+def _sales(products: str, today: date, days: int) -> str:
+    """`calendar` has a character for each day, the newest first: "1" if the product sold on it.
 
-
-def _sales(db: Reader, product_ids: Collection[str], today: date, days: int) -> dict[str, _Sales]:
-    rows = db.rows(
-        f"""
-        SELECT product_id,
-               (bitstring_agg((DATE '{today}' - order_date)::INTEGER, 0, {days - 1}) FILTER (quantity > 0))::VARCHAR,
-               sum(quantity)::DOUBLE, sum(revenue)::DOUBLE, sum(quantity::DOUBLE * quantity::DOUBLE)
-        FROM orders
-        WHERE order_date > DATE '{today}' - {days} AND status IN ('completed', 'pending') AND product_id {ONE_OF}
-        GROUP BY product_id
-        """,
-        [as_json(product_ids)],
-    )
-    return {product_id: _Sales(calendar, *sums) for product_id, calendar, *sums in rows if calendar}
+    If orders arrive independently, the sum of their quantities squared is the variance of what sells.
+    """
+    return f"""
+        SELECT product_id, bitstring_agg(days_ago, 0, {max(days - 1, 0)}) FILTER (quantity > 0) AS sold,
+               sold::VARCHAR AS calendar, bit_count(sold) AS selling_days,
+               sum(quantity) AS units, sum(revenue)::DOUBLE AS revenue, sum(quantity * quantity) AS squares
+        FROM (
+            SELECT product_id, (DATE '{today}' - order_date)::INTEGER AS days_ago, quantity::DOUBLE AS quantity, revenue
+            FROM orders WHERE order_date > DATE '{today}' - {days} AND status IN ('completed', 'pending')
+        ) SEMI JOIN {products} USING (product_id)
+        GROUP BY product_id HAVING units > 0
+    """

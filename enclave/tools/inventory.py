@@ -13,6 +13,7 @@ from enclave.inventory.amounts import FIGURES, LARGEST, QUANTITY, Amount
 from enclave.inventory.changes import Repricing, Restock
 from enclave.inventory.restock import Status
 from enclave.privacy.replies import Answer
+from enclave.purchasing import rules
 from enclave.store import Reader
 from enclave.tools.arguments import Arguments, Name, Reason
 from enclave.tools.definition import read_tool, write_tool
@@ -60,7 +61,8 @@ def create_restock_order(db: Reader, lines: Annotated[list[QuantityLine], Lines]
     """Asks the operator to approve a restock order for each line, and waits for the answer. Put all lines in one call.
     The operator may edit or leave out lines: the reply says what was really ordered. Stock rises only on receipt.
     """
-    return Restock(_by_product(db, [(line.product_id, line.quantity) for line in lines], QUANTITY), reason)
+    quantities = _by_product(db, [(line.product_id, line.quantity) for line in lines], QUANTITY)
+    return Restock(quantities, reason, rules.objections)
 
 
 @write_tool("Propose new prices", destructive=True)

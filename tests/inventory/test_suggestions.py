@@ -1,11 +1,10 @@
 from datetime import timedelta
 from decimal import Decimal
-from random import Random
 
 import pytest
 
 from enclave import clock, inventory
-from enclave.inventory import BY_HAND, demand, restock, wording
+from enclave.inventory import BY_HAND, restock, wording
 from tests.inventory.shops import add_product, order, position, sell, trade_since
 
 
@@ -29,7 +28,7 @@ def test_it_covers_the_lead_time_safety_stock_and_a_month(db):
     add_product(db, stock=10, lead_time_days=9)
     sell(db, "A", range(120), quantity=2)
     product = position(db)
-    # 18 in the lead time, 1.645 × √(4 × 9) = 9.9 of safety stock, 60 in a month.
+    # 18 in the lead time, 1.645 * sqrt(4 * 9) = 9.9 of safety stock, 60 in a month.
     assert (product.demand.rate, product.proposed_level, product.suggested_quantity) == (2, 28, 78)
     assert [figure for _, figure in wording.reasoning(product)] == ["2 a day", "18", "9.9", "60", "88", "10", "78"]
 
@@ -82,11 +81,16 @@ def test_a_silence_with_stock_on_the_shelf_counts(db):
     assert position(db).demand.rate == 1
 
 
-def test_chance_silences_are_seldom_taken_for_stock_outs():
-    rng = Random(1)
-    calendars = ["".join(rng.choices("01", [1 - p, p], k=90)) for p in (0.15, 0.3, 0.6) for _ in range(300)]
-    shortened = sum(demand.days_on_sale(calendar, sold_out=False) < 90 for calendar in calendars)
-    assert shortened / len(calendars) < 0.03
+def test_chance_silences_are_seldom_taken_for_stock_outs(db):
+    db.execute("""
+        INSERT INTO product_records BY NAME SELECT n AS product_id, n AS name, 5 AS stock FROM range(600) t(n);
+        INSERT INTO orders BY NAME
+        SELECT n AS product_id, DATE '2025-01-01' + day::INTEGER AS order_date, 'completed' AS status, 1 AS quantity,
+               1 AS amount, 1 AS revenue
+        FROM range(600) t(n), range(90) d(day) WHERE hash(n || '/' || day) % 100 < 15 + n / 10
+    """)
+    found = inventory.positions(db, map(str, range(600))).values()
+    assert 0 < sum(product.demand.days < 90 for product in found) < 18
 
 
 def test_a_slow_seller_is_measured_over_a_year(db):
@@ -132,3 +136,11 @@ def test_a_reorder_level_set_too_low_does_not_hide_a_product_that_is_running_out
     add_product(db, stock=5, reorder_level=2, lead_time_days=10)
     sell(db, "A", range(90))
     assert (low(db), [product.product_id for product in inventory.needing_attention(db)]) == ([], ["A"])
+
+
+def test_imported_columns_do_not_confuse_the_rate(db):
+    for name in ("units", "sold", "stock", "days_ago"):
+        db.execute(f"ALTER TABLE orders ADD COLUMN {name} VARCHAR")
+    add_product(db, stock=5)
+    sell(db, "A", range(90))
+    assert position(db).demand.rate == 1
