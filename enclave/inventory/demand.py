@@ -40,7 +40,9 @@ def with_demand(db: Reader, products: str) -> str:
     today, history = (newest, (newest - first).days + 1) if newest else (date.min, 0)
     recent, year = min(RECENT_DAYS, history), min(YEAR_DAYS, history)
     # A delivery to an empty shelf must not turn the weeks without stock into weeks without demand.
-    refilled = f"SELECT product_id FROM product_changes WHERE kind = 'received' AND before <= 0 AND changed_at >= '{today}'"
+    refilled = (
+        f"SELECT product_id FROM product_changes WHERE kind = 'received' AND before <= 0 AND changed_at >= '{today}'"
+    )
     return f"""
         WITH steady AS (FROM ({_sales(products, today, recent)}) WHERE selling_days >= {_SLOW_BELOW}),
         slow AS (FROM {products} ANTI JOIN steady USING (product_id)),
