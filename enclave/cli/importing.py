@@ -1,8 +1,148 @@
 """`enclave import`."""
 
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from enclave import home
 from enclave.errors import EnclaveError
 
+if TYPE_CHECKING:
+    from enclave.agents.imports import Outcome, Request
 
-def import_files() -> None:
-    """Import files or a folder."""
-    raise EnclaveError("Not built yet.")
+Progress = Callable[[str], object]
+
+
+def import_files(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, zips or folders.")],
+    store: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The shop's store, made if need be. By default the last one opened."),
+    ] = None,
+    dates: Annotated[Literal["dmy", "mdy", "ymd"] | None, typer.Option(help="How to read 03/04/25.")] = None,
+    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="How to read 1.200.")] = None,
+    currency: Annotated[str | None, typer.Option(metavar="CODE", help="The currency. Others are left out.")] = None,
+    columns: Annotated[
+        list[str] | None, typer.Option("--map", metavar="COLUMN=FIELD", help="What a column is. Repeatable.")
+    ] = None,
+    kind: Annotated[
+        Literal["orders", "products", "customers", "offers"] | None,
+        typer.Option("--as", help="What the files hold. A supplier's price list is offers."),
+    ] = None,
+    statuses: Annotated[
+        list[str] | None, typer.Option("--status", metavar="WORD=STATUS", help="What a status means. Repeatable.")
+    ] = None,
+    supplier: Annotated[str | None, typer.Option(metavar="NAME", help="Whose price list this is.")] = None,
+    overlap: Annotated[
+        Literal["replace", "add"] | None, typer.Option(help="For sales that no order id tells apart.")
+    ] = None,
+    skip_bad_rows: Annotated[bool, typer.Option("--skip-bad-rows", help="Skip and list unreadable rows.")] = False,
+    overwrite_prices: Annotated[
+        bool, typer.Option("--overwrite-prices", help="Also replace prices changed here and not yet exported.")
+    ] = False,
+    again: Annotated[bool, typer.Option("--again", help="Import files that the store has had before.")] = False,
+) -> None:
+    """Import orders, products, customers or price lists from files or a folder."""
+    from enclave.agents.imports import Request
+    from enclave.importing.choices import EVERY_TABLE, Choices
+
+    choices = Choices().and_also(
+        {
+            "dates": dates,
+            "decimal": decimal,
+            "currency": currency and currency.upper(),
+            "columns": _pairs("--map", columns),
+            "kinds": {EVERY_TABLE: kind or "offers"} if kind or supplier else {},
+            "statuses": _pairs("--status", statuses, ("completed", "pending", "cancelled", "returned")),
+            "supplier": supplier,
+            "overlap": overlap,
+            "skip_bad_rows": skip_bad_rows,
+            "overwrite_prices": overwrite_prices,
+            "again": again,
+        }
+    )
+    request = Request(paths=tuple(path.expanduser().absolute() for path in paths), choices=choices)
+    with _progress() as on_progress:
+        outcome = _import(request, store and store.expanduser().resolve(), on_progress)
+    print(outcome.summary)
+    for warning in outcome.warnings:
+        print(warning, file=sys.stderr)
+
+
+def _pairs(flag: str, given: Sequence[str] | None, allowed: Sequence[str] = ()) -> dict[str, str]:
+    pairs = {}
+    for pair in given or ():
+        name, _, value = (part.strip() for part in pair.rpartition("="))
+        if not name or not value or (allowed and value.lower() not in allowed):
+            wanted = f"WORD={'|'.join(allowed)}" if allowed else "COLUMN=FIELD"
+            raise EnclaveError(f"{flag} takes {wanted}, not {pair!r}.")
+        pairs[name] = value.lower()
+    return pairs
+
+
+def _import(request: "Request", given: Path | None, on_progress: Progress) -> "Outcome":
+    from enclave.importing import report
+
+    path = given or next(iter(home.recent_stores()), None)
+    if path and path.exists():
+        outcome = _into_existing(request, path, on_progress)
+        if not outcome.is_demo:
+            return outcome
+        if given:
+            raise EnclaveError(
+                f"{given} is the demo, and your own data never goes into it. Name a new file with --store."
+            )
+    path = given or report.free_store_path("My shop")
+    outcome = _into_new(request, path, on_progress)
+    if not given:
+        home.remember_store(path)
+    return outcome
+
+
+def _into_new(request: "Request", path: Path, on_progress: Progress) -> "Outcome":
+    from enclave.agents.imports import Outcome
+    from enclave.importing import report, storing
+    from enclave.importing.session import Import
+
+    with Import(request.paths, on_progress) as job:
+        plan = job.plan(request.choices, None)
+        storing.into_new_store(plan, path, report.shop_name(path))
+        made = f"Made a new shop. Open it with: enclave --store {path}"
+        return Outcome(summary=f"{report.summary(job, plan)}\n\n{made}", warnings=tuple(report.warnings(plan)))
+
+
+def _into_existing(request: "Request", path: Path, on_progress: Progress) -> "Outcome":
+    from enclave.agents.imports import Outcome, import_into
+    from enclave.agents.link.access import hold_or_link
+    from enclave.agents.link.client import Link
+    from enclave.agents.loop import ToolLoop
+
+    async def run() -> Outcome:
+        way_in = await hold_or_link(path)
+        try:
+            if isinstance(way_in, Link):
+                on_progress("Waiting for your approval in Enclave's window")
+                return Outcome.model_validate(await way_in.request("import", request=request.model_dump(mode="json")))
+            with way_in.kept() as shop:
+                return await import_into(shop, request, needs_approval=False, on_progress=on_progress)
+        finally:
+            await way_in.close()
+
+    with ToolLoop() as loop:
+        return loop.run(run())
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status("Starting") as status:
+        yield lambda step: status.update(Text(step))

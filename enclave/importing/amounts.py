@@ -1,0 +1,153 @@
+"""Works out what each order line is worth and what it cost."""
+
+from enclave import formats
+from enclave.importing import names
+from enclave.importing.findings import Findings, Part
+from enclave.importing.numbers import LARGEST
+from enclave.importing.problems import shown
+
+_GROSS = "coalesce(gross_amount, quantity * unit_price)"
+_NET = f"({_GROSS} - sign({_GROSS}) * coalesce(nullif(abs(discount_amount), 0), abs({_GROSS}) * discount, 0))"
+# A price that was rounded to the cent can be half a cent off for each piece.
+_SLACK = "(0.011 + 0.005 * abs(coalesce(quantity, 0)))"
+_DIFFERS = f"abs(amount - {_NET}) > {_SLACK}"
+# Rows without an order id are each an order of their own.
+_ORDER = "PARTITION BY order_id, CASE WHEN order_id IS NULL THEN position END"
+_BARE_COST = names.keys("cost, kosten, cout, coste, costo, product cost, item cost")
+
+
+def worked_out(findings: Findings, part: Part, lines: str, has: set[str]) -> str:
+    """`lines` has every field, filled or not, and `has` names the filled ones. Afterwards each line has an amount."""
+    staging, layout = findings.staging, part.layout
+    stated = "amount" in has
+    if stated and ("gross_amount" in has or {"quantity", "unit_price"} <= has):
+        lines = _checked_against_prices(findings, part, lines)
+    by_total = "order_total" in has and not has & {"amount", "gross_amount", "unit_price"}
+    if by_total and not layout.has("quantity"):
+        first = f"position = min(position) OVER ({_ORDER})"
+        lines = staging.amended(lines, amount=f"CASE WHEN {first} THEN max(order_total) OVER ({_ORDER}) ELSE 0 END")
+    else:
+        if not has & {"amount", "gross_amount", "unit_price", "order_total"}:
+            findings.notes.append(f"{part.name} has no prices, so its lines are valued at the products' prices.")
+            lines = staging.amended(lines, unit_price="list_price")
+        free = (
+            "true" if layout.platform and layout.platform.unpriced_is_free else "quantity = 0 OR status = 'cancelled'"
+        )
+        share = f"max(order_total) OVER ({_ORDER}) * quantity / nullif(sum(quantity) OVER ({_ORDER}), 0)"
+        amount = f"coalesce(amount, {_NET}, {share if by_total else 'NULL'}, CASE WHEN {free} THEN 0 END)"
+        lines = staging.amended(lines, amount=amount)
+    if staging.value(f"SELECT 1 FROM {lines} WHERE (abs(amount) < {LARGEST}) IS NOT TRUE LIMIT 1"):
+        lines = _without_unvalued(findings, part, lines)
+    if "order_discount" in has and not stated and not by_total:
+        lines = _with_order_discounts(findings, lines, "subtotal" in names.key(layout.title("order_total")))
+    return _completed(findings, part, lines, has)
+
+
+def _without_unvalued(findings: Findings, part: Part, lines: str) -> str:
+    title = part.layout.title
+    if part.layout.has("quantity") and not part.layout.has("amount", "gross_amount"):
+        unknown = "amount IS NULL AND quantity IS NULL"
+        lines = findings.reject(part.loaded, lines, unknown, title("quantity"), "NULL", "the cell is empty")
+    column = title("amount") or title("gross_amount") or title("unit_price") or title("order_total")
+    fault = "the cell is empty, so the line has no amount" if column else "has no price in any product file"
+    value = "NULL" if column else "coalesce(product, product_id)"
+    lines = findings.reject(part.loaded, lines, "amount IS NULL", column, value, fault)
+    too_large = f"abs(amount) >= {LARGEST}"
+    return findings.reject(part.loaded, lines, too_large, title("quantity"), "quantity", "makes the amount too large")
+
+
+def _checked_against_prices(findings: Findings, part: Part, lines: str) -> str:
+    """A stated amount wins, unless it provably is something else: the order's total, or a total with tax."""
+    staging, title = findings.staging, shown(part.layout.title("amount"))
+    if not staging.value(f"SELECT 1 FROM {lines} WHERE {_DIFFERS} LIMIT 1"):
+        return lines
+    if "amount" not in part.layout.chosen:
+        for added in ("tax", "shipping", "coalesce(tax, 0) + coalesce(shipping, 0)"):
+            explained = f"coalesce(abs(amount - ({added}) - {_NET}) <= {_SLACK}, false)"
+            if staging.value(f"SELECT avg({explained}::INT) > 0.9 FROM {lines} WHERE {_DIFFERS}"):
+                findings.notes.append(f"{part.name}: {title} includes tax or shipping, which is taken off.")
+                lines = staging.amended(lines, amount=f"CASE WHEN {explained} THEN amount - ({added}) ELSE amount END")
+                break
+        if staging.value(f"""
+            SELECT bool_and(alike) AND avg((abs(total - net) < abs(total * stating - net) OR stating = 1)::INT) > 0.9
+            FROM (SELECT min(amount) = max(amount) AS alike, max(amount) AS total, sum({_NET}) AS net,
+                         count(amount) AS stating
+                  FROM {lines} WHERE order_id IS NOT NULL GROUP BY order_id HAVING count(*) > 1 AND bool_or({_DIFFERS})
+                     AND abs(total - net) < abs(total - max({_NET})))
+            HAVING count(*) * 2 > (SELECT count(*) FROM (SELECT 1 FROM {lines} WHERE order_id IS NOT NULL
+                                   GROUP BY order_id HAVING count(*) > 1))
+        """):
+            findings.notes.append(
+                f"{part.name}: {title} is the whole order's total, so each line is worth quantity times price."
+            )
+            return staging.amended(lines, amount="NULL::DOUBLE")
+    count, position = staging.row(f"SELECT count(*), min(position) FROM {lines} WHERE {_DIFFERS}")
+    if count:
+        amount, computed = staging.row(f"SELECT amount, {_NET} FROM {lines} WHERE position = {position}")
+        findings.notes.append(
+            f"{part.name}: on {formats.counted(count, 'line')} {title} differs from quantity times price, and the stated "
+            f"amount counts. Line {findings.line(part, position)} has {amount:,.2f} against {computed:,.2f}."
+        )
+    return lines
+
+
+def _with_order_discounts(findings: Findings, lines: str, has_subtotal: bool) -> str:
+    """Spreads an order's discount over its lines by value, so that the shares add up exactly."""
+    staging = findings.staging
+    over = f"OVER ({_ORDER})"
+    stated, off_goods = f"max(abs(order_discount)) {over}", f"sum({_GROSS}) {over} - max(order_total) {over}"
+    if has_subtotal:
+        # Shopify counts free shipping as a discount. Its subtotal shows how much of it came off the goods.
+        stated = f"""CASE WHEN {off_goods} > 0.005 OR (abs({off_goods}) <= 0.005 AND {stated} <= max(shipping) {over})
+                     THEN least({stated}, {off_goods}) ELSE {stated} END"""
+    # The order's figure includes what its lines already show.
+    left = f"least(greatest(coalesce({stated} - sum({_GROSS} - amount) {over}, 0), 0), greatest(sum(amount) {over}, 0))"
+    lines = staging.amended(
+        lines,
+        rate=f"coalesce({left} / nullif(sum(amount) {over}, 0), 0)",
+        running=f"sum(amount) OVER ({_ORDER} ORDER BY position)",
+    )
+    share = "round(rate * running, 2) - round(rate * (running - amount), 2)"
+    return staging.table(f"SELECT * EXCLUDE (rate, running) REPLACE (amount - ({share}) AS amount) FROM {lines}")
+
+
+def _completed(findings: Findings, part: Part, lines: str, has: set[str]) -> str:
+    staging = findings.staging
+    discount = "coalesce(discount, 0)" if "discount" in has else "discount"
+    if has & {"discount_amount", "order_discount"}:
+        discount = f"round(coalesce(1 - amount / nullif({_GROSS}, 0), discount, 0), 6)"
+        if not has & {"gross_amount", "unit_price"}:
+            discount = "round(coalesce(abs(discount_amount) / nullif(abs(amount) + abs(discount_amount), 0), 0), 6)"
+    lines = staging.amended(lines, discount=discount)
+    # A refund is often written with the count of what came back, and only the money negative.
+    quantity = "CASE WHEN amount < 0 AND coalesce(unit_price, 0) >= 0 THEN -abs(quantity) ELSE quantity END"
+    price = f"coalesce(gross_amount, amount / nullif(1 - coalesce(discount, 0), 0)) / nullif({quantity}, 0)"
+    own_cost = "cost * quantity" if "cost" in has and _is_cost_of_one(findings, part, lines) else "cost"
+    return staging.amended(
+        lines,
+        quantity=quantity,
+        unit_price=f"coalesce(unit_price, {price})",
+        cost=f"coalesce(amount - profit, {own_cost}, unit_cost * {quantity})"
+        if "cost" not in has
+        else f"coalesce({own_cost}, unit_cost * {quantity})",
+    )
+
+
+def _is_cost_of_one(findings: Findings, part: Part, lines: str) -> bool:
+    """A bare "Cost" is a piece's if it stays the same whatever the quantity."""
+    title = part.layout.title("cost")
+    if names.key(title) not in _BARE_COST or "cost" in part.layout.chosen:
+        return False
+    as_piece, as_line, below_price, by_profit = findings.staging.row(f"""
+        SELECT count(DISTINCT (product_id, cost)), count(DISTINCT (product_id, round(cost / quantity, 2))),
+               avg((cost < amount / quantity)::INT) FILTER (quantity > 1), avg((abs(amount - cost - profit) < 0.02)::INT)
+        FROM {lines} WHERE quantity > 0 AND cost > 0
+    """)
+    by_values = below_price == 1 if as_piece == as_line else as_piece < as_line and (below_price or 0) > 0.5
+    of_one = by_values and (by_profit or 0) < 0.9 and not (as_piece == as_line and title == "cost")
+    if below_price is not None and (of_one or as_piece == as_line):
+        meaning, other = ("one piece", "cost") if of_one else ("the whole line", "unit_cost")
+        findings.notes.append(
+            f'{part.name}: {shown(title)} is read as the cost of {meaning}. If not: --map "{title}={other}".'
+        )
+    return bool(of_one)

@@ -1,0 +1,297 @@
+"""Turns a table's text into typed fields, and finds the cells that do not fit."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from datetime import date
+
+import pyarrow as pa
+
+from enclave.importing import currencies, dates, extras, loading, names, numbers, spellings, statuses
+from enclave.importing.choices import Choices, DateOrder, DecimalMark, Unsettled
+from enclave.importing.fields import FIELDS, KEEP
+from enclave.importing.findings import EXTRA, Findings, Part
+from enclave.importing.layouts import Layout
+from enclave.importing.loading import Loaded
+from enclave.importing.numbers import Number
+from enclave.importing.problems import shown
+from enclave.importing.spellings import DateColumn, NumberColumn
+from enclave.importing.staging import selected
+from enclave.importing.tables import STORED_NUMBER, literal
+
+_PARSERS: dict[str, Callable[[str], Number | None]] = {
+    "money": numbers.parse,
+    "count": numbers.parse,
+    "rate": numbers.parse,
+    "days": numbers.parse_days,
+    "pack": numbers.parse_pack,
+}
+_NO_VALUE = ("na", "none", "null", "n/a", "nil", "--", "–", "—", "#n/a", "k.a.")
+_MOST_STATUSES = 100
+
+
+def convert(findings: Findings, layout: Layout, loaded: Loaded, remembered: Choices) -> Part:
+    """Besides the fields, the result has `foreign` where a row may be in another currency than the one chosen."""
+    findings.staging.report(f"Checking {layout.table.name}")
+    return _Conversion(findings, layout, loaded, remembered).part()
+
+
+class _Conversion:
+    def __init__(self, findings: Findings, layout: Layout, loaded: Loaded, remembered: Choices) -> None:
+        self.findings, self.staging, self.choices = findings, findings.staging, findings.choices
+        self.layout, self.loaded, self.remembered = layout, loaded, remembered
+        self.header = layout.table.header
+        self.blanks = (*_NO_VALUE, *(layout.platform.blanks if layout.platform else ()))
+        self.rows = self._data_rows()
+        self.numbers: dict[int, NumberColumn] = {}
+        self.dates: dict[int, DateColumn] = {}
+        self.joins: list[str] = []
+        self.foreign: list[str] = []
+        self.units: dict[int, str] = {}
+
+    def part(self) -> Part:
+        self._survey_fields()
+        kept = self._kept_columns()
+        if self.layout.kind in ("orders", "customers"):
+            self._survey_extras(kept)
+        columns = {field: self._field(field, indexes) for field, indexes in self.layout.columns.items()}
+        columns |= {f"{field}_unit": self.units.get(at[0], "''") for field, at in self._of_type("rate").items()}
+        columns |= {EXTRA + name: self._extra(index) for index, name in kept.items()}
+        if self.foreign:
+            columns["foreign"] = " OR ".join(self.foreign)
+        sql = f"SELECT {', '.join(['position', *selected(columns)])} FROM {self.rows} {' '.join(self.joins)}"
+        return Part(self.layout, self.loaded, self.staging.table(sql) if self.joins else self.staging.view(sql))
+
+    def _of_type(self, *types: str) -> dict[str, tuple[int, ...]]:
+        return {field: indexes for field, indexes in self.layout.columns.items() if FIELDS[field].type in types}
+
+    def _data_rows(self) -> str:
+        labels = [index for indexes in self._of_type("id", "text", "date").values() for index in indexes]
+        rows, notes = loading.data_rows(self.staging, self.loaded, labels, self.layout.kind == "orders")
+        self.findings.notes += notes
+        if self.layout.platform and self.layout.platform.only:
+            column, values = self.layout.platform.only
+            cell = f"c{list(map(names.key, self.header)).index(names.key(column))}"
+            self.findings.notes.append(f"{self.layout.table.name}: only rows whose {column} is {values} are sales.")
+            return self.staging.view(f"FROM {rows} WHERE list_contains(string_split({literal(values)}, ', '), {cell})")
+        return rows
+
+    def _survey_fields(self) -> None:
+        for field, indexes in self._of_type(*_PARSERS).items():
+            kind = FIELDS[field].type
+            for index in indexes:
+                self.numbers[index] = spellings.survey_numbers(self.staging, self.rows, f"c{index}", _PARSERS[kind])
+            parsed = self.numbers[indexes[0]].parsed
+            if FIELDS[field].tentative and any(not n and text.lower() not in self.blanks for text, n in parsed.items()):
+                self._drop_guess(field)
+        for index, *_ in self._of_type("date").values():
+            self.dates[index] = spellings.survey_dates(self.staging, self.rows, f"c{index}")
+        for field, (index, *_) in self._of_type("status").items():
+            words = self._distinct(index, _MOST_STATUSES + 1)
+            known = any(self.choices.statuses.get(word) or statuses.meaning(word) for word in words)
+            if len(words) > _MOST_STATUSES or (words and not known):
+                self.findings.notes.append(
+                    f"{self._place(index)}: {shown(words[0])} is no status that Enclave knows, so the column does not "
+                    "decide which orders count. Say what a word means with --status WORD=cancelled."
+                )
+                self.layout = replace(self.layout, chosen=self.layout.chosen - {field})
+                self._drop_guess(field)
+
+    def _drop_guess(self, field: str) -> None:
+        if field not in self.layout.chosen and not (self.layout.platform and FIELDS[field].type == "money"):
+            for index in self.layout.columns[field]:
+                self.numbers.pop(index, None)
+            self.layout = replace(self.layout, columns={f: at for f, at in self.layout.columns.items() if f != field})
+
+    def _kept_columns(self) -> dict[int, str]:
+        noise = self.layout.platform.noise if self.layout.platform else None
+        wanted = [
+            index
+            for index, name in enumerate(self.header)
+            if (field := self.layout.field_of(index)) == KEEP or (field in FIELDS and FIELDS[field].also_kept)
+            or (field == "variant" and self.layout.kind == "orders")
+            if not (noise and re.search(noise, names.key(name)))
+        ]  # fmt: skip
+        counts = ", ".join(["0", *(f"count(c{index})" for index in wanted)])
+        kept: dict[int, str] = {}
+        for index, filled in zip(
+            wanted, self.staging.row(f"SELECT {counts} FROM {self.rows} LIMIT 1")[1:] if wanted else (), strict=True
+        ):
+            if filled:
+                kept[index] = extras.column_name(self.header[index], kept.values())
+        return kept
+
+    def _survey_extras(self, kept: Mapping[int, str]) -> None:
+        """A few values can show that a column is text. Only all of them can show that it is not."""
+        for index, name in kept.items():
+            if index in self.numbers or extras.is_code(name):
+                continue
+            cell = f"c{index}"
+            first = self.staging.values(
+                f"SELECT {spellings.without_time(cell)} FROM (FROM {self.rows} WHERE {cell} IS NOT NULL LIMIT 20)"
+            )
+            if all(numbers.parse(text) for text in first):
+                column = spellings.survey_numbers(self.staging, self.rows, cell, numbers.parse)
+                padded = self.staging.value(
+                    rf"SELECT 1 FROM {self.rows} WHERE regexp_matches({cell}, '^[0+]\d') LIMIT 1"
+                )
+                if not padded and all(column.parsed.values()):
+                    self.numbers[index] = column
+            elif all(dates.parse(text) for text in first):
+                self.dates[index] = spellings.survey_dates(self.staging, self.rows, cell)
+
+    def _field(self, field: str, indexes: tuple[int, ...]) -> str:
+        kind = FIELDS[field].type
+        if kind in _PARSERS:
+            values = [self._number(index, kind) for index in indexes]
+        elif kind == "id":
+            values = [self._id(index, field) for index in indexes]
+        else:
+            read = {"date": self._date, "status": self._status, "flag": self._flag, "currency": self._currency}
+            values = [read.get(kind, self._text)(index) for index in indexes]
+        if field == "stock" and self.layout.platform and self.layout.platform.stock_columns:
+            return f"list_sum([{', '.join(values)}])"
+        return f"coalesce({', '.join(values)})" if len(values) > 1 else values[0]
+
+    def _text(self, index: int) -> str:
+        return f"ltrim(c{index}, '{STORED_NUMBER}')" if self.layout.table.stores_numbers else f"c{index}"
+
+    def _id(self, index: int, field: str) -> str:
+        cell = self._text(index)
+        damaged = f"contains({cell}, '.') OR starts_with({cell}, '''') OR starts_with({cell}, '=')"
+        if not self.staging.value(f"SELECT 1 FROM {self.rows} WHERE {damaged} LIMIT 1"):
+            return cell
+        fault = "is an id that a spreadsheet has rounded, so its digits are lost. Export the file again, and do not save it from a spreadsheet"
+        self._reject(index, rf"regexp_full_match({cell}, '\d[.,]\d+E\+\d\d')", fault)
+        # Spreadsheets keep digits as text with '0123 or ="0123". Data tools write the number 17850 as 17850.0.
+        cell = f"""nullif(regexp_replace({cell}, '^(?:''(.*)|="(.*)")$', '\\1\\2'), '')"""
+        floats = self.staging.value(rf"SELECT bool_and(regexp_full_match({cell}, '\d+\.0')) FROM {self.rows}")
+        return f"{cell}[:-3]" if floats and field != "sku" else cell
+
+    def _number(self, index: int, kind: str) -> str:
+        column = self.numbers[index]
+        mark = self._mark(index)
+        if mark is None:
+            raise spellings.ask_decimal_mark(self._place(index), column)
+        if kind == "money" and (sign := currencies.in_header(self.header[index])):
+            self._saw_currency(sign, index, "true")
+        if column.plain and mark == "point":
+            return f"TRY_CAST({self._text(index)} AS DOUBLE)"
+        if column.plain:
+            column = spellings.survey_numbers(self.staging, self.rows, f"c{index}", _PARSERS[kind], each=True)
+        fitting = {text: number for text, number in column.parsed.items() if number and _fits(number, mark, kind)}
+        lookup = self._lookup(f"c{index}", {text: n.read(mark) for text, n in fitting.items()}, pa.float64(),
+                              unit=[number.unit for number in fitting.values()])  # fmt: skip
+        self.units[index] = f"{lookup}.unit"
+        for sign in sorted({number.unit for number in fitting.values()} - {"", "%"}):
+            self._saw_currency(sign, index, f"{lookup}.unit = {literal(sign)}")
+        if any(text not in fitting and text.lower() not in self.blanks for text in column.parsed):
+            blank = f"lower(c{index}) IN ({', '.join(map(literal, self.blanks))})"
+            unread = f"c{index} IS NOT NULL AND NOT {blank} AND c{index} NOT IN (SELECT text FROM {lookup})"
+            self._reject(index, unread, lambda text: _why_no_number(column.parsed[text], mark))
+        return f"{lookup}.value"
+
+    def _mark(self, index: int) -> DecimalMark | None:
+        fields = [column for at, column in self.numbers.items() if self.layout.field_of(at) != KEEP]
+        others = [fields, list(self.numbers.values())]
+        return spellings.decimal_mark(self.numbers[index], self.choices.decimal, others) or self.remembered.decimal
+
+    def _date(self, index: int) -> str:
+        if not self.dates[index].parsed:
+            return f"TRY_CAST(left(c{index}, 10) AS DATE)"
+        days, key = self._days(index), spellings.without_time(f"c{index}")
+        lookup = self._lookup(key, days, pa.date32())
+        if None in days.values():
+            order = f" with --dates {self.choices.dates}" if self.choices.dates else ""
+            self._reject(index, f"{key} IN (SELECT text FROM {lookup} WHERE value IS NULL)", f"is not a date{order}")
+        return f"{lookup}.value"
+
+    def _days(self, index: int) -> dict[str, date | None]:
+        of_platform = self.layout.platform.dates if self.layout.platform else None
+        of_others = {order for column in self.dates.values() for order in column.proofs}
+        hints: list[set[DateOrder]] = [of_others, {of_platform} if of_platform else set()]
+        hints += [{self.remembered.dates}] if self.remembered.dates else []
+        return spellings.days(self._place(index), self.dates[index], self.choices.dates, hints)
+
+    def _status(self, index: int) -> str:
+        told = {names.key(word): status for word, status in (self.remembered.statuses | self.choices.statuses).items()}
+        meanings = {word: told.get(names.key(word)) or statuses.meaning(word) for word in self._distinct(index)}
+        if unknown := [word for word, status in meanings.items() if status is None]:
+            self.findings.notes.append(
+                f"{self._place(index)}: {', '.join(map(shown, unknown[:5]))} counted as completed. "
+                "If that is wrong, say so with --status WORD=cancelled."
+            )
+        cases = [f"WHEN {literal(word)} THEN '{status or 'completed'}'" for word, status in meanings.items()]
+        return f"CASE c{index} {' '.join(cases)} END" if cases else "NULL::VARCHAR"
+
+    def _flag(self, index: int) -> str:
+        return f"lower(c{index}) NOT IN ({', '.join(map(literal, (*statuses.NO, *_NO_VALUE)))})"
+
+    def _currency(self, index: int) -> str:
+        for text in self._distinct(index, _MOST_STATUSES):
+            if sign := currencies.sign(text):
+                self._saw_currency(sign, index, f"c{index} = {literal(text)}")
+            else:
+                self._reject(index, f"c{index} = {literal(text)}", "is not a currency's code, such as USD")
+        return f"c{index}"
+
+    def _extra(self, index: int) -> str:
+        """Typed only if every value agrees. An extra column never stops an import."""
+        if column := self.numbers.get(index):
+            mark, found = self._mark(index), [number for number in column.parsed.values() if number]
+            if column.plain and mark == "point":
+                whole = not any("." in text for text in column.parsed)
+                return f"{self._text(index)}::{'BIGINT' if whole else 'DOUBLE'}"
+            if mark and not column.plain and all(number.read(mark) is not None for number in found):
+                values = {t: (n.read(mark) or 0) / (100 if n.unit == "%" else 1) for t, n in column.parsed.items() if n}
+                return self._lookup(f"c{index}", values, pa.float64()) + ".value"
+        return self._extra_date(index) if index in self.dates else self._text(index)
+
+    def _extra_date(self, index: int) -> str:
+        cell = f"c{index}"
+        timed = rf"regexp_matches({cell}, '\d:\d\d') AND NOT regexp_matches({cell}, '[ T]0?0:00(:00(\.0+)?)?$')"
+        if self.staging.value(f"SELECT 1 FROM {self.rows} WHERE {timed} LIMIT 1"):
+            return self._text(index)
+        if not self.dates[index].parsed:
+            return f"left({cell}, 10)::DATE"
+        try:
+            days = self._days(index)
+        except Unsettled:
+            return self._text(index)
+        if None in days.values():
+            return self._text(index)
+        return self._lookup(spellings.without_time(cell), days, pa.date32()) + ".value"
+
+    def _lookup(self, key: str, values: Mapping[str, object], kind: pa.DataType, **more: list[str]) -> str:
+        columns = {"text": pa.array(list(values), pa.string()), "value": pa.array(list(values.values()), kind)}
+        lookup = self.staging.table_of(pa.table(columns | {name: pa.array(v, pa.string()) for name, v in more.items()}))
+        self.joins.append(f"LEFT JOIN {lookup} ON {lookup}.text = {key}")
+        return lookup
+
+    def _saw_currency(self, sign: str, index: int, condition: str) -> None:
+        self.findings.currencies.setdefault(sign, self._place(index))
+        if self.choices.currency and self.choices.currency not in currencies.meanings(sign):
+            self.foreign.append(condition)
+
+    def _reject(self, index: int, condition: str, fault: Callable[[str], str] | str) -> None:
+        self.rows = self.findings.reject(self.loaded, self.rows, condition, self.header[index], f"c{index}", fault)
+
+    def _distinct(self, index: int, limit: int = _MOST_STATUSES) -> list[str]:
+        sql = f"SELECT DISTINCT c{index} FROM {self.rows} WHERE c{index} IS NOT NULL ORDER BY 1 LIMIT {limit}"
+        return self.staging.values(sql)
+
+    def _place(self, index: int) -> str:
+        return f"{self.layout.table.name}, column {shown(self.header[index])}"
+
+
+def _fits(number: Number, mark: DecimalMark, kind: str) -> bool:
+    allowed = kind == "rate" or number.unit == "" or (kind == "money" and number.unit != "%")
+    return allowed and number.read(mark) is not None
+
+
+def _why_no_number(number: Number | None, mark: DecimalMark) -> str:
+    if number is None:
+        return "is not a number, or is too large for one"
+    if number.read(mark) is None:
+        return f"does not have the decimal {mark} that this column is read with"
+    return f"is in {number.unit}, which this column cannot be"

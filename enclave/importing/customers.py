@@ -1,0 +1,96 @@
+"""Gathers customers from their files and from order lines. An email or a name never serves as an id."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from enclave.importing import identities
+from enclave.importing.findings import EXTRA, Findings, Part
+from enclave.importing.staging import Staging
+from enclave.store import Reader, quote
+
+DETAILS = ("customer_name", "email", "phone", "address", "segment")
+PLACE = ("country", "region")
+_NAME = r"\pL[\pL.''-]*(,? \pL[\pL.''&-]*)+"
+
+
+def known_customers(db: Reader | None) -> pa.Table:
+    """Whom the store already has, for files that give only an email or a name."""
+    if db is None:
+        return pa.schema(dict.fromkeys(("customer_id", "customer_name", "email"), pa.string())).empty_table()
+    return db.arrow(
+        "SELECT customer_id, name AS customer_name, email FROM customers WHERE coalesce(name, email) IS NOT NULL"
+    )
+
+
+def listed(findings: Findings, parts: Sequence[Part], known: str) -> str | None:
+    """The rows of the customer files, each with an id."""
+    relations = [
+        findings.reject(
+            part.loaded, identified(findings.staging, part.relation, known, by_name=False), "customer_id IS NULL",
+            "", "NULL", "the row has no customer id, name or email",
+        )
+        for part in parts
+        if part.layout.kind == "customers"
+    ]  # fmt: skip
+    return findings.staging.stacked(relations) if relations else None
+
+
+def identified(staging: Staging, relation: str, known: str, *, by_name: bool = True) -> str:
+    """The relation with a `customer_id` wherever it says anything about who the customer is."""
+    has = staging.types(relation).keys()
+    names = [field for field in ("first_name", "last_name") if field in has]
+    given, email = (field if field in has else "NULL::VARCHAR" for field in ("customer_id", "email"))
+    name = f"nullif(concat_ws(' ', {', '.join(names)}), '')" if names else "NULL::VARCHAR"
+    name = f"coalesce(customer_name, {name})" if "customer_name" in has else name
+    personal = f"contains({given}, '@') OR (contains({given}, ' ') AND regexp_full_match({given}, '{_NAME}'))"
+    anyone = "true" if has & {"email", "customer_name", *names} else "false"
+    if not staging.value(f"SELECT 1 FROM {relation} WHERE {personal} OR ({given} IS NULL AND {anyone}) LIMIT 1"):
+        return staging.amended(relation, customer_id=given, **({"customer_name": name} if names else {}))
+    relation = staging.amended(
+        relation,
+        customer_id=f"CASE WHEN {personal} THEN NULL ELSE {given} END",
+        email=f"coalesce({email}, CASE WHEN contains({given}, '@') THEN {given} WHEN contains({name}, '@') THEN {name} END)",
+        customer_name=f"coalesce({name}, CASE WHEN {personal} AND NOT contains({given}, '@') THEN {given} END)",
+    )
+
+    def sole(field: str) -> str:
+        return f"(SELECT lower({field}) AS said, min(customer_id) AS id FROM {known} GROUP BY 1 HAVING id = max(customer_id))"
+
+    # A column called "Customer" holds names in one shop, and ids in the next.
+    return staging.view(f"""
+        SELECT r.* REPLACE (coalesce(
+            customer_id, by_email.id, CASE WHEN email IS NULL AND {by_name} THEN coalesce(by_id.id, by_name.id) END,
+            {identities.customer_id_sql("coalesce(email, customer_name)")}) AS customer_id,
+            CASE WHEN by_id.id IS NULL THEN customer_name END AS customer_name)
+        FROM {relation} r
+        LEFT JOIN {sole("email")} by_email ON by_email.said = lower(email)
+        LEFT JOIN {sole("customer_name")} by_name ON by_name.said = lower(customer_name)
+        LEFT JOIN {sole("customer_id")} by_id ON by_id.said = lower(customer_name)
+    """)
+
+
+def gathered(staging: Staging, from_files: str | None, lines: str | None) -> str | None:
+    """A row for each customer. Their own file knows best, and after it their latest order."""
+    parts = []
+    if from_files:
+        columns = [name for name in staging.types(from_files) if name in DETAILS + PLACE or name.startswith(EXTRA)]
+        parts.append(_latest(staging, from_files, columns, "position"))
+    if lines:
+        has = staging.types(lines)
+        columns = [name for name in DETAILS + PLACE if name in has]
+        if from_files and not has.keys() & DETAILS:
+            lines = staging.view(f"FROM {lines} ANTI JOIN {from_files} USING (customer_id)")
+        parts.append(_latest(staging, lines, columns, "order_date"))
+    if len(parts) < 2 or not staging.value(f"SELECT count(*) FROM {parts[1]}"):
+        return next(iter(parts), None)
+    both = staging.stacked([staging.amended(part, rank=str(-rank)) for rank, part in enumerate(parts)])
+    return _latest(staging, both, [name for name in staging.types(both) if name not in ("customer_id", "rank")], "rank")
+
+
+def _latest(staging: Staging, relation: str, columns: Sequence[str], by: str) -> str:
+    known = f"FROM {relation} WHERE customer_id IS NOT NULL"
+    if by == "position" and staging.value(f"SELECT count(*) = count(DISTINCT customer_id) {known}"):
+        return staging.view(f"SELECT {', '.join(['customer_id', *map(quote, columns)])} {known}")
+    latest = [f"arg_max({quote(name)}, {by}) AS {quote(name)}" for name in columns]
+    return staging.table(f"SELECT {', '.join(['customer_id', *latest])} {known} GROUP BY customer_id")

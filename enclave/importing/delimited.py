@@ -1,0 +1,92 @@
+"""Reads CSV and its relatives. Every cell stays text."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from enclave.errors import EnclaveError
+from enclave.importing import limits
+from enclave.importing.tables import ROWS_SEARCHED, Recogniser, Row, Table, column_names, find_header, literal
+
+SEPARATORS = ",;\t|"
+# Python's reader is the careful one. DuckDB's is tried first only where speed matters.
+SCANNED_FROM_BYTES = 4 * 10**6
+
+
+def read(name: str, path: Path, recognised: Recogniser) -> Table | None:
+    """The table in a UTF-8 file, or None if it is empty."""
+    csv.field_size_limit(limits.CELL_CHARACTERS)
+    starts = {separator: _start(name, path, separator) for separator in _separators(path)}
+    headers = {separator: find_header(rows, recognised) for separator, rows in starts.items() if rows}
+    if not headers:
+        next(_rows(name, path, ","), None)  # raises if it was a fault that left nothing to read
+        return None
+
+    def fit(separator: str) -> tuple[int, int]:
+        _, cells = starts[separator][headers[separator]]
+        return recognised(cells[: limits.COLUMNS]) if len(cells) > 1 else 0, len(cells)
+
+    separator = max(headers, key=fit)
+    (header_line, cells), *below = starts[separator][headers[separator] :]
+    # Some programs end every row but the header with a separator.
+    filled = [row for _, row in below if any(row)]
+    if filled and all(len(row) == len(cells) + 1 and not row[-1] for row in filled):
+        cells = [*cells, ""]
+    header = column_names(name, cells)
+
+    def rows() -> Iterator[Row]:
+        return (row for row in _rows(name, path, separator) if row[0] > header_line)
+
+    large = header_line == 1 and path.stat().st_size >= SCANNED_FROM_BYTES
+    return Table(name, header, rows, path, _scan(path, separator, len(header)) if large else None)
+
+
+def _separators(path: Path) -> str:
+    with path.open(encoding="utf-8-sig") as file:
+        stated = re.fullmatch(r'"?sep=([^\w"])"?\W*', file.readline(100).rstrip("\n"), re.IGNORECASE)
+    return stated[1] if stated else SEPARATORS
+
+
+def _start(name: str, path: Path, separator: str) -> list[Row]:
+    rows: list[Row] = []
+    # With the wrong separator, quotes look broken. With the right one, the fault is reported when it is reached.
+    with suppress(EnclaveError):
+        rows.extend(islice(_rows(name, path, separator), ROWS_SEARCHED))
+    return [row for row in rows if not row[1][0].lower().startswith("sep=")]
+
+
+def _rows(name: str, path: Path, separator: str) -> Iterator[Row]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        lines = iter(lambda: file.readline(4 * limits.CELL_CHARACTERS), "")
+        padded = re.compile(f'(?<=") +(?={re.escape(separator)} *"|[\r\n]*$)')
+        tidy = (padded.sub("", line) if '" ' in line and '"" ' not in line else line for line in lines)
+        reader = csv.reader(tidy, delimiter=separator, skipinitialspace=True, strict=True)
+        line = 1
+        try:
+            for cells in reader:
+                if cells and cells != ["\x1a"]:
+                    yield line, cells
+                line = reader.line_num + 1
+        except csv.Error as error:
+            if "field limit" in str(error):
+                fault = f"a cell is longer than {limits.CELL_CHARACTERS:,} characters, or a quote is never closed"
+            else:
+                fault = 'a quote (") is never closed, or stands inside a quoted cell without being doubled'
+            raise EnclaveError(f"{name}, line {line}: {fault}. Mend the line, or export the file again.") from None
+
+
+def _scan(path: Path, separator: str, width: int) -> str | None:
+    if re.search(r"[*?\[]", str(path)):
+        return None  # DuckDB would take the name for a pattern
+    # DuckDB drops a surplus cell if it is empty, which hides a shifted row. So one more column is read, to be missing.
+    columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width + 1))
+    return f"""
+        SELECT * EXCLUDE (c{width})
+        FROM read_csv({literal(path)}, auto_detect = false, header = true, delim = {literal(separator)}, quote = '"',
+                      escape = '"', columns = {{{columns}}}, null_padding = true, nullstr = '\x02',
+                      compression = 'none', hive_partitioning = false, buffer_size = 8388608)
+        WHERE CASE WHEN c{width - 1} IS NULL OR c{width} IS NOT NULL THEN error('ragged') ELSE true END
+    """

@@ -1,0 +1,376 @@
+"""The fields that a column can be, and their usual names in English, German, French and Spanish.
+
+Earlier names win over later ones when a file has both.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from enclave.importing.choices import Kind
+
+Type = Literal["id", "text", "date", "money", "count", "rate", "days", "pack", "status", "flag", "currency"]
+
+# What a column that is no field can be mapped to.
+KEEP = "other"
+SKIP = "skip"
+
+_ORDER = "order, orders, sales, sale, invoice, transaction"
+_LINE = f"line, item, line item, order item, order line, product, products, variant, article, artikel, {_ORDER}"
+_PLACE = f"ship, shipping, ship to, delivery, customer, client, buyer, billing, bill to, kunden, liefer, {_ORDER}"
+_CUSTOMER = "customer, customers, client, buyer, contact, billing, shipping, ship, user, kunden"
+
+
+@dataclass(frozen=True)
+class Field:
+    label: str
+    type: Type
+    kinds: str
+    names: str = ""
+    # Words that may stand before a name without changing its meaning.
+    prefixes: str = _LINE
+    # A guess that is dropped, not refused, if the cells do not fit it.
+    tentative: bool = False
+    # It informs other fields, and is also kept as a column of its own.
+    also_kept: bool = False
+
+    def belongs_to(self, kind: Kind) -> bool:
+        return kind in self.kinds.split()
+
+
+def _numbered(things: str, of: str = "") -> str:
+    """ "order" gives "order id", "order no", "id order" and so on; `of` holds nouns that also take "número de"."""
+    after = ("id", "number", "no", "nr", "num", "nummer", "code", "ref", "reference", "key")
+    before = ("id", "id de", "id du", "id del", "numero", "numero de", "numero du", "no", "no de", "n", "n de", "num")
+    before += ("code", "codigo", "codigo de", "cod", "ref", "reference", "reference de", "referencia", "nro")
+    return ", ".join(
+        [f"{thing} {word}" for thing in things.split(",") for word in after]
+        + [f"{word} {thing}" for thing in of.split(",") if thing for word in before]
+    )
+
+
+FIELDS = {
+    "order_id": Field(
+        "Order id", "id", "orders returns",
+        _numbered("order, bestell, bestellung, auftrags, auftrag", "commande, pedido, orden") + ", order name, "
+        + _numbered("invoice, sale, sales, receipt, transaction, ticket, bill, rechnungs, beleg, bon, transaktions",
+                    "facture, factura, vente, venta, ticket, transaccion")
+        + ", order, invoice, receipt, transaction, bestellung, auftrag, rechnung, commande, facture, pedido, factura"
+        + ", ticket, folio",
+        "sales, customer, shop, web",
+    ),
+    "line_no": Field(
+        "Line number", "count", "orders", "line no, line number, line, position, pos, ligne, linea", _ORDER,
+        tentative=True,
+    ),
+    "order_date": Field(
+        "Order date", "date", "orders",
+        "order date, date ordered, ordered at, ordered on, date of order, sale date, sales date, date of sale, "
+        "date sold, sold on, sold at, purchase date, date of purchase, purchased at, purchase timestamp, placed at, "
+        "placed on, date placed, bestelldatum, bestellt am, auftragsdatum, verkaufsdatum, kaufdatum, date de commande, "
+        "date commande, date de la commande, date de vente, date vente, date d'achat, fecha de pedido, "
+        "fecha del pedido, fecha pedido, fecha de venta, fecha venta, fecha de compra, fecha compra, fecha de orden, "
+        "invoice date, transaction date, rechnungsdatum, belegdatum, date de facture, date facture, fecha de factura, "
+        "fecha factura, date, datum, fecha, created at, created, date created, created date, created on, "
+        "creation date, erstellt am, date time, timestamp, fecha y hora, buchungsdatum, day, tag, jour, dia",
+        _ORDER + ", receipt, txn, trans",
+    ),
+    "status": Field(
+        "Status", "status", "orders",
+        "order status, status, bestellstatus, auftragsstatus, statut, statut de la commande, statut commande, etat, "
+        "estado del pedido, estado pedido, estado, estatus, order state, fulfillment status, fulfilment status, "
+        "delivery status, shipping status",
+        _LINE,
+    ),
+    "payment_status": Field(
+        "Payment status", "status", "orders",
+        "payment status, financial status, zahlungsstatus, statut du paiement, statut de paiement, estado del pago, "
+        "estado de pago, return status, refund status",
+        also_kept=True,
+    ),
+    "returned": Field(
+        "Returned (yes or no)", "flag", "orders returns",
+        "returned, is returned, return, return flag, retourniert, retoure, retourne, devuelto", tentative=True,
+    ),
+    "cancelled": Field(
+        "Cancelled (yes, or a date)", "flag", "orders",
+        "cancelled, canceled, is cancelled, is canceled, cancelled at, canceled at, storniert, storno, annule, "
+        "annulee, cancelado, anulado",
+    ),
+    "channel": Field(
+        "Channel", "text", "orders",
+        "channel, vertriebskanal, verkaufskanal, kanal, canal, canal de vente, canal de venta, marketplace, "
+        "marktplatz, platform, plattform, source",
+    ),
+    "sku": Field(
+        "SKU", "id", "orders products offers returns",
+        "sku, sku code, sku id, ugs, artikelnummer, artikel nr, art nr, stock code, item code, product code, "
+        "part number, part no, " + _numbered("article", "article, articulo") + ", reference produit, ref produit, "
+        "code produit, codigo de producto, codigo producto, codigo del producto, referencia",
+        _LINE + ", supplier, vendor, seller, merchant, lieferanten",
+    ),
+    "product_id": Field(
+        "Product id", "id", "orders products offers returns",
+        _numbered("product, item, variant, produkt, artikel", "produit, producto") + ", asin, plu, ean, gtin, upc, "
+        "barcode, isbn",
+    ),
+    "product": Field(
+        "Product name", "text", "orders products offers",
+        "product, product name, item name, line item name, product title, item title, item, article name, artikelname, "
+        "artikelbezeichnung, produktname, produktbezeichnung, produkt, bezeichnung, artikel, produit, nom du produit, "
+        "nom produit, designation, libelle, article, nom de l'article, producto, nombre del producto, "
+        "nombre de producto, nombre producto, articulo, items, products, title, titel, titre, titulo, description, "
+        "beschreibung, artikelbeschreibung, descripcion, concepto, product detail",
+    ),
+    "variant": Field(
+        "Variant", "text", "orders products offers",
+        "variant, variant name, variant title, variation, variation name, variante, ausfuhrung, declinaison",
+    ),
+    "category": Field(
+        "Category", "text", "orders products offers categories",
+        "category, category name, categories, kategorie, kategorien, kategoriename, warengruppe, produktgruppe, "
+        "produktkategorie, artikelgruppe, categorie, categoria, categorias, famille, familia, product type, item type, "
+        "product line, product group, department, rayon, collection",
+    ),
+    "category_id": Field(
+        "Category id", "id", "products categories", _numbered("category, kategorie", "categorie, categoria"),
+    ),
+    "supplier": Field(
+        "Supplier", "text", "orders products offers suppliers",
+        "supplier, supplier name, vendor, vendor name, lieferant, lieferantenname, fournisseur, nom du fournisseur, "
+        "proveedor, nombre del proveedor, distributor, wholesaler",
+        _LINE + ", default, preferred, main",
+    ),
+    "supplier_id": Field(
+        "Supplier id", "id", "products offers suppliers",
+        _numbered("supplier, vendor, lieferanten, lieferant", "fournisseur, proveedor"),
+    ),
+    "brand": Field(
+        "Brand", "text", "products offers",
+        "brand, brands, brand name, marke, marque, marca, manufacturer, hersteller, fabricant, fabricante",
+    ),
+    "quantity": Field(
+        "Quantity", "count", "orders returns",
+        "quantity, qty, quantity ordered, qty ordered, ordered quantity, quantity sold, qty sold, units sold, "
+        "quantity purchased, net quantity, units, items sold, menge, anzahl, stuckzahl, stuck, stk, bestellmenge, "
+        "verkaufte menge, quantite, qte, quantite vendue, quantite commandee, cantidad, cant, unidades, "
+        "unidades vendidas, cantidad vendida, pieces, pcs, number of items, total quantity, count",
+    ),
+    "unit_price": Field(
+        "Unit price", "money", "orders",
+        "unit price, price each, price per unit, price per item, net unit price, unit selling price, einzelpreis netto, "
+        "einzelpreis, stuckpreis, preis pro stuck, prix unitaire ht, prix unitaire, pu ht, pu, precio unitario, "
+        "precio unidad, precio por unidad, selling price, sale price, price, verkaufspreis, nettopreis, preis, "
+        "vk preis, vk, prix de vente, prix ht, prix, precio de venta, precio, pvp, einzelpreis brutto, "
+        "prix unitaire ttc, prix ttc, retail price, list price, rate",
+    ),
+    "amount": Field(
+        "Line amount, after discounts", "money", "orders",
+        "net sales, net amount, net revenue, net total, line total, line amount, line value, item total, row total, "
+        "extended price, ext price, nettobetrag, nettoumsatz, umsatz netto, gesamt netto, betrag netto, netto, "
+        "montant ht, total ht, ca ht, importe neto, base imponible, amount, revenue, sales, sales amount, sale amount, "
+        "subtotal, sous total, zwischensumme, umsatz, erlos, betrag, gesamtpreis, positionssumme, montant, "
+        "chiffre d'affaires, ca, ventes, importe, ventas, ingresos, monto, total price, total sales, total sale, "
+        "total revenue, total amount, total, turnover, gesamtbetrag, gesamt, summe, prix total, montant total, "
+        "total ligne, importe total, precio total, total linea, venta total, purchase amount, total spent, "
+        "total value, value, net, bruttobetrag, brutto, montant ttc, total ttc, amount paid, takings",
+        "line, item, line item, order item, order line, product, sales, sale, transaction, sum of, daily",
+    ),
+    "gross_amount": Field(
+        "Line amount, before discounts", "money", "orders", "gross sales, gross amount, gross revenue, gross",
+    ),
+    "order_total": Field(
+        "Total of the whole order", "money", "orders",
+        "order subtotal, order subtotal amount, order value, order amount, order total, order total amount, "
+        "invoice total, invoice amount, grand total, bestellwert, bestellsumme, rechnungsbetrag, total commande, "
+        "total de la commande, total pedido, total del pedido", "", tentative=True,
+    ),
+    "discount": Field(
+        "Discount", "rate", "orders",
+        "discount, discounts, disc, discount rate, rabatt, nachlass, remise, reduction, descuento, dto",
+    ),
+    "discount_percent": Field(
+        "Discount in percent", "rate", "orders",
+        "discount %, discount percentage, discount pct, disc %, % discount, rabatt %, rabatt in %, rabatt prozent, "
+        "rabattsatz, remise %, % remise, taux de remise, descuento %, % descuento, dto %, % dto, % off, "
+        "porcentaje de descuento",
+    ),
+    "discount_amount": Field(
+        "Discount in money, for the line", "money", "orders",
+        "discount amount, discount value, total discount, discount total, rabattbetrag, montant remise, "
+        "montant de la remise, importe descuento, importe del descuento",
+        "line, item, line item",
+    ),
+    "order_discount": Field(
+        "Discount in money, for the order", "money", "orders", "order discount amount, cart discount amount", "",
+    ),
+    "refund": Field(
+        "Refunded amount", "money", "orders returns",
+        "refunded amount, refund amount, amount refunded, total refunded, refund total, refunds, refund, refunded, "
+        "erstattungsbetrag, erstattung, montant rembourse, remboursement, importe reembolsado, reembolso",
+        tentative=True, also_kept=True,
+    ),
+    "tax": Field(
+        "Tax", "money", "orders",
+        "tax, taxes, tax amount, vat, vat amount, gst, mwst, ust, steuer, tva, montant tva, iva, impuestos",
+        tentative=True, also_kept=True,
+    ),
+    "shipping": Field(
+        "Shipping charge", "money", "orders",
+        "shipping, shipping cost, shipping amount, shipping fee, freight, postage, versand, versandkosten, "
+        "frais de port, livraison, envio, gastos de envio",
+        tentative=True, also_kept=True,
+    ),
+    "cost": Field(
+        "Cost of the line", "money", "orders",
+        "total cost, line cost, cogs, cost of goods sold, cost of goods, wareneinsatz, gesamtkosten, cout total, "
+        "coste total, costo total, cost, kosten, cout, coste, costo",
+    ),
+    "profit": Field(
+        "Profit of the line", "money", "orders",
+        "profit, gross profit, total profit, gewinn, rohertrag, deckungsbeitrag, benefice, beneficio, ganancia",
+        tentative=True, also_kept=True,
+    ),
+    "currency": Field(
+        "Currency", "currency", "orders products offers", "currency, currency code, wahrung, devise, moneda, divisa",
+    ),
+    "price": Field(
+        "Price", "money", "products offers",
+        "price, selling price, unit price, regular price, sales price, retail price, verkaufspreis, vk preis, vk, "
+        "vk netto, preis, einzelpreis, stuckpreis, regularer preis, nettopreis, preis netto, prix de vente, "
+        "prix vente, prix, prix unitaire, prix ht, prix unitaire ht, prix de vente ht, tarif regulier, tarif, "
+        "precio de venta, precio venta, precio, precio unitario, precio normal, pvp, net price, price each, "
+        "price per unit, sale price, sell price, list price, listenpreis, prix ttc, retail, rrp, msrp, uvp",
+    ),
+    "unit_cost": Field(
+        "Unit cost", "money", "orders products offers",
+        "unit cost, cost per item, cost per unit, cost price, cost each, purchase price, buy price, buying price, "
+        "wholesale price, trade price, supplier price, your price, standard cost, wholesale, einkaufspreis, ek preis, "
+        "ek, ek netto, stuckkosten, handlerpreis, prix d'achat, prix achat, prix d'achat ht, cout unitaire, "
+        "prix de revient, precio de compra, precio compra, precio de coste, precio de costo, precio mayorista, "
+        "coste unitario, costo unitario",
+    ),
+    "stock": Field(
+        "Stock", "count", "products",
+        "stock, units in stock, quantity in stock, qty in stock, stock quantity, stock qty, stock level, "
+        "stock on hand, on hand, quantity on hand, qty on hand, on hand quantity, stock count, inventory, "
+        "inventory quantity, inventory qty, inventory level, lagerbestand, bestand, lagermenge, quantite en stock, "
+        "en stock, stock actuel, stock disponible, existencias, inventario, stock actual, unidades en stock, "
+        "available quantity, quantity available, qty available, in stock, available, counted",
+        _LINE + ", current, total",
+    ),
+    "counted_on": Field(
+        "Day of the stock count", "date", "products",
+        "counted on, count date, stock date, as of, inventurdatum, stichtag, date d'inventaire, fecha de inventario",
+    ),
+    "location": Field(
+        "Stock location", "text", "products",
+        "location, warehouse, store, store id, warehouse id, location id, lager, lagerort, standort, filiale, "
+        "entrepot, emplacement, depot, almacen, ubicacion",
+    ),
+    "reorder_level": Field(
+        "Reorder level", "count", "products",
+        "reorder level, reorder point, reorder at, reorder threshold, min stock, minimum stock, min stock level, "
+        "low stock amount, low stock threshold, par level, meldebestand, mindestbestand, geringe lagermenge, "
+        "seuil de reapprovisionnement, point de commande, stock minimum, stock mini, stock min, stock d'alerte, "
+        "seuil d'alerte, seuil, punto de pedido, punto de reorden, nivel de reorden, stock minimo",
+    ),
+    "on_order": Field(
+        "On order", "count", "products",
+        "on order, units on order, quantity on order, qty on order, incoming, bestellt, im zulauf, en commande, "
+        "en pedido, en camino",
+    ),
+    "lead_time_days": Field(
+        "Lead time in days", "days", "products offers suppliers",
+        "lead time days, lead time, lead time in days, lead days, delivery days, delivery time, lieferzeit, "
+        "lieferzeit tage, lieferzeit in tagen, delai, delai jours, delai de livraison, delai livraison, "
+        "plazo de entrega, plazo entrega, plazo, tiempo de entrega, dias de entrega",
+        _LINE + ", supplier",
+    ),
+    "pack_size": Field(
+        "Pack size", "pack", "products offers",
+        "pack size, case size, case pack, case qty, case quantity, pack qty, pack quantity, units per pack, "
+        "units per case, pack, vpe, ve, verpackungseinheit, gebinde, colisage, conditionnement, unidades por caja, "
+        "unidades por paquete, uds caja",
+        tentative=True,
+    ),
+    "handle": Field("Handle shared by variants", "text", "products"),
+    "parent": Field(
+        "Parent product", "id", "products",
+        "parent, parent sku, parent id, ubergeordnetes produkt, superior", "",
+    ),
+    "customer_id": Field(
+        "Customer id", "id", "orders customers",
+        _numbered("customer, client, cust, buyer, user, kunden, kunde, kd, account, member", "client, cliente"), _ORDER,
+    ),
+    "customer_name": Field(
+        "Customer name", "text", "orders customers",
+        "customer name, customer, client name, client, buyer name, buyer, full name, kundenname, kunde, kaufer, "
+        "nom du client, nom client, acheteur, cliente, nombre del cliente, nombre cliente, nombre completo, comprador, "
+        "billing name, bill to name, sold to, company name, contact name, ship name, shipping name, recipient name",
+        _ORDER + ", customer",
+    ),
+    "first_name": Field("First name", "text", "orders customers", "first name, given name, vorname, prenom", _CUSTOMER),
+    "last_name": Field(
+        "Last name", "text", "orders customers", "last name, surname, family name, nachname, nom de famille, apellido, "
+        "apellidos", _CUSTOMER,
+    ),
+    "email": Field(
+        "Email", "text", "orders customers",
+        "email, email address, mail, email adresse, courriel, adresse email, correo, correo electronico", _CUSTOMER,
+    ),
+    "phone": Field(
+        "Phone", "text", "orders customers",
+        "phone, phone number, telephone, tel, mobile, telefon, telefonnummer, handy, portable, telefono, movil",
+        _CUSTOMER,
+    ),
+    "address": Field(
+        "Address", "text", "orders customers",
+        "address, street address, address 1, address line 1, street, adresse, anschrift, strasse, rue, direccion, "
+        "domicilio, calle",
+        _PLACE + ", default address",
+    ),
+    "segment": Field(
+        "Customer segment", "text", "orders customers",
+        "segment, customer type, customer group, client type, kundengruppe, kundentyp, kundensegment, type de client, "
+        "segmento, tipo de cliente",
+        _CUSTOMER + ", market",
+    ),
+    "country": Field(
+        "Country", "text", "orders customers",
+        "country, country region, country name, country code, land, pays, pays de livraison, pais, pais de envio",
+        _PLACE + ", default address",
+    ),
+    "region": Field(
+        "Region", "text", "orders customers",
+        "region, territory, gebiet, vertriebsgebiet, zone, zona, state, province, state province, province code, "
+        "bundesland, kanton, provincia, comunidad autonoma",
+        _PLACE + ", default address",
+    ),
+}  # fmt: skip
+
+_ID = "id, no, nr, nummer, number, numero, code, codigo, ref, reference"
+_NAME = "name, nom, nombre"
+_COMPANY = f"{_NAME}, company name, company, firma, firmenname, societe, raison sociale, empresa, razon social"
+
+# Words that mean one thing in one kind of table and another elsewhere. They rank after a field's own names.
+BY_CONTEXT: dict[Kind, dict[str, str]] = {
+    "orders": {"order_id": "id"},
+    "products": {
+        "product_id": _ID,
+        "product": _NAME,
+        "unit_cost": "cost, kosten, cout, coste, costo, cogs",
+        "stock": "quantity, qty, units, count, menge, anzahl, quantite, qte, cantidad, unidades",
+    },
+    "offers": {"sku": _ID, "product": _NAME, "unit_cost": "cost, kosten, cout, coste, costo"},
+    "customers": {"customer_id": _ID, "customer_name": _COMPANY},
+    "suppliers": {"supplier_id": _ID, "supplier": _COMPANY},
+    "categories": {"category_id": _ID, "category": f"{_NAME}, bezeichnung, libelle, title"},
+}
+
+# The store's own names for fields that have other names here, which --map accepts too.
+ALIASES: dict[Kind, dict[str, str]] = {
+    "orders": {"price": "unit_price", "revenue": "amount", "name": "customer_name", "date": "order_date"},
+    "products": {"name": "product", "unit_price": "price", "cost": "unit_cost", "quantity": "stock"},
+    "offers": {"name": "product", "unit_price": "price"},
+    "customers": {"name": "customer_name"},
+}

@@ -1,0 +1,15 @@
+"""Ids for products and customers that have none. They are stable from file to file, and give no name away."""
+
+import hashlib
+
+
+def product_id(name: str) -> str:
+    return "P-" + hashlib.md5(name.encode(), usedforsecurity=False).hexdigest()[:10]
+
+
+def product_id_sql(name: str) -> str:
+    return f"'P-' || left(md5({name}), 10)"
+
+
+def customer_id_sql(email_or_name: str) -> str:
+    return f"'C-' || left(md5(lower({email_or_name})), 14)"

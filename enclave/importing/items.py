@@ -1,0 +1,141 @@
+"""Reads the rows of a product file or a price list as items: variants named, options and other columns as attributes."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from enclave.errors import EnclaveError
+from enclave.importing import limits, names
+from enclave.importing.findings import EXTRA, Findings, Part
+
+Cells = dict[str, Any]
+
+NO_VARIANT = ("Default Title", "Regular", "Default")
+_OPTION_NAME = re.compile(r"(option|attribute?|atributo|variation)_?(\d+)_(name|type)|option_name_(\d+)")
+_LISTS = re.compile(r"tags?|keywords|materials|colou?rs|sizes|schlagworter|etiquettes|etiquetas|features")
+_PROSE = re.compile(r"description|body|beschreibung|descripcion|notes?$")
+_BINARY = re.compile(r"0x[0-9A-Fa-f]{40}|\\x[0-9A-Fa-f]{2}|data:")
+# What a variant takes from its product's row if its own is empty.
+_INHERITED = ("product", "category", "supplier", "brand")
+
+
+@dataclass
+class Item:
+    """`cells` holds the fields that the row fills."""
+
+    position: int
+    cells: Cells
+    attributes: dict[str, list[str]] = field(default_factory=dict)
+
+
+def read(findings: Findings, part: Part) -> list[Item]:
+    staging = findings.staging
+    if staging.value(f"SELECT count(*) FROM {part.relation}") > limits.CATALOGUE_ROWS:
+        raise EnclaveError(f"{part.name} has more than {limits.CATALOGUE_ROWS:,} rows, the limit for a catalogue.")
+    every = staging.arrow(f"FROM {part.relation} ORDER BY position").to_pylist()
+    rows = [{name: value for name, value in row.items() if value is not None} for row in every]
+    if foreign := sum(bool(row.get("foreign")) for row in rows):
+        findings.notes.append(f"{part.name}: left out {foreign:,} priced in another currency.")
+    rows = [row for row in rows if not row.get("foreign")]
+    if part.layout.has("handle"):
+        rows = list(_variants_by_handle(rows))
+    elif part.layout.has("parent"):
+        rows = list(_variants_by_parent(rows))
+    items = [_item(row) for row in rows]
+    _tell_namesakes_apart(items)
+    return items
+
+
+def _variants_by_handle(rows: list[Cells]) -> Iterator[Cells]:
+    """Shopify: a product's first row describes it, and further rows are variants or only carry images."""
+    firsts: dict[str, Cells] = {}
+    for row in rows:
+        first = firsts.setdefault(row.get("handle", ""), row)
+        if row is first or row.keys() & {"sku", "price", "stock", f"{EXTRA}option1_value"}:
+            shared = {name: value for name, value in first.items() if name in _INHERITED or _describes_product(name)}
+            yield {"product": row.get("handle")} | shared | row
+
+
+def _describes_product(column: str) -> bool:
+    return column.startswith(EXTRA) and not re.search(r"^.variant|value$|barcode|weight|compare|bin_name", column)
+
+
+def _variants_by_parent(rows: list[Cells]) -> Iterator[Cells]:
+    """WooCommerce: a variation names its parent, which is not itself for sale unless it holds the stock."""
+    by_reference = {f"id:{row['product_id']}": row for row in rows if "product_id" in row}
+    by_reference |= {row[name]: row for name in ("product_id", "sku") for row in rows if name in row}
+    parents = [by_reference.get(row.get("parent", "")) for row in rows]
+    with_variants = {id(parent) for parent in parents}
+    for row, parent in zip(rows, parents, strict=True):
+        if parent:
+            shared = {name: value for name, value in parent.items() if name in _INHERITED or name.startswith(EXTRA)}
+            own = [value for _, value in _options(row)]
+            named_alike = row.get("product") in (None, parent.get("product"))
+            yield shared | row | ({"variant": " / ".join(own)} if own and named_alike else {})
+        elif id(row) not in with_variants or "stock" in row:
+            yield row
+
+
+def _options(row: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """Pairs of columns such as "Option1 Name" and "Option1 Value"."""
+    found = []
+    for column, name in row.items():
+        if _OPTION_NAME.fullmatch(column.removeprefix(EXTRA)):
+            stem = re.sub("name|type", "value", column)
+            value = row.get(stem) or row.get(f"{stem}s") or row.get(f"{stem}_s")
+            if value and value not in NO_VARIANT:
+                found.append((name, value))
+    return found
+
+
+def _item(row: Cells) -> Item:
+    cells = {name: value for name, value in row.items() if not name.startswith(EXTRA) and value is not None}
+    options = _options(row)
+    variant = " / ".join(value for _, value in options) if "handle" in cells else cells.get("variant")
+    if variant and variant not in NO_VARIANT and "product" in cells and not cells["product"].endswith(f" - {variant}"):
+        cells["product"] += f" - {variant}"
+    attributes: dict[str, list[str]] = {}
+    for column, value in row.items():
+        name = column.removeprefix(EXTRA)
+        if name != column and not re.match(r"(option|attribute|variation)_?(\d|name|value)", name):
+            if _PROSE.search(name):
+                attributes["description" if name == "body_html" else name] = [_plain(value)]
+            elif not _BINARY.match(value):
+                attributes[name] = _several(value, "[,;|]" if _LISTS.fullmatch(name) else "[;|]")
+    for name, value in options:
+        attributes[names.snake_case(name) or "option"] = (
+            [value] if "handle" in cells else _several(value, r"(?<!\\),|\|")
+        )
+    if "handle" in cells:
+        attributes["handle"] = [cells["handle"]]
+    if "parent" in row or ">" in cells.get("category", ""):
+        _split_categories(cells, attributes)
+    return Item(row["position"], cells, {name: values for name, values in attributes.items() if any(values)})
+
+
+def _split_categories(cells: Cells, attributes: dict[str, list[str]]) -> None:
+    """ "Clothing > Hoodies, Sale" is the category Hoodies, and all three are kept for search."""
+    if paths := _several(cells.get("category", ""), r"(?<!\\),(?![^>]*&)"):
+        cells["category"] = paths[0].split(">")[-1].strip()
+        attributes["categories"] = _several(">".join(paths), ">")
+
+
+def _tell_namesakes_apart(items: list[Item]) -> None:
+    """Without a SKU the name is the identity, and two Shopify products may share a title."""
+    pairs = {(item.cells.get("product"), item.cells["handle"]) for item in items if "handle" in item.cells}
+    handles = Counter(name for name, _ in pairs)
+    for item in items:
+        if "sku" not in item.cells and handles[item.cells.get("product")] > 1:
+            item.cells["product"] += f" ({item.cells['handle']})"
+
+
+def _several(text: str, separator: str) -> list[str]:
+    values = (value.strip().replace("\\,", ",") for value in re.split(separator, text))
+    return list(dict.fromkeys(value for value in values if value))
+
+
+def _plain(markup: str) -> str:
+    return " ".join(html.unescape(re.sub(r"</?[a-zA-Z][^<>]*>|\\n", " ", markup)).split())

@@ -1,0 +1,145 @@
+"""Loads a table's cells into staging as text, and tells its data from titles, totals and blank rows."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import duckdb
+import pyarrow as pa
+
+from enclave import formats
+from enclave.errors import EnclaveError
+from enclave.importing import limits
+from enclave.importing.problems import BadRow, shown, too_many
+from enclave.importing.staging import Staging, lent
+from enclave.importing.tables import Row, Table, literal
+
+NULL_WORDS = ("", "-", "NULL", "null", "Null", "(null)", "\\N", "N/A", "n/a", "NaN", "nan", "None", "<NA>")
+_TOTAL = (
+    r"(grand |sub-? ?|sous-|net )?tota(l|ls|les|ux)( g[eé]n[eé]ral| ht| ttc)?|sum|suma|somme"
+    r"|(gesamt|zwischen|end)?(summe|ergebnis)|(ins)?gesamt(betrag)?"
+)
+_CELLS_PER_BATCH = 500_000
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """`relation` has the columns c0, c1 and so on, trimmed, with NULL for an empty cell."""
+
+    table: Table
+    relation: str
+    pads_short_rows: bool
+    ragged: tuple[BadRow, ...]
+
+    def lines(self, positions: Collection[int]) -> dict[int, int]:
+        """The file's line for each of these rowids. Only faults need it, so it is found by reading again."""
+        if self.table.rows is None:
+            return {position: position + 1 for position in positions}
+        wanted = set(positions)
+        rows = islice(_regular(self.table, self.pads_short_rows, []), max(wanted, default=-1) + 1)
+        return {position: line for position, (line, _) in enumerate(rows) if position in wanted}
+
+
+def load(staging: Staging, table: Table, pads_short_rows: bool) -> Loaded:
+    staging.report(f"Reading {table.name}")
+    names = [f"c{index}" for index in range(len(table.header))]
+    cells = ", ".join(f"{_tidied(name)} AS {name}" for name in names)
+    if table.scan:
+        try:
+            return Loaded(table, staging.table(f"SELECT {cells} FROM ({table.scan})"), pads_short_rows, ())
+        except (duckdb.InvalidInputException, duckdb.NotImplementedException, duckdb.ConversionException):
+            if table.rows is None:
+                raise EnclaveError(f"{table.name} is damaged.") from None
+    relation = staging.table(f"SELECT {', '.join(f'NULL::VARCHAR AS {name}' for name in names)} LIMIT 0")
+    ragged: list[BadRow] = []
+    rows = _regular(table, pads_short_rows, ragged)
+    while batch := [row for _, row in islice(rows, _CELLS_PER_BATCH // len(names))]:
+        staging.report(f"Reading {table.name}")
+        columns = [pa.array(column, pa.string()) for column in zip(*batch, strict=True)]
+        with lent(staging, pa.table(columns, names=names)) as source:
+            staging.execute(f"INSERT INTO {relation} SELECT {cells} FROM {source}")
+    return Loaded(table, relation, pads_short_rows, tuple(ragged))
+
+
+def data_rows(staging: Staging, loaded: Loaded, labels: Sequence[int], of_orders: bool) -> tuple[str, list[str]]:
+    """A view of the rows that are data, with their `position`, and notes on the rest.
+
+    `labels` are the columns that say what a row is about, as opposed to its figures.
+    """
+    header, raw = loaded.table.header, loaded.relation
+    cells = [f"c{index}" for index in range(len(header))]
+    first = f"coalesce({', '.join(cells)})"
+    labelled = _count_filled([cells[index] for index in labels])
+    # Among orders a row without a date is no sale. Elsewhere "Total Care Toothpaste" may well be a product.
+    total = rf"(?i)(.*\s)?({_TOTAL})([\s:(].*)?" if of_orders else rf"(?i)({_TOTAL})\s*:?"
+    prose = f"{_count_filled(cells)} = 1 AND regexp_matches({first}, '\\pL.*\\s|^(--|==|\\*\\*)')"
+    last = f"(SELECT max(rowid) FROM {raw} WHERE {first} IS NOT NULL)"
+    repeats_header = " AND ".join(f"{cell} = {literal(name)}" for cell, name in zip(cells[:2], header, strict=False))
+    odd = staging.table(f"""
+        SELECT * FROM (
+            SELECT rowid AS position, {first} AS text, CASE
+                WHEN {first} IS NULL OR ({repeats_header}) THEN 'blank'
+                WHEN regexp_full_match({first}, {literal(total)}) THEN 'total'
+                WHEN {len(cells) > 2 and (of_orders or len(labels) > 1)} AND {prose} THEN 'remark'
+                WHEN {len(labels) > 1} AND {labelled} = 0 THEN 'unlabelled' END AS kind
+            FROM {raw} WHERE {labelled} <= 1 OR ({repeats_header})
+        ) WHERE kind IS NOT NULL
+    """)
+    if staging.value(f"SELECT count(*) FROM {odd} WHERE kind = 'unlabelled'"):
+        staging.execute(f"DELETE FROM {odd} WHERE kind = 'unlabelled' AND position <> {last}")
+    found = staging.rows(f"SELECT kind, count(*), arg_min(text, position) FROM {odd} GROUP BY kind ORDER BY kind")
+    what = {"total": "row of totals", "remark": "row of remarks", "unlabelled": "last row with only figures"}
+    notes = [
+        f"{loaded.table.name}: left out {formats.counted(count, what[kind], what[kind].replace('row', 'rows'))} "
+        f"({shown(text)})."
+        for kind, count, text in found
+        if kind != "blank"
+    ]
+    where = f"WHERE rowid NOT IN (SELECT position FROM {odd})" if found else ""
+    return staging.view(f"SELECT rowid AS position, * FROM {raw} {where}"), notes
+
+
+def _count_filled(cells: Sequence[str]) -> str:
+    return f"list_count([{', '.join(cells)}])" if len(cells) > 12 else _sum_filled(cells)
+
+
+def _sum_filled(cells: Sequence[str]) -> str:
+    return "(" + " + ".join(["0", *(f"({cell} IS NOT NULL)::TINYINT" for cell in cells)]) + ")"
+
+
+def _tidied(cell: str) -> str:
+    nulls = " OR ".join(f"{{0}} = {literal(word)}" for word in NULL_WORDS)
+    trimmed = f"trim({cell}, ' \t\r\n\xa0\u202f\u200b\ufeff')"
+    # Trimming is slow, and nearly every cell plainly needs none.
+    plain = f"{cell} >= '!' AND {cell} < '\x7f' AND ascii({cell}[-1]) BETWEEN 33 AND 126"
+    return f"""CASE WHEN {plain} THEN CASE WHEN {nulls.format(cell)} THEN NULL ELSE {cell} END
+                    WHEN {cell} = '' OR {nulls.format(trimmed)} THEN NULL ELSE {trimmed} END"""
+
+
+def _regular(table: Table, pads_short_rows: bool, ragged: list[BadRow]) -> Iterator[Row]:
+    """The rows that have the header's width. The others are added to `ragged`."""
+    assert table.rows
+    width = len(table.header)
+    named = max(index for index, name in enumerate(table.header, 1) if index == 1 or name != f"Column {index}")
+    for line, cells in table.rows():
+        if len(cells) == width:
+            yield line, cells
+        elif _may_be_padded(cells, width) or (len(cells) < width and (pads_short_rows or len(cells) >= named)):
+            yield line, (cells + [""] * width)[:width]
+        else:
+            cause = (
+                "A comma or other separator inside a cell, such as a decimal comma, needs quotes around the cell"
+                if len(cells) > width
+                else "A cell is missing, or the line was cut short"
+            )
+            fault = f"has {len(cells)} fields where the header has {width} columns. {cause}"
+            ragged.append(BadRow(table.name, line, "", ", ".join(cells), fault))
+            if len(ragged) > limits.BAD_ROWS:
+                raise too_many(ragged[0])
+
+
+def _may_be_padded(cells: Sequence[str], width: int) -> bool:
+    """Blank rows, remarks and totals are seldom as wide as the table."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    return not filled or (len(cells) < width and (len(filled) == 1 or bool(re.match(rf"(?i)({_TOTAL})\b", filled[0]))))

@@ -1,0 +1,37 @@
+"""What a store remembers of its imports: which files it has had, and how the operator settled each layout."""
+
+import hashlib
+from datetime import date
+from pathlib import Path
+from typing import ClassVar
+
+from enclave.importing.choices import Choices
+from enclave.importing.layouts import Layout
+from enclave.store import Document
+
+
+class Memory(Document, frozen=True):
+    key: ClassVar[str] = "imports"
+
+    # The day on which each table was imported, by its fingerprint.
+    tables: dict[str, date] = {}
+    # By a layout's signature. Their `kinds` have the key EVERY_TABLE.
+    layouts: dict[str, Choices] = {}
+
+
+def digest(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def fingerprint(file_digest: str, layout: Layout, settled: Choices) -> str:
+    """Equal for the same content read in the same way, whatever the file is called."""
+    sheet = layout.table.name.rpartition(" [")[2] if layout.table.name.endswith("]") else ""
+    how = (
+        layout.kind,
+        sorted(layout.columns.items()),
+        settled.dates,
+        settled.decimal,
+        sorted(settled.statuses.items()),
+    )
+    return hashlib.sha256(repr((file_digest, sheet, how, settled.supplier)).encode()).hexdigest()[:20]

@@ -1,0 +1,31 @@
+"""Column names, reduced to what they say."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_SPELLED_UMLAUT = re.compile(r"(?<=[aou])e")
+
+
+def words(name: str) -> list[str]:
+    """The words of "unitPrice (€)" or "Größe", in lower case and without accents."""
+    letters = unicodedata.normalize("NFKD", _CAMEL_HUMP.sub(" ", name).casefold())
+    plain = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
+    return re.findall(r"[^\W_]+", unicodedata.normalize("NFC", plain))
+
+
+@lru_cache(maxsize=8192)
+def key(name: str) -> str:
+    """Equal for spellings of one name: "Stückzahl", "STUECKZAHL" and "stuck_zahl"."""
+    spelled = name.replace("#", " no ").replace("%", " percent ")
+    return "".join(_SPELLED_UMLAUT.sub("", "".join(words(spelled))))
+
+
+def keys(names: str) -> tuple[str, ...]:
+    """The keys of a comma-separated list, as the vocabularies are written."""
+    return tuple(dict.fromkeys(key(name) for name in names.split(",") if name.strip()))
+
+
+def snake_case(name: str) -> str:
+    return "_".join(words(name.replace("%", " percent ")))[:60]

@@ -1,0 +1,157 @@
+"""Makes order lines out of the order tables: one flat file, a file a year, or headers and lines apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from enclave import formats
+from enclave.errors import EnclaveError
+from enclave.importing import amounts, customers, discounts, joins, layouts, overlaps
+from enclave.importing.findings import EXTRA, Findings, Part
+from enclave.importing.layouts import AMOUNT_FIELDS, PRODUCT_FIELDS
+from enclave.importing.staging import Staging
+from enclave.store import quote
+
+_TEXTS = ("order_id", "customer_id", "region", "country", "channel", "status", "product_id", "product", "category")
+_FIGURES = ("line_no", "quantity", "unit_price", "discount", "amount", "cost", "list_cost", "credit")
+# What every table of lines has at the end, filled or not.
+_LINE = dict.fromkeys((*_TEXTS, "supplier"), "VARCHAR") | dict.fromkeys(_FIGURES, "DOUBLE")
+_WORKING = {"payment_status": "VARCHAR", "returned": "BOOLEAN", "cancelled": "BOOLEAN"} | dict.fromkeys(
+    ("gross_amount", "order_total", "discount_amount", "order_discount", "refund", "tax", "shipping", "profit")
+    + ("unit_cost", "list_price"),
+    "DOUBLE",
+)
+_STATUS = """CASE WHEN cancelled OR 'cancelled' IN (status, payment_status) THEN 'cancelled'
+                  WHEN returned OR 'returned' IN (status, payment_status) THEN 'returned'
+                  ELSE coalesce(status, payment_status, 'completed') END"""
+
+
+@dataclass(frozen=True)
+class References:
+    """Tables of all the products and customers that a line may refer to."""
+
+    products: str
+    customers: str
+
+
+def lines(findings: Findings, parts: Sequence[Part], references: References) -> str | None:
+    staging = findings.staging
+    tables = [
+        replace(part, relation=discounts.resolved(findings, part)) for part in parts if part.layout.kind == "orders"
+    ]
+    returns = [part for part in parts if part.layout.kind == "returns"]
+    if returns and not tables:
+        raise EnclaveError(f"{returns[0].name} lists returns. Import it together with the orders that they belong to.")
+    heads = [part for part in tables if _is_header(staging, part, tables)]
+    details = [part for part in tables if part not in heads]
+    if not details:
+        return None
+    headers = joins.one_header_each(staging, [part.relation for part in heads]) if heads else None
+    each = [_lines_of(findings, part, headers, references) for part in details]
+    found = overlaps.across_files(findings, details, each)
+    if headers and (empty := staging.value(f"SELECT count(*) FROM {headers} ANTI JOIN {found} USING (order_id)")):
+        findings.notes.append(f"{heads[0].name}: left out {formats.counted(empty, 'order')} with no lines.")
+    for part in returns:
+        found = joins.with_returns(findings, found, part, references.products)
+    return _numbered(staging, _with_credits(staging, found))
+
+
+def _is_header(staging: Staging, part: Part, tables: Sequence[Part]) -> bool:
+    if part.layout.has(*PRODUCT_FIELDS) or not (part.layout.has("order_id") and part.layout.has("order_date")):
+        return False
+    return any(
+        other.layout.has("order_id")
+        and (other.layout.has(*PRODUCT_FIELDS) or not other.layout.has("order_date"))
+        and staging.value(f"SELECT 1 FROM {part.relation} SEMI JOIN {other.relation} USING (order_id) LIMIT 1")
+        for other in tables
+    )
+
+
+def _lines_of(findings: Findings, part: Part, headers: str | None, references: References) -> str:
+    staging, layout = findings.staging, part.layout
+    staging.report(f"Working out the orders in {part.name}")
+    found = joins.filled_down(staging, part, part.relation)
+    if headers and layout.has("order_id"):
+        found = joins.with_headers(staging, found, headers)
+    has = set(staging.types(found))
+    _require_essentials(staging, part, has, references)
+    if "foreign" in has:
+        found = _in_one_currency(findings, part, found)
+    if layout.has("order_date"):
+        found = findings.reject(
+            part.loaded, found, "order_date IS NULL", layout.title("order_date"), "NULL", "the cell is empty"
+        )
+    else:
+        fault = "is no order with a date in the other files"
+        found = findings.reject(part.loaded, found, "order_date IS NULL", layout.title("order_id"), "order_id", fault)
+    found = joins.with_products(
+        staging, customers.identified(staging, found, references.customers), references.products
+    )
+    present = staging.types(found)
+    found = staging.amended(found, **{n: f"NULL::{t}" for n, t in (_LINE | _WORKING).items() if n not in present})
+    channel = f"'{layout.platform.channel}'" if layout.platform and layout.platform.channel else "NULL"
+    status = _STATUS if has & {"payment_status", "returned", "cancelled"} else "coalesce(status, 'completed')"
+    found = staging.amended(found, status=status, channel=f"coalesce(channel, {channel})")
+    found = amounts.worked_out(findings, part, found, has)
+    if has & {"status", "payment_status", "returned"}:
+        found = _with_negative_returns_as_credits(staging, found)
+    if "refund" in has:
+        found = _with_refunds(staging, found)
+    kept = [
+        name for name in staging.types(found) if name in _LINE or name in customers.DETAILS or name.startswith(EXTRA)
+    ]
+    return staging.view(f"SELECT position, order_date, {', '.join(map(quote, kept))} FROM {found}")
+
+
+def _require_essentials(staging: Staging, part: Part, has: set[str], references: References) -> None:
+    if "order_date" not in has:
+        raise layouts.missing_column(part.layout, "order date (a file of order lines needs its orders beside it)")
+    listed_prices = has & PRODUCT_FIELDS and staging.value(f"SELECT count(price) FROM {references.products}")
+    if not (has & AMOUNT_FIELDS or ("quantity" in has and ("unit_price" in has or listed_prices))):
+        lacking = "amount or the quantity" if "unit_price" in has else "amount or the price"
+        raise layouts.missing_column(part.layout, lacking)
+
+
+def _in_one_currency(findings: Findings, part: Part, lines: str) -> str:
+    count = findings.staging.value(f'SELECT count(*) FROM {lines} WHERE "foreign"')
+    findings.notes.append(f"{part.name}: left out {formats.counted(count, 'line')} not in {findings.choices.currency}.")
+    return findings.staging.view(f'FROM {lines} WHERE "foreign" IS NOT TRUE')
+
+
+def _with_negative_returns_as_credits(staging: Staging, lines: str) -> str:
+    """A negative line marked "refunded" is the refund itself, and counts unless its sale is marked so too."""
+    if not staging.value(f"SELECT 1 FROM {lines} WHERE amount < 0 AND status = 'returned' LIMIT 1"):
+        return lines
+    sale_is_off = "order_id IS NOT NULL AND bool_or(amount > 0 AND status = 'returned') OVER (PARTITION BY order_id)"
+    is_credit = f"amount < 0 AND status = 'returned' AND NOT ({sale_is_off})"
+    return staging.kept(staging.amended(lines, status=f"CASE WHEN {is_credit} THEN 'completed' ELSE status END"))
+
+
+def _with_refunds(staging: Staging, lines: str) -> str:
+    """One figure for an order, once or on each of its rows, is the order's refund. Several are its lines' own."""
+    order = "OVER (PARTITION BY order_id, CASE WHEN order_id IS NULL THEN position END)"
+    refunded = f"""CASE WHEN min(abs(refund)) {order} = max(abs(refund)) {order} THEN max(abs(refund)) {order}
+                        ELSE sum(abs(refund)) {order} END"""
+    standing = f"sum(amount) FILTER (status IN ('completed', 'pending')) {order}"
+    # A refund may include shipping and tax, which revenue never did.
+    credit = f"CASE WHEN position = max(position) {order} AND {refunded} > 0 THEN least({refunded}, coalesce({standing}, 0)) END"
+    return staging.kept(staging.amended(lines, credit=credit))
+
+
+def _with_credits(staging: Staging, lines: str) -> str:
+    """Adds a negative line for each partial refund. It has no product, as files do not say which was refunded."""
+    if not staging.value(f"SELECT 1 FROM {lines} WHERE credit > 0 LIMIT 1"):
+        return lines
+    return staging.table(f"""
+        FROM {lines} UNION ALL BY NAME
+        SELECT source, position + 0.5 AS position, order_id, order_date, customer_id, region, country, channel,
+               'completed' AS status, -credit AS amount,
+               CASE WHEN coalesce(cost, list_cost) IS NOT NULL THEN 0 END AS cost
+        FROM {lines} WHERE credit > 0
+    """)
+
+
+def _numbered(staging: Staging, lines: str) -> str:
+    if not staging.value(f"SELECT 1 FROM {lines} WHERE order_id IS NOT NULL AND (line_no < 1e9) IS NOT TRUE LIMIT 1"):
+        return lines
+    number = "row_number() OVER (PARTITION BY order_id ORDER BY order_date, source, position)"
+    return staging.kept(staging.amended(lines, line_no=f"CASE WHEN order_id IS NOT NULL THEN {number} END"))

@@ -1,0 +1,45 @@
+"""Rows that cannot be read: refused with their place, or skipped and listed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from enclave import formats
+from enclave.errors import EnclaveError
+from enclave.importing import limits
+from enclave.importing.choices import Answer, Unsettled
+
+_NAMED = 5
+
+
+@dataclass(frozen=True, order=True)
+class BadRow:
+    table: str
+    line: int
+    column: str
+    value: str
+    fault: str
+
+    def __str__(self) -> str:
+        column = f", column {shown(self.column)}" if self.column else ""
+        value = f"{shown(self.value)} " if self.value else ""
+        return f"{self.table}, line {self.line}{column}: {value}{self.fault}."
+
+
+class BadRows(Unsettled):
+    def __init__(self, rows: Sequence[BadRow]) -> None:
+        self.rows = tuple(rows)
+        named = [str(row) for row in rows[:_NAMED]]
+        if len(rows) > _NAMED:
+            named.append(f"And {formats.number(len(rows) - _NAMED)} more.")
+        skip = Answer("Skip the rows that cannot be read, and list them", "--skip-bad-rows", {"skip_bad_rows": True})
+        super().__init__("\n".join(named), skip)
+
+
+def shown(value: str) -> str:
+    """A cell inside a message: short, on one line, and unable to steer a terminal."""
+    text = "".join(character if character.isprintable() else " " for character in value[:81])
+    return f'"{text[:80]}…"' if len(text) > 80 else f'"{text}"'
+
+
+def too_many(first: BadRow) -> EnclaveError:
+    return EnclaveError(f"More than {limits.BAD_ROWS:,} rows cannot be read, too many to skip. The first: {first}")

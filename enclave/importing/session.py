@@ -1,0 +1,155 @@
+"""One import, from its files to a plan. The wizard plans again at each correction, without reading twice."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+import duckdb
+
+from enclave import clock, formats
+from enclave.errors import EnclaveError
+from enclave.importing import cells, currencies, layouts, loading, matching, memory, names, planning
+from enclave.importing.choices import EVERY_TABLE, Choices
+from enclave.importing.findings import Findings
+from enclave.importing.layouts import Layout
+from enclave.importing.loading import Loaded
+from enclave.importing.memory import Memory
+from enclave.importing.plan import Plan, Totals
+from enclave.importing.problems import BadRows
+from enclave.importing.sources import Sources
+from enclave.importing.staging import Staging
+from enclave.importing.tables import Table
+from enclave.store import Profile, Reader, Store
+from enclave.store.connection import storage_failure
+
+
+class Import:
+    """Use it from one thread at a time. Only `cancel` may come from another."""
+
+    def __init__(self, paths: Sequence[Path], on_progress: Callable[[str], object] = lambda _: None) -> None:
+        self.paths = tuple(paths)
+        # How each table was understood by the latest `plan`, even one that ended in a question.
+        self.layouts: list[Layout] = []
+        self._staging = Staging(on_progress)
+        self._hashing = ThreadPoolExecutor(1, "enclave-import")
+        self._tables: list[Table] = []
+        self._source_notes: list[str] = []
+        self._digests: dict[Path, Future[str]] = {}
+        self._loaded: dict[str, Loaded] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._hashing.shutdown(cancel_futures=True)
+        self._staging.close()
+
+    def cancel(self) -> None:
+        self._staging.cancel()
+
+    def plan(self, choices: Choices, store: Store | None) -> Plan:
+        """Reads and checks everything, for this store or for a new one. Raises `Unsettled` to ask something."""
+        with explained(self._staging), store.read() if store else nullcontext() as db:
+            return self._plan(choices, db)
+
+    def _plan(self, choices: Choices, db: Reader | None) -> Plan:
+        before = db.load(Memory) if db else Memory()
+        findings = Findings(self._staging, choices)
+        used = self._lay_out(findings, before)
+        settled = {layout.table.name: _settled(layout, choices, before) for layout in used}
+        if not before.tables:
+            for layout in used:
+                self._load(layout)  # while the files are being hashed
+        prints = {
+            name: memory.fingerprint(self._digests[layout.table.file].result(), layout, settled[name])
+            for layout in used
+            for name in [layout.table.name]
+        }
+        seen = {name for name, mark in prints.items() if mark in before.tables and not choices.again}
+        findings.notes += [
+            f"{name} was imported on {formats.day(before.tables[prints[name]])}, and changes nothing now."
+            for name in sorted(seen)
+        ]
+        if len(seen) == len(used):
+            return Plan(self._staging, choices, None, Totals(), tuple(findings.notes))
+        parts = []
+        for layout in planning.still_needed(used, prints, seen):
+            findings.bad_rows += (loaded := self._load(layout)).ragged
+            parts.append(cells.convert(findings, layout, loaded, before.layouts.get(layout.signature, Choices())))
+        refined = {part.name: part.layout for part in parts}
+        self.layouts = [refined.get(layout.table.name, layout) for layout in self.layouts]
+        currency = currencies.settle(findings.currencies, choices.currency, db.load(Profile).currency if db else None)
+        rows = planning.rows(findings, parts, seen, db)
+        if findings.bad_rows and not choices.skip_bad_rows:
+            raise BadRows(sorted(findings.bad_rows))
+        after = Memory(
+            tables=before.tables | dict.fromkeys((prints[name] for name in prints.keys() - seen), clock.today()),
+            layouts=before.layouts | {layout.signature: settled[layout.table.name] for layout in used},
+        )
+        return replace(planning.plan(findings, rows, currency, db), memory_before=before, memory_after=after)
+
+    def _lay_out(self, findings: Findings, remembered: Memory) -> list[Layout]:
+        """The tables that hold something to import."""
+        choices = findings.choices
+        tables = self._read_headers(choices, remembered)
+        findings.notes += self._source_notes
+        self.layouts = []
+        for table in tables:
+            earlier = remembered.layouts.get(layouts.signature(table), Choices())
+            kind = earlier.kinds.get(EVERY_TABLE)
+            self.layouts.append(layouts.lay_out(table, choices, earlier.columns, kind, alone=len(tables) == 1))
+        layouts.require_known(tables, choices)
+        return planning.usable(findings, self.layouts)
+
+    def _read_headers(self, choices: Choices, remembered: Memory) -> list[Table]:
+        if not self._tables:
+            told = {names.key(name) for each in (choices, *remembered.layouts.values()) for name in each.columns}
+            sources = Sources(
+                self._staging, lambda row: matching.count_known(row) + sum(names.key(cell) in told for cell in row)
+            )
+            self._tables, self._source_notes = sources.tables(self.paths), sources.notes
+            files = dict.fromkeys(table.file for table in self._tables)
+            self._digests = {file: self._hashing.submit(memory.digest, file) for file in files}
+        return self._tables
+
+    def _load(self, layout: Layout) -> Loaded:
+        if layout.table.name not in self._loaded:
+            # Amazon and others leave off a row's empty last cells.
+            self._loaded[layout.table.name] = loading.load(self._staging, layout.table, layout.platform is not None)
+        return self._loaded[layout.table.name]
+
+
+@contextmanager
+def explained(staging: Staging) -> Iterator[None]:
+    """Puts a cancellation, or a failure of the disk, into the operator's words."""
+    try:
+        yield
+    except (duckdb.Error, OSError) as error:
+        staging.stop_if_cancelled()
+        if isinstance(error, OSError):
+            raise EnclaveError(
+                f"The import failed, and nothing was changed: {error.strerror or error}.", "failed"
+            ) from error
+        if failure := storage_failure(error):
+            raise failure from error
+        raise
+
+
+def _settled(layout: Layout, choices: Choices, remembered: Memory) -> Choices:
+    """What the operator has said about this layout, now or before."""
+    earlier = remembered.layouts.get(layout.signature, Choices())
+    kind = choices.kinds.get(layout.table.name) or choices.kinds.get(EVERY_TABLE)
+    return Choices(
+        dates=choices.dates or earlier.dates,
+        decimal=choices.decimal or earlier.decimal,
+        columns=earlier.columns | layouts.chosen_for(layout.table, choices),
+        kinds={EVERY_TABLE: kind} if kind else earlier.kinds,
+        statuses=earlier.statuses | choices.statuses,
+        supplier=choices.supplier,
+    )

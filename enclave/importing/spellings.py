@@ -1,0 +1,151 @@
+"""Decides how a column writes its numbers or days, from all of its values.
+
+DuckDB finds the distinct spellings and Python parses only those. A column that is plain already is just cast.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from enclave import formats
+from enclave.importing import dates, numbers
+from enclave.importing.choices import Answer, DateOrder, DecimalMark, Unsettled
+from enclave.importing.dates import Unordered
+from enclave.importing.numbers import Number
+from enclave.importing.problems import shown
+from enclave.importing.staging import Staging
+from enclave.importing.tables import STORED_NUMBER, literal
+
+_PLAIN_NUMBER = rf"{STORED_NUMBER}?-?\d{{1,11}}(\.\d+)?"
+_THOUSANDS_OR_FRACTION = r"-?[1-9]\d{0,2}\.\d{3}"
+_ORDER_WORDS: dict[DateOrder, str] = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
+
+
+@dataclass(frozen=True)
+class NumberColumn:
+    # Each spelling or, where the column is `plain`, one of each sort.
+    parsed: Mapping[str, Number | None]
+    plain: bool
+
+    @property
+    def proofs(self) -> Counter[DecimalMark]:
+        return Counter(number.proves for number in self.parsed.values() if number and number.proves)
+
+    @property
+    def ambiguous(self) -> str | None:
+        return min((text for text, number in self.parsed.items() if number and number.is_ambiguous), default=None)
+
+
+def survey_numbers(
+    staging: Staging, relation: str, cell: str, parse: Callable[[str], Number | None], *, each: bool = False
+) -> NumberColumn:
+    distinct = staging.table(f"SELECT DISTINCT {cell} AS text FROM {relation} WHERE {cell} IS NOT NULL")
+    sorts = staging.rows(f"""
+        SELECT regexp_full_match(text, '{_PLAIN_NUMBER}'), min(text) FROM {distinct}
+        GROUP BY 1, contains(text, '.'), regexp_full_match(text, '{_THOUSANDS_OR_FRACTION}'), text[1] = '{STORED_NUMBER}'
+    """)
+    plain = not each and all(is_plain for is_plain, _ in sorts)
+    texts = [text for _, text in sorts] if plain else staging.values(f"FROM {distinct}")
+    return NumberColumn({text: parse(text) for text in texts}, plain)
+
+
+def decimal_mark(
+    column: NumberColumn, chosen: DecimalMark | None, others: Sequence[Sequence[NumberColumn]]
+) -> DecimalMark | None:
+    """None where it matters and nothing tells. `others` are the file's other columns, the most telling group first."""
+    if chosen and column.ambiguous:
+        return chosen
+    if proofs := column.proofs:
+        return "point" if proofs["point"] >= proofs["comma"] else "comma"
+    if not column.ambiguous:
+        return "point"
+    for group in others:
+        if marks := {mark for other in group for mark in other.proofs}:
+            return marks.pop() if len(marks) == 1 else None
+    return None
+
+
+def ask_decimal_mark(place: str, column: NumberColumn) -> Unsettled:
+    text = column.ambiguous or ""
+    number = numbers.parse(text) or Number(None, None)
+    marks: tuple[DecimalMark, ...] = ("point", "comma")
+    return Unsettled(
+        f"{place}: {shown(text)} could have a decimal mark or a thousands separator, and nothing in the file tells.",
+        *(
+            Answer(f"Decimal {mark}: it is {number.read(mark):g}", f"--decimal {mark}", {"decimal": mark})
+            for mark in marks
+        ),
+    )
+
+
+@dataclass(frozen=True)
+class DateColumn:
+    # By the spelling without its time of day. Empty where every cell starts with a valid ISO date.
+    parsed: Mapping[str, date | Unordered | None]
+
+    @property
+    def by_separator(self) -> dict[str, dict[str, Unordered]]:
+        groups: dict[str, dict[str, Unordered]] = defaultdict(dict)
+        for text, value in self.parsed.items():
+            if isinstance(value, Unordered):
+                groups[value.separator][text] = value
+        return groups
+
+    @property
+    def proofs(self) -> set[DateOrder]:
+        """What the values prove. Dotted dates are day-first everywhere, so they say nothing about the others."""
+        groups = [group for separator, group in self.by_separator.items() if separator != "."]
+        possible = [dates.possible_orders(group.values()) for group in groups]
+        return {order for orders in possible if len(orders) == 1 for order in orders}
+
+
+def without_time(cell: str) -> str:
+    return f"regexp_replace({cell}, {literal(dates.TIME_OF_DAY)}, '')"
+
+
+def survey_dates(staging: Staging, relation: str, cell: str) -> DateColumn:
+    if staging.value(rf"""
+        SELECT coalesce(bool_and(regexp_full_match(text, '(19|20)\d\d-\d\d-\d\d[T ]?')
+                                 AND TRY_CAST(text[:10] AS DATE) IS NOT NULL), true)
+        FROM (SELECT DISTINCT left({cell}, 11) AS text FROM {relation}) WHERE text IS NOT NULL
+    """):
+        return DateColumn({})
+    texts = staging.values(f"SELECT DISTINCT {without_time(cell)} FROM {relation} WHERE {cell} IS NOT NULL")
+    return DateColumn({text: dates.parse(text) for text in texts})
+
+
+def days(
+    place: str, column: DateColumn, chosen: DateOrder | None, hints: Sequence[set[DateOrder]]
+) -> dict[str, date | None]:
+    """The day of each spelling. `hints` say what the platform, the other columns and earlier imports suggest."""
+    found = {text: None if isinstance(value, Unordered) else value for text, value in column.parsed.items()}
+    for separator, group in column.by_separator.items():
+        values = list(group.values())
+        possible = dates.possible_orders(values)
+        contradicts = any(not possible & value.readings.keys() for value in values)
+        in_question = possible | {"dmy", "mdy"}
+        if dates.agree(values, in_question):
+            found |= {text: next(iter(value.readings.values())) for text, value in group.items()}
+            if possible != {"ymd"} and chosen != "ymd":
+                continue
+        usual: list[set[DateOrder]] = [{"dmy"}] if separator == "." and "ymd" not in possible else []
+        told = (hint for hint in (possible, *usual, column.proofs, *hints) if len(hint) == 1 and hint <= possible)
+        order = chosen or (None if contradicts else next((min(hint) for hint in told), None))
+        if order is None:
+            raise _ask_date_order(place, group, in_question if contradicts else possible, contradicts)
+        found |= {text: value.readings.get(order) for text, value in group.items()}
+    return found
+
+
+def _ask_date_order(place: str, group: Mapping[str, Unordered], orders: set[DateOrder], mixed: bool) -> Unsettled:
+    text = max(sorted(group), key=lambda text: len({d for o, d in group[text].readings.items() if o in orders}))
+    why = "the column has both day-first and month-first dates" if mixed else "nothing in the file tells which"
+    return Unsettled(
+        f"{place}: the date {shown(text)} is ambiguous, and {why}.",
+        *(
+            Answer(f"{_ORDER_WORDS[order]}: {formats.day(day)}", f"--dates {order}", {"dates": order})
+            for order, day in group[text].readings.items()
+            if order in orders
+        ),
+    )

@@ -1,0 +1,135 @@
+"""A scratch database on disk, where files are read and checked before the store is touched.
+
+The store's own instance cannot read files, so rows cross between the two as Arrow streams.
+"""
+
+import tempfile
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from enclave import home
+from enclave.errors import EnclaveError
+from enclave.store import Reader, quote
+
+MEMORY_LIMIT = "600MB"
+_BATCH_ROWS = 122_880  # one of DuckDB's row groups
+
+
+class Staging(Reader):
+    def __init__(self, on_progress: Callable[[str], object]) -> None:
+        # Not in the system's temporary folder, which is often held in memory.
+        self._scratch = tempfile.TemporaryDirectory(dir=home.folder(), prefix="import-", ignore_cleanup_errors=True)
+        self.folder = Path(self._scratch.name)
+        self._on_progress = on_progress
+        self._cancelled = threading.Event()
+        self._numbers = count()
+        config: dict[str, str | bool | int | float | list[str]] = {
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "memory_limit": MEMORY_LIMIT,
+            "checkpoint_threshold": "1TB",
+        }
+        super().__init__(duckdb.connect(str(self.folder / "staging.duckdb"), config=config))
+        self.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false; PRAGMA disable_checkpoint_on_shutdown")
+
+    def close(self) -> None:
+        self.cursor.close()
+        self._scratch.cleanup()
+
+    def cancel(self) -> None:
+        """Callable from any thread."""
+        self._cancelled.set()
+        self.cursor.interrupt()
+
+    def report(self, step: str) -> None:
+        """Says what is being done, or raises if the import has been cancelled."""
+        self.stop_if_cancelled()
+        self._on_progress(step)
+
+    def stop_if_cancelled(self) -> None:
+        if self._cancelled.is_set():
+            raise EnclaveError("The import was cancelled. Nothing was changed.", "cancelled")
+
+    def execute(self, sql: str) -> None:
+        self.stop_if_cancelled()
+        self.cursor.execute(sql)
+
+    def view(self, sql: str) -> str:
+        return self._create("VIEW", sql)
+
+    def table(self, sql: str) -> str:
+        return self._create("TABLE", sql)
+
+    def kept(self, view: str) -> str:
+        """The view's rows as a table, for one that is too costly to work out at each use."""
+        return self.table(f"FROM {view}")
+
+    def table_of(self, rows: pa.Table | pa.RecordBatchReader) -> str:
+        with lent(self, rows) as source:
+            return self.table(f"FROM {source}")
+
+    def types(self, relation: str) -> dict[str, str]:
+        described = self.cursor.execute(f"FROM {relation} LIMIT 0").description
+        return {name: str(sql_type) for name, sql_type, *_ in described}
+
+    def amended(self, relation: str, **columns: str) -> str:
+        """A view of the relation with these columns added or replaced."""
+        kept = [quote(name) for name in self.types(relation) if name not in columns]
+        return self.view(f"SELECT {', '.join([*kept, *selected(columns)])} FROM {relation}")
+
+    def stacked(self, relations: Sequence[str]) -> str:
+        """The rows of all, column by name."""
+        if len(relations) == 1:
+            return relations[0]
+        each = [self.types(relation) for relation in relations]
+        common: dict[str, str] = {}
+        for types in each:
+            for name, sql_type in types.items():
+                common[name] = wider(common.get(name, sql_type), sql_type)
+        casts = [selected({name: f"{quote(name)}::{common[name]}" for name in types}) for types in each]
+        parts = [f"SELECT {', '.join(cast)} FROM {name}" for cast, name in zip(casts, relations, strict=True)]
+        return self.table(" UNION ALL BY NAME ".join(parts))
+
+    def stream(self, sql: str) -> pa.RecordBatchReader:
+        """The query's rows, a batch at a time. No other query may run here until they have been read."""
+        source = self.cursor.sql(sql).to_arrow_reader(_BATCH_ROWS)
+
+        def batches() -> Iterator[pa.RecordBatch]:
+            for batch in source:
+                self.stop_if_cancelled()
+                yield batch
+
+        return pa.RecordBatchReader.from_batches(source.schema, batches())
+
+    def _create(self, kind: str, sql: str) -> str:
+        name = f"r{next(self._numbers)}"
+        self.execute(f"CREATE {kind} {name} AS {sql}")
+        return name
+
+
+@contextmanager
+def lent(db: Reader, rows: pa.Table | pa.RecordBatchReader) -> Iterator[str]:
+    """The name under which a database can read Arrow data. A stream can be read once."""
+    name = f"lent_{id(rows)}"
+    db.cursor.register(name, rows)
+    yield name
+    # After an error the transaction is over, and this would only hide the cause.
+    db.cursor.unregister(name)
+
+
+def selected(columns: Mapping[str, Any]) -> list[str]:
+    return [f"{expression} AS {quote(name)}" for name, expression in columns.items()]
+
+
+def wider(one: str, other: str) -> str:
+    """The type that holds the values of both."""
+    if one == other:
+        return one
+    return "DOUBLE" if {one, other} == {"BIGINT", "DOUBLE"} else "VARCHAR"

@@ -1,0 +1,180 @@
+"""Carries out a plan: one transaction, which the store takes whole or not at all."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from enclave.errors import EnclaveError
+from enclave.importing import storing_products
+from enclave.importing.customers import DETAILS, PLACE
+from enclave.importing.findings import EXTRA
+from enclave.importing.memory import Memory
+from enclave.importing.overlaps import Replaced
+from enclave.importing.plan import STANDS, Plan
+from enclave.importing.session import explained
+from enclave.importing.staging import lent, selected, wider
+from enclave.store import Profile, Store, Topic, Writer, columns, quote
+from enclave.store.columns import Relation
+from enclave.store.file import new_file
+
+# Below this many lines, sorting by day costs too little to look whether they are sorted already.
+_ALWAYS_SORTED = 500_000
+_MONEY = "DECIMAL(18, 4)"
+
+
+@dataclass(frozen=True)
+class Sharing:
+    """What the operator lets agents see, of that which is private by default."""
+
+    columns: frozenset[tuple[Relation, str]] = frozenset()
+    product_names: bool = False
+
+
+def into_store(plan: Plan, store: Store, sharing: Sharing | None = None) -> None:
+    if plan.rows:
+        with explained(plan.staging), store.writing_alone():
+            back_up(plan, store)
+            with store.write() as db:
+                apply(db, plan, sharing)
+
+
+def into_new_store(plan: Plan, path: Path, name: str, sharing: Sharing | None = None) -> None:
+    """The file appears only once the import is in it."""
+    with new_file(path) as draft, Store.create(draft, Profile(name=name)) as store:
+        into_store(plan, store, sharing)
+
+
+def back_up(plan: Plan, store: Store) -> None:
+    with store.read() as db:
+        has_data = db.value("SELECT 1 FROM (SELECT 1 FROM orders UNION ALL SELECT 1 FROM product_records "
+                            "UNION ALL SELECT 1 FROM customers UNION ALL SELECT 1 FROM offers) LIMIT 1")  # fmt: skip
+    if has_data:
+        plan.staging.report("Backing up the store")
+        store.back_up("import")
+
+
+def apply(db: Writer, plan: Plan, sharing: Sharing | None = None) -> None:
+    assert plan.rows, "there is something to import"
+    sharing, profile = sharing or Sharing(), db.load(Profile)
+    if profile.is_demo:
+        raise EnclaveError("Your own data never goes into the demo. Import it into a new shop.", "refused")
+    if db.load(Memory) != plan.memory_before or profile.currency not in (None, plan.totals.currency):
+        raise EnclaveError("The store changed while the files were being read. Import them again.", "stale")
+    plan.staging.report("Writing to the store")
+    had_orders = bool(db.value("SELECT 1 FROM orders LIMIT 1"))
+    for relation in ("orders", "customers"):
+        _add_columns(db, relation, plan.extra_columns(relation))
+    storing_products.store_listed(db, plan)
+    if plan.rows.customers:
+        _store_customers(db, plan, plan.rows.customers)
+    if plan.rows.lines:
+        _store_lines(db, plan, plan.rows.lines)
+    storing_products.store_unlisted(db, plan, sharing.product_names, had_orders)
+    storing_products.store_offers(db, plan)
+    if had_orders:
+        _fill_in_earlier_lines(db)
+    for relation, name in sorted(sharing.columns):
+        columns.share(db, relation, name, shared=True)
+    db.save(profile.model_copy(update={"currency": plan.totals.currency}))
+    db.save(plan.memory_after)
+    db.announce(Topic.ORDERS, Topic.PRODUCTS, Topic.OFFERS)
+    plan.staging.stop_if_cancelled()
+
+
+def _add_columns(db: Writer, relation: Relation, extras: Mapping[str, str]) -> None:
+    there = {column.name: column.type for column in columns.columns(db, relation)}
+    for name, kind in extras.items():
+        if name not in there:
+            db.execute(f"ALTER TABLE {relation} ADD COLUMN {quote(name)} {kind}")
+        elif wider(there[name], kind) != there[name]:
+            db.execute(f"ALTER TABLE {relation} ALTER {quote(name)} TYPE {wider(there[name], kind)}")
+
+
+def _extras(plan: Plan, relation: Relation) -> dict[str, str]:
+    return {name: quote(EXTRA + name) for name in plan.extra_columns(relation)}
+
+
+def _store_customers(db: Writer, plan: Plan, customers: str) -> None:
+    has = plan.staging.types(customers)
+    fields = {field.removeprefix("customer_"): field for field in DETAILS + PLACE if field in has}
+    fields |= _extras(plan, "customers")
+    types = {column.name: column.type for column in columns.columns(db, "customers")}
+    typed = {"customer_id": "customer_id"} | {name: f"{value}::{types[name]}" for name, value in fields.items()}
+    is_first = not db.value("SELECT 1 FROM customers LIMIT 1")
+    with lent(db, plan.staging.stream(f"SELECT {', '.join(selected(typed))} FROM {customers}")) as new:
+        if is_first:
+            db.execute(f"INSERT INTO customers BY NAME FROM {new}")
+            return
+        db.execute(f"CREATE TEMP TABLE new_customers AS FROM {new}")
+    if fields:
+        updates = ", ".join(f"{name} = coalesce(new.{name}, old.{name})" for name in map(quote, fields))
+        db.execute(f"UPDATE customers old SET {updates} FROM new_customers new WHERE new.customer_id = old.customer_id")
+    db.execute("INSERT INTO customers BY NAME FROM new_customers ANTI JOIN customers USING (customer_id)")
+
+
+def _store_lines(db: Writer, plan: Plan, lines: str) -> None:
+    staging = plan.staging
+    texts = ("order_id", "customer_id", "region", "country", "channel", "status", "product_id", "product", "category")
+    stored = {name: name for name in (*texts, "supplier", "order_date", "discount")}
+    stored |= {name: f"TRY_CAST({name} AS {_MONEY})" for name in ("quantity", "unit_price", "amount")}
+    stored |= {"line_no": "TRY_CAST(line_no AS INTEGER)"} | _extras(plan, "orders")
+    sent = stored | {"cost": "cost", "list_cost": "list_cost"}
+    final = {name: f"l.{quote(name)}" for name in stored} | {"revenue": f"CASE WHEN {STANDS} THEN amount ELSE 0 END"}
+    joins, earlier_cost = "", "NULL"
+    if plan.replaced and plan.replaced.lines:
+        _remove_replaced(db, plan, plan.replaced)
+        earlier_cost = "earlier.unit_cost"
+        joins = """LEFT JOIN earlier_costs earlier
+                   ON earlier.sale = coalesce(l.order_id, l.order_date::VARCHAR) AND earlier.item = l.product_id"""
+    cost = f"coalesce(cost, quantity::DOUBLE * coalesce({earlier_cost}, list_cost))"
+    final["cost"] = f"TRY_CAST({cost} * ({STANDS})::INTEGER AS {_MONEY})"
+    unplaced = f"SELECT 1 FROM {lines} WHERE customer_id IS NOT NULL AND (region IS NULL OR country IS NULL) LIMIT 1"
+    if staging.value(unplaced):
+        joins += " LEFT JOIN (SELECT customer_id, region, country FROM customers) c USING (customer_id)"
+        final |= {name: f"coalesce(l.{name}, c.{name})" for name in PLACE}
+    order = "ORDER BY order_date, source, position" if _needs_sorting(plan, lines) else ""
+    with lent(db, staging.stream(f"SELECT {', '.join(selected(sent))} FROM {lines} {order}")) as new:
+        db.execute(f"INSERT INTO orders BY NAME SELECT {', '.join(selected(final))} FROM {new} l {joins}")
+
+
+def _remove_replaced(db: Writer, plan: Plan, replaced: Replaced) -> None:
+    """Keeps what the goods cost when they were first imported, as a later change of cost does not rewrite margins."""
+    with lent(db, plan.staging.arrow(f"FROM {replaced.keys}")) as keys:
+        db.execute(f"""
+            CREATE TEMP TABLE earlier_costs AS
+            SELECT coalesce(order_id, order_date::VARCHAR) AS sale, product_id AS item,
+                   sum(abs(cost))::DOUBLE / sum(abs(quantity))::DOUBLE AS unit_cost
+            FROM orders WHERE {Replaced.condition(keys)} AND {STANDS} AND cost IS NOT NULL AND quantity <> 0 GROUP BY ALL
+        """)
+        db.execute(f"DELETE FROM orders WHERE {Replaced.condition(keys)}")
+
+
+def _needs_sorting(plan: Plan, lines: str) -> bool:
+    """The store skips blocks of rows by their days, for which nearly sorted is enough."""
+    return plan.totals.lines < _ALWAYS_SORTED or bool(
+        plan.staging.value(f"""
+        SELECT sum(last - first) > 2 * (max(last) - min(first))
+        FROM (SELECT min(order_date) AS first, max(order_date) AS last FROM {lines} GROUP BY source, position::BIGINT // 100000)
+        """)
+    )
+
+
+def _fill_in_earlier_lines(db: Writer) -> None:
+    """Products and customers may arrive after their orders. What a line already has stays."""
+    for column, table, key, value in (
+        ("product", "product_records", "product_id", "nullif(r.name, r.product_id)"),
+        ("category", "product_records", "product_id", "r.category"),
+        ("supplier", "product_records", "product_id", "r.supplier"),
+        (
+            "cost",
+            "product_records",
+            "product_id",
+            f"TRY_CAST(r.unit_cost::DOUBLE * quantity * ({STANDS})::INTEGER AS {_MONEY})",
+        ),
+        ("region", "customers", "customer_id", "r.region"),
+        ("country", "customers", "customer_id", "r.country"),
+    ):
+        db.execute(f"""
+            UPDATE orders o SET {column} = {value} FROM {table} r
+            WHERE r.{key} = o.{key} AND o.{column} IS NULL AND {value} IS NOT NULL
+        """)
