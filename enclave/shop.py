@@ -5,12 +5,14 @@ from typing import Self
 
 from enclave.approvals import proposals
 from enclave.approvals.queue import Approvals
+from enclave.purchasing.upkeep import keep_in_step
 from enclave.store import Store
 
 
 class Shop:
     def __init__(self, path: Path) -> None:
         self.store = Store(path)
+        self.store.before_commit.append(keep_in_step)
         self.approvals = Approvals(self.store)
         try:
             self._cancel_what_a_crash_left_waiting()

@@ -2,7 +2,7 @@
 
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
@@ -29,6 +29,8 @@ class Store:
         """Opens an existing store, and migrates it if it is from an earlier release."""
         self.path = path.resolve()
         self.changed: Event[frozenset[Topic]] = Event()
+        # Each runs last in every write, to keep what depends on the change in step with it.
+        self.before_commit: list[Callable[[Writer], None]] = []
         self._writing = threading.RLock()
         self._cursors_changed = threading.Condition()
         self._cursors: set[duckdb.DuckDBPyConnection] = set()
@@ -73,6 +75,8 @@ class Store:
             cursor.begin()
             db = Writer(cursor)
             yield db
+            for follow in self.before_commit:
+                follow(db)
             cursor.commit()
         if db.topics:
             self.changed.publish(frozenset(db.topics))
