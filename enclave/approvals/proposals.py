@@ -73,6 +73,12 @@ def cancel_waiting(db: Writer) -> None:
     db.announce(Topic.PROPOSALS)
 
 
+def cancel_open(db: Writer) -> None:
+    """Also those that have expired, which the operator could still have applied."""
+    db.execute("UPDATE proposals SET state = 'cancelled' WHERE state IN ('waiting', 'expired')")
+    db.announce(Topic.PROPOSALS)
+
+
 def any_waiting(db: Reader) -> bool:
     return bool(db.value("SELECT count(*) FROM proposals WHERE state = 'waiting'"))
 

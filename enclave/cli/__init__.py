@@ -29,8 +29,12 @@ def window(
         print(f"enclave {metadata.version('enclave')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        from enclave.ui.app import run
-
+        try:
+            from enclave.ui.app import run
+        except ImportError as error:
+            raise EnclaveError(
+                f"Qt cannot be loaded ({error}). scripts/run installs the libraries it needs."
+            ) from error
         raise typer.Exit(run(chosen_store(store), asked_for=store is not None))
     if store:
         raise EnclaveError(f"Put --store after the command's name: enclave {context.invoked_subcommand} --store FILE")

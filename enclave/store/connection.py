@@ -25,6 +25,15 @@ class StoreInUse(EnclaveError):
         super().__init__(f"{path} is open in another program. Close it there and try again.", "failed")
 
 
+class StoreDamaged(EnclaveError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path} is damaged, or is not an Enclave store. It has been left as it is. "
+            "If it has backups, File > Open in Enclave's window offers to restore the newest.",
+            "failed",
+        )
+
+
 def connect(path: Path) -> duckdb.DuckDBPyConnection:
     config: dict[str, str | bool | int | float | list[str]] = {
         "storage_compatibility_version": "v1.4.0",  # so that DuckDB 1.x clients can read the store too
@@ -66,5 +75,5 @@ def _why_not_opened(path: Path, said: str) -> EnclaveError:
     elif "version number" in said or "newer version" in said:
         problem = "was written by a newer version. Update Enclave to open it."
     else:
-        problem = f"is damaged, or is not an Enclave store. Its backups, if it has any, are in {path.name}.backups."
+        return StoreDamaged(path)
     return EnclaveError(f"{path} {problem}", "failed")

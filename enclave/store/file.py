@@ -14,10 +14,8 @@ from enclave.events import Event
 from enclave.store import backups
 from enclave.store import format as store_format
 from enclave.store.access import Reader, Topic, Writer
-from enclave.store.connection import StoreInUse, connect, storage_failure
+from enclave.store.connection import connect, storage_failure
 from enclave.store.profile import Profile
-
-__all__ = ["Store", "StoreInUse"]
 
 _READERS_WAIT_SECONDS = 30
 

@@ -11,8 +11,13 @@ from enclave import home
 from enclave.agents.link.access import hold_or_link
 from enclave.agents.link.holder import Holder
 from enclave.agents.loop import ToolLoop
+from enclave.errors import EnclaveError
+from enclave.store import StoreDamaged
+from enclave.store.demo import own_demo
 from enclave.ui.context import readable
-from enclave.ui.startup import prepare_qt
+from enclave.ui.prompts import inform
+from enclave.ui.shops import offer_repair
+from enclave.ui.startup import has_screen, prepare_qt
 from enclave.ui.theme import theme
 from enclave.ui.window import Window
 
@@ -29,7 +34,7 @@ class Launcher(QObject):
         theme()
         earlier = self.window
         self.window = window = Window(self._loop, holder)
-        window.context.store_wanted.connect(self._switch)
+        window.context.store_wanted.connect(self.switch)
         window.closed.connect(lambda: self._forget(window))
         if earlier:
             window.restoreGeometry(earlier.saveGeometry())
@@ -53,9 +58,24 @@ class Launcher(QObject):
         if self.window is window:
             self.window = None
 
-    def _switch(self, path: Path) -> None:
-        if self.window and path.resolve() != self.window.context.store.path:
-            self.window.context.run(self.window, take(path), lambda holder: holder and self.show(holder))
+    def switch(self, path: Path) -> None:
+        if self.window is None or path.resolve() == self.window.context.store.path:
+            return
+        context = self.window.context
+
+        def opened(holder: Holder | None) -> None:
+            if holder:
+                self.show(holder)
+            else:
+                context.tell("That shop is already open in another window.")
+
+        def failed(error: EnclaveError) -> None:
+            if isinstance(error, StoreDamaged):
+                offer_repair(context, path, error)
+            else:
+                inform(context.window, "The shop cannot be opened", error.message)
+
+        context.run(context, take(path), opened, failed)
 
 
 async def take(path: Path) -> Holder | None:
@@ -69,11 +89,22 @@ async def take(path: Path) -> Holder | None:
 
 
 def run(path: Path, *, asked_for: bool) -> int:
+    """If the last shop no longer opens, the demo does, and its window says why. One that was `asked_for` just fails."""
     with ToolLoop() as loop:
-        holder = loop.run(take(path))
+        try:
+            holder = loop.run(take(path))
+        except EnclaveError:
+            if asked_for:
+                raise
+            holder = loop.run(take(own_demo()))
         if holder is None:
             print(f"{path} is already open, so its window was brought to the front.")
             return 0
+        if not has_screen():
+            loop.run(holder.close())
+            raise EnclaveError(
+                "There is no screen to open the window on. `enclave --help` lists what works without one."
+            )
         prepare_qt()
         app = QApplication(sys.argv[:1])
         app.setDesktopFileName("enclave")
@@ -81,6 +112,7 @@ def run(path: Path, *, asked_for: bool) -> int:
         sys.excepthook = lambda _, error, __: launcher.complain(error)
         _quit_on_signals(app)
         launcher.show(holder)
+        launcher.switch(path)
         status = app.exec()
         launcher.close()
         return status

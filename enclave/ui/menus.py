@@ -1,5 +1,6 @@
 """The menu bar."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from importlib import metadata
@@ -7,19 +8,19 @@ from importlib import metadata
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from enclave import error_log
+from enclave import error_log, home
+from enclave.store.demo import own_demo
+from enclave.ui import desktop_entry, shops
 from enclave.ui.activity.log import show_what_left_today
 from enclave.ui.browser import add_browser_actions
 from enclave.ui.context import Context
 from enclave.ui.prompts import inform
 from enclave.ui.sidebar import VIEWS
+from enclave.ui.widgets import unmnemonic
 
 
 def add_menus(context: Context, bar: QMenuBar, toggle_rail: QAction) -> None:
-    file = bar.addMenu("&File")
-    _add(file, "&Import…", lambda: context.import_wanted.emit([]), "Ctrl+I")
-    _add(file, "&Settings…", lambda: context.settings_wanted.emit("Shop"), "Ctrl+,")
-    _add(file, "&Quit", context.window.close, "Ctrl+Q")
+    _fill_file_menu(context, bar.addMenu("&File"))
 
     view = bar.addMenu("&View")
     for number, (name, (title, _)) in enumerate(VIEWS.items(), 1):
@@ -33,7 +34,35 @@ def add_menus(context: Context, bar: QMenuBar, toggle_rail: QAction) -> None:
     _add(agent, "&Connect an agent…", lambda: context.settings_wanted.emit("Connect an agent"))
     add_browser_actions(context, agent)
 
-    _add(bar.addMenu("&Help"), "&About Enclave", lambda: inform(context.window, "About Enclave", _about()))
+    help_menu = bar.addMenu("&Help")
+    if sys.platform == "linux":
+        added = "Enclave is now in your desktop's applications menu."
+        install = partial(context.work, context, desktop_entry.install, lambda _: context.tell(added))
+        _add(help_menu, "Add to the applications &menu", install)
+    _add(help_menu, "&About Enclave", lambda: inform(context.window, "About Enclave", _about()))
+
+
+def _fill_file_menu(context: Context, menu: QMenu) -> None:
+    _add(menu, "&New shop…", partial(shops.new_shop, context), "Ctrl+N")
+    _add(menu, "&Open…", partial(shops.open_shop, context), "Ctrl+O")
+    recent = menu.addMenu("Re&cent")
+    recent.aboutToShow.connect(partial(_fill_recent_menu, context, recent))
+    menu.addSeparator()
+    _add(menu, "&Import…", lambda: context.import_wanted.emit([]), "Ctrl+I")
+    _add(menu, "&Restore…", partial(shops.restore_backup, context))
+    _add(menu, "Reset &demo…", partial(shops.reset_demo, context)).setVisible(context.profile.is_demo)
+    menu.addSeparator()
+    _add(menu, "&Settings…", lambda: context.settings_wanted.emit("Shop"), "Ctrl+,")
+    _add(menu, "&Quit", context.window.close, "Ctrl+Q")
+
+
+def _fill_recent_menu(context: Context, menu: QMenu) -> None:
+    menu.clear()
+    for path in home.recent_stores():
+        if path != context.store.path:
+            _add(menu, unmnemonic(str(path)), partial(context.store_wanted.emit, path))
+    menu.addSeparator()
+    _add(menu, "The demo shop", lambda: context.work(context, own_demo, context.store_wanted.emit))
 
 
 def _add(menu: QMenu, text: str, chosen: Callable[[], object], keys: str = "") -> QAction:

@@ -1,11 +1,17 @@
 """What Qt needs to be told before there is an application."""
 
 import os
+import sys
 from functools import cache
 
 from PySide6.QtCore import QCoreApplication, Qt
 
 from enclave.ui.page.sandbox import register_scheme
+
+
+def has_screen() -> bool:
+    """Without one, Qt would abort the process."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
 
 
 @cache

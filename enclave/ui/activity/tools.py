@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from enclave.ui.context import Context
-from enclave.ui.widgets import Slot, column, label, scrolling, tooltip
+from enclave.ui.widgets import Slot, column, frame, label, scrolling, tooltip
 
 _GROUPS = {
     "read": ("Look things up", "Answers only, never rows."),
@@ -21,12 +21,12 @@ class ToolList(Slot):
     def show_tools(self, names: list[str]) -> None:
         self.names = names
         registered = [tool for name, tool in self._tools.items() if name in names]
-        layout = column(spacing=4, margin=14)
+        layout = column(spacing=6, margin=14)
         for kind, (heading, promise) in _GROUPS.items():
             layout.addLayout(column(label(heading, "heading"), label(promise, "small"), 2, spacing=2))
             for tool in registered:
                 if kind == ("write" if tool.consequential else tool.kind):
-                    entry = label(f"{tool.name}  ·  {tool.title}", wrap=True)
+                    entry = frame(column(label(tool.title, wrap=True), label(tool.name, "small"), spacing=0))
                     entry.setToolTip(tooltip(tool.description))
                     layout.addWidget(entry)
             layout.addSpacing(12)

@@ -18,9 +18,9 @@ from enclave.ui.widgets import VIEW_MARGIN, Placeholder, Slot, Tone, button, col
 _STATUS_TONES: dict[str, Tone] = {"pending": "warn", "cancelled": "bad", "returned": "bad"}
 _COLUMNS = (
     Column("order_date", "Day", "day", 104),
-    Column("order_id", "Order", width=110),
+    Column("order_id", "Order", width=100),
     Column("product", "Product"),
-    Column("region", "Region", width=110),
+    Column("region", "Region", width=84),
     Column("status", "Status", width=92, tone=lambda line: _STATUS_TONES.get(line["status"])),
     Column("quantity", "Qty", "number", 54),
     Column("revenue", "Revenue", "money", 96),

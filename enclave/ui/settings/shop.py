@@ -5,6 +5,7 @@ import re
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from enclave.errors import EnclaveError
 from enclave.store import Profile
 from enclave.ui.context import Context
 from enclave.ui.widgets import column, form, label
@@ -26,12 +27,20 @@ class ShopPage(QWidget):
             field.editingFinished.connect(self._save)
 
     def _save(self) -> None:
-        name, currency = self._name.text().strip(), self._currency.text().strip().upper() or None
-        if not name:
-            self._problem.setText("The shop needs a name.")
-        elif currency and not re.fullmatch("[A-Z]{3}", currency):
-            self._problem.setText("A currency is a code of three letters, such as USD or EUR.")
-        else:
-            self._problem.clear()
-            update = {"name": name, "currency": currency}
-            self._context.write(self._context, lambda db: db.save(db.load(Profile).model_copy(update=update)))
+        try:
+            profile = profile_from(self._name.text(), self._currency.text(), self._context.profile)
+        except EnclaveError as error:
+            self._problem.setText(error.message)
+            return
+        self._problem.clear()
+        self._context.write(self._context, lambda db: db.save(profile))
+
+
+def profile_from(name: str, currency: str, earlier: Profile) -> Profile:
+    """The profile with a name and a currency as the operator typed them."""
+    name, currency = name.strip(), currency.strip().upper()
+    if not name:
+        raise EnclaveError("The shop needs a name.")
+    if currency and not re.fullmatch("[A-Z]{3}", currency):
+        raise EnclaveError("A currency is a code of three letters, such as USD or EUR.")
+    return earlier.model_copy(update={"name": name, "currency": currency or None})

@@ -1,0 +1,114 @@
+"""Takes a store back to an earlier copy of itself: a backup, or the demo as it came."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from enclave import clock, formats
+from enclave.approvals import proposals
+from enclave.approvals.standing import Rules
+from enclave.errors import EnclaveError
+from enclave.privacy.budget import Extra
+from enclave.privacy.limits import Limits
+from enclave.purchasing import gate
+from enclave.store import Reader, Store, Topic, Writer, backups, quote
+
+# Going back must not erase what has left, refill the budget, or share again what has since been made private.
+_CARRIED_TABLES = ("calls", "proposals", "conversation_entries", "column_sharing")
+_CARRIED_DOCUMENTS = (Limits, Extra)
+
+_RECORDS = {
+    "customers": "customer",
+    "product_records": "product",
+    "restock_orders": "restock order",
+    "offers": "price list item",
+}
+_DOCUMENTS = {
+    "profile": "The shop's name and currency",
+    "board": "Changes to your boards",
+    "cart": "The cart at the purchasing desk",
+}
+
+
+def losses(store: Store, source: Path) -> list[str]:
+    """What the store holds now and the copy does not, in the operator's words."""
+    with _working_copy(store, source) as earlier, earlier.read() as then, store.read() as now:
+        lost = [*_lost_orders(now, then)]
+        for table, noun in _RECORDS.items():
+            query = f"SELECT hash(t) FROM {table} t"
+            if count := len(set(now.values(query)) - set(then.values(query))):
+                lost.append(f"{formats.counted(count, noun)} added or changed since")
+        documents = "SELECT key, body FROM documents"
+        changed = {key for key, _ in set(now.rows(documents)) - set(then.rows(documents))}
+        return lost + [words for key, words in _DOCUMENTS.items() if key in changed]
+
+
+def restore(store: Store, source: Path) -> None:
+    """Backs the store up first, so that restoring can itself be taken back."""
+    with _working_copy(store, source) as earlier, store.writing_alone():
+        with store.read() as now, earlier.write() as db:
+            _carry_forward(now, db)
+            _void_approvals(db)
+        earlier.close()
+        with store.released() as path:
+            backups.take(path, "restore")
+            earlier.path.replace(path)
+    store.changed.publish(frozenset(Topic) - {Topic.SCREEN})
+
+
+def replace_damaged(path: Path, backup: backups.Backup) -> Path:
+    """For a store that does not open, and so has no log to carry forward. Returns where the damaged file was put."""
+    aside = path.with_name(f"{path.name}.damaged-{clock.now():%Y%m%dT%H%M%S}")
+    with _copy_beside(path, backup.path) as copy:
+        with Store(copy) as earlier, earlier.write() as db:
+            _void_approvals(db)
+        for ending in ("", ".wal"):
+            if (file := Path(f"{path}{ending}")).exists():
+                file.rename(f"{aside}{ending}")
+        copy.rename(path)
+    return aside
+
+
+@contextmanager
+def _copy_beside(path: Path, source: Path) -> Iterator[Path]:
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".enclave-") as folder:
+            copy = shutil.copyfile(source, Path(folder) / "earlier.duckdb")
+            copy.chmod(0o600)
+            yield copy
+    except OSError as error:
+        raise EnclaveError(f"{source.name} cannot be restored: {error.strerror}.", "failed") from error
+
+
+@contextmanager
+def _working_copy(store: Store, source: Path) -> Iterator[Store]:
+    """Opening it migrates it, which must not happen to the backup itself."""
+    with _copy_beside(store.path, source) as copy, Store(copy) as earlier:
+        yield earlier
+
+
+def _lost_orders(now: Reader, then: Reader) -> Iterator[str]:
+    query = "SELECT count(*), max(order_date), sum(hash(order_id, order_date, product_id, status, amount)) FROM orders"
+    (lines, last_day, digest), (lines_then, last_day_then, digest_then) = now.row(query), then.row(query)
+    if lines and digest != digest_then:
+        yield (
+            f"Orders imported since: there are {formats.counted(lines, 'line')} up to {formats.day(last_day)} now, "
+            + (f"and were {lines_then:,} up to {formats.day(last_day_then)}" if lines_then else "and were none")
+        )
+
+
+def _carry_forward(now: Reader, db: Writer) -> None:
+    for table in _CARRIED_TABLES:
+        db.cursor.register("carried", now.arrow(f"SELECT * FROM {quote(table)}"))
+        db.execute(f"DELETE FROM {quote(table)}")
+        db.execute(f"INSERT INTO {quote(table)} BY NAME SELECT * FROM carried")
+    for document in _CARRIED_DOCUMENTS:
+        db.save(now.load(document))
+
+
+def _void_approvals(db: Writer) -> None:
+    proposals.cancel_open(db)
+    db.save(Rules())
+    gate.withdraw(db)

@@ -1,0 +1,138 @@
+"""The File menu's work: making, opening and restoring shops."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtWidgets import QComboBox, QLineEdit
+
+from enclave import formats, restoring
+from enclave.errors import EnclaveError
+from enclave.store import Profile, Store, backups
+from enclave.store.demo import ORIGINAL
+from enclave.ui.context import Context
+from enclave.ui.prompts import Dialog, choose_file, choose_new_file, confirm, inform
+from enclave.ui.settings.shop import profile_from
+from enclave.ui.widgets import button, form, label, row
+
+T = TypeVar("T")
+
+STORE_FILES = {"Enclave store": "duckdb"}
+
+_KEPT = (
+    "The log, today's budget and your privacy settings stay as they are now. Every approval is voided, standing "
+    "ones too. The store is backed up first, so you can take this back."
+)
+
+
+def open_shop(context: Context) -> None:
+    choose_file(context.window, "Open a shop", STORE_FILES, context.store_wanted.emit)
+
+
+def new_shop(context: Context) -> None:
+    dialog = Dialog(context.window, "New shop")
+    name, currency = QLineEdit(maxLength=80), QLineEdit(maxLength=3, placeholderText="USD, EUR, GBP… (optional)")
+    problem = label(tone="bad", wrap=True)
+
+    def create(path: Path, profile: Profile) -> None:
+        context.work(context, lambda: Store.create(path, profile).close(), lambda _: context.store_wanted.emit(path))
+
+    def choose_its_file() -> None:
+        try:
+            profile = profile_from(name.text(), currency.text(), Profile())
+        except EnclaveError as error:
+            problem.setText(error.message)
+            return
+        dialog.accept()
+        choose_new_file(context.window, profile.name, STORE_FILES, lambda path: create(path, profile))
+
+    words = label("Each shop is one file, with its own currency, rules and log.", "muted", wrap=True)
+    fields = form([("Name", name), ("Currency", currency)])
+    dialog.lay_out(words, fields, problem, dialog.answers("Choose its file…", choose_its_file))
+    dialog.open()
+
+
+def restore_backup(context: Context) -> None:
+    found = backups.newest_first(context.store.path)
+    if not found:
+        inform(context.window, "No backups yet", "Enclave makes one before each import, upgrade and restore.")
+        return
+    sources = [(f"Before the {backup.occasion} of {formats.moment(backup.taken_at)}", backup.path) for backup in found]
+    RestoreDialog(context, "Restore a backup", "Restore", sources).open()
+
+
+def reset_demo(context: Context) -> None:
+    RestoreDialog(context, "Reset the demo", "Reset", [("The demo as it came", ORIGINAL)]).open()
+
+
+def offer_repair(context: Context, path: Path, error: EnclaveError) -> None:
+    """For a store that would not open because it is damaged."""
+    found = backups.newest_first(path)
+    if not found:
+        inform(context.window, "The shop cannot be opened", error.message)
+        return
+
+    def repair() -> None:
+        context.work(
+            context, lambda: restoring.replace_damaged(path, found[0]), lambda _: context.store_wanted.emit(path)
+        )
+
+    text = (
+        f"{error.message}\n\nThe newest backup is from {formats.moment(found[0].taken_at)}. Whatever happened since, "
+        "the log included, is only in the damaged file, which is kept beside it."
+    )
+    confirm(context.window, "The shop cannot be opened", text, "Restore the backup", repair)
+
+
+class RestoreDialog(Dialog):
+    """Lists what would be lost before it lets the operator go on."""
+
+    def __init__(self, context: Context, title: str, verb: str, sources: list[tuple[str, Path]]) -> None:
+        super().__init__(context.window, title)
+        self._context = context
+        self._source = QComboBox()
+        for words, path in sources:
+            self._source.addItem(words, path)
+        self._losses = label(wrap=True)
+        self._go = button(verb, self._restore, "danger")
+        answers = row(None, button("Cancel", self.reject), self._go)
+        self.lay_out(
+            form([("Go back to", self._source)]), self._losses, label(_KEPT, "muted", wrap=True), answers, width=540
+        )
+        self._source.currentIndexChanged.connect(self._compare)
+        self._compare()
+
+    def _compare(self) -> None:
+        source: Path = self._source.currentData()
+
+        def show(lost: list[str]) -> None:
+            if source == self._source.currentData():
+                listed = "".join(f"\n•  {loss}" for loss in lost)
+                self._say(f"You would lose:{listed}" if lost else "No orders, products or boards would be lost.")
+                self._go.setEnabled(True)
+
+        self._say("Comparing…")
+        self._work(lambda: restoring.losses(self._context.store, source), show)
+
+    def _restore(self) -> None:
+        source: Path = self._source.currentData()
+
+        def done(_: object) -> None:
+            self._context.told.emit("The shop has been restored.", "good")
+            self.accept()
+
+        self._say("Restoring…")
+        self._source.setEnabled(False)
+        self._work(lambda: restoring.restore(self._context.store, source), done)
+
+    def _work(self, work: Callable[[], T], then: Callable[[T], None]) -> None:
+        def failed(error: EnclaveError) -> None:
+            self._say(error.message)
+            self._source.setEnabled(True)
+
+        self._go.setEnabled(False)
+        self._context.work(self, work, then, failed)
+
+    def _say(self, text: str) -> None:
+        self._losses.setText(text)
+        self.resize(self.width(), self.heightForWidth(self.width()))
