@@ -1,0 +1,65 @@
+"""Checks a card against its query's columns. No row is read, so nothing said here can quote one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from enclave.board.cards import NOUNS, Definition
+from enclave.errors import EnclaveError
+from enclave.privacy import safe_sql
+from enclave.store import Reader
+
+MOST_COLUMNS = 60
+
+_NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|FLOAT|DOUBLE|DECIMAL\(\d+,\s*\d+\)")
+
+D = TypeVar("D", bound=Definition)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    numeric: bool
+
+
+def columns(db: Reader, sql: str) -> list[Column]:
+    found = [Column(name, bool(_NUMERIC.fullmatch(sql_type))) for name, sql_type in safe_sql.bind(db, sql)]
+    if len(found) > MOST_COLUMNS:
+        raise EnclaveError(f"The query returns {len(found)} columns, and a card shows at most {MOST_COLUMNS}.")
+    return found
+
+
+def require_complete(card: Definition) -> None:
+    if card.kind == "note" and not card.markdown.strip():
+        raise EnclaveError("A note needs some text.")
+    if card.kind != "note" and not card.title:
+        raise EnclaveError(f"A {NOUNS[card.kind]} needs a title.")
+
+
+def fitted(card: D, available: Sequence[Column]) -> D:
+    """The card with its x, y and series spelled as the query spells them."""
+    if card.kind != "chart":
+        return card
+    x = _find("x", card.x, available)
+    ys = list(dict.fromkeys(_find("y", name, available) for name in card.y or [""]))
+    series = _find("series", card.series, available).name if card.series else ""
+    for role, column in [("y", y) for y in ys] + [("x", x)] * (card.chart_type == "scatter"):
+        if not column.numeric:
+            numeric = ", ".join(other.name for other in available if other.numeric) or "none"
+            raise EnclaveError(f"`{role}` must be a number here, and {column.name} is not. Numeric columns: {numeric}.")
+    if card.chart_type == "pie" and (series or len(ys) > 1):
+        raise EnclaveError("A pie shows one `y` and no `series`. Use a stacked bar for more.")
+    if series and len(ys) > 1:
+        raise EnclaveError("Give several `y` columns or one `series` column, not both.")
+    return card.model_copy(update={"x": x.name, "y": tuple(y.name for y in ys), "series": series})
+
+
+def _find(role: str, name: str, available: Sequence[Column]) -> Column:
+    exact = [column for column in available if column.name == name]
+    loose = [column for column in available if column.name.casefold() == name.strip().strip('"').casefold()]
+    if found := exact or loose:
+        return found[0]
+    names = [column.name for column in available]
+    problem = f"is {name[:60]!r}, which the query does not return" if name else "is missing"
+    raise EnclaveError(f"`{role}` {problem}. The query's columns: {', '.join(names)}.", columns=names)

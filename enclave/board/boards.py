@@ -1,0 +1,173 @@
+"""The named boards, which of them is open, and the history of each."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from pydantic import BaseModel
+
+from enclave.board.cards import Content, Title, checked
+from enclave.callers import Caller
+from enclave.errors import EnclaveError
+from enclave.store import Document, Reader, Topic, Writer
+
+STEPS_KEPT = 500
+
+
+class Entry(BaseModel, frozen=True):
+    id: int
+    name: Title
+    version: int = 0
+
+
+class Shelf(Document, frozen=True):
+    key: ClassVar[str] = "boards"
+    topic: ClassVar[Topic] = Topic.BOARD
+
+    boards: tuple[Entry, ...] = (Entry(id=1, name="My board"),)
+    open_id: int = 1
+    # No id is used twice, so that a stale one never means something else.
+    boards_made: int = 1
+    cards_made: int = 0
+
+    @property
+    def open(self) -> Entry:
+        return self.entry(self.open_id)
+
+    def entry(self, board_id: int) -> Entry:
+        for entry in self.boards:
+            if entry.id == board_id:
+                return entry
+        raise EnclaveError("That board has been deleted.", "not_found")
+
+
+@dataclass(frozen=True)
+class Board:
+    """`undoable` and `redoable` name the change that each would take back or make again."""
+
+    id: int
+    name: str
+    content: Content
+    undoable: str | None
+    redoable: str | None
+
+
+def current(db: Reader) -> Board:
+    entry = db.load(Shelf).open
+    at = [entry.id, entry.version]
+    content = db.value("SELECT content FROM board_versions WHERE board_id = ? AND version = ?", at)
+    changes = dict(db.rows("SELECT version, change FROM board_versions WHERE board_id = ?", [entry.id]))
+    has_earlier = entry.version == 1 or entry.version - 1 in changes
+    return Board(
+        entry.id,
+        entry.name,
+        Content.model_validate_json(content or "{}"),
+        undoable=changes.get(entry.version) if has_earlier else None,
+        redoable=changes.get(entry.version + 1),
+    )
+
+
+def create(db: Writer, name: str) -> None:
+    """Makes an empty board and opens it."""
+    shelf = db.load(Shelf)
+    entry = _named(shelf, Entry(id=shelf.boards_made + 1, name=""), name)
+    _save(db, boards=(*shelf.boards, entry), open_id=entry.id, boards_made=entry.id)
+
+
+def free_name(db: Reader, wanted: str) -> str:
+    taken = {entry.name.casefold() for entry in db.load(Shelf).boards}
+    names = (wanted, *(f"{wanted[:110]} {number}" for number in range(2, len(taken) + 2)))
+    return next(name for name in names if name.casefold() not in taken)
+
+
+def switch_to(db: Writer, board_id: int) -> None:
+    _save(db, open_id=db.load(Shelf).entry(board_id).id)
+
+
+def rename(db: Writer, name: str) -> None:
+    shelf = db.load(Shelf)
+    _replace(db, _named(shelf, shelf.open, name))
+
+
+def delete(db: Writer) -> None:
+    """Deletes the open board with its history. A shop always has one board, so the last is replaced by an empty one."""
+    shelf = db.load(Shelf)
+    db.execute("DELETE FROM board_versions WHERE board_id = ?", [shelf.open_id])
+    others = tuple(entry for entry in shelf.boards if entry.id != shelf.open_id)
+    _save(db, boards=others, open_id=others[0].id if others else 0)
+    if not others:
+        create(db, Shelf().open.name)
+
+
+def next_card_id(db: Writer) -> str:
+    number = db.load(Shelf).cards_made + 1
+    _save(db, cards_made=number)
+    return f"c{number}"
+
+
+def record(db: Writer, caller: Caller, change: str, content: Content) -> None:
+    """Makes `content` the open board's next version, unless it changes nothing."""
+    entry, before = db.load(Shelf).open, current(db).content
+    if content == before:
+        return
+    last, holds_operators_work = db.row(
+        "SELECT max(version), bool_or(by_operator AND undone_by_agent AND version > ?)"
+        " FROM board_versions WHERE board_id = ?",
+        [entry.version, entry.id],
+    )
+    steps = [(change, caller.way == "operator", content)]
+    if holds_operators_work:
+        # A new change usually ends redo. An agent must not be able to erase the operator's work that way.
+        steps.insert(0, ("undo the operator's changes", False, before))
+    else:
+        last = entry.version
+    db.execute(
+        "DELETE FROM board_versions WHERE board_id = ? AND version NOT BETWEEN ? AND ?",
+        [entry.id, last - STEPS_KEPT + 1, last],
+    )
+    for version, (what, by_operator, state) in enumerate(steps, last + 1):
+        db.insert(
+            "board_versions",
+            board_id=entry.id,
+            version=version,
+            change=what,
+            by_operator=by_operator,
+            content=state.model_dump_json(exclude_defaults=True),
+        )
+    _replace(db, entry.model_copy(update={"version": last + len(steps)}))
+
+
+def undo(db: Writer, caller: Caller) -> str:
+    """Takes back the last change, and says which it was."""
+    if (change := current(db).undoable) is None:
+        raise EnclaveError("There is nothing to undo on this board.")
+    entry = db.load(Shelf).open
+    db.execute(
+        "UPDATE board_versions SET undone_by_agent = ? WHERE board_id = ? AND version = ?",
+        [caller.way != "operator", entry.id, entry.version],
+    )
+    _replace(db, entry.model_copy(update={"version": entry.version - 1}))
+    return change
+
+
+def redo(db: Writer) -> None:
+    if current(db).redoable is None:
+        raise EnclaveError("There is nothing to redo on this board.")
+    entry = db.load(Shelf).open
+    _replace(db, entry.model_copy(update={"version": entry.version + 1}))
+
+
+def _named(shelf: Shelf, entry: Entry, name: str) -> Entry:
+    named = checked(Entry, id=entry.id, name=name, version=entry.version)
+    if not named.name:
+        raise EnclaveError("Give the board a name.")
+    if any(other.id != entry.id and other.name.casefold() == named.name.casefold() for other in shelf.boards):
+        raise EnclaveError(f"There is already a board called “{named.name}”.")
+    return named
+
+
+def _replace(db: Writer, entry: Entry) -> None:
+    _save(db, boards=tuple(entry if other.id == entry.id else other for other in db.load(Shelf).boards))
+
+
+def _save(db: Writer, **changes: object) -> None:
+    db.save(db.load(Shelf).model_copy(update=changes))

@@ -1,0 +1,91 @@
+"""What a board holds: definitions, and never the results of their queries."""
+
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import BaseModel, Field, StringConstraints, ValidationError
+
+from enclave.errors import EnclaveError
+from enclave.privacy.sql.tree import LONGEST
+
+MOST_CARDS = 100
+FULL_WIDTH = 12
+
+Kind = Literal["kpi", "chart", "table", "note"]
+ChartType = Literal["bar", "stacked_bar", "line", "area", "scatter", "pie"]
+Format = Literal["number", "money", "percent"]
+Text = Literal["title", "sql", "markdown", "highlights"]
+
+Title = Annotated[str, StringConstraints(strip_whitespace=True, max_length=120)]
+Sql = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST)]
+Markdown = Annotated[str, StringConstraints(max_length=10_000)]
+Condition = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
+ColumnName = Annotated[str, StringConstraints(max_length=300)]
+Span = Annotated[int, Field(ge=1, le=FULL_WIDTH)]
+
+TEXTS: tuple[Text, ...] = ("title", "sql", "markdown", "highlights")
+FIELDS: dict[Kind, tuple[str, ...]] = {
+    "kpi": ("title", "span", "format", "sql"),
+    "chart": ("title", "span", "format", "chart_type", "x", "y", "series", "highlights", "sql"),
+    "table": ("title", "span", "sql"),
+    "note": ("title", "span", "markdown"),
+}
+NOUNS: dict[Kind, str] = {"kpi": "KPI", "chart": "chart", "table": "table", "note": "note"}
+SPANS: dict[Kind, int] = {"kpi": 3, "chart": 6, "table": 6, "note": 6}
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Definition(BaseModel, frozen=True, extra="forbid"):
+    """All that is needed to draw a card, on this shop or on another."""
+
+    kind: Kind
+    title: Title = ""
+    span: Span = 6
+    sql: Sql = ""
+    # Left out, it follows from the column's name.
+    format: Format | None = None
+    chart_type: ChartType = "bar"
+    x: ColumnName = ""
+    y: Annotated[tuple[ColumnName, ...], Field(max_length=12)] = ()
+    series: ColumnName = ""
+    highlights: Annotated[tuple[Title, ...], Field(max_length=50)] = ()
+    markdown: Markdown = ""
+
+    def written(self) -> dict[str, object]:
+        """The fields that this kind of card has, without the empty ones."""
+        return {name: value for name in ("kind", *FIELDS[self.kind]) if (value := getattr(self, name))}
+
+
+class Card(Definition, frozen=True):
+    id: str
+    # The agent that made the card, or last rewrote it.
+    agent: str | None = None
+    # The fields whose text came from the operator.
+    typed: frozenset[Text] = frozenset()
+
+
+class Content(BaseModel, frozen=True):
+    """What one change replaces, and one undo brings back."""
+
+    cards: tuple[Card, ...] = ()
+    filter: Condition = ""
+    # The agent that set the filter.
+    filter_agent: str | None = None
+
+    def card(self, card_id: str) -> Card:
+        for card in self.cards:
+            if card.id == card_id:
+                return card
+        raise EnclaveError(
+            f"The open board has no card {card_id[:40]!r}.", "not_found", ids=[card.id for card in self.cards]
+        )
+
+
+def checked(model: type[M], **fields: object) -> M:
+    """Builds a model, and names the field that does not fit without quoting it."""
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = next((step for step in reversed(first["loc"]) if isinstance(step, str)), "value")
+        raise EnclaveError(f"The {place[:40]} does not fit: {first['msg'].lower()}.") from None

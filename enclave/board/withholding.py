@@ -1,0 +1,106 @@
+"""The board as an agent may know it. What the operator typed is withheld, unless they shared that very text."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from enclave.board import binding, boards, editing
+from enclave.board.boards import Board
+from enclave.board.cards import Card, Text, checked
+from enclave.board.masking import WITHHELD, Mask
+from enclave.callers import Caller
+from enclave.errors import EnclaveError
+from enclave.store import Reader, Topic, Writer
+
+
+def withheld(db: Reader, card: Card) -> set[Text]:
+    shared = _shared_texts(db, card.id) if card.typed else set()
+    return {name for name, text in _typed_texts(card).items() if text not in shared}
+
+
+def share_card(db: Writer, card: Card, shared: bool) -> None:
+    _share(db, card.id, _typed_texts(card).values() if shared else ())
+
+
+def filter_withheld(db: Reader, board: Board) -> bool:
+    where = board.content.filter
+    return bool(where) and not board.content.filter_agent and where not in _shared_texts(db, f"filter {board.id}")
+
+
+def share_filter(db: Writer, shared: bool) -> None:
+    board = boards.current(db)
+    _share(db, f"filter {board.id}", [board.content.filter] if shared else ())
+
+
+def readable_filter(db: Reader, board: Board) -> str | None:
+    return Mask(db, board.content.filter).sql if filter_withheld(db, board) else board.content.filter or None
+
+
+def readable_card(db: Reader, card: Card) -> dict[str, object]:
+    hidden = withheld(db, card)
+    shown: dict[str, object] = {"id": card.id, **card.written(), **dict.fromkeys(hidden, WITHHELD)}
+    if "sql" in hidden:
+        mask = Mask(db, card.sql)
+        shown |= {name: value for name, value in _axes(card, mask).items() if value} | {"sql": mask.sql}
+        if mask.sql.split() == card.sql.split():
+            hidden.remove("sql")
+    return shown | {"by": "agent" if card.agent else "operator"} | ({"withheld": sorted(hidden)} if hidden else {})
+
+
+def column_names(db: Reader, card: Card) -> list[str]:
+    names = [column.name for column in binding.columns(db, card.sql)]
+    return list(map(Mask(db, card.sql).column, names)) if "sql" in withheld(db, card) else names
+
+
+def revise(db: Writer, caller: Caller, card_id: str, fields: Mapping[str, object], position: int | None) -> Card:
+    """Updates a card for an agent, which knows the columns of a withheld query only by their stand-ins."""
+    refuse_stand_ins(*fields.values())
+    card = boards.current(db).content.card(card_id)
+    if card.kind == "chart" and editing.QUERY_FIELDS & fields.keys() and "sql" in withheld(db, card):
+        mask = Mask(db, card.sql)
+        fields = {**_axes(card, mask), **fields}
+        if "sql" not in fields:
+            fields = {**fields, **_true_axes(db, checked(Card, **{**dict(card), **fields}), mask)}
+    return editing.update_card(db, caller, card_id, fields, position)
+
+
+def refuse_stand_ins(*values: object) -> None:
+    """Saved, a stand-in would replace the operator's text, and a query with one would quietly match nothing."""
+    if any(isinstance(value, str) and WITHHELD in value for value in values):
+        raise EnclaveError(
+            f"{WITHHELD} stands for text that the operator has not shared. Leave the field out to keep it as it is,"
+            " or write your own value."
+        )
+
+
+def _true_axes(db: Reader, card: Card, mask: Mask) -> dict[str, Any]:
+    """Checks x, y and series in the agent's names, so that an error says nothing else."""
+    try:
+        true = binding.columns(db, card.sql)
+    except EnclaveError:
+        raise EnclaveError("The operator's query on this card does not fit this shop. Send a new `sql`.") from None
+    masked = [replace(column, name=mask.column(column.name)) for column in true]
+    card = binding.fitted(card, masked)
+    if WITHHELD in (card.x, card.series, *card.y):
+        raise EnclaveError("This chart uses a column whose name is withheld. Send a new `sql` with `x` and `y`.")
+    names = {"": ""} | {stand_in.name: column.name for stand_in, column in zip(masked, true, strict=True)}
+    return {"x": names[card.x], "y": tuple(names[name] for name in card.y), "series": names[card.series]}
+
+
+def _axes(card: Card, mask: Mask) -> dict[str, object]:
+    return {"x": mask.column(card.x), "y": tuple(map(mask.column, card.y)), "series": mask.column(card.series)}
+
+
+def _typed_texts(card: Card) -> dict[Text, str]:
+    return {name: str(getattr(card, name)) for name in card.typed if getattr(card, name)}
+
+
+def _shared_texts(db: Reader, owner: str) -> set[str]:
+    return set(db.values("SELECT text FROM board_shared_texts WHERE owner = ?", [owner]))
+
+
+def _share(db: Writer, owner: str, texts: Iterable[str]) -> None:
+    db.execute("DELETE FROM board_shared_texts WHERE owner = ?", [owner])
+    for text in texts:
+        db.insert("board_shared_texts", owner=owner, text=text)
+    db.announce(Topic.BOARD)
