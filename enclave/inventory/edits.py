@@ -53,14 +53,14 @@ def assign(
     if figure == "stock":
         _update(db, "counted_on", {fact.product_id: None if fact.after is None else clock.today() for fact in facts})
     if figure == "price":
-        platform = platform_prices(db)
+        platform = _platform_prices(db)
         _update(
             db, "price_unexported", {fact.product_id: fact.after != platform.get(fact.product_id) for fact in facts}
         )
     return facts
 
 
-def platform_prices(db: Reader) -> dict[str, Decimal | None]:
+def _platform_prices(db: Reader) -> dict[str, Decimal | None]:
     """For each product whose price was changed here, the price that the shop's platform last had."""
     query = """
         SELECT product_id, arg_max_null(before, change_id) FROM product_changes WHERE left_platform_price GROUP BY 1

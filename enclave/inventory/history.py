@@ -9,6 +9,7 @@ from typing import Literal
 from enclave import clock
 from enclave.approvals.changes import Origin
 from enclave.callers import OPERATOR
+from enclave.errors import EnclaveError
 from enclave.inventory.batches import insert_all
 from enclave.store import Reader, Topic, Writer
 
@@ -16,6 +17,12 @@ Figure = Literal["price", "unit_cost", "stock", "reorder_level", "lead_time_days
 Step = Literal["raised", "sent", "received", "cancelled", "unsent", "reopened"]
 
 BY_HAND = Origin(OPERATOR.name, "")
+# A column for each field of an `Entry`.
+ENTRIES = """
+    SELECT c.*, coalesce(name, product_id) AS name,
+           change_id IN (SELECT reverts FROM product_changes WHERE reverts IS NOT NULL) AS reverted
+    FROM product_changes c LEFT JOIN product_records USING (product_id)
+"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,20 +57,12 @@ def record(db: Writer, facts: Sequence[Fact], origin: Origin) -> None:
     db.announce(Topic.PRODUCTS)
 
 
-def entries(
-    db: Reader, *, product_id: str | None = None, restock_number: int | None = None, change_id: int | None = None
-) -> list[Entry]:
-    """Newest first."""
-    given = {"product_id": product_id, "restock_number": restock_number, "change_id": change_id}
-    wanted = {column: value for column, value in given.items() if value is not None}
-    return db.records(
-        Entry,
-        f"""
-        SELECT c.*, coalesce(name, product_id) AS name,
-               change_id IN (SELECT reverts FROM product_changes WHERE reverts IS NOT NULL) AS reverted
-        FROM product_changes c LEFT JOIN product_records USING (product_id)
-        WHERE {" AND ".join(f"{column} = ?" for column in wanted) or "true"}
-        ORDER BY change_id DESC
-        """,
-        list(wanted.values()),
-    )
+def entry(db: Reader, change_id: int) -> Entry:
+    found = db.records(Entry, f"FROM ({ENTRIES}) WHERE change_id = ?", [change_id])
+    if not found:
+        raise EnclaveError("That change is not in the history.", "not_found")
+    return found[0]
+
+
+def steps_of(db: Reader, restock_number: int) -> list[Entry]:
+    return db.records(Entry, f"FROM ({ENTRIES}) WHERE restock_number = ? ORDER BY change_id", [restock_number])

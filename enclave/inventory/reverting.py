@@ -32,10 +32,7 @@ def obstacle(db: Reader, entry: Entry) -> str | None:
 
 
 def revert(db: Writer, change_id: int, origin: Origin) -> None:
-    found = history.entries(db, change_id=change_id)
-    if not found:
-        raise EnclaveError("That change is not in the history.", "not_found")
-    (entry,) = found
+    entry = history.entry(db, change_id)
     if why := obstacle(db, entry):
         raise EnclaveError(f"That change cannot be reverted. {why}", "stale")
     if entry.restock_number is None:
@@ -69,7 +66,7 @@ def _revert_step(db: Writer, entry: Entry, order: RestockOrder, origin: Origin) 
 def _open_status(db: Reader, order: RestockOrder, received: Decimal) -> Status:
     if received:
         return "partial"
-    steps = history.entries(db, restock_number=order.number)
+    steps = history.steps_of(db, order.number)
     return "sent" if any(step.kind == "sent" and not step.reverted for step in steps) else "raised"
 
 

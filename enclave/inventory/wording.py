@@ -1,12 +1,13 @@
-"""A product's position in the operator's words: the evidence, the warnings, and the reasoning behind a suggestion."""
+"""Stock in the operator's words: evidence, warnings, the reasoning behind a suggestion, and the history."""
 
 from collections.abc import Sequence
 from decimal import Decimal
 
 from enclave import formats
 from enclave.formats import counted, number
-from enclave.inventory.amounts import exact_money
-from enclave.inventory.restock import RestockOrder
+from enclave.inventory.amounts import FIGURES, exact_money
+from enclave.inventory.history import Fact
+from enclave.inventory.restock import RestockOrder, restock_id
 from enclave.inventory.stock import CYCLE_DAYS, Position
 
 # A restock that leaves more than this many times the target is questioned.
@@ -85,6 +86,22 @@ def reasoning(position: Position) -> list[tuple[str, str]]:
         steps.append(("Due too late to count", number(position.due_too_late)))
     packs = f", in packs of {number(position.pack_size)}" if position.pack_size not in (None, 0, 1) else ""
     return [*steps, (f"Suggested{packs}", number(position.suggested_quantity))]
+
+
+def described(fact: Fact, currency: str | None) -> str:
+    """A change, as a line of the history."""
+    if fact.restock_number is None:
+        amount = next(amount for figure, amount in FIGURES.items() if figure == fact.kind)
+        return f"{amount.label} {amount.written(fact.before, currency)} → {amount.written(fact.after, currency)}"
+    units = fact.quantity or 0
+    return {
+        "raised": "{id} raised for {units}",
+        "sent": "{id} sent",
+        "unsent": "{id} marked as not sent",
+        "received": "{id}: {units} received" if units > 0 else "{id}: receipt of {units} undone",
+        "cancelled": "{id} cancelled",
+        "reopened": "{id} reopened",
+    }[fact.kind].format(id=restock_id(fact.restock_number), units=number(abs(units)))
 
 
 def _due(order: RestockOrder) -> str:

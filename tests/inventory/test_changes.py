@@ -6,7 +6,6 @@ import pytest
 
 from enclave.approvals.changes import Origin
 from enclave.errors import EnclaveError
-from enclave.inventory import history
 from enclave.inventory.changes import Repricing, Restock
 from tests.inventory.shops import add_product, order, position, sell
 
@@ -88,7 +87,7 @@ def test_only_approved_prices_change(db):
     reply = repricing(A=11, B=11).apply(db, {"B": Decimal("10.5")}, AGENT)
     assert reply["prices"] == [{"product_id": "B", "before": 10, "price": 10.5}]
     assert (position(db, "A").price, position(db, "B").price) == (10, 10.5)
-    assert [(entry.proposed_by, entry.reason) for entry in history.entries(db)] == [("Claude", "Because.")]
+    assert db.rows("SELECT proposed_by, reason FROM product_changes") == [("Claude", "Because.")]
 
 
 @pytest.mark.parametrize("change", [restock(A=6), repricing(A=11)], ids=["restock", "price"])

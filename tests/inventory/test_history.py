@@ -20,14 +20,14 @@ def reprice(db, price, product_id="A"):
     edit(db, "price", {product_id: Decimal(price)}, BY_HAND)
 
 
-def latest(db, kind):
-    return next(entry for entry in history.entries(db) if entry.kind == kind and not entry.reverts).change_id
+def step(db, kind):
+    return next(entry for entry in history.steps_of(db, 1) if entry.kind == kind).change_id
 
 
 def test_a_change_is_kept_with_who_proposed_it_and_why(db):
     edit(db, "price", {"A": Decimal(12)}, Origin("Claude", 'It\'s "too" cheap.'))
     reprice(db, 12)
-    (entry,) = history.entries(db, product_id="A")
+    entry = history.entry(db, db.value("SELECT max(change_id) FROM product_changes"))
     assert (entry.before, entry.after, entry.proposed_by, entry.reason) == (10, 12, "Claude", 'It\'s "too" cheap.')
 
 
@@ -38,7 +38,7 @@ def test_a_change_is_kept_with_who_proposed_it_and_why(db):
 def test_a_senseless_figure_is_refused(db, figure, value):
     with pytest.raises(EnclaveError):
         edit(db, figure, {"A": value and Decimal(value)}, BY_HAND)
-    assert history.entries(db) == []
+    assert db.rows("FROM product_changes") == []
 
 
 def test_a_new_cost_does_not_rewrite_past_margins(db):
@@ -80,10 +80,10 @@ def test_an_order_can_be_walked_back_step_by_step(db):
     restock.receive(db, 1, Decimal(4), BY_HAND)
     restock.cancel(db, [1], BY_HAND)
     with pytest.raises(EnclaveError, match="have been received"):
-        revert(db, latest(db, "raised"), BY_HAND)
+        revert(db, step(db, "raised"), BY_HAND)
     states = []
     for kind in ["cancelled", "received", "sent", "raised"]:
-        revert(db, latest(db, kind), BY_HAND)
+        revert(db, step(db, kind), BY_HAND)
         states.append((restock.numbered(db, [1])[0].status, position(db).stock, position(db).on_order))
     assert states == [("partial", 6, 6), ("sent", 2, 10), ("raised", 2, 10), ("cancelled", 2, 0)]
 
@@ -92,7 +92,7 @@ def test_a_receipt_stands_once_the_stock_has_been_counted_again(db):
     restock.receive(db, order(db, 10).number, Decimal(10), BY_HAND)
     db.execute("UPDATE product_records SET stock = 3")
     with pytest.raises(EnclaveError, match="stock count has changed"):
-        revert(db, latest(db, "received"), BY_HAND)
+        revert(db, step(db, "received"), BY_HAND)
 
 
 def test_a_price_waits_for_export_while_it_differs_from_the_platforms(db):

@@ -1,13 +1,5 @@
 """The Restock orders view."""
 
-from PySide6.QtWidgets import QWidget
+from enclave.ui.restock.view import RestockView
 
-from enclave.ui.context import Context
-
-
-class RestockView(QWidget):
-    def __init__(self, context: Context) -> None:
-        super().__init__()
-
-    def show_request(self, request: object) -> None:
-        """What came with `context.view_wanted`."""
+__all__ = ["RestockView"]

@@ -1,0 +1,94 @@
+"""The history of changes: what changed, who proposed it and why, and the way back."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from enclave.inventory import BY_HAND, history, reverting, wording
+from enclave.inventory.history import Entry, Fact
+from enclave.store import Reader, Topic
+from enclave.ui.context import Context
+from enclave.ui.prompts import Dialog
+from enclave.ui.table import Column, DataTable, Listing, Sort
+from enclave.ui.widgets import Placeholder, button, column, frame, label, row, scrolling
+
+_FACT = "struct_pack(kind, product_id, before, after, restock_number, quantity) AS fact"
+
+
+@dataclass(frozen=True)
+class _FactColumn(Column):
+    def text(self, value: Any, currency: str | None) -> str:
+        return wording.described(Fact(**value), currency)
+
+
+_COLUMNS = (
+    Column("changed_at", "When", "moment", 140),
+    Column("name", "Product"),
+    _FactColumn("fact", "Change", width=230),
+    Column(
+        "proposed_by", "Proposed by", width=110, tone=lambda e: None if e["proposed_by"] == BY_HAND.by else "accent"
+    ),
+    Column("note", "Why"),
+)
+_EXPORTED = (
+    *_COLUMNS[:2],
+    Column("product_id", "Product id"),
+    *(Column(name, name.replace("_", " ").capitalize()) for name in ("kind", "before", "after", "restock_number")),
+    Column("quantity", "Quantity"),
+    *_COLUMNS[3:],
+)
+
+
+class HistoryDialog(Dialog):
+    """Of the whole shop, or only where the given columns have the given values."""
+
+    def __init__(self, context: Context, of: str = "", **only: str | int) -> None:
+        super().__init__(context.window, f"History of {of}" if of else "History")
+        self._context = context
+        self._chosen: int | None = None
+        listing = Listing(
+            f"""
+            SELECT *, {_FACT}, nullif(concat_ws(' ',
+                if(reverted, 'Reverted.', NULL), if(reverts IS NULL, NULL, 'A revert.'), nullif(reason, '')
+            ), '') AS note
+            FROM ({history.ENTRIES}) WHERE {" AND ".join(f"{name} = ${name}" for name in only) or "true"}
+            """,
+            "change_id",
+            only,
+        )
+        empty = Placeholder("No changes yet", "Edits and restock orders appear here, whoever proposed them.")
+        newest_first = Sort("changed_at", descending=True)
+        self.table = DataTable(context, "History", _COLUMNS, listing, newest_first, {Topic.PRODUCTS}, empty)
+        self.table.setMinimumHeight(340)
+        self._why, self._obstacle = label(wrap=True), label(role="muted", wrap=True)
+        words = scrolling(frame(column(self._why, self._obstacle, None, spacing=2)))
+        words.setFixedHeight(56)
+        self._revert = button("Revert", self._write)
+        self._revert.setEnabled(False)
+        export = button("Export…", lambda: self.table.export(_EXPORTED))
+        self.lay_out(self.table, words, row(self._revert, None, export, button("Close", self.accept)), width=900)
+        self._entry = context.watch(self, {Topic.PRODUCTS}, self._read, self._show)
+        self.table.selection_changed.connect(self._select)
+
+    def _select(self) -> None:
+        current = self.table.current()
+        self._chosen = current["change_id"] if current else None
+        self._revert.setEnabled(False)
+        self._entry.refresh()
+
+    def _read(self, db: Reader) -> tuple[Entry, str | None] | None:
+        if (chosen := self._chosen) is None:
+            return None
+        entry = history.entry(db, chosen)
+        return entry, reverting.obstacle(db, entry)
+
+    def _show(self, found: tuple[Entry, str | None] | None) -> None:
+        entry, obstacle = found or (None, None)
+        self._why.setText(f"{entry.proposed_by}: {entry.reason}" if entry and entry.reason else "")
+        self._why.setHidden(not self._why.text())
+        self._obstacle.setText(f"This cannot be reverted. {obstacle}" if obstacle else "")
+        self._revert.setEnabled(entry is not None and obstacle is None)
+
+    def _write(self) -> None:
+        if (chosen := self._chosen) is not None:
+            self._revert.setEnabled(False)
+            self._context.write(self, lambda db: reverting.revert(db, chosen, BY_HAND))

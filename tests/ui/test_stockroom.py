@@ -1,0 +1,227 @@
+"""A morning in Products and Restock orders, with the mouse and the keyboard."""
+
+import csv
+from decimal import Decimal
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtPdf import QPdfDocument
+from PySide6.QtWidgets import QComboBox, QDateEdit, QLineEdit, QPushButton
+
+from enclave.store import Store, Topic
+from enclave.ui.products.history import HistoryDialog
+from tests.inventory.shops import add_product, order, sell
+
+DOCK = "NW-1121"
+SHIFT = Qt.KeyboardModifier.ShiftModifier
+
+
+def open_view(app, title):
+    app.click(title, app.window.sidebar)
+    return app.until(lambda: app.window.native_views.get(app.window.view))
+
+
+def cells(table, name):
+    return [(table.model.row(at) or {}).get(name) for at in range(table.model.rowCount())]
+
+
+def search(app, view, text, count):
+    app.type("Search products", text)
+    app.until(lambda: view.table.model.rowCount() == count)
+
+
+def figure(app, name, product_id=DOCK):
+    ((value,),) = app.rows(f"SELECT {name} FROM products WHERE product_id = ?", [product_id])
+    return value
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def pdf_text(path):
+    document = QPdfDocument()
+    document.load(str(path))
+    text = " ".join(document.getAllText(page).text() for page in range(document.pageCount()))
+    document.close()
+    return " ".join(text.split())
+
+
+@pytest.fixture
+def shop(app_on, empty_path):
+    """`shop(fill)` opens the window on a shop of the test's own making."""
+
+    def open_shop(fill):
+        with Store(empty_path) as store, store.write() as db:
+            fill(db)
+        return app_on(empty_path)
+
+    return open_shop
+
+
+def test_restock_a_selection_export_its_purchase_order_and_receive_part(app, tmp_path):
+    products = open_view(app, "Products")
+    app.sees("7 need attention")
+    search(app, products, "aurora", 4)
+    assert (cells(products.table, "product_id")[0], set(cells(products.table, "status"))) == (DOCK, {"Out"})
+    app.click_row(products.table, 0)
+    app.click_row(products.table, 3, SHIFT)
+    app.click("Restock…")
+    app.type("Quantity of Nimbus Charging Dock", "200", app.dialog())
+    app.click("Raise orders")
+    app.sees("3 need attention")
+
+    orders = open_view(app, "Restock orders")
+    app.sees("4 not sent")
+    (folder := tmp_path / "out").mkdir()
+    app.click("Purchase order…")
+    app.choose_file(folder)
+    app.sees("as PDF and CSV")
+    lines = read_csv(folder / "PO-1042 Aurora Supply.csv")
+    assert (len(lines), lines[0]["SKU"], lines[0]["Quantity"]) == (4, DOCK, "200")
+    total = sum(Decimal(line["Amount"]) for line in lines)
+    text = pdf_text(folder / "PO-1042 Aurora Supply.pdf")
+    assert all(part in text for part in ["Northwind Trading Co.", "Nimbus Charging Dock", f"${total:,.2f}"]), text
+
+    app.click_row(orders.table, 3)
+    app.click("Mark as sent")
+    app.sees("RS-1042 sent")
+    app.click("Receive…")
+    app.type("Quantity of Nimbus Charging Dock", "250", app.dialog())
+    app.click("Receive")
+    app.sees("Only 200 of RS-1042 are outstanding")
+    app.qtbot.keyClick(app.type("Quantity of Nimbus Charging Dock", "80"), Qt.Key.Key_Return)
+    app.until(lambda: cells(orders.table, "stage")[3] == "Part received")
+    assert (figure(app, "stock"), figure(app, "on_order")) == (80, 120)
+
+    app.click("Cancel…")
+    app.click("Cancel the order", app.dialog())
+    app.sees("3 open orders")
+    assert (figure(app, "stock"), figure(app, "on_order")) == (80, 0)
+
+
+def test_revert_a_price_that_an_agent_proposed(app):
+    before = figure(app, "price")
+    pending = app.begin("set_product_price", lines=[{"product_id": DOCK, "price": 139}], reason="<b>Scarce</b> now.")
+    app.approve()
+    assert app.finish(pending)["prices"] == [{"product_id": DOCK, "before": float(before), "price": 139}]
+    open_view(app, "Products")
+    export = app.find("Export new prices…", QPushButton)
+    app.click("History")
+    history = app.dialog(HistoryDialog)
+    app.click_row(history.table, 0)
+    app.sees("Test agent: <b>Scarce</b> now.")
+    assert history.table.model.index(0, 2).data() == f"Price ${before:.2f} → $139.00"
+    app.click("Revert")
+    app.sees("already been reverted")
+    assert figure(app, "price") == before
+    app.until(export.isHidden)
+
+
+def test_edit_figures_from_the_keyboard_and_export_the_new_price(shop, tmp_path):
+    app = shop(lambda db: add_product(db, name="=1+1", price=10, unit_cost=6, stock=3))
+    products = open_view(app, "Products")
+    app.click_row(products.table, 0)
+    app.qtbot.keyClick(products.table.view, Qt.Key.Key_Return)
+    app.until(lambda: products.focusWidget() is app.find("Price", QLineEdit))
+    app.type("Price", "1,5")
+    app.sees("Write the price like")
+    app.type("Price", "5")
+    app.sees("Below cost")
+    app.type("Price", "12.5")
+    app.type("Stock count", "40")
+    with app.store.write() as db:  # someone else's change must not wipe the typing
+        db.execute("UPDATE product_records SET unit_cost = 7")
+        db.announce(Topic.PRODUCTS)
+    app.until(lambda: app.find("Unit cost").text() == "7.00")
+    app.qtbot.keyClick(app.type("Reason", "Stocktake"), Qt.Key.Key_Return)
+    app.sees("not exported yet")
+    changes = app.rows("SELECT kind, after, proposed_by, reason FROM product_changes ORDER BY change_id")
+    assert changes == [("price", 12.5, "You", "Stocktake"), ("stock", 40, "You", "Stocktake")]
+
+    app.click("Export new prices…")
+    app.choose_file(tmp_path / "prices.csv")
+    app.sees("Saved 1 new price")
+    assert read_csv(tmp_path / "prices.csv") == [{"SKU": "A", "Name": "'=1+1", "Price": "12.50"}]
+    assert app.rows("SELECT price_unexported FROM product_records") == [(False,)]
+
+
+def test_other_views_can_ask_to_show_or_restock_products(app):
+    app.context.view_wanted.emit("products", {"show": [DOCK]})
+    app.sees("Suggested, in packs of 4")
+    app.click("Show all products")
+    app.until(lambda: app.window.native_views["products"].table.model.rowCount() > 100)
+    app.context.view_wanted.emit("products", {"restock": [DOCK, "NW-1122"]})
+    app.click("Include Halo Desk Lamp", app.dialog())
+    app.click("Raise orders")
+    app.sees("Raised RS-1042.")
+    assert app.rows("SELECT product_id FROM restock_orders WHERE status = 'raised'") == [(DOCK,)]
+
+
+def test_a_shop_says_what_it_lacks_and_adopts_proposed_levels(shop, tmp_path):
+    def fill(db):
+        add_product(db, stock=1)
+        add_product(db, "B", stock=1)
+        sell(db, "A", range(90))
+
+    app = shop(fill)
+    products = open_view(app, "Products")
+    app.sees("There are no costs, suppliers or lead times yet")
+    app.qtbot.keyClick(app.find("Shown", QComboBox), Qt.Key.Key_Down)
+    app.until(lambda: cells(products.table, "product_id") == ["A"])
+    app.click("Use proposed levels")
+    app.sees("Set 1 reorder level.")
+    assert app.rows("SELECT reorder_level FROM products ORDER BY product_id") == [(20,), (None,)]
+    app.click("Export…")
+    app.choose_file(tmp_path / "products.csv")
+    app.sees("Saved")
+    assert [(row["status"], row["suggested_quantity"]) for row in read_csv(tmp_path / "products.csv")] == [
+        ("Low", "49")
+    ]
+
+
+def test_an_empty_shop_says_what_to_do(app_on, empty_path):
+    app = app_on(empty_path)
+    open_view(app, "Products")
+    app.sees("No products yet")
+    open_view(app, "Restock orders")
+    app.sees("No restock orders yet")
+    app.click("Restock what is low…")
+    app.sees("Nothing is low")
+
+
+def test_a_postponed_delivery_makes_the_product_low_again(shop):
+    def fill(db):
+        add_product(db, stock=0, reorder_level=5, lead_time_days=7)
+        order(db, 5)
+
+    app = shop(fill)
+    app.click_row(open_view(app, "Restock orders").table, 0)
+    app.click("Change due day…")
+    day = app.find("Due", QDateEdit, app.dialog())
+    day.setCurrentSection(QDateEdit.Section.YearSection)
+    app.qtbot.keyClick(day, Qt.Key.Key_Up)
+    app.click("Save")
+    app.until(lambda: not app.dialogs())
+    assert app.call("list_low_stock")["products"][0]["due_too_late"] == 5
+
+
+def test_purchase_orders_keep_names_as_text_and_overwrite_nothing(shop, tmp_path):
+    def fill(db):
+        add_product(db, name="<b>Bold</b> & co", supplier="../<i>Acme</i>")
+        add_product(db, "B")
+        order(db, 5)
+        order(db, 5, "B")
+
+    app = shop(fill)
+    (folder := tmp_path / "out").mkdir()
+    (folder / "PO-2 No supplier.csv").write_text("mine")
+    open_view(app, "Restock orders")
+    app.click("Purchase order…")
+    app.choose_file(folder)
+    app.sees("Saved 2 purchase orders")
+    text = pdf_text(folder / "PO-1 i Acme i.pdf")
+    assert all(part in text for part in ["<b>Bold</b> & co", "../<i>Acme</i>", "1 line without a cost"]), text
+    assert (folder / "PO-2 No supplier.csv").read_text() == "mine"
+    assert read_csv(folder / "PO-2 No supplier (2).csv")[0]["SKU"] == "B"
