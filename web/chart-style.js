@@ -1,0 +1,248 @@
+/** Dresses a chart's plain options in the theme. Tooltips are built as elements, so that data is never read as HTML. */
+
+import { h } from "./dom.js";
+import { day, money, number, percent } from "./format.js";
+
+/**
+ * @typedef {import("./charts.js").Chart} Chart
+ * @typedef {{width: number, height: number}} Size
+ * @typedef {(token: string) => string} Colours
+ */
+
+export const FORMATS = { number, money, percent };
+
+const SERIES_COLOURS = 8;
+const LETTER_WIDTH = 6.5;
+const COMPACT = { notation: "compact", minimumFractionDigits: 0, maximumFractionDigits: 2 };
+const SIGNED = { signDisplay: "exceptZero" };
+
+/**
+ * @param {Chart} chart
+ * @param {HTMLElement} element Its CSS variables give the colours.
+ * @param {Size} size
+ * @param {string} [title] Only a picture has one, with a margin and a background.
+ */
+export function styled(chart, element, size, title = undefined) {
+  const style = getComputedStyle(element);
+  const colour = (token) => style.getPropertyValue(`--${token}`).trim();
+  const [margin, top] = title === undefined ? [2, 8] : [24, 64];
+  const legendName = (name) => shortened(chart.type === "pie" ? xLabel(chart, name) : name, 22);
+  const entries = (chart.type === "pie" ? chart.option.series[0]?.data : chart.option.series) ?? [];
+  const hasLegend = entries.length > (chart.type === "pie" ? 0 : 1);
+  const names = entries.map(({ name }) => legendName(name));
+  const bottom = margin + (hasLegend ? legendHeight(names, size.width - 2 * margin) : 0);
+  const body = chart.type === "pie" ? pie(chart, colour, { top, bottom }) : onAxes(chart, colour, size);
+  return {
+    animation: false,
+    backgroundColor: title === undefined ? "transparent" : colour("surface"),
+    color: Array.from({ length: SERIES_COLOURS }, (_, index) => colour(`series-${index + 1}`)),
+    textStyle: { fontFamily: "Inter, system-ui, sans-serif", color: colour("muted") },
+    title: title && {
+      text: title,
+      left: margin - 5,
+      top: 18,
+      textStyle: { color: colour("text"), fontWeight: 600, width: size.width - 2 * margin, overflow: "truncate" },
+    },
+    grid: { left: margin, right: margin + 6, top, bottom, outerBoundsMode: "same", outerBoundsContain: "all" },
+    legend: {
+      show: hasLegend,
+      padding: [2, 0],
+      bottom: margin - 2,
+      icon: "circle",
+      itemWidth: 8,
+      itemHeight: 8,
+      itemGap: 8,
+      itemStyle: { borderWidth: 0 },
+      formatter: legendName,
+      textStyle: { color: colour("muted"), fontSize: 11 },
+      inactiveColor: colour("border-strong"),
+    },
+    tooltip: {
+      trigger: ["pie", "scatter"].includes(chart.type) ? "item" : "axis",
+      axisPointer: { lineStyle: { color: colour("border-strong"), type: "solid" }, z: 1 },
+      confine: true,
+      className: "chart-tooltip",
+      transitionDuration: 0,
+      padding: [6, 10],
+      backgroundColor: colour("surface"),
+      borderColor: colour("border-strong"),
+      textStyle: { color: colour("text"), fontSize: 12 },
+      formatter: (points) => tooltip(chart, [points].flat()),
+    },
+    ...body,
+  };
+}
+
+/**
+ * @param {Chart} chart
+ * @param {string} x
+ */
+export function xLabel({ grain }, x) {
+  if (!grain || !/^\d{4}-\d\d-\d\d$/.test(x)) return x;
+  if (grain === "year") return x.slice(0, 4);
+  if (grain === "quarter") return `Q${Math.ceil(Number(x.slice(5, 7)) / 3)} ${x.slice(0, 4)}`;
+  return day(grain === "month" ? x.slice(0, 7) : x);
+}
+
+/**
+ * ECharts wraps a legend, but leaves no room for it.
+ * @param {string[]} names
+ * @param {number} width
+ */
+function legendHeight(names, width) {
+  let [rows, used] = [1, 0];
+  for (const name of names) {
+    const needed = name.length * LETTER_WIDTH + 21;
+    if (used + needed > width) [rows, used] = [rows + 1, 0];
+    used += needed;
+  }
+  return rows * 19 + 8;
+}
+
+/**
+ * @param {Chart} chart
+ * @param {Colours} colour
+ * @param {Size} size
+ */
+function onAxes(chart, colour, size) {
+  const { xAxis, series } = chart.option;
+  const values = (format) => ({
+    type: "value",
+    splitNumber: 4,
+    axisLine: { show: false },
+    axisTick: { show: false },
+    splitLine: { lineStyle: { color: colour("border") } },
+    axisLabel: { color: colour("muted"), fontSize: 11, hideOverlap: true, formatter: (v) => format(v, COMPACT) },
+  });
+  const yAxis = values(FORMATS[chart.format]);
+  if (chart.type === "scatter") {
+    const mark = (point) => (chart.marked.includes(point.name) ? { ...point, ...markedPoint(colour) } : point);
+    const clouds = series.map((cloud) => ({ ...cloud, data: cloud.data.map(mark) }));
+    return { xAxis: { ...values(number), ...xAxis }, yAxis: { ...yAxis, scale: true }, series: clouds };
+  }
+
+  const labels = xAxis.data.map((x) => xLabel(chart, x));
+  const room = (size.width - 60) / labels.length;
+  const crowded = !chart.grain && labels.some((label) => label.length * LETTER_WIDTH > room);
+  // Names that do not fit under their bars read better beside them.
+  const sideways = crowded && chart.type.endsWith("bar") && labels.length * 16 < size.height;
+  const wrapped = chart.type === "waterfall";
+  const slanted = crowded && !sideways && !wrapped && chart.type.endsWith("bar");
+  const categories = {
+    ...xAxis,
+    inverse: sideways,
+    boundaryGap: !["line", "area"].includes(chart.type) || labels.length < 3,
+    axisLine: { lineStyle: { color: colour("border-strong") } },
+    axisTick: { show: false },
+    axisLabel: {
+      color: (x) => colour(chart.marked.includes(x) ? "accent" : "muted"),
+      fontSize: 11,
+      hideOverlap: !wrapped,
+      formatter: (x) => shortened(xLabel(chart, x), sideways ? size.width / 2.4 / LETTER_WIDTH : wrapped ? 60 : 18),
+      ...(sideways && { interval: 0 }),
+      ...(slanted && { rotate: 40 }),
+      ...(wrapped && { interval: 0, width: room - 6, overflow: "break" }),
+    },
+  };
+  const drawn = series.map((one) => ({ ...one, ...(wrapped && { renderItem: waterfallBar(chart, colour) }) }));
+  if (chart.marked.length) drawn.push(marks(chart, colour, sideways));
+  return { xAxis: sideways ? yAxis : categories, yAxis: sideways ? categories : yAxis, series: drawn };
+}
+
+/** A band behind each marked x. It has no name, so the legend leaves it out. */
+function marks(chart, colour, sideways) {
+  return {
+    type: "custom",
+    silent: true,
+    z: 1,
+    clip: true,
+    tooltip: { show: false },
+    encode: sideways ? { y: 0, x: -1 } : { x: 0, y: -1 },
+    data: chart.marked.map((x) => [chart.option.xAxis.data.indexOf(x)]),
+    renderItem: ({ coordSys: { x, y, width, height } }, api) => {
+      const along = sideways ? 1 : 0;
+      const middle = api.coord(sideways ? [0, api.value(0)] : [api.value(0), 0])[along];
+      const band = Math.min(Math.max(api.size([1, 1])[along], 4), 80);
+      const shape = sideways
+        ? { x, width, y: middle - band / 2, height: band }
+        : { y, height, x: middle - band / 2, width: band };
+      return { type: "rect", shape, style: { fill: colour("accent"), opacity: 0.2 } };
+    },
+  };
+}
+
+/** @param {Colours} colour */
+function markedPoint(colour) {
+  return { symbolSize: 13, itemStyle: { borderColor: colour("accent"), borderWidth: 3, opacity: 1 } };
+}
+
+function waterfallBar(chart, colour) {
+  const fills = { total: colour("series-7"), rise: colour("series-3"), fall: colour("series-6") };
+  return ({ dataIndex }, api) => {
+    const bar = chart.option.series[0].data[dataIndex];
+    const [[x, from], [, to]] = bar.value.slice(1).map((level) => api.coord([dataIndex, level]));
+    const width = Math.min(api.size([1, 0])[0] * 0.7, 72);
+    return {
+      type: "rect",
+      shape: { x: x - width / 2, y: Math.min(from, to), width, height: Math.max(Math.abs(to - from), 1) },
+      style: { fill: fills[bar.role] },
+      textConfig: { position: "top", distance: 2 },
+      textContent: {
+        style: {
+          text: barAmount(chart, bar, { ...COMPACT, maximumFractionDigits: 1 }),
+          fill: colour("text"),
+          font: "11px Inter, system-ui, sans-serif",
+        },
+      },
+    };
+  };
+}
+
+function barAmount(chart, { value: [, from, to], role }, options = {}) {
+  return FORMATS[chart.format](to - from, { ...options, ...(role !== "total" && SIGNED) });
+}
+
+function pie(chart, colour, box) {
+  const mark = (slice) => (chart.marked.includes(slice.name) ? { ...slice, ...markedPoint(colour) } : slice);
+  const series = chart.option.series.map((ring) => ({
+    ...ring,
+    ...box,
+    data: ring.data.map(mark),
+    itemStyle: { borderColor: colour("surface"), borderWidth: 2 },
+    labelLine: { length: 6, length2: 6 },
+    minShowLabelAngle: 8,
+    label: { color: colour("muted"), fontSize: 11, formatter: (slice) => percent(slice.percent / 100) },
+  }));
+  return { series };
+}
+
+function tooltip(chart, points) {
+  const shown = points.filter(({ value }) => ([value].flat().at(-1) ?? null) !== null);
+  if (!shown.length) return "";
+  const format = FORMATS[chart.format];
+  const amount = ({ value, data }) =>
+    chart.type === "waterfall" ? barAmount(chart, data) : format([value].flat().at(-1));
+  const lines = shown.map((point) => [point.color, chart.type === "waterfall" ? "" : point.seriesName, amount(point)]);
+  if (["stacked_bar", "area"].includes(chart.type) && shown.length > 1) {
+    lines.push([null, "Total", format(shown.reduce((sum, { value }) => sum + [value].flat().at(-1), 0))]);
+  }
+  const line = ([dot, name, value]) =>
+    h(
+      "div",
+      { class: "toolbar", style: "flex-wrap: nowrap" },
+      name && h("span", { style: `color: ${dot ?? "transparent"}` }, "●"),
+      name && h("span", { class: "spacer" }, shortened(name, 48)),
+      h("span", { class: "number" }, value),
+    );
+  const heading = `${chart.grain === "week" ? "Week of " : ""}${xLabel(chart, shown[0].name)}`;
+  return h("div", {}, h("strong", {}, shortened(heading, 60)), lines.map(line));
+}
+
+/**
+ * @param {string} text
+ * @param {number} length
+ */
+function shortened(text, length) {
+  const letters = [...text.replace(/\s+/g, " ")];
+  return letters.length > length ? `${letters.slice(0, Math.floor(length) - 1).join("")}…` : letters.join("");
+}
