@@ -98,10 +98,14 @@ def delete(db: Writer) -> None:
         create(db, Shelf().open.name)
 
 
+def card_id(number: int) -> str:
+    return f"c{number}"
+
+
 def next_card_id(db: Writer) -> str:
     number = db.load(Shelf).cards_made + 1
     _save(db, cards_made=number)
-    return f"c{number}"
+    return card_id(number)
 
 
 def record(db: Writer, caller: Caller, change: str, content: Content) -> None:

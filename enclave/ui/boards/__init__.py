@@ -1,0 +1,1 @@
+"""The native dialogs and notices of the Analytics view."""
