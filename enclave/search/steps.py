@@ -142,7 +142,7 @@ def _without(result: Result, criterion: Criterion, value: str) -> Criterion | No
 def _changed(result: Result, before: list[Criterion], after: list[Criterion], what: str) -> list[Criterion]:
     if before == after:
         raise EnclaveError(
-            f"The search was not told {what}, so there is nothing to take back. Give a label of `understood` as `value`.",
+            f"The search holds nothing like {what} to take back. Give a label of `understood` as `value`.",
             "not_found",
             understood=[chip.label for chip in result.understood],
         )

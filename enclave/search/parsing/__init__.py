@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from enclave.search.catalogue import Catalogue
 from enclave.search.criteria import Criterion, Keyword, Wish
-from enclave.search.parsing import idioms, limits, names, preferences, refusals, spelling, wishes
+from enclave.search.parsing import idioms, indifference, limits, names, orderings, refusals, spelling, wishes
 from enclave.search.parsing.refusals import refusal_of
 from enclave.search.parsing.sentence import Sentence, joined, spoken, tokens_of
 
@@ -14,23 +14,14 @@ __all__ = ["Parse", "Pass", "parse", "parse_rules", "refusal_of"]
 
 _LONGEST_REQUEST = 200
 
-# Every word that some pattern looks for. None of them is a typo, however like a product's word it is.
-_GRAMMAR = frozenset(
-    word
-    for module in (idioms, preferences, limits, refusals)
-    for value in vars(module).values()
-    if isinstance(value, str | re.Pattern | list)
-    for word in re.findall("[a-z]{3,}", str(getattr(value, "pattern", value)))
-)
-
 # Limits come before refusals, because the "not" of "not over $50" refuses nothing.
 _PASSES: dict[str, Callable[[Sentence], None]] = {
-    "spelling": lambda sentence: spelling.mend_spelling(sentence, _GRAMMAR),
+    "spelling": spelling.mend_spelling,
     "names": names.hold_names,
     "filler": idioms.drop_idioms,
-    "no preference": preferences.read_indifference,
+    "no preference": indifference.read_indifference,
     "limits": limits.read_limits,
-    "ordering": preferences.read_ordering,
+    "ordering": orderings.read_ordering,
     "refusals": refusals.read_refusals,
     "attributes and keywords": wishes.read_wishes,
 }

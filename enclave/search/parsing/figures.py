@@ -3,28 +3,24 @@
 import re
 from decimal import Decimal
 
-from enclave.search.parsing.english import NUMBERS
-from enclave.search.parsing.sentence import Sentence, phrases
+from enclave.search.parsing.english import NUMBERS, pattern
+from enclave.search.parsing.sentence import Sentence
 from enclave.search.words import NUMBER, plain_number
 
-_CODES = phrases("usd, eur, gbp, cad, aud, nzd, chf, jpy, inr, sek, nok, dkk")
-_CURRENCY = phrases(rf"dollars?, us dollars?, bucks?, euros?, quid, yen, rupees?, francs?, kron(?:or|er), {_CODES}")
-_COUNT = phrases(", ".join((*NUMBERS, "hundred", "thousand", "grand")))
-_SPELT = rf"(?:an? |\d+ (?=hundred|thousand|grand))?{_COUNT}(?:(?:(?<=hundred) and)? {_COUNT})*"
-_AFTER_A_LIMIT = re.compile(
-    r" (?:under|below|over|above|than|to|most|least|max|maximum|within|is|of|between|and|exceed|past|beyond|spend|pay|at|budget) $"
+_COUNT = rf"(?:{'|'.join(NUMBERS)}|hundred|thousand|grand)(?= )"
+_SPELT = (
+    rf"(?:an? (?=hundred|thousand|grand)|\d+ (?=hundred|thousand|grand))?{_COUNT}(?:(?:(?<=hundred) and)? {_COUNT})*"
 )
-_COUNTED = re.compile(rf" (?:{_CURRENCY}|\$|pounds?|stars?|days?|weeks?|tops|max|or less) ")
 
 
 def write_figures(sentence: Sentence) -> None:
     sentence.rewrite(_SPELT, _in_digits)
-    sentence.rewrite(r"(?<=in )a(?= (?:day|week) )|(?<=under )a(?= (?:day|week|dollar|buck|euro|pound) )", "1")
+    sentence.rewrite(r"(within|in|under|than) a (day|week|dollar|buck|euro|pound)", r"\1 1 \2")
     if "weigh" not in sentence.text:
         sentence.rewrite(rf"({NUMBER}) pounds?", r"\1 $")
     sentence.rewrite(r"(\d+) (?:cents?|pence)", lambda said: f"$ {Decimal(said[1]) / 100}")
-    sentence.rewrite(rf"(?:\$|{_CODES}) (\d{{1,3}} 000|{NUMBER})( k)?(?: {_CURRENCY})?", _amount)
-    sentence.rewrite(rf"((?<!\d )\d{{1,2}} [05]00|{NUMBER})( k)?(?: ish)? (?:\$|{_CURRENCY})", _amount)
+    sentence.rewrite(rf"(?:\$|<currency_code>) (\d{{1,3}} 000|{NUMBER})( k)?(?: <currency>)?", _amount)
+    sentence.rewrite(rf"(\d{{1,2}} 000|{NUMBER})( k)? (?:\$|<currency>)", _amount)
 
 
 def value_of(figure: str) -> Decimal:
@@ -33,7 +29,7 @@ def value_of(figure: str) -> Decimal:
 
 def _amount(said: re.Match[str]) -> str:
     written = said[1].replace(" ", "")
-    # No price has three decimals, so "1.200 €" is twelve hundred.
+    # Hardly any price has three decimals, so "1.200 €" is twelve hundred.
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", written):
         written = written.replace(".", "")
     return f"${value_of(written) * (1000 if said[2] else 1):f}"
@@ -50,5 +46,6 @@ def _in_digits(said: re.Match[str]) -> str:
         else:
             group += int(word) if word.isdigit() else NUMBERS.get(word, 0)
     total += group
-    after_limit = _AFTER_A_LIMIT.search(said.string, 0, said.start()) and total >= 10 and said[0] != "grand"
-    return str(total) if after_limit or _COUNTED.match(said.string, said.end()) else said[0]
+    is_bound = total >= 10 and pattern(" <before_amount> $").search(said.string, 0, said.start())
+    is_counted = pattern(" <after_amount> ").match(said.string, said.end())
+    return str(total) if (is_bound or is_counted) and said[0] != "grand" else said[0]

@@ -1,16 +1,13 @@
 """Holds together the names that only look like instructions: "No Show Socks", "Air Max 270", "Smith, Jones & Co"."""
 
-from enclave.search.parsing.english import GRAMMAR
+from enclave.search.parsing.english import words
 from enclave.search.parsing.sentence import BREAKS, Sentence, is_filler, joined, tokens_of
 from enclave.search.words import key
 
 _LONGEST_NAME = 8
 # So many words in a title's order are a quotation.
 _QUOTATION = 4
-_DENIALS = {"no", "not", "without", "except", "nothing"}
-_INSTRUCTIONS = _DENIALS | set(
-    ["non", "free", "less", "never", "none", "dont", "cant", "minus", "sans", "zero", "skip", "drop", "hate", "forget", "hold", "leave", "pass", "avoid", "ban", "max", "min", "maximum", "minimum", "under", "over", "above", "below", "top", "best", "cheap", "budget", "economy", "value", "lowest", "highest", "fast", "quick", "fastest", "any", "star", "stars", "limit", "plus"]
-)
+_DENIALS, _INSTRUCTIONS = words("denials"), words("instructions")
 
 
 def hold_names(sentence: Sentence) -> None:
@@ -61,7 +58,7 @@ def _title_length(sentence: Sentence, tokens: list[str], start: int) -> int:
         return 3 if number and number[0][0].isdigit() and sentence.catalogue.mentioning(" ".join(pair + number)) else 2
     if _is_quoted(sentence, tokens, start, _QUOTATION):
         return 2
-    if second in GRAMMAR or second[0].isdigit() or is_filler(second) or second in ("rated", "selling", "delivery"):
+    if second[0].isdigit() or is_filler(second) or second in ("rated", "selling", "delivery"):
         return 0
     if first in _DENIALS:
         # "No snap" is a refusal, unless "snap" hardly occurs but after "no", or the words go on as a title does.

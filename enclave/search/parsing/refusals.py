@@ -1,44 +1,16 @@
 """What the buyer will not have. In doubt a word is refused or dropped: it never turns into a requirement."""
 
-import re
 from collections.abc import Sequence
 
 from enclave.search.catalogue import Catalogue
 from enclave.search.criteria import Refusal
-from enclave.search.parsing.english import ARTICLES, AUXILIARIES, PRONOUNS
-from enclave.search.parsing.sentence import BREAKS, COMMA, STOP, Sentence, is_filler, joined, phrases, spoken
+from enclave.search.parsing.english import ARTICLES, PRONOUNS, pattern, words
+from enclave.search.parsing.sentence import BREAKS, COMMA, STOP, Sentence, is_filler, joined, spoken
 from enclave.search.words import key
 
-_NEGATED_VERB = phrases("dont, doesnt, didnt, wont, cant, shouldnt, mustnt, wouldnt, couldnt, never")
-# What stands before the thing refused.
-DENIAL = phrases(
-    rf"""
-    {_NEGATED_VERB}, no, not, non, isnt, arent, aint, hasnt, havent, nothing, none, neither, nor, without, sans, minus,
-    except(?:ing)?, exclud(?:e|es|ing), excl, with the exception of, avoid(?:s|ing)?, skip, omit(?:ting)?, barring,
-    (?:anything|everything|anyone|anybody|anywhere|all)(?: else)? (?:but|bar|save)(?! (?:i|it|its|we|only|with|in|not|no|nothing|keep|make|must)\b),
-    other than, (?:apart|aside|away|different) from, besides, save for, unless, instead of, rather than, in place of,
-    (?:opposed|averse|allergic|allergy) to, (?:free|devoid|clear|rid|tired|sick|enough|wary) of, free from, lack(?:s|ing),
-    (?:leave|leaving|rule|ruling|filter|filtering|weed|count|take|keep|screen|strip|throw) out, cross off, pass on,
-    hate, hates, dislike, dislikes, detest, loathe, despise, refuse, reject, boycott(?:ing)?, blacklist, veto, nix,
-    (?:drop|ditch|lose|hold|hide|remove|scrap|ban|block|cut out|skipping|dodge|eliminate)(?= (?:the|any|anything|all|everything|those) ),
-    forget, ignore, ignoring, disregard, spare (?:me|us), fed up with, (?<=im )(?:done with|against|off), (?<=were )(?:done with|against),
-    already (?:have|got|own|bought)(?: enough| plenty of)?, (?:have|got) (?:enough|plenty of|too many), (?<=[,;] )zero
-    """
-)
-# What stands after it.
-VERDICT = phrases(
-    r"""
-    (?:is|are|be) (?:\w+ly |right )?(?:out(?: of the question)?(?! of)|(?:an? )?(?:\w+ )?(?:no go|no no|deal ?breakers?|non ?starters?|turn ?offs?|problem)|an? (?:\w+ )?(?:no|pass)(?= [,;]| for| $)),
-    (?:is|are|be) (?:\w+ly )?(?:useless|awful|terrible|horrible|ugly|bad|unsuitable|no good|no use),
-    off the (?:table|list|menu), off limits, ruled out, excluded, avoided, banned, forbidden, prohibited, unacceptable,
-    unwanted, no thanks, no thank you, no way(?= [,;]| $), nope, forget it, count me out, puts? me off, not for (?:me|us),
-    (?:wont|doesnt|dont|wouldnt) (?:do|work|suit|fit|cut it|fly|appeal)(?= (?:[,;]|for|to|me|us|here|and|but|though) | $),
-    not (?:allowed|wanted|needed|acceptable|welcome|an option)
-    """
-)
-_WRAPPED = r"(?:leave|keep|count|rule|filter|take|cross|give) ((?:[^,; ]+ ){1,5}?)(?:out(?: of it)?|off(?: the list)?|away|a miss|a pass)"
-_CUE = re.compile(
-    rf"(?<= )(?:(?P<verdict>{VERDICT})|(?P<suffix>free|less)(?! (?:of|from|than|shipping|delivery|to) )|{DENIAL})(?= )"
+_WRAPPED = r"<leave> ((?:[^,; ]+ ){1,5}?)<out>"
+_CUE = (
+    r"(?<= )(?:(?P<verdict><verdict>)|(?P<suffix>free|less)(?! (?:of|from|than|shipping|delivery|to) )|<denial>)(?= )"
 )
 
 _LIST = ("or", "nor", "and", "/")
@@ -49,7 +21,7 @@ _LONGEST_PHRASE = 6
 
 def read_refusals(sentence: Sentence) -> None:
     sentence.rewrite(_WRAPPED, rf"{STOP} exclude \1{STOP}")
-    while cue := _CUE.search(sentence.text):
+    while cue := pattern(_CUE).search(sentence.text):
         before, after = sentence.text[: cue.start()].split(), sentence.text[cue.end() :].split()
         if cue["suffix"]:
             spans = [before[-1:]] if before and not is_filler(before[-1]) else []
@@ -87,7 +59,12 @@ def refusal_of(catalogue: Catalogue, phrase: str) -> Refusal:
 def _following(sentence: Sentence, cue: str, tokens: list[str]) -> tuple[list[list[str]], int]:
     """The things listed after a denial, and how many tokens that takes."""
     place = 0
-    if re.fullmatch(_NEGATED_VERB, cue) and tokens and not is_filler(tokens[0]) and not sentence.is_value(tokens[0]):
+    if (
+        pattern("<negated_verb>").fullmatch(cue)
+        and tokens
+        and not is_filler(tokens[0])
+        and not sentence.is_value(tokens[0])
+    ):
         # Whatever follows "don't" is a verb, unless nothing else does.
         place = 1 if _thing(sentence, tokens, 1)[0] else 0
     spans: list[list[str]] = []
@@ -108,7 +85,7 @@ def _thing(sentence: Sentence, tokens: list[str], start: int) -> tuple[list[str]
     while start < len(tokens) and tokens[start] not in _ENDS and not _value_length(sentence, tokens[start:]):
         token, following = tokens[start], tokens[start + 1 : start + 2]
         is_verb = set(following) & _GOVERNS and (token.endswith(("ing", "ed")) or not sentence.is_goods(token))
-        if token == "and" or _CUE.match(joined(tokens[start:]), 1):
+        if token == "and" or pattern(_CUE).match(joined(tokens[start:]), 1):
             return [], start
         if not is_filler(token) and not (is_verb and _thing(sentence, tokens, start + 1)[0]):
             break
@@ -117,7 +94,9 @@ def _thing(sentence: Sentence, tokens: list[str], start: int) -> tuple[list[str]
     while end < len(tokens) and tokens[end] not in _ENDS:
         if length := _value_length(sentence, tokens[end:]):
             end += length
-        elif _CUE.match(joined(tokens[end:]), 1) or (is_filler(tokens[end]) and tokens[end] not in ("of", "-", ":")):
+        elif pattern(_CUE).match(joined(tokens[end:]), 1) or (
+            is_filler(tokens[end]) and tokens[end] not in ("of", "-", ":")
+        ):
             break
         else:
             end += 1
@@ -160,7 +139,11 @@ def _bare_items(sentence: Sentence, rest: list[str]) -> tuple[list[list[str]], b
         start = place + (2 if closes and rest[place] == COMMA else 1)
         span, place = _thing(sentence, rest, start)
         bare = set(rest[start : place - len(span)]) <= ARTICLES
-        if not span or not bare or set(rest[place : place + 1]) & {*AUXILIARIES, "only", "preferred", "instead"}:
+        if (
+            not span
+            or not bare
+            or set(rest[place : place + 1]) & {*words("auxiliaries"), "only", "preferred", "instead"}
+        ):
             break
         items.append(span)
         if closes:
@@ -224,8 +207,8 @@ def _divided(sentence: Sentence, span: list[str], cue: str) -> tuple[list[str], 
         first = next((length for length in range(len(span), 1, -1) if sentence.is_value(spoken(span[:length]))), 1)
         if cue == "non" or _names_goods(sentence, span[first:]):
             return [spoken(span[:first])], span[first:]
-    phrases_ = _phrases(sentence, span, wanted)
-    return phrases_ or [spoken(span)], []
+    phrases = _phrases(sentence, span, wanted)
+    return phrases or [spoken(span)], []
 
 
 def _phrases(sentence: Sentence, span: list[str], wanted: set[str]) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from enclave.search.catalogue import Catalogue
 from enclave.search.criteria import Criterion, Keyword, Wish
-from enclave.search.parsing.english import FILLER
+from enclave.search.parsing.english import FILLER, pattern
 from enclave.search.words import WORD, fold, key
 
 # A comma may continue a list. A stop ends the thought, and stands wherever a pass has taken words away.
@@ -35,19 +35,13 @@ _TOKENS = re.compile(rf"{WORD}|[,;:/$‥]|(?<=\d)\s?\+")
 
 def tokens_of(text: str) -> list[str]:
     text = fold(text)
-    for pattern, replacement in _SHORTHAND:
-        text = re.sub(pattern, replacement, text)
+    for shorthand, replacement in _SHORTHAND:
+        text = re.sub(shorthand, replacement, text)
     return ["-" if token == "‥" else token.strip() for token in _TOKENS.findall(text)]
 
 
 def joined(tokens: Iterable[str]) -> str:
     return f" {' '.join(tokens)} "
-
-
-def phrases(alternatives: str) -> str:
-    """A pattern for any of the comma-separated patterns, the longest first."""
-    listed = (" ".join(alternative.split()) for alternative in re.split(r",\s", alternatives))
-    return f"(?:{'|'.join(sorted(filter(None, listed), key=len, reverse=True))})"
 
 
 def spoken(tokens: Iterable[str]) -> str:
@@ -82,9 +76,9 @@ class Sentence:
         wanted = (each for each in self.earlier if isinstance(each, Keyword | Wish))
         return [word for each in wanted for value in each.values for word in key(value).split()]
 
-    def rewrite(self, pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> None:
-        """The pattern matches whole words."""
-        self.text = joined(re.sub(rf"(?<= )(?:{pattern})(?= )", replacement, self.text).split())
+    def rewrite(self, phrase: str, replacement: str | Callable[[re.Match[str]], str]) -> None:
+        """`phrase` is a pattern of whole words."""
+        self.text = joined(pattern(f"(?<= )(?:{phrase})(?= )").sub(replacement, self.text).split())
 
     def cut(self, start: int, end: int, keep: str = "") -> None:
         self.text = joined(f"{self.text[:start]} {keep} {STOP} {self.text[end:]}".split())

@@ -1,22 +1,22 @@
 """Mends typos with the catalogue's own words."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from enclave.search.catalogue import Catalogue, Pool
-from enclave.search.parsing.english import CUES, FILLER, NUMBERS, UNITS
+from enclave.search.parsing.english import FILLER, KNOWN, UNITS, words
 from enclave.search.parsing.sentence import Sentence, is_filler, joined
 from enclave.search.words import key
 
 _SLIPS = {"nto": "not", "nt": "not", "wo": "without", "dnt": "dont", "teh": "the", "adn": "and", "wiht": "with"}
+_CUES = sorted(words("cues"))
 _LONG_FILLER = sorted(word for word in FILLER if len(word) > 4)
 
 
-def mend_spelling(sentence: Sentence, grammar: Collection[str]) -> None:
-    """`grammar` holds the words that later passes look for, which are no typos whatever the catalogue holds."""
+def mend_spelling(sentence: Sentence) -> None:
     catalogue, tokens = sentence.catalogue, _rejoined(sentence)
     company = [catalogue.with_words(word) for word in (*filter(sentence.is_goods, tokens), *sentence.earlier_words)]
     for place, token in enumerate(tokens):
-        plain = is_filler(token) or token in grammar or token in NUMBERS or key(token) in UNITS
+        plain = is_filler(token) or token in KNOWN or key(token) in UNITS
         known = plain or not token.isalpha() or catalogue.hinting_at(token) or catalogue.attribute(token)
         if not known and (mended := _mended(catalogue, token, company)):
             sentence.corrections[token] = tokens[place] = mended
@@ -28,10 +28,10 @@ def _rejoined(sentence: Sentence) -> list[str]:
     catalogue, tokens = sentence.catalogue, sentence.tokens
     for place in reversed(range(len(tokens) - 1)):
         first, second = [*tokens[place : place + 2], ""][:2]
-        if first.isalpha() and second.isalnum() and not is_filler(first) and not is_filler(second):
-            if first not in ("no", "not") and catalogue.with_words(first + second):
-                if not catalogue.with_words(f"{first} {second}"):
-                    tokens[place : place + 2] = [first + second]
+        are_words = first.isalpha() and second.isalnum() and not any(map(is_filler, (first, second)))
+        is_one = are_words and first not in ("no", "not") and catalogue.with_words(first + second)
+        if is_one and not catalogue.with_words(f"{first} {second}"):
+            tokens[place : place + 2] = [first + second]
     return tokens
 
 
@@ -53,7 +53,7 @@ def _mended(catalogue: Catalogue, word: str, company: Sequence[Pool]) -> str | N
         for candidate, edits in _near(word, catalogue.vocabulary, 2 if len(word) > 7 else 1)
         if not is_filler(candidate) and (friends(candidate) or len(word) >= (5 if company else 4) + 4 * (edits - 1))
     ]
-    cues = [cue for cue, _ in _near(word, sorted(CUES), 1)] if len(word) > 3 else []
+    cues = [cue for cue, _ in _near(word, _CUES, 1)] if len(word) > 3 else []
     filler = [other for other, _ in _near(word, _LONG_FILLER, 1)]
     if cues or (filler and not (near and min(near)[1])):
         return (cues or filler)[0]
@@ -66,12 +66,12 @@ def _denied(catalogue: Catalogue, word: str) -> str | None:
     return next((stem for stem in stems if stem != word and len(stem) > 2 and catalogue.hinting_at(stem)), None)
 
 
-def _near(word: str, words: Sequence[str], most_edits: int) -> list[tuple[str, int]]:
+def _near(word: str, among: Sequence[str], most_edits: int) -> list[tuple[str, int]]:
     from rapidfuzz import distance, process  # slow to load, and most requests have no typo
 
     if len(word) < 3:
         return []
-    found = process.extract(word, words, scorer=distance.OSA.distance, score_cutoff=most_edits, limit=None)
+    found = process.extract(word, among, scorer=distance.OSA.distance, score_cutoff=most_edits, limit=None)
     # People seldom miss the first letter of a short word, and "silk" is no way to spell "milk".
     return [
         (other, int(edits))

@@ -7,7 +7,7 @@ from typing import Literal
 from enclave.search.catalogue import Attribute, Catalogue, Pool, common
 from enclave.search.criteria import Keyword, Refusal, Wish, of_kind
 from enclave.search.matching import having, with_most
-from enclave.search.parsing.english import ARTICLES, GRAMMAR, NUMBERS, POSSESSIVES, SOMETIMES_GOODS, UNITS
+from enclave.search.parsing.english import ARTICLES, GRAMMAR, NUMBERS, POSSESSIVES, UNITS, words
 from enclave.search.parsing.sentence import BREAKS, Sentence, is_filler, spoken
 from enclave.search.words import key
 
@@ -16,6 +16,7 @@ Role = Literal["subject", "detail", "aside"]
 _LONGEST_VALUE = 8
 # A word states an attribute if this share of the matching items that have the word record it as that.
 _RECORDED_SHARE = 0.3
+_SOMETIMES_GOODS = words("sometimes_goods")
 _JOINERS = {"and", "or", "of", "-", "/", "+"}
 _ASKING = {"want", "need", "needs", "find", "show", "get", "buy", "order", "looking", "after", "like", "searching"}
 
@@ -126,7 +127,7 @@ def _term_at(sentence: Sentence, tokens: list[str], place: int) -> tuple[_Term |
     if token not in GRAMMAR and any(
         not all(map(is_filler, pair)) and all(map(key, pair)) and catalogue.mentioning(spoken(pair)) for pair in pairs
     ):
-        return _Term(text, catalogue.mentioning(text), in_passing=token not in SOMETIMES_GOODS), 1
+        return _Term(text, catalogue.mentioning(text), in_passing=token not in _SOMETIMES_GOODS), 1
     return None, 1
 
 
@@ -198,9 +199,9 @@ def _read(sentence: Sentence, term: _Term, role: Role, run: _Run, pool: Pool) ->
         if name and shares[name] and shares[name] >= _RECORDED_SHARE * len(among):
             spelling = next(each for each in catalogue.attributes_with(term.text) if each.name == name).spellings
             return [Wish(attribute=name, values=(spelling[key(term.text)],))]
-    words = term.text.split()
-    if sentence.is_value(term.text) and not (pool & term.holders) and not any(word[0].isdigit() for word in words):
-        return [Keyword(values=(word,), role=role) for word in words if not is_filler(word)]
+    parts = term.text.split()
+    if sentence.is_value(term.text) and not (pool & term.holders) and not any(word[0].isdigit() for word in parts):
+        return [Keyword(values=(word,), role=role) for word in parts if not is_filler(word)]
     return [Keyword(values=(term.text,), role=role)]
 
 
