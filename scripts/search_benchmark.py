@@ -51,7 +51,7 @@ class Visit:
 
 
 def need_of(chance: random.Random, catalogue: Catalogue, target: Item) -> Need:
-    words = [word for word in re.findall(r"\w[\w.'/-]*\w", target.name) if len(word) > 2] or [target.name]
+    words = re.findall(r"\w[\w.'/-]*\w|\d", target.name) or [target.name]
     words = [words[place] for place in sorted(chance.sample(range(len(words)), min(len(words), TITLE_WORDS)))]
     choices = [name for name in _choices(catalogue, target) if not _says(" ".join(words), target.facts[name][0])]
     stated = {name: target.facts[name][0] for name in chance.sample(choices, min(len(choices), 1))}

@@ -47,6 +47,9 @@ class Attribute:
     def holding(self, value: str) -> Pool:
         return self.holders.get(key(value), NOTHING)
 
+    def beginning_with(self, phrase: str) -> list[str]:
+        return [value for value in self.holders if value.startswith(f"{key(phrase)} ")]
+
     def counts(self, pool: Pool) -> list[tuple[str, int]]:
         """The values among `pool`, commonest first."""
         counts = ((self.spellings[value], len(holders & pool)) for value, holders in self.holders.items())

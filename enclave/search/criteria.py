@@ -12,6 +12,8 @@ from enclave.search.items import Item
 from enclave.search.words import key
 
 Order = Literal["cheapest", "most_expensive", "best_rated", "fastest_delivery"]
+# The subject says what is wanted. A detail narrows that where it can, and an aside only ranks.
+Role = Literal["subject", "detail", "aside"]
 
 PRICE, RATING, LEAD_TIME = "price", "rating", "lead_time_days"
 
@@ -21,8 +23,7 @@ class Keyword(BaseModel, frozen=True):
 
     kind: Literal["keyword"] = "keyword"
     values: tuple[str, ...]
-    # The subject says what is wanted. A detail narrows that where it can, and an aside only ranks.
-    role: Literal["subject", "detail", "aside"] = "subject"
+    role: Role = "subject"
 
     def label(self, currency: str | None) -> str:
         return " or ".join(self.values)

@@ -80,7 +80,7 @@ def of_ranking(result: Result, item: Item | None) -> Report:
 
 
 def _summary(result: Result, *, terse: bool) -> Report:
-    notes = {"corrected": result.search.corrections, "unmatched": result.unmatched}
+    notes = {"corrected": result.search.corrections, "unmatched": result.unmatched, "unread": result.search.unread}
     return {
         "understood": [_chip(chip, terse=terse) for chip in result.understood],
         **{name: note for name, note in notes.items() if note},

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from enclave.search.catalogue import Catalogue
 from enclave.search.criteria import Criterion, Keyword, attribute_of, of_kind, values_of
 from enclave.search.items import Item
 from enclave.search.matching import ANSWER_SIZE, candidates, having, relaxations
+from enclave.search.parsing import Parse
 from enclave.search.questions import Question, differences, question_about
 from enclave.search.ranking import rank, score_parts
 from enclave.store import Document, Topic
@@ -23,11 +24,15 @@ class Search(Document, frozen=True):
 
     request: str = ""
     criteria: tuple[Criterion, ...] = ()
-    # The typos of the latest words, and what each was taken for.
+    # Of the latest words: what each typo was taken for, and the remarks that could not be read.
     corrections: dict[str, str] = Field(default_factory=dict)
+    unread: tuple[str, ...] = ()
     asked: tuple[str, ...] = ()
     # The attribute that the open question is about.
     question: str | None = None
+
+    def after(self, said: Parse) -> Self:
+        return self.model_copy(update={"corrections": said.corrections, "unread": said.unread})
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ def why_no_question(db: Reader) -> str | None:
 def preview(db: Reader, request: str) -> tuple[Parse, Result]:
     catalogue = load_catalogue(db)
     said = parse(request, catalogue)
-    search = Search(request=request, criteria=said.criteria, corrections=said.corrections)
+    search = Search(request=request, criteria=said.criteria).after(said)
     return said, Result(catalogue, search, db.load(Profile).currency)
 
 
@@ -47,7 +47,7 @@ def start(db: Writer, request: str, filters: Filters = _NO_FILTERS) -> Result:
     catalogue = load_catalogue(db)
     said = parse(request, catalogue)
     criteria = merged(said.criteria, filters.criteria(catalogue))
-    return _settle(db, catalogue, Search(request=request, corrections=said.corrections), criteria)
+    return _settle(db, catalogue, Search(request=request).after(said), criteria)
 
 
 def refine(db: Writer, request: str = "", filters: Filters = _NO_FILTERS) -> Result:
@@ -59,8 +59,7 @@ def refine(db: Writer, request: str = "", filters: Filters = _NO_FILTERS) -> Res
     kept = of_kind(Wish, search.criteria) if _ADDING.search(request) else []
     criteria = merged(search.criteria, said.criteria)
     criteria += [wish for wish in kept if wish not in criteria and candidates(catalogue, [*criteria, wish])]
-    search = search.model_copy(update={"corrections": said.corrections})
-    return _settle(db, catalogue, search, merged(criteria, filters.criteria(catalogue)))
+    return _settle(db, catalogue, search.after(said), merged(criteria, filters.criteria(catalogue)))
 
 
 def answer(db: Writer, value: str | Sequence[str] | None) -> Result:

@@ -11,8 +11,8 @@ WORD = rf"{NUMBER}|[{_IDEOGRAPHS}]|[^\W\d_][^\W_{_IDEOGRAPHS}]*"
 _WORDS = re.compile(WORD)
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _SIGNS = str.maketrans({"™": "", "’": "'", "‘": "'", "´": "'", "`": "'", "”": '"', "″": '"', "×": "x", "&": " and "})
-_INCHES = re.compile(r"(?<=\d)(?:\"|'')")
-_BY = re.compile(r"(?<=\d)x(?=\d)")
+_SHORTHAND = re.compile(r"""(?<=\d)(?:(?:"|'')-?|x(?=\d))|\bw/(?:o\b)?""")
+_LONGHAND = dict.fromkeys(('"', '"-', "''", "''-"), " inch ") | {"x": " x ", "w/": "with ", "w/o": "without"}
 _SAME_WORD = {
     "aluminium": "aluminum",
     "centre": "center",
@@ -33,7 +33,7 @@ def fold(text: str) -> str:
     """In lower case, without accents and apostrophes."""
     if not text.isascii() or "&" in text or "`" in text:
         text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.translate(_SIGNS)))
-    return _BY.sub(" x ", _INCHES.sub(" inch ", text.casefold())).replace("'", "")
+    return _SHORTHAND.sub(lambda short: _LONGHAND[short[0]], text.casefold()).replace("'", "")
 
 
 def split(text: str) -> list[str]:

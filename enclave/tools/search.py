@@ -49,7 +49,8 @@ def search_products(
 
     `outcome` is `answer` (the best `products`, and what `differs` among them), `need_more_evidence` (one `question`:
     put it to the buyer unless you know, then call answer_question) or `no_results` (`relax` says what lifting each
-    requirement would leave; let the buyer choose). Check `understood`, and `unmatched` for words that no result has.
+    requirement would leave; let the buyer choose). Check `understood`. `unmatched` lists words that no result has,
+    and `unread` remarks that were not understood: put those plainly to refine_search.
     """
     filters = _filters(min_price, max_price, min_rating, attributes, exclude, no_preference, sort, ask)
     return reports.of_result(search.start(db, request, filters))

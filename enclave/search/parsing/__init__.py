@@ -38,6 +38,8 @@ class Pass:
 class Parse:
     criteria: tuple[Criterion, ...]
     corrections: dict[str, str]
+    # Remarks that might have asked for something or refused it.
+    unread: tuple[str, ...]
     passes: tuple[Pass, ...]
 
 
@@ -63,4 +65,4 @@ def _run(sentence: Sentence) -> Parse:
         read(sentence)
         found = tuple(criterion for criterion in sentence.criteria if criterion not in before)
         passes.append(Pass(name, found, re.sub(r"(?: [,;])+", ",", f" {spoken(sentence.tokens)}").strip(" ,")))
-    return Parse(tuple(dict.fromkeys(sentence.criteria)), sentence.corrections, tuple(passes))
+    return Parse(tuple(dict.fromkeys(sentence.criteria)), sentence.corrections, tuple(sentence.unread), tuple(passes))

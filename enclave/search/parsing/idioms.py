@@ -1,8 +1,9 @@
 """Sayings whose words mislead: a "no" that refuses nothing, or a noun that names no goods."""
 
-from enclave.search.parsing.sentence import STOP, Sentence
+from enclave.search.parsing.sentence import MINUS, STOP, Sentence
 
 _PLAINER = {
+    MINUS: f"{STOP} non",
     r"(do|does|did|is|are|was|should|must|would|could|need|has|have) not": r"\1nt",
     r"can not|cannot": "cant",
     r"will not": "wont",

@@ -22,7 +22,8 @@ _FIGURES = (
 _BEFORE = r" (?:(?P<less><less>)|(?P<high><at_most>)|(?P<low><at_least>)|(?P<more><more>))(?: <gap>)* $"
 _AFTER = (
     r"(?: (?:each|apiece|a piece|per \w+|in total|total))?(?: ,(?= \w+(?: \w+)?<end>))? (?:(?P<less><or_less>)"
-    rf"|(?P<more><or_more>)|(?P<high><is_the_most>)|(?P<low><is_the_least>)|(?P<near><or_so>))(?= )(?!(?: <gap>)* {_FIGURE} )"
+    r"|(?P<more><or_more>)|(?P<high><is_the_most>)|(?P<low><is_the_least>)|(?P<near><or_so>))(?= )"
+    rf"(?!(?: <gap>)* {_FIGURE} )"
 )
 _ABOUT = r" (?P<near><about>)(?: <gap>)* $"
 _TOO_FAR = r"(?: (?:each|and|thats|its|it|is|are|would|be|just|simply|way|far|i|im|we|were))* <too_far>(?= )"

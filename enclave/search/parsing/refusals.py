@@ -1,239 +1,188 @@
 """What the buyer will not have. In doubt a word is refused or dropped: it never turns into a requirement."""
 
-from collections.abc import Sequence
+import re
 
 from enclave.search.catalogue import Catalogue
 from enclave.search.criteria import Refusal
-from enclave.search.parsing.english import ARTICLES, PRONOUNS, pattern, words
-from enclave.search.parsing.sentence import BREAKS, COMMA, STOP, Sentence, is_filler, joined, spoken
+from enclave.search.matching import with_most
+from enclave.search.parsing.english import GRAMMAR, POSSESSIVES, PRONOUNS, pattern
+from enclave.search.parsing.scope import CUE, Span, names_goods, thing_at, things_after, things_before, value_length
+from enclave.search.parsing.sentence import BREAKS, CLAUSE_ENDS, STOP, Sentence, is_filler, joined, spoken
 from enclave.search.words import key
 
-_WRAPPED = r"<leave> ((?:[^,; ]+ ){1,5}?)<out>"
-_CUE = (
-    r"(?<= )(?:(?P<verdict><verdict>)|(?P<suffix>free|less)(?! (?:of|from|than|shipping|delivery|to) )|<denial>)(?= )"
-)
-
-_LIST = ("or", "nor", "and", "/")
-_ENDS = {*BREAKS, "but", "though", "although", "however", "because", "since", "so", "yet", "instead", "if", "when"}
-_GOVERNS = {"with", "by", "from", "of", "to", "on", "about", "me", "us", *ARTICLES}
-_LONGEST_PHRASE = 6
+_WRAPPED = r"<leave> ((?:[^,; ]+ ){1,6}?)<out>"
+_QUALIFIES = {"with", "in", "from", "by", "that", "which", "made", "having", "containing", "featuring"}
 
 
 def read_refusals(sentence: Sentence) -> None:
     sentence.rewrite(_WRAPPED, rf"{STOP} exclude \1{STOP}")
-    while cue := pattern(_CUE).search(sentence.text):
-        before, after = sentence.text[: cue.start()].split(), sentence.text[cue.end() :].split()
-        if cue["suffix"]:
-            spans = [before[-1:]] if before and not is_filler(before[-1]) else []
-            before = before[: len(before) - len(spans)]
-        else:
-            spans, used = ([], 0) if cue["verdict"] else _following(sentence, cue[0], after)
-            after = after[used:]
-            if not spans:
-                spans, before = _preceding(sentence, before, is_verdict=bool(cue["verdict"]) or cue[0] == "no")
-        # "A non-leather belt" goes on after the refusal, as one phrase.
-        sentence.text = joined([*before, *([] if cue["suffix"] or cue[0] == "non" else [STOP]), *after])
-        for span in spans:
-            refused, wanted = _divided(sentence, span, cue[0])
-            sentence.criteria += [refusal_of(sentence.catalogue, phrase) for phrase in refused]
-            if wanted:
-                sentence.text = joined([*before, *wanted, *after])
+    while cue := pattern(CUE).search(sentence.text):
+        _read_denial(sentence, cue)
+    place = 0
+    while complaint := pattern("(?<= )<complaint>(?= )").search(sentence.text, place):
+        place = 0 if _read_complaint(sentence, complaint) else complaint.end()
 
 
 def refusal_of(catalogue: Catalogue, phrase: str) -> Refusal:
-    """With the attribute that the phrase is, or is part of, for most items."""
-    wanted = f" {key(phrase)} "
-    holders = {
-        attribute.name: len(attribute.holding(phrase))
-        for attribute in catalogue.attributes_with(phrase)
-        if not attribute.groups
-    }
+    """With the attribute that the phrase is, or begins, for most items."""
+    described = (attribute for attribute in catalogue.attributes_with(phrase) if not attribute.groups)
+    holders = {attribute.name: len(attribute.holding(phrase)) for attribute in described}
     for attribute in filter(None, map(catalogue.attribute, () if holders else ("supplier", "brand"))):
-        named = sum(len(places) for value, places in attribute.holders.items() if f" {value} ".startswith(wanted))
+        named = sum(len(attribute.holders[value]) for value in attribute.beginning_with(phrase))
         if 2 * named > len(catalogue.mentioning(phrase)):
             holders[attribute.name] = named
+    name = max(holders, key=holders.__getitem__, default=None)
+    spellings = (each.spellings[key(phrase)] for each in catalogue.attributes_with(phrase) if each.name == name)
     forms = catalogue.forms(key(phrase))[1:] if key(phrase).isalpha() else []
-    return Refusal(value=phrase, attribute=max(holders, key=holders.__getitem__, default=None), forms=tuple(forms))
+    return Refusal(value=next(spellings, phrase), attribute=name, forms=tuple(forms))
 
 
-def _following(sentence: Sentence, cue: str, tokens: list[str]) -> tuple[list[list[str]], int]:
-    """The things listed after a denial, and how many tokens that takes."""
-    place = 0
-    if (
-        pattern("<negated_verb>").fullmatch(cue)
-        and tokens
-        and not is_filler(tokens[0])
-        and not sentence.is_value(tokens[0])
-    ):
-        # Whatever follows "don't" is a verb, unless nothing else does.
-        place = 1 if _thing(sentence, tokens, 1)[0] else 0
-    spans: list[list[str]] = []
-    used = 0
-    while True:
-        span, end = _thing(sentence, tokens, place)
-        if not span:
-            return spans, used
-        spans.append(span)
-        used = end
-        place = end + (2 if tokens[end : end + 2] in ([COMMA, "or"], [COMMA, "nor"]) else 1)
-        if cue == "non" or not _list_goes_on(sentence, spans, tokens[end:], headed=tokens[0] == ":"):
-            return spans, used
-
-
-def _thing(sentence: Sentence, tokens: list[str], start: int) -> tuple[list[str], int]:
-    """The next words that could describe goods, if the clause has any, and where they end."""
-    while start < len(tokens) and tokens[start] not in _ENDS and not _value_length(sentence, tokens[start:]):
-        token, following = tokens[start], tokens[start + 1 : start + 2]
-        is_verb = set(following) & _GOVERNS and (token.endswith(("ing", "ed")) or not sentence.is_goods(token))
-        if token == "and" or pattern(_CUE).match(joined(tokens[start:]), 1):
-            return [], start
-        if not is_filler(token) and not (is_verb and _thing(sentence, tokens, start + 1)[0]):
-            break
-        start += 1
-    end = start
-    while end < len(tokens) and tokens[end] not in _ENDS:
-        if length := _value_length(sentence, tokens[end:]):
-            end += length
-        elif pattern(_CUE).match(joined(tokens[end:]), 1) or (
-            is_filler(tokens[end]) and tokens[end] not in ("of", "-", ":")
-        ):
-            break
+def _read_denial(sentence: Sentence, cue: re.Match[str]) -> None:
+    before, after = sentence.text[: cue.start()].split(), sentence.text[cue.end() :].split()
+    if cue["suffix"]:
+        # "Snap-free belt" and "non-leather belt" go on after the refusal, as one phrase.
+        spans = [before[-1:]] if before and not is_filler(before[-1]) else []
+        _refuse(sentence, spans, before[: len(before) - len(spans)], after)
+    elif cue[0] == "non":
+        span = after[: value_length(sentence, after) or 1] if after and not is_filler(after[0]) else []
+        _refuse(sentence, [span] if span else [], before, after[len(span) :])
+    elif cue["verdict"] or _has_subject(sentence, before, cue[0], after):
+        _refuse_before(sentence, before, after, is_verdict=True)
+    elif not _refuse_after(sentence, before, cue[0], after):
+        if cue[0] in ("no", "not") and set(after[:1]) <= set(BREAKS):
+            _refuse_before(sentence, before, after, is_verdict=True)
+        elif pattern("<negated_verb>|<dislike>").fullmatch(cue[0]):
+            _refuse_before(sentence, before, after, is_verdict=False)
         else:
-            end += 1
-    return tokens[start:end], end
+            # Filler can be refused too, where titles have it: "no money box".
+            named = [token for token in after[:1] if token not in GRAMMAR and sentence.catalogue.with_words(token)]
+            sentence.criteria += [refusal_of(sentence.catalogue, token) for token in named]
+            sentence.text = joined([*before, STOP, *after[len(named) :]])
 
 
-def _value_length(sentence: Sentence, tokens: Sequence[str]) -> int:
-    """Of the longest attribute value that the tokens begin with. It may hold filler, as "made to order" does."""
-    for length in range(min(len(tokens), _LONGEST_PHRASE), 0, -1):
-        span = tokens[:length]
-        whole = key(span[0]) and key(span[-1]) and not set(span) & {*BREAKS, "/", "no", "not"}
-        if whole and not all(map(is_filler, span)) and sentence.catalogue.attributes_with(spoken(span)):
-            return length
-    return 0
-
-
-def _list_goes_on(sentence: Sentence, spans: list[list[str]], rest: list[str], *, headed: bool) -> bool:
-    if rest[:1] in (["or"], ["nor"], ["/"]) or rest[:2] in ([COMMA, "or"], [COMMA, "nor"]):
-        return True
-    if rest[:1] not in (["and"], [COMMA]):
+def _has_subject(sentence: Sentence, before: list[str], cue: str, after: list[str]) -> bool:
+    """ "Suede isn't my style" refuses what comes first, and "the strap isn't suede" what comes after."""
+    clause = before[_clause_start(before) :]
+    is_verb = pattern("<negated_verb>|isnt|arent|aint|hasnt|havent").fullmatch(cue)
+    if not (is_verb or set(clause[-1:]) & {"is", "are"}) or set(clause) & {"that", "which", "if", *PRONOUNS}:
         return False
-    items, conjunction = _bare_items(sentence, rest)
-    if not items:
+    spans, start = things_before(sentence, clause)
+    if not spans or set(clause[start + len(spans[-1]) :][-1:]) & {"and", "with"}:
         return False
-    kinds = [_kinds(sentence, item) for item in items]
-    if headed or kinds[0] & _kinds(sentence, spans[-1]):
+    subject, following = spoken(spans[-1]), thing_at(sentence, after, 0)[0]
+    elsewhere = [*before[: len(before) - len(clause)], STOP, *after[_clause_length(after) :]]
+    is_wanted = key(spans[-1][-1]) in {*map(key, elsewhere), *sentence.earlier_words}
+    if is_wanted or sentence.catalogue.attribute(subject) or not (sentence.narrows or names_goods(sentence, elsewhere)):
+        return False
+    return sentence.is_value(subject) or not any(map(sentence.is_value, (spoken(following), *following)))
+
+
+def _refuse_after(sentence: Sentence, before: list[str], cue: str, after: list[str]) -> bool:
+    is_verb = pattern("<negated_verb>").fullmatch(cue)
+    if is_verb and after and not sentence.is_value(after[0]) and thing_at(sentence, after, 1)[0]:
+        after = after if after[0] in CLAUSE_ENDS or after[0] == "and" else after[1:]
+    span, end = thing_at(sentence, after, 0)
+    if not span:
+        return False
+    elsewhere = [*before, STOP, *after[_clause_length(after) :]]
+    is_named = sentence.narrows or names_goods(sentence, elsewhere)
+    is_the_goods = (
+        key(span[-1]) in {*map(key, elsewhere), *sentence.earlier_words} if is_named else names_goods(sentence, span)
+    )
+    qualities, used = things_after(sentence, after[end:], whole_clause=False)
+    if is_the_goods and qualities and after[end] in _QUALIFIES and not POSSESSIVES & set(after[end : end + used]):
+        # "I don't want a belt with a snap" still wants a belt.
+        _refuse(sentence, qualities, [*before, STOP, *span], [STOP, *after[end + used :]])
         return True
-    if rest[0] == "and":
-        return rest[1] not in ARTICLES
-    # "No snap, red or canvas" is one list, where "no snap, black or brown" moves on to the colour.
-    return conjunction and not (len(kinds) > 1 and set.intersection(*kinds))
+    stands_alone = not any(map(sentence.is_goods, before[_clause_start(before) :]))
+    spans, used = things_after(sentence, after, whole_clause=is_named and (stands_alone or bool(is_verb)))
+    rest, last = after[used:], spans[-1]
+    if not is_named and not names_goods(sentence, rest) and not sentence.is_value(spoken(last)):
+        # "No snap leather belt" has only one thing to refuse.
+        first = next((length for length in range(len(last), 1, -1) if sentence.is_value(spoken(last[:length]))), 1)
+        if names_goods(sentence, last[first:]):
+            spans[-1], rest = last[:first], [*last[first:], *rest]
+    _refuse(sentence, spans, [*before, STOP], rest)
+    return True
 
 
-def _bare_items(sentence: Sentence, rest: list[str]) -> tuple[list[list[str]], bool]:
-    """The list that `rest` continues, for as long as its items are no clauses; and whether "or" or "and" closes it."""
-    items: list[list[str]] = []
-    place = 0
-    while rest[place : place + 1] and rest[place] in (COMMA, *_LIST):
-        closes = rest[place] != COMMA or (bool(items) and rest[place + 1 : place + 2] in (["or"], ["and"]))
-        start = place + (2 if closes and rest[place] == COMMA else 1)
-        span, place = _thing(sentence, rest, start)
-        bare = set(rest[start : place - len(span)]) <= ARTICLES
-        if (
-            not span
-            or not bare
-            or set(rest[place : place + 1]) & {*words("auxiliaries"), "only", "preferred", "instead"}
-        ):
-            break
-        items.append(span)
-        if closes:
-            return items, True
-    return items, False
+def _refuse_before(sentence: Sentence, before: list[str], after: list[str], *, is_verdict: bool) -> None:
+    spans, start = things_before(sentence, before)
+    gap = set(before[len(before) - next((at for at, token in enumerate(before[::-1]) if not is_filler(token)), 0) :])
+    # It reaches into another clause only after "if it has a snap, ..." or "snaps? No."
+    opening = before[max(_clause_start(before[:start]) - 1, 0) : start][:2]
+    is_introduced = bool({"if", "anything", "as"} & set(opening))
+    reaches = is_introduced or (is_verdict and gap <= set(BREAKS)) or not gap & {*CLAUSE_ENDS, "and", "that", "which"}
+    if spans and reaches and not sentence.narrows and not names_goods(sentence, [*before[:start], *after]):
+        # These words are all that was asked for, so at most the last of them is meant.
+        last = spans[-1][-1]
+        reaches = not names_goods(sentence, spans[0]) or (is_verdict and not gap & CLAUSE_ENDS)
+        if reaches and names_goods(sentence, spans[0][:-1]):
+            spans, start = [[last]], len(before) - 1 - before[::-1].index(last)
+    if spans and reaches:
+        rest = after[_clause_length(after, ends={*CLAUSE_ENDS, "and", "i", "we"}) :]
+        is_remark = sentence.narrows or names_goods(sentence, [*before[:start], *rest])
+        _refuse(sentence, spans, [*before[:start], STOP], rest if is_remark else after)
+    else:
+        sentence.text = joined([*before, STOP, *after])
 
 
-def _kinds(sentence: Sentence, span: Sequence[str]) -> set[str]:
-    value = spoken(span[: _value_length(sentence, span)])
-    return {attribute.name for attribute in sentence.catalogue.attributes_with(value) if not attribute.groups}
-
-
-def _preceding(sentence: Sentence, tokens: list[str], *, is_verdict: bool) -> tuple[list[list[str]], list[str]]:
-    """The things that a clause such as "snaps are out" is about, and the tokens that are left before them."""
-    end = len(tokens)
-    while end and is_filler(tokens[end - 1]):
-        end -= 1
-    gap, start = set(tokens[end:]), end
-    while start and tokens[start - 1] not in _ENDS:
-        start -= 1
-    # It reaches back into another clause only after "if it has a snap, ..." or "snaps? No."
-    introduced = tokens[start - 1 : start] == ["if"] or tokens[start : start + 1] in (["anything"], ["as"])
-    if gap & {*_ENDS, "and"} and not (introduced or (is_verdict and gap <= set(BREAKS))):
-        return [], tokens
-    if not is_verdict and not introduced and gap & {"that", "which", "with", *PRONOUNS - {"i", "we", "id"}}:
-        return [], tokens
-    spans: list[list[str]] = []
-    while end > start:
-        first = end
-        while first > start and not is_filler(tokens[first - 1]):
-            first -= 1
-        first = next((at for at in range(start, first) if _value_length(sentence, tokens[at:end]) == end - at), first)
-        if (
-            not _names_goods(sentence, tokens[:first])
-            and sentence.is_goods(tokens[first])
-            and not sentence.is_value(spoken(tokens[first:end]))
-        ):
-            # These words are all that was asked for, so at most the last of them is meant.
-            if not spans and end - first > 1 and not gap & _ENDS and is_verdict:
-                return [tokens[end - 1 : end]], tokens[: end - 1]
-            if spans or not is_verdict or gap & _ENDS:
-                break
-        spans.append(tokens[first:end])
-        tokens = tokens[:first]
-        if tokens[-1:] not in (["or"], ["and"], ["/"]) or len(tokens) < 2 or is_filler(tokens[-2]):
-            break
-        end = first - 1
-    return spans, tokens
-
-
-def _names_goods(sentence: Sentence, tokens: Sequence[str]) -> bool:
-    return sentence.narrows or any(sentence.is_goods(token) and not sentence.is_value(token) for token in tokens)
-
-
-def _divided(sentence: Sentence, span: list[str], cue: str) -> tuple[list[str], list[str]]:
-    """The phrases that a span refuses, and the words of it that still say what is wanted: "no snap | leather belt"."""
-    wanted = {key(token) for token in sentence.tokens if not is_filler(token)} | set(sentence.earlier_words)
-    if cue == "non" or not (
-        _names_goods(sentence, sentence.tokens) or len(span) == 1 or sentence.is_value(spoken(span))
+def _read_complaint(sentence: Sentence, complaint: re.Match[str]) -> bool:
+    """A clause that speaks ill refuses whatever it speaks of, unless its ill word is part of the goods' own title."""
+    before, after = sentence.text[: complaint.start()].split(), sentence.text[complaint.end() :].split()
+    start, end = _clause_start(before), _clause_length(after)
+    elsewhere = [*before[:start], STOP, *after[end:]]
+    if not sentence.narrows and not names_goods(sentence, elsewhere):
+        return False
+    catalogue = sentence.catalogue
+    spoken_of = [token for token in (*before[start:], *after[:end]) if sentence.is_goods(token)]
+    wanted = [*filter(sentence.is_goods, elsewhere), *sentence.earlier_words, *spoken_of]
+    is_bare = not any(map(is_filler, (*before[start:], *complaint[0].split(), *after[:end])))
+    titled = catalogue.mentioning(complaint[0])
+    if titled and is_bare and not titled.isdisjoint(with_most([catalogue.with_words(word) for word in wanted])):
+        return False
+    if (
+        titled
+        and spoken_of
+        and all(not titled.isdisjoint(catalogue.with_words(word)) for word in spoken_of)
+        and len(spoken_of) > 1
     ):
-        first = next((length for length in range(len(span), 1, -1) if sentence.is_value(spoken(span[:length]))), 1)
-        if cue == "non" or _names_goods(sentence, span[first:]):
-            return [spoken(span[:first])], span[first:]
-    phrases = _phrases(sentence, span, wanted)
-    return phrases or [spoken(span)], []
+        return False
+    sentence.text = joined(elsewhere)
+    for span in (before[start:], after[:end]):
+        sentence.criteria += [refusal_of(catalogue, phrase) for phrase in _phrases(sentence, span)]
+    return True
 
 
-def _phrases(sentence: Sentence, span: list[str], wanted: set[str]) -> list[str]:
+def _refuse(sentence: Sentence, spans: list[Span], before: list[str], after: list[str]) -> None:
+    sentence.text = joined([*before, *after])
+    # A refusal of something that the catalogue lacks is still shown, so that the buyer sees it was heard.
+    phrases = [phrase for span in spans for phrase in _phrases(sentence, span)] or map(spoken, spans[-1:])
+    sentence.criteria += [refusal_of(sentence.catalogue, phrase) for phrase in phrases]
+
+
+def _phrases(sentence: Sentence, span: Span) -> list[str]:
     """Cuts a span into the longest phrases that the catalogue has, without attributes' names and the goods' own."""
     catalogue = sentence.catalogue
-    if _value_length(sentence, span) == len(span):
-        return [spoken(span)]
+    wanted = {*map(key, filter(sentence.is_goods, sentence.tokens)), *sentence.earlier_words}
     found, place = [], 0
     while place < len(span):
         rest = span[place:]
-        length = _value_length(sentence, rest)
-        usable = next(
-            (at for at, token in enumerate(rest) if key(token) in wanted or catalogue.attribute(token)), len(rest)
-        )
-        if not length or not sentence.is_value(spoken(rest[:length])):
-            length = next(
-                (
-                    size
-                    for size in range(usable, 1, -1)
-                    if not is_filler(rest[size - 1]) and catalogue.mentioning(spoken(rest[:size]))
-                ),
-                1,
-            )
-        phrase = spoken(rest[:length])
-        if not is_filler(phrase) and (length > 1 or usable) and catalogue.hinting_at(phrase):
-            found.append(phrase)
-        place += length
+        length = value_length(sentence, rest)
+        if not (length and sentence.is_value(spoken(rest[:length]))) and not length == len(span) > 1:
+            usable = [key(token) in wanted or bool(catalogue.attribute(token)) for token in rest] + [True]
+            sizes = range(usable.index(True), 0, -1) if not is_filler(rest[0]) else ()
+            known = (size for size in sizes if size == 1 or catalogue.mentioning(spoken(rest[:size])))
+            length = next((size for size in known if not is_filler(rest[size - 1])), 0)
+        if length and catalogue.hinting_at(spoken(rest[:length])):
+            found.append(spoken(rest[:length]))
+        place += length or 1
     return found
+
+
+def _clause_start(tokens: list[str]) -> int:
+    return max((place + 1 for place, token in enumerate(tokens) if token in CLAUSE_ENDS), default=0)
+
+
+def _clause_length(tokens: list[str], ends: frozenset[str] | set[str] = CLAUSE_ENDS) -> int:
+    return next((place for place, token in enumerate(tokens) if token in ends), len(tokens))

@@ -6,20 +6,21 @@ from dataclasses import dataclass, field
 
 from enclave.search.catalogue import Catalogue
 from enclave.search.criteria import Criterion, Keyword, Wish
-from enclave.search.parsing.english import FILLER, pattern
+from enclave.search.parsing.english import FILLER, pattern, words
 from enclave.search.words import WORD, fold, key
 
 # A comma may continue a list. A stop ends the thought, and stands wherever a pass has taken words away.
 COMMA, STOP = ",", ";"
 BREAKS = (COMMA, STOP)
+CLAUSE_ENDS = frozenset(BREAKS) | words("clause_ends")
+# The sign of "belt -snap".
+MINUS = "¬"
 
 _SIGN = r"[$€£¥₹]"
 _SHORTHAND = [
-    (r"\bw/o\b", " without "),
-    (r"\bw/", " with "),
     (r"\bno\.\s*(?=\d)", " "),
     (r"\b(max|min|approx|excl|incl|vs)\.", r"\1 "),
-    (r"(?:^|(?<=[\s,;(]))[-!](?=[^\W\d_])", " ; non "),
+    (r"(?:^|(?<=[\s,;(]))[-!](?=[^\W\d_])", f" {MINUS} "),
     (r"!=|≠", " not "),
     (rf"(?:<=?|≤)(?=\s*(?:{_SIGN}|\d))", " under "),
     (rf"(?:>=?|≥)(?=\s*(?:{_SIGN}|\d))", " over "),
@@ -30,7 +31,7 @@ _SHORTHAND = [
     (r"\s[-–]+\s|--|—|[.](?=\s|$)|[!?()\[\]{}|\n]", " ; "),
     (r"[★⭐]+", " stars "),
 ]
-_TOKENS = re.compile(rf"{WORD}|[,;:/$‥]|(?<=\d)\s?\+")
+_TOKENS = re.compile(rf"{WORD}|[,;:/$‥{MINUS}]|(?<=\d)\s?\+")
 
 
 def tokens_of(text: str) -> list[str]:
@@ -66,6 +67,7 @@ class Sentence:
     narrows: bool = False
     criteria: list[Criterion] = field(default_factory=list)
     corrections: dict[str, str] = field(default_factory=dict)
+    unread: list[str] = field(default_factory=list)
 
     @property
     def tokens(self) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from enclave.search.catalogue import Catalogue, Pool
-from enclave.search.parsing.english import FILLER, KNOWN, UNITS, words
+from enclave.search.parsing.english import FILLER, GRAMMAR, KNOWN, UNITS, words
 from enclave.search.parsing.sentence import Sentence, is_filler, joined
 from enclave.search.words import key
 
@@ -14,7 +14,8 @@ _LONG_FILLER = sorted(word for word in FILLER if len(word) > 4)
 
 def mend_spelling(sentence: Sentence) -> None:
     catalogue, tokens = sentence.catalogue, _rejoined(sentence)
-    company = [catalogue.with_words(word) for word in (*filter(sentence.is_goods, tokens), *sentence.earlier_words)]
+    said = (word for word in (*tokens, *sentence.earlier_words) if word not in GRAMMAR and not word[0].isdigit())
+    company = list(filter(None, map(catalogue.with_words, said)))
     for place, token in enumerate(tokens):
         plain = is_filler(token) or token in KNOWN or key(token) in UNITS
         known = plain or not token.isalpha() or catalogue.hinting_at(token) or catalogue.attribute(token)
@@ -51,9 +52,9 @@ def _mended(catalogue: Catalogue, word: str, company: Sequence[Pool]) -> str | N
     near = [
         (edits, -friends(candidate), -len(catalogue.with_words(candidate)), candidate)
         for candidate, edits in _near(word, catalogue.vocabulary, 2 if len(word) > 7 else 1)
-        if not is_filler(candidate) and (friends(candidate) or len(word) >= (5 if company else 4) + 4 * (edits - 1))
+        if not is_filler(candidate) and (friends(candidate) or len(word) >= 4 + 4 * (edits - 1))
     ]
-    cues = [cue for cue, _ in _near(word, _CUES, 1)] if len(word) > 3 else []
+    cues = [cue for cue, _ in _near(word, _CUES, 1) if cue[0] in word[:2]] if len(word) > 3 else []
     filler = [other for other, _ in _near(word, _LONG_FILLER, 1)]
     if cues or (filler and not (near and min(near)[1])):
         return (cues or filler)[0]
