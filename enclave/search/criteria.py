@@ -118,6 +118,10 @@ def of_kind(kind: type[C], criteria: Iterable[Criterion]) -> list[C]:
     return [criterion for criterion in criteria if isinstance(criterion, kind)]
 
 
+def has_role(criterion: Criterion, role: Role) -> bool:
+    return isinstance(criterion, Keyword) and criterion.role == role
+
+
 def values_of(criterion: Criterion) -> tuple[str, ...]:
     match criterion:
         case Keyword(values=values) | Wish(values=values):

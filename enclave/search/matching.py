@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from enclave.search.catalogue import NOTHING, Catalogue, Pool, common
-from enclave.search.criteria import Criterion, Keyword, Limit, Ordering, Refusal, Wish, of_kind
+from enclave.search.criteria import Criterion, Keyword, Limit, Ordering, Refusal, Wish, has_role, of_kind
 from enclave.search.words import key
 
 # How many items an answer brings.
@@ -30,10 +30,10 @@ def relaxations(catalogue: Catalogue, criteria: Sequence[Criterion]) -> list[tup
     lifted = [
         (criterion, len(candidates(catalogue, [other for other in criteria if other != criterion])))
         for criterion in criteria
-        if isinstance(criterion, Wish | Refusal | Limit) or _is_subject(criterion)
+        if isinstance(criterion, Wish | Refusal | Limit) or has_role(criterion, "subject")
     ]
     # Giving up what was asked for always leaves the most, and is the last thing that a buyer wants.
-    return sorted(lifted, key=lambda pair: (pair[1] == 0, _is_subject(pair[0]), -pair[1]))
+    return sorted(lifted, key=lambda pair: (pair[1] == 0, has_role(pair[0], "subject"), -pair[1]))
 
 
 def having(catalogue: Catalogue, wanted: Keyword | Wish, *, loosely: bool = False) -> Pool:
@@ -56,7 +56,7 @@ def _having_value(catalogue: Catalogue, wanted: Keyword | Wish, value: str, loos
 
 def _described(catalogue: Catalogue, criteria: Sequence[Criterion]) -> Pool:
     """The items with every word; failing those, the items with the stated attributes and most words of the subject."""
-    subject = [keyword for keyword in of_kind(Keyword, criteria) if _is_subject(keyword)]
+    subject = [keyword for keyword in of_kind(Keyword, criteria) if keyword.role == "subject"]
     stated = [wish for wish in of_kind(Wish, criteria) if not wish.exact]
     wanted: list[Keyword | Wish] = [*subject, *stated]
     if not wanted:
@@ -78,7 +78,3 @@ def with_most(pools: Sequence[Pool]) -> Pool:
     counts = Counter(place for pool in pools for place in pool)
     most = max(counts.values(), default=0)
     return {place for place, count in counts.items() if count == most}
-
-
-def _is_subject(criterion: Criterion) -> bool:
-    return isinstance(criterion, Keyword) and criterion.role == "subject"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from enclave.search.catalogue import Catalogue, Pool
-from enclave.search.criteria import Criterion, Keyword, Order, Ordering, Wish, of_kind
+from enclave.search.criteria import Criterion, Keyword, Order, Ordering, Wish, has_role, of_kind
 from enclave.search.items import Item
 from enclave.search.words import key
 
@@ -60,7 +60,7 @@ def _terms(catalogue: Catalogue, criteria: Sequence[Criterion], pool: Pool) -> l
     wanted = [criterion for criterion in criteria if isinstance(criterion, Keyword | Wish)]
     terms: dict[str, _Term] = {}
     for criterion in wanted:
-        share = _ASIDE if isinstance(criterion, Keyword) and criterion.role == "aside" else 1.0
+        share = _ASIDE if has_role(criterion, "aside") else 1.0
         for value in criterion.values:
             close, anywhere = catalogue.with_words(value), catalogue.hinting_at(value)
             mentions = dict.fromkeys(pool & anywhere, _REMOTE) | dict.fromkeys(pool & close, _FACT)

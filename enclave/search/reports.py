@@ -91,6 +91,8 @@ def _summary(result: Result, *, terse: bool) -> Report:
 def _found(result: Result, length: int, listed: int) -> Report:
     if result.question:
         return {"question": _question(result.question, len(result.search.asked))}
+    if not result.catalogue.items:
+        return {"relax": [], "note": "The catalogue is empty. The operator can import products or a price list."}
     if not result.pool:
         return {"relax": [{"value": each.chip.label, "count": each.count} for each in result.relax]}
     return {

@@ -16,15 +16,17 @@ from enclave.search.criteria import (
     NoPreference,
     Order,
     Ordering,
-    Refusal,
     Wish,
-    attribute_of,
+    has_role,
+    of_kind,
     values_of,
 )
 from enclave.search.parsing import refusal_of
 from enclave.search.words import key
 
 _NAMES_SHOWN = 30
+# Each of these has the last word on its attribute.
+_SETTLING = (Limit, Wish, NoPreference)
 
 
 @dataclass(frozen=True)
@@ -81,10 +83,15 @@ def wish_for(attribute: Attribute, values: Sequence[str]) -> Wish:
 
 def merged(older: Sequence[Criterion], newer: Sequence[Criterion]) -> list[Criterion]:
     """Both, except that the newer wins wherever the two speak of the same thing."""
-    kept = [rest for old in older if (rest := _left_of(old, newer))]
-    limits = {old.attribute: old for old in older if isinstance(old, Limit)}
+    limits = {old.attribute: old for old in of_kind(Limit, older)}
     newer = [_within(limits.get(new.attribute), new) if isinstance(new, Limit) else new for new in newer]
-    return list(dict.fromkeys([*kept, *newer]))
+    for new in newer:
+        older = [left for old in older if (left := _left_of(old, new))]
+    # Naming the goods again, as in "a brown belt", must not make a mere detail of them.
+    named = [old.values for old in of_kind(Keyword, older) if old.role == "subject"]
+    return list(
+        dict.fromkeys([*older, *(new for new in newer if not (isinstance(new, Keyword) and new.values in named))])
+    )
 
 
 def without_value(criterion: Criterion, value: str) -> Criterion | None:
@@ -95,27 +102,17 @@ def without_value(criterion: Criterion, value: str) -> Criterion | None:
     return criterion.model_copy(update={"values": rest}) if rest else None
 
 
-def _left_of(old: Criterion, newer: Sequence[Criterion]) -> Criterion | None:
+def _left_of(old: Criterion, new: Criterion) -> Criterion | None:
+    if isinstance(old, Ordering) and isinstance(new, Ordering):
+        return None
+    if isinstance(old, _SETTLING) and isinstance(new, _SETTLING):
+        return None if key(old.attribute or "") == key(new.attribute or "") else old
+    if (isinstance(old, Keyword) and isinstance(new, Keyword)) or has_role(new, "aside"):
+        return old
     left: Criterion | None = old
-    for new in newer:
-        match left, new:
-            case (Ordering(), Ordering()):
-                return None
-            case (Limit() | Wish() | NoPreference(), Limit() | Wish() | NoPreference()) if _replaces(new, old):
-                return None
-            case (Keyword() | Wish() | Refusal() as spoken, Keyword() | Wish() | Refusal()) if _is_firm(new):
-                for value in values_of(new):
-                    left = left and without_value(spoken if left is old else left, value)
+    for value in values_of(new):
+        left = left and without_value(left, value)
     return left
-
-
-def _is_firm(criterion: Criterion) -> bool:
-    """A word in passing takes nothing back."""
-    return not isinstance(criterion, Keyword) or criterion.role != "aside"
-
-
-def _replaces(new: Criterion, old: Criterion) -> bool:
-    return key(attribute_of(new) or "") == key(attribute_of(old) or "")
 
 
 def _within(old: Limit | None, new: Limit) -> Limit:

@@ -11,8 +11,8 @@ WORD = rf"{NUMBER}|[{_IDEOGRAPHS}]|[^\W\d_][^\W_{_IDEOGRAPHS}]*"
 _WORDS = re.compile(WORD)
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _SIGNS = str.maketrans({"™": "", "’": "'", "‘": "'", "´": "'", "`": "'", "”": '"', "″": '"', "×": "x", "&": " and "})
-_SHORTHAND = re.compile(r"""(?<=\d)(?:(?:"|'')-?|x(?=\d))|\bw/(?:o\b)?""")
-_LONGHAND = dict.fromkeys(('"', '"-', "''", "''-"), " inch ") | {"x": " x ", "w/": "with ", "w/o": "without"}
+_SHORTHAND = re.compile(r"""(?<=\d)(?:(?:"|'')-?|in\b|x(?=\d))|\bw/(?:o\b)?""")
+_LONGHAND = dict.fromkeys(('"', '"-', "''", "''-", "in"), " inch ") | {"x": " x ", "w/": "with ", "w/o": "without"}
 _SAME_WORD = {
     "aluminium": "aluminum",
     "centre": "center",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from enclave.search.catalogue import Catalogue
-from enclave.search.criteria import Criterion, Keyword, Wish
+from enclave.search.criteria import Criterion, Wish, has_role
 from enclave.search.parsing import idioms, indifference, limits, names, orderings, refusals, spelling, wishes
 from enclave.search.parsing.refusals import refusal_of
 from enclave.search.parsing.sentence import Sentence, joined, spoken, tokens_of
@@ -45,7 +45,7 @@ class Parse:
 
 def parse(request: str, catalogue: Catalogue, earlier: Sequence[Criterion] = (), question: str | None = None) -> Parse:
     """With `earlier` criteria the request adds to a search, and may be an answer to its `question`."""
-    narrows = any(isinstance(each, Wish) or (isinstance(each, Keyword) and each.role == "subject") for each in earlier)
+    narrows = any(isinstance(each, Wish) or has_role(each, "subject") for each in earlier)
     return _run(Sentence(_tokenised(request), catalogue, earlier, question, narrows))
 
 

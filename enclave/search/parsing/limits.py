@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from enclave.search.criteria import LEAD_TIME, PRICE, RATING, Limit
-from enclave.search.parsing.english import UNITS, pattern
+from enclave.search.parsing.english import UNITS, pattern, words
 from enclave.search.parsing.figures import value_of, write_figures
 from enclave.search.parsing.sentence import Sentence, is_filler
 from enclave.search.words import NUMBER, key
 
 # "Around $50" is $40 to $60.
 _NEAR = Decimal("0.2")
+# Anything larger is a barcode.
+_LARGEST = 10**9
 _DAYS = {"day": 1, "working day": 1, "business day": 1, "week": 7}
 
 _FIGURE = rf"\$?(?:{NUMBER})"
@@ -63,6 +65,8 @@ def _quantity(sentence: Sentence, said: re.Match[str]) -> _Quantity | None:
         scaled = tuple(figure * times for figure in figures)
         return _Quantity(attribute, scaled, said.start(), said.end() + len(unit), between or bool(alone))
 
+    if figures[-1] > _LARGEST:
+        return None
     if "$" in said[0]:
         return counting(PRICE, alone=True)
     stars = pattern(_STARS).match(after)
@@ -105,12 +109,23 @@ def _take(sentence: Sentence, quantity: _Quantity) -> str | None:
     start, end, kept = lead.start() if lead else quantity.start, after.end() if after else quantity.end, ""
     if side in ("less", "more"):
         start, kept, denied = _denial(sentence, start, side)
-        if too_far := pattern(_TOO_FAR).match(text, end):
+        if too_far := pattern(_TOO_FAR).match(text, end) or (side == "more" and _remark(sentence, start, end)):
             end, denied = too_far.end(), True
         side = "high" if (side == "less") != denied else "low"
     lead_in = pattern(_LEAD_INS.get(quantity.attribute, "$")).search(text, 0, start)
     sentence.cut(lead_in.start() if lead_in else start, end, kept)
     return side
+
+
+def _remark(sentence: Sentence, start: int, end: int) -> re.Match[str] | None:
+    """The rest of "anything over $50 blows the budget" or "if it is over $50, ...", whatever its words."""
+    opening = pattern("(?:^| [,;]| and| but|(?P<condition> if))(?: <remarked_on>)* ?$").search(sentence.text, 0, start)
+    rest = pattern("(?: [^,; ]+)*").match(sentence.text, end)
+    if not opening or not rest or pattern("<approval> ").search(f"{rest[0]} "):
+        return None
+    first = next(iter(rest[0].split()), "and")
+    is_verb = first in words("auxiliaries") or (not is_filler(first) and not sentence.is_goods(first))
+    return rest if opening["condition"] or is_verb else None
 
 
 def _bounds(figures: tuple[Decimal, ...], side: str) -> dict[str, Decimal]:
@@ -127,13 +142,16 @@ def _denial(sentence: Sentence, cue: int, side: str) -> tuple[int, str, bool]:
     if denial is None:
         return cue, "", False
     between = text[denial.end() :].split()
-    words = [word for word in between if not is_filler(word) and word not in ("cent", "penny", "dime", "dollar")]
-    if not words:
+    content = [word for word in between if not is_filler(word) and word not in ("cent", "penny", "dime", "dollar")]
+    has_object = (
+        denial[0] in ("no", "without") and between and between[-1] not in ("price", "prices", "one", "item", "items")
+    )
+    if not content and not (has_object and side == "less"):
         return denial.start(), "", True
     # In "a belt with no snap under $50" the denial has found its object already.
     named = sentence.narrows or any(map(sentence.is_goods, text[: denial.start()].split()))
     is_verb = pattern("<negated_verb>").fullmatch(denial[0])
     spends = is_verb and (len(between) == 1 or pattern(" (?:<priced>|go|going) $").search(text))
-    if not spends and (side == "less" or (named and any(map(sentence.is_goods, words)))):
+    if not spends and (side == "less" or (named and any(map(sentence.is_goods, content)))):
         return cue, "", False
     return denial.start(), "" if named else " ".join(between), True

@@ -42,8 +42,11 @@ def _quotation(sentence: Sentence, tokens: list[str], start: int) -> int:
         while end > start and (is_filler(tokens[end - 1]) or pattern(_INSTRUCTS).match(f" {tokens[end - 1]} ")):
             end -= 1
     span = tokens[start:end]
-    is_long = len(list(filter(key, span))) >= (_QUOTATION - 1 if is_whole else _QUOTATION)
-    return len(span) if is_long and pattern(_INSTRUCTS).search(joined(span)) else 0
+    if not pattern(_INSTRUCTS).search(joined(span)):
+        return 0
+    # A short title counts too, unless a pair of its words explains it: other mints are "sugar free" as well.
+    is_short_title = is_whole and len(span) > 2 and not any(_pair(sentence, tokens, at) for at in range(start, end))
+    return len(span) if is_short_title or len(list(filter(key, span))) >= _QUOTATION else 0
 
 
 def _value(sentence: Sentence, tokens: list[str], start: int) -> int:

@@ -52,7 +52,7 @@ def _mended(catalogue: Catalogue, word: str, company: Sequence[Pool]) -> str | N
     near = [
         (edits, -friends(candidate), -len(catalogue.with_words(candidate)), candidate)
         for candidate, edits in _near(word, catalogue.vocabulary, 2 if len(word) > 7 else 1)
-        if not is_filler(candidate) and (friends(candidate) or len(word) >= 4 + 4 * (edits - 1))
+        if not is_filler(candidate) and (friends(candidate) or len(word) >= (5 if company else 4) + 4 * (edits - 1))
     ]
     cues = [cue for cue, _ in _near(word, _CUES, 1) if cue[0] in word[:2]] if len(word) > 3 else []
     filler = [other for other, _ in _near(word, _LONG_FILLER, 1)]

@@ -26,7 +26,7 @@ class Term:
     in_passing: bool = False
 
 
-@dataclass
+@dataclass(eq=False)
 class Run:
     """Terms that stand side by side."""
 
@@ -70,7 +70,7 @@ def _open_run(previous: Run | None, clause: list[str], lead: list[str]) -> Run:
         return Run(clause, lead)
     is_purpose = lead[:1] in (["for"], ["as"]) and set(lead[1:2]) & (ARTICLES | POSSESSIVES)
     is_reason = {"because", "since"} & set(lead) or POSSESSIVES & set(lead[-2:]) or lead[-1:] == ["to"]
-    goes_on = previous and previous.is_context and not {*ASKING, "in", "with"} & set(lead)
+    goes_on = previous and previous.is_context and len(lead) < 3 and not {*ASKING, "in", "with"} & set(lead)
     return Run(clause, lead, is_context=bool(is_purpose or is_reason or goes_on))
 
 
@@ -92,6 +92,8 @@ def _term_at(sentence: Sentence, tokens: list[str], place: int) -> tuple[Term | 
         if tokens[place - 1 : place] in (["from"], ["by"]) and (maker := _maker(catalogue, text)):
             return maker, len(span)
     text = spoken([token])
+    if catalogue.attribute(text) and not catalogue.mentioning(text):
+        return None, 1
     if not is_filler(token):
         return Term(text, catalogue.mentioning(text) or catalogue.hinting_at(text)), 1
     pairs = (pair for pair in (tokens[max(place - 1, 0) : place + 1], tokens[place : place + 2]) if all(map(key, pair)))

@@ -1,9 +1,10 @@
 """What is wanted: the words that are left, as stated attributes and keywords."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from enclave.search.catalogue import Catalogue, Pool, common
-from enclave.search.criteria import Keyword, Role, Wish
+from enclave.search.criteria import Keyword, Role, Wish, has_role
 from enclave.search.matching import having, with_most
 from enclave.search.parsing.english import ARTICLES, pattern
 from enclave.search.parsing.sentence import BREAKS, Sentence, is_filler, joined, spoken
@@ -46,17 +47,27 @@ def _is_stated(sentence: Sentence, run: Run) -> bool:
 def _weight(sentence: Sentence, run: Run, runs: Sequence[Run]) -> float:
     """How likely the run is to name the goods: chiefly, how much of the whole request its items bear out."""
     pool = with_most(_holders(run))
-    others = (holders for other in runs if other is run or not other.is_context for holders in _holders(other))
-    own = sum(not holders.isdisjoint(pool) for holders in _holders(run))
-    support = (own + sum(not holders.isdisjoint(pool) for holders in others)) / 2
+    # A word that was mended, or that only a description has, may be any word of English.
+    borne_out = [term.text for term in run.terms if not term.in_passing and not term.holders.isdisjoint(pool)]
+    own = sum(1 if sentence.is_goods(text) and text not in sentence.corrections.values() else 0.5 for text in borne_out)
+    others = sum(not holders.isdisjoint(pool) for other in runs if other is not run for holders in _holders(other))
+    support = own + 0.3 * min(others, 3)
     is_detail = bool(_DESCRIBING & set(run.lead[-2:]))
     if _is_stated(sentence, run):
         return support * (0.01 if is_detail else 0.4)
+    known = [other for other in runs if any(_holders(other)) and not _is_stated(sentence, other)]
+    comes_after = any(other.clause is run.clause for other in takewhile(lambda other: other is not run, known))
     is_kind = any(each.groups for term in run.terms for each in sentence.catalogue.attributes_with(term.text))
-    is_asked = bool(ASKING & set(run.lead))
-    has_article = bool(ARTICLES & set(run.lead[-1:]))
-    weight = support + 0.5 * is_kind + 0.9 * is_asked + 0.1 * has_article - 0.5 * (is_detail and run is not runs[0])
-    return weight * (0.4 if run.is_context else 1)
+    signs = (
+        (0.9, ASKING & set(run.lead)),
+        (0.45, known and run.clause is known[0].clause),
+        (0.5, is_kind),
+        (0.2, ARTICLES & set(run.lead[-1:])),
+        (-0.7, is_detail and comes_after),
+        (-0.8, run.is_context),
+    )
+    # "A belt for my big wedding party" is about the belt, unless the party has far more words on its side.
+    return support * (0.6 if run.is_context and comes_after else 1) + sum(weight for weight, holds in signs if holds)
 
 
 def _is_unclear(sentence: Sentence, run: Run, subject: Run | None, goods: Pool) -> bool:
@@ -95,7 +106,7 @@ def _add(catalogue: Catalogue, wanted: list[Keyword | Wish], new: Keyword | Wish
             is_either = old.attribute == new.attribute and (follows_or or not is_both)
         else:
             is_either = follows_or and place == len(wanted) - 1 and type(old) is type(new)
-        if is_either:
+        if is_either or (new.values == old.values and not has_role(old, "aside") and not has_role(new, "subject")):
             wanted[place] = old.model_copy(update={"values": tuple(dict.fromkeys(old.values + new.values))})
             return
     wanted.append(new)

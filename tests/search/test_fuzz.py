@@ -1,0 +1,72 @@
+"""Seeded, so that a failure can be run again."""
+
+import random
+
+import pytest
+
+from enclave.search import PRICE, Keyword, Limit, Refusal, Result, Search, Wish, of_kind, parse
+from enclave.search.parsing.english import KNOWN
+from scripts.search_benchmark import PHRASINGS
+from tests.search.goods import CATALOGUE
+
+DEBRIS = [
+    "$",
+    "€50",
+    "1,2,3",
+    "9" * 40,
+    "0",
+    ".",
+    ",",
+    ",",
+    ";",
+    ":",
+    "-",
+    "+",
+    "/",
+    "(",
+    "'",
+    '"',
+    "_",
+    "\\",
+    "¬",
+    "‥",
+]
+DEBRIS += ["\x00", "\ud83d", "²", "½", "٣", "İ", "ß", "革", "🙂", "<end>", "\\1", "4.5", "50", "k", "4 stars", "3 days"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_jumble_of_words_is_read_the_same_way_twice_and_can_be_stored(seed):
+    chance = random.Random(seed)
+    cues = ["no", "not", "or", "and", "but", "with", "non", "any", "is", "out", "dont", "free", "over", "a", "if"]
+    sources = [sorted(KNOWN), CATALOGUE.vocabulary, DEBRIS, cues]
+    for _ in range(200):
+        request = chance.choice((" ", " ", "")).join(
+            chance.choice(chance.choice(sources)) for _ in range(chance.randrange(14))
+        )
+        parsed = parse(request, CATALOGUE)
+        assert parsed == parse(request, CATALOGUE), request
+        search = Search(criteria=parsed.criteria)
+        assert Search.model_validate_json(search.model_dump_json()) == search, request
+        result = Result(CATALOGUE, search, "USD")
+        assert len(result.items) == len(result.pool), request
+        assert all(chip.label for chip in result.understood), request
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_clauses_mean_the_same_in_any_order_and_wording(seed):
+    chance, phrasings = random.Random(seed), PHRASINGS["development"]
+    for _ in range(250):
+        amount, refused = chance.randrange(10, 60), chance.choice(("snap", "red", "navy blue", "Dunmore", "classic"))
+        clauses = [
+            chance.choice(phrasings["wanting"]).format(goods="belt"),
+            chance.choice(phrasings["stating"]).format(attribute="material", value="leather"),
+            chance.choice(phrasings["budget"]).format(amount=amount),
+            chance.choice(phrasings["refusing"] + phrasings["refusing_maker"]).format(value=refused),
+        ]
+        chance.shuffle(clauses)
+        request = chance.choice((str.lower, str.upper, str))(chance.choice((", ", ". ", "; ")).join(clauses))
+        criteria = parse(request, CATALOGUE).criteria
+        assert of_kind(Limit, criteria) == [Limit(attribute=PRICE, high=amount)], request
+        assert refused.lower() in [refusal.value.lower() for refusal in of_kind(Refusal, criteria)], request
+        assert [wish.values for wish in of_kind(Wish, criteria)] == [("leather",)], request
+        assert Keyword(values=("belt",)) in criteria, request
