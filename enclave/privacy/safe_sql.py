@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 import duckdb
 
 from enclave.errors import EnclaveError
-from enclave.privacy.sql import allowed, tree
+from enclave.privacy.sql import allowed, growth, tree
 from enclave.privacy.sql.tree import Node, fold, refusal
 from enclave.privacy.sql.vocabulary import RELATIONS
 from enclave.store import Reader
@@ -24,6 +24,7 @@ _UNKNOWN_COLUMN = re.compile(r"Referenced column|does not have a column|not foun
 def safe_tree(sql: str) -> Node:
     query = tree.parse(sql)
     allowed.check(query)
+    growth.check(query)
     return query
 
 

@@ -1,6 +1,7 @@
 """SQL as DuckDB's own parser reads it, so that what is checked is what will run."""
 
 import json
+import re
 import string
 import threading
 from collections.abc import Callable, Iterator
@@ -18,6 +19,12 @@ LONGEST = 20_000
 DEEPEST = 120
 TOO_DEEP = "The query is nested too deeply. Flatten it, for example with IN (...) in place of a long chain of ORs."
 
+# Stands in for the list of a PIVOT that has none.
+UNLISTED = "\x01"
+
+_LARGEST_TREE = 4_000_000
+_WORD = re.compile(rb"\w+|.", re.DOTALL)
+_AFTER_PIVOT_COLUMN = {",", ")", ";", "", "using", "group", "order", "limit"}
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _converting = threading.Lock()
 
@@ -35,10 +42,13 @@ def parse(sql: str) -> Node:
     """The one SELECT in `sql`."""
     if len(sql) > LONGEST:
         raise refusal(f"The query is longer than {LONGEST:,} characters. Ask several smaller questions.")
-    if "\0" in sql or sql.encode(errors="replace").decode() != sql:
+    if not _is_short_text(sql):
         raise EnclaveError("The query holds a character that is not text.")
+    _forbid_nested_case_subjects(sql)
+    if len(serialised := _convert("json_serialize_sql", sql)) > _LARGEST_TREE:
+        raise refusal(TOO_DEEP)
     try:
-        parsed = json.loads(_convert("json_serialize_sql", sql))
+        parsed = json.loads(serialised)
     except RecursionError:
         raise refusal(TOO_DEEP) from None
     if parsed["error"]:
@@ -53,6 +63,45 @@ def parse(sql: str) -> Node:
 
 def render(query: Node) -> str:
     return _convert("json_deserialize_sql", json.dumps({"error": False, "statements": [{"node": query}]}))
+
+
+def parse_expression(sql: str) -> Node:
+    """For the guard's own SQL. Nothing checks it."""
+    node: Node = parse(f"SELECT {sql}")["select_list"][0]
+    return node
+
+
+def render_expression(node: Node) -> str:
+    """An expression as DuckDB writes it, which is also the name of a column that has no alias."""
+    return render({**_empty_select(), "select_list": [node]}).removeprefix("SELECT ")
+
+
+def with_pivot_lists(sql: str) -> str:
+    """Gives each PIVOT column that lists no values the list (UNLISTED), since DuckDB has no tree for it otherwise."""
+    if "pivot" not in fold(sql) or not _is_short_text(sql):
+        return sql
+    # For each open bracket: "" or how far its PIVOT has got.
+    stages, places, previous = [""], [], ""
+    for place, word in [*_words(sql), (len(sql.encode()), "")]:
+        if stages[-1] in ("on", "listed") and word in _AFTER_PIVOT_COLUMN:
+            places += [place] * (stages[-1] == "on")
+            stages[-1] = "on" if word == "," else ""
+        if word == "pivot" and previous != "as":
+            stages[-1] = "source"
+        elif (stages[-1], word) in (("source", "on"), ("on", "in")):
+            stages[-1] = "on" if word == "on" else "listed"
+        elif word == "(":
+            stages.append("")
+        elif word == ")" and len(stages) > 1:
+            stages.pop()
+        previous = word
+    source = sql.encode()
+    pieces = [source[start:end].decode() for start, end in zip([0, *places], [*places, None], strict=True)]
+    return f"\n IN ({text(UNLISTED)}) ".join(pieces)
+
+
+def column(name: str) -> Node:
+    return {"class": "COLUMN_REF", "type": "COLUMN_REF", "alias": "", "column_names": [name]}
 
 
 def text(value: str) -> str:
@@ -92,6 +141,39 @@ def literal(node: Node) -> str | None:
 def whole_number(node: Node) -> int | None:
     is_whole = node.get("class") == "CONSTANT" and node["literal"]["kind"] == "INTEGER"
     return int(node["literal"]["text"]) if is_whole else None
+
+
+def _is_short_text(sql: str) -> bool:
+    return len(sql) <= LONGEST and "\0" not in sql and sql.encode(errors="replace").decode() == sql
+
+
+def _words(sql: str) -> Iterator[tuple[int, str]]:
+    """The keywords and punctuation outside quotes and comments, each with its offset in bytes."""
+    source = sql.encode()
+    for place, kind in duckdb.tokenize(sql):
+        if kind in (duckdb.token_type.keyword, duckdb.token_type.operator) and (word := _WORD.match(source, place)):
+            yield place, word[0].decode(errors="replace").lower()
+
+
+def _forbid_nested_case_subjects(sql: str) -> None:
+    """The parser copies the x of `CASE x WHEN` into each branch, so nesting there doubles its work at each level."""
+    if fold(sql).count("case") < 3:
+        return
+    in_subject: list[bool] = []
+    for _, word in _words(sql):
+        if word == "case":
+            in_subject.append(True)
+            if sum(in_subject) > 2:
+                raise refusal(TOO_DEEP)
+        elif in_subject and word == "when":
+            in_subject[-1] = False
+        elif in_subject and word == "end" and not in_subject[-1]:
+            in_subject.pop()
+
+
+@cache
+def _empty_select() -> Node:
+    return parse("SELECT 1")
 
 
 @cache

@@ -45,6 +45,10 @@ TEXTS = _names("""
     split split_part starts_with str_split string_split string_split_regex string_to_array strip_accents strlen
     strpos substr substring suffix translate trim ucase upper
 """)
+TESTS_OF_TEXT = _names("""
+    ~~ !~~ ~~* !~~* ~~~ ^@ contains ends_with ilike_escape like_escape list_contains not_ilike_escape not_like_escape
+    prefix regexp_full_match regexp_matches starts_with suffix
+""")
 COLLECTIONS = _names("""
     array_contains array_extract array_has array_length array_position array_slice array_sort array_to_string
     cardinality element_at flatten generate_series list_apply list_avg list_concat list_contains list_count
@@ -74,3 +78,6 @@ RANKS = _names("cume_dist dense_rank ntile percent_rank rank rank_dense row_numb
 NEIGHBOURS = _names("first_value lag last_value lead nth_value")
 
 FUNCTIONS = SCALARS | AGGREGATES | RANKS | NEIGHBOURS
+
+# The most items in a series that is built as one list.
+LONGEST_SERIES = 10_000

@@ -1,0 +1,93 @@
+"""What an agent is told of the shop before it asks anything."""
+
+from typing import Any
+
+from enclave.privacy import crowd, exposure
+from enclave.privacy.limits import Limits
+from enclave.privacy.replies import Answer, compact
+from enclave.privacy.sql.vocabulary import RELATIONS
+from enclave.store import Profile, Reader, quote
+from enclave.store.columns import columns
+
+_ABOUT = {
+    "orders": "A row per order line. Aggregates only.",
+    "customers": "A row per customer. Aggregates only.",
+    "products": "The shop's catalogue. Open row by row.",
+    "offers": "What suppliers sell. Open row by row.",
+}
+_MEANINGS = {
+    "orders.status": "completed, pending, cancelled or returned",
+    "orders.product": "its name",
+    "orders.discount": "a fraction",
+    "orders.amount": "the line after discounts, whatever its status",
+    "orders.revenue": "amount, or 0 if cancelled or returned; sum this for sales",
+    "orders.cost": "of the whole line; 0 if cancelled or returned",
+    "products.reorder_level": "low when stock + on_order is below it",
+    "products.attributes": "e.g. attributes['brand'][1]",
+}
+_ENOUGH_LINES = 100_000
+
+
+def shared_columns(db: Reader, table: str) -> dict[str, str]:
+    """The columns that an agent may query, each with its kind: id, number, text, date and so on."""
+    for relation in exposure.PRIVATE:
+        if table == relation:
+            return {c.name: "id" if c.role == "id" else _kind(c.type) for c in columns(db, relation) if c.shared}
+    return {name: _kind(sql_type) for name, sql_type, *_ in db.rows(f"DESCRIBE main.{table}")}
+
+
+def briefing(db: Reader) -> Answer:
+    profile, limits = db.load(Profile), db.load(Limits)
+    tables = [_table(db, name) for name in RELATIONS]
+    first, last = _date_range(db, limits)
+    answer = {
+        "shop": profile.name,
+        "currency": profile.currency,
+        "first_day": first,
+        "last_day": last,
+        "tables": tables,
+        "rules": _rules(limits),
+    }
+    # Left to the cap, a shop with very many columns would lose whole tables. It loses its last columns instead.
+    while len(compact(answer).encode()) > limits.max_bytes - 64:
+        widest = max(tables, key=lambda table: len(table["columns"]))
+        if len(widest["columns"]) <= 20:
+            break
+        widest["columns"].popitem()
+        widest["more_columns"] = widest.get("more_columns", 0) + 1
+    return answer
+
+
+def _table(db: Reader, name: str) -> dict[str, Any]:
+    kinds = shared_columns(db, name)
+    filled = db.row("SELECT " + ", ".join(f"EXISTS (FROM main.{name} WHERE {quote(c)} IS NOT NULL)" for c in kinds))
+    described = {
+        column: "; ".join(filter(None, [kind, _MEANINGS.get(f"{name}.{column}") if has_values else "always NULL"]))
+        for (column, kind), has_values in zip(kinds.items(), filled, strict=True)
+    }
+    rows = db.value(f"SELECT count(*) FROM main.{name}")
+    return {"name": name, "about": _ABOUT[name], "rows": rows, "columns": described if rows else kinds}
+
+
+def _date_range(db: Reader, limits: Limits) -> tuple[object, ...]:
+    some = db.value(f"SELECT bit_or(mask) FROM (SELECT {crowd.line_mask()} AS mask FROM orders LIMIT {_ENOUGH_LINES})")
+    if "order_date" not in shared_columns(db, "orders") or not crowd.may_be_shown(some, limits.group_size):
+        return None, None
+    return db.row("SELECT min(order_date), max(order_date) FROM orders")
+
+
+def _rules(limits: Limits) -> str:
+    return (
+        "One DuckDB SELECT; CTEs, windows, ROLLUP and PIVOT work. Take last_day for today. "
+        "An id can be counted, joined to the same id, or grouped in an inner step; never shown or compared with a "
+        f"value. A row is hidden if it, or a figure in it, stands on fewer than {limits.group_size} customers: then "
+        "group more coarsely. For single lines' amounts use avg, median or quantiles from 0.1 to 0.9, not min or max. "
+        f"A reply holds at most {limits.max_rows} rows and {limits.max_bytes} bytes. Personal details and unshared "
+        "columns never reach you, but a card (add_table) can show them to the operator, customers.name for one."
+    )
+
+
+def _kind(sql_type: str) -> str:
+    if exposure.is_number(sql_type):
+        return "number"
+    return "map" if sql_type.startswith("MAP") else {"VARCHAR": "text"}.get(sql_type, sql_type.lower())

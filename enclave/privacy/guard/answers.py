@@ -1,0 +1,111 @@
+"""Runs a compiled query on the true data, and drops the final rows that stand on too few customers."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import duckdb
+
+from enclave.errors import EnclaveError
+from enclave.privacy import crowd, safe_sql
+from enclave.privacy.guard.pivots import MOST_COLUMNS
+from enclave.privacy.guard.queries import compile_query
+from enclave.privacy.guard.relations import Column, Query
+from enclave.privacy.guard.scalars import LONG_SERIES
+from enclave.privacy.guard.scope import Context, Job
+from enclave.privacy.guard.subqueries import HIDDEN_SCALAR
+from enclave.privacy.guard.values import forbid_ids
+from enclave.privacy.limits import Limits
+from enclave.privacy.sql import allowed, growth, tree, vocabulary
+from enclave.privacy.sql.tree import refusal
+from enclave.store import Reader
+from enclave.store.connection import storage_failure
+
+_ADVICE: dict[type[duckdb.Error], str] = {
+    duckdb.ConversionException: "A value would not convert. Check dates ('2025-03-01') and casts, or use TRY_CAST.",
+    duckdb.OutOfRangeException: "A number was out of range. Cast to DOUBLE, and give ln and sqrt no negatives.",
+    duckdb.OutOfMemoryException: "It needed too much memory. Narrow it, or aggregate before joining.",
+    duckdb.InvalidInputException: "A function was given a value that it cannot take, or a subquery gave several rows.",
+    duckdb.BinderException: "Check that each column is in GROUP BY or in an aggregate, and that the types fit.",
+}
+
+
+@dataclass(frozen=True)
+class Result:
+    columns: list[str]
+    rows: list[tuple[object, ...]]
+    # Rows of the true result that stand on too few customers.
+    hidden: int
+    # There are more rows that could be shown.
+    truncated: bool
+
+
+def ask(db: Reader, sql: str, limits: Limits) -> Result:
+    """What an agent may be told of a query's result. After an error the transaction may be over."""
+    node = tree.parse(tree.with_pivot_lists(sql))
+    allowed.check(node)
+    growth.check(node, any_series=True)
+    size = limits.group_size
+    try:
+        with safe_sql.time_limit(db):
+            query = compile_query(node, Context(Job(db, size, compile_query, partial(_rows_if_all_shown, db, size))))
+            return _run(db, query, size, limits.max_rows)
+    except RecursionError:
+        raise refusal(tree.TOO_DEEP) from None
+    except duckdb.Error as error:
+        raise storage_failure(error) or _explained(db, sql, error, size) from None
+
+
+def _run(db: Reader, query: Query, group_size: int, most: int) -> Result:
+    if query.personal:
+        raise refusal(
+            "That would list single orders or customers, and only totals may leave. Aggregate, as in "
+            "SELECT region, count(*), sum(revenue) FROM orders GROUP BY 1, and do not end on a GROUP BY of an id. "
+            "To show rows to the operator, use add_table or search_orders."
+        )
+    forbid_ids(query.values)
+    rows = db.rows(_visible_first(query, group_size, most + 1))
+    shown = [row[2:] for row in rows if row[0]]
+    return Result([column.name for column in query.columns], shown[:most], rows[0][1] if rows else 0, len(shown) > most)
+
+
+def _visible_first(query: Query, group_size: int, count: int) -> str:
+    """Each row is: whether it is shown, how many are not, and its cells, which are blank if it is hidden."""
+    terms = [term for term in query.order if term.value.tables]
+    wider = replace(query, columns=(*query.columns, *(Column("", term.value) for term in terms)))
+    rows = (wider if query.limit else replace(wider, order=())).table("result").query()
+    shown = crowd.all_pass(rows.all_masks, group_size)
+    cells, keys = rows.values[: len(query.columns)], rows.values[len(query.columns) :]
+    order = ["1 DESC", *(key.sql + term.manner for key, term in zip(keys, terms, strict=True)), "result.place"]
+    blanked = ", ".join(f"CASE WHEN shown THEN {cell.sql} END" for cell in cells)
+    return (
+        f"SELECT shown, count(*) FILTER (WHERE NOT shown) OVER (), {blanked} "
+        f"FROM (SELECT *, {shown} AS shown, row_number() OVER () AS place{rows.body}) AS result "
+        f"ORDER BY {', '.join(order)} LIMIT {count}"
+    )
+
+
+def _rows_if_all_shown(db: Reader, group_size: int, query: Query) -> list[tuple[object, ...]] | None:
+    result = _run(db, query, group_size, MOST_COLUMNS)
+    return None if result.hidden or result.truncated else result.rows
+
+
+def _explained(db: Reader, sql: str, error: duckdb.Error, group_size: int) -> EnclaveError:
+    """DuckDB's own words may quote a row, so they never pass. Binding the query as written finds what it can say."""
+    if HIDDEN_SCALAR in str(error):
+        return refusal(
+            f"A subquery's value stands on fewer than {group_size} customers, so it is hidden, and so is all that "
+            "depends on it. Widen the subquery: a longer period, or fewer conditions."
+        )
+    if LONG_SERIES in str(error):
+        return refusal(f"As a list, a series may have {vocabulary.LONGEST_SERIES:,} items. Put it in the FROM clause.")
+    with db.cursor.cursor() as fresh:
+        try:
+            safe_sql.bind(Reader(fresh), sql)
+        except EnclaveError as mistake:
+            if mistake.code == "invalid":
+                return mistake
+    kind = type(error).__name__.removesuffix("Exception")
+    advice = _ADVICE.get(type(error), "Try a simpler form of it.")
+    return EnclaveError(
+        f"The query failed ({kind} error; the details could quote an order, so they stay here). {advice}"
+    )

@@ -1,0 +1,135 @@
+"""PIVOT as filtered aggregates, and UNPIVOT as lists unnested side by side."""
+
+import copy
+import itertools
+from dataclasses import dataclass, replace
+
+from enclave.errors import EnclaveError
+from enclave.privacy.guard.expressions import expression, is_aggregate
+from enclave.privacy.guard.grouping import Grouping
+from enclave.privacy.guard.relations import Column, Query
+from enclave.privacy.guard.scope import Scope
+from enclave.privacy.guard.select_list import starred
+from enclave.privacy.guard.selects import grouped
+from enclave.privacy.guard.values import NO_MASK, Value, computed, forbid_ids, listed
+from enclave.privacy.sql import tree
+from enclave.privacy.sql.tree import UNLISTED, Node, fold, refusal, text
+
+MOST_COLUMNS = 100
+
+
+@dataclass(frozen=True)
+class _Heading:
+    name: str
+    tests: tuple[Node, ...]
+
+
+def pivoted(node: Node, rows: Scope, body: str) -> Query:
+    return _unpivot(node, rows, body) if node["unpivot_names"] else _pivot(node, rows, body)
+
+
+def _pivot(node: Node, rows: Scope, body: str) -> Query:
+    figures = node["aggregates"] or [tree.parse_expression("count(*)")]
+    sides = [_headings(pivot, rows, body) for pivot in node["pivots"]]
+    crossed = list(itertools.islice(itertools.product(*sides), MOST_COLUMNS + 1))
+    if len(crossed) * len(figures) > MOST_COLUMNS:
+        raise refusal(f"That PIVOT has more than {MOST_COLUMNS} columns. Use GROUP BY.")
+    used = {
+        fold(part["column_names"][-1])
+        for source in [*figures, *(key for pivot in node["pivots"] for key in pivot["pivot_expressions"])]
+        for part in tree.walk(source)
+        if "column_names" in part
+    }
+    keys = [column for column in rows.rows.columns if fold(column.name) not in used]
+    if node["groups"]:
+        keys = [Column(name, expression(tree.column(name), rows)) for name in node["groups"]]
+    groups = grouped(rows, [key.value for key in keys])
+    assert groups.grouping
+    columns = [Column(key.name, groups.grouping.shared(key.value)) for key in keys]
+    for headings, figure in itertools.product(crossed, figures):
+        suffix = [figure["alias"] or tree.render_expression(figure)] if figure["alias"] or len(figures) > 1 else []
+        name = "_".join([*(heading.name for heading in headings), *suffix])
+        tests = [test for heading in headings for test in heading.tests]
+        columns.append(Column(name, expression(_restricted(figure, tests), groups)))
+    return Query(tuple(columns), groups.grouping.sql(body), groups.masks, groups.personal)
+
+
+def _headings(pivot: Node, rows: Scope, body: str) -> list[_Heading]:
+    keys, headings = pivot["pivot_expressions"], []
+    for entry in pivot["entries"]:
+        if written := entry["star_expr"]:
+            values = tree.arguments(written) if written.get("function_name") == "row" else [written]
+        else:
+            values = [tree.parse_expression(text(str(value["value"]))) for value in entry["values"]]
+        if tree.literal(values[0]) == UNLISTED:
+            return _found_headings(keys[0], rows, body)
+        if len(values) != len(keys):
+            raise EnclaveError("Each entry of a PIVOT's IN list needs one value for each of its columns.")
+        name = entry["alias"] or "_".join(map(_heading_name, values))
+        headings.append(_Heading(name, tuple(map(_equals, keys, values))))
+    return headings
+
+
+def _found_headings(key: Node, rows: Scope, body: str) -> list[_Heading]:
+    """The values of a PIVOT without a list become column names, so each must be fit to show."""
+    value = expression(key, rows)
+    forbid_ids([value])
+    grouping = Grouping(rows.job.alias(), [value])
+    shared = grouping.shared(value)
+    name = Column("", replace(shared, sql=f"CAST({shared.sql} AS VARCHAR)"))
+    masks, steps = grouping.pooled(rows.masks), tuple(filter(None, (s.definition for s in rows.context.steps.values())))
+    query = Query((name,), f"{grouping.sql(body)} WHERE {shared.sql} IS NOT NULL", masks, steps=steps)
+    found = rows.job.rows_if_all_shown(query)
+    if found is None:
+        raise refusal(
+            "That PIVOT would have too many columns, or one for a group too small to show. "
+            "List the ones that you want: ON channel IN ('Web', 'Store')."
+        )
+    names = sorted(str(heading) for (heading,) in found)
+    return [_Heading(name, (_equals(key, tree.parse_expression(text(name))),)) for name in names]
+
+
+def _heading_name(value: Node) -> str:
+    while value["class"] == "CAST":
+        value = value["child"]
+    if value["class"] != "CONSTANT":
+        raise EnclaveError("A PIVOT's IN list must hold constants.")
+    return "NULL" if value["literal"]["kind"] == "NULL_LITERAL" else str(value["literal"]["text"])
+
+
+def _equals(key: Node, value: Node) -> Node:
+    return {"class": "COMPARISON", "type": "COMPARE_NOT_DISTINCT_FROM", "left": key, "right": value}
+
+
+def _restricted(figure: Node, tests: list[Node]) -> Node:
+    figure = copy.deepcopy(figure)
+    for call in [part for part in tree.walk(figure, lambda part: "node" not in part) if is_aggregate(part)]:
+        children = [*tests, *filter(None, [call.get("filter")])]
+        call["filter"] = {"class": "CONJUNCTION", "type": "CONJUNCTION_AND", "children": children}
+    return figure
+
+
+def _unpivot(node: Node, rows: Scope, body: str) -> Query:
+    (pivot, *more) = node["pivots"]
+    if more or len(node["unpivot_names"]) > 1:
+        raise refusal("UNPIVOT can make one column of values. Use UNION ALL for more.")
+    folded = [column for entry in pivot["entries"] for column in _folded(entry, rows)]
+    values = [column.value for column in folded]
+    kept = [column for column in rows.rows.columns if not any(column.value.sql == value.sql for value in values)]
+    masks = tuple(
+        f"unnest([{', '.join(value.masks[n] if n < len(value.masks) else NO_MASK for value in values)}])"
+        for n in range(max(len(value.masks) for value in values))
+    )
+    names = Column(pivot["unpivot_names"][0], Value(f"unnest([{', '.join(text(c.name) for c in folded)}])"))
+    cells = Column(node["unpivot_names"][0], replace(computed(f"unnest([{listed(values)}])", values), masks=masks))
+    long = Query((*kept, names, cells), body, rows.masks, rows.personal).table(rows.job.alias()).query()
+    return long if node["include_nulls"] else replace(long, body=f"{long.body} WHERE {long.values[-1].sql} IS NOT NULL")
+
+
+def _folded(entry: Node, rows: Scope) -> list[Column]:
+    written = entry["star_expr"] or tree.column(str(entry["values"][0]["value"]))
+    if written["class"] == "STAR":
+        return [Column(item.name, item.value(rows)) for item in starred(written, rows.rows)]
+    if written["class"] != "COLUMN_REF":
+        raise refusal("UNPIVOT takes plain columns. Compute them in a subquery first.")
+    return [Column(entry["alias"] or written["alias"] or written["column_names"][-1], expression(written, rows))]

@@ -1,0 +1,78 @@
+"""Compiles a whole query: its CTEs, then a SELECT or a set operation."""
+
+from dataclasses import replace
+
+from enclave.privacy.guard.relations import Column, Query, distinct_names
+from enclave.privacy.guard.scope import Context, Rows, Scope, Step
+from enclave.privacy.guard.select_list import Item, aliases_of, items_of, lookup
+from enclave.privacy.guard.selects import limit_of, modifier, order_of, selected
+from enclave.privacy.guard.set_operations import combined
+from enclave.privacy.guard.sources import filtered, rows_of
+from enclave.privacy.guard.values import SERIES, Value, merged
+from enclave.privacy.sql import tree
+from enclave.privacy.sql.tree import Node, fold, refusal
+
+
+def compile_query(node: Node, context: Context) -> Query:
+    definitions = []
+    for entry in node["cte_map"]["map"]:
+        step = _step(entry["value"]["query_node"], entry["value"]["aliases"], context)
+        context = replace(context, steps={**context.steps, fold(entry["key"]): step})
+        definitions.append(step.definition)
+    query = _select(node, context) if node["type"] == "SELECT_NODE" else _set_operation(node, context)
+    return replace(query, steps=tuple(definitions))
+
+
+def _select(node: Node, context: Context) -> Query:
+    rows = rows_of(node["from_table"], context)
+    items = items_of(node["select_list"], rows)
+    scope, body = filtered(Scope(context, rows, aliases=lookup(aliases_of(items))), node["where_clause"])
+    return selected(node, items, scope, body)
+
+
+def _set_operation(node: Node, context: Context) -> Query:
+    branches = [compile_query(child, context) for child in node["children"]]
+    query = combined(node, branches, context.job)
+    # ORDER BY may name a column as any branch does, or repeat an expression that one selects.
+    items = [Item(column.name, column.value) for column in query.columns]
+    names = {fold(c.name): item for b in reversed(branches) for c, item in zip(b.columns, items, strict=False)}
+    for term in modifier(node, "ORDER_MODIFIER").get("orders", ()):
+        if (
+            term["expression"]["class"] == "FUNCTION"
+            and fold(name := tree.render_expression(term["expression"])) in names
+        ):
+            term["expression"] = tree.column(name)
+    scope = Scope(context, Rows(columns=query.columns), query.masks, query.personal, aliases=lookup(names))
+    return query.sorted_by(order_of(node, items, scope), limit_of(node, context))
+
+
+def _step(node: Node, names: list[str], context: Context) -> Step:
+    alias = context.job.alias()
+    if node["type"] == "RECURSIVE_CTE_NODE":
+        return _recursive_step(node, names, alias, context)
+    query = _renamed(compile_query(node, context), names)
+    return Step(alias, query, f"{alias} AS ({query.select(query.slots)})")
+
+
+def _recursive_step(node: Node, names: list[str], alias: str, context: Context) -> Step:
+    """A calendar or a counter. Masks cannot be followed round a loop, so it may not read private rows."""
+    first = _renamed(compile_query(node["left"], context), names)
+    origins = merged("", first.values).origins | {SERIES}
+    itself = Query(tuple(Column(c.name, Value(f"c{n}", origins=origins)) for n, c in enumerate(first.columns)), "")
+    steps = {**context.steps, fold(node["cte_name"]): Step(alias, itself, "")}
+    rest = compile_query(node["right"], replace(context, steps=steps))
+    if first.all_masks or rest.all_masks or any(value.id for value in first.values + rest.values):
+        raise refusal(
+            "A recursive CTE cannot read orders or customers, except through a scalar subquery such as "
+            "(SELECT min(order_date) FROM orders). For a calendar, use generate_series."
+        )
+    if node["key_targets"] or node["modifiers"] or node["cte_map"]["map"]:
+        raise refusal("A recursive CTE must be a plain UNION of two SELECTs.")
+    sides = (f"({side.select(value.sql for value in side.values)})" for side in (first, rest))
+    return Step(alias, itself, f"{alias} AS ({(' UNION ALL ' if node['union_all'] else ' UNION ').join(sides)})")
+
+
+def _renamed(query: Query, names: list[str]) -> Query:
+    given = names[: len(query.columns)]
+    given = distinct_names([*given, *(column.name for column in query.columns[len(given) :])])
+    return replace(query, columns=tuple(map(Column, given, query.values)))

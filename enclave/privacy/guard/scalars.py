@@ -1,0 +1,177 @@
+"""Constants, operators and functions of one row."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from enclave.errors import EnclaveError
+from enclave.privacy.guard.values import (
+    MIXED,
+    NULL,
+    SERIES,
+    TYING_IDS,
+    Value,
+    answer_to,
+    common_id,
+    computed,
+    forbid_ids,
+    listed,
+    masks_of,
+    merged,
+    unique,
+)
+from enclave.privacy.sql import vocabulary
+from enclave.privacy.sql.tree import Node, fold, refusal, text
+from enclave.store import quote
+
+COMPARISONS = {
+    "COMPARE_EQUAL": "=",
+    "COMPARE_NOTEQUAL": "<>",
+    "COMPARE_LESSTHAN": "<",
+    "COMPARE_GREATERTHAN": ">",
+    "COMPARE_LESSTHANOREQUALTO": "<=",
+    "COMPARE_GREATERTHANOREQUALTO": ">=",
+    "COMPARE_DISTINCT_FROM": "IS DISTINCT FROM",
+    "COMPARE_NOT_DISTINCT_FROM": "IS NOT DISTINCT FROM",
+}
+LONG_SERIES = "enclave: long series"
+
+_NUMBER = re.compile(r"-?[\d_.]+([eE][-+]?\d+)?", re.ASCII)
+_OPEN_END = '"list_value"()'  # how the parser writes the missing end of a slice
+
+
+def constant(literal: Node) -> Value:
+    match literal["kind"], literal.get("text", ""):
+        case "NULL_LITERAL", _:
+            return NULL
+        case "STRING", written:
+            return Value(text(written))
+        case "BOOLEAN", written:
+            return Value("true" if written == "true" else "false")
+        case "INTEGER" | "NUMERIC", written if _NUMBER.fullmatch(written):
+            return Value(f"({written})" if written.startswith("-") else written)
+    raise refusal("Only plain numbers, text, dates and booleans can be written as constants.")
+
+
+def cast(value: Value, target: Node, lenient: bool) -> Value:
+    return computed(f"{'TRY_CAST' if lenient else 'CAST'}({value.sql} AS {_type(target)})", [value])
+
+
+def comparison(kind: str, left: Value, right: Value) -> Value:
+    if kind not in COMPARISONS:
+        raise refusal("That comparison is not available.")
+    require_comparable(left, right)
+    test = answer_to(f"({left.sql} {COMPARISONS[kind]} {right.sql})", [left, right])
+    ties = left.id in TYING_IDS and kind in ("COMPARE_EQUAL", "COMPARE_NOT_DISTINCT_FROM")
+    return replace(test, links=((left.tables, right.tables),)) if ties else test
+
+
+def require_comparable(left: Value, right: Value) -> None:
+    if left.id != right.id or left.id == MIXED:
+        forbid_ids([left, right])
+
+
+def between(value: Value, low: Value, high: Value) -> Value:
+    forbid_ids([value, low, high])
+    return answer_to(f"({value.sql} BETWEEN {low.sql} AND {high.sql})", [value, low, high])
+
+
+def case(checks: Sequence[tuple[Value, Value]], otherwise: Value) -> Value:
+    tests, results = [when for when, _ in checks], [*(then for _, then in checks), otherwise]
+    forbid_ids(tests)
+
+    def choose(options: list[str]) -> str:
+        branches = " ".join(f"WHEN {test.sql} THEN {option}" for test, option in zip(tests, options, strict=False))
+        return f"CASE {branches} ELSE {options[-1]} END"
+
+    # A row that takes a constant branch adds nobody to the crowd behind the other branches.
+    taken = [[mask if mask in result.masks else NULL.sql for result in results] for mask in masks_of(results)]
+    masks = [choose(options) if NULL.sql in options else options[0] for options in taken]
+    value = merged(choose([result.sql for result in results]), results)
+    decided = merged(value.sql, [value, *tests])
+    return replace(value, masks=unique(masks_of(tests), masks), tables=decided.tables, id=common_id(results))
+
+
+def operator(kind: str, values: list[Value]) -> Value:
+    first, *others = values
+    match kind:
+        case "OPERATOR_IS_NULL" | "OPERATOR_IS_NOT_NULL":
+            return answer_to(f"({first.sql} {kind.removeprefix('OPERATOR_').replace('_', ' ')})", values)
+        case "OPERATOR_COALESCE":
+            return replace(merged(f"coalesce({listed(values)})", values), id=common_id(values))
+    forbid_ids(values)
+    match kind:
+        case "CONJUNCTION_AND":
+            links = tuple(link for value in values for link in value.links)
+            return replace(answer_to(f"({' AND '.join(value.sql for value in values)})", values), links=links)
+        case "CONJUNCTION_OR":
+            return answer_to(f"({' OR '.join(value.sql for value in values)})", values)
+        case "OPERATOR_NOT":
+            return answer_to(f"(NOT {first.sql})", values)
+        case "COMPARE_IN" | "COMPARE_NOT_IN":
+            return answer_to(
+                f"({first.sql} {kind.removeprefix('COMPARE_').replace('_', ' ')} ({listed(others)}))", values
+            )
+    return merged(_accessor(kind, first, others), values)
+
+
+def function(name: str, values: list[Value], labels: list[str]) -> Value:
+    if name == "if" and len(values) == 3 and not any(labels):
+        return case([(values[0], values[1])], values[2])
+    sql = _call(name, values, labels)
+    if name in ("row", "||") and any(value.id for value in values):
+        return replace(merged(sql, values), id=MIXED)
+    value = computed(sql, values)
+    if name in vocabulary.TESTS_OF_TEXT:
+        return answer_to(sql, values)
+    return replace(value, origins=value.origins | {SERIES}) if name in vocabulary.TABLE_FUNCTIONS else value
+
+
+def _accessor(kind: str, first: Value, others: list[Value]) -> str:
+    match kind:
+        case "ARRAY_EXTRACT" | "ARRAY_SLICE":
+            return f"({first.sql})[{':'.join('' if end.sql == _OPEN_END else end.sql for end in others)}]"
+        case "STRUCT_EXTRACT":
+            return f"struct_extract({listed([first, *others])})"
+        case "ARRAY_CONSTRUCTOR":
+            return f"[{listed([first, *others])}]"
+        case "OPERATOR_TRY":
+            return f"TRY({first.sql})"
+    raise refusal("That operator is not available.")
+
+
+def _call(name: str, values: list[Value], labels: list[str]) -> str:
+    if name in vocabulary.OPERATORS and len(values) in (1, 2):
+        return f"({values[0].sql} {name} {values[1].sql})" if len(values) == 2 else f"({name} {values[0].sql})"
+    if name == "unnest":
+        if len(values) != 1:
+            raise EnclaveError("unnest takes one list.")
+        # The slice insists on a list. A struct would unnest into columns of its author's naming.
+        return f"unnest(({values[0].sql})[1:])"
+    if name in ("range", "generate_series") and values:
+        return _bounded_series(name, [value.sql for value in values])
+    labelled = (f"{quote(label)} := {v.sql}" if label else v.sql for label, v in zip(labels, values, strict=True))
+    return f"{quote(name)}({', '.join(labelled)})"
+
+
+def _bounded_series(name: str, given: list[str]) -> str:
+    """As a list, a series is built in one call, which neither the time limit nor the memory limit can stop."""
+    start, stop, step, *extra = ["0", given[0], "1"] if len(given) == 1 else [*given, "1"][: max(len(given), 3)]
+    furthest = f"{start} + {step} * {vocabulary.LONGEST_SERIES}::BIGINT"
+    too_long = f"{furthest} BETWEEN least({start}, {stop}) AND greatest({start}, {stop})"
+    checked = f"CASE WHEN {too_long} THEN error({text(LONG_SERIES)}) ELSE {stop} END"
+    return f"{name}({', '.join([start, checked, step, *extra])})"
+
+
+def _type(node: Node) -> str:
+    name = fold(node["type_name"])
+    details = [_type(part) if part["class"] == "TYPE" else _width(part) for part in node["children"]]
+    if name == "list":
+        return f"{''.join(details[:1])}[]"
+    return f"{name}({', '.join(details)})" if details else name
+
+
+def _width(node: Node) -> str:
+    if node["class"] != "CONSTANT":
+        raise EnclaveError("A type's width must be a number.")
+    return constant(node["literal"]).sql

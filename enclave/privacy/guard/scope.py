@@ -1,0 +1,158 @@
+"""What names mean at each place in a query. The guard resolves every one itself."""
+
+import difflib
+import itertools
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from enclave.errors import EnclaveError
+from enclave.privacy.guard.grouping import Grouping
+from enclave.privacy.guard.relations import Column, Query, Table
+from enclave.privacy.guard.values import Link, Masks, Value
+from enclave.privacy.sql.tree import Node, fold, refusal
+from enclave.store import Reader
+
+
+@dataclass
+class Job:
+    """What is shared while one statement is compiled."""
+
+    db: Reader
+    group_size: int
+    # Queries hold expressions, which hold queries. Passing the compiler in keeps the modules from a circle.
+    compile: "Callable[[Node, Context], Query]"
+    # Runs a query, and returns its rows or None if any is hidden.
+    rows_if_all_shown: Callable[[Query], list[tuple[object, ...]] | None]
+    relations: dict[str, tuple[Query, frozenset[str]]] = field(default_factory=dict)
+    _numbers: Iterator[int] = field(default_factory=itertools.count)
+
+    def alias(self) -> str:
+        if (number := next(self._numbers)) > 2000:
+            raise refusal("The query has too many parts. Ask several smaller questions.")
+        return f"t{number}"
+
+
+@dataclass(frozen=True)
+class Step:
+    """A CTE. `definition` is empty while a recursive one is being compiled."""
+
+    alias: str
+    query: Query
+    definition: str
+
+
+@dataclass(frozen=True)
+class Outside:
+    """The border between a subquery and the row that it runs for.
+
+    An outer mask aggregated inside would make DuckDB aggregate the outer query. So values cross without their masks,
+    and whatever comes back out stands on all that was `borrowed`.
+    """
+
+    find: Callable[[list[str]], Value | None]
+    borrowed: list[Value] = field(default_factory=list)
+
+    def lend(self, path: list[str]) -> Value | None:
+        if (value := self.find(path)) is None:
+            return None
+        self.borrowed.append(value)
+        return replace(value, masks=())
+
+
+@dataclass(frozen=True)
+class Context:
+    job: Job
+    steps: Mapping[str, Step] = field(default_factory=dict)
+    outside: Outside | None = None
+
+    def compile(self, query: Node) -> Query:
+        return self.job.compile(query, self)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A FROM clause."""
+
+    sql: str = ""
+    tables: tuple[Table, ...] = ()
+    # What * stands for, and what bare names mean. USING makes one column of two.
+    columns: tuple[Column, ...] = ()
+    # Those of the join conditions.
+    masks: Masks = ()
+    links: tuple[Link, ...] = ()
+
+    @classmethod
+    def of(cls, table: Table) -> "Rows":
+        return cls(table.sql, (table,), table.columns)
+
+    def find(self, path: list[str]) -> Value | None:
+        """The column that a name, with or without its table, stands for."""
+        columns = self.columns if len(path) == 1 else [c for table in self.called(path[0]) for c in table.columns]
+        wanted = fold(path[-1])
+        found = [column.value for column in columns if fold(column.name) == wanted]
+        if len(found) > 1:
+            owners = " or ".join(f"{t.name}.{path[-1]}" for t in self.tables if Rows.of(t).find(path[-1:]))
+            raise EnclaveError(f"The column {path[-1]} is ambiguous. Write {owners}.")
+        return found[0] if found else None
+
+    def called(self, name: str) -> list[Table]:
+        return [table for table in self.tables if fold(table.name) == fold(name)]
+
+    def forbid_withheld(self, path: list[str]) -> None:
+        if any(fold(path[-1]) in table.withheld for table in (self.tables if len(path) == 1 else self.called(path[0]))):
+            raise refusal(
+                f"The column {path[-1]} is private, so no answer can use it. get_schema lists the columns that you "
+                "can query. A card (add_table) can show any column to the operator."
+            )
+
+    def unknown(self, path: list[str]) -> EnclaveError:
+        if len(path) == 1 and self.called(path[0]):
+            return refusal(f"{path[0]} is a whole row. Name the columns that you want.")
+        names = [column.name for column in self.columns]
+        hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(path[-1][:100], names, n=1))
+        known = "".join(
+            f" The columns of {table.name or 'the subquery'}: {', '.join(column.name for column in table.columns)}."
+            for table in self.tables
+        )
+        quotes = "" if hint or len(path) > 1 else " Text goes in 'single quotes'."
+        return EnclaveError(f"There is no column {'.'.join(path)[:80]}.{hint}{quotes}{known}")
+
+
+@dataclass(frozen=True)
+class Scope:
+    context: Context
+    rows: Rows = field(default_factory=Rows)
+    # Who stands behind the existence of a row here, and whether it is one customer's.
+    masks: Masks = ()
+    personal: bool = False
+    tied: bool = False
+    # The select list's aliases, each compiled when and where it is used.
+    aliases: "Mapping[str, Callable[[Scope], Value]]" = field(default_factory=dict)
+    parameters: Mapping[str, Value] = field(default_factory=dict)
+    # After GROUP BY: the groups, and the scope of the rows that they are made of.
+    grouping: Grouping | None = None
+    ungrouped: "Scope | None" = None
+    # HAVING takes a name for an alias unless it is a group's key. Everywhere else, columns come first.
+    prefers_aliases: bool = False
+
+    @property
+    def job(self) -> Job:
+        return self.context.job
+
+    def find(self, path: list[str]) -> Value | None:
+        bare = fold(path[0]) if len(path) == 1 else ""
+        if bare in self.parameters:
+            return self.parameters[bare]
+        column = self.rows.find(path)
+        if column and self.grouping and column.sql in self.grouping.keys:
+            return self.grouping.matched(column)
+        if bare in self.aliases and (column is None or self.prefers_aliases):
+            return self.aliases[bare](self)
+        if column is None:
+            self.rows.forbid_withheld(path)
+        return column or (self.context.outside.lend(path) if self.context.outside else None)
+
+    def within(self) -> tuple[Context, list[Value]]:
+        """The context of a subquery here, and the list that will hold what it borrows."""
+        outside = Outside(self.find)
+        return replace(self.context, outside=outside), outside.borrowed

@@ -1,0 +1,102 @@
+"""A select list with its stars spelt out, whose items are compiled when and where they are used."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from enclave.errors import EnclaveError
+from enclave.privacy.guard.expressions import expression, is_aggregate
+from enclave.privacy.guard.relations import Column
+from enclave.privacy.guard.scope import Rows, Scope
+from enclave.privacy.guard.values import Value
+from enclave.privacy.sql import tree
+from enclave.privacy.sql.tree import Node, fold, refusal
+
+
+@dataclass
+class Item:
+    name: str
+    # What was written, or the column that a star brought.
+    source: Node | Value
+    # Earlier items, by alias. They are all that this one may refer to.
+    earlier: "dict[str, Item]" = field(default_factory=dict)
+    _compiled: dict[bool, Value] = field(default_factory=dict)
+
+    def value(self, scope: Scope) -> Value:
+        """Compiled once for the rows and once for their groups, so that a key is recognised whatever it holds."""
+        grouping = scope.grouping
+        if bool(grouping) not in self._compiled:
+            key = self.source if isinstance(self.source, Value) else self._compiled.get(False)
+            if grouping and key and key.sql in grouping.keys:
+                value = grouping.shared(key)
+            elif isinstance(self.source, Value):
+                value = self.source
+            else:
+                value = expression(self.source, replace(scope, aliases=lookup(self.earlier), prefers_aliases=False))
+            self._compiled[bool(grouping)] = value
+        return self._compiled[bool(grouping)]
+
+    def aggregates(self, rows: Rows) -> bool:
+        return isinstance(self.source, dict) and aggregates(self.source, rows, self.earlier)
+
+
+def items_of(nodes: list[Node], rows: Rows) -> list[Item]:
+    items: list[Item] = []
+    for node in nodes:
+        if node["class"] == "STAR":
+            items += starred(node, rows)
+        else:
+            items.append(Item(node["alias"] or _default_name(node, rows), node, aliases_of(items)))
+    return items
+
+
+def aliases_of(items: list[Item]) -> dict[str, Item]:
+    return {fold(item.name): item for item in items if isinstance(item.source, dict) and item.source["alias"]}
+
+
+def lookup(aliases: dict[str, Item]) -> dict[str, Callable[[Scope], Value]]:
+    return {name: item.value for name, item in aliases.items()}
+
+
+def aggregates(node: Node, rows: Rows, aliases: dict[str, Item]) -> bool:
+    """Whether an expression holds an aggregate of this query's, also by way of an alias."""
+    pending, seen = [(node, aliases)], set()
+    while pending:
+        node, aliases = pending.pop()
+        for part in tree.walk(node, lambda part: "node" not in part):
+            if is_aggregate(part):
+                return True
+            path = part.get("column_names", ())
+            item = aliases.get(fold(path[0])) if len(path) == 1 else None
+            if item and id(item) not in seen and isinstance(item.source, dict) and not rows.find(path):
+                seen.add(id(item))
+                pending.append((item.source, item.earlier))
+    return False
+
+
+def starred(star: Node, rows: Rows) -> list[Item]:
+    if star["expr"]:
+        raise refusal("COLUMNS with a pattern is not available. Name each column.")
+    tables = rows.called(star["relation_name"])
+    columns = [column for table in tables for column in table.columns] if star["relation_name"] else rows.columns
+    dropped = [rows.find([entry["table"], entry["column"]]) for entry in star["qualified_exclude_list"]]
+    excluded = set(map(fold, star["exclude_list"]))
+    replaced = {fold(entry["key"]): entry["value"] for entry in star["replace_list"]}
+    renamed = {fold(entry["key"]["column"]): entry["value"] for entry in star["rename_list"]}
+    known = {fold(column.name) for column in columns}.union(*(table.withheld for table in rows.tables))
+    if unknown := sorted((excluded | set(replaced) | set(renamed)) - known):
+        raise rows.unknown(unknown[:1])
+
+    def item(column: Column) -> Item:
+        return Item(renamed.get(fold(column.name), column.name), replaced.get(fold(column.name), column.value))
+
+    items = [item(column) for column in columns if fold(column.name) not in excluded and column.value not in dropped]
+    if not items:
+        raise EnclaveError("That * stands for no column. Check the table's name or alias.")
+    return items
+
+
+def _default_name(node: Node, rows: Rows) -> str:
+    if node["class"] != "COLUMN_REF":
+        return tree.render_expression(node)
+    written: str = node["column_names"][-1]
+    return next((column.name for column in rows.columns if fold(column.name) == fold(written)), written)

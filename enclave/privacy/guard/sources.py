@@ -1,0 +1,245 @@
+"""Compiles FROM and WHERE: the tables, their joins, and who stands behind each row that is left."""
+
+from dataclasses import replace
+
+from enclave.errors import EnclaveError
+from enclave.privacy import crowd, exposure
+from enclave.privacy.guard import scalars
+from enclave.privacy.guard.expressions import expression
+from enclave.privacy.guard.pivots import pivoted
+from enclave.privacy.guard.relations import Column, Query, Table
+from enclave.privacy.guard.scope import Context, Job, Rows, Scope
+from enclave.privacy.guard.subqueries import matches
+from enclave.privacy.guard.values import (
+    AMOUNT,
+    CATALOGUE,
+    DATE,
+    SERIES,
+    Link,
+    Value,
+    computed,
+    listed,
+    masks_of,
+    merged,
+    unique,
+)
+from enclave.privacy.sql.tree import Node, arguments, fold, refusal
+from enclave.store import columns, quote
+
+_JOINS = {"INNER": "", "LEFT": "LEFT ", "RIGHT": "RIGHT ", "FULL": "FULL ", "OUTER": "FULL "}
+_SIEVES = ("SEMI", "ANTI")
+
+
+def rows_of(node: Node, context: Context, before: Rows | None = None) -> Rows:
+    """`before` is what stands to the left in the same FROM clause, which a lateral subquery may refer to."""
+    if node["type"] == "EMPTY":
+        return Rows()
+    if node["type"] == "JOIN":
+        left = rows_of(node["left"], context, before)
+        rows = _joined(node, left, rows_of(node["right"], context, _side_by_side(before, left)), context)
+        if node["alias"]:
+            raise refusal("A join in brackets cannot have an alias. Make it a subquery.")
+        return rows
+    if node["type"] == "BASE_TABLE":
+        return Rows.of(_named(node, context))
+    lateral, borrowed = Scope(context, before).within() if before else (context, [])
+    query = _derived(node, lateral)
+    if lent := masks_of(borrowed):
+        # Its rows have no masks of the outer row's to select, so they are added once it is a table.
+        table = query.table(context.job.alias())
+        beside = (Column(c.name, replace(c.value, masks=unique(c.value.masks, lent))) for c in table.columns)
+        table = replace(table, columns=tuple(beside))
+    else:
+        table = query.table(context.job.alias())
+    default = node["function"]["function_name"] if node["type"] == "TABLE_FUNCTION" else ""
+    return Rows.of(table.called(node["alias"] or default, node.get("column_name_alias", ())))
+
+
+def filtered(scope: Scope, condition: Node | None) -> tuple[Scope, str]:
+    """The scope of the rows that meet a WHERE clause, and the SQL from FROM up to there."""
+    rows = scope.rows
+    tests = [(node, expression(node, scope)) for node in _conjuncts(condition)]
+    where = scalars.operator("CONJUNCTION_AND", [test for _, test in tests]) if tests else Value("")
+    personal = [table for table in rows.tables if table.personal]
+    tied = _require_joined_on_ids(rows, rows.links + where.links)
+    # Personal tables are joined on ids, so whichever of them a row has names its customer.
+    own = [table.masks[0] for table in personal]
+    first = [f"coalesce({', '.join(own)})"] if len(own) > 1 else own
+    tested = masks_of(test for node, test in tests if not _finds_nothing(node))
+    others = unique(*(table.masks for table in rows.tables), rows.masks, tested)
+    masks = (*first, *(mask for mask in others if mask not in own))
+    body = (f" FROM {rows.sql}" if rows.sql else "") + (f" WHERE {where.sql}" if tests else "")
+    return replace(scope, masks=masks, personal=bool(personal), tied=tied), body
+
+
+def _conjuncts(node: Node | None) -> list[Node]:
+    if node is None:
+        return []
+    return (
+        [part for child in node["children"] for part in _conjuncts(child)]
+        if node["type"] == "CONJUNCTION_AND"
+        else [node]
+    )
+
+
+def _finds_nothing(node: Node) -> bool:
+    """NOT EXISTS and NOT IN leave only rows that matched nobody."""
+    if node["type"] != "OPERATOR_NOT" or (negated := node["children"][0])["class"] != "SUBQUERY":
+        return False
+    return bool(negated["subquery_type"] == "EXISTS" or negated["comparison_type"] == "COMPARE_EQUAL")
+
+
+def _require_joined_on_ids(rows: Rows, links: tuple[Link, ...]) -> bool:
+    """Returns whether the personal tables are in turn tied to a row outside."""
+    here = {table.alias for table in rows.tables}
+    circles = [{table.alias} for table in rows.tables if table.personal]
+    outside = {"outside", *(table.alias for table in rows.tables if table.tied)}
+    for members in [outside, *({alias if alias in here else "outside" for alias in a | b} for a, b in links)]:
+        touched = [circle for circle in circles if circle & members]
+        circles = [*(circle for circle in circles if not circle & members), members.union(*touched)]
+    personal = {table.alias for table in rows.tables if table.personal}
+    circles = [circle for circle in circles if circle & personal]
+    # A lateral subquery is tied to the table on its left.
+    if len(circles) > 1 + any(table.tied for table in rows.tables):
+        raise refusal(
+            "Orders and customers can be joined to each other only on customer_id or order_id. "
+            "To compare on anything else, aggregate each side first."
+        )
+    return len(circles) == 1 and "outside" in circles[0]
+
+
+def _named(node: Node, context: Context) -> Table:
+    name, alias = node["table_name"], context.job.alias()
+    if step := context.steps.get(fold(name)):
+        return step.query.table(alias, step.alias).called(node["alias"] or name, node["column_name_alias"])
+    query, withheld = _relation(fold(name), context.job)
+    if withheld and node["column_name_alias"]:
+        raise refusal(f"The columns of {name} cannot be renamed by position. Use AS.")
+    return replace(query.table(alias), withheld=withheld).called(node["alias"] or name, node["column_name_alias"])
+
+
+def _relation(name: str, job: Job) -> tuple[Query, frozenset[str]]:
+    if name not in job.relations:
+        job.relations[name] = _private(name, job) if name in exposure.PRIVATE else (_catalogue(name), frozenset())
+    return job.relations[name]
+
+
+def _catalogue(name: str) -> Query:
+    names, source = exposure.CATALOGUE[name]
+    return Query(tuple(Column(n, Value(n, origins=frozenset({CATALOGUE}))) for n in names.split()), f" FROM ({source})")
+
+
+def _private(name: columns.Relation, job: Job) -> tuple[Query, frozenset[str]]:
+    mask = crowd.row_mask(name)
+    known = columns.columns(job.db, name)
+    shared = []
+    for column in known:
+        if column.shared:
+            sql = exposure.product_name(job.db) if (name, column.name) == ("orders", "product") else quote(column.name)
+            value = Value(sql, (mask,), _origins(column), is_number=exposure.is_number(column.type))
+            shared.append(Column(column.name, replace(value, id=column.name) if column.role == "id" else value))
+    withheld = frozenset(fold(column.name) for column in known if not column.shared)
+    return Query(tuple(shared), f" FROM main.{name}", (mask,), personal=True), withheld
+
+
+def _origins(column: columns.Column) -> frozenset[str]:
+    if column.role == "id":
+        return frozenset()
+    if column.type == "DATE":
+        return frozenset({DATE})
+    return frozenset({column.name if column.role == "standard" and column.type == "VARCHAR" else AMOUNT})
+
+
+def _derived(node: Node, context: Context) -> Query:
+    match node["type"]:
+        case "SUBQUERY":
+            return context.compile(node["subquery"]["node"])
+        case "PIVOT":
+            scope, body = filtered(Scope(context, rows_of(node["source"], context)), None)
+            return pivoted(node, scope, body)
+        case "EXPRESSION_LIST":
+            lines = [[expression(cell, Scope(context)) for cell in line] for line in node["values"]]
+            source = f"(VALUES {', '.join(f'({listed(line)})' for line in lines)})"
+            return _generated(source, [f"col{n}" for n in range(len(lines[0]))], sum(lines, []), context)  # noqa: RUF017
+    name = node["function"]["function_name"]
+    given = [expression(argument, Scope(context)) for argument in arguments(node["function"])]
+    if node["with_ordinality"] != "WITHOUT_ORDINALITY":
+        raise refusal("WITH ORDINALITY is not available. Use row_number() OVER ().")
+    source = f"{name}({listed(given)})"
+    if name == "unnest":
+        source = f"(SELECT {scalars.function(name, given, [''] * len(given)).sql})"
+    return _generated(source, [node["alias"] or name], given, context)
+
+
+def _generated(source: str, names: list[str], given: list[Value], context: Context) -> Query:
+    made, alias = computed("", given), context.job.alias()
+    if made.masks:
+        raise refusal("A series or a list of values cannot be made from a subquery that differs from row to row.")
+    value = Value("", origins=made.origins | {SERIES}, tables=frozenset({alias}))
+    made_columns = tuple(Column(name, replace(value, sql=f"{alias}.c{n}")) for n, name in enumerate(names))
+    return Query(made_columns, f" FROM {source} AS {alias}({', '.join(f'c{n}' for n in range(len(names)))})")
+
+
+def _side_by_side(left: Rows | None, right: Rows) -> Rows:
+    if left is None:
+        return right
+    return Rows(
+        "",
+        left.tables + right.tables,
+        left.columns + right.columns,
+        unique(left.masks, right.masks),
+        left.links + right.links,
+    )
+
+
+def _joined(node: Node, left: Rows, right: Rows, context: Context) -> Rows:
+    both, kind = _side_by_side(left, right), node["join_type"]
+    right_sql = f"({right.sql})" if len(right.tables) > 1 else right.sql
+    if node["ref_type"] == "CROSS":
+        return replace(both, sql=f"{left.sql} CROSS JOIN {right_sql}")
+    if kind not in _JOINS and kind not in _SIEVES:
+        raise refusal(f"A {kind} join is not available.")
+    if node["condition"]:
+        condition = expression(node["condition"], Scope(context, both))
+    else:
+        condition, merged_columns = _using(node, left, right)
+        both = replace(both, columns=merged_columns)
+    condition = scalars.operator("CONJUNCTION_AND", [condition])
+    manner = "ASOF " * (node["ref_type"] == "ASOF") + _JOINS.get(kind, f"{kind} ")
+    sql = f"{left.sql} {manner}JOIN {right_sql} ON {condition.sql}"
+    if kind in _SIEVES:
+        return _sieved(replace(left, sql=sql), right, condition, kind)
+    return replace(both, sql=sql, masks=unique(both.masks, condition.masks), links=both.links + condition.links)
+
+
+def _sieved(left: Rows, right: Rows, condition: Value, kind: str) -> Rows:
+    """A semi or anti join keeps none of the right side's columns, and is judged as EXISTS would be."""
+    theirs = unique(right.masks, *(table.query().all_masks for table in right.tables))
+    masks = unique(left.masks, (mask for mask in condition.masks if mask not in theirs))
+    if kind == "SEMI" and not condition.links:
+        used = unique(*(table.masks for table in right.tables), (mask for mask in condition.masks if mask in theirs))
+        masks += matches(used, f"{right.sql} WHERE {condition.sql}")
+    return replace(left, masks=masks)
+
+
+def _using(node: Node, left: Rows, right: Rows) -> tuple[Value, tuple[Column, ...]]:
+    """The condition of a USING or NATURAL join, and its columns with each pair made one."""
+    names = node["using_columns"] or [column.name for column in left.columns if right.find([column.name])]
+    if not names or node["ref_type"] == "ASOF":
+        raise EnclaveError("That join needs an ON clause.")
+    tests, pairs = [], {}
+    for name in names:
+        ours, theirs = (_join_column(side, name) for side in (left, right))
+        tests.append(scalars.comparison("COMPARE_EQUAL", ours, theirs))
+        either = replace(merged(f"coalesce({ours.sql}, {theirs.sql})", [ours, theirs]), id=ours.id)
+        pairs[fold(name)] = {"RIGHT": theirs, "FULL": either, "OUTER": either}.get(node["join_type"], ours)
+    kept = [Column(column.name, pairs.get(fold(column.name), column.value)) for column in left.columns]
+    added = [column for column in right.columns if fold(column.name) not in pairs]
+    return scalars.operator("CONJUNCTION_AND", tests), (*kept, *added)
+
+
+def _join_column(side: Rows, name: str) -> Value:
+    if value := side.find([name]):
+        return value
+    side.forbid_withheld([name])
+    raise side.unknown([name])

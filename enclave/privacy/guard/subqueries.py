@@ -1,0 +1,82 @@
+"""Subqueries inside an expression: scalar, IN and EXISTS."""
+
+from dataclasses import replace
+
+from enclave.errors import EnclaveError
+from enclave.privacy import crowd
+from enclave.privacy.guard.relations import Column, Query
+from enclave.privacy.guard.scalars import COMPARISONS, require_comparable
+from enclave.privacy.guard.scope import Scope
+from enclave.privacy.guard.values import TYING_IDS, Masks, Value, answer_to, forbid_ids, masks_of, merged, unique
+from enclave.privacy.sql.tree import Node, refusal, text
+
+HIDDEN_SCALAR = "enclave: hidden scalar"
+
+
+def subquery(node: Node, tested: Value | None, scope: Scope) -> Value:
+    """`tested` is the left side of IN."""
+    context, borrowed = scope.within()
+    query = context.compile(node["subquery"]["node"])
+    if node["subquery_type"] == "EXISTS":
+        return _exists(query, borrowed, scope)
+    if len(query.columns) != 1:
+        raise EnclaveError(f"That subquery must return one column, and it returns {len(query.columns)}.")
+    if tested:
+        return _any(tested, COMPARISONS[node["comparison_type"]], query, borrowed, scope)
+    if query.personal and not query.tied:
+        raise refusal(
+            "That subquery reads a single order or customer. Aggregate inside it, as in "
+            "(SELECT max(order_date) FROM orders) or (SELECT avg(revenue) FROM orders)."
+        )
+    return _for_each_row(query, borrowed) if borrowed else _once(query, scope)
+
+
+def matches(masks: Masks, source: str) -> Masks:
+    """Who stands behind the rows that a test finds. Without this, a catalogue could be sieved by one order."""
+    return tuple(f"(SELECT bit_or({mask}) FROM {source})" for mask in masks)
+
+
+def _exists(query: Query, borrowed: list[Value], scope: Scope) -> Value:
+    test = answer_to(f"EXISTS ({query.select(['1'])})", borrowed)
+    if query.tied:
+        return test
+    found = replace(query, columns=(Column("", Value("1")),)).table(scope.job.alias())
+    return replace(test, masks=unique(test.masks, matches(found.masks, found.sql)))
+
+
+def _any(tested: Value, comparison: str, query: Query, borrowed: list[Value], scope: Scope) -> Value:
+    (candidate,) = query.values
+    require_comparable(tested, candidate)
+    test = answer_to(f"({tested.sql} {comparison} ANY ({query.select([candidate.sql])}))", [tested, *borrowed])
+    if query.tied or (tested.id in TYING_IDS and comparison == "="):
+        return test
+    found = query.table(scope.job.alias())
+    source = f"{found.sql} WHERE {tested.sql} {comparison} {found.columns[0].value.sql}"
+    return replace(test, masks=unique(test.masks, matches(found.query().all_masks, source)))
+
+
+def _once(query: Query, scope: Scope) -> Value:
+    """One value for the whole query. If it is hidden, so would every row be, and NULL would make them wrong."""
+    forbid_ids(query.values)
+    if not query.all_masks:
+        return merged(f"({query.select([query.values[0].sql])})", [replace(query.values[0], tables=frozenset())])
+    found = query.table(scope.job.alias()).query()
+    shown = crowd.all_pass(found.all_masks, scope.job.group_size)
+    return Value(
+        f"({found.select([f'CASE WHEN {shown} THEN {found.values[0].sql} ELSE error({text(HIDDEN_SCALAR)}) END'])})"
+    )
+
+
+def _for_each_row(query: Query, borrowed: list[Value]) -> Value:
+    (value,) = query.values
+    outer = merged("", borrowed)
+    if query.tied and (value.is_label or not value.origins):
+        masks: Masks = ()  # a date or a count of the outer row's own customer
+    else:
+        masks = query.all_masks
+    if not masks:
+        return Value(f"({query.select([value.sql])})", outer.masks, value.origins, outer.tables, value.id)
+    fields = ", ".join(f"m{n}: {mask}" for n, mask in enumerate(masks))
+    packed = f"({query.select([f'{{v: {value.sql}, {fields}}}'])})"
+    carried = unique(masks_of(borrowed), (f"{packed}.m{n}" for n in range(len(masks))))
+    return Value(f"{packed}.v", carried, value.origins, outer.tables, value.id)

@@ -1,0 +1,108 @@
+"""A compiled expression, and what the guard knows of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from enclave.errors import EnclaveError
+from enclave.privacy.sql.tree import refusal
+
+# Where a value's content comes from. A dimension's origin is its own name; counts and yes-or-no answers have none.
+AMOUNT = "an amount"
+DATE = "a date"
+CATALOGUE = "the catalogue"
+SERIES = "a series"
+
+# The ids that tie a row to one customer. MIXED is made of several, and can only be counted and grouped.
+MIXED = "an id"
+TYING_IDS = frozenset({"customer_id", "order_id", MIXED})
+
+NO_MASK = "NULL::HUGEINT"
+
+# Aliases and masks repeat their expressions, so compiled SQL can grow much faster than its source.
+LONGEST_COMPILED = 400_000
+
+# SQL for the bits of the customers behind something. Each mask must pass on its own; an empty one passes.
+Masks = tuple[str, ...]
+# Two ids that a condition holds equal, each as the tables that it is read from.
+Link = tuple[frozenset[str], frozenset[str]]
+
+
+@dataclass(frozen=True)
+class Value:
+    sql: str
+    masks: Masks = ()
+    origins: frozenset[str] = frozenset()
+    # The aliases of the tables whose rows it varies with. A constant has none.
+    tables: frozenset[str] = frozenset()
+    id: str | None = None
+    links: tuple[Link, ...] = ()
+    is_number: bool = False
+
+    def __post_init__(self) -> None:
+        require_short(self.sql, *self.masks)
+
+    @property
+    def is_label(self) -> bool:
+        """One date, dimension or catalogue entry, which many rows share: picking it picks no particular row."""
+        return len(self.origins) == 1 and not self.origins & {AMOUNT, SERIES}
+
+
+def require_short(*sql: str) -> None:
+    if sum(map(len, sql)) > LONGEST_COMPILED:
+        raise refusal("The query is too intricate to check. Ask several smaller questions.")
+
+
+NULL = Value("NULL")
+
+
+def unique(*groups: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(item for group in groups for item in group))
+
+
+def masks_of(values: Iterable[Value]) -> Masks:
+    return unique(*(value.masks for value in values))
+
+
+def listed(values: Iterable[Value]) -> str:
+    return ", ".join(value.sql for value in values)
+
+
+def merged(sql: str, values: Iterable[Value]) -> Value:
+    """A value that stands on all that its parts stand on."""
+    values = list(values)
+    origins = frozenset[str]().union(*(value.origins for value in values))
+    return Value(sql, masks_of(values), origins, frozenset[str]().union(*(value.tables for value in values)))
+
+
+def computed(sql: str, values: Iterable[Value]) -> Value:
+    """Like `merged`, for a computation that must not be given an id."""
+    values = list(values)
+    forbid_ids(values)
+    return merged(sql, values)
+
+
+def answer_to(sql: str, values: Iterable[Value]) -> Value:
+    """A test of values, or a count of them. It carries none of their content."""
+    parts = merged(sql, values)
+    return Value(sql, parts.masks, tables=parts.tables)
+
+
+def forbid_ids(values: Iterable[Value]) -> None:
+    for value in values:
+        if value.id:
+            raise id_misuse(value.id)
+
+
+def common_id(alternatives: Iterable[Value]) -> str | None:
+    """The id that a choice among values yields. An id cannot be mixed with values that it could be matched against."""
+    ids = {value.id for value in alternatives if value.sql != NULL.sql}
+    if len(ids) > 1 and None in ids:
+        raise id_misuse(min(filter(None, ids)))
+    return MIXED if len(ids) > 1 else next(iter(ids), None)
+
+
+def id_misuse(name: str) -> EnclaveError:
+    return refusal(
+        f"{'An id' if name == MIXED else name} is never shown, changed or compared with a value. You can count it "
+        "(count(DISTINCT customer_id)), join it to the same id, or group by it in an inner step that you aggregate."
+    )

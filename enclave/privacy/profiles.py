@@ -1,0 +1,65 @@
+"""A column's counts, range and commonest values. Each figure is asked of the guard, so the same rules bind it."""
+
+import difflib
+
+from enclave.errors import EnclaveError
+from enclave.privacy import exposure, guard
+from enclave.privacy.briefing import shared_columns
+from enclave.privacy.limits import Limits
+from enclave.privacy.replies import Answer
+from enclave.privacy.sql.tree import fold, refusal
+from enclave.privacy.sql.vocabulary import RELATIONS
+from enclave.store import Reader, quote
+from enclave.store.columns import columns
+
+_COMMONEST = 15
+_ENDS = {"min": "min({})", "max": "max({})"}
+_MIDDLE = {"mean": "avg({})", "median": "median({})"}
+_SHOULDERS = {"p10": "quantile_cont({}, 0.1)", "p90": "quantile_cont({}, 0.9)"}
+
+
+def profile(db: Reader, column: str, table: str | None) -> Answer:
+    table, column, kind = _find(db, column, table)
+    limits, name = db.load(Limits), quote(column)
+
+    def figures(wanted: dict[str, str]) -> dict[str, object]:
+        result = guard.ask(db, f"SELECT {', '.join(sql.format(name) for sql in wanted.values())} FROM {table}", limits)
+        return dict(zip(wanted, result.rows[0], strict=True)) if result.rows else {}
+
+    answer = {"table": table, "column": column, "type": kind} | figures(
+        {"count": "count(*)", "nulls": "count(*) - count({})", "distinct": "count(DISTINCT {})"}
+    )
+    if "count" not in answer:
+        return answer | {"hidden": 1, "note": f"All of {table} stands on fewer than {limits.group_size} customers."}
+    if kind == "id":
+        return answer | {"note": "An id can be counted and joined, and its values are never shown."}
+    is_open = table not in exposure.PRIVATE
+    if kind == "date" or (kind == "number" and is_open):
+        answer |= figures(_ENDS)
+    if kind == "number":
+        answer |= figures(_MIDDLE) | ({} if is_open else figures(_SHOULDERS))
+    if kind == "date":
+        return answer
+    source = f"(SELECT unnest(map_keys({name})) AS {name} FROM {table})" if kind == "map" else table
+    sql = f"SELECT {name}, count(*) FROM {source} WHERE {name} IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1"
+    common = guard.ask(db, sql, limits.model_copy(update={"max_rows": min(_COMMONEST, limits.max_rows)}))
+    values = [{"value": value, "count": count} for value, count in common.rows]
+    return answer | {"values": values, "hidden": common.hidden, "truncated": common.truncated}
+
+
+def _find(db: Reader, column: str, table: str | None) -> tuple[str, str, str]:
+    """Without a table, the first that has the column. `products.price` names both."""
+    prefix, dot, rest = column.partition(".")
+    if dot and fold(prefix) in RELATIONS and table in (None, fold(prefix)):
+        table, column = fold(prefix), rest
+    known = {name: shared_columns(db, name) for name in RELATIONS if table in (None, name)}
+    for name, kinds in known.items():
+        for candidate, kind in kinds.items():
+            if fold(candidate) == fold(column):
+                return name, candidate, kind
+    if any(fold(c.name) == fold(column) for name in exposure.PRIVATE if name in known for c in columns(db, name)):
+        raise refusal(f"The column {column} is private. get_schema lists the columns that you can query.")
+    names = [candidate for kinds in known.values() for candidate in kinds]
+    hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(column, names, n=1))
+    listing = "".join(f" The columns of {name}: {', '.join(kinds)}." for name, kinds in known.items())
+    raise EnclaveError(f"There is no column {column[:80]}.{hint}{listing}", "not_found")
