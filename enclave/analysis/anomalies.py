@@ -8,8 +8,8 @@ from typing import Literal
 
 from enclave.analysis import evidence, forecasts
 from enclave.analysis.figures import Figure, relative
-from enclave.analysis.metrics import ORDER, Metric
-from enclave.analysis.periods import Period, latest, require_trading_span
+from enclave.analysis.metrics import Metric
+from enclave.analysis.periods import Period, latest, natural_grain, require_trading_span
 from enclave.analysis.slices import Lens, Slice, dimensions_of
 from enclave.analysis.surprises import Judge, Surprise
 from enclave.analysis.tallies import Series, Tallies, count_lines, subtract
@@ -51,20 +51,20 @@ class Survey:
     lines_a_period: float
 
 
-def survey(db: Reader, lens: Lens, metric: Metric, grain: SearchGrain | None = None) -> Survey:
-    """Without a grain it takes months, or finer ones for a shop too young for them."""
+def survey(db: Reader, lens: Lens, metric: Metric, grain: SearchGrain | None = None, newest: int = 0) -> Survey:
+    """`newest` keeps it to so many of the latest periods."""
     span = require_trading_span(db)
-    grain = grain or ("month" if span.days > 120 else "week" if span.days > 28 else "day")
+    grain = grain or natural_grain(span)
     reach, season = _REACH[grain]
     # A first period that began before the first order would be a poor guide to the next.
     periods = [each for each in latest(span, grain, reach) if (span.first - each.first).days <= each.days // 4]
-    judged = periods[forecasts.FEWEST_NEIGHBOURS :]
+    judged = periods[forecasts.FEWEST_NEIGHBOURS :][-newest:]
     if not judged:
         return Survey(grain, [], [], 0)
     lines = count_lines(db, lens, [Period.spanning(periods)])
     step = max(1, lines // _SEARCHED_LINES)
     tallies = Tallies(db, lens, metric, periods, step=step, product_pairs=False, least_share=_LEAST_SHARE)
-    found = _Search(tallies, periods, span, season).strongest()
+    found = _Search(tallies, periods, span, season).strongest(since=periods.index(judged[0]))
     anomalies = [_counted(db, lens, metric, periods, tallies, *each) for each in found]
     return Survey(grain, judged, anomalies, lines / len(periods))
 
@@ -76,7 +76,7 @@ class _Search:
         # The newest day may be unfinished too, and a few days say little about a period's total.
         self._is_too_early = self._exposure[-1] <= max(periods[-1].days / 2, 1)
 
-    def strongest(self) -> list[tuple[Surprise, float]]:
+    def strongest(self, since: int) -> list[tuple[Surprise, float]]:
         series = self._tallies.series
         if not any(tally.lines for tally in series[()]):
             return []
@@ -86,7 +86,7 @@ class _Search:
             if not part or judge.is_worth_a_look(each):
                 for surprise in judge.surprises(part, each):
                     by_period[surprise.at].append(surprise)
-        found = [each for surprises in by_period.values() for each in self._distinct(surprises)]
+        found = [each for at, surprises in by_period.items() if at >= since for each in self._distinct(surprises)]
         return sorted(found, key=lambda each: (-each[1], -each[0].at))[:MOST_ANOMALIES]
 
     def _distinct(self, surprises: list[Surprise]) -> Iterator[tuple[Surprise, float]]:
@@ -132,11 +132,10 @@ def _counted(
     db: Reader, lens: Lens, metric: Metric, periods: Sequence[Period], tallies: Tallies, found: Surprise, weight: float
 ) -> Anomaly:
     period, past = periods[found.at], Period.spanning([periods[near] for near in forecasts.neighbours(found.at)])
-    total = f"count(DISTINCT {ORDER})" if metric.name == "orders" else f"sum({metric.value})"
     figures = {
         is_now: (Decimal(value), lines, mask)
         for is_now, value, lines, mask in db.rows(f"""
-            SELECT {period.sql}, {total}, count(*), bit_or({crowd.line_mask()})
+            SELECT {period.sql}, {metric.total}, count(*), bit_or({crowd.line_mask()})
             FROM {lens.source(dimensions_of(found.part))}
             WHERE {Period.spanning([past, period]).sql} AND {metric.counted} AND {lens.condition(found.part)}
             GROUP BY 1

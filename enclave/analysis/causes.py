@@ -1,6 +1,5 @@
 """Finds the slices that changed differently from the rest of the shop. docs/analysis.md has the method."""
 
-import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -15,7 +14,9 @@ from enclave.store import Reader
 MOST_CAUSES = 5
 
 # What a slice needs beyond the cost of searching for it. scripts/analysis_accuracy.py measures the false alarms.
-_MARGIN = 3.0
+_MARGIN = 3.2
+# A region or a channel is cheap to search for, and large enough for a small wobble to pay that cost.
+_LEAST_EVIDENCE = 9.5
 # How much a steady past can add to the evidence.
 _BENEFIT_OF_HISTORY = 4.0
 _HISTORY_LENGTHS = 4
@@ -34,11 +35,19 @@ _LEAST_BESIDE_LARGEST = 0.03
 class _Suspect:
     part: Slice
     signals: list[Signal]
-    odds: float
+    search_cost: float
+
+    @property
+    def odds(self) -> float:
+        return evidence.combined(self.signals) - self.search_cost
+
+    @property
+    def needed(self) -> float:
+        return max(self.search_cost + _MARGIN, _LEAST_EVIDENCE)
 
 
 def find_causes(db: Reader, lens: Lens, metric: Metric, baseline: Period, period: Period, scope: Slice) -> list[Slice]:
-    """Takes the likeliest cause out of the data and looks again, until what is left is noise."""
+    """Takes the likeliest cause out of the data and looks again, until what is left is noise. Strongest first."""
     periods = [baseline, period]
     lines = count_lines(db, lens, periods, scope)
     if lines < _PLENTY_OF_LINES:
@@ -48,15 +57,18 @@ def find_causes(db: Reader, lens: Lens, metric: Metric, baseline: Period, period
     tallies = Tallies(db, lens, metric, periods, scope=scope, step=step, least_share=_LEAST_SHARE)
     series = tallies.series
     least_impact = _LEAST_SHARE * max(abs(tally.value) for tally in series[()][:2])
-    found: list[Slice] = []
+    found: dict[Slice, float] = {}
     while len(found) < MOST_CAUSES:
         search = _Search(tallies, series, period.days / baseline.days)
         if not (cause := search.likeliest(least_impact)):
             break
         least_impact = max(least_impact, _LEAST_BESIDE_LARGEST * search.impact(cause))
-        series = subtract(series, tallies.inside(cause.part, but_not=found))
-        found.append(cause.part)
-    return found
+        series = subtract(series, tallies.inside(cause.part, but_not=list(found)))
+        # One that only just convinces is probably smaller than it looks.
+        found[cause.part] = search.impact(cause) * (
+            1 - cause.needed / max(evidence.combined(cause.signals), cause.needed)
+        )
+    return sorted(found, key=lambda part: -found[part])
 
 
 class _Search:
@@ -86,8 +98,8 @@ class _Search:
     def impact(self, suspect: _Suspect) -> float:
         before, after = self._series[suspect.part][:2]
         effect = evidence.net_effect(suspect.signals)
-        # A slice that is new has no value before to scale.
-        return min(abs(effect) * abs(before.value) or math.inf, max(abs(before.value), abs(after.value)))
+        # The larger side is the better measured, and a slice that is new or gone has no other.
+        return abs(effect * before.value if effect < 0 else effect / (1 + effect) * after.value)
 
     def _is_worth_a_look(self, part: Slice) -> bool:
         """A cheap and generous bound, which spares most slices the full examination."""
@@ -109,7 +121,7 @@ class _Search:
         both = Tally.total(series[:2])
         clustering = self._tallies.clustering(part, both, self._both)
         signals = [self._volume(series, clustering), *self._per_line(series, both, clustering)]
-        return _Suspect(part, signals, evidence.combined(signals) - self._tallies.search_cost(part))
+        return _Suspect(part, signals, self._tallies.search_cost(part))
 
     def _volume(self, series: Series, clustering: float) -> Signal:
         (n, m, *past), (all_n, all_m, *all_past) = ([tally.lines for tally in each] for each in (series, self._whole))
@@ -150,7 +162,7 @@ class _Search:
         if self.impact(suspect) < least_impact or abs(evidence.net_effect(suspect.signals)) < _LEAST_EFFECT:
             return False
         doubted = list(map(Signal.doubted, suspect.signals, self._dispersions(dimensions_of(suspect.part)), _DRIFT))
-        return evidence.combined(doubted) - self._tallies.search_cost(suspect.part) >= _MARGIN
+        return evidence.combined(doubted) >= suspect.needed
 
     def _measure_dispersions(self, family: Family) -> list[float]:
         """Where every product swings, one product's swing is no news."""

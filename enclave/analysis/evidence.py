@@ -82,14 +82,15 @@ def spread(tally: Tally) -> list[float]:
 def dispersion(signals: Sequence[Signal]) -> float:
     """How much more these signals scatter than sampling explains, judged by medians so that real events do not count.
 
-    The estimate is itself noisy, so only the part beyond two of its standard errors is believed.
+    The estimate is itself noisy, so it counts for nothing within two of its standard errors, and soon after in full.
     """
     heard = [signal for signal in signals if signal.variance < math.inf]
     if len(heard) < 8:
         return 1
     centre = median(signal.effect for signal in heard)
     scatter = median(abs(signal.effect - centre) / math.sqrt(signal.variance) for signal in heard)
-    return max(1, (scatter / _NORMAL_MEDIAN_DEVIATION) ** 2 / (1 + 4.7 / math.sqrt(len(heard))))
+    estimate, by_chance = (scatter / _NORMAL_MEDIAN_DEVIATION) ** 2, 1 + 4.7 / math.sqrt(len(heard))
+    return max(1, min(estimate, (estimate / by_chance) ** 4))
 
 
 def move(usual: float, actual: float) -> float:

@@ -69,10 +69,9 @@ def explain(
     parts = find_causes(db, lens, metric, baseline, period, scope)
     ledger = Ledger(db, lens, metric, (baseline, period), scope, parts)
     change, rest = ledger.change(), ledger.change(outside=parts)
-    changes = {part: ledger.change(part) for part in parts}
-    trend = 1 + (rest.fraction or 0)
-    parts = sorted(parts, key=lambda part: -abs(changes[part].after.value - changes[part].before.value * trend))
-    causes = [Cause(part, changes[part], ledger.change(part, parts[:n]).difference) for n, part in enumerate(parts)]
+    causes = [
+        Cause(part, ledger.change(part), ledger.change(part, parts[:n]).difference) for n, part in enumerate(parts)
+    ]
     out_of_stock = frozenset() if metric.name == "returns" else _out_since(db, period)
     return Explanation(metric, period, baseline, scope, span, change, causes, rest, out_of_stock, ledger)
 

@@ -31,4 +31,6 @@ def forecast(series: Sequence[float], at: int, season: int, trend: float = 0) ->
         shared = [k for k in offsets if min(at, twin) + k >= 0 and max(at, twin) + k < len(series)][:NEIGHBOURS]
         if len(shared) >= FEWEST_NEIGHBOURS:
             opinions.append(series[twin] + median(series[at + k] - series[twin + k] for k in shared))
+    if len(opinions) == 3:
+        del opinions[0]  # Or the recent past and one failed peak would outvote a peak that came twice.
     return median(opinions if len(opinions) % 2 else [*opinions, series[at]])

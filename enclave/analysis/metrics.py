@@ -8,6 +8,9 @@ from enclave.store import Reader
 
 MetricName = Literal["revenue", "units", "orders", "margin", "returns"]
 
+# An order without an id is its one line.
+ORDER = "coalesce(orders.order_id, orders.rowid::VARCHAR)"
+
 _STANDS = "orders.status NOT IN ('cancelled', 'returned')"
 _UNITS = "coalesce(abs(orders.quantity), 1)"
 
@@ -35,6 +38,11 @@ class Metric:
     size: str = "0"
     price: str = "0"
     is_money: bool = True
+
+    @property
+    def total(self) -> str:
+        """An aggregate over the lines that count."""
+        return f"count(DISTINCT {ORDER})" if self.name == "orders" else f"sum({self.value})"
 
 
 METRICS: dict[MetricName, Metric] = {
@@ -75,9 +83,6 @@ METRICS: dict[MetricName, Metric] = {
         ),
     )
 }
-
-# An order without an id is its one line.
-ORDER = "coalesce(orders.order_id, orders.rowid::VARCHAR)"
 
 _RECORDED_IN: dict[MetricName, str] = {"units": "quantity", "margin": "cost"}
 

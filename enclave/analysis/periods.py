@@ -124,6 +124,20 @@ def require_trading_span(db: Reader) -> Period:
     raise EnclaveError("This shop has no orders yet. Import some first.", "not_found")
 
 
+def natural_grain(span: Period) -> Literal["day", "week", "month"]:
+    """Months, unless the shop is too young to have enough of them."""
+    return "month" if span.days > 120 else "week" if span.days > 28 else "day"
+
+
+def like_for_like(period: Period, span: Period) -> tuple[Period, Period]:
+    """A period and the one before it, both cut to the same days if the orders stop inside the period."""
+    previous = period.previous()
+    if not period.first <= span.last < period.last:
+        return period, previous
+    same_day = previous.first + (span.last - period.first)
+    return Period(period.first, span.last), Period(previous.first, min(same_day, previous.last))
+
+
 def latest(span: Period, grain: Grain, count: int) -> list[Period]:
     """Up to `count` periods that touch the span, oldest first, ending with the newest."""
     periods = [Period.around(span.last, grain)]

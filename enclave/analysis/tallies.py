@@ -4,10 +4,10 @@ The sums only steer the search. Every figure that is reported is counted again f
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import combinations
-from operator import sub
+from itertools import combinations, groupby
+from operator import itemgetter, sub
 from typing import NamedTuple
 
 from enclave.analysis.metrics import Metric
@@ -72,10 +72,13 @@ class Tallies:
         searched = [name for name in lens.dimensions if name != STATUS and name not in dimensions_of(scope)]
         self._aliases = {name: f"d{index}" for index, name in enumerate(searched)}
         self._scan(lens, metric, periods, scope)
+        self._condense()
         self._togetherness = self._measure_togetherness()
-        self._aliases = {name: self._aliases[name] for name in self._varied()}
-        self._families = [(), *combinations(self._aliases, 1)]
-        self._families += [pair for pair in combinations(self._aliases, 2) if _worth_pairing(pair, product_pairs)]
+        self._tests = self._read_codes()
+        values = Counter(name for name, _ in self._tests.values())
+        varied = [name for name in searched if values[name] > 1]
+        self._families = [(), *combinations(varied, 1)]
+        self._families += [pair for pair in combinations(varied, 2) if _worth_pairing(pair, product_pairs)]
         self.series = self._sum("true", least_share)
         self.members: dict[Family, list[Slice]] = defaultdict(list)
         for part in filter(None, self.series):
@@ -109,73 +112,83 @@ class Tallies:
             WHERE {span.sql} AND ({" OR ".join(period.sql for period in periods)})
               AND {sampled} AND {metric.counted} AND {lens.condition(scope)}
         """)
+
+    def _condense(self) -> None:
+        aliases = "".join(f"{alias}, " for alias in self._aliases.values())
+        codes = "".join(f"hash('{alias}:' || {alias}) AS {alias}_code, " for alias in self._aliases.values())
         self._db.rows(f"""
+            CREATE OR REPLACE TEMP TABLE tallied_baskets AS
+            SELECT order_id, count(*) - 1 AS companions FROM tallied_lines
+            WHERE order_id IS NOT NULL GROUP BY 1 HAVING companions > 0;
+
             CREATE OR REPLACE TEMP TABLE tallied_cells AS
             WITH usual AS (SELECT product, avg(size) AS size, avg(price) AS price FROM tallied_lines GROUP BY 1),
-                 baskets AS (
-                     SELECT order_id, count(*) - 1 AS companions FROM tallied_lines
-                     WHERE order_id IS NOT NULL GROUP BY 1 HAVING companions > 0),
                  centred AS (
                      SELECT l.* REPLACE (coalesce(l.size - usual.size, 0) AS size,
                                          coalesce(l.price - usual.price, 0) AS price),
                             coalesce(companions, 0) AS companions
                      FROM tallied_lines l
                      JOIN usual ON usual.product IS NOT DISTINCT FROM l.product
-                     LEFT JOIN baskets ON baskets.order_id = l.order_id)
-            SELECT {"".join(f"{alias}, " for alias in self._aliases.values())} period,
+                     LEFT JOIN tallied_baskets b ON b.order_id = l.order_id)
+            SELECT {aliases} {codes} period,
                    count(*)::DOUBLE AS lines, sum(companions)::DOUBLE AS companions, sum(value) AS value,
                    sum(size) AS size, sum(size * size) AS size_squared,
                    sum(price) AS price, sum(price * price) AS price_squared
-            FROM centred GROUP BY ALL
+            FROM centred GROUP BY {aliases} period
         """)
 
     def _measure_togetherness(self) -> dict[str, float]:
-        """For each dimension, the chance that two lines of one order agree: 1 for a region, less for a category."""
+        """For each dimension, the chance that two lines of one order agree: 1 for a region, less for a category.
+
+        It is measured on the largest orders, as those are the ones that could pass for a trend.
+        """
         agreement = "".join(f", coalesce(avg((a.{d} = b.{d})::INTEGER), 1)" for d in self._aliases.values())
         _, *chances = self._db.row(f"""
-            WITH some_lines AS (
-                SELECT rowid AS line, * FROM tallied_lines WHERE order_id IS NOT NULL
-                ORDER BY hash(order_id), line LIMIT 1500)
+            WITH largest AS (FROM tallied_baskets ORDER BY companions DESC, hash(order_id) LIMIT 400),
+                 some_lines AS (
+                     SELECT l.rowid AS line, l.* FROM tallied_lines l JOIN largest USING (order_id)
+                     ORDER BY companions DESC, order_id, line LIMIT 1500)
             SELECT count(*) {agreement}
             FROM some_lines a JOIN some_lines b ON a.order_id = b.order_id AND a.line < b.line
         """)
         return dict(zip(self._aliases, chances, strict=True))
 
-    def _varied(self) -> list[str]:
-        tests = "".join(f", min({alias}) < max({alias})" for alias in self._aliases.values())
-        _, *varied = self._db.row(f"SELECT count(*) {tests} FROM tallied_cells")
-        return [name for name, varies in zip(self._aliases, varied, strict=True) if varies]
+    def _read_codes(self) -> dict[int, tuple[str, str | None]]:
+        listed = "".join(
+            f" UNION ALL SELECT DISTINCT {alias}_code, {literal(name)}, {alias} FROM tallied_cells"
+            for name, alias in self._aliases.items()
+        )
+        rows = self._db.rows(f"SELECT 0::UBIGINT, '', '' WHERE false {listed}")
+        return {code: (name, value or None) for code, name, value in rows}
 
     def _condition(self, part: Slice) -> str:
         tests = (f"{self._aliases[name]} = {literal(value or '')}" for name, value in part)
         return f"({' AND '.join(tests) or 'true'})"
 
     def _sum(self, where: str, least_share: float | None) -> dict[Slice, Series]:
-        aliases = list(self._aliases.values())
-        sets = ", ".join(f"({', '.join(['period', *map(self._aliases.__getitem__, f)])})" for f in self._families)
-        key = ", ".join(aliases) or "NULL"
-        worthwhile = f"""QUALIFY coalesce({key}) IS NULL OR
-            sum(lines) OVER part >= {_FEWEST_LINES} AND bool_or(share >= {least_share}) OVER part"""
+        """Each cell is repeated for each family, under two numbers. That is several times faster than GROUPING SETS."""
+        codes = [[*(f"{self._aliases[name]}_code" for name in family), "0", "0"] for family in self._families]
+        firsts, seconds = (", ".join(f"{each[n]}::UBIGINT" for each in codes) for n in (0, 1))
+        worthwhile = f"""
+            SEMI JOIN (
+                SELECT a, b FROM sums JOIN (SELECT period, value AS total FROM sums WHERE a = 0) USING (period)
+                GROUP BY a, b
+                HAVING a = 0 OR sum(lines) >= {_FEWEST_LINES} AND bool_or(abs(value) >= {least_share} * abs(total))
+            ) USING (a, b)"""
         rows = self._db.rows(f"""
-            WITH sums AS (
-                SELECT {key}, period, {", ".join(f"sum({field}) AS {field}" for field in Tally._fields)},
-                       abs(sum(value)) / abs(first(sum(value)) OVER (
-                           PARTITION BY period ORDER BY sum(lines) DESC)) AS share
-                FROM tallied_cells WHERE {where} GROUP BY GROUPING SETS ({sets}))
-            SELECT * EXCLUDE (share) FROM sums WINDOW part AS (PARTITION BY {key})
-            {"" if least_share is None else worthwhile}
+            WITH sums AS MATERIALIZED (
+                SELECT a, b, period, {", ".join(f"sum({field}) AS {field}" for field in Tally._fields)}
+                FROM (SELECT unnest([{firsts}]) AS a, unnest([{seconds}]) AS b, period, {", ".join(Tally._fields)}
+                      FROM tallied_cells WHERE {where})
+                GROUP BY a, b, period)
+            SELECT * FROM sums {"" if least_share is None else worthwhile} ORDER BY a, b
         """)
-        width = max(len(aliases), 1)
-        found: dict[tuple[str | None, ...], Series] = defaultdict(lambda: [_NOTHING] * self._periods)
-        found[(None,) * width] = [_NOTHING] * self._periods
-        for row in rows:
-            found[row[:width]][row[width]] = Tally._make(row[width + 1 :])
-        return {
-            tuple(
-                (name, value or None) for name, value in zip(self._aliases, key, strict=False) if value is not None
-            ): series
-            for key, series in found.items()
-        }
+        found: dict[Slice, Series] = {(): [_NOTHING] * self._periods}
+        for pair, group in groupby(rows, itemgetter(0, 1)):
+            found[tuple(self._tests[code] for code in pair if code)] = series = [_NOTHING] * self._periods
+            for row in group:
+                series[row[2]] = Tally._make(row[3:])
+        return found
 
 
 def subtract(series: dict[Slice, Series], taken: dict[Slice, Series]) -> dict[Slice, Series]:

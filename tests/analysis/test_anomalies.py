@@ -1,0 +1,62 @@
+import pytest
+
+SEASONAL = {"months": 36, "orders_a_month": 300, "growth": 0.02, "peak": 1.5, "category_peak": 2}
+
+
+def anomalies(agent, **arguments):
+    return [(each["period"], each["slice"]) for each in agent("find_anomalies", **arguments)["anomalies"]]
+
+
+def test_incidents_are_listed_once_each_and_strongest_first(shop):
+    agent = shop()
+    agent.plant({"supplier": "Supplier 2"}, at=3, price=0.5)
+    agent.plant({"region": "Region 0"}, at=5, volume=0.1)
+    agent.plant({"channel": "Channel 1", "category": "Category 2"}, volume=0)
+    assert anomalies(agent) == [
+        ("2021-06", {"region": "Region 0"}),
+        ("2021-04", {"supplier": "Supplier 2"}),
+        ("2021-08", {"channel": "Channel 1", "category": "Category 2"}),
+    ]
+
+
+def test_the_whole_shop_can_stand_out(shop):
+    agent = shop()
+    agent.plant({}, at=6, volume=0.5)
+    (found,) = agent("find_anomalies")["anomalies"]
+    assert (found["period"], found["slice"], found["change_pct"]) == ("2021-07", {}, pytest.approx(-50, abs=8))
+
+
+def test_growth_and_seasons_are_expected_but_a_peak_that_fails_is_not(shop):
+    agent = shop(**SEASONAL)
+    assert anomalies(agent) == []
+    agent.plant({}, at=35, volume=0.4)
+    assert anomalies(agent) == [("2023-12", {})]
+
+
+def test_last_years_incident_is_not_expected_again(shop):
+    agent = shop(months=24, orders_a_month=500)
+    agent.plant({"region": "Region 0"}, at=6, volume=0.1)
+    assert anomalies(agent) == [("2021-07", {"region": "Region 0"})]
+
+
+@pytest.mark.parametrize("last_day", ["2021-08-02", "2021-08-11", "2021-08-24"])
+@pytest.mark.parametrize("grain", ["month", "week"])
+def test_an_unfinished_period_is_no_fall(shop, last_day, grain):
+    agent = shop()
+    agent.sql(f"DELETE FROM orders WHERE order_date > '{last_day}'")
+    assert anomalies(agent, grain=grain) == []
+
+
+def test_an_incident_shows_before_its_month_is_over(shop):
+    agent = shop()
+    agent.sql("DELETE FROM orders WHERE order_date > '2021-08-10'")
+    agent.plant({"supplier": "Supplier 1"}, volume=0)
+    assert anomalies(agent) == [("2021-08", {"supplier": "Supplier 1"})]
+
+
+def test_a_young_shop_is_searched_by_week(shop):
+    agent = shop()
+    agent.sql("DELETE FROM orders WHERE order_date < '2021-07-01'")
+    agent.sql("DELETE FROM orders WHERE channel = 'Channel 0' AND order_date BETWEEN '2021-08-16' AND '2021-08-22'")
+    assert anomalies(agent) == [("2021-W33", {"channel": "Channel 0"})]
+    assert "Try the grain week" in agent("find_anomalies", grain="month")["note"]

@@ -1,0 +1,67 @@
+/** The two lists about the stockroom, and its alert. */
+
+import { act } from "../bridge.js";
+import { h, placeholder } from "../dom.js";
+import { counted, day, number } from "../format.js";
+import { figure } from "./figures.js";
+import { heading, link, table } from "./section.js";
+
+/** @param {string[]} ids */
+export function restock(ids) {
+  return act("shell.open_view", { view: "products", request: { restock: ids } });
+}
+
+/** @param {string} [label] */
+export function importButton(label = "Import…") {
+  return h("button", { onclick: () => act("shell.start_import") }, label);
+}
+
+/** @param {{short: string[], out: number, lost_per_day: number}} stock */
+export function stockAlert({ short, out, lost_per_day: lost }) {
+  if (!short.length) return null;
+  const are = (count) => `${counted(count, "product")} ${count === 1 ? "is" : "are"}`;
+  const low = short.length - out;
+  const title = out
+    ? `${are(out)} out of stock${low ? `, and ${number(low)} running low` : ""}`
+    : `${are(low)} running low`;
+  const detail = lost >= 1 ? `About ${figure(Math.round(lost), "money")} of revenue a day is at stake` : "";
+  return { title, detail, tone: out ? "bad" : "warn", action: "Restock", open: () => restock(short) };
+}
+
+/** @param {any} stock The result of overview.stock. */
+export function stockCards(stock) {
+  return [h("section", { class: "card" }, lowStock(stock)), h("section", { class: "card" }, openOrders(stock))];
+}
+
+function lowStock({ counted: hasCounts, counted_on: countedOn, short, products }) {
+  if (!hasCounts) {
+    const advice = "Import a product file with stock counts to see what is about to run out.";
+    return [heading("Low stock"), placeholder("", advice, importButton())];
+  }
+  const asOf = countedOn && h("span", { class: "small" }, `Counted ${day(countedOn)}`);
+  if (!short.length) return [heading("Low stock", asOf), placeholder("", "Nothing is running low.")];
+  const show = (ids) => act("shell.open_view", { view: "products", request: { show: ids } });
+  const rows = products.map((product) => [
+    link(product.name, () => show([product.product_id])),
+    number(product.stock),
+    product.is_out ? h("span", { class: "tag bad" }, "Out") : cover(product.days_of_cover),
+  ]);
+  const more = short.length > rows.length && link(`Show all ${number(short.length)}`, () => show(short));
+  return [heading("Low stock", asOf), table(["Product", "Stock", "Lasts"], rows), more];
+}
+
+function openOrders({ open, orders }) {
+  const show = () => act("shell.open_view", { view: "restock" });
+  if (!open) return [heading("Open restock orders"), placeholder("", "Nothing is on order.")];
+  const rows = orders.map((order) => [
+    link(`${order.id} ${order.name}`, show),
+    number(order.outstanding),
+    h("span", { class: order.is_overdue && "tag warn", title: order.is_overdue && "Overdue" }, day(order.due_on)),
+  ]);
+  const more = open > rows.length && link(`Show all ${number(open)}`, show);
+  return [heading("Open restock orders"), table(["Order", "To come", "Due"], rows), more];
+}
+
+function cover(days) {
+  return days === null ? number(null) : counted(Math.floor(days), "day");
+}
