@@ -1,76 +1,88 @@
 /** Offers Enclave's tools to the browser's agent. No other file touches `modelContext`. */
 
 import { ask, on, send } from "./bridge.js";
+import { StandIn } from "./webmcp-stand-in.js";
 
-/** The part of WebMCP that Enclave uses, for the embedded Chromium, which has none of its own. */
-class StandIn extends EventTarget {
-  #tools = new Map();
+const LINK_LOST = JSON.stringify({
+  ok: false,
+  code: "failed",
+  error: "The link to Enclave ended before it answered. Do not send this again: its window shows what was done.",
+});
 
-  async registerTool(tool, { signal } = {}) {
-    if (this.#tools.has(tool.name)) throw new DOMException("Duplicate tool name", "InvalidStateError");
-    signal?.throwIfAborted();
-    this.#tools.set(tool.name, tool);
-    signal?.addEventListener("abort", () => {
-      this.#tools.delete(tool.name);
-      this.dispatchEvent(new Event("toolchange"));
-    });
-    this.dispatchEvent(new Event("toolchange"));
-  }
+// Older hosts have it on `navigator`.
+document.modelContext ??= navigator.modelContext ?? new StandIn();
+const context = document.modelContext;
+/** @type {Map<string, AbortController>} */
+const registered = new Map();
+const link = new AbortController();
+let updating = Promise.resolve();
+let showTools;
 
-  async getTools() {
-    const tools = [...this.#tools.values()].map(({ execute: _, ...described }) => described);
-    return tools.sort((a, b) => (a.name < b.name ? -1 : 1));
-  }
-
-  async executeTool({ name }, input = {}, { signal = new AbortController().signal } = {}) {
-    const tool = this.#tools.get(name);
-    if (!tool) throw new DOMException("The tool is not registered", "UnknownError");
-    signal.throwIfAborted();
-    return JSON.stringify(await tool.execute(input, { signal }));
-  }
-}
+export const isNative = !(context instanceof StandIn);
 
 /**
- * Keeps `modelContext` in step with the registry for as long as the page lives.
+ * Keeps `modelContext` in step with the registry, until `withdrawTools`.
  * @param {(tools: {name: string, title?: string}[]) => void} [show] Given what is really registered, on each change.
  */
-export async function offerTools(show) {
-  document.modelContext ??= navigator.modelContext ?? new StandIn();
-  const context = document.modelContext;
-  /** @type {Map<string, AbortController>} */
-  const registered = new Map();
+export function offerTools(show) {
+  showTools = show;
+  on("tools", update);
+  // A form declares a tool too. Some hosts' `modelContext` has no events.
+  if (show) context.addEventListener?.("toolchange", async () => show(await context.getTools()));
+  return update();
+}
 
-  async function update() {
-    const offered = await ask("tools.list");
-    for (const [name, controller] of registered) {
-      if (offered.some((tool) => tool.name === name)) continue;
-      registered.delete(name);
-      controller.abort();
-    }
-    for (const tool of offered.filter(({ name }) => !registered.has(name))) {
-      const controller = new AbortController();
-      const execute = (input, options) => callTool(tool.name, input, options?.signal);
-      await context.registerTool({ ...tool, execute }, { signal: controller.signal });
-      registered.set(tool.name, controller);
-    }
-    const tools = await context.getTools();
-    send({ registered: tools.map(({ name }) => name) });
-    show?.(tools);
-  }
-
-  let updating = update();
-  on("tools", () => {
-    updating = updating.then(update, update);
-  });
-  await updating;
+/** For when the link to Enclave has ended. Calls that are still waiting are answered. */
+export function withdrawTools() {
+  link.abort();
+  return update();
 }
 
 /**
+ * An error is a reply like any other, since a browser drops the message of one that is thrown.
  * @param {string} name
  * @param {unknown} input
  * @param {AbortSignal} [signal]
  */
 export async function callTool(name, input, signal) {
-  const text = await ask("tools.call", { name, input }, signal);
+  const until = AbortSignal.any(signal ? [signal, link.signal] : [link.signal]);
+  const text = await ask("tools.call", { name, input }, until).catch((error) => {
+    if (signal?.aborted) throw error;
+    return link.signal.aborted ? LINK_LOST : JSON.stringify({ ok: false, code: error.code, error: error.message });
+  });
   return { content: [{ type: "text", text }], structuredContent: JSON.parse(text) };
+}
+
+function update() {
+  updating = updating.then(matchRegistry, matchRegistry);
+  return updating;
+}
+
+async function matchRegistry() {
+  const offered = await ask("tools.list", {}, AbortSignal.any([link.signal])).catch((error) => {
+    if (link.signal.aborted) return [];
+    throw error;
+  });
+  for (const [name, controller] of registered) {
+    if (offered.some((tool) => tool.name === name)) continue;
+    registered.delete(name);
+    controller.abort();
+  }
+  await Promise.all(offered.filter(({ name }) => !registered.has(name)).map(register));
+  const tools = await context.getTools();
+  if (!link.signal.aborted) send({ registered: tools.map(({ name }) => name) });
+  showTools?.(tools);
+}
+
+/** @param {{name: string, annotations: {readOnlyHint: boolean}}} tool */
+async function register(tool) {
+  const controller = new AbortController();
+  async function execute(input, options) {
+    const result = await callTool(tool.name, input, options?.signal);
+    // A tool that this call brought about is there by the time that the agent reads the reply.
+    if (!tool.annotations.readOnlyHint) await update().catch(() => {});
+    return result;
+  }
+  await context.registerTool({ ...tool, execute }, { signal: controller.signal });
+  registered.set(tool.name, controller);
 }

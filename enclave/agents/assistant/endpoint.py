@@ -12,12 +12,15 @@ from typing import ClassVar, Literal
 from urllib.parse import urlsplit
 
 from enclave.errors import EnclaveError
+from enclave.events import Event
 from enclave.home import Preferences
 
 OPENAI = "https://api.openai.com/v1"
 OPENAI_MODEL = "gpt-6.2-sol"
 
 KeySource = Literal["keyring", "memory", "environment"]
+
+changed: Event[None] = Event()
 
 _KEYRING_SERVICE = "Enclave"
 _keys_in_memory: dict[str, str] = {}
@@ -28,6 +31,8 @@ class ModelChoice(Preferences, frozen=True):
 
     base_url: str = ""
     model: str = ""
+    # The addresses that have a key in the keyring. For any other, the keyring is not woken.
+    in_keyring: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -60,7 +65,7 @@ def chosen() -> Endpoint:
 
 
 def choose(base_url: str, model: str) -> None:
-    ModelChoice(base_url=checked_url(base_url), model=model.strip()).save()
+    _update(base_url=checked_url(base_url), model=model.strip())
 
 
 def at(base_url: str, model: str = "") -> Endpoint:
@@ -75,9 +80,12 @@ def keep_key(base_url: str, key: str) -> None:
     base_url, key = checked_url(base_url), checked_key(key)
     try:
         keyring.set_password(_KEYRING_SERVICE, base_url, key)
-        _keys_in_memory.pop(base_url, None)
     except Exception:  # there is none, or it stayed locked; each backend has errors of its own
         _keys_in_memory[base_url] = key
+        changed.publish(None)
+    else:
+        _keys_in_memory.pop(base_url, None)
+        _update(in_keyring=ModelChoice.load().in_keyring | {base_url})
 
 
 def forget_key(base_url: str) -> None:
@@ -89,6 +97,7 @@ def forget_key(base_url: str) -> None:
         keyring.delete_password(_KEYRING_SERVICE, base_url)
     if _key_for(base_url)[1] == "keyring":
         raise EnclaveError("The system keyring would not remove the key. Unlock it and try again.", "failed")
+    _update(in_keyring=ModelChoice.load().in_keyring - {base_url})
 
 
 def checked_url(text: str) -> str:
@@ -113,14 +122,20 @@ def checked_key(text: str) -> str:
     return key
 
 
-def _key_for(base_url: str) -> tuple[str, KeySource | None]:
-    import keyring
+def _update(**fields: object) -> None:
+    ModelChoice.load().model_copy(update=fields).save()
+    changed.publish(None)
 
+
+def _key_for(base_url: str) -> tuple[str, KeySource | None]:
     if key := _keys_in_memory.get(base_url):
         return key, "memory"
-    with contextlib.suppress(Exception):
-        if key := keyring.get_password(_KEYRING_SERVICE, base_url):
-            return key, "keyring"
+    if base_url in ModelChoice.load().in_keyring:
+        import keyring
+
+        with contextlib.suppress(Exception):
+            if key := keyring.get_password(_KEYRING_SERVICE, base_url):
+                return key, "keyring"
     with contextlib.suppress(EnclaveError):  # a malformed OPENAI_BASE_URL is the address of no key
         if (key := os.environ.get("OPENAI_API_KEY", "").strip()) and base_url == checked_url(_environment_url()):
             return key, "environment"

@@ -1,10 +1,5 @@
 """The built-in agent's panel."""
 
-from PySide6.QtWidgets import QWidget
+from enclave.ui.assistant.panel import AssistantPanel
 
-from enclave.ui.context import Context
-
-
-class AssistantPanel(QWidget):
-    def __init__(self, context: Context) -> None:
-        super().__init__()
+__all__ = ["AssistantPanel"]

@@ -1,0 +1,125 @@
+"""Finds what stands out, traces its cause, puts it on the board, and proposes the restock."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from enclave.agents.walkthrough.script import Body, Script, Walkthrough, escaped, listed
+from enclave.analysis.periods import Period
+from enclave.analysis.slices import literal
+from enclave.formats import counted, money, number
+from enclave.store import quote
+
+Slice = Mapping[str, str | None]
+
+_PERIODS_CHARTED = 12
+_LONGEST_NAME = 40
+
+
+@dataclass(frozen=True)
+class Finding:
+    period: Period
+    scope: Slice
+    cause: Slice
+    # The ids of the cause's products that have run out.
+    out_of_stock: list[str]
+    markdown: str
+
+
+async def _investigate(script: Script) -> None:
+    await script.say("First I ask what this shop records, and what stands out in its sales.")
+    currency = (await script.attempt("get_schema")).get("currency")
+    finding = await _find(script, currency)
+    if finding:
+        await script.say("I'll put that on your board. You see the cards' data, and I don't.")
+        await _put_on_board(script, finding)
+    await _restock(script, finding, currency)
+
+
+async def _find(script: Script, currency: str | None) -> Finding | None:
+    survey = await script.attempt("find_anomalies")
+    if not survey.get("anomalies"):
+        await script.say(escaped(survey.get("error") or "Nothing stands out from trend, season and noise."))
+        return None
+    anomaly = survey["anomalies"][0]
+    period, scope, change = Period.parse(anomaly["period"]), anomaly["slice"], anomaly["change_pct"]
+    distance = f"{number(abs(change), 0)}% {'below' if change < 0 else 'above'}" if change else "far from"
+    what = f"In {period.title}, revenue from **{escaped(_name(scope))}** was **{distance}** what was expected."
+    await script.say(f"{what} Why?")
+
+    explanation = await script.attempt("explain_change", period=anomaly["period"], slice=scope or None)
+    cause: Body = next(iter(explanation.get("causes", ())), {})
+    if cause:
+        why = f"The main cause is **{escaped(_name(cause['slice']))}**{_movement(cause, currency)}."
+    else:
+        why = escaped(explanation.get("error") or "No one part of it moved differently from the rest.")
+    if gone := (cause or explanation).get("out_of_stock", []):
+        why += f" {listed([escaped(each['name']) for each in gone])} {'are' if gone[1:] else 'is'} out of stock."
+    await script.say(why)
+    return Finding(period, scope, cause.get("slice", {}), [each["product_id"] for each in gone], f"{what}\n\n{why}")
+
+
+async def _put_on_board(script: Script, finding: Finding) -> None:
+    await script.use("open_view", view="analytics")
+    titles = {card.get("title") for card in (await script.use("read_dashboard"))["cards"]}
+    grain, name = finding.period.grain or "month", _name(finding.scope)[:_LONGEST_NAME]
+    if (title := f"Revenue from {name}, to {finding.period.title}") not in titles:
+        drawing = {"chart_type": "stacked_bar", "x": grain, "y": "revenue", "series": "part" if finding.cause else None}
+        chart = await script.attempt("add_chart", title=title, sql=_chart_sql(finding, grain), span=8, **drawing)
+        if chart["ok"]:
+            await script.attempt("highlight_points", id=chart["id"], values=[str(finding.period.first)])
+    if (title := f"What happened in {finding.period.title}") not in titles:
+        await script.attempt("add_note", title=title, markdown=finding.markdown, span=4)
+
+
+async def _restock(script: Script, finding: Finding | None, currency: str | None) -> None:
+    await script.say("Now for the stock.")
+    supplier = {**finding.scope, **finding.cause}.get("supplier") if finding and finding.out_of_stock else None
+    stock = await script.use("list_low_stock", supplier=supplier)
+    low = [product for product in stock["products"] if product["suggested_quantity"]]
+    if not low:
+        await script.say(escaped(stock.get("note") or "Nothing needs ordering, so I have no change to propose."))
+        return
+    culprits = [product for product in low if finding and (supplier or product["product_id"] in finding.out_of_stock)]
+    if finding and culprits:
+        reason = f"Running out of these cost revenue from {_name(finding.scope)} in {finding.period.title}."
+    else:
+        reason = "These are below their reorder levels."
+    lines = [{"product_id": each["product_id"], "quantity": each["suggested_quantity"]} for each in culprits or low]
+    await script.say(f"I propose to restock {counted(len(lines), 'product')}. Nothing changes unless you approve.")
+    if done := await script.propose("create_restock_order", lines=lines, reason=reason):
+        cost = "" if done.get("total_cost") is None else f", for {money(done['total_cost'], currency)}"
+        await script.say(f"Raised {listed([order['id'] for order in done['orders']])}{cost}. See Restock orders.")
+
+
+def _movement(cause: Body, currency: str | None) -> str:
+    if cause["before"] is None or cause["after"] is None:
+        return ""
+    return f", which went from {money(cause['before'], currency)} to {money(cause['after'], currency)}"
+
+
+def _name(part: Slice) -> str:
+    return ", ".join(value or f"orders with no {key}" for key, value in part.items()) or "the whole shop"
+
+
+def _chart_sql(finding: Finding, grain: str) -> str:
+    first = finding.period
+    for _ in range(_PERIODS_CHARTED - 1):
+        first = first.previous()
+    cause = literal(_name(finding.cause))
+    part = f"CASE WHEN {_condition(finding.cause)} THEN {cause} ELSE 'The rest' END AS part, " if finding.cause else ""
+    return (
+        f"SELECT date_trunc('{grain}', order_date) AS {grain}, {part}sum(revenue) AS revenue\nFROM orders\n"
+        f"WHERE {_condition(finding.scope)} AND order_date BETWEEN '{first.first}' AND '{finding.period.last}'\n"
+        "GROUP BY ALL"
+    )
+
+
+def _condition(part: Slice) -> str:
+    def test(key: str, value: str | None) -> str:
+        equals = f"{quote(key)} IS NULL" if value is None else f"{quote(key)} = {literal(value)}"
+        return f"customer_id IN (SELECT customer_id FROM customers WHERE {equals})" if key == "segment" else equals
+
+    return " AND ".join(test(key, value) for key, value in part.items()) or "true"
+
+
+INVESTIGATION = Walkthrough("A scripted investigation", "Watch an investigation", _investigate)

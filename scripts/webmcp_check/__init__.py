@@ -1,0 +1,1 @@
+"""The parts of verify_native_webmcp.py."""

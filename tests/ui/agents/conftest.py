@@ -1,0 +1,19 @@
+import pytest
+
+from enclave.agents.assistant import endpoint
+from enclave.agents.walkthrough import script
+from tests.fake_model import FakeModel
+
+
+@pytest.fixture(autouse=True)
+def no_pauses_and_no_keys(monkeypatch):
+    monkeypatch.setattr(script, "READING_SECONDS", 0)
+    monkeypatch.setattr(endpoint, "_keys_in_memory", {})
+
+
+@pytest.fixture
+def model():
+    """A model that the panel is set up to use."""
+    with FakeModel() as server:
+        endpoint.choose(server.url, "small")
+        yield server
