@@ -13,7 +13,7 @@ from enclave.errors import EnclaveError
 from enclave.privacy.sql import allowed, growth, tree
 from enclave.privacy.sql.tree import Node, fold, refusal
 from enclave.privacy.sql.vocabulary import RELATIONS
-from enclave.store import Reader
+from enclave.store import Reader, masks
 
 TIME_LIMIT_SECONDS = 10
 
@@ -82,8 +82,8 @@ def time_limit(db: Reader, seconds: float = TIME_LIMIT_SECONDS) -> Iterator[None
 def _columns_of(db: Reader, query: Node) -> str:
     named = {fold(node["table_name"]) for node in tree.walk(query) if node.get("type") == "BASE_TABLE"}
     with db.cursor.cursor() as fresh:
-        return "".join(
-            f" The columns of {table}: {', '.join(Reader(fresh).values(f'DESCRIBE {table}'))}."
-            for table in RELATIONS
-            if table in named
-        )
+        known = {table: Reader(fresh).values(f"DESCRIBE {table}") for table in RELATIONS if table in named}
+    return "".join(
+        f" The columns of {table}: {', '.join(name for name in names if name != masks.COLUMN)}."
+        for table, names in known.items()
+    )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from enclave.errors import EnclaveError
+from enclave.store import masks
 from enclave.store.access import Reader, Topic, Writer
 
 Relation = Literal["orders", "customers"]
@@ -35,6 +36,8 @@ def columns(db: Reader, relation: Relation) -> list[Column]:
     chosen = dict(db.rows("SELECT name, shared FROM column_sharing WHERE relation = ?", [relation]))
     found = []
     for name, sql_type, *_ in db.cursor.execute(f"SELECT * FROM main.{relation} LIMIT 0").description:
+        if name == masks.COLUMN:
+            continue
         role = _role(relation, name)
         shared = role == "id" if role in ("id", "personal") else chosen.get(name, role == "standard")
         found.append(Column(relation, name, str(sql_type), role, shared))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from enclave.errors import EnclaveError
-from enclave.privacy import crowd, exposure
+from enclave.privacy import exposure
 from enclave.privacy.guard import scalars
 from enclave.privacy.guard.expressions import expression
 from enclave.privacy.guard.pivots import pivoted
@@ -24,7 +24,7 @@ from enclave.privacy.guard.values import (
     unique,
 )
 from enclave.privacy.sql.tree import Node, arguments, fold, refusal
-from enclave.store import columns, quote
+from enclave.store import columns, masks, quote
 
 _JOINS = {"INNER": "", "LEFT": "LEFT ", "RIGHT": "RIGHT ", "FULL": "FULL ", "OUTER": "FULL "}
 _SIEVES = ("SEMI", "ANTI")
@@ -67,9 +67,9 @@ def filtered(scope: Scope, condition: Node | None) -> tuple[Scope, str]:
     first = [f"coalesce({', '.join(own)})"] if len(own) > 1 else own
     tested = masks_of(test for node, test in tests if not _finds_nothing(node))
     others = unique(*(table.masks for table in rows.tables), rows.masks, tested)
-    masks = (*first, *(mask for mask in others if mask not in own))
+    behind = (*first, *(mask for mask in others if mask not in own))
     body = (f" FROM {rows.sql}" if rows.sql else "") + (f" WHERE {where.sql}" if tests else "")
-    return replace(scope, masks=masks, personal=bool(personal), tied=tied), body
+    return replace(scope, masks=behind, personal=bool(personal), tied=tied), body
 
 
 def _conjuncts(node: Node | None) -> list[Node]:
@@ -130,7 +130,7 @@ def _catalogue(name: str) -> Query:
 
 
 def _private(name: columns.Relation, job: Job) -> tuple[Query, frozenset[str]]:
-    mask = crowd.row_mask(name)
+    mask = masks.quickest(job.db) if name == "orders" else masks.bit("customer_id")
     known = columns.columns(job.db, name)
     shared = []
     for column in known:
@@ -215,11 +215,11 @@ def _joined(node: Node, left: Rows, right: Rows, context: Context) -> Rows:
 def _sieved(left: Rows, right: Rows, condition: Value, kind: str) -> Rows:
     """A semi or anti join keeps none of the right side's columns, and is judged as EXISTS would be."""
     theirs = unique(right.masks, *(table.query().all_masks for table in right.tables))
-    masks = unique(left.masks, (mask for mask in condition.masks if mask not in theirs))
+    behind = unique(left.masks, (mask for mask in condition.masks if mask not in theirs))
     if kind == "SEMI" and not condition.links:
         used = unique(*(table.masks for table in right.tables), (mask for mask in condition.masks if mask in theirs))
-        masks += matches(used, f"{right.sql} WHERE {condition.sql}")
-    return replace(left, masks=masks)
+        behind += matches(used, f"{right.sql} WHERE {condition.sql}")
+    return replace(left, masks=behind)
 
 
 def _using(node: Node, left: Rows, right: Rows) -> tuple[Value, tuple[Column, ...]]:

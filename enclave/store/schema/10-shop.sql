@@ -21,7 +21,9 @@ CREATE TABLE orders (
     discount DOUBLE,
     amount DECIMAL(18, 4) NOT NULL,
     revenue DECIMAL(18, 4) NOT NULL,
-    cost DECIMAL(18, 4)
+    cost DECIMAL(18, 4),
+    -- Enclave's own: see masks.py.
+    _crowd HUGEINT
 );
 
 CREATE TABLE customers (
