@@ -85,8 +85,9 @@ def _checked_against_prices(findings: Findings, part: Part, lines: str) -> str:
     if count:
         amount, computed = staging.row(f"SELECT amount, {_NET} FROM {lines} WHERE position = {position}")
         findings.notes.append(
-            f"{part.name}: on {formats.counted(count, 'line')} {title} differs from quantity times price, and the stated "
-            f"amount counts. Line {findings.line(part, position)} has {amount:,.2f} against {computed:,.2f}."
+            f"{part.name}: on {formats.counted(count, 'line')} {title} differs from quantity times price, "
+            f"and the stated amount counts. "
+            f"Line {findings.line(part, position)} has {amount:,.2f} against {computed:,.2f}."
         )
     return lines
 
@@ -148,6 +149,6 @@ def _is_cost_of_one(findings: Findings, part: Part, lines: str) -> bool:
     if below_price is not None and (of_one or as_piece == as_line):
         meaning, other = ("one piece", "cost") if of_one else ("the whole line", "unit_cost")
         findings.notes.append(
-            f'{part.name}: {shown(title)} is read as the cost of {meaning}. If not: --map "{title}={other}".'
+            f'{part.name}: {shown(title)} is read as the cost of {meaning}. Else: --map "{title}={other}"'
         )
     return bool(of_one)

@@ -25,6 +25,7 @@ _PRODUCT = pa.schema(
     {name: pa.string() for name in _TEXTS}
     | {name: pa.float64() for name in _FIGURES}
     | {"counted_on": pa.date32(), "attributes": _ATTRIBUTES, "is_news": pa.bool_()}
+    | {"platform": pa.string(), "cells": pa.map_(pa.string(), pa.string()), "price_column": pa.string()}
 )
 _OFFER = pa.schema(
     {name: pa.string() for name in (*_TEXTS, "brand")}
@@ -80,7 +81,7 @@ class Catalogue:
                 default = self._findings.choices.supplier or _supplier_in_name(part.name)
                 if not part.layout.has("supplier", "supplier_id") and not self._findings.choices.supplier:
                     self._findings.notes.append(
-                        f"{part.name} names no supplier, so it is filed under {shown(default)}. --supplier names another."
+                        f"{part.name} names no supplier, so it is filed under {shown(default)} (see --supplier)."
                     )
                 offers += [_offer(item, default) for item in self._items(part)]
         return self._table(offers, _OFFER)
@@ -97,8 +98,12 @@ class Catalogue:
     def _products_of(self, part: Part, ids: "_Ids") -> dict[str, Cells]:
         products: dict[str, Cells] = {}
         repeated = []
+        listings = items.identities(self._findings, part)
         for item in self._items(part):
             product = _product(item, ids.of(item.cells))
+            if part.layout.platform and listings:
+                product["platform"], product["price_column"] = part.layout.platform.name, part.layout.title("price")
+                product["cells"] = list(listings[item.position].items())
             first = products.setdefault(product["product_id"], product)
             if first is product:
                 continue
@@ -135,7 +140,7 @@ class Catalogue:
 
     def _list(self, kind: str, id_field: str, name_field: str) -> dict[str, Cells]:
         """Each supplier or category by its id and by its name."""
-        found = {}
+        found: dict[str, Cells] = {}
         for part in self._parts:
             if part.layout.kind == kind:
                 for row in self._staging.arrow(f"FROM {part.relation} WHERE {name_field} IS NOT NULL").to_pylist():
@@ -160,8 +165,8 @@ class _Ids:
     def of(self, cells: Cells) -> str:
         source, name = cells.get("product_id"), cells.get("product", "")
         namesakes = self._by_name.setdefault(name.lower(), set())
-        found: str = cells.get("sku") or self._by_source.get(source, source)
-        found = found or (min(namesakes) if len(namesakes) == 1 else identities.product_id(name))
+        given = cells.get("sku") or self._by_source.get(source, source)
+        found: str = given or (min(namesakes) if len(namesakes) == 1 else identities.product_id(name))
         if source:
             self._by_source[source] = found
         namesakes.add(found)

@@ -161,7 +161,7 @@ class _Conversion:
         damaged = f"contains({cell}, '.') OR starts_with({cell}, '''') OR starts_with({cell}, '=')"
         if not self.staging.value(f"SELECT 1 FROM {self.rows} WHERE {damaged} LIMIT 1"):
             return cell
-        fault = "is an id that a spreadsheet has rounded, so its digits are lost. Export the file again, and do not save it from a spreadsheet"
+        fault = "is an id whose digits a spreadsheet has rounded away. Import the export as it came from the shop"
         self._reject(index, rf"regexp_full_match({cell}, '\d[.,]\d+E\+\d\d')", fault)
         # Spreadsheets keep digits as text with '0123 or ="0123". Data tools write the number 17850 as 17850.0.
         cell = f"""nullif(regexp_replace({cell}, '^(?:''(.*)|="(.*)")$', '\\1\\2'), '')"""

@@ -50,12 +50,13 @@ def identified(staging: Staging, relation: str, known: str, *, by_name: bool = T
     relation = staging.amended(
         relation,
         customer_id=f"CASE WHEN {personal} THEN NULL ELSE {given} END",
-        email=f"coalesce({email}, CASE WHEN contains({given}, '@') THEN {given} WHEN contains({name}, '@') THEN {name} END)",
+        email=f"coalesce({email}, if(contains({given}, '@'), {given}, NULL), if(contains({name}, '@'), {name}, NULL))",
         customer_name=f"coalesce({name}, CASE WHEN {personal} AND NOT contains({given}, '@') THEN {given} END)",
     )
 
     def sole(field: str) -> str:
-        return f"(SELECT lower({field}) AS said, min(customer_id) AS id FROM {known} GROUP BY 1 HAVING id = max(customer_id))"
+        return f"""(SELECT lower({field}) AS said, min(customer_id) AS id FROM {known}
+                    GROUP BY 1 HAVING id = max(customer_id))"""
 
     # A column called "Customer" holds names in one shop, and ids in the next.
     return staging.view(f"""
@@ -79,13 +80,24 @@ def gathered(staging: Staging, from_files: str | None, lines: str | None) -> str
     if lines:
         has = staging.types(lines)
         columns = [name for name in DETAILS + PLACE if name in has]
-        if from_files and not has.keys() & DETAILS:
+        if from_files and not set(columns) & set(DETAILS):
             lines = staging.view(f"FROM {lines} ANTI JOIN {from_files} USING (customer_id)")
         parts.append(_latest(staging, lines, columns, "order_date"))
     if len(parts) < 2 or not staging.value(f"SELECT count(*) FROM {parts[1]}"):
         return next(iter(parts), None)
     both = staging.stacked([staging.amended(part, rank=str(-rank)) for rank, part in enumerate(parts)])
     return _latest(staging, both, [name for name in staging.types(both) if name not in ("customer_id", "rank")], "rank")
+
+
+def placed(staging: Staging, lines: str, from_files: str) -> str:
+    """A line that names no country or region has its customer's."""
+    known = [name for name in PLACE if name in staging.types(from_files)]
+    lacking = [name for name in known if staging.value(f"SELECT 1 FROM {lines} WHERE {name} IS NULL LIMIT 1")]
+    if not lacking:
+        return lines
+    filled = ", ".join(f"coalesce(l.{name}, c.{name}) AS {name}" for name in lacking)
+    customers = _latest(staging, from_files, lacking, "position")
+    return staging.view(f"SELECT l.* REPLACE ({filled}) FROM {lines} l LEFT JOIN {customers} c USING (customer_id)")
 
 
 def _latest(staging: Staging, relation: str, columns: Sequence[str], by: str) -> str:

@@ -40,7 +40,8 @@ class Field:
 def _numbered(things: str, of: str = "") -> str:
     """ "order" gives "order id", "order no", "id order" and so on; `of` holds nouns that also take "número de"."""
     after = ("id", "number", "no", "nr", "num", "nummer", "code", "ref", "reference", "key")
-    before = ("id", "id de", "id du", "id del", "numero", "numero de", "numero du", "no", "no de", "n", "n de", "num")
+    before: tuple[str, ...] = ("id", "id de", "id du", "id del", "numero", "numero de", "numero du", "no", "no de")
+    before += ("n", "n de", "num", "numero del", "codigo del", "no du", "nr")
     before += ("code", "codigo", "codigo de", "cod", "ref", "reference", "reference de", "referencia", "nro")
     return ", ".join(
         [f"{thing} {word}" for thing in things.split(",") for word in after]
@@ -157,11 +158,11 @@ FIELDS = {
     ),
     "unit_price": Field(
         "Unit price", "money", "orders",
-        "unit price, price each, price per unit, price per item, net unit price, unit selling price, einzelpreis netto, "
-        "einzelpreis, stuckpreis, preis pro stuck, prix unitaire ht, prix unitaire, pu ht, pu, precio unitario, "
-        "precio unidad, precio por unidad, selling price, sale price, price, verkaufspreis, nettopreis, preis, "
-        "vk preis, vk, prix de vente, prix ht, prix, precio de venta, precio, pvp, einzelpreis brutto, "
-        "prix unitaire ttc, prix ttc, retail price, list price, rate",
+        "unit price, price each, price per unit, price per item, net unit price, unit selling price, "
+        "einzelpreis netto, einzelpreis, stuckpreis, preis pro stuck, prix unitaire ht, prix unitaire, pu ht, pu, "
+        "precio unitario, precio unidad, precio por unidad, selling price, sale price, price, verkaufspreis, "
+        "nettopreis, preis, vk preis, vk, prix de vente, prix ht, prix, precio de venta, precio, pvp, "
+        "einzelpreis brutto, prix unitaire ttc, prix ttc, retail price, list price, rate",
     ),
     "amount": Field(
         "Line amount, after discounts", "money", "orders",

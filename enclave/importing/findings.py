@@ -7,7 +7,7 @@ from enclave.importing import limits
 from enclave.importing.choices import Choices
 from enclave.importing.layouts import Layout
 from enclave.importing.loading import Loaded
-from enclave.importing.problems import BadRow, too_many
+from enclave.importing.problems import BadRow, BadRows, too_many
 from enclave.importing.staging import Staging
 from enclave.importing.tables import STORED_NUMBER
 
@@ -54,6 +54,10 @@ class Findings:
         if len(self.bad_rows) > limits.BAD_ROWS:
             raise too_many(self.bad_rows[0])
         return self.staging.view(f"FROM {relation} WHERE ({condition}) IS NOT TRUE")
+
+    def refuse_bad_rows(self) -> None:
+        if self.bad_rows and not self.choices.skip_bad_rows:
+            raise BadRows(sorted(self.bad_rows))
 
     def line(self, part: Part, position: int) -> int:
         return part.loaded.lines([position])[position]

@@ -1,4 +1,4 @@
-"""Reads the rows of a product file or a price list as items: variants named, options and other columns as attributes."""
+"""Reads a product file or a price list as items: variants named, options and other columns as attributes."""
 
 import html
 import re
@@ -10,6 +10,7 @@ from typing import Any
 from enclave.errors import EnclaveError
 from enclave.importing import limits, names
 from enclave.importing.findings import EXTRA, Findings, Part
+from enclave.importing.tables import STORED_NUMBER
 
 Cells = dict[str, Any]
 
@@ -47,6 +48,25 @@ def read(findings: Findings, part: Part) -> list[Item]:
     items = [_item(row) for row in rows]
     _tell_namesakes_apart(items)
     return items
+
+
+def identities(findings: Findings, part: Part) -> dict[int, dict[str, str]]:
+    """By position, the cells by which the shop's platform knows each row, under the file's own headers."""
+    layout = part.layout
+    wanted = names.keys(layout.platform.identity) if layout.platform and layout.has("price") else ()
+    columns = {name: f"c{index}" for index, name in enumerate(layout.table.header) if names.key(name) in wanted}
+    if not columns:
+        return {}
+    found: dict[int, dict[str, str]] = {}
+    firsts: dict[str, dict[str, str]] = {}
+    sql = f"SELECT position, {', '.join(columns.values())} FROM {part.loaded.relation} ORDER BY position"
+    for position, *values in findings.staging.rows(sql):
+        cells = {name: (value or "").lstrip(STORED_NUMBER) for name, value in zip(columns, values, strict=True)}
+        if handle := cells.get(layout.title("handle")):
+            first = firsts.setdefault(handle, cells)
+            cells |= {name: first[name] for name in cells if names.key(name).endswith(("title", "name"))}
+        found[position] = cells
+    return found
 
 
 def _variants_by_handle(rows: list[Cells]) -> Iterator[Cells]:

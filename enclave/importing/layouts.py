@@ -28,7 +28,8 @@ _HINTS: dict[Kind, str] = {
     r"|expenses?|purchase orders?|pivot|summary|zusammenfassung|resumen",
     "offers": PRICE_LIST,
     "returns": r"returns?|returned|refunds?|retouren?|retours?|devoluciones",
-    "orders": r"orders?|sales?|invoices?|transactions?|bestell\w+|auftrage|verkaufe|commandes?|ventes?|pedidos?|ventas?",
+    "orders": r"orders?|sales?|invoices?|transactions?|bestell\w+|auftrage|verkaufe|commandes?|ventes?|pedidos?"
+    r"|ventas?",
     "categories": r"categor\w+|kategorien?|warengruppen?",
     "suppliers": r"suppliers?|vendors?|lieferant\w*|fournisseurs?|proveedor\w*",
     "customers": r"customers?|clients?|clientes?|kunden\w*|users|buyers|contacts",
@@ -70,7 +71,7 @@ def signature(table: Table) -> str:
 
 def chosen_for(table: Table, choices: Choices) -> dict[str, str]:
     """The operator's fields for this table's columns, by the columns' names."""
-    found = {}
+    found: dict[str, str] = {}
     for qualified in (False, True):
         for given, field in choices.columns.items():
             if given.startswith(f"{table.name}:") == qualified:

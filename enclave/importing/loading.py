@@ -12,20 +12,22 @@ from enclave import formats
 from enclave.errors import EnclaveError
 from enclave.importing import limits
 from enclave.importing.problems import BadRow, shown, too_many
-from enclave.importing.staging import Staging, lent
+from enclave.importing.staging import Staging, lent, selected
 from enclave.importing.tables import Row, Table, literal
 
-NULL_WORDS = ("", "-", "NULL", "null", "Null", "(null)", "\\N", "N/A", "n/a", "NaN", "nan", "None", "<NA>")
+NULL_WORDS = frozenset(("", "-", "NULL", "null", "Null", "(null)", "\\N", "N/A", "n/a", "NaN", "nan", "None", "<NA>"))
+_SPACE = " \t\r\n\xa0\u202f\u200b\ufeff"
 _TOTAL = (
     r"(grand |sub-? ?|sous-|net )?tota(l|ls|les|ux)( g[eé]n[eé]ral| ht| ttc)?|sum|suma|somme"
     r"|(gesamt|zwischen|end)?(summe|ergebnis)|(ins)?gesamt(betrag)?"
 )
 _CELLS_PER_BATCH = 500_000
+_FEW_ROWS = 5_000
 
 
 @dataclass(frozen=True)
 class Loaded:
-    """`relation` has the columns c0, c1 and so on, trimmed, with NULL for an empty cell."""
+    """`relation` has `position`, and the columns c0, c1 and so on: trimmed, with NULL for an empty cell."""
 
     table: Table
     relation: str
@@ -33,7 +35,7 @@ class Loaded:
     ragged: tuple[BadRow, ...]
 
     def lines(self, positions: Collection[int]) -> dict[int, int]:
-        """The file's line for each of these rowids. Only faults need it, so it is found by reading again."""
+        """The file's line for each of these positions. Only faults need it, so it is found by reading again."""
         if self.table.rows is None:
             return {position: position + 1 for position in positions}
         wanted = set(positions)
@@ -44,26 +46,49 @@ class Loaded:
 def load(staging: Staging, table: Table, pads_short_rows: bool) -> Loaded:
     staging.report(f"Reading {table.name}")
     names = [f"c{index}" for index in range(len(table.header))]
-    cells = ", ".join(f"{_tidied(name)} AS {name}" for name in names)
     if table.scan:
         try:
-            return Loaded(table, staging.table(f"SELECT {cells} FROM ({table.scan})"), pads_short_rows, ())
+            return Loaded(table, _scanned(staging, table.scan, names), pads_short_rows, ())
         except (duckdb.InvalidInputException, duckdb.NotImplementedException, duckdb.ConversionException):
             if table.rows is None:
                 raise EnclaveError(f"{table.name} is damaged.") from None
-    relation = staging.table(f"SELECT {', '.join(f'NULL::VARCHAR AS {name}' for name in names)} LIMIT 0")
     ragged: list[BadRow] = []
-    rows = _regular(table, pads_short_rows, ragged)
-    while batch := [row for _, row in islice(rows, _CELLS_PER_BATCH // len(names))]:
+    rows = enumerate(_regular(table, pads_short_rows, ragged))
+    schema = pa.schema({"position": pa.int64()} | dict.fromkeys(names, pa.string()))
+    relation = staging.table_of(schema.empty_table())
+    while batch := [
+        [position, *map(_tidied, row)] for position, (_, row) in islice(rows, _CELLS_PER_BATCH // len(names))
+    ]:
         staging.report(f"Reading {table.name}")
-        columns = [pa.array(column, pa.string()) for column in zip(*batch, strict=True)]
-        with lent(staging, pa.table(columns, names=names)) as source:
-            staging.execute(f"INSERT INTO {relation} SELECT {cells} FROM {source}")
+        staging.is_large |= len(batch) > _FEW_ROWS
+        with lent(staging, pa.table(list(zip(*batch, strict=True)), schema=schema)) as source:
+            staging.execute(f"INSERT INTO {relation} FROM {source}")
     return Loaded(table, relation, pads_short_rows, tuple(ragged))
 
 
+def _scanned(staging: Staging, scan: str, names: Sequence[str]) -> str:
+    """Parquet is the quickest to write, and lets DuckDB test a repeated value only once."""
+    staging.is_large = True
+    copy = literal(staging.spare_path())
+    staging.execute(f"COPY ({scan}) TO {copy} (FORMAT parquet, COMPRESSION lz4)")
+    source = f"read_parquet({copy}, file_row_number = true, hive_partitioning = false)"
+    nulls = f"[{', '.join(map(literal, sorted(NULL_WORDS)))}]"
+    tidied = {
+        name: f"CASE WHEN NOT list_contains({nulls}, trim({name}, '{_SPACE}')) THEN trim({name}, '{_SPACE}') END"
+        for name in names
+    }
+    # Tidying is slow, and most columns plainly need none.
+    tests = [
+        f"bool_or(list_contains({nulls}, {name}) OR NOT regexp_full_match({name}, '(?s)[!-~](.*[!-~])?'))"
+        for name in names
+    ]
+    untidy = staging.row(f"SELECT {', '.join(tests)} FROM {source}")
+    cells = selected({name: tidied[name] if needs else name for name, needs in zip(names, untidy, strict=True)})
+    return staging.view(f"SELECT file_row_number AS position, {', '.join(cells)} FROM {source}")
+
+
 def data_rows(staging: Staging, loaded: Loaded, labels: Sequence[int], of_orders: bool) -> tuple[str, list[str]]:
-    """A view of the rows that are data, with their `position`, and notes on the rest.
+    """A view of the rows that are data, and notes on the rest.
 
     `labels` are the columns that say what a row is about, as opposed to its figures.
     """
@@ -74,11 +99,11 @@ def data_rows(staging: Staging, loaded: Loaded, labels: Sequence[int], of_orders
     # Among orders a row without a date is no sale. Elsewhere "Total Care Toothpaste" may well be a product.
     total = rf"(?i)(.*\s)?({_TOTAL})([\s:(].*)?" if of_orders else rf"(?i)({_TOTAL})\s*:?"
     prose = f"{_count_filled(cells)} = 1 AND regexp_matches({first}, '\\pL.*\\s|^(--|==|\\*\\*)')"
-    last = f"(SELECT max(rowid) FROM {raw} WHERE {first} IS NOT NULL)"
+    last = f"(SELECT max(position) FROM {raw} WHERE {first} IS NOT NULL)"
     repeats_header = " AND ".join(f"{cell} = {literal(name)}" for cell, name in zip(cells[:2], header, strict=False))
     odd = staging.table(f"""
         SELECT * FROM (
-            SELECT rowid AS position, {first} AS text, CASE
+            SELECT position, {first} AS text, CASE
                 WHEN {first} IS NULL OR ({repeats_header}) THEN 'blank'
                 WHEN regexp_full_match({first}, {literal(total)}) THEN 'total'
                 WHEN {len(cells) > 2 and (of_orders or len(labels) > 1)} AND {prose} THEN 'remark'
@@ -96,25 +121,19 @@ def data_rows(staging: Staging, loaded: Loaded, labels: Sequence[int], of_orders
         for kind, count, text in found
         if kind != "blank"
     ]
-    where = f"WHERE rowid NOT IN (SELECT position FROM {odd})" if found else ""
-    return staging.view(f"SELECT rowid AS position, * FROM {raw} {where}"), notes
+    data = f"FROM {raw} WHERE position NOT IN (SELECT position FROM {odd})"
+    return staging.view(data) if found else raw, notes
 
 
 def _count_filled(cells: Sequence[str]) -> str:
-    return f"list_count([{', '.join(cells)}])" if len(cells) > 12 else _sum_filled(cells)
-
-
-def _sum_filled(cells: Sequence[str]) -> str:
+    if len(cells) > 12:  # a long sum would be nested too deeply
+        return f"list_count([{', '.join(cells)}])"
     return "(" + " + ".join(["0", *(f"({cell} IS NOT NULL)::TINYINT" for cell in cells)]) + ")"
 
 
-def _tidied(cell: str) -> str:
-    nulls = " OR ".join(f"{{0}} = {literal(word)}" for word in NULL_WORDS)
-    trimmed = f"trim({cell}, ' \t\r\n\xa0\u202f\u200b\ufeff')"
-    # Trimming is slow, and nearly every cell plainly needs none.
-    plain = f"{cell} >= '!' AND {cell} < '\x7f' AND ascii({cell}[-1]) BETWEEN 33 AND 126"
-    return f"""CASE WHEN {plain} THEN CASE WHEN {nulls.format(cell)} THEN NULL ELSE {cell} END
-                    WHEN {cell} = '' OR {nulls.format(trimmed)} THEN NULL ELSE {trimmed} END"""
+def _tidied(cell: str) -> str | None:
+    text = cell.strip(_SPACE)
+    return None if text in NULL_WORDS else text
 
 
 def _regular(table: Table, pads_short_rows: bool, ragged: list[BadRow]) -> Iterator[Row]:

@@ -1,6 +1,5 @@
 """Matches column names to fields, ignoring case, spacing, units and harmless prefixes."""
 
-import os.path
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -60,7 +59,8 @@ def count_known(cells: Sequence[str]) -> int:
 
 def _spellings(header: tuple[str, ...]) -> list[set[str]]:
     """Each name as it stands, and without a unit, a table's name or a prefix that all columns share."""
-    shared = os.path.commonprefix([name for name in header if name.strip()]) if len(header) > 2 else ""
+    prefixes = {re.sub(r"(?s)(?<=[\W_]).*", "", name) for name in header if name.strip()}
+    shared = prefixes.pop() if len(prefixes) == 1 and len(header) > 2 else ""
     found = []
     for name in header:
         bare = _UNIT.sub("", name)

@@ -5,6 +5,8 @@ from datetime import date
 from pathlib import Path
 from typing import ClassVar
 
+from pydantic import Field
+
 from enclave.importing.choices import Choices
 from enclave.importing.layouts import Layout
 from enclave.store import Document
@@ -14,9 +16,9 @@ class Memory(Document, frozen=True):
     key: ClassVar[str] = "imports"
 
     # The day on which each table was imported, by its fingerprint.
-    tables: dict[str, date] = {}
+    tables: dict[str, date] = Field(default_factory=dict)
     # By a layout's signature. Their `kinds` have the key EVERY_TABLE.
-    layouts: dict[str, Choices] = {}
+    layouts: dict[str, Choices] = Field(default_factory=dict)
 
 
 def digest(file: Path) -> str:

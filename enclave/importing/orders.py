@@ -15,11 +15,16 @@ _TEXTS = ("order_id", "customer_id", "region", "country", "channel", "status", "
 _FIGURES = ("line_no", "quantity", "unit_price", "discount", "amount", "cost", "list_cost", "credit")
 # What every table of lines has at the end, filled or not.
 _LINE = dict.fromkeys((*_TEXTS, "supplier"), "VARCHAR") | dict.fromkeys(_FIGURES, "DOUBLE")
-_WORKING = {"payment_status": "VARCHAR", "returned": "BOOLEAN", "cancelled": "BOOLEAN"} | dict.fromkeys(
-    ("gross_amount", "order_total", "discount_amount", "order_discount", "refund", "tax", "shipping", "profit")
-    + ("unit_cost", "list_price"),
-    "DOUBLE",
+_OTHER_FIGURES = (
+    *("gross_amount", "order_total", "discount_amount", "order_discount", "refund", "tax", "shipping"),
+    *("profit", "unit_cost", "list_price"),
 )
+# What is needed only to work the lines out.
+_WORKING = dict.fromkeys(_OTHER_FIGURES, "DOUBLE") | {
+    "payment_status": "VARCHAR",
+    "returned": "BOOLEAN",
+    "cancelled": "BOOLEAN",
+}
 _STATUS = """CASE WHEN cancelled OR 'cancelled' IN (status, payment_status) THEN 'cancelled'
                   WHEN returned OR 'returned' IN (status, payment_status) THEN 'returned'
                   ELSE coalesce(status, payment_status, 'completed') END"""
@@ -133,7 +138,8 @@ def _with_refunds(staging: Staging, lines: str) -> str:
                         ELSE sum(abs(refund)) {order} END"""
     standing = f"sum(amount) FILTER (status IN ('completed', 'pending')) {order}"
     # A refund may include shipping and tax, which revenue never did.
-    credit = f"CASE WHEN position = max(position) {order} AND {refunded} > 0 THEN least({refunded}, coalesce({standing}, 0)) END"
+    credit = f"""CASE WHEN position = max(position) {order} AND {refunded} > 0
+                      THEN least({refunded}, coalesce({standing}, 0)) END"""
     return staging.kept(staging.amended(lines, credit=credit))
 
 

@@ -74,7 +74,8 @@ def with_store(staging: Staging, db: Reader, lines: str, choice: Overlap | None)
         old = staging.table_of(
             db.arrow(f"""
             SELECT order_id, order_date, sum(amount)::DOUBLE AS amount, count(*) AS lines FROM orders
-            WHERE order_id IN (SELECT order_id FROM {keys}) OR order_date IN (SELECT order_date FROM {keys}) GROUP BY ALL
+            WHERE order_id IN (SELECT order_id FROM {keys}) OR order_date IN (SELECT order_date FROM {keys})
+            GROUP BY ALL
             """)
         )
     # A later export may hold only an order's refund, and the sale of an earlier day stays.

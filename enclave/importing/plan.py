@@ -1,6 +1,6 @@
 """An import that has been read and checked, and has changed nothing yet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
@@ -33,6 +33,10 @@ class Totals:
     stock: float | None = None
     customers: int = 0
     offers: int = 0
+
+    def in_short(self) -> str:
+        counts = {"order line": self.lines, "product": self.products, "customer": self.customers, "offer": self.offers}
+        return ", ".join(formats.counted(count, noun) for noun, count in counts.items() if count)
 
     def facts(self) -> tuple[tuple[str, str], ...]:
         not_earned = self.amount - self.revenue
@@ -73,9 +77,12 @@ class Plan:
     notes: tuple[str, ...]
     skipped: tuple[BadRow, ...] = ()
     replaced: Replaced | None = None
+    # How many prices that were changed here differ from the files', and how many tables the store has had before.
+    unexported_prices: int = 0
+    known_tables: int = 0
     # What the store remembered when this was planned, and what it will afterwards.
-    memory_before: Memory = Memory()
-    memory_after: Memory = Memory()
+    memory_before: Memory = field(default_factory=Memory)
+    memory_after: Memory = field(default_factory=Memory)
 
     def extra_columns(self, relation: Relation) -> dict[str, str]:
         """The names and types of the columns that are no field."""

@@ -1,6 +1,7 @@
 """The steps of a plan: which tables are used, what rows they give, and what those add up to."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from enclave import formats
 from enclave.errors import EnclaveError
@@ -56,9 +57,10 @@ def rows(findings: Findings, parts: Sequence[Part], seen: Collection[str], db: R
     lines = orders.lines(findings, parts, orders.References(every_product, people))
     if all(part.name in seen for part in parts if part.layout.kind == "customers") and not lines:
         listed = None
+    everyone = customers.gathered(staging, listed, lines)
     return Rows(
-        lines=lines,
-        customers=customers.gathered(staging, listed, lines),
+        lines=customers.placed(staging, lines, listed) if lines and listed else lines,
+        customers=everyone,
         products=products,
         unlisted=_unlisted(staging, lines, products) if lines else None,
         offers=goods.offers(seen),
@@ -69,8 +71,7 @@ def plan(findings: Findings, rows: Rows, currency: str | None, db: Reader | None
     staging, choices = findings.staging, findings.choices
     staging.report("Adding up")
     replaced = overlaps.with_store(staging, db, rows.lines, choices.overlap) if db and rows.lines else None
-    if db:
-        _note_unexported_prices(findings, db, rows.products)
+    unexported = _unexported_prices(findings, db, rows.products) if db else 0
     if currency == "USD" and set(findings.currencies) == {"$"} and not choices.currency and not (db and replaced):
         findings.notes.append('"$" is taken for US dollars. --currency names another.')
     of_lines = f"""
@@ -82,9 +83,8 @@ def plan(findings: Findings, rows: Rows, currency: str | None, db: Reader | None
     def count(relation: str | None) -> int:
         return int(staging.value(f"SELECT count(*) FROM {relation}")) if relation else 0
 
-    totals = Totals(
-        currency,
-        *(staging.row(of_lines) if rows.lines else ()),
+    totals = replace(
+        Totals(currency, *(staging.row(of_lines) if rows.lines else ())),
         replaced_lines=replaced.lines if replaced else 0,
         products=count(rows.products) + count(rows.unlisted),
         stock=staging.value(f"SELECT sum(stock) FROM {rows.products} WHERE is_news"),
@@ -92,15 +92,17 @@ def plan(findings: Findings, rows: Rows, currency: str | None, db: Reader | None
         offers=count(rows.offers),
     )
     if not totals.facts():
-        why = f" {sorted(findings.bad_rows)[0]}" if findings.bad_rows else ""
+        why = f" {min(findings.bad_rows)}" if findings.bad_rows else ""
         raise EnclaveError(f"There are no rows to import: the files have a header and no data.{why}")
-    return Plan(staging, choices, rows, totals, tuple(findings.notes), tuple(sorted(findings.bad_rows)), replaced)
+    skipped = tuple(sorted(findings.bad_rows))
+    return Plan(staging, choices, rows, totals, tuple(findings.notes), skipped, replaced, unexported)
 
 
 def _unlisted(staging: Staging, lines: str, products: str) -> str:
     """Of a product's several names, one that more than one customer bought is the least likely to be personal."""
     return staging.table(f"""
-        SELECT product_id, product AS name, category, supplier, price, sole_buyer AND product IS NOT NULL AS name_private
+        SELECT product_id, product AS name, category, supplier, price,
+               sole_buyer AND product IS NOT NULL AS name_private
         FROM (SELECT product_id, product, count(*) AS lines, max(order_date) AS latest,
                      arg_max(category, order_date) AS category, arg_max(supplier, order_date) AS supplier,
                      arg_max(unit_price, (order_date, position)) FILTER (unit_price > 0) AS price,
@@ -111,18 +113,17 @@ def _unlisted(staging: Staging, lines: str, products: str) -> str:
     """)
 
 
-def _note_unexported_prices(findings: Findings, db: Reader, products: str) -> None:
+def _unexported_prices(findings: Findings, db: Reader, products: str) -> int:
     with lent(db, findings.staging.arrow(f"SELECT product_id, price FROM {products} WHERE is_news")) as new:
         differing = db.values(f"""
             SELECT name FROM product_records old JOIN {new} new USING (product_id)
             WHERE price_unexported AND old.price <> new.price::DECIMAL(18, 4) ORDER BY name
         """)
     if differing:
-        outcome = "The file's replace them." if findings.choices.overwrite_prices else KEPT_PRICES
+        overwrites = findings.choices.overwrite_prices
+        outcome = "The file's replace them." if overwrites else "Yours are kept. --overwrite-prices takes the file's."
         findings.notes.append(
             f"The file differs from {formats.counted(len(differing), 'price')} changed here and not yet exported "
             f"({', '.join(map(shown, differing[:5]))}). {outcome}"
         )
-
-
-KEPT_PRICES = "Yours are kept; --overwrite-prices takes the file's."
+    return len(differing)

@@ -27,6 +27,8 @@ class Platform:
     stock_columns: str | None = None
     # A pattern for columns that say nothing about a product.
     noise: str | None = None
+    # The columns by which it knows a product, kept so that new prices can go back to it.
+    identity: str = ""
 
 
 _SHOPIFY_NOISE = (
@@ -68,7 +70,8 @@ PLATFORMS = (
         },
     ),
     Platform(
-        "Shopify inventory", "products", "Handle, Location, On hand (current)|On hand|Available|Available (not editable)",
+        "Shopify inventory", "products",
+        "Handle, Location, On hand (current)|On hand|Available|Available (not editable)",
         {
             **_SHOPIFY_INVENTORY, "location": "Location", "on_order": "Incoming (not editable), Incoming",
             "stock": "On hand (new), On hand (current), On hand, Available (not editable), Available",
@@ -88,6 +91,8 @@ PLATFORMS = (
             "unit_cost": "Cost per item", "stock": "Variant Inventory Qty, Inventory quantity",
         },
         noise=_SHOPIFY_NOISE,
+        identity="Handle, URL handle, Title, Option1 Name, Option1 Value, Option2 Name, Option2 Value, Option3 Name, "
+        "Option3 Value, Variant SKU, SKU",
     ),
     Platform(
         "WooCommerce products", "products", "Type, Name, Regular price, Published|In stock?|Parent",
@@ -96,7 +101,7 @@ PLATFORMS = (
             "price": "Regular price, Sale price", "unit_cost": "Cost of goods", "stock": "Stock",
             "reorder_level": "Low stock amount", "parent": "Parent",
         },
-        blanks=("parent",),
+        blanks=("parent",), identity="ID, SKU",
         noise=r"image|^meta|download|^tax|visib|global$|default$|published|featured|allow|individually|position"
         r"|sells$|button|external|^datesale|purchasenote|instock|grouped|^type$",
     ),
@@ -118,7 +123,7 @@ PLATFORMS = (
             "category": "Reporting Category, Category, Categories", "unit_cost": "Default Unit Cost",
             "supplier": "Default Vendor Name", "reorder_level": "Stock Alert Count*",
         },
-        blanks=("variable",), stock_columns="^currentquantity",
+        blanks=("variable",), stock_columns="^currentquantity", identity="Token, Item Name, Variation Name, SKU",
         noise=r"^token|handle|seo|permalink|enabled|^tax|^modifier|^newquantity|visibility|sellable|stockable|^price.",
     ),
     Platform(
@@ -170,7 +175,7 @@ PLATFORMS = (
     Platform(
         "Amazon listings", "products", "seller-sku, item-name, price, listing-id|asin1|open-date",
         {"sku": "seller-sku", "product": "item-name", "price": "price", "stock": "quantity"},
-        noise="image|zshop|^productid|ship|marketplace|^bid|adddelete",
+        noise="image|zshop|^productid|ship|marketplace|^bid|adddelete", identity="seller-sku",
     ),
     Platform(
         "Amazon FBA inventory", "products", "sku, fnsku, afn-fulfillable-quantity",

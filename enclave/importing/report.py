@@ -4,11 +4,13 @@ import re
 from pathlib import Path
 
 from enclave import formats, home
+from enclave.errors import EnclaveError
+from enclave.importing.choices import Kind
 from enclave.importing.layouts import Layout
 from enclave.importing.plan import Plan
 from enclave.importing.session import Import
 
-KIND_LABELS = {
+KIND_LABELS: dict[Kind, str] = {
     "orders": "Orders",
     "products": "Products and stock",
     "customers": "Customers",
@@ -26,7 +28,7 @@ def described(layout: Layout) -> str:
 
 def summary(job: Import, plan: Plan) -> str:
     if plan.rows is None:
-        return "Nothing was changed: the store has had these files before. --again imports them all the same."
+        return "Nothing was changed: the store has had these files before."
     tables = [f"{layout.table.name}: {described(layout)}" for layout in job.layouts if layout.kind != "unused"]
     return "\n".join([*tables, "", *(f"{label:<26}{value}" for label, value in plan.totals.facts())])
 
@@ -34,6 +36,13 @@ def summary(job: Import, plan: Plan) -> str:
 def warnings(plan: Plan) -> list[str]:
     skipped = [f"Skipped {formats.counted(len({(row.table, row.line) for row in plan.skipped}), 'row')}:"]
     return [*plan.notes, *(skipped + [f"  {row}" for row in plan.skipped] if plan.skipped else [])]
+
+
+def save(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise EnclaveError(f"{path} cannot be written: {error.strerror}.", "failed") from error
 
 
 def shop_name(store: Path) -> str:

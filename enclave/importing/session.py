@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
@@ -18,12 +19,13 @@ from enclave.importing.layouts import Layout
 from enclave.importing.loading import Loaded
 from enclave.importing.memory import Memory
 from enclave.importing.plan import Plan, Totals
-from enclave.importing.problems import BadRows
 from enclave.importing.sources import Sources
 from enclave.importing.staging import Staging
 from enclave.importing.tables import Table
 from enclave.store import Profile, Reader, Store
 from enclave.store.connection import storage_failure
+
+_EXAMPLES = 5
 
 
 class Import:
@@ -58,6 +60,15 @@ class Import:
         with explained(self._staging), store.read() if store else nullcontext() as db:
             return self._plan(choices, db)
 
+    def examples(self, table: Table) -> list[list[str]]:
+        """A table's first rows."""
+        if table.rows is None:
+            return [[cell or "" for cell in row] for row in self._staging.rows(f"{table.scan} LIMIT {_EXAMPLES}")]
+        rows: list[list[str]] = []
+        with suppress(EnclaveError):  # the plan reports it
+            rows.extend(row for _, row in islice(table.rows(), _EXAMPLES))
+        return rows
+
     def _plan(self, choices: Choices, db: Reader | None) -> Plan:
         before = db.load(Memory) if db else Memory()
         findings = Findings(self._staging, choices)
@@ -72,27 +83,32 @@ class Import:
             for name in [layout.table.name]
         }
         seen = {name for name, mark in prints.items() if mark in before.tables and not choices.again}
-        findings.notes += [
-            f"{name} was imported on {formats.day(before.tables[prints[name]])}, and changes nothing now."
-            for name in sorted(seen)
-        ]
+        if seen:
+            which = min(seen) + (f" and {formats.counted(len(seen) - 1, 'other file')}" if len(seen) > 1 else "")
+            day = formats.day(before.tables[prints[min(seen)]])
+            findings.notes.append(f"{which}: already imported on {day}, so passed over. --again reads such files anew.")
         if len(seen) == len(used):
-            return Plan(self._staging, choices, None, Totals(), tuple(findings.notes))
-        parts = []
-        for layout in planning.still_needed(used, prints, seen):
-            findings.bad_rows += (loaded := self._load(layout)).ragged
-            parts.append(cells.convert(findings, layout, loaded, before.layouts.get(layout.signature, Choices())))
+            return Plan(self._staging, choices, None, Totals(), tuple(findings.notes), known_tables=len(seen))
+        needed = planning.still_needed(used, prints, seen)
+        # Ragged rows come first: whatever else looks wrong may only follow from them.
+        findings.bad_rows += [row for layout in needed for row in self._load(layout).ragged]
+        findings.refuse_bad_rows()
+        parts = [
+            cells.convert(findings, layout, self._load(layout), before.layouts.get(layout.signature, Choices()))
+            for layout in needed
+        ]
+        findings.refuse_bad_rows()
         refined = {part.name: part.layout for part in parts}
         self.layouts = [refined.get(layout.table.name, layout) for layout in self.layouts]
         currency = currencies.settle(findings.currencies, choices.currency, db.load(Profile).currency if db else None)
         rows = planning.rows(findings, parts, seen, db)
-        if findings.bad_rows and not choices.skip_bad_rows:
-            raise BadRows(sorted(findings.bad_rows))
+        findings.refuse_bad_rows()
         after = Memory(
             tables=before.tables | dict.fromkeys((prints[name] for name in prints.keys() - seen), clock.today()),
             layouts=before.layouts | {layout.signature: settled[layout.table.name] for layout in used},
         )
-        return replace(planning.plan(findings, rows, currency, db), memory_before=before, memory_after=after)
+        plan = planning.plan(findings, rows, currency, db)
+        return replace(plan, known_tables=len(seen), memory_before=before, memory_after=after)
 
     def _lay_out(self, findings: Findings, remembered: Memory) -> list[Layout]:
         """The tables that hold something to import."""

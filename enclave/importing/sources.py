@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -64,7 +63,7 @@ class Sources:
             raise EnclaveError(f"{name} cannot be read: {error.strerror}.", "failed") from None
 
     def _read_text(self, name: str, path: Path) -> list[Table]:
-        text, guessed = encodings.as_utf8(name, path, self._spare_path())
+        text, guessed = encodings.as_utf8(name, path, self._staging.spare_path())
         if guessed:
             self.notes.append(f"{name} was read as {guessed}. If names look wrong, save it as CSV UTF-8.")
         table = delimited.read(name, text, self._recognised)
@@ -77,7 +76,7 @@ class Sources:
 
     def _read_parquet(self, name: str, path: Path) -> Table:
         if re.search(r"[*?\[]", str(path)):  # DuckDB would take the name for a pattern
-            path = shutil.copyfile(path, self._spare_path())
+            path = shutil.copyfile(path, self._staging.spare_path())
         source = f"read_parquet({literal(path)}, hive_partitioning = false)"
         try:
             types = self._staging.types(source)
@@ -102,14 +101,11 @@ class Sources:
                 if entry.flag_bits & 1:
                     raise EnclaveError(f"{name} is protected by a password. Unpack it first.")
                 # The entry's own name never becomes a path.
-                unpacked = self._spare_path()
+                unpacked = self._staging.spare_path()
                 with archive.open(entry) as source, unpacked.open("wb") as copy:
                     shutil.copyfileobj(source, copy)
                 tables += self._read(f"{name}/{entry.filename}", unpacked, depth + 1)
             return tables
-
-    def _spare_path(self) -> Path:
-        return Path(tempfile.mkdtemp(dir=self._staging.folder)) / "file"
 
 
 def _files(path: Path) -> Iterator[tuple[str, Path]]:

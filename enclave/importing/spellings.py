@@ -43,7 +43,8 @@ def survey_numbers(
     distinct = staging.table(f"SELECT DISTINCT {cell} AS text FROM {relation} WHERE {cell} IS NOT NULL")
     sorts = staging.rows(f"""
         SELECT regexp_full_match(text, '{_PLAIN_NUMBER}'), min(text) FROM {distinct}
-        GROUP BY 1, contains(text, '.'), regexp_full_match(text, '{_THOUSANDS_OR_FRACTION}'), text[1] = '{STORED_NUMBER}'
+        GROUP BY 1, contains(text, '.'), regexp_full_match(text, '{_THOUSANDS_OR_FRACTION}'),
+                 text[1] = '{STORED_NUMBER}'
     """)
     plain = not each and all(is_plain for is_plain, _ in sorts)
     texts = [text for _, text in sorts] if plain else staging.values(f"FROM {distinct}")
@@ -124,7 +125,7 @@ def days(
         values = list(group.values())
         possible = dates.possible_orders(values)
         contradicts = any(not possible & value.readings.keys() for value in values)
-        in_question = possible | {"dmy", "mdy"}
+        in_question: set[DateOrder] = {*possible, "dmy", "mdy"}
         if dates.agree(values, in_question):
             found |= {text: next(iter(value.readings.values())) for text, value in group.items()}
             if possible != {"ymd"} and chosen != "ymd":

@@ -1,4 +1,4 @@
-"""A scratch database on disk, where files are read and checked before the store is touched.
+"""A scratch database that spills to disk, where files are read and checked before the store is touched.
 
 The store's own instance cannot read files, so rows cross between the two as Arrow streams.
 """
@@ -30,14 +30,16 @@ class Staging(Reader):
         self._on_progress = on_progress
         self._cancelled = threading.Event()
         self._numbers = count()
+        # While there are few rows, storing each step is quicker than binding views upon views.
+        self.is_large = False
         config: dict[str, str | bool | int | float | list[str]] = {
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
             "memory_limit": MEMORY_LIMIT,
-            "checkpoint_threshold": "1TB",
+            "temp_directory": str(self.folder / "spilled"),
         }
-        super().__init__(duckdb.connect(str(self.folder / "staging.duckdb"), config=config))
-        self.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false; PRAGMA disable_checkpoint_on_shutdown")
+        super().__init__(duckdb.connect(config=config))
+        self.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
 
     def close(self) -> None:
         self.cursor.close()
@@ -62,18 +64,21 @@ class Staging(Reader):
         self.cursor.execute(sql)
 
     def view(self, sql: str) -> str:
-        return self._create("VIEW", sql)
+        return self._create("VIEW" if self.is_large else "TABLE", sql)
 
     def table(self, sql: str) -> str:
         return self._create("TABLE", sql)
 
     def kept(self, view: str) -> str:
         """The view's rows as a table, for one that is too costly to work out at each use."""
-        return self.table(f"FROM {view}")
+        return self.table(f"FROM {view}") if self.is_large else view
 
     def table_of(self, rows: pa.Table | pa.RecordBatchReader) -> str:
         with lent(self, rows) as source:
             return self.table(f"FROM {source}")
+
+    def spare_path(self) -> Path:
+        return self.folder / f"file{next(self._numbers)}"
 
     def types(self, relation: str) -> dict[str, str]:
         described = self.cursor.execute(f"FROM {relation} LIMIT 0").description
@@ -95,7 +100,7 @@ class Staging(Reader):
                 common[name] = wider(common.get(name, sql_type), sql_type)
         casts = [selected({name: f"{quote(name)}::{common[name]}" for name in types}) for types in each]
         parts = [f"SELECT {', '.join(cast)} FROM {name}" for cast, name in zip(casts, relations, strict=True)]
-        return self.table(" UNION ALL BY NAME ".join(parts))
+        return self.view(" UNION ALL BY NAME ".join(parts))
 
     def stream(self, sql: str) -> pa.RecordBatchReader:
         """The query's rows, a batch at a time. No other query may run here until they have been read."""

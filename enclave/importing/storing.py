@@ -1,7 +1,7 @@
 """Carries out a plan: one transaction, which the store takes whole or not at all."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from enclave.errors import EnclaveError
@@ -13,20 +13,24 @@ from enclave.importing.overlaps import Replaced
 from enclave.importing.plan import STANDS, Plan
 from enclave.importing.session import explained
 from enclave.importing.staging import lent, selected, wider
-from enclave.store import Profile, Store, Topic, Writer, columns, quote
+from enclave.store import Profile, Reader, Store, Topic, Writer, columns, quote
 from enclave.store.columns import Relation
 from enclave.store.file import new_file
 
 # Below this many lines, sorting by day costs too little to look whether they are sorted already.
 _ALWAYS_SORTED = 500_000
 _MONEY = "DECIMAL(18, 4)"
+_AS_THEY_ARE = (
+    *("order_id", "order_date", "customer_id", "region", "country", "channel", "status"),
+    *("product_id", "product", "category", "supplier", "discount"),
+)
 
 
 @dataclass(frozen=True)
 class Sharing:
     """What the operator lets agents see, of that which is private by default."""
 
-    columns: frozenset[tuple[Relation, str]] = frozenset()
+    columns: Mapping[tuple[Relation, str], bool] = field(default_factory=dict)
     product_names: bool = False
 
 
@@ -46,8 +50,7 @@ def into_new_store(plan: Plan, path: Path, name: str, sharing: Sharing | None = 
 
 def back_up(plan: Plan, store: Store) -> None:
     with store.read() as db:
-        has_data = db.value("SELECT 1 FROM (SELECT 1 FROM orders UNION ALL SELECT 1 FROM product_records "
-                            "UNION ALL SELECT 1 FROM customers UNION ALL SELECT 1 FROM offers) LIMIT 1")  # fmt: skip
+        has_data = _has_data(db)
     if has_data:
         plan.staging.report("Backing up the store")
         store.back_up("import")
@@ -61,7 +64,7 @@ def apply(db: Writer, plan: Plan, sharing: Sharing | None = None) -> None:
     if db.load(Memory) != plan.memory_before or profile.currency not in (None, plan.totals.currency):
         raise EnclaveError("The store changed while the files were being read. Import them again.", "stale")
     plan.staging.report("Writing to the store")
-    had_orders = bool(db.value("SELECT 1 FROM orders LIMIT 1"))
+    had_data = _has_data(db)
     for relation in ("orders", "customers"):
         _add_columns(db, relation, plan.extra_columns(relation))
     storing_products.store_listed(db, plan)
@@ -69,16 +72,20 @@ def apply(db: Writer, plan: Plan, sharing: Sharing | None = None) -> None:
         _store_customers(db, plan, plan.rows.customers)
     if plan.rows.lines:
         _store_lines(db, plan, plan.rows.lines)
-    storing_products.store_unlisted(db, plan, sharing.product_names, had_orders)
+    storing_products.store_unlisted(db, plan, sharing.product_names, had_data)
     storing_products.store_offers(db, plan)
-    if had_orders:
-        _fill_in_earlier_lines(db)
-    for relation, name in sorted(sharing.columns):
-        columns.share(db, relation, name, shared=True)
+    if had_data:
+        _fill_in_lines(db)
+    for (relation, name), shared in sharing.columns.items():
+        columns.share(db, relation, name, shared)
     db.save(profile.model_copy(update={"currency": plan.totals.currency}))
     db.save(plan.memory_after)
     db.announce(Topic.ORDERS, Topic.PRODUCTS, Topic.OFFERS)
     plan.staging.stop_if_cancelled()
+
+
+def _has_data(db: Reader) -> bool:
+    return any(db.value(f"SELECT 1 FROM {table} LIMIT 1") for table in ("orders", "products", "customers", "offers"))
 
 
 def _add_columns(db: Writer, relation: Relation, extras: Mapping[str, str]) -> None:
@@ -96,7 +103,7 @@ def _extras(plan: Plan, relation: Relation) -> dict[str, str]:
 
 def _store_customers(db: Writer, plan: Plan, customers: str) -> None:
     has = plan.staging.types(customers)
-    fields = {field.removeprefix("customer_"): field for field in DETAILS + PLACE if field in has}
+    fields = {name.removeprefix("customer_"): name for name in DETAILS + PLACE if name in has}
     fields |= _extras(plan, "customers")
     types = {column.name: column.type for column in columns.columns(db, "customers")}
     typed = {"customer_id": "customer_id"} | {name: f"{value}::{types[name]}" for name, value in fields.items()}
@@ -114,39 +121,34 @@ def _store_customers(db: Writer, plan: Plan, customers: str) -> None:
 
 def _store_lines(db: Writer, plan: Plan, lines: str) -> None:
     staging = plan.staging
-    texts = ("order_id", "customer_id", "region", "country", "channel", "status", "product_id", "product", "category")
-    stored = {name: name for name in (*texts, "supplier", "order_date", "discount")}
-    stored |= {name: f"TRY_CAST({name} AS {_MONEY})" for name in ("quantity", "unit_price", "amount")}
-    stored |= {"line_no": "TRY_CAST(line_no AS INTEGER)"} | _extras(plan, "orders")
-    sent = stored | {"cost": "cost", "list_cost": "list_cost"}
-    final = {name: f"l.{quote(name)}" for name in stored} | {"revenue": f"CASE WHEN {STANDS} THEN amount ELSE 0 END"}
-    joins, earlier_cost = "", "NULL"
-    if plan.replaced and plan.replaced.lines:
-        _remove_replaced(db, plan, plan.replaced)
-        earlier_cost = "earlier.unit_cost"
-        joins = """LEFT JOIN earlier_costs earlier
-                   ON earlier.sale = coalesce(l.order_id, l.order_date::VARCHAR) AND earlier.item = l.product_id"""
-    cost = f"coalesce(cost, quantity::DOUBLE * coalesce({earlier_cost}, list_cost))"
-    final["cost"] = f"TRY_CAST({cost} * ({STANDS})::INTEGER AS {_MONEY})"
-    unplaced = f"SELECT 1 FROM {lines} WHERE customer_id IS NOT NULL AND (region IS NULL OR country IS NULL) LIMIT 1"
-    if staging.value(unplaced):
-        joins += " LEFT JOIN (SELECT customer_id, region, country FROM customers) c USING (customer_id)"
-        final |= {name: f"coalesce(l.{name}, c.{name})" for name in PLACE}
     order = "ORDER BY order_date, source, position" if _needs_sorting(plan, lines) else ""
-    with lent(db, staging.stream(f"SELECT {', '.join(selected(sent))} FROM {lines} {order}")) as new:
-        db.execute(f"INSERT INTO orders BY NAME SELECT {', '.join(selected(final))} FROM {new} l {joins}")
+    unit_cost = "list_cost"
+    if plan.replaced and plan.replaced.lines:
+        earlier = _remove_replaced(db, plan, plan.replaced)
+        lines += f" LEFT JOIN {earlier} ON sale = coalesce(order_id, order_date::VARCHAR) AND item = product_id"
+        unit_cost = "coalesce(earlier_cost, list_cost)"
+    stored = {name: name for name in _AS_THEY_ARE} | _extras(plan, "orders")
+    stored |= {name: f"TRY_CAST({name} AS {_MONEY})" for name in ("quantity", "unit_price", "amount")}
+    stored |= {
+        "line_no": "TRY_CAST(line_no AS INTEGER)",
+        "revenue": f"(amount * ({STANDS})::INTEGER)::{_MONEY}",
+        "cost": f"TRY_CAST(coalesce(cost, quantity * {unit_cost}) * ({STANDS})::INTEGER AS {_MONEY})",
+    }
+    with lent(db, staging.stream(f"SELECT {', '.join(selected(stored))} FROM {lines} {order}")) as new:
+        db.execute(f"INSERT INTO orders BY NAME FROM {new}")
 
 
-def _remove_replaced(db: Writer, plan: Plan, replaced: Replaced) -> None:
-    """Keeps what the goods cost when they were first imported, as a later change of cost does not rewrite margins."""
+def _remove_replaced(db: Writer, plan: Plan, replaced: Replaced) -> str:
+    """Gives a staging table of what their goods cost, since a later change of cost does not rewrite margins."""
     with lent(db, plan.staging.arrow(f"FROM {replaced.keys}")) as keys:
-        db.execute(f"""
-            CREATE TEMP TABLE earlier_costs AS
+        costs = db.arrow(f"""
             SELECT coalesce(order_id, order_date::VARCHAR) AS sale, product_id AS item,
-                   sum(abs(cost))::DOUBLE / sum(abs(quantity))::DOUBLE AS unit_cost
-            FROM orders WHERE {Replaced.condition(keys)} AND {STANDS} AND cost IS NOT NULL AND quantity <> 0 GROUP BY ALL
+                   sum(abs(cost))::DOUBLE / sum(abs(quantity))::DOUBLE AS earlier_cost
+            FROM orders WHERE {Replaced.condition(keys)} AND {STANDS} AND cost IS NOT NULL AND quantity <> 0
+            GROUP BY ALL
         """)
         db.execute(f"DELETE FROM orders WHERE {Replaced.condition(keys)}")
+    return plan.staging.table_of(costs)
 
 
 def _needs_sorting(plan: Plan, lines: str) -> bool:
@@ -154,23 +156,20 @@ def _needs_sorting(plan: Plan, lines: str) -> bool:
     return plan.totals.lines < _ALWAYS_SORTED or bool(
         plan.staging.value(f"""
         SELECT sum(last - first) > 2 * (max(last) - min(first))
-        FROM (SELECT min(order_date) AS first, max(order_date) AS last FROM {lines} GROUP BY source, position::BIGINT // 100000)
+        FROM (SELECT min(order_date) AS first, max(order_date) AS last FROM {lines}
+              GROUP BY source, position::BIGINT // 100000)
         """)
     )
 
 
-def _fill_in_earlier_lines(db: Writer) -> None:
-    """Products and customers may arrive after their orders. What a line already has stays."""
+def _fill_in_lines(db: Writer) -> None:
+    """Products and customers may arrive before or after their orders. What a line already has stays."""
+    cost = f"TRY_CAST(r.unit_cost::DOUBLE * quantity * ({STANDS})::INTEGER AS {_MONEY})"
     for column, table, key, value in (
         ("product", "product_records", "product_id", "nullif(r.name, r.product_id)"),
         ("category", "product_records", "product_id", "r.category"),
         ("supplier", "product_records", "product_id", "r.supplier"),
-        (
-            "cost",
-            "product_records",
-            "product_id",
-            f"TRY_CAST(r.unit_cost::DOUBLE * quantity * ({STANDS})::INTEGER AS {_MONEY})",
-        ),
+        ("cost", "product_records", "product_id", cost),
         ("region", "customers", "customer_id", "r.region"),
         ("country", "customers", "customer_id", "r.country"),
     ):

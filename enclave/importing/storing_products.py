@@ -5,7 +5,7 @@ from enclave.importing.plan import Plan
 from enclave.importing.staging import lent
 from enclave.store import Writer
 
-_DESCRIBING = ("name", "category", "supplier", "unit_cost", "reorder_level", "lead_time_days", "pack_size")
+_DESCRIBING = ("name", "category", "supplier", "unit_cost", "reorder_level", "pack_size")
 
 
 def store_listed(db: Writer, plan: Plan) -> None:
@@ -24,7 +24,7 @@ def store_listed(db: Writer, plan: Plan) -> None:
         is_newer_count = "new.counted_on >= coalesce(old.counted_on, new.counted_on)"
         db.execute(f"""
             UPDATE product_records old SET
-                {", ".join(f"{name} = coalesce(new.{name}, old.{name})" for name in _DESCRIBING if name != "lead_time_days")},
+                {", ".join(f"{name} = coalesce(new.{name}, old.{name})" for name in _DESCRIBING)},
                 lead_time_days = coalesce(TRY_CAST(ceil(new.lead_time_days) AS INTEGER), old.lead_time_days),
                 price = CASE WHEN {keeps_price} THEN old.price ELSE coalesce(new.price, old.price) END,
                 price_unexported = old.price_unexported AND (new.price IS NULL
@@ -37,10 +37,16 @@ def store_listed(db: Writer, plan: Plan) -> None:
                 name_private = old.name_private AND (old.listed OR new.name IS NULL)
             FROM {new} new WHERE new.product_id = old.product_id AND {fresh}
         """)
+        listings = f"SELECT product_id, platform, cells, price_column FROM {new} WHERE platform IS NOT NULL"
+        db.execute(f"""
+            DELETE FROM platform_listings old USING ({listings}) new
+            WHERE new.product_id = old.product_id AND new.platform = old.platform
+        """)
+        db.execute(f"INSERT INTO platform_listings BY NAME {listings}")
     _adopt_namesakes(db)
 
 
-def store_unlisted(db: Writer, plan: Plan, share_names: bool, had_orders: bool) -> None:
+def store_unlisted(db: Writer, plan: Plan, share_names: bool, had_data: bool) -> None:
     assert plan.rows
     if not plan.rows.unlisted:
         return
@@ -56,11 +62,11 @@ def store_unlisted(db: Writer, plan: Plan, share_names: bool, had_orders: bool) 
                    name_private AND {not share_names}
             FROM {new} ANTI JOIN product_records USING (product_id)
         """)
-    if had_orders:
+    if had_data:
         db.execute("""
             UPDATE product_records SET name_private = false WHERE name_private AND NOT listed AND product_id IN (
-                SELECT product_id FROM orders JOIN product_records USING (product_id) WHERE name_private AND product = name
-                GROUP BY product_id HAVING min(customer_id) <> max(customer_id))
+                SELECT product_id FROM orders JOIN product_records USING (product_id)
+                WHERE name_private AND product = name GROUP BY product_id HAVING min(customer_id) <> max(customer_id))
         """)
 
 

@@ -1,0 +1,61 @@
+"""The two widgets that the wizard's tabs share."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QTableWidget
+
+T = TypeVar("T")
+
+_ROW_HEIGHT = 34
+
+
+class Picker(QComboBox, Generic[T]):
+    """Tells only of the operator's own picks."""
+
+    def __init__(self, name: str, picked: Callable[[T], object], options: Mapping[T, str] | None = None) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(12)
+        self.setMaxVisibleItems(16)
+        self._values: list[T] = []
+        self.offer(options or {})
+        self.activated.connect(lambda index: picked(self._values[index]))
+
+    @property
+    def value(self) -> T:
+        return self._values[self.currentIndex()]
+
+    def offer(self, options: Mapping[T, str]) -> None:
+        """The value that is shown stays, if it is still among them."""
+        shown = [self.value] if self._values else []
+        self._values = list(options)
+        self.clear()
+        self.addItems(list(options.values()))
+        for value in shown:
+            self.show_value(value)
+
+    def show_value(self, value: T) -> None:
+        if value in self._values:
+            self.setCurrentIndex(self._values.index(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the list of columns must not change their meaning
+
+
+def plain_table(name: str, headers: Sequence[str] = ()) -> QTableWidget:
+    table = QTableWidget(0, len(headers))
+    table.setShowGrid(False)
+    table.setWordWrap(False)
+    table.setAccessibleName(name)
+    table.setHorizontalHeaderLabels(list(headers))
+    table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+    table.verticalHeader().hide()
+    table.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
+    table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+    return table

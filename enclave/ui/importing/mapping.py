@@ -1,0 +1,98 @@
+"""The tab where the operator corrects what each file and each column is."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtWidgets import QHeaderView, QTableWidgetItem, QWidget
+
+from enclave.importing.choices import Choices, DateOrder, DecimalMark, Kind
+from enclave.importing.fields import FIELDS, KEEP, SKIP
+from enclave.importing.layouts import Layout
+from enclave.importing.report import KIND_LABELS
+from enclave.importing.review import Review
+from enclave.importing.tables import STORED_NUMBER
+from enclave.ui.importing.controls import Picker, plain_table
+from enclave.ui.widgets import column, label, row
+
+_DATES: dict[DateOrder | None, str] = {
+    None: "As the file shows",
+    "dmy": "Day first",
+    "mdy": "Month first",
+    "ymd": "Year first",
+}
+_DECIMALS: dict[DecimalMark | None, str] = {None: "As the file shows", "point": "1,234.56", "comma": "1.234,56"}
+_FIELD_WIDTH = 250
+
+
+class MappingTab(QWidget):
+    def __init__(self, choose: Callable[[Mapping[str, object]], object]) -> None:
+        super().__init__()
+        self._choose = choose
+        self._review = Review(())
+        self._drawn: tuple[str, Kind] | None = None
+        self._fields: dict[int, Picker[str]] = {}
+        self._file: Picker[str] = Picker("File", lambda _: self._show_table())
+        self._kind = Picker("Holds", self._choose_kind, KIND_LABELS)
+        self._dates = Picker("Dates", lambda order: choose({"dates": order}), _DATES)
+        self._decimal = Picker("Numbers", lambda mark: choose({"decimal": mark}), _DECIMALS)
+        self._platform = label(tone="good")
+        self._table = plain_table("Columns", ["Column", "First values", "Is read as"])
+        header = self._table.horizontalHeader()
+        header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        header.resizeSection(0, 190)
+        header.resizeSection(2, _FIELD_WIDTH)
+        top = row(self._file, label("holds", "muted"), self._kind)
+        top.setStretch(0, 3)
+        top.setStretch(2, 2)
+        formats = row(
+            self._platform, None, label("Dates", "muted"), self._dates, label("Numbers", "muted"), self._decimal
+        )
+        self.setLayout(column(4, top, self._table, formats))
+
+    def show_review(self, review: Review, choices: Choices) -> None:
+        self._review = review
+        in_use_first = sorted(review.layouts, key=lambda layout: layout.kind == "unused")
+        self._file.offer({layout.table.name: layout.table.name for layout in in_use_first})
+        self._dates.show_value(choices.dates)
+        self._decimal.show_value(choices.decimal)
+        if review.layouts:
+            self._show_table()
+
+    @property
+    def _layout(self) -> Layout:
+        return next(layout for layout in self._review.layouts if layout.table.name == self._file.value)
+
+    def _show_table(self) -> None:
+        layout = self._layout
+        self._kind.show_value(layout.kind)
+        self._platform.setText(f"Recognised: {layout.platform.name}" if layout.platform else "")
+        # Drawing again only for another table keeps the focus and the scroll position.
+        if self._drawn != (layout.table.name, layout.kind):
+            self._drawn = (layout.table.name, layout.kind)
+            self._draw(layout)
+        for index, picker in self._fields.items():
+            picker.show_value(layout.field_of(index))
+
+    def _draw(self, layout: Layout) -> None:
+        header, examples = layout.table.header, self._review.examples[layout.table.name]
+        options = {KEEP: "Kept as it is", SKIP: "Left out"}
+        options |= {name: field.label for name, field in FIELDS.items() if field.belongs_to(layout.kind)}
+        self._fields = {}
+        self._table.setRowCount(0)
+        self._table.setRowCount(len(header))
+        for place, index in enumerate(sorted(range(len(header)), key=lambda index: layout.field_of(index) == KEEP)):
+            values = dict.fromkeys(cells[index].lstrip(STORED_NUMBER)[:60] for cells in examples if index < len(cells))
+            self._table.setItem(place, 0, QTableWidgetItem(header[index]))
+            self._table.setItem(place, 1, QTableWidgetItem(" ".join(" · ".join(filter(None, values)).split())))
+            self._fields[index] = Picker(f"{header[index]} is read as", partial(self._choose_field, index), options)
+            self._table.setCellWidget(place, 2, self._fields[index])
+
+    def _choose_kind(self, kind: Kind) -> None:
+        self._choose({"kinds": {self._layout.table.name: kind}})
+
+    def _choose_field(self, index: int, field: str) -> None:
+        layout = self._layout
+        # A field belongs to one column, so the one that had it gives it up.
+        chosen = dict.fromkeys(layout.columns.get(field, ()), KEEP) | {index: field}
+        named = {f"{layout.table.name}:{layout.table.header[at]}": each for at, each in chosen.items()}
+        self._choose({"columns": named})

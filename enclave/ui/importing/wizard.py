@@ -1,0 +1,187 @@
+"""The import dialog. It plans again at each correction, and touches the store only when Import is pressed."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
+
+from enclave import formats
+from enclave.errors import EnclaveError
+from enclave.importing import report, storing
+from enclave.importing.choices import Choices
+from enclave.importing.review import Review, review
+from enclave.importing.session import Import
+from enclave.ui.context import Context
+from enclave.ui.importing import remarks
+from enclave.ui.importing.mapping import MappingTab
+from enclave.ui.importing.preview import PreviewTab
+from enclave.ui.importing.privacy import PrivacyTab
+from enclave.ui.importing.summary import Summary
+from enclave.ui.prompts import Dialog, choose_new_file
+from enclave.ui.widgets import Slot, button, code_box, column, frame, label, row
+
+T = TypeVar("T")
+
+_SIZE = (1080, 640)
+
+
+class ImportWizard(Dialog):
+    def __init__(self, context: Context, paths: Sequence[Path]) -> None:
+        what = paths[0].name[:80] if len(paths) == 1 else formats.counted(len(paths), "file")
+        super().__init__(context.window, f"Import {what}")
+        self._context = context
+        self._job = Import(paths, lambda step: context.post(self, lambda: self._step.setText(step[:90])))
+        # The job takes one step at a time, and is closed after the last.
+        self._worker = ThreadPoolExecutor(1, "enclave-wizard")
+        self._choices = Choices()
+        self._review = Review(())
+        self._is_planning = self._is_outdated = self._is_storing = False
+        self._build()
+        self.finished.connect(self._let_go)
+        context.closing.connect(self._abandon)
+        self._plan()
+
+    def reject(self) -> None:
+        """While the store is being written, the dialog waits to learn whether the cancellation came in time."""
+        if self._is_storing:
+            self._job.cancel()
+        else:
+            super().reject()
+
+    def _build(self) -> None:
+        self._banner = Slot()
+        self._mapping, self._preview, self._privacy = MappingTab(self._choose), PreviewTab(), PrivacyTab()
+        self._notes = code_box("Notes")
+        notes = frame(column(4, self._notes, row(None, button("Save this list…", self._save_notes))))
+        self._tabs = QTabWidget()
+        self._tabs.setAccessibleName("Steps")
+        for title, tab in (
+            ("Columns", self._mapping),
+            ("Preview", self._preview),
+            ("Privacy", self._privacy),
+            ("Notes", notes),
+        ):
+            self._tabs.addTab(tab, title)
+        self._summary = Summary(self._context.profile, self._choose)
+        self._step = label(role="muted")
+        self._progress = QProgressBar(minimum=0, maximum=0)
+        self._progress.setAccessibleName("Progress")
+        self._progress.setFixedWidth(120)
+        self._import = button("Import", self._store, "primary")
+        layout = column(
+            label(self.windowTitle(), "heading", wrap=True),
+            self._banner,
+            row(self._tabs, self._summary, spacing=16),
+            row(self._progress, self._step, None, button("Cancel", self.reject), self._import),
+            spacing=12,
+            margin=20,
+        )
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self.resize(*_SIZE)
+        self._show(self._review)
+
+    def _choose(self, changes: Mapping[str, object]) -> None:
+        self._choices = self._choices.and_also(changes)
+        self._plan()
+
+    def _plan(self) -> None:
+        self._is_outdated = self._is_planning
+        if not self._is_planning:
+            self._is_planning = True
+            choices, store = self._choices, None if self._summary.into_new_shop else self._context.store
+            self._work(
+                lambda: review(self._job, choices, store),
+                self._planned,
+                lambda error: self._planned(Review(self._review.layouts, self._review.examples, error)),
+            )
+
+    def _planned(self, found: Review) -> None:
+        self._is_planning = False
+        if self._is_outdated:
+            self._plan()
+        else:
+            self._show(found)
+
+    def _show(self, found: Review) -> None:
+        self._review = found
+        self._progress.hide()
+        self._step.setText("Nothing has changed yet.")
+        banner = remarks.banner(found, self._choose)
+        self._banner.fill(banner or QWidget())
+        self._banner.setVisible(banner is not None)
+        self._mapping.show_review(found, self._choices)
+        self._preview.show_review(found)
+        self._privacy.show_review(found)
+        self._summary.show_review(found, self._choices)
+        notes = remarks.everything(found)
+        self._notes.setPlainText("\n".join(notes))
+        self._tabs.setTabVisible(self._tabs.count() - 1, bool(notes))
+        self._tabs.setEnabled(bool(found.layouts))
+        self._summary.setEnabled(True)
+        self._import.setEnabled(bool(found.plan and found.plan.rows))
+
+    def _store(self) -> None:
+        plan, sharing, name = self._review.plan, self._privacy.sharing, self._summary.new_name
+        assert plan, "Import is enabled only with a plan"
+        self._is_storing = True
+        for part in (self._banner, self._tabs, self._summary):
+            part.setEnabled(False)
+        if self._summary.into_new_shop:
+            path = report.free_store_path(name)
+            self._work(
+                lambda: storing.into_new_store(plan, path, name, sharing), lambda _: self._done(path), self._failed
+            )
+        else:
+            self._work(lambda: storing.into_store(plan, self._context.store, sharing), self._done, self._failed)
+
+    def _done(self, new_shop: Path | None) -> None:
+        assert self._review.plan
+        self.accept()
+        if new_shop:
+            self._context.store_wanted.emit(new_shop)
+        else:
+            self._context.tell(f"Imported {self._review.plan.totals.in_short()}.")
+
+    def _failed(self, error: EnclaveError) -> None:
+        self._is_storing = False
+        if error.code == "cancelled":
+            self._context.tell(error.message)
+            self.reject()
+        else:
+            self._banner.setEnabled(True)
+            self._show(Review(self._review.layouts, self._review.examples, error))
+
+    def _work(
+        self, work: Callable[[], T], then: Callable[[T], object], failed: Callable[[EnclaveError], object]
+    ) -> None:
+        self._import.setEnabled(False)
+        self._progress.show()
+        running = self._worker.submit(work)
+
+        async def outcome() -> T:
+            return await asyncio.wrap_future(running)
+
+        self._context.run(self, outcome(), then, failed)
+
+    def _save_notes(self) -> None:
+        text = self._notes.toPlainText() + "\n"
+
+        def save(path: Path) -> None:
+            self._context.work(self, lambda: report.save(path, text))
+
+        choose_new_file(self, "Import notes", {"Text": "txt"}, save)
+
+    def _abandon(self) -> None:
+        self._is_storing = False
+        if self.isVisible():
+            self.reject()
+
+    def _let_go(self) -> None:
+        self._is_outdated = False
+        self._job.cancel()
+        self._worker.submit(self._job.close)
+        self._worker.shutdown(wait=False)
