@@ -1,18 +1,18 @@
 """The two things that the desk puts to the operator: to approve the cart, and to change the rules."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Decimal
 
-from enclave import clock, formats
+from enclave import clock, formats, inventory
 from enclave.approvals.changes import Approved, Effect, Line, Origin, Preview
 from enclave.errors import EnclaveError
+from enclave.inventory import restock, wording
 from enclave.inventory.amounts import exact_money
 from enclave.purchasing import gate, reports
-from enclave.purchasing.cart import CartLine
 from enclave.purchasing.delivery import LABELS
 from enclave.purchasing.gate import APPROVAL_LASTS, Approval, Gate
-from enclave.purchasing.rules import Budget, Rule, Rules, Without
+from enclave.purchasing.rules import Budget, Rule, Without
 from enclave.search.words import key
 from enclave.store import Reader, Writer
 
@@ -37,8 +37,8 @@ class CartApproval:
             ("Rules", "; ".join(rule.label(now.currency) for rule in now.rules.rules) or "None set"),
             ("Allows", f"One checkout of exactly this cart, within {_MINUTES} minutes. No payment is taken."),
         )
-        lines = (*(_cart_line(line, now.currency) for line in now.lines), _delivery_line(now))
-        title = f"Purchase of {formats.money(now.total, now.currency)}"
+        lines = (*_cart_lines(db, now), _delivery_line(now))
+        title = f"Allow a checkout of {formats.money(now.total, now.currency)}"
         return Preview(title, "other", now.fingerprint, lines, facts, _address_warnings(now))
 
     def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
@@ -87,7 +87,7 @@ class RuleChange:
         return {"granted": True, **reports.of_rules(after), **reports.of_gate(after)}
 
     def _wanted(self, now: Gate) -> tuple[Budget | None, list[Rule]]:
-        amount, lifted = self.budget, [_rule_named(now.rules, name, now.currency) for name in self.lift]
+        amount, lifted = self.budget, [_rule_named(now, name) for name in self.lift]
         if amount is None and not lifted:
             broken = [breach.rule for breach in now.breaches]
             amount = now.total if now.rules.budget in broken else None
@@ -103,15 +103,13 @@ class RuleChange:
         return budget, list(dict.fromkeys(lifted))
 
 
-def _rule_named(rules: Rules, name: str, currency: str | None) -> Rule:
-    for rule in rules.rules:
-        names = (rule.label(currency), rule.refusal.value if isinstance(rule, Without) else rule.kind)
-        if key(name) in map(key, names):
+def _rule_named(now: Gate, name: str) -> Rule:
+    """Only among the rules that the agent has been told of, so that it cannot guess at the others."""
+    known = {rule.label(now.currency): rule for rule in (*now.rules.told, *(each.rule for each in now.breaches))}
+    for label, rule in known.items():
+        if key(name) in (key(label), key(rule.refusal.value if isinstance(rule, Without) else rule.kind)):
             return rule
-    told = [rule.label(currency) for rule in rules.told]
-    raise EnclaveError(
-        f"There is no rule {name[:60]!r}. Give one of `rules` as it is written.", "not_found", rules=told
-    )
+    raise EnclaveError(f"There is no rule {name[:60]!r}. Give one of `rules`.", "not_found", rules=list(known))
 
 
 def _budget_question(now: Gate, wanted: Budget) -> str:
@@ -125,15 +123,21 @@ def _budget_question(now: Gate, wanted: Budget) -> str:
     return f"{money(now.total)} against your {money(now.rules.budget.amount)} budget. {asked}"
 
 
-def _cart_line(line: CartLine, currency: str | None) -> Line:
-    warnings = (f"It comes in packs of {formats.number(line.broken_pack)}.",) if line.broken_pack else ()
-    effect = Effect(f"{formats.number(line.quantity)} × {exact_money(line.price, currency)}", line.amount, warnings)
-    notes = (
-        line.supplier,
-        "new to your products" if line.item and not line.item.own else None,
-        line.entry.agent and f"added by {line.entry.agent}",
-    )
-    return Line(line.id, line.name, "", line.quantity, lambda _: effect, " · ".join(filter(None, notes)))
+def _cart_lines(db: Reader, now: Gate) -> Iterator[Line]:
+    """The shop's own products come with the evidence and the warnings of any other restock."""
+    own = {line.id: line.item.product_id for line in now.lines if line.item and line.item.own}
+    positions = inventory.positions(db, list(own.values())) if own else {}
+    earlier = restock.open_orders_of(db, own.values())
+    for line in now.lines:
+        warnings = [f"It comes in packs of {formats.number(line.broken_pack)}."] if line.broken_pack else []
+        warnings += ["Its cost is not known, so its selling price stands in."] if line.cost_unknown else []
+        evidence = "New to your products"
+        if product_id := own.get(line.id):
+            evidence = wording.evidence(positions[product_id])
+            warnings += wording.restock_warnings(positions[product_id], line.quantity, earlier.get(product_id, ()))
+        notes = (line.supplier, evidence, line.entry.agent and f"Added by {line.entry.agent}")
+        after = f"{formats.number(line.quantity)} × {exact_money(line.price, now.currency)}"
+        yield _fixed(line.name, "", Effect(after, line.amount, tuple(warnings)), " · ".join(filter(None, notes)))
 
 
 def _delivery_line(now: Gate) -> Line:

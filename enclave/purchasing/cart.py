@@ -1,5 +1,6 @@
 """The one cart that the operator and the agents both edit."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -45,6 +46,8 @@ class CartLine:
     entry: Entry
     # None once the catalogue no longer has it.
     item: Item | None
+    # Whether the shop's own selling price stands in for what the item costs.
+    cost_unknown: bool
 
     @property
     def id(self) -> str:
@@ -89,7 +92,12 @@ def agent_name(caller: Caller) -> str | None:
 def lines(db: Reader) -> list[CartLine]:
     entries = db.load(Cart).entries
     found = search.find_items(db, (name for entry in entries for name in _ids(entry)))
-    return [CartLine(entry, next((found[name] for name in _ids(entry) if name in found), None)) for entry in entries]
+    items = [next((found[name] for name in _ids(entry) if name in found), None) for entry in entries]
+    uncosted = _uncosted(db, [item.product_id for item in items if item and item.own])
+    return [
+        CartLine(entry, item, item is not None and item.own and item.product_id in uncosted)
+        for entry, item in zip(entries, items, strict=True)
+    ]
 
 
 def update(db: Writer, quantities: Sequence[tuple[str, Decimal]], caller: Caller, *, afresh: bool = False) -> None:
@@ -113,10 +121,13 @@ def update(db: Writer, quantities: Sequence[tuple[str, Decimal]], caller: Caller
     _replace(db, tuple(entries.values()))
 
 
-def add_pack(db: Writer, item_id: str, caller: Caller) -> None:
+def add_packs(db: Writer, item_id: str, packs: int, caller: Caller) -> None:
+    """Steps up or down to a whole number of the supplier's packs."""
     item = search.get_item(db, item_id)
-    held = sum((line.quantity for line in lines(db) if line.id == item.id), Decimal(0))
-    update(db, [(item.id, held + max(item.pack_size or Decimal(1), Decimal(1)))], caller)
+    pack = max(item.pack_size or Decimal(1), Decimal(1))
+    held = sum((line.quantity for line in lines(db) if line.id == item.id), Decimal(0)) / pack
+    whole = math.floor(held) if packs > 0 else math.ceil(held)
+    update(db, [(item.id, max(whole + packs, 0) * pack)], caller)
 
 
 def swap(db: Writer, item_id: str, other_id: str, caller: Caller) -> None:
@@ -130,6 +141,18 @@ def swap(db: Writer, item_id: str, other_id: str, caller: Caller) -> None:
 def undo(db: Writer) -> None:
     if (previous := db.load(Cart).previous) is not None:
         db.save(Cart(entries=previous))
+
+
+def _uncosted(db: Reader, product_ids: Sequence[str]) -> list[str]:
+    """Those with neither a unit cost nor a price in their supplier's list."""
+    query = """
+        SELECT product_id FROM product_records p WHERE list_contains(?, product_id) AND unit_cost IS NULL
+        AND NOT EXISTS (
+            FROM offers o
+            WHERE o.product_id = p.product_id AND o.supplier IS NOT DISTINCT FROM p.supplier AND o.price IS NOT NULL
+        )
+    """
+    return db.values(query, [product_ids]) if product_ids else []
 
 
 def _replace(db: Writer, entries: tuple[Entry, ...]) -> None:

@@ -13,7 +13,7 @@ from enclave.callers import Caller
 from enclave.errors import EnclaveError
 from enclave.inventory import RestockLine
 from enclave.purchasing import gate
-from enclave.purchasing.cart import Cart
+from enclave.purchasing.cart import Cart, CartLine
 from enclave.purchasing.delivery import Speed
 from enclave.purchasing.gate import Approval
 from enclave.search import Item
@@ -56,7 +56,7 @@ def check_out(db: Writer, caller: Caller) -> Purchase:
         raise EnclaveError(f"The cart cannot be checked out. {' '.join(now.missing.values())}", "refused")
     number = before.number + 1 if (before := latest(db)) else _FIRST_NUMBER
     products = _product_count(db)
-    lines = [_restock_line(db, line.item, line.quantity) for line in now.lines if line.item]
+    lines = [_restock_line(db, line, line.item) for line in now.lines if line.item]
     reason = f"Purchase {_id(number)}, {now.delivery.speed} delivery. {now.approval.reason}"
     orders = inventory.raise_orders(db, lines, Origin(caller.name, reason.strip()))
     purchase = Purchase(
@@ -73,9 +73,10 @@ def check_out(db: Writer, caller: Caller) -> Purchase:
     return purchase
 
 
-def _restock_line(db: Writer, item: Item, quantity: Decimal) -> RestockLine:
+def _restock_line(db: Writer, line: CartLine, item: Item) -> RestockLine:
     due_on = None if item.lead_time_days is None else clock.today() + timedelta(item.lead_time_days)
-    return RestockLine(item.product_id if item.own else _adopt(db, item), quantity, item.supplier, item.price, due_on)
+    product_id = item.product_id if item.own else _adopt(db, item)
+    return RestockLine(product_id, line.quantity, item.supplier, None if line.cost_unknown else item.price, due_on)
 
 
 def _adopt(db: Writer, item: Item) -> str:

@@ -123,6 +123,13 @@ def inspect(db: Reader) -> Gate:
     return Gate(cart.lines(db), *documents, db.load(Profile).currency, clock.now())
 
 
+def why_shut(db: Reader) -> str | None:
+    """It is asked after every commit, so it prices the cart only while there is an approval."""
+    if (approval := db.load(Approval)).fingerprint is None:
+        return _NOT_APPROVED[approval.lost]
+    return " ".join(inspect(db).missing.values()) or None
+
+
 def withdraw(db: Writer, why: Loss = "withdrawn") -> None:
     if db.load(Approval).fingerprint is not None:
         db.save(Approval(lost=why))

@@ -20,7 +20,11 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 _SENTENCE_END = _pattern(r"[;\n!?] | (?<!\bmax)(?<!\bmin)(?<!\bincl)\.(?!\d)")
 # The comma of 1,200 ends no clause, and nor does the "and" of "between 5 and 10" or "chairs and desks".
-_CLAUSE_END = _pattern(r", (?!\d) | (?<!\d), | \s(?:and|but|with)\s (?=only\b|[a-z][^,\d]*\d)")
+_CLAUSE_END = _pattern(
+    r""", (?!\d) | (?<!\d), | \s(?:and|but|with)\s (?=only\b|[a-z][^,\d]*\d)
+    | (?<=[a-z])\s(?:and|but)\s (?=[$€£¥₹]) | (?<=\d)\s (?=no\ (?!more|higher)\w)"""
+)
+_AMOUNT = _pattern(r"[$€£¥₹]\s?\d | \d\s?[$€£]")
 _EACH = _pattern(
     r"""\b(?: each | apiece | a\ piece | (?:per|an?|any|no|every|single)\ (?:one\ )?(?:item|unit|piece|product)s?
     | unit\ (?:price|cost)s? | nothing | anything | items(?=\ \D*\d) | per\ (?!month|week|year|day)\w+ )\b"""
@@ -57,7 +61,9 @@ def read_rules(text: str, catalogue: Catalogue) -> Rules:
         for clause in filter(key, map(str.strip, _CLAUSE_END.split(sentence))):
             read = list(_read_clause(clause, refusals, catalogue))
             rules += read
-            unread += [] if read else [clause]
+            # A sum of money that became no limit must not hide behind another rule of the same clause.
+            if not any(isinstance(rule, Budget | Within) or not _AMOUNT.search(clause) for rule in read):
+                unread.append(clause)
     budgets = sorted((rule for rule in rules if isinstance(rule, Budget)), key=lambda budget: budget.amount)
     others = [rule for rule in rules if not isinstance(rule, Budget)]
     return Rules(text=text.strip(), rules=tuple(dict.fromkeys(budgets[:1] + others)), unread=tuple(unread))

@@ -35,6 +35,23 @@ class Showcase(Document, frozen=True):
     sheet: Sheet | None = None
 
 
+class TypedSearch(Document, frozen=True):
+    """What the operator last searched for. Any other request in the search box is an agent's."""
+
+    key: ClassVar[str] = "typed_search"
+    topic: ClassVar[Topic] = Topic.SEARCH
+
+    request: str = ""
+
+
+def search_by_hand(db: Writer, request: str) -> None:
+    db.save(TypedSearch(request=request))
+    if request:
+        search.start(db, request)
+    else:
+        search.clear(db)
+
+
 def pick(db: Writer, item_ids: Sequence[str], title: str, caller: Caller) -> list[Item]:
     items = _distinct(db, item_ids)
     selection = Selection(item_ids=tuple(item.id for item in items), title=title, agent=agent_name(caller))

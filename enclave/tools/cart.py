@@ -28,7 +28,7 @@ class CartLine(Arguments):
 
 
 def _why_no_checkout(db: Reader) -> str | None:
-    return why_closed(db) or " ".join(gate.inspect(db).missing.values()) or None
+    return why_closed(db) or ((why := gate.why_shut(db)) and f"{why} get_cart says what is missing.")
 
 
 def _why_no_order(db: Reader) -> str | None:
@@ -36,7 +36,7 @@ def _why_no_order(db: Reader) -> str | None:
         return why
     if latest(db) is None:
         return "Nothing has been checked out yet."
-    return "An approved cart is waiting for checkout." if gate.inspect(db).is_open else None
+    return None if gate.why_shut(db) else "An approved cart is waiting for checkout."
 
 
 @workspace_tool("Show products to the operator", absence=why_closed)

@@ -1,0 +1,164 @@
+"""The desk as the operator sees it. Unlike an agent's reports, it holds nothing back."""
+
+from enclave import clock, search
+from enclave.inventory import restock
+from enclave.purchasing import checkout, comparing, delivery, gate, reading
+from enclave.purchasing.cart import Cart, CartLine, can_be_bought
+from enclave.purchasing.desk import Desk
+from enclave.purchasing.gate import Gate
+from enclave.purchasing.rules import Priority, Rule, Rules, Without
+from enclave.purchasing.showcase import MOST_COMPARED, Selection, Sheet, Showcase, TypedSearch
+from enclave.search import Item
+from enclave.store import Profile, Reader
+
+Shown = dict[str, object]
+
+_TRAITS = 4
+
+
+def of_search(db: Reader, count: int) -> Shown:
+    result, rules, currency = search.current(db), db.load(Rules), db.load(Profile).currency
+    question, request = result.question, result.search.request
+    return {
+        "request": request,
+        "by_agent": bool(request) and request != db.load(TypedSearch).request,
+        "searching": bool(result.search.criteria),
+        "corrections": result.search.corrections,
+        "unmatched": result.unmatched,
+        "chips": [{"id": chip.id, "label": chip.label, "kind": chip.kind} for chip in result.understood],
+        "question": question and {"text": question.text, "options": question.options},
+        "relax": [{"id": each.chip.id, "label": each.chip.label, "count": each.count} for each in result.relax],
+        "found": len(result.pool),
+        "catalogue_size": len(result.catalogue.items),
+        "most_compared": MOST_COMPARED,
+        "items": [_item(item, rules, currency) for item in result.items[:count]],
+    }
+
+
+def of_desk(db: Reader) -> Shown:
+    now, showcase = gate.inspect(db), db.load(Showcase)
+    return {
+        "is_open": db.load(Desk).is_open,
+        "selection": showcase.selection and _selection(db, showcase.selection, now),
+        "sheet": showcase.sheet and _sheet(db, showcase.sheet, now),
+        "lines": [_line(line, now) for line in now.lines],
+        "can_undo": db.load(Cart).previous is not None,
+        "purchase": None if now.lines else _purchase(db),
+        "rules": _rules(now),
+        "delivery": _delivery(now),
+        "gate": _gate(now),
+    }
+
+
+def _item(item: Item, rules: Rules, currency: str | None) -> Shown:
+    traits = (values[0] for name, values in item.facts.items() if name not in ("supplier", "brand", "category"))
+    return {
+        "id": item.id,
+        "name": item.name,
+        "supplier": item.supplier,
+        "price": item.price,
+        "rating": item.rating,
+        "pack_size": item.pack_size,
+        "lead_time_days": item.lead_time_days,
+        "own": item.own,
+        "buyable": can_be_bought(item),
+        "traits": list(traits)[:_TRAITS],
+        "against": [rule.label(currency) for rule in rules.broken_by(item)],
+    }
+
+
+def _selection(db: Reader, selection: Selection, now: Gate) -> Shown:
+    items = [_item(item, now.rules, now.currency) for item in search.find_items(db, selection.item_ids).values()]
+    return {"title": selection.title, "agent": selection.agent, "items": items}
+
+
+def _sheet(db: Reader, sheet: Sheet, now: Gate) -> Shown | None:
+    items = list(search.find_items(db, sheet.item_ids).values())
+    if not items:
+        return None
+    rows = comparing.side_by_side(items)
+    found = comparing.alternatives(db, items[0]) if sheet.kind == "alternatives" else []
+    return {
+        "kind": sheet.kind,
+        "items": [_item(item, now.rules, now.currency) for item in items],
+        "rows": [{"name": name, "values": each, "differs": comparing.differs(each)} for name, each in rows.items()],
+        "alternatives": [
+            _item(each.item, now.rules, now.currency) | {"saves": each.saves, "gives_up": each.gives_up}
+            for each in found
+        ],
+    }
+
+
+def _line(line: CartLine, now: Gate) -> Shown:
+    return {
+        "id": line.id,
+        "name": line.name,
+        "supplier": line.supplier,
+        "quantity": line.quantity,
+        "price": line.price,
+        "amount": line.amount,
+        "agent": line.entry.agent,
+        "cost_unknown": line.cost_unknown,
+        "broken_pack": line.broken_pack,
+        "against": [breach.rule.label(now.currency) for breach in now.breaches if breach.item_id == line.id],
+    }
+
+
+def _purchase(db: Reader) -> Shown | None:
+    if (purchase := checkout.latest(db)) is None:
+        return None
+    return {
+        "id": purchase.id,
+        "day": clock.local(purchase.placed_at).date(),
+        "total": purchase.total,
+        "new_products": purchase.new_products,
+        "orders": [restock.restock_id(number) for number in purchase.restock_numbers],
+    }
+
+
+def _rules(now: Gate) -> Shown:
+    def note(rule: Rule) -> str | None:
+        if isinstance(rule, Without) and not rule.known:
+            return "matched no item"
+        return "not enforced" if isinstance(rule, Priority) else None
+
+    broken = [breach.rule for breach in now.breaches]
+    return {
+        "text": now.rules.text,
+        "longest": reading.LONGEST_TEXT,
+        "read": [
+            {"label": rule.label(now.currency), "broken": rule in broken, "note": note(rule)}
+            for rule in now.rules.rules
+        ],
+        "unread": now.rules.unread,
+        "granted": now.rules.granted,
+    }
+
+
+def _delivery(now: Gate) -> Shown:
+    writers = {field: written.agent for field, written in now.delivery.written.items()}
+    fields = [
+        {"name": field, "label": label, "required": field in delivery.REQUIRED, "value": now.delivery.value(field)}
+        for field, label in delivery.LABELS.items()
+    ]
+    return {
+        "fields": fields,
+        "longest": delivery.LONGEST_FIELD,
+        "writers": writers,
+        "speed": now.delivery.speed,
+        "rates": now.rates,
+    }
+
+
+def _gate(now: Gate) -> Shown:
+    expires_at = now.approval.expires_at
+    return {
+        "subtotal": now.subtotal,
+        "shipments": now.shipments,
+        "delivery_cost": now.delivery_cost,
+        "total": now.total,
+        "budget": now.rules.budget and now.rules.budget.amount,
+        "missing": now.missing,
+        "approved_until": f"{clock.local(expires_at):%H:%M}" if now.is_open else None,
+        "seconds_left": (expires_at - now.now).total_seconds() if now.is_open else None,
+    }

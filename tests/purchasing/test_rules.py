@@ -1,0 +1,99 @@
+import json
+from decimal import Decimal
+
+import pytest
+
+from enclave import search
+from enclave.purchasing.reading import read_rules
+from enclave.purchasing.rules import objections
+from tests.purchasing.office import lines, write_rules
+
+BUDGET = "budget $500.00 with delivery"
+
+READINGS = [
+    (
+        "under $1,200, we already have monitors, prioritise quality",
+        ["budget $1,200.00 with delivery", "no monitors", "prefer best rated"],
+    ),
+    ("Budget is 500. No leather.", [BUDGET, "no leather"]),
+    ("under $500 no monitors", [BUDGET, "no monitors"]),
+    ("we only have $500", [BUDGET]),
+    ("don’t spend anything over $500", [BUDGET]),
+    ("under $500 for all items", [BUDGET]),
+    ("no order over $500", [BUDGET]),
+    ("between $100 and $500", [BUDGET]),
+    ("under $900\nmax. $500", [BUDGET]),
+    ("nothing over $50", ["up to $50.00 each"]),
+    ("max $50 per item, total under 500", [BUDGET, "up to $50.00 each"]),
+    ("under $500 and nothing over $50", [BUDGET, "up to $50.00 each"]),
+    ("under $500 in total and $50 each", [BUDGET, "up to $50.00 each"]),
+    ("chairs under $100 each", ["Chairs: up to $100.00 each"]),
+    ("no monitors, chairs or desks", ["no monitors", "no chairs", "no desks"]),
+    ("only from Timber or Volt", ["only supplier: Timber Works or Volt Supply"]),
+    ("only oak", ["only material: oak"]),
+    ("only chairs and desks", ["only category: Chairs or Desks"]),
+    ("rated 4 stars or more, must arrive within 5 days", ["rated at least 4", "arrives in up to 5 days"]),
+    ("at most 10 of anything", ["at most 10 of any item"]),
+    ("under $500 and no express shipping", [BUDGET, "standard delivery only"]),
+    ("", []),
+]
+
+
+@pytest.fixture
+def catalogue(buyer):
+    with buyer.store.read() as db:
+        return search.load_catalogue(db)
+
+
+def test_plain_words_are_read_as_rules(catalogue):
+    read = {text: read_rules(text, catalogue) for text, _ in READINGS}
+    assert {text: [rule.label("USD") for rule in rules.rules] for text, rules in read.items()} == dict(READINGS)
+    assert [rules.unread for rules in read.values() if rules.unread] == []
+
+
+@pytest.mark.parametrize("words", ["ask Maria first", "no more than 5 items", "spend at least $100"])
+def test_what_cannot_be_enforced_is_reported_rather_than_guessed_at(catalogue, words):
+    rules = read_rules(f"under $500, {words}", catalogue)
+    assert ([rule.label("USD") for rule in rules.rules], rules.unread) == ([BUDGET], (words,))
+
+
+@pytest.mark.parametrize(
+    ("text", "inside", "outside"),
+    [
+        ("under $425", lines(DESK_1=1), lines(DESK_1=1, PEN_1=1)),
+        ("we already have monitors", lines(DESK_1=1), lines(MON_1=1)),
+        ("nothing from Volt Supply", lines(DESK_1=1), lines(DESK_3=1)),
+        ("only from Timber Works", lines(DESK_1=1), lines(DESK_3=1)),
+        ("desks under $220 each", lines(DESK_2=9, MON_1=1), lines(DESK_3=1)),
+        ("rated 4.5 or more", lines(DESK_1=1), lines(MON_1=1)),
+        ("at most 10 of anything", lines(PEN_1=10), lines(PEN_1=11)),
+    ],
+)
+def test_each_kind_of_rule_holds_the_cart(buyer, text, inside, outside):
+    write_rules(buyer.store, text)
+    assert "rules" not in buyer("update_cart", lines=inside)["missing"]
+    assert "rules" in buyer("update_cart", lines=outside, clear=True)["missing"]
+
+
+@pytest.mark.parametrize("text", ["under $425", "no express delivery"])
+def test_the_delivery_counts(buyer, text):
+    write_rules(buyer.store, text)
+    assert "rules" not in buyer("update_cart", lines=lines(DESK_1=1))["missing"]
+    assert "rules" in buyer("set_shipping_details", speed="express")["missing"]
+
+
+def test_the_operators_own_words_do_not_leave(buyer):
+    write_rules(buyer.store, "under $500, ask Marguerite first, nothing from Zebulon")
+    cart = buyer("get_cart")
+    assert (cart["rules"], cart["rules_withheld"]) == ([BUDGET], 2)
+    assert "marguerite" not in json.dumps(cart).lower()
+    assert buyer("propose_constraint_change", reason="A guess", lift=["Zebulon"])["code"] == "not_found"
+
+
+def test_a_restock_outside_the_desk_is_held_to_the_rules_too(buyer):
+    write_rules(buyer.store, "under $100, no mugs")
+    with buyer.store.read() as db:
+        assert objections(db, {"JAM-1": Decimal(2)}) == ()
+        over_budget, refused = objections(db, {"MUG-1": Decimal(30)})
+    assert "$120.00 is $20.00 over" in over_budget
+    assert "Blue Mug goes against the rule “no mugs”" in refused

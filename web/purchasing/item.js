@@ -1,0 +1,38 @@
+/** The pieces from which an item is drawn, in the grid and in the sheets. */
+
+import { h } from "../dom.js";
+import { counted, number } from "../format.js";
+import { button, run } from "./parts.js";
+
+/** @param {{id: string, name: string}} item */
+export function nameButton({ id, name }) {
+  const open = () => run("show_item", { item_id: id });
+  return button(h("span", {}, name), open, { class: "name", title: name, "data-key": `name ${id}` });
+}
+
+export function details({ supplier, own, traits }) {
+  const source = [own && "Your product", supplier].filter(Boolean);
+  return [source, traits].map((words) => words.length > 0 && h("p", { class: "small one-line" }, words.join(" · ")));
+}
+
+export function terms({ rating, lead_time_days: days }) {
+  const words = [rating !== null && `★ ${number(rating)}`, days !== null && counted(days, "day")];
+  return h("span", { class: "small", title: "Rating and lead time" }, words.filter(Boolean).join(" · "));
+}
+
+/**
+ * Adds one of the supplier's packs.
+ * @param {{id: string, name: string, pack_size: number | null, buyable: boolean}} item
+ * @param {{lines: {id: string, quantity: number}[]} | null} desk
+ */
+export function addButton({ id, name, pack_size: pack, buyable }, desk) {
+  const held = desk?.lines.find((line) => line.id === id);
+  const add = pack > 1 ? `Add ${number(pack)}` : "Add";
+  return button(held ? `${number(held.quantity)} in cart +` : add, () => run("add_packs", { item_id: id, packs: 1 }), {
+    class: held ? "add good" : "add",
+    disabled: !buyable,
+    title: buyable ? pack > 1 && `Sold in packs of ${number(pack)}` : "It needs a price before it can be bought.",
+    "aria-label": `${add}: ${name}${held ? `, ${number(held.quantity)} in the cart` : ""}`,
+    "data-key": `add ${id}`,
+  });
+}
