@@ -22,7 +22,7 @@ _BENEFIT_OF_HISTORY = 4.0
 _HISTORY_LENGTHS = 4
 # With this many lines, history adds nothing worth its scan, and with the next, nor do more lines.
 _PLENTY_OF_LINES = 20_000
-_SEARCHED_LINES = 80_000
+_SEARCHED_LINES = 60_000
 # How far a slice's lines, their size and their price wander from period to period for no reason worth naming.
 _DRIFT = (0.02, 0.02, 0.005)
 _LEAST_EFFECT = 0.04

@@ -49,9 +49,8 @@ def explanation_reply(db: Reader, lens: Lens, found: Explanation) -> Fields:
     elif causes and not hidden:
         reply["rest_change_pct"] = _percent(found.rest.fraction)
     if not found.causes:
-        notes.append("No slice moved differently from the rest, beyond noise.")
-        # Somewhere in a whole shop, something has always run out.
-        reply |= _out_of_stock(db, lens, found, found.change) if found.scope else {}
+        notes += ["No slice moved differently from the rest, beyond noise."] * found.is_comparable
+        reply |= _out_of_stock(db, lens, found, found.change)
     return reply | {"causes": causes} | _note(notes)
 
 

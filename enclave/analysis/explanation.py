@@ -1,5 +1,6 @@
 """Why a figure changed between two periods."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -7,7 +8,7 @@ from enclave.analysis.causes import find_causes
 from enclave.analysis.figures import Change, Ledger
 from enclave.analysis.metrics import Metric
 from enclave.analysis.periods import Period, require_trading_span
-from enclave.analysis.slices import Lens, Slice
+from enclave.analysis.slices import Lens, Slice, literal
 from enclave.errors import EnclaveError
 from enclave.store import Reader
 
@@ -34,6 +35,11 @@ class Explanation:
     # Products that sold less, have no stock, and have not sold since.
     out_of_stock: frozenset[str]
     ledger: Ledger
+
+    @property
+    def is_comparable(self) -> bool:
+        """Where one of the periods has nothing, no slice can differ from the rest."""
+        return bool(self.change.before.mask and self.change.after.mask)
 
     def out_of_stock_in(self, change: Change) -> list[str]:
         """The greatest loss first."""
@@ -72,17 +78,17 @@ def explain(
     causes = [
         Cause(part, ledger.change(part), ledger.change(part, parts[:n]).difference) for n, part in enumerate(parts)
     ]
-    out_of_stock = frozenset() if metric.name == "returns" else _out_since(db, period)
+    # Somewhere in a whole shop something has always run out, so it is worth saying only of a slice.
+    sold = change.by_product if (parts or scope) and metric.name != "returns" else {}
+    out_of_stock = _out_since(db, period, sold)
     return Explanation(metric, period, baseline, scope, span, change, causes, rest, out_of_stock, ledger)
 
 
-def _out_since(db: Reader, period: Period) -> frozenset[str]:
+def _out_since(db: Reader, period: Period, products: Collection[str | None]) -> frozenset[str]:
     """A product at zero stock has been out since its last sale, so one that sold later was not out then."""
-    return frozenset(
-        db.values(
-            """SELECT product_id FROM product_records WHERE stock <= 0
-               AND NOT EXISTS (FROM orders WHERE orders.product_id = product_records.product_id
-                               AND order_date > ? AND revenue > 0)""",
-            [period.last],
-        )
-    )
+    empty = {each for each in db.values("SELECT product_id FROM product_records WHERE stock <= 0") if each in products}
+    if not empty:
+        return frozenset()
+    sold_later = f"""SELECT DISTINCT product_id FROM orders
+                     WHERE order_date > ? AND revenue > 0 AND product_id IN ({", ".join(map(literal, empty))})"""
+    return frozenset(empty.difference(db.values(sold_later, [period.last])))

@@ -80,10 +80,13 @@ class Judge:
         for at, each in found.items():
             doubted = list(map(Signal.doubted, each, dispersions, drifts))
             expected, usual_total = track.expected_value(at), self.usual_total(at)
+            effect, difference = evidence.net_effect(each), series[at].value - expected
             convincing = (
                 evidence.combined(doubted) - cost >= MARGIN
-                and abs(evidence.net_effect(each)) >= _LEAST_EFFECT
-                and abs(series[at].value - expected) >= _LEAST_SHARE * usual_total > 0
+                and abs(effect) >= _LEAST_EFFECT
+                # A new price list is a clear signal, and no anomaly while the figure itself stays as it was.
+                and math.copysign(1, effect) * difference >= _LEAST_EFFECT / 2 * abs(expected)
+                and abs(difference) >= _LEAST_SHARE * usual_total > 0
             )
             surprises.append(Surprise(part, at, expected, evidence.combined(each) - cost, convincing))
         return surprises

@@ -71,9 +71,11 @@ class Tallies:
         self._db, self._periods, self.step = db, len(periods), step
         searched = [name for name in lens.dimensions if name != STATUS and name not in dimensions_of(scope)]
         self._aliases = {name: f"d{index}" for index, name in enumerate(searched)}
-        self._scan(lens, metric, periods, scope)
-        self._condense()
-        self._togetherness = self._measure_togetherness()
+        of_orders = [name for name in searched if lens.dimensions[name].relation == "orders"]
+        of_customers = [name for name in searched if name not in of_orders]
+        self._scan(lens, of_orders, metric, periods, scope, needs_customer=bool(of_customers))
+        self._condense(lens, of_customers)
+        self._togetherness = self._measure_togetherness(of_orders)
         self._tests = self._read_codes()
         values = Counter(name for name, _ in self._tests.values())
         varied = [name for name in searched if values[name] > 1]
@@ -95,11 +97,22 @@ class Tallies:
 
     def clustering(self, part: Slice, tally: Tally, whole: Tally) -> float:
         """How many of the slice's lines move together: its own, and those of its order that fall in the slice too."""
-        together = math.prod(self._togetherness[name] for name, _ in part)
+        together = math.prod(self._togetherness.get(name, 1) for name, _ in part)
         return 1 + tally.companions / max(tally.lines, 1) * max(together, tally.lines / max(whole.lines, 1))
 
-    def _scan(self, lens: Lens, metric: Metric, periods: Sequence[Period], scope: Slice) -> None:
-        labels = "".join(f"coalesce({lens.column(name)}, '') AS {alias}, " for name, alias in self._aliases.items())
+    def _labels(self, lens: Lens, names: Sequence[str]) -> str:
+        return "".join(f"coalesce({lens.column(name)}, '') AS {self._aliases[name]}, " for name in names)
+
+    def _scan(
+        self,
+        lens: Lens,
+        names: list[str],
+        metric: Metric,
+        periods: Sequence[Period],
+        scope: Slice,
+        needs_customer: bool,
+    ) -> None:
+        labels = self._labels(lens, names) + "orders.customer_id, " * needs_customer
         which = " ".join(f"WHEN {period.sql} THEN {index}" for index, period in enumerate(periods))
         span = Period.spanning(periods)
         sampled = f"hash(orders.rowid) % {self.step} = 0" if self.step > 1 else "true"
@@ -108,12 +121,14 @@ class Tallies:
             CREATE OR REPLACE TEMP TABLE tallied_lines AS
             SELECT {labels} CASE {which} END AS period, {order}::VARCHAR AS order_id, orders.product_id AS product,
                    ({metric.value})::DOUBLE AS value, ({metric.size})::DOUBLE AS size, ({metric.price})::DOUBLE AS price
-            FROM {lens.source([*self._aliases, *dimensions_of(scope)])}
+            FROM {lens.source(dimensions_of(scope))}
             WHERE {span.sql} AND ({" OR ".join(period.sql for period in periods)})
               AND {sampled} AND {metric.counted} AND {lens.condition(scope)}
         """)
 
-    def _condense(self) -> None:
+    def _condense(self, lens: Lens, of_customers: list[str]) -> None:
+        """Customers are joined only now, when DuckDB knows how few lines there are to look up."""
+        customers = "LEFT JOIN customers ON customers.customer_id = l.customer_id" if of_customers else ""
         aliases = "".join(f"{alias}, " for alias in self._aliases.values())
         codes = "".join(f"hash('{alias}:' || {alias}) AS {alias}_code, " for alias in self._aliases.values())
         self._db.rows(f"""
@@ -126,8 +141,8 @@ class Tallies:
                  centred AS (
                      SELECT l.* REPLACE (coalesce(l.size - usual.size, 0) AS size,
                                          coalesce(l.price - usual.price, 0) AS price),
-                            coalesce(companions, 0) AS companions
-                     FROM tallied_lines l
+                            {self._labels(lens, of_customers)} coalesce(b.companions, 0) AS companions
+                     FROM tallied_lines l {customers}
                      JOIN usual ON usual.product IS NOT DISTINCT FROM l.product
                      LEFT JOIN tallied_baskets b ON b.order_id = l.order_id)
             SELECT {aliases} {codes} period,
@@ -137,12 +152,12 @@ class Tallies:
             FROM centred GROUP BY {aliases} period
         """)
 
-    def _measure_togetherness(self) -> dict[str, float]:
+    def _measure_togetherness(self, names: list[str]) -> dict[str, float]:
         """For each dimension, the chance that two lines of one order agree: 1 for a region, less for a category.
 
         It is measured on the largest orders, as those are the ones that could pass for a trend.
         """
-        agreement = "".join(f", coalesce(avg((a.{d} = b.{d})::INTEGER), 1)" for d in self._aliases.values())
+        agreement = "".join(f", coalesce(avg((a.{d} = b.{d})::INTEGER), 1)" for d in map(self._aliases.get, names))
         _, *chances = self._db.row(f"""
             WITH largest AS (FROM tallied_baskets ORDER BY companions DESC, hash(order_id) LIMIT 400),
                  some_lines AS (
@@ -151,7 +166,7 @@ class Tallies:
             SELECT count(*) {agreement}
             FROM some_lines a JOIN some_lines b ON a.order_id = b.order_id AND a.line < b.line
         """)
-        return dict(zip(self._aliases, chances, strict=True))
+        return dict(zip(names, chances, strict=True))
 
     def _read_codes(self) -> dict[int, tuple[str, str | None]]:
         listed = "".join(

@@ -1,6 +1,6 @@
 """Findings in the operator's words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from enclave import formats
@@ -41,12 +41,12 @@ def headline(found: Explanation, currency: str | None) -> str:
     return f"{name} {'fell' if change.difference < 0 else 'rose'}{by}, from {before} to {after}"
 
 
-def verdict(found: Explanation) -> str:
-    if not (found.change.before.mask and found.change.after.mask):
-        return "One of the two periods has nothing to compare with."
-    if not found.causes:
+def verdict(found: Explanation, causes: Sequence[str]) -> str:
+    if not found.is_comparable:
+        return "One of the two periods has nothing in it, so all of it changed alike."
+    if not causes:
         return "No part of it moved differently from the rest: the change is spread evenly, or is noise."
-    rest = found.rest.fraction
-    moved = "" if rest is None else f" Everything else {'fell' if rest < 0 else 'rose'} {formats.percent(abs(rest))}."
-    count = len(found.causes)
-    return f"{formats.counted(count, 'cause')} {'stands' if count == 1 else 'stand'} out from the noise.{moved}"
+    named = f"The cause is {causes[0]}." if len(causes) == 1 else f"The largest of {len(causes)} causes is {causes[0]}."
+    if not (rest := found.rest.fraction):
+        return named
+    return f"{named} Everything else {'fell' if rest < 0 else 'rose'} {formats.percent(abs(rest))}."

@@ -9,7 +9,7 @@ def test_an_alert_leads_to_its_cause_and_on_to_restocking(app):
     app.page_sees("4 products are out of stock, and 3 running low", ".attention")
     app.page_click(".alert", "Aurora Supply sold nothing in March 2025")
     app.page_sees("Revenue fell 20.2%", ANSWER)
-    app.page_sees("Out of stock: Nimbus Charging Dock", ANSWER)
+    app.page_sees("The cause is Aurora Supply. Everything else rose 2.2%. Out of stock: Nimbus Charging Dock", ANSWER)
     drawn = "[...document.querySelectorAll('#overview .answer svg')].map(e => e.textContent).join()"
     app.until(lambda: all(word in app.js(drawn) for word in ("Aurora", "Everything", "Volume", "Price", "Mix")))
     wanted = []

@@ -67,21 +67,15 @@ export function explanationDialog(root) {
     const canvases = plots.map(() => h("div", { class: "plot" }));
     fill(
       answer,
-      h(
-        "div",
-        {},
-        h("nav", { class: "small" }, trail),
-        h("h3", {}, found.headline),
-        h("p", { class: "muted" }, found.periods),
-      ),
+      h("div", {}, h("nav", { class: "small" }, trail), h("h3", {}, found.headline), h("p", {}, found.verdict)),
       outOfStock(found.out_of_stock),
       h(
         "div",
         { class: "plots" },
         plots.map(([name], n) => h("figure", {}, h("figcaption", { class: "small" }, name), canvases[n])),
       ),
-      h("p", {}, found.verdict),
       found.causes.length > 0 && causes(found),
+      h("p", { class: "small" }, found.periods),
     );
     for (const [n, [label, chart]] of plots.entries()) drawChart(canvases[n], chart, { label });
   }

@@ -8,10 +8,9 @@ import { money, number, percent } from "../format.js";
  * @param {"money" | "number"} format
  */
 export function figure(value, format) {
-  const size = Math.abs(value);
-  const options =
-    size >= 1e6 ? { notation: "compact", maximumFractionDigits: 2 } : size >= 1e3 ? { maximumFractionDigits: 0 } : {};
-  return (format === "money" ? money : number)(value, options);
+  const write = format === "money" ? money : number;
+  if (Math.abs(value) >= 1e6) return write(value, { notation: "compact", maximumFractionDigits: 2 });
+  return write(value, Math.abs(value) >= 1e3 || Number.isInteger(value) ? { maximumFractionDigits: 0 } : {});
 }
 
 /** @param {{fraction: number | null, bad: boolean}} change */

@@ -45,8 +45,14 @@ export function mount(root) {
     fill(stockroom, stockCards(stock));
   });
   const loadAlerts = loader(salesAlerts, "overview.alerts", ({ judged, alerts }) => {
-    const rows = alerts.map(({ bad, question, ...words }) =>
-      alertRow({ ...words, tone: bad ? "bad" : "good", action: "See why", open: () => explain(question) }),
+    const rows = alerts.map(({ title, actual, expected, question }) =>
+      alertRow({
+        title,
+        detail: `${figure(actual, "money")}, where about ${figure(expected, "money")} was expected`,
+        tone: actual < expected ? "bad" : "good",
+        action: "See why",
+        open: () => explain(question),
+      }),
     );
     const calm = judged
       ? "Nothing in the recent sales stands out."

@@ -70,20 +70,18 @@ def trend(db: Reader) -> Fields | None:
 def alerts(db: Reader) -> Fields:
     if not trading_span(db):
         return {"judged": False, "alerts": []}
-    lens, currency = Lens.of_operator(db), db.load(Profile).currency
+    lens = Lens.of_operator(db)
     found = survey(db, lens, METRICS["revenue"], newest=_RECENT_PERIODS)
     strongest = {anomaly.part: anomaly for anomaly in reversed(found.anomalies)}
-    listed = []
-    for anomaly in sorted(strongest.values(), key=lambda anomaly: -anomaly.weight)[:_ALERTS]:
-        actual, expected = (formats.money(each.value, currency) for each in (anomaly.actual, anomaly.expected))
-        listed.append(
-            {
-                "title": wording.alert(anomaly, wording.slice_title(lens.label(db, anomaly.part))),
-                "detail": f"{actual}, where about {expected} was expected",
-                "bad": anomaly.actual.value < anomaly.expected.value,
-                "question": {"period": anomaly.period.name, "focus": dict(anomaly.part)},
-            }
-        )
+    listed = [
+        {
+            "title": wording.alert(anomaly, wording.slice_title(lens.label(db, anomaly.part))),
+            "actual": anomaly.actual.value,
+            "expected": anomaly.expected.value,
+            "question": {"period": anomaly.period.name, "focus": dict(anomaly.part)},
+        }
+        for anomaly in sorted(strongest.values(), key=lambda anomaly: -anomaly.weight)[:_ALERTS]
+    ]
     return {"judged": bool(found.judged), "alerts": listed}
 
 
@@ -144,7 +142,7 @@ def explain(
         ],
         "headline": wording.headline(found, db.load(Profile).currency),
         "periods": " ".join([f"Compares {found.period.title} with {found.baseline.title}.", *found.caveats()]),
-        "verdict": wording.verdict(found),
+        "verdict": wording.verdict(found, titles),
         "format": _format(measure),
         "where": steps and _waterfall(found, [*steps, ("Everything else", found.rest.difference)]),
         "how": _waterfall(found, [("Volume", split.volume), ("Price", split.price), ("Mix", split.mix)]),
@@ -171,7 +169,7 @@ def _waterfall(found: Explanation, steps: list[tuple[str, Decimal]]) -> charts.C
 
 
 def _out_of_stock(db: Reader, found: Explanation) -> list[Fields]:
-    changes = [cause.change for cause in found.causes] or [found.change] * bool(found.scope)
+    changes = [cause.change for cause in found.causes] or [found.change]
     ids = dict.fromkeys(product for change in changes for product in found.out_of_stock_in(change))
     positions = inventory.positions(db, ids)
     return [{"product_id": each, "name": positions[each].name, "on_order": positions[each].on_order} for each in ids]
