@@ -15,7 +15,7 @@ import time
 import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from enclave import search
@@ -45,9 +45,16 @@ class Visit:
     need: Need
     hit: bool
     questions: Sequence[str]
+    # Whether a refusal was read as a wish, and whether a refused item was shown.
     inverted: bool
+    ignored: bool
     overspent: bool
+    # Of finding and ranking the first request's candidates.
     milliseconds: float
+
+    @property
+    def failed(self) -> bool:
+        return not self.hit or self.inverted or self.ignored or self.overspent
 
 
 def need_of(chance: random.Random, catalogue: Catalogue, target: Item) -> Need:
@@ -98,7 +105,7 @@ def misspelt(chance: random.Random, need: Need) -> str:
             chance.choice("aeiost") + word[at + 1],
         )
         words[place] = word[:at] + chance.choice(slips) + word[at + 2 :]
-    return in_sentence(chance, Need(need.target, words, need.stated, need.budget, need.refused, need.refuses_maker))
+    return in_sentence(chance, replace(need, words=words))
 
 
 def vague(chance: random.Random, need: Need) -> str:
@@ -147,11 +154,8 @@ def visit(db: Writer, request: str, need: Need) -> Visit:
         need,
         hit=need.target in shown,
         questions=questions,
-        inverted=refused is not None
-        and (
-            any(_says(label, refused) for label in wanted)
-            or any(_has(item, refused, need.refuses_maker) for item in shown)
-        ),
+        inverted=refused is not None and any(_says(label, refused) for label in wanted),
+        ignored=refused is not None and any(_has(item, refused, need.refuses_maker) for item in shown),
         overspent=need.budget is not None
         and any(item.price is None or item.price > need.budget for item in everything),
         milliseconds=milliseconds,
@@ -194,35 +198,40 @@ def _copy_of(path: Path | None) -> Iterator[Store]:
             yield store
 
 
+def figures(made: Sequence[Visit]) -> dict[str, str]:
+    return {
+        "Hit@10": f"{statistics.fmean(each.hit for each in made):.4f}",
+        "Refusals": str(sum(bool(each.need.refused) for each in made)),
+        "Inverted": str(sum(each.inverted for each in made)),
+        "Ignored": str(sum(each.ignored for each in made)),
+        "Budgets": str(sum(bool(each.need.budget) for each in made)),
+        "Broken": str(sum(each.overspent for each in made)),
+        "Mean questions": f"{statistics.fmean(len(each.questions) for each in made):.2f}",
+        "Repeated": str(sum(len(each.questions) - len(set(each.questions)) for each in made)),
+        "Median ms": f"{statistics.median(each.milliseconds for each in made):.1f}",
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--store", type=Path, help="the demo, unless given; it is copied, never changed")
     parser.add_argument("--targets", type=int, default=800)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--styles", nargs="+", choices=STYLES, default=list(STYLES))
-    parser.add_argument("--failures", action="store_true", help="list them, except for the held-out phrasings")
+    parser.add_argument("--failures", action="store_true", help="list them, except for held-out and vague requests")
     arguments = parser.parse_args()
     with _copy_of(arguments.store) as store, store.write() as db:
         began = time.perf_counter()
         items = len(search.load_catalogue(db).items)
         print(f"{items:,} items, indexed in {time.perf_counter() - began:.2f} s\n")
-        print(
-            "| Requests | Hit@10 | Refusals broken | Budgets broken | Questions repeated | Mean questions | Median ms |"
-        )
-        print("|---|---|---|---|---|---|---|")
         for style in arguments.styles:
             made = list(visits(db, style, arguments.targets, arguments.seed))
-            cells = (
-                f"{statistics.fmean(each.hit for each in made):.4f}",
-                f"{sum(each.inverted for each in made)} of {sum(bool(each.need.refused) for each in made)}",
-                f"{sum(each.overspent for each in made)} of {sum(bool(each.need.budget) for each in made)}",
-                sum(len(each.questions) - len(set(each.questions)) for each in made),
-                f"{statistics.fmean(len(each.questions) for each in made):.2f}",
-                f"{statistics.median(each.milliseconds for each in made):.2f}",
-            )
-            print(f"| {style} | {' | '.join(map(str, cells))} |", flush=True)
+            row = {"Requests": style, **figures(made)}
+            if style == arguments.styles[0]:
+                print(f"| {' | '.join(row)} |\n|{'---|' * len(row)}")
+            print(f"| {' | '.join(row.values())} |", flush=True)
             for each in made if arguments.failures and style not in ("held-out", "vague") else ():
-                if not each.hit or each.inverted or each.overspent:
+                if each.failed:
                     print(f"    {each.request!r} for {each.need.target.name!r}")
 
 

@@ -1,5 +1,6 @@
 """The items, indexed in memory. All that the search knows about goods comes from here."""
 
+import gc
 import re
 import threading
 from collections import defaultdict
@@ -16,10 +17,6 @@ Pool = Set[int]
 NOTHING: Pool = frozenset()
 
 _GROUPING = re.compile(r"\b(?:category|subcategory|type|tag|collection|department|keyword|class|group|family|kind)\b")
-_BOOKKEEPING = re.compile(
-    r"\b(?:id|sku|asin|barcode|gtin|upc|ean|mpn|handle|url|image|price|cost|tax|taxable|count|review|rating|gram"
-    r"|stock|inventory|published|status|date|position|seo|description)\b"
-)
 
 
 @dataclass
@@ -41,8 +38,8 @@ class Attribute:
 
     @cached_property
     def is_choice(self) -> bool:
-        """Whether a buyer could care. Nobody chooses by barcode, though nothing would narrow a search faster."""
-        return len(self.holders) <= max(12, 0.9 * len(self.recorded)) and not _BOOKKEEPING.search(key(self.name))
+        """Whether a buyer could care. Nobody chooses by serial number, though nothing narrows a search faster."""
+        return len(self.holders) <= max(12, 0.9 * len(self.recorded))
 
     def holding(self, value: str) -> Pool:
         return self.holders.get(key(value), NOTHING)
@@ -69,7 +66,7 @@ class Catalogue:
         for place, item in enumerate(items):
             for word in item.title.split():
                 self._close[word].add(place)
-            for word in f"{key(item.product_id)} {item.prose}".split():
+            for word in {*key(item.product_id).split(), *item.prose.split()}:
                 self._remote[word].add(place)
             for name, values in item.facts.items():
                 for value in values:
@@ -88,7 +85,7 @@ class Catalogue:
         return self._values.get(key(value), ())
 
     def knows(self, word: str) -> bool:
-        return key(word) in self._close or key(word) in self._remote
+        return any(key(word) in known for known in (self._close, self._remote, self._attributes))
 
     def mentioning(self, phrase: str) -> Pool:
         """The items whose title or facts have these words, side by side."""
@@ -109,7 +106,7 @@ class Catalogue:
 
     def forms(self, word: str) -> list[str]:
         """A root with its participles in this catalogue: stripe and striped."""
-        kin = (other for other in self._by_prefix.get(word[:3], ()) if other != word)
+        kin = (other for other in self._by_prefix.get(word[:3], ()) if other != word and word.isalpha())
         participles = (other for other in kin if other.endswith(("ed", "ing")) or word.endswith(("ed", "ing")))
         return [word, *(other for other in participles if stem(other) == stem(word))]
 
@@ -168,5 +165,10 @@ def load_catalogue(db: Reader) -> Catalogue:
     with _building:
         if state not in _built:
             _built.clear()
-            _built[state] = Catalogue(all_items(db))
+            # Nothing that it makes is garbage, and looking for some would take nearly half of the time.
+            gc.disable()
+            try:
+                _built[state] = Catalogue(all_items(db))
+            finally:
+                gc.enable()
         return _built[state]

@@ -18,7 +18,7 @@ Role = Literal["subject", "detail", "aside"]
 PRICE, RATING, LEAD_TIME = "price", "rating", "lead_time_days"
 
 
-class Keyword(BaseModel, frozen=True):
+class Keyword(BaseModel, frozen=True, defer_build=True):
     """Words that the item should have, or any one of several."""
 
     kind: Literal["keyword"] = "keyword"
@@ -29,7 +29,7 @@ class Keyword(BaseModel, frozen=True):
         return " or ".join(self.values)
 
 
-class Wish(BaseModel, frozen=True):
+class Wish(BaseModel, frozen=True, defer_build=True):
     """A stated attribute, with the values that would do."""
 
     kind: Literal["attribute"] = "attribute"
@@ -42,7 +42,7 @@ class Wish(BaseModel, frozen=True):
         return f"{self.attribute}: {' or '.join(self.values)}"
 
 
-class Refusal(BaseModel, frozen=True):
+class Refusal(BaseModel, frozen=True, defer_build=True):
     kind: Literal["refusal"] = "refusal"
     value: str
     # What the value mostly is in this catalogue. It is refused wherever it stands.
@@ -63,7 +63,7 @@ class Refusal(BaseModel, frozen=True):
         return any(_affirms(text, phrase) for phrase in (key(self.value), *self.forms))
 
 
-class Limit(BaseModel, frozen=True):
+class Limit(BaseModel, frozen=True, defer_build=True):
     """Bounds, both inclusive, on the price, the rating, the lead time, or a measure in some unit such as "inch"."""
 
     kind: Literal["limit"] = "limit"
@@ -92,7 +92,7 @@ class Limit(BaseModel, frozen=True):
         )
 
 
-class Ordering(BaseModel, frozen=True):
+class Ordering(BaseModel, frozen=True, defer_build=True):
     kind: Literal["ordering"] = "ordering"
     order: Order
 
@@ -100,7 +100,7 @@ class Ordering(BaseModel, frozen=True):
         return f"{self.order.replace('_', ' ')} first"
 
 
-class NoPreference(BaseModel, frozen=True):
+class NoPreference(BaseModel, frozen=True, defer_build=True):
     kind: Literal["no_preference"] = "no_preference"
     # None stands for every attribute, and so for no questions at all.
     attribute: str | None = None

@@ -17,6 +17,10 @@ _LONGEST_VALUE = 60
 _LONGEST_PROSE = 2000
 _MARKUP = re.compile(r"<[^<>]*>|&#?\w+;|https?://\S+")
 _RATING = re.compile(r"(?:(?:average|avg|customer|product|review|star) )*(?:rating|star)")
+_BOOKKEEPING = re.compile(
+    r"\b(?:id|sku|asin|barcode|gtin|upc|ean|mpn|url|price|cost|tax|taxable|review|rating|inventory|published|status"
+    r"|date|seo|description|variant gram)\b|^(?:handle|image|position|stock)$"
+)
 _YES = {"yes", "true", "y"}
 
 # A personalised name says who bought the product, and nobody orders more of it.
@@ -49,7 +53,7 @@ class Item:
     @cached_property
     def rating(self) -> float | None:
         for name, values in self.attributes.items():
-            if is_rating(name) and (number := re.match(r"\d+(?:[.,]\d+)?", values[0])):
+            if _is_rating(name) and (number := re.match(r"\d+(?:[.,]\d+)?", values[0])):
                 return float(number[0].replace(",", "."))
         return None
 
@@ -60,7 +64,7 @@ class Item:
         facts: dict[str, Sequence[str]] = {
             name: short
             for name, values in self.attributes.items()
-            if not is_rating(name) and (short := [value for value in values if not _is_prose(value)])
+            if (short := values if _are_facts(name, *values) else [each for each in values if _are_facts(name, each)])
         }
         return facts | {name: [value] for name, value in columns.items() if value}
 
@@ -77,15 +81,23 @@ class Item:
 
     @cached_property
     def prose(self) -> str:
-        long = [value for values in self.attributes.values() for value in values if _is_prose(value)]
-        return f" {key(_MARKUP.sub(' ', ' '.join(long))[:_LONGEST_PROSE])} " if long else ""
+        """The words of descriptions, barcodes and whatever else is recorded but is no fact."""
+        rest = [
+            value
+            for name, values in self.attributes.items()
+            if values is not self.facts.get(name) and not _is_rating(name)
+            for value in values
+            if not _are_facts(name, value)
+        ]
+        return f" {key(_MARKUP.sub(' ', ' '.join(sorted(rest, key=len)))[:_LONGEST_PROSE])} " if rest else ""
 
 
 @lru_cache(maxsize=1 << 10)
-def is_rating(attribute: str) -> bool:
+def _is_rating(attribute: str) -> bool:
     return _RATING.fullmatch(key(attribute)) is not None
 
 
+@lru_cache(maxsize=1 << 14)
 def wording(attribute: str, value: str) -> str:
     """The words by which people ask for a value: "Waterproof: yes" is asked for as "waterproof"."""
     return key(attribute) if key(value) in _YES else key(value)
@@ -147,7 +159,7 @@ def _read(db: Reader, condition: str, parameters: Sequence[object]) -> list[Item
         attributes = {
             attribute: given
             for attribute, values in json.loads(recorded or "{}").items()
-            if values and (given := [value for value in values if value])
+            if values and (given := values if all(values) else list(filter(None, values)))
         }
         for attribute in [attribute for attribute in attributes if attribute.lower() == "brand"]:
             stated, *_ = attributes.pop(attribute)
@@ -177,5 +189,7 @@ def _qualified(item: Item) -> str:
     return f"{item.product_id}@{item.supplier or 'unknown'}"
 
 
-def _is_prose(value: str) -> bool:
-    return len(value) > _LONGEST_VALUE or "://" in value or "</" in value
+@lru_cache(maxsize=1 << 14)
+def _are_facts(attribute: str, *values: str) -> bool:
+    is_short = all(len(value) <= _LONGEST_VALUE and "://" not in value and "</" not in value for value in values)
+    return is_short and not _is_rating(attribute) and not _BOOKKEEPING.search(key(attribute))

@@ -20,7 +20,7 @@ def candidates(catalogue: Catalogue, criteria: Sequence[Criterion]) -> Pool:
         suspects = set().union(*(catalogue.hinting_at(phrase) for phrase in (refusal.value, *refusal.forms)))
         pool = pool - {place for place in pool & suspects if refusal.rules_out(catalogue.items[place])}
     details = [keyword for keyword in of_kind(Keyword, criteria) if keyword.role == "detail"]
-    pool = with_most([pool & having(catalogue, detail, loosely=True) for detail in details]) or pool
+    pool = with_most([pool & _detailed(catalogue, detail) for detail in details]) or pool
     # Answers come last, so that each leaves just as many items as its option said.
     return common([pool, *(having(catalogue, wish) for wish in of_kind(Wish, criteria) if wish.exact)])
 
@@ -52,6 +52,12 @@ def _having_value(catalogue: Catalogue, wanted: Keyword | Wish, value: str, loos
     if not (attribute := catalogue.attribute(wanted.attribute)):
         return NOTHING if wanted.exact else said
     return attribute.holding(value) if wanted.exact else attribute.holding(value) | said | (hinted - attribute.recorded)
+
+
+def _detailed(catalogue: Catalogue, detail: Keyword) -> Pool:
+    """Descriptions do not count, as some of them would have any stray word of a request."""
+    forms = [form for value in detail.values for form in catalogue.forms(key(value))]
+    return set().union(*map(catalogue.mentioning, forms))
 
 
 def _described(catalogue: Catalogue, criteria: Sequence[Criterion]) -> Pool:

@@ -18,7 +18,7 @@ from enclave.store import Document, Topic
 Outcome = Literal["answer", "need_more_evidence", "no_results"]
 
 
-class Search(Document, frozen=True):
+class Search(Document, frozen=True, defer_build=True):
     key: ClassVar[str] = "search"
     topic: ClassVar[Topic] = Topic.SEARCH
 

@@ -43,11 +43,16 @@ def split(text: str) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def key(text: str) -> str:
     """What two spellings of one phrase have in common. It is for comparing, never for showing."""
-    return " ".join(map(root, split(text)))
+    return " ".join(filter(None, map(_key_of_piece, text.split())))
 
 
 @lru_cache(maxsize=1 << 17)
-def root(word: str) -> str:
+def _key_of_piece(piece: str) -> str:
+    """Titles repeat their words far more than themselves, so this is the cache that makes indexing quick."""
+    return " ".join(map(_root, split(piece)))
+
+
+def _root(word: str) -> str:
     """Only plurals are folded: a full stemmer would take "organic" for "organizer", and refuse both."""
     if word[0].isdigit():
         return plain_number(word)

@@ -51,6 +51,8 @@ ODDMENTS = [
     item("F3", "Organic Café Crème Biscuits", category="Food"),
     item("X1", "Air Max 270 Trainers", 120, category="Shoes"),
     item("X2", "Non-Leather Boots", 80, category="Shoes", waterproof="yes"),
+    item("X5", "Rust Remover Spray", brand="New Look"),
+    item("X6", "Gold Drop Earrings", brand="Only"),
     item("X3", "Baseball Cap", category="Hats"),
     item("X4", "Heart T-Shirt", category="Tops"),
     item("O1", "Desk Organizer", category="Office"),

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from enclave.search import PRICE, Keyword, Limit, Refusal, Result, Search, Wish, of_kind, parse
-from enclave.search.parsing.english import KNOWN
+from enclave.search.parsing.english import known_words
 from scripts.search_benchmark import PHRASINGS
 from tests.search.goods import CATALOGUE
 
@@ -38,7 +38,7 @@ DEBRIS += ["\x00", "\ud83d", "²", "½", "٣", "İ", "ß", "革", "🙂", "<end>
 def test_any_jumble_of_words_is_read_the_same_way_twice_and_can_be_stored(seed):
     chance = random.Random(seed)
     cues = ["no", "not", "or", "and", "but", "with", "non", "any", "is", "out", "dont", "free", "over", "a", "if"]
-    sources = [sorted(KNOWN), CATALOGUE.vocabulary, DEBRIS, cues]
+    sources = [sorted(known_words()), CATALOGUE.vocabulary, DEBRIS, cues]
     for _ in range(200):
         request = chance.choice((" ", " ", "")).join(
             chance.choice(chance.choice(sources)) for _ in range(chance.randrange(14))

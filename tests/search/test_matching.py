@@ -57,6 +57,12 @@ def test_a_description_counts_only_where_the_attribute_is_not_recorded():
     assert found("black belt", Catalogue(goods)) == ["C", "B"]
 
 
+def test_a_stray_word_that_some_description_has_narrows_nothing():
+    text = "Customers keep telling us that this is the quickest way to make a morning brighter, honest."
+    catalogue = Catalogue([item("A", "Mug", about=text), item("B", "Mug")])
+    assert set(found("a mug, one for each morning", catalogue)) == {"A", "B"}
+
+
 def test_a_short_title_and_the_requests_own_word_order_rank_first():
     names = ["Lamp Desk", "Desk Lamp with Clamp and Spare Bulb", "Desk Lamp", "Chair"]
     catalogue = Catalogue([item(str(number), name) for number, name in enumerate(names)])

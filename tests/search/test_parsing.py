@@ -66,6 +66,8 @@ def lines(text):
     belt, if it costs more than $50, forget it
     belt, anything above $50 blows the budget
     belt, I don't mind paying up to $50
+    belt, I only have 50
+    belt, keep it to 50
     belt under $60, actually under $50
 """)
 def test_a_budget(words):
@@ -146,6 +148,7 @@ def test_other_limits(words, labels):
     leather belt, snap: no
     leather belt. If it has a snap, I don't want it
     snap leather belt, no snap
+    leather belt, I do not, under any circumstances, want a snap
 """)
 def test_a_refusal(words):
     labels = [label.replace("belts", "belt") for label in meaning(parse(words, CATALOGUE))]
@@ -175,6 +178,7 @@ def test_a_refusal(words):
     belt, nothing but leather => belt | material: leather
     mug, not without a lid => mug | lid
     belt, I wouldn't say no to leather => belt | material: leather
+    belt, leather is never a mistake => belt | material: leather
     belt, no rush, not sure which => belt
     we don't have a monitor => monitor
 """)
@@ -193,6 +197,10 @@ def test_how_far_a_refusal_reaches(words, labels):
     can you find a mug => mug
     bad dog card => bad | dog | card
     keep out boys door hanger => keep out boys door hanger
+    spray from New Look => spray | brand: new look
+    earrings, nothing by Only => earrings | no only
+    earrings, gold drop => earrings | gold | drop
+    a spray, something to remove rust => spray
     no. 2 pencil => pencil
 """)
 def test_names_that_look_like_instructions(words, labels):

@@ -215,4 +215,4 @@ def test_an_empty_catalogue_says_how_to_fill_it(agent_on, empty_path):
 def test_simulated_buyers_find_the_demos_items(agent):
     with agent.store.write() as db:
         made = [visit for style in ("keywords", "sentences") for visit in visits(db, style, 60, seed=7)]
-    assert [visit.request for visit in made if not visit.hit or visit.inverted or visit.overspent] == []
+    assert [visit.request for visit in made if visit.failed] == []

@@ -5,9 +5,12 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
+from enclave.search.words import key
+
 _BOOK = tomllib.loads(files(__package__).joinpath("english.toml").read_text(encoding="utf-8"))
 
 
+@cache
 def words(*lists: str) -> frozenset[str]:
     return frozenset(word for name in lists for word in _BOOK["words"][name].split())
 
@@ -15,10 +18,10 @@ def words(*lists: str) -> frozenset[str]:
 @cache
 def pattern(template: str) -> re.Pattern[str]:
     """Compiled when first used, with each <name> standing for any phrase of that list."""
-    return re.compile(expand(template))
+    return re.compile(_expand(template))
 
 
-def expand(template: str) -> str:
+def _expand(template: str) -> str:
     return re.sub(r"(?<!\?P)<([a-z_]+)>", lambda name: _any_of(name[1]), template)
 
 
@@ -28,7 +31,7 @@ def _any_of(name: str) -> str:
         return "(?= [,;]| $)"
     phrases = filter(None, re.split(r", |\n", _BOOK["phrases"][name]))
     # The longest phrase goes first, so that "no" does not hide "no more than".
-    return expand(re.sub(r"\((?!\?)", "(?:", f"({'|'.join(sorted(phrases, key=len, reverse=True))})"))
+    return _expand(re.sub(r"\((?!\?)", "(?:", f"({'|'.join(sorted(phrases, key=len, reverse=True))})"))
 
 
 ARTICLES, POSSESSIVES, PRONOUNS = words("articles"), words("possessives"), words("pronouns")
@@ -38,5 +41,12 @@ UNITS = words("units")
 NUMBERS = {word: value for value, word in enumerate(_BOOK["words"]["ones"].split(), start=1)} | {
     word: 10 * tens for tens, word in enumerate(_BOOK["words"]["tens"].split(), start=2)
 }
-# None of these is a typo, however like a product's word it is.
-KNOWN = words(*_BOOK["words"]) | frozenset(re.findall("[a-z]{3,}", re.sub("<.*?>", "", str(_BOOK["phrases"]))))
+
+
+@cache
+def known_words() -> frozenset[str]:
+    """The keys of every word in the book. None of them is a typo, however like a product's word it is."""
+    text = re.sub(r"<\w+>|\\.|\?", "", " ".join(_BOOK["phrases"].values()))
+    endings = re.findall(r"([a-z]+)\(([a-z|]+)\)", text)
+    inflected = (stem + ending for stem, listed in endings for ending in listed.split("|"))
+    return frozenset(map(key, (*words(*_BOOK["words"]), *re.findall("[a-z]{3,}", text), *inflected)))

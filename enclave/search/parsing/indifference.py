@@ -18,7 +18,7 @@ def read_indifference(sentence: Sentence) -> None:
         sentence.criteria.append(NoPreference())
     # "Any colour but red" is a refusal, and "any colour but it must be leather" is not.
     sentence.rewrite(
-        r"(?:any|every|all) (\w+ )?(?:but|bar|save|except)(?= (?:the |a |an )?(\w+))",
+        r"(?:any|every|all) (\w+ )?(?:but|except)(?= (?:the |a |an )?(\w+))",
         lambda said: said[0] if is_filler(said[2]) else _topic_or_goods(sentence, said[1] or "") + "except",
     )
     sentence.rewrite(r"<no_budget>(?! (?:of|over|above|\$) )", "any price")

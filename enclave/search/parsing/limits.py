@@ -7,7 +7,7 @@ from decimal import Decimal
 from enclave.search.criteria import LEAD_TIME, PRICE, RATING, Limit
 from enclave.search.parsing.english import UNITS, pattern, words
 from enclave.search.parsing.figures import value_of, write_figures
-from enclave.search.parsing.sentence import Sentence, is_filler
+from enclave.search.parsing.sentence import CLAUSE_ENDS, Sentence, is_filler
 from enclave.search.words import NUMBER, key
 
 # "Around $50" is $40 to $60.
@@ -82,8 +82,10 @@ def _quantity(sentence: Sentence, said: re.Match[str]) -> _Quantity | None:
         return counting(following, f" {following}")
     if figures[-1] < 10 and sentence.is_goods(following) and not pattern(_AFTER).match(after):
         return None
-    is_about = figures[0] >= 10 and pattern(_ABOUT).search(before) and not sentence.is_goods(following)
-    return counting(PRICE, alone=is_about or pattern(" <priced>(?: <gap>)* $").search(before))
+    # "A table for 6" and "about 3 shelves" name no price.
+    is_sum = figures[0] > 12 and following in CLAUSE_ENDS and pattern(f"{_ABOUT}| <holding> $").search(before)
+    is_title = is_sum and sentence.catalogue.mentioning(f"{before.split()[-1]} {said[0]}")
+    return counting(PRICE, alone=(is_sum and not is_title) or pattern(" <priced>(?: <gap>)* $").search(before))
 
 
 def _is_unit(sentence: Sentence, word: str) -> bool:

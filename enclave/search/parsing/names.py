@@ -1,6 +1,6 @@
 """Holds together the names that only look like instructions: "No Show Socks", "Air Max 270", "Smith, Jones & Co"."""
 
-from enclave.search.parsing.english import pattern, words
+from enclave.search.parsing.english import GRAMMAR, pattern, words
 from enclave.search.parsing.sentence import BREAKS, MINUS, Sentence, is_filler, joined, tokens_of
 from enclave.search.words import key
 
@@ -18,7 +18,9 @@ def hold_names(sentence: Sentence) -> None:
     while place < len(tokens):
         lengths = (length_of(sentence, tokens, place) for length_of in (_quotation, _value, _pair))
         if length := next(filter(None, lengths), 0):
-            tokens[place : place + length] = ["_".join(filter(key, tokens[place : place + length]))]
+            tokens[place : place + length] = [
+                "".join(f"{word}_" for word in tokens[place : place + length] if key(word))
+            ]
         place += 1
     sentence.text = joined(tokens)
 
@@ -50,18 +52,23 @@ def _quotation(sentence: Sentence, tokens: list[str], start: int) -> int:
 
 
 def _value(sentence: Sentence, tokens: list[str], start: int) -> int:
-    """The length of an attribute's value that starts here, and that later passes would break up."""
-    for end in range(min(len(tokens), start + _LONGEST_NAME), start + 1, -1):
-        span = tokens[start:end]
-        if not (key(span[0]) and key(span[-1]) and _INSTRUCTIONS.union(BREAKS).intersection(span)):
-            continue
-        phrase = " ".join(span)
-        for attribute in sentence.catalogue.attributes_with(phrase):
-            is_name = attribute.name in ("brand", "supplier")
-            spelt_so = joined(span) in joined(tokens_of(attribute.spellings[key(phrase)]))
+    """The length of an attribute's value that starts here, and that later passes would misread."""
+    for end in range(min(len(tokens), start + _LONGEST_NAME), start, -1):
+        span, phrase = tokens[start:end], " ".join(tokens[start:end])
+        for attribute in sentence.catalogue.attributes_with(phrase) if key(span[0]) and key(span[-1]) else ():
+            if joined(span) not in joined(tokens_of(attribute.spellings[key(phrase)])):
+                continue
+            misleads = _INSTRUCTIONS.union(BREAKS).intersection(span) or pattern(_INSTRUCTS).search(joined(span))
+            if attribute.name in ("brand", "supplier"):
+                # Some makers are called "New Look" or "Only".
+                is_meant = tokens[start - 1 : start] in (["from"], ["by"], ["brand"]) or (
+                    len(span) > 1 and not GRAMMAR.issuperset(span)
+                )
+                if is_meant and (misleads or all(map(is_filler, span))):
+                    return len(span)
             # A tag such as "Under $25" or "No snap" is better read for what it says.
             instructs = span[0] in _DENIALS or (attribute.groups and any(token[0].isdigit() for token in span))
-            if spelt_so and (is_name or (not instructs and _fits(sentence, tokens, start, end))):
+            if len(span) > 1 and misleads and not instructs and _fits(sentence, tokens, start, end):
                 return len(span)
     return 0
 

@@ -1,8 +1,9 @@
 """What the buyer will not have. In doubt a word is refused or dropped: it never turns into a requirement."""
 
 import re
+from itertools import dropwhile, takewhile
 
-from enclave.search.catalogue import Catalogue
+from enclave.search.catalogue import Catalogue, common
 from enclave.search.criteria import Refusal
 from enclave.search.matching import with_most
 from enclave.search.parsing.english import GRAMMAR, POSSESSIVES, PRONOUNS, pattern
@@ -33,7 +34,7 @@ def refusal_of(catalogue: Catalogue, phrase: str) -> Refusal:
             holders[attribute.name] = named
     name = max(holders, key=holders.__getitem__, default=None)
     spellings = (each.spellings[key(phrase)] for each in catalogue.attributes_with(phrase) if each.name == name)
-    forms = catalogue.forms(key(phrase))[1:] if key(phrase).isalpha() else []
+    forms = catalogue.forms(key(phrase))[1:]
     return Refusal(value=next(spellings, phrase), attribute=name, forms=tuple(forms))
 
 
@@ -61,7 +62,7 @@ def _read_denial(sentence: Sentence, cue: re.Match[str]) -> None:
 
 
 def _has_subject(sentence: Sentence, before: list[str], cue: str, after: list[str]) -> bool:
-    """ "Suede isn't my style" refuses what comes first, and "the strap isn't suede" what comes after."""
+    """What comes first is refused in "suede isn't my style", and what comes after in "the strap isn't suede"."""
     clause = before[_clause_start(before) :]
     is_verb = pattern("<negated_verb>|isnt|arent|aint|hasnt|havent").fullmatch(cue)
     if not (is_verb or set(clause[-1:]) & {"is", "are"}) or set(clause) & {"that", "which", "if", *PRONOUNS}:
@@ -71,24 +72,25 @@ def _has_subject(sentence: Sentence, before: list[str], cue: str, after: list[st
         return False
     subject, following = spoken(spans[-1]), thing_at(sentence, after, 0)[0]
     elsewhere = [*before[: len(before) - len(clause)], STOP, *after[_clause_length(after) :]]
-    is_wanted = key(spans[-1][-1]) in {*map(key, elsewhere), *sentence.earlier_words}
-    if is_wanted or sentence.catalogue.attribute(subject) or not (sentence.narrows or names_goods(sentence, elsewhere)):
+    is_wanted = _is_wanted(sentence, spans[-1], elsewhere)
+    if is_wanted or sentence.catalogue.attribute(subject) or not _is_named(sentence, elsewhere):
         return False
     return sentence.is_value(subject) or not any(map(sentence.is_value, (spoken(following), *following)))
 
 
 def _refuse_after(sentence: Sentence, before: list[str], cue: str, after: list[str]) -> bool:
+    """Refuses the things that follow the cue, and says whether there were any."""
     is_verb = pattern("<negated_verb>").fullmatch(cue)
-    if is_verb and after and not sentence.is_value(after[0]) and thing_at(sentence, after, 1)[0]:
-        after = after if after[0] in CLAUSE_ENDS or after[0] == "and" else after[1:]
+    goes_on = after and after[0] not in {*CLAUSE_ENDS, "and"} and thing_at(sentence, after, 1)[0]
+    if is_verb and goes_on and not sentence.is_value(after[0]):
+        # Whatever follows "don't" is its verb, even if some title has the word.
+        after = after[1:]
     span, end = thing_at(sentence, after, 0)
     if not span:
         return False
     elsewhere = [*before, STOP, *after[_clause_length(after) :]]
-    is_named = sentence.narrows or names_goods(sentence, elsewhere)
-    is_the_goods = (
-        key(span[-1]) in {*map(key, elsewhere), *sentence.earlier_words} if is_named else names_goods(sentence, span)
-    )
+    is_named = _is_named(sentence, elsewhere)
+    is_the_goods = _is_wanted(sentence, span, elsewhere) if is_named else names_goods(sentence, span)
     qualities, used = things_after(sentence, after[end:], whole_clause=False)
     if is_the_goods and qualities and after[end] in _QUALIFIES and not POSSESSIVES & set(after[end : end + used]):
         # "I don't want a belt with a snap" still wants a belt.
@@ -107,51 +109,56 @@ def _refuse_after(sentence: Sentence, before: list[str], cue: str, after: list[s
 
 
 def _refuse_before(sentence: Sentence, before: list[str], after: list[str], *, is_verdict: bool) -> None:
+    """Refuses the things that the cue is about, as in "snaps are out" or "snaps I can't stand"."""
     spans, start = things_before(sentence, before)
-    gap = set(before[len(before) - next((at for at, token in enumerate(before[::-1]) if not is_filler(token)), 0) :])
+    gap = list(takewhile(is_filler, reversed(before)))
+    in_clause = CLAUSE_ENDS.isdisjoint(gap)
     # It reaches into another clause only after "if it has a snap, ..." or "snaps? No."
-    opening = before[max(_clause_start(before[:start]) - 1, 0) : start][:2]
-    is_introduced = bool({"if", "anything", "as"} & set(opening))
-    reaches = is_introduced or (is_verdict and gap <= set(BREAKS)) or not gap & {*CLAUSE_ENDS, "and", "that", "which"}
-    if spans and reaches and not sentence.narrows and not names_goods(sentence, [*before[:start], *after]):
-        # These words are all that was asked for, so at most the last of them is meant.
-        last = spans[-1][-1]
-        reaches = not names_goods(sentence, spans[0]) or (is_verdict and not gap & CLAUSE_ENDS)
-        if reaches and names_goods(sentence, spans[0][:-1]):
-            spans, start = [[last]], len(before) - 1 - before[::-1].index(last)
-    if spans and reaches:
-        rest = after[_clause_length(after, ends={*CLAUSE_ENDS, "and", "i", "we"}) :]
-        is_remark = sentence.narrows or names_goods(sentence, [*before[:start], *rest])
-        _refuse(sentence, spans, [*before[:start], STOP], rest if is_remark else after)
-    else:
+    is_introduced = {"if", "anything", "as"} & set(before[max(_clause_start(before[:start]) - 1, 0) : start][:2])
+    is_reply = is_verdict and set(gap) <= set(BREAKS)
+    if not (is_introduced or is_reply or (in_clause and {"and", "that", "which"}.isdisjoint(gap))):
+        spans = []
+    elif spans and names_goods(sentence, spans[0]) and not _is_named(sentence, [*before[:start], *after]):
+        # These words are all that was asked for, so at most the last is meant: "leather belt snaps are out".
+        if not (is_verdict and in_clause):
+            spans = []
+        elif names_goods(sentence, spans[0][:-1]):
+            spans, start = [spans[-1][-1:]], len(before) - len(gap) - 1
+    if not spans:
         sentence.text = joined([*before, STOP, *after])
+        return
+    # The rest of the clause is comment, such as "my cup of tea", unless nothing else names the goods.
+    rest = list(dropwhile(lambda token: token not in {*CLAUSE_ENDS, "and", "i", "we"}, after))
+    _refuse(sentence, spans, [*before[:start], STOP], rest if _is_named(sentence, [*before[:start], *rest]) else after)
 
 
 def _read_complaint(sentence: Sentence, complaint: re.Match[str]) -> bool:
-    """A clause that speaks ill refuses whatever it speaks of, unless its ill word is part of the goods' own title."""
+    """A clause that speaks ill refuses whatever it speaks of."""
     before, after = sentence.text[: complaint.start()].split(), sentence.text[complaint.end() :].split()
     start, end = _clause_start(before), _clause_length(after)
     elsewhere = [*before[:start], STOP, *after[end:]]
-    if not sentence.narrows and not names_goods(sentence, elsewhere):
+    if not _is_named(sentence, elsewhere):
         return False
-    catalogue = sentence.catalogue
-    spoken_of = [token for token in (*before[start:], *after[:end]) if sentence.is_goods(token)]
-    wanted = [*filter(sentence.is_goods, elsewhere), *sentence.earlier_words, *spoken_of]
-    is_bare = not any(map(is_filler, (*before[start:], *complaint[0].split(), *after[:end])))
-    titled = catalogue.mentioning(complaint[0])
-    if titled and is_bare and not titled.isdisjoint(with_most([catalogue.with_words(word) for word in wanted])):
-        return False
-    if (
-        titled
-        and spoken_of
-        and all(not titled.isdisjoint(catalogue.with_words(word)) for word in spoken_of)
-        and len(spoken_of) > 1
-    ):
+    clause = [*before[start:], *complaint[0].split(), *after[:end]]
+    if pattern(" <purpose> $").search(joined(before[start:])) or _describes(sentence, complaint[0], clause, elsewhere):
         return False
     sentence.text = joined(elsewhere)
     for span in (before[start:], after[:end]):
-        sentence.criteria += [refusal_of(catalogue, phrase) for phrase in _phrases(sentence, span)]
+        sentence.criteria += [refusal_of(sentence.catalogue, phrase) for phrase in _phrases(sentence, span)]
     return True
+
+
+def _describes(sentence: Sentence, ill_word: str, clause: list[str], elsewhere: list[str]) -> bool:
+    """Whether it belongs to the goods, as in "earrings, gold drop" or "I also need a bad dog card"."""
+    catalogue = sentence.catalogue
+    titled = catalogue.mentioning(ill_word)
+    others = [
+        catalogue.with_words(token) for token in clause if sentence.is_goods(token) and token not in ill_word.split()
+    ]
+    if not others or (len(others) > 1 and common([titled, *others])):
+        return bool(titled)
+    wanted = map(catalogue.with_words, (*filter(sentence.is_goods, elsewhere), *sentence.earlier_words))
+    return not any(map(is_filler, clause)) and not titled.isdisjoint(with_most([*wanted, *others]))
 
 
 def _refuse(sentence: Sentence, spans: list[Span], before: list[str], after: list[str]) -> None:
@@ -170,9 +177,11 @@ def _phrases(sentence: Sentence, span: Span) -> list[str]:
         rest = span[place:]
         length = value_length(sentence, rest)
         if not (length and sentence.is_value(spoken(rest[:length]))) and not length == len(span) > 1:
-            usable = [key(token) in wanted or bool(catalogue.attribute(token)) for token in rest] + [True]
+            usable = [key(token) in wanted or bool(len(span) > 1 and catalogue.attribute(token)) for token in rest] + [
+                True
+            ]
             sizes = range(usable.index(True), 0, -1) if not is_filler(rest[0]) else ()
-            known = (size for size in sizes if size == 1 or catalogue.mentioning(spoken(rest[:size])))
+            known = (size for size in sizes if size == 1 or _is_phrase(catalogue, spoken(rest[:size])))
             length = next((size for size in known if not is_filler(rest[size - 1])), 0)
         if length and catalogue.hinting_at(spoken(rest[:length])):
             found.append(spoken(rest[:length]))
@@ -180,9 +189,23 @@ def _phrases(sentence: Sentence, span: Span) -> list[str]:
     return found
 
 
+def _is_named(sentence: Sentence, tokens: list[str]) -> bool:
+    """Whether these tokens, or an earlier request, say what is to be bought."""
+    return sentence.narrows or names_goods(sentence, tokens)
+
+
+def _is_wanted(sentence: Sentence, span: Span, elsewhere: list[str]) -> bool:
+    return key(span[-1]) in {*map(key, elsewhere), *sentence.earlier_words}
+
+
+def _is_phrase(catalogue: Catalogue, text: str) -> bool:
+    supplier = catalogue.attribute("supplier")
+    return bool(catalogue.mentioning(text) or (supplier and supplier.beginning_with(text)))
+
+
 def _clause_start(tokens: list[str]) -> int:
     return max((place + 1 for place, token in enumerate(tokens) if token in CLAUSE_ENDS), default=0)
 
 
-def _clause_length(tokens: list[str], ends: frozenset[str] | set[str] = CLAUSE_ENDS) -> int:
-    return next((place for place, token in enumerate(tokens) if token in ends), len(tokens))
+def _clause_length(tokens: list[str]) -> int:
+    return next((place for place, token in enumerate(tokens) if token in CLAUSE_ENDS), len(tokens))

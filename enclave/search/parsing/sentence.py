@@ -47,7 +47,7 @@ def joined(tokens: Iterable[str]) -> str:
 
 def spoken(tokens: Iterable[str]) -> str:
     """The words of a name are held together by underscores while the passes run."""
-    return " ".join(tokens).replace("_", " ")
+    return " ".join(" ".join(tokens).replace("_", " ").split())
 
 
 def is_filler(token: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from enclave.search.catalogue import Catalogue, Pool
-from enclave.search.parsing.english import FILLER, GRAMMAR, KNOWN, UNITS, words
+from enclave.search.parsing.english import FILLER, GRAMMAR, known_words, words
 from enclave.search.parsing.sentence import Sentence, is_filler, joined
 from enclave.search.words import key
 
@@ -17,8 +17,9 @@ def mend_spelling(sentence: Sentence) -> None:
     said = (word for word in (*tokens, *sentence.earlier_words) if word not in GRAMMAR and not word[0].isdigit())
     company = list(filter(None, map(catalogue.with_words, said)))
     for place, token in enumerate(tokens):
-        plain = is_filler(token) or token in KNOWN or key(token) in UNITS
-        known = plain or not token.isalpha() or catalogue.hinting_at(token) or catalogue.attribute(token)
+        known = (
+            not token.isalpha() or catalogue.knows(token) or key(token) in known_words() or catalogue.hinting_at(token)
+        )
         if not known and (mended := _mended(catalogue, token, company)):
             sentence.corrections[token] = tokens[place] = mended
     sentence.text = joined(tokens)

@@ -24,6 +24,9 @@ def read_wishes(sentence: Sentence) -> None:
     unclear = [run.clause for run in runs if _is_unclear(sentence, run, subject, goods)]
     sentence.unread += dict.fromkeys(spoken(token for token in clause if token not in BREAKS) for clause in unclear)
     runs = [run for run in runs if run.clause not in unclear]
+    for run in takewhile(lambda run: subject and run is not subject, runs):
+        # Words that lead up to the goods, and that none of them has, are only talk.
+        run.is_context |= not _is_stated(sentence, run) and any(map(goods.isdisjoint, _holders(run)))
     firm = [run for run in runs if run is subject or not run.is_context]
     pool = with_most([*earlier, *(holders for run in firm for holders in _holders(run))])
     wanted: list[Keyword | Wish] = []
@@ -49,9 +52,11 @@ def _weight(sentence: Sentence, run: Run, runs: Sequence[Run]) -> float:
     pool = with_most(_holders(run))
     # A word that was mended, or that only a description has, may be any word of English.
     borne_out = [term.text for term in run.terms if not term.in_passing and not term.holders.isdisjoint(pool)]
-    own = sum(1 if sentence.is_goods(text) and text not in sentence.corrections.values() else 0.5 for text in borne_out)
-    others = sum(not holders.isdisjoint(pool) for other in runs if other is not run for holders in _holders(other))
-    support = own + 0.3 * min(others, 3)
+    sure = [text for text in borne_out if sentence.is_goods(text) and text not in sentence.corrections.values()]
+    own = sum(len(text.split()) if text in sure else 0.5 for text in borne_out)
+    others = [other for other in runs if other is not run for each in _holders(other) if not each.isdisjoint(pool)]
+    near = sum(other.clause is run.clause for other in others)
+    support = own + 0.6 * min(near, 3) + 0.3 * min(len(others) - near, 3)
     is_detail = bool(_DESCRIBING & set(run.lead[-2:]))
     if _is_stated(sentence, run):
         return support * (0.01 if is_detail else 0.4)
@@ -83,7 +88,7 @@ def _read(sentence: Sentence, term: Term, role: Role, run: Run, pool: Pool) -> l
     catalogue = sentence.catalogue
     if named := term.attribute:
         # A bare "10" or "M" could stand in a title for any reason, and "yes" stands in none.
-        exact = len(term.text) < 4 or term.text.replace(".", "").isdigit()
+        exact = len(term.text) < 3 or term.text in ("yes", "true") or term.text.replace(".", "").isdigit()
         return [Wish(attribute=named.name, values=(named.spellings[key(term.text)],), exact=exact)]
     holders = catalogue.with_words(term.text) or term.holders
     fitting = holders & pool
