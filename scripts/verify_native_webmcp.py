@@ -198,7 +198,8 @@ def main() -> None:
     if chromium is None:
         sys.exit("Chromium was not found. Install it, or name it with --chromium or ENCLAVE_CHROMIUM.")
     if not options.watch:
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        # With no screen, Qt warns of each thing that a screen would do.
+        os.environ.update(QT_QPA_PLATFORM="offscreen", QT_LOGGING_RULES="*.warning=false;*.info=false")
     with tempfile.TemporaryDirectory() as scratch, ToolLoop() as loop, ThreadPoolExecutor(1) as beside:
         os.environ["ENCLAVE_HOME"] = scratch
         holder = loop.run(take(own_demo()))
