@@ -23,6 +23,7 @@ from enclave.privacy.guard.values import (
     NO_MASK,
     NULL,
     SERIES,
+    TOTAL,
     TYING_IDS,
     Masks,
     Value,
@@ -68,13 +69,14 @@ def aggregate(call: Call, rows: Scope, grouping: Grouping) -> Value:
     read = merged("", call.arguments).tables
     if read and read.isdisjoint(table.alias for table in rows.rows.tables):
         raise refusal("An aggregate in a subquery must read the subquery's own rows. Move it to the outer query.")
-    value = _Reduction(call, rows, grouping.keep, grouping.personal or rows.tied).value()
+    per_customer = grouping.personal or rows.tied
+    value = _Reduction(call, rows, grouping.keep, per_customer, per_customer).value()
     return replace(value, tables=frozenset({grouping.alias}))
 
 
 def window(call: Call, rows: Scope, over: str, partitions: Sequence[Value]) -> Value:
     per_customer = rows.tied or any(key.id in TYING_IDS for key in partitions)
-    return _Reduction(call, rows, lambda sql: f"{sql} OVER ({over})", per_customer).value()
+    return _Reduction(call, rows, lambda sql: f"{sql} OVER ({over})", per_customer, rows.personal).value()
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,8 @@ class _Reduction:
     apply: Callable[[str], str]
     # All the rows that it takes in are one customer's, so its result is no more exposed than they were.
     per_customer: bool
+    # Its result belongs to one line, order or customer.
+    personal: bool
 
     def value(self) -> Value:
         call = _within_group(self.call)
@@ -110,10 +114,11 @@ class _Reduction:
         present = [f"{term.sql} IS NOT NULL" for term in terms] if len(terms) > 1 else []
         tests = unique((_is_not_zero(term) for term in terms), [" AND ".join(map(_is_not_zero, terms))])
         masks = unique(*(self._pooled(call.where(test, *present), self._behind(value)) for test in tests))
-        if least > self.rows.job.group_size > 1 and value.origins - {CATALOGUE} and not self.per_customer:
+        if least > self.rows.job.group_size > 1:
             masks = tuple(crowd.at_least(mask, least) for mask in masks)
-        keeps_label = value.is_label and (least or (value.origins == {CATALOGUE} and not masks))
-        return Value(value.sql, masks, value.origins if keeps_label else value.origins & {SERIES} | {AMOUNT})
+        if not masks or (least and value.is_label):  # the catalogue's average price, or a median date
+            return Value(value.sql, masks, value.origins)
+        return Value(value.sql, masks, value.origins & {SERIES} | {AMOUNT if self.personal else TOTAL})
 
     def _is_common(self, call: Call) -> bool:
         subject = call.arguments[0]
@@ -128,7 +133,9 @@ class _Reduction:
     def _pick(self, call: Call) -> Value:
         subject, *others = call.arguments
         is_neighbour = call.name in vocabulary.NEIGHBOURS
-        if self.rows.personal and not self.per_customer and not is_neighbour:
+        # max(t.total), where a total was joined to every line, picks among groups and not among lines.
+        of_totals = subject.origins == {TOTAL} and len(call.inputs) == 1 and call.name in _ANY_ONE
+        if self.rows.personal and not (self.per_customer or is_neighbour or of_totals):
             raise _picks_one_row(call.name)
         single = is_neighbour or (call.name in vocabulary.EXTREMES | vocabulary.PICKS and call.name != "mode")
         single &= is_neighbour or len(others) == call.name.startswith(("arg", "max_by", "min_by"))
@@ -139,7 +146,7 @@ class _Reduction:
         content = merged("", [subject, *others[1:]] if single else call.arguments)
         kind = common_id([subject, *others[1:]]) if single else None
         forbid_ids([] if single else others)
-        masks = unique(self.rows.masks, masks_of(call.inputs))
+        masks = unique(self.rows.masks[self.rows.personal and of_totals :], masks_of(call.inputs))
         if not masks or (self.per_customer and (subject.is_label or not subject.origins)):
             return Value(self.apply(call.sql), self._own(call, masks), content.origins, id=kind)
         if not single:
@@ -219,6 +226,11 @@ def _is_not_zero(value: Value) -> str:
 def _picks_one_row(name: str) -> EnclaveError:
     if name in vocabulary.QUANTILES:
         return refusal("Over orders or customers, a quantile must be a plain number from 0.1 to 0.9.")
+    if name in vocabulary.LISTINGS:
+        return refusal(
+            f"{name} would list the values of single orders or customers. Use GROUP BY or SELECT DISTINCT, "
+            f"and then {name} on the result if you need one cell."
+        )
     return refusal(
         f"{name} would give away the value of a single order or customer. Use avg, median or quantile_cont(x, 0.9) "
         f"(from 0.1 to 0.9), or group first (by month or product, say) and apply {name} to the groups. "

@@ -89,7 +89,7 @@ def _compile(node: Node, scope: Scope) -> Value:  # noqa: C901 (one case for eac
         case "WINDOW":
             return _window(node, scope)
         case "SUBQUERY":
-            return subqueries.subquery(node, node["child"] and expression(node["child"], scope), scope)
+            return subqueries.subquery(node, [expression(part, scope) for part in _tuple(node["child"])], scope)
         case "LAMBDA":
             return _lambda(node, scope)
         case "COLLATE":
@@ -109,8 +109,13 @@ def _column(path: list[str], scope: Scope) -> Value:
     raise scope.rows.unknown(path)
 
 
+def _tuple(node: Node | None) -> list[Node]:
+    """The parts of `(a, b)`, or else the one expression."""
+    return [] if node is None else arguments(node) if node.get("function_name") == "row" else [node]
+
+
 def _lambda(node: Node, scope: Scope) -> Value:
-    heads = arguments(node["lhs"]) if node["lhs"]["class"] == "FUNCTION" else [node["lhs"]]
+    heads = _tuple(node["lhs"])
     if any(head["class"] != "COLUMN_REF" for head in heads):
         raise EnclaveError("Write a lambda as `lambda x: x + 1`.")
     parameters = {fold(head["column_names"][0]): Value(f"{scope.job.alias()}_item") for head in heads}

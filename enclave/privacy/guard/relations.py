@@ -41,6 +41,8 @@ class Table:
     name: str = ""
     # Its columns that exist, and that no agent may use.
     withheld: frozenset[str] = frozenset()
+    # The one column of `range(3) AS n` answers to both names.
+    synonym: str = ""
 
     def called(self, name: str, column_names: Iterable[str] = ()) -> "Table":
         names = list(column_names)[: len(self.columns)]

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from enclave.errors import EnclaveError
 from enclave.privacy.guard.values import (
+    AMOUNT,
     MIXED,
     NULL,
     SERIES,
@@ -124,7 +125,15 @@ def function(name: str, values: list[Value], labels: list[str]) -> Value:
     value = computed(sql, values)
     if name in vocabulary.TESTS_OF_TEXT:
         return answer_to(sql, values)
-    return replace(value, origins=value.origins | {SERIES}) if name in vocabulary.TABLE_FUNCTIONS else value
+    if name == "unnest":
+        return replace(value, tables=value.tables | {"a list"})
+    return series(value) if name in vocabulary.TABLE_FUNCTIONS else value
+
+
+def series(bounds: Value) -> Value:
+    if AMOUNT in bounds.origins:  # counting its rows would give the amount, and counts are exempt
+        raise refusal("A series cannot be made from the amounts of single orders or customers.")
+    return replace(bounds, origins=bounds.origins | {SERIES})
 
 
 def _accessor(kind: str, first: Value, others: list[Value]) -> str:

@@ -80,6 +80,7 @@ class Rows:
     # Those of the join conditions.
     masks: Masks = ()
     links: tuple[Link, ...] = ()
+    has_outer_join: bool = False
 
     @classmethod
     def of(cls, table: Table) -> "Rows":
@@ -90,6 +91,9 @@ class Rows:
         columns = self.columns if len(path) == 1 else [c for table in self.called(path[0]) for c in table.columns]
         wanted = fold(path[-1])
         found = [column.value for column in columns if fold(column.name) == wanted]
+        if not found:
+            tables = self.tables if len(path) == 1 else self.called(path[0])
+            found = [table.columns[0].value for table in tables if table.synonym == wanted]
         if len(found) > 1:
             owners = " or ".join(f"{t.name}.{path[-1]}" for t in self.tables if Rows.of(t).find(path[-1:]))
             raise EnclaveError(f"The column {path[-1]} is ambiguous. Write {owners}.")

@@ -14,7 +14,6 @@ from enclave.privacy.guard.values import (
     AMOUNT,
     CATALOGUE,
     DATE,
-    SERIES,
     Link,
     Value,
     computed,
@@ -43,16 +42,11 @@ def rows_of(node: Node, context: Context, before: Rows | None = None) -> Rows:
     if node["type"] == "BASE_TABLE":
         return Rows.of(_named(node, context))
     lateral, borrowed = Scope(context, before).within() if before else (context, [])
-    query = _derived(node, lateral)
-    if lent := masks_of(borrowed):
-        # Its rows have no masks of the outer row's to select, so they are added once it is a table.
-        table = query.table(context.job.alias())
-        beside = (Column(c.name, replace(c.value, masks=unique(c.value.masks, lent))) for c in table.columns)
-        table = replace(table, columns=tuple(beside))
-    else:
-        table = query.table(context.job.alias())
-    default = node["function"]["function_name"] if node["type"] == "TABLE_FUNCTION" else ""
-    return Rows.of(table.called(node["alias"] or default, node.get("column_name_alias", ())))
+    table = _derived(node, lateral).table(context.job.alias())
+    beside = (Column(c.name, replace(c.value, masks=unique(c.value.masks, masks_of(borrowed)))) for c in table.columns)
+    function = node["function"]["function_name"] if node["type"] == "TABLE_FUNCTION" else ""
+    table = replace(table, columns=tuple(beside), synonym=function)
+    return Rows.of(table.called(node["alias"] or function, node.get("column_name_alias", ())))
 
 
 def filtered(scope: Scope, condition: Node | None) -> tuple[Scope, str]:
@@ -68,8 +62,12 @@ def filtered(scope: Scope, condition: Node | None) -> tuple[Scope, str]:
     tested = masks_of(test for node, test in tests if not _finds_nothing(node))
     others = unique(*(table.masks for table in rows.tables), rows.masks, tested)
     behind = (*first, *(mask for mask in others if mask not in own))
+    # LEFT JOIN orders ... WHERE order_id IS NULL keeps the products that nobody bought. Masks hide any other row.
+    unmatched = {table for node, test in tests if node["type"] == "OPERATOR_IS_NULL" for table in test.tables}
+    is_anti_join = unmatched.issuperset(table.alias for table in personal) and rows.has_outer_join
+    is_personal = bool(personal) and not (is_anti_join and scope.job.group_size > 1)
     body = (f" FROM {rows.sql}" if rows.sql else "") + (f" WHERE {where.sql}" if tests else "")
-    return replace(scope, masks=behind, personal=bool(personal), tied=tied), body
+    return replace(scope, masks=behind, personal=is_personal, tied=tied), body
 
 
 def _conjuncts(node: Node | None) -> list[Node]:
@@ -175,7 +173,7 @@ def _generated(source: str, names: list[str], given: list[Value], context: Conte
     made, alias = computed("", given), context.job.alias()
     if made.masks:
         raise refusal("A series or a list of values cannot be made from a subquery that differs from row to row.")
-    value = Value("", origins=made.origins | {SERIES}, tables=frozenset({alias}))
+    value = Value("", origins=scalars.series(made).origins, tables=frozenset({alias}))
     made_columns = tuple(Column(name, replace(value, sql=f"{alias}.c{n}")) for n, name in enumerate(names))
     return Query(made_columns, f" FROM {source} AS {alias}({', '.join(f'c{n}' for n in range(len(names)))})")
 
@@ -189,6 +187,7 @@ def _side_by_side(left: Rows | None, right: Rows) -> Rows:
         left.columns + right.columns,
         unique(left.masks, right.masks),
         left.links + right.links,
+        left.has_outer_join or right.has_outer_join,
     )
 
 
@@ -209,7 +208,13 @@ def _joined(node: Node, left: Rows, right: Rows, context: Context) -> Rows:
     sql = f"{left.sql} {manner}JOIN {right_sql} ON {condition.sql}"
     if kind in _SIEVES:
         return _sieved(replace(left, sql=sql), right, condition, kind)
-    return replace(both, sql=sql, masks=unique(both.masks, condition.masks), links=both.links + condition.links)
+    return replace(
+        both,
+        sql=sql,
+        masks=unique(both.masks, condition.masks),
+        links=both.links + condition.links,
+        has_outer_join=both.has_outer_join or kind != "INNER",
+    )
 
 
 def _sieved(left: Rows, right: Rows, condition: Value, kind: str) -> Rows:
@@ -218,7 +223,7 @@ def _sieved(left: Rows, right: Rows, condition: Value, kind: str) -> Rows:
     behind = unique(left.masks, (mask for mask in condition.masks if mask not in theirs))
     if kind == "SEMI" and not condition.links:
         used = unique(*(table.masks for table in right.tables), (mask for mask in condition.masks if mask in theirs))
-        behind += matches(used, f"{right.sql} WHERE {condition.sql}")
+        behind += matches(used, f" FROM {right.sql} WHERE {condition.sql}")
     return replace(left, masks=behind)
 
 

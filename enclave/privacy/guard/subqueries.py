@@ -7,20 +7,30 @@ from enclave.privacy import crowd
 from enclave.privacy.guard.relations import Column, Query
 from enclave.privacy.guard.scalars import COMPARISONS, require_comparable
 from enclave.privacy.guard.scope import Scope
-from enclave.privacy.guard.values import TYING_IDS, Masks, Value, answer_to, forbid_ids, masks_of, merged, unique
+from enclave.privacy.guard.values import (
+    TYING_IDS,
+    Masks,
+    Value,
+    answer_to,
+    forbid_ids,
+    listed,
+    masks_of,
+    merged,
+    unique,
+)
 from enclave.privacy.sql.tree import Node, refusal, text
 
 HIDDEN_SCALAR = "enclave: hidden scalar"
 
 
-def subquery(node: Node, tested: Value | None, scope: Scope) -> Value:
+def subquery(node: Node, tested: list[Value], scope: Scope) -> Value:
     """`tested` is the left side of IN."""
     context, borrowed = scope.within()
     query = context.compile(node["subquery"]["node"])
     if node["subquery_type"] == "EXISTS":
         return _exists(query, borrowed, scope)
-    if len(query.columns) != 1:
-        raise EnclaveError(f"That subquery must return one column, and it returns {len(query.columns)}.")
+    if len(query.columns) != (wanted := len(tested) or 1):
+        raise EnclaveError(f"That subquery returns {len(query.columns)} columns where {wanted} can stand.")
     if tested:
         return _any(tested, COMPARISONS[node["comparison_type"]], query, borrowed, scope)
     if query.personal and not query.tied:
@@ -31,9 +41,9 @@ def subquery(node: Node, tested: Value | None, scope: Scope) -> Value:
     return _for_each_row(query, borrowed) if borrowed else _once(query, scope)
 
 
-def matches(masks: Masks, source: str) -> Masks:
+def matches(masks: Masks, body: str) -> Masks:
     """Who stands behind the rows that a test finds. Without this, a catalogue could be sieved by one order."""
-    return tuple(f"(SELECT bit_or({mask}) FROM {source})" for mask in masks)
+    return tuple(f"(SELECT bit_or({mask}){body})" for mask in masks)
 
 
 def _exists(query: Query, borrowed: list[Value], scope: Scope) -> Value:
@@ -41,18 +51,19 @@ def _exists(query: Query, borrowed: list[Value], scope: Scope) -> Value:
     if query.tied:
         return test
     found = replace(query, columns=(Column("", Value("1")),)).table(scope.job.alias())
-    return replace(test, masks=unique(test.masks, matches(found.masks, found.sql)))
+    return replace(test, masks=unique(test.masks, matches(found.masks, found.query().body)))
 
 
-def _any(tested: Value, comparison: str, query: Query, borrowed: list[Value], scope: Scope) -> Value:
-    (candidate,) = query.values
-    require_comparable(tested, candidate)
-    test = answer_to(f"({tested.sql} {comparison} ANY ({query.select([candidate.sql])}))", [tested, *borrowed])
-    if query.tied or (tested.id in TYING_IDS and comparison == "="):
+def _any(tested: list[Value], comparison: str, query: Query, borrowed: list[Value], scope: Scope) -> Value:
+    for value, candidate in zip(tested, query.values, strict=True):
+        require_comparable(value, candidate)
+    candidates = query.select(value.sql for value in query.values)
+    test = answer_to(f"(({listed(tested)}) {comparison} ANY ({candidates}))", [*tested, *borrowed])
+    if query.tied or (comparison == "=" and any(value.id in TYING_IDS for value in tested)):
         return test
-    found = query.table(scope.job.alias())
-    source = f"{found.sql} WHERE {tested.sql} {comparison} {found.columns[0].value.sql}"
-    return replace(test, masks=unique(test.masks, matches(found.query().all_masks, source)))
+    found = query.table(scope.job.alias()).query()
+    source = f"{found.body} WHERE ({listed(tested)}) {comparison} ({listed(found.values)})"
+    return replace(test, masks=unique(test.masks, matches(found.all_masks, source)))
 
 
 def _once(query: Query, scope: Scope) -> Value:

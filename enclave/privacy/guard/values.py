@@ -7,7 +7,8 @@ from enclave.errors import EnclaveError
 from enclave.privacy.sql.tree import refusal
 
 # Where a value's content comes from. A dimension's origin is its own name; counts and yes-or-no answers have none.
-AMOUNT = "an amount"
+AMOUNT = "an amount"  # of one line, order or customer
+TOTAL = "a total"  # of a group
 DATE = "a date"
 CATALOGUE = "the catalogue"
 SERIES = "a series"
@@ -44,7 +45,7 @@ class Value:
     @property
     def is_label(self) -> bool:
         """One date, dimension or catalogue entry, which many rows share: picking it picks no particular row."""
-        return len(self.origins) == 1 and not self.origins & {AMOUNT, SERIES}
+        return len(self.origins) == 1 and not self.origins & {AMOUNT, TOTAL, SERIES}
 
 
 def require_short(*sql: str) -> None:

@@ -115,7 +115,9 @@ class _Sizes:
                     raise refusal(f"The pattern in {name} must be plain text, with widths under 100.")
                 return len(pattern) + (pattern.count("{") + pattern.count("%")) * max([*sizes[1:], 0])
             case "range" | "generate_series":
-                return max(_CELL, *sizes) if self.any_series else _series_length(given)
+                return vocabulary.LONGEST_SERIES if self.any_series else _series_length(given)
+            case "unnest" if given and given[0].get("function_name") in ("range", "generate_series"):
+                return _CELL
             case "replace" | "regexp_replace" | "array_to_string" | "list_transform" | "list_apply":
                 return sizes[0] * max(sizes[2 if "replace" in name else 1 :][:1] or [1], default=1) + sizes[0] // 8
             case "concat_ws":
