@@ -7,8 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from enclave.privacy.crowd import line_mask
-from enclave.store import Reader
+from enclave.store import Reader, masks
 
 Status = Literal["completed", "pending", "cancelled", "returned"]
 
@@ -57,6 +56,6 @@ def totals(db: Reader, selection: Selection) -> Totals:
         SELECT count(*), count(DISTINCT order_id) + count(*) FILTER (order_id IS NULL), sum(quantity),
                coalesce(sum(revenue), 0), bit_or(mask), bit_or(mask) FILTER (quantity <> 0),
                bit_or(mask) FILTER (revenue <> 0)
-        FROM (SELECT order_id, quantity, revenue, {line_mask()} AS mask FROM orders WHERE {condition})
+        FROM (SELECT order_id, quantity, revenue, {masks.quickest(db)} AS mask FROM orders WHERE {condition})
     """
     return Totals(*db.row(query, parameters))

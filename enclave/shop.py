@@ -6,16 +6,16 @@ from typing import Self
 from enclave.approvals import proposals
 from enclave.approvals.queue import Approvals
 from enclave.purchasing.upkeep import keep_in_step
-from enclave.store import Store
+from enclave.store import Store, Topic, Writer, masks
 
 
 class Shop:
     def __init__(self, path: Path) -> None:
         self.store = Store(path)
-        self.store.before_commit.append(keep_in_step)
+        self.store.before_commit += [_mask_new_lines, keep_in_step]
         self.approvals = Approvals(self.store)
         try:
-            self._cancel_what_a_crash_left_waiting()
+            self._tidy_up()
         except BaseException:
             self.close()
             raise
@@ -29,7 +29,13 @@ class Shop:
     def close(self) -> None:
         self.store.close()
 
-    def _cancel_what_a_crash_left_waiting(self) -> None:
+    def _tidy_up(self) -> None:
         with self.store.write() as db:
-            if proposals.any_waiting(db):
+            masks.fill(db)
+            if proposals.any_waiting(db):  # left so by a crash
                 proposals.cancel_waiting(db)
+
+
+def _mask_new_lines(db: Writer) -> None:
+    if Topic.ORDERS in db.topics:
+        masks.fill(db)

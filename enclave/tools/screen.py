@@ -5,12 +5,12 @@ from datetime import date
 from enclave import orders
 from enclave.errors import EnclaveError
 from enclave.orders import Selection, Status
-from enclave.privacy.crowd import line_mask, may_be_shown
+from enclave.privacy.crowd import may_be_shown
 from enclave.privacy.limits import Limits
 from enclave.privacy.replies import Answer
 from enclave.purchasing.desk import open_desk
 from enclave.screen import Screen, View
-from enclave.store import Reader, Writer
+from enclave.store import Reader, Writer, masks
 from enclave.store.columns import columns
 from enclave.tools.arguments import Name
 from enclave.tools.definition import workspace_tool
@@ -75,7 +75,7 @@ def open_view(db: Writer, view: View) -> Answer:
 def _known_region(db: Reader, asked: str, group_size: int) -> str:
     """The region as the shop spells it. A small one is not told apart from one that does not exist."""
     regions = db.rows(
-        f"SELECT region, bit_or({line_mask()}) FROM orders WHERE region IS NOT NULL GROUP BY 1 ORDER BY 1"
+        f"SELECT region, bit_or({masks.quickest(db)}) FROM orders WHERE region IS NOT NULL GROUP BY 1 ORDER BY 1"
     )
     open_regions: list[str] = [region for region, mask in regions if may_be_shown(mask, group_size)]
     if asked in open_regions:

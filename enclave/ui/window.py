@@ -17,6 +17,7 @@ from enclave.ui.activity.log import ActivityLog
 from enclave.ui.activity.tools import ToolList
 from enclave.ui.approval.operator import WindowOperator
 from enclave.ui.assistant import AssistantPanel
+from enclave.ui.boards.news import BoardNews
 from enclave.ui.context import Context
 from enclave.ui.menus import add_menus
 from enclave.ui.notices import Banners, Toast
@@ -81,6 +82,7 @@ class Window(QMainWindow):
         add_menus(context, self.menuBar(), self._rail_shown)
 
         WindowOperator(context)
+        BoardNews(context, lambda: self.view == "analytics")
         self._connect()
         self._restore(WindowState.load())
         self._show_profile()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from enclave import formats
 from enclave.orders import Selection
-from enclave.store import Reader, Topic
+from enclave.store import Reader, Topic, masks
 from enclave.store.columns import columns
 from enclave.ui.context import Context
 from enclave.ui.orders import detail
@@ -58,7 +58,9 @@ class OrdersView(QWidget):
 
     def _listing(self) -> Listing:
         condition, parameters = self.filters.selection.condition()
-        return Listing(f'SELECT orders.rowid AS "#", * FROM orders WHERE {condition}', "#", parameters)
+        return Listing(
+            f'SELECT orders.rowid AS "#", * EXCLUDE ({masks.COLUMN}) FROM orders WHERE {condition}', "#", parameters
+        )
 
     def _filter(self) -> None:
         self._summary.setText("Searching…")
