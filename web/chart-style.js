@@ -211,7 +211,12 @@ function pie(chart, colour, box) {
     itemStyle: { borderColor: colour("surface"), borderWidth: 2 },
     labelLine: { length: 6, length2: 6 },
     minShowLabelAngle: 8,
-    label: { color: colour("muted"), fontSize: 11, formatter: (slice) => percent(slice.percent / 100) },
+    label: {
+      color: colour("muted"),
+      fontSize: 11,
+      overflow: "none",
+      formatter: (slice) => percent(slice.percent / 100, { maximumFractionDigits: 0 }),
+    },
   }));
   return { series };
 }

@@ -23,6 +23,8 @@ import { styled, xLabel } from "./chart-style.js";
  */
 
 const PICTURE = { width: 960, height: 540 };
+// SVG prints sharply, but has an element for each point.
+const MOST_SVG_POINTS = 2000;
 
 /** @type {Map<HTMLElement, Drawing>} */
 const drawings = new Map();
@@ -31,7 +33,9 @@ const sizes = new ResizeObserver((entries) => {
 });
 let library;
 
-on("theme", () => requestAnimationFrame(redrawCharts));
+on("theme", () => {
+  for (const drawing of drawings.values()) drawing.render();
+});
 
 /**
  * The element needs a height of its own. Drawing into it again replaces its chart.
@@ -44,11 +48,6 @@ export async function drawChart(element, chart, settings = {}) {
   for (const [other, drawing] of drawings) if (other !== element && !other.isConnected) drawing.dispose();
   if (!drawings.has(element)) drawings.set(element, new Drawing(element));
   drawings.get(element).show(chart, settings);
-}
-
-/** For when the colours or the layout have changed, and the charts must follow at once. */
-export function redrawCharts() {
-  for (const drawing of drawings.values()) drawing.render();
 }
 
 /**
@@ -79,6 +78,7 @@ function loadLibrary() {
 
 class Drawing {
   #instance;
+  #renderer;
   /** The x that the arrow keys are on. */
   #index = -1;
 
@@ -104,8 +104,12 @@ class Drawing {
   render() {
     const size = { width: this.element.clientWidth, height: this.element.clientHeight };
     if (!size.width || !size.height) return;
-    if (!this.#instance) {
-      this.#instance = echarts.init(this.element, null, { renderer: "svg", ...size });
+    const points = this.chart.option.series.reduce((count, { data }) => count + data.length, 0);
+    const renderer = points > MOST_SVG_POINTS ? "canvas" : "svg";
+    if (renderer !== this.#renderer) {
+      this.#instance?.dispose();
+      this.#renderer = renderer;
+      this.#instance = echarts.init(this.element, null, { renderer, ...size });
       this.#instance.on("click", ({ name, dataIndex, seriesName, seriesType, componentType }) => {
         if (componentType === "series" && seriesType !== "line") this.#pick(name, dataIndex, seriesName);
       });

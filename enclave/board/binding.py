@@ -20,11 +20,12 @@ D = TypeVar("D", bound=Definition)
 @dataclass(frozen=True)
 class Column:
     name: str
+    type: str
     numeric: bool
 
 
 def columns(db: Reader, sql: str) -> list[Column]:
-    found = [Column(name, bool(_NUMERIC.fullmatch(sql_type))) for name, sql_type in safe_sql.bind(db, sql)]
+    found = [Column(name, sql_type, bool(_NUMERIC.fullmatch(sql_type))) for name, sql_type in safe_sql.bind(db, sql)]
     if len(found) > MOST_COLUMNS:
         raise EnclaveError(f"The query returns {len(found)} columns, and a card shows at most {MOST_COLUMNS}.")
     return found

@@ -82,10 +82,14 @@ class Content(BaseModel, frozen=True):
 
 
 def checked(model: type[M], **fields: object) -> M:
-    """Builds a model, and names the field that does not fit without quoting it."""
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        first = error.errors()[0]
-        place = next((step for step in reversed(first["loc"]) if isinstance(step, str)), "value")
-        raise EnclaveError(f"The {place[:40]} does not fit: {first['msg'].lower()}.") from None
+        raise EnclaveError(misfit(error)) from None
+
+
+def misfit(error: ValidationError) -> str:
+    """Names the field at fault without quoting it."""
+    first = error.errors()[0]
+    place = next((step for step in reversed(first["loc"]) if isinstance(step, str)), "value")
+    return f"`{place[:40]}`: {first['msg']}."

@@ -29,13 +29,20 @@ class Chart(TypedDict):
 
 
 def chart(
-    chart_type: ChartType, points: Sequence[Point], value_format: Format = "number", marks: Collection[str] = ()
+    chart_type: ChartType,
+    points: Sequence[Point],
+    value_format: Format = "number",
+    marks: Collection[str] = (),
+    grain: Grain | None = None,
 ) -> Chart:
-    """`points` are rows of (x, series, value), such as (month, region, revenue). Days are sorted, and gaps filled."""
+    """`points` are rows of (x, series, value), such as (month, region, revenue). Days are sorted, and gaps filled.
+
+    `grain` says what the days are starts of, where that is known.
+    """
     if chart_type == "scatter":
         plot, option = _scatter(points)
     else:
-        plot = plots.arrange(chart_type, points)
+        plot = plots.arrange(chart_type, points, grain)
         option = _pie(plot) if chart_type == "pie" else _on_axes(chart_type, plot)
     marked = {mark: _matching(mark, plot) for mark in marks}
     absent = [mark for mark, labels in marked.items() if not labels]

@@ -37,6 +37,16 @@ def update_card(
     return card
 
 
+def rewrite_card(db: Writer, caller: Caller, card_id: str, kind: Kind, fields: Mapping[str, object]) -> Card:
+    """Like an update, except that the card may become another kind."""
+    content = boards.current(db).content
+    before = content.card(card_id)
+    kept = {name: getattr(before, name) for name in ("id", "agent", "typed", *FIELDS[kind])}
+    card = _revised(db, caller, Card(kind=kind, **kept), fields)
+    _record_cards(db, caller, f"edit a {NOUNS[kind]}", [card if other is before else other for other in content.cards])
+    return card
+
+
 def remove_card(db: Writer, caller: Caller, card_id: str) -> None:
     content = boards.current(db).content
     card = content.card(card_id)

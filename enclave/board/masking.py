@@ -14,7 +14,7 @@ WITHHELD = "<withheld>"
 
 _PLAIN_WORDS = """
     name email phone address brand price unit_cost stock reorder_level on_order lead_time_days pack_size attributes
-    units lines margin returns total share previous average_order return_rate
+    units lines margin returns total share previous order_value customer
 """
 _PLAIN_TEXT = re.compile(
     r"'(day|week|month|quarter|year|completed|pending|cancelled|returned|(%[a-z][-/ ]?)*)'", re.IGNORECASE

@@ -11,6 +11,8 @@ Grain = Literal["day", "week", "month", "quarter", "year"]
 MOST_PERIODS = 5000
 
 _MONTHS: dict[Grain, int] = {"year": 12, "quarter": 3, "month": 1}
+_BY_CHANCE = 3
+_GRAIN_OF_LAST_PART: dict[int, Grain] = {2: "month", 4: "quarter", 5: "week"}
 _WRITTEN = re.compile(r"(\d{4})-(?:(\d\d)(?:-(\d\d)(?:[T ]00:00(?::00)?)?)?|Q([1-4])|W(\d\d))")
 
 
@@ -30,16 +32,24 @@ def first_day(value: object) -> date | None:
     return None
 
 
-def grain_of(days: Collection[date]) -> Grain:
-    """The longest period that all the days are starts of."""
-    if all(day.day == 1 for day in days):
-        # One first of January says nothing of years.
-        return next(
-            grain
-            for grain, months in _MONTHS.items()
-            if months == 1 or (len(days) > 1 and all((day.month - 1) % months == 0 for day in days))
-        )
-    return "week" if len(days) > 1 and len({day.weekday() for day in days}) == 1 else "day"
+def grain_of(days: Collection[date], hint: Grain | None = None) -> Grain:
+    """The hint if it fits, or else the longest period that all the days are starts of."""
+    fitting: list[Grain] = [
+        grain
+        for grain, months in _MONTHS.items()
+        if all(day.day == 1 and (day.month - 1) % months == 0 for day in days)
+    ]
+    fitting += ["week", "day"] if len({day.weekday() for day in days}) == 1 else ["day"]
+    if hint in fitting:
+        return hint
+    # A few days line up by chance: two Januaries are not two years, nor two Mondays two weeks.
+    return next(grain for grain in fitting if grain in ("month", "day") or len(days) > _BY_CHANCE)
+
+
+def written_grain(value: object) -> Grain | None:
+    """What text such as 2025-Q1 says of its own length."""
+    written = _WRITTEN.fullmatch(value) if isinstance(value, str) else None
+    return _GRAIN_OF_LAST_PART.get(written.lastindex or 0) if written else None
 
 
 def without_gaps(days: Collection[date], grain: Grain) -> list[date]:

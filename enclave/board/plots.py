@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from typing import Any
 
 from enclave.board import periods
 from enclave.board.cards import ChartType
@@ -16,6 +17,7 @@ Point = tuple[object, object, Number | None]
 
 # As many as the palette has colours.
 MOST_SERIES = 8
+MOST_BARS = 200
 NO_VALUE = "(none)"
 OTHER = "All others"
 
@@ -46,9 +48,9 @@ def finite(value: object) -> float | None:
     return float(value) if isinstance(value, Number) and math.isfinite(value) else None
 
 
-def arrange(chart_type: ChartType, points: Sequence[Point]) -> Plot:
+def arrange(chart_type: ChartType, points: Sequence[Point], hint: Grain | None) -> Plot:
     """Series keep the order in which they first appear, unless there are too many to tell apart."""
-    places, labels, grain = _axis(chart_type, points)
+    places, labels, grain = _axis(chart_type, points, hint)
     found: dict[str, dict[int, float]] = {}
     remarks = []
     for place, (_, name, value) in zip(places, points, strict=True):
@@ -61,6 +63,9 @@ def arrange(chart_type: ChartType, points: Sequence[Point]) -> Plot:
         if chart_type not in _ADDED_UP:
             remarks.append(f"The {MOST_SERIES} largest of {len(found):,} series.")
         found = _largest(found, keep_rest=chart_type in _ADDED_UP)
+    if chart_type.endswith("bar") and grain is None and len(labels) > MOST_BARS:
+        remarks.append(f"The first {MOST_BARS} of {len(labels):,} bars.")
+        labels = labels[:MOST_BARS]
     # In a stack, a missing value would break every layer above it.
     missing = 0.0 if chart_type in _ADDED_UP else None
     series = {name: [cells.get(place, missing) for place in range(len(labels))] for name, cells in found.items()}
@@ -79,20 +84,22 @@ def _largest(found: dict[str, dict[int, float]], keep_rest: bool) -> dict[str, d
     return kept
 
 
-def _axis(chart_type: ChartType, points: Sequence[Point]) -> tuple[list[int], list[str], Grain | None]:
+def _axis(
+    chart_type: ChartType, points: Sequence[Point], hint: Grain | None
+) -> tuple[list[int], list[str], Grain | None]:
     """Each point's place on the axis, the labels there, and their grain if they are days."""
-    xs = [x for x, _, _ in points]
+    xs: list[Any] = [x for x, _, _ in points]
     days = [periods.first_day(x) for x in xs]
     keys: Sequence[Hashable] = list(map(label, xs))
     order: Sequence[Hashable] = list(dict.fromkeys(keys))
     grain = None
     if (known := {day for day in days if day}) and all(day or x is None for day, x in zip(days, xs, strict=True)):
-        keys, grain = days, periods.grain_of(known)
+        keys, grain = days, periods.grain_of(known, periods.written_grain(xs[0]) or hint)
         order = list(dict.fromkeys(days))
         if chart_type != "pie" and not (chart_type == "bar" and _is_ranking(points)):
             order = [*periods.without_gaps(known, grain), *[None] * (None in days)]
     elif chart_type in ("line", "area") and all(isinstance(x, Number | date) for x in xs):
-        order = list(dict.fromkeys(map(label, sorted(xs))))  # type: ignore[type-var]
+        order = list(dict.fromkeys(map(label, sorted(xs))))
     places = {key: place for place, key in enumerate(order)}
     return [places[key] for key in keys], list(map(label, order)), grain
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from enclave.board import binding, boards, editing
+from enclave.board import binding, boards, editing, recipes
 from enclave.board.boards import Board
 from enclave.board.cards import Card, Text, checked
 from enclave.board.masking import WITHHELD, Mask
@@ -16,6 +16,11 @@ from enclave.store import Reader, Topic, Writer
 def withheld(db: Reader, card: Card) -> set[Text]:
     shared = _shared_texts(db, card.id) if card.typed else set()
     return {name for name, text in _typed_texts(card).items() if text not in shared}
+
+
+def is_shared(db: Reader, card: Card) -> bool:
+    """Whether the operator chose to let agents read what they typed on this card."""
+    return bool(_typed_texts(card)) and not withheld(db, card)
 
 
 def share_card(db: Writer, card: Card, shared: bool) -> None:
@@ -92,7 +97,11 @@ def _axes(card: Card, mask: Mask) -> dict[str, object]:
 
 
 def _typed_texts(card: Card) -> dict[Text, str]:
-    return {name: str(getattr(card, name)) for name in card.typed if getattr(card, name)}
+    texts = {name: str(getattr(card, name)) for name in card.typed if getattr(card, name)}
+    # What a recipe wrote, the operator did not type.
+    if recipe := recipes.by_sql().get(card.sql):
+        return {name: text for name, text in texts.items() if text not in (recipe.sql, recipe.title)}
+    return texts
 
 
 def _shared_texts(db: Reader, owner: str) -> set[str]:

@@ -7,11 +7,6 @@ MONTHLY = """
 CHART = {"title": "Revenue", "chart_type": "line", "sql": MONTHLY, "x": "month", "y": "revenue"}
 
 
-@pytest.fixture
-def agent(agent_on, empty_path):
-    return agent_on(empty_path)
-
-
 def cards(agent):
     return agent("read_dashboard")["cards"]
 
@@ -29,8 +24,8 @@ def test_a_card_answers_with_its_id_and_columns_only(agent):
     ]
 
 
-def test_an_error_that_needs_rows_never_reaches_the_agent(agent_on, demo_path):
-    reply = agent_on(demo_path)("add_table", title="t", sql="SELECT email::INTEGER AS n FROM customers")
+def test_an_error_that_needs_rows_never_reaches_the_agent(agent):
+    reply = agent("add_table", title="t", sql="SELECT name::INTEGER AS n FROM customers")
     assert reply == {"ok": True, "id": "c1", "columns": ["n"]}
 
 
@@ -111,7 +106,7 @@ def test_the_filter_is_one_checked_condition(agent):
     assert agent("read_dashboard")["filter"] is None
 
 
-def test_undo_walks_back_through_every_change_after_a_restart(agent, agent_on, empty_path):
+def test_undo_walks_back_through_every_change_after_a_restart(agent, agent_on, shop_path):
     states = []
     for tool, arguments in [
         ("add_chart", CHART),
@@ -123,7 +118,7 @@ def test_undo_walks_back_through_every_change_after_a_restart(agent, agent_on, e
         states.append(agent("read_dashboard"))
         assert agent(tool, **arguments)["ok"]
     agent.close()
-    again = agent_on(empty_path)
+    again = agent_on(shop_path)
     for state in reversed(states):
         assert again("undo")["ok"]
         assert again("read_dashboard") == state

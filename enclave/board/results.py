@@ -1,0 +1,87 @@
+"""Runs a card's query for the operator, who may see everything."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import duckdb
+
+from enclave.board import binding, periods
+from enclave.board.binding import Column
+from enclave.errors import EnclaveError
+from enclave.privacy import safe_sql
+from enclave.privacy.sql import tree
+from enclave.store import Reader, quote
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+MOST_EXPORTED = 1_000_000
+
+_DAYS = re.compile(r"DATE|TIMESTAMP(_\w+| WITH TIME ZONE)?")
+
+
+@dataclass(frozen=True)
+class Result:
+    columns: list[Column]
+    table: pa.Table
+    # Whether the query has more rows than were asked for.
+    cut: bool
+
+    def rows(self) -> Iterator[tuple[object, ...]]:
+        for batch in self.table.to_batches(10_000):
+            for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+                yield tuple(periods.first_day(cell) or cell if isinstance(cell, datetime) else cell for cell in row)
+
+
+def run(db: Reader, sql: str, where: str, most_rows: int) -> Result:
+    """Give it a transaction of its own: the filter lasts as long as the cursor does."""
+    columns = binding.columns(db, sql)
+    cells = ", ".join(f"{_readable(f'#{place}', column)} AS c{place}" for place, column in enumerate(columns, 1))
+    try:
+        if where:
+            _narrow_orders(db, where)
+        with safe_sql.time_limit(db, safe_sql.TIME_LIMIT_SECONDS):
+            table = db.arrow(f"SELECT {cells} FROM ({safe_sql.safe_select(db, sql)}) LIMIT {most_rows + 1}")
+    except duckdb.OutOfMemoryException:
+        raise EnclaveError("The query needs too much memory. Narrow it, or aggregate before joining.") from None
+    except (duckdb.DataError, duckdb.ProgrammingError, duckdb.NotSupportedError) as error:
+        # This may quote a row, which is why no tool runs a card.
+        raise EnclaveError(safe_sql.binder_message(error), "failed") from None
+    return Result(columns, table.slice(0, most_rows), cut=table.num_rows > most_rows)
+
+
+def for_export(db: Reader, sql: str, where: str) -> Result:
+    result = run(db, sql, where, MOST_EXPORTED)
+    if result.cut:
+        raise EnclaveError(f"This card has more than {MOST_EXPORTED:,} rows. Filter the board, and export it in parts.")
+    return result
+
+
+def reads_orders(sql: str) -> bool:
+    tables = (node for node in tree.walk(tree.parse(sql)) if node.get("type") == "BASE_TABLE")
+    return any(tree.fold(table["table_name"]) == "orders" for table in tables)
+
+
+def _narrow_orders(db: Reader, where: str) -> None:
+    """A TEMP view hides the table from this cursor alone. Inside the filter, `orders` still means every order."""
+    condition, store = safe_sql.safe_condition(db, where), quote(db.value("SELECT current_database()"))
+    db.cursor.execute(f"""
+        CREATE OR REPLACE TEMP VIEW orders AS
+        WITH orders AS NOT MATERIALIZED (SELECT * FROM {store}.main.orders)
+        SELECT * FROM orders WHERE {condition}
+    """)
+
+
+def _readable(cell: str, column: Column) -> str:
+    """Numbers, truths and the days that Python can hold stay what they are. All else becomes text."""
+    if column.numeric or column.type == "BOOLEAN":
+        return cell
+    if _DAYS.fullmatch(column.type):
+        day = cell if column.type == "DATE" else f"{cell}::TIMESTAMP"
+        return f"CASE WHEN year({day}) BETWEEN 1 AND 9999 THEN {day} END"
+    return f"{cell}::VARCHAR"

@@ -1,0 +1,73 @@
+/** The parts that the card editor and the filter share. */
+
+import { fill, h } from "../dom.js";
+
+/**
+ * @param {string} caption
+ * @param {HTMLElement} control
+ */
+export function field(caption, control) {
+  return h("label", { class: "field" }, h("span", { class: "small" }, caption), control);
+}
+
+/**
+ * Offers new options, and keeps the choice if it is among them.
+ * @param {HTMLSelectElement} select
+ * @param {[string, string][]} options Each a value and its title.
+ * @param {string} [wanted]
+ */
+export function offer(select, options, wanted = select.value) {
+  return fill(
+    select,
+    options.map(([value, title]) => h("option", { value, selected: value === wanted }, title)),
+  );
+}
+
+/** @param {boolean} checked */
+function sharingChoice(checked) {
+  const box = h("input", { type: "checkbox", name: "shared", checked });
+  const title = "Otherwise agents see the shape of what you type, but no names, notes or other text.";
+  return h("label", { class: "toolbar", title }, box, "Agents may read what I typed");
+}
+
+/**
+ * Opens a form, which stays open with the error for as long as `save` fails.
+ * @template T
+ * @param {HTMLElement} root
+ * @param {{name: string, title: string, verb: string, shared: boolean}} words
+ * @param {import("../dom.js").Child} body
+ * @param {(shared: boolean) => Promise<T>} save
+ * @returns {Promise<T | undefined>} Undefined when it is cancelled.
+ */
+export function openForm(root, { name, title, verb, shared }, body, save) {
+  if (root.querySelector("dialog")) return Promise.resolve(undefined);
+  const problem = h("p", { class: "bad", role: "alert" });
+  const submit = h("button", { class: "primary" }, verb);
+  const cancel = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
+  const foot = h("div", { class: "toolbar" }, sharingChoice(shared), h("span", { class: "spacer" }), cancel, submit);
+  const form = h("form", { onsubmit }, h("h2", {}, title), body, problem, foot);
+  const dialog = h("dialog", { class: name, "aria-label": title }, form);
+  let saved;
+
+  async function onsubmit(event) {
+    event.preventDefault();
+    if (submit.ariaDisabled) return;
+    submit.ariaDisabled = "true";
+    try {
+      saved = await save(form.elements.shared.checked);
+      dialog.close();
+    } catch (error) {
+      problem.textContent = error.message;
+      submit.ariaDisabled = null;
+    }
+  }
+
+  root.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(saved);
+    };
+  });
+}
