@@ -38,6 +38,7 @@ class Restock:
         orders = restock.raise_orders(db, lines, origin)
         costs = [order.cost for order in orders if order.cost is not None]
         return {
+            "count": len(orders),
             "orders": [
                 {"id": o.id, "product_id": o.product_id, "quantity": o.quantity, "status": o.status, "due": o.due_on}
                 for o in orders

@@ -1,4 +1,4 @@
-"""The record of every change to a product or a restock order: what it was, who proposed it and why."""
+"""The record of every edit of a product and every step of a restock order, with who proposed it and why."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -14,17 +14,16 @@ from enclave.inventory.stock import CYCLE_DAYS, Position
 _FAR_ABOVE = 3
 # So is a price that moves by more than this share.
 _LARGE_MOVE = Decimal("0.5")
-
-
-def daily_rate(position: Position) -> str:
-    rate = position.demand.rate
-    return number(rate, 1 if rate >= 1 else 2 if rate >= 0.1 else 3)
+# A rate from fewer days than this says so.
+_FEW_DAYS = 14
 
 
 def evidence(position: Position) -> str:
     parts = []
     if position.demand.rate:
-        parts.append(f"Sells {daily_rate(position)} a day")
+        days = position.demand.days
+        caution = f", going by only {counted(days, 'day')}" if days < _FEW_DAYS else ""
+        parts.append(f"Sells {_daily_rate(position)} a day{caution}")
     elif position.demand.window:
         parts.append(f"No sales in {counted(position.demand.window, 'day')}")
     if position.is_out:
@@ -68,16 +67,16 @@ def reasoning(position: Position) -> list[tuple[str, str]]:
     """The steps from the sales rate to the suggested quantity, each a label and its figure."""
     demand, steps = position.demand, []
     if demand.rate:
-        lead_time = counted(position.lead_days, "day") + (", assumed" if position.lead_time_days is None else "")
+        lead_time = "assumed lead time" if position.lead_time_days is None else "lead time"
         steps += [
-            (f"{number(demand.units)} sold in {counted(demand.days, 'day')} on sale", f"{daily_rate(position)} a day"),
-            (f"Sales in the lead time ({lead_time})", number(demand.rate * position.lead_days, 1)),
-            ("Safety stock", number(position.safety_stock, 1)),
+            (f"{number(demand.units)} sold in {counted(demand.days, 'day')} on sale", f"{_daily_rate(position)} a day"),
+            (f"In {position.lead_days} days of {lead_time}", number(demand.rate * position.lead_days, 1)),
+            ("Plus safety stock", number(position.safety_stock, 1)),
         ]
     if position.level > position.proposed_level:
-        steps.append(("Your reorder level is higher" if demand.rate else "Reorder level", number(position.level)))
+        steps.append(("Raised to your reorder level" if demand.rate else "Reorder level", number(position.level)))
     if demand.rate:
-        steps.append((f"Sales in {CYCLE_DAYS} more days", number(round(demand.rate * CYCLE_DAYS))))
+        steps.append((f"Plus {CYCLE_DAYS} days of sales", number(round(demand.rate * CYCLE_DAYS))))
     steps.append(("Fill up to", number(position.target)))
     steps.append(("Less in stock", "not counted" if position.stock is None else number(position.stock)))
     if position.arriving:
@@ -106,3 +105,8 @@ def described(fact: Fact, currency: str | None) -> str:
 
 def _due(order: RestockOrder) -> str:
     return f", due {formats.day(order.due_on)}" if order.due_on else ""
+
+
+def _daily_rate(position: Position) -> str:
+    rate = position.demand.rate
+    return number(rate, 1 if rate >= 1 else 2 if rate >= 0.1 else 3)

@@ -140,6 +140,10 @@ def test_edit_figures_from_the_keyboard_and_export_the_new_price(shop, tmp_path)
     changes = app.rows("SELECT kind, after, proposed_by, reason FROM product_changes ORDER BY change_id")
     assert changes == [("price", 12.5, "You", "Stocktake"), ("stock", 40, "You", "Stocktake")]
 
+    app.click("Show history")
+    app.until(lambda: cells(app.dialog(HistoryDialog).table, "kind") == ["stock", "price"])
+    app.click("Close")
+
     app.click("Export new prices…")
     app.choose_file(tmp_path / "prices.csv")
     app.sees("Saved 1 new price")

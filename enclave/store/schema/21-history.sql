@@ -1,4 +1,4 @@
--- Every change made here to a product or to a restock order. Imports are not in it.
+-- Every edit of a product and every step of a restock order. Imports are not in it.
 CREATE TABLE product_changes (
     change_id INTEGER PRIMARY KEY,
     changed_at TIMESTAMP NOT NULL,

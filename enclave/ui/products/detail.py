@@ -28,7 +28,7 @@ class ProductPane(QFrame):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.setFixedHeight(262)
+        self.setFixedHeight(254)
         self._context = context
         self._product: Position | None = None
         self._name, self._about = label(role="heading", wrap=True), label(role="small", wrap=True)
@@ -44,7 +44,7 @@ class ProductPane(QFrame):
         for place, (figure, field) in enumerate(self._fields.items()):
             caption = FIGURES[figure].label + (" (days)" if figure == "lead_time_days" else "")
             grid.addLayout(column(label(caption, "small"), field, spacing=2), *divmod(place, 3))
-        title = row(column(self._name, self._about, spacing=1), button("Its history", self._show_history, "quiet"))
+        title = row(column(self._name, self._about, spacing=1), button("Show history", self._show_history, "quiet"))
         title.setStretch(0, 1)
         figures = column(title, grid, row(self._reason, self._save), self._status, None)
         layout = row(figures, self._reasoning, spacing=24, margin=14)
@@ -62,7 +62,7 @@ class ProductPane(QFrame):
         for figure, field in self._fields.items():
             if not field.isModified():
                 field.setText(_as_typed(figure, getattr(product, figure)))
-        proposed = f"{formats.number(product.proposed_level)} proposed" if product.proposed_level else ""
+        proposed = formats.number(product.proposed_level) if product.proposed_level else ""
         self._fields["reorder_level"].setPlaceholderText(proposed)
         self._reasoning.fill(_reasoning(product))
         self._review()
@@ -126,7 +126,7 @@ class ProductPane(QFrame):
 
     def _show_history(self) -> None:
         if self._product:
-            HistoryDialog(self._context, self._product.name, product_id=self._product.product_id).open()
+            HistoryDialog(self._context, self._product).open()
 
 
 def _as_typed(figure: Figure, value: Decimal | int | None) -> str:
@@ -150,12 +150,17 @@ def _standing(product: Position) -> str:
         stock = f"Counted {formats.day(product.counted_on)}, plus receipts since." if product.counted_on else ""
     if product.is_out and product.demand.last_sale:
         stock = f"Last sold {formats.day(product.demand.last_sale)}. {stock}"
-    return f"{stock} The price is not exported yet." if product.price_unexported else stock
+    level = "The reorder level is proposed." if product.reorder_level is None and product.proposed_level else ""
+    price = "The price is not exported yet." if product.price_unexported else ""
+    return " ".join(filter(None, [stock, level, price]))
 
 
 def _reasoning(product: Position) -> QLayout:
-    layout = column(label(wording.evidence(product) or "No sales to go by", "small", wrap=True), 4, spacing=3)
-    steps = wording.reasoning(product)
+    layout = column(label(wording.evidence(product), "small", wrap=True), 4, spacing=3)
+    steps = wording.reasoning(product) if product.target else []
+    if not steps:
+        advice = "To get a suggested quantity, import orders that include it, or give it a reorder level."
+        layout.addWidget(label(advice, "muted", wrap=True))
     for step in steps:
         is_result = step is steps[-1]
         figure = label(step[1], "strong" if is_result else None)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from enclave.inventory import BY_HAND, history, reverting, wording
+from enclave.inventory import BY_HAND, Position, history, reverting, wording
 from enclave.inventory.history import Entry, Fact
 from enclave.store import Reader, Topic
 from enclave.ui.context import Context
@@ -39,10 +39,10 @@ _EXPORTED = (
 
 
 class HistoryDialog(Dialog):
-    """Of the whole shop, or only where the given columns have the given values."""
+    """Of one product, or of the whole shop."""
 
-    def __init__(self, context: Context, of: str = "", **only: str | int) -> None:
-        super().__init__(context.window, f"History of {of}" if of else "History")
+    def __init__(self, context: Context, product: Position | None = None) -> None:
+        super().__init__(context.window, f"History of {product.name}" if product else "History")
         self._context = context
         self._chosen: int | None = None
         listing = Listing(
@@ -50,10 +50,10 @@ class HistoryDialog(Dialog):
             SELECT *, {_FACT}, nullif(concat_ws(' ',
                 if(reverted, 'Reverted.', NULL), if(reverts IS NULL, NULL, 'A revert.'), nullif(reason, '')
             ), '') AS note
-            FROM ({history.ENTRIES}) WHERE {" AND ".join(f"{name} = ${name}" for name in only) or "true"}
+            FROM ({history.ENTRIES}) WHERE product_id = $product_id OR $product_id IS NULL
             """,
             "change_id",
-            only,
+            {"product_id": product.product_id if product else None},
         )
         empty = Placeholder("No changes yet", "Edits and restock orders appear here, whoever proposed them.")
         newest_first = Sort("changed_at", descending=True)

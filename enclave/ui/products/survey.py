@@ -81,7 +81,7 @@ class ProductListing(Listing):
 def take_survey(db: Reader) -> Survey:
     forecast = db.arrow(f"""
         SELECT product_id, counted_on, price_unexported, suggested_quantity, round(demand.rate, 4) AS daily_rate,
-               floor(days_of_cover) AS days_of_cover, nullif(proposed_level, 0) AS proposed_level,
+               round(days_of_cover) AS days_of_cover, nullif(proposed_level, 0) AS proposed_level,
                is_low OR is_running_out AS needs_attention,
                row_number() OVER (ORDER BY needs_attention DESC, {BY_URGENCY}) AS urgency,
                CASE WHEN is_out AND (needs_attention OR arriving = 0) THEN 'Out'

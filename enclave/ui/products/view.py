@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from pydantic import BaseModel
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
@@ -121,7 +122,7 @@ class ProductsView(QWidget):
         self.filters.setVisible(len(survey.forecast) > 0)
         self.table.renew(listing(survey, self.filters.wanted))
         hidden = {"supplier"} if not survey.suppliers else set()
-        hidden |= {"stock", "days_of_cover"} if "stock counts" in survey.missing else set()
+        hidden |= {"status", "stock", "days_of_cover"} if "stock counts" in survey.missing else set()
         for section, shown in enumerate(_COLUMNS):
             self.table.view.setColumnHidden(section, shown.name in hidden)
         self.table.view.share_room()
@@ -169,6 +170,8 @@ class ProductsView(QWidget):
     def _show_product(self, product: Position | None) -> None:
         if product:
             self.pane.show_product(product)
+        if product and self.pane.isHidden():  # it is about to cover the foot of the table
+            QTimer.singleShot(0, self, lambda: self.table.view.scrollTo(self.table.view.currentIndex()))
         self.pane.setVisible(product is not None)
         if product and product.product_id == self._to_edit:
             self.pane.start_editing()

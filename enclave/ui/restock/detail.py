@@ -20,6 +20,8 @@ def lay_out(context: Context, order: RestockOrder, steps: list[Entry]) -> QLayou
     terms = formats.number(order.quantity)
     if order.unit_cost is not None:
         terms += f" × {exact_money(order.unit_cost, currency)} = {context.money(order.cost)}"
+    if 0 < order.received < order.quantity:
+        terms += f" · {formats.number(order.received)} received"
     actions = row(button("Show product", lambda: context.view_wanted.emit("products", {"show": [order.product_id]})))
     if order.is_open:
         actions.addWidget(button("Change due day…", lambda: _ask_due_day(context, order)))

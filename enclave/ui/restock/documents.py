@@ -109,7 +109,7 @@ def _html(order: PurchaseOrder) -> str:
 
 
 def _row(cells: Iterable[str], style: str) -> str:
-    whole, wrapped, figure = 'style="white-space: nowrap"', "", 'style="white-space: nowrap" align="right"'
+    whole, wrapped, figure = "nowrap", "", 'nowrap align="right"'
     layouts = (whole, wrapped, wrapped, whole, figure, figure, figure)
     tags = (f'<td class="{style}" {how}>{html.escape(cell)}</td>' for cell, how in zip(cells, layouts, strict=True))
     return f"<tr>{''.join(tags)}</tr>"

@@ -19,7 +19,7 @@ from enclave.ui.prompts import Dialog
 from enclave.ui.widgets import column, divider, frame, label, row, scrolling
 
 # More than anyone checks in one sitting.
-MOST_LINES = 200
+_MOST_LINES = 200
 _LINE_HEIGHT, _MOST_HEIGHT = 76, 400
 
 # Makes the change, and says what was done.
@@ -41,7 +41,7 @@ class QuantitiesDialog(Dialog):
         listed.addStretch(1)
         listed.setContentsMargins(0, 0, 8, 0)
         area = scrolling(frame(listed))
-        area.setMinimumHeight(min(_LINE_HEIGHT * len(lines) + 24, _MOST_HEIGHT))
+        area.setFixedHeight(min(_LINE_HEIGHT * len(lines) + 24, _MOST_HEIGHT))
         self._reason = QLineEdit(placeholderText="A note for the history (optional)", maxLength=1000)
         self._reason.setAccessibleName("Note")
         self._total, self._problem = label(role="strong"), label(tone="bad", wrap=True)
@@ -79,14 +79,17 @@ def start_restock(context: Context, product_ids: Sequence[str] | None = None) ->
     """Of the given products, or else of those that need attention."""
 
     def read(db: Reader) -> tuple[list[Line], int]:
-        found = stock.needing_attention(db) if product_ids is None else [*stock.positions(db, product_ids).values()]
-        products = found[:MOST_LINES]
+        if product_ids is None:
+            found = stock.needing_attention(db)
+        else:
+            found = list(stock.positions(db, product_ids[:_MOST_LINES]).values())
+        products = found[:_MOST_LINES]
         earlier = restock.open_orders_of(db, (product.product_id for product in products))
         lines = [
             restock_line(p, p.suggested_quantity or p.pack_size or Decimal(1), earlier.get(p.product_id, ()))
             for p in products
         ]
-        return lines, len(found)
+        return lines, len(found if product_ids is None else product_ids)
 
     def ask(found: tuple[list[Line], int]) -> None:
         lines, count = found
@@ -94,8 +97,8 @@ def start_restock(context: Context, product_ids: Sequence[str] | None = None) ->
             context.tell("Nothing is low or running out. To order anyway, select products in Products.")
             return
         intro = "These are the suggested quantities, or one pack where none is needed. Stock rises on receipt."
-        if count > len(lines):
-            intro += f" Only the {len(lines)} most urgent of {number(count)} products are listed."
+        if count > _MOST_LINES:
+            intro += f" Only the first {_MOST_LINES} of {number(count)} products are listed."
         title = f"Restock {counted(len(lines), 'product')}"
         QuantitiesDialog(context, title, intro, lines, "Raise orders", _raise_orders).open()
 
@@ -108,9 +111,9 @@ def start_receipt(context: Context, numbers: Sequence[int]) -> None:
 
     def ask(lines: list[Line]) -> None:
         intro = "Enter what arrived. The rest stays on order."
-        if len(lines) > MOST_LINES:
-            intro += f" Only the first {MOST_LINES} of {number(len(lines))} orders are listed."
-        QuantitiesDialog(context, "Receive a delivery", intro, lines[:MOST_LINES], "Receive", _receive).open()
+        if len(lines) > _MOST_LINES:
+            intro += f" Only the first {_MOST_LINES} of {number(len(lines))} orders are listed."
+        QuantitiesDialog(context, "Receive a delivery", intro, lines[:_MOST_LINES], "Receive", _receive).open()
 
     context.read(context.window, read, ask)
 

@@ -66,7 +66,7 @@ class RestockView(QWidget):
         self._context = context
         self._selected: list[Row] = []
         self._unsent: list[int] = []
-        self._search, self._shown = SearchBox("Search restock orders"), QComboBox()
+        self._search, self._shown = SearchBox("Search orders"), QComboBox()
         self._shown.addItems(list(_SHOWN))
         self._shown.setAccessibleName("Shown")
         self._empty = Placeholder()
@@ -98,7 +98,7 @@ class RestockView(QWidget):
         self._cancel = button("Cancel…", self._ask_to_cancel)
         self._order = Slot()
         self._pane = frame(row(scrolling(self._order)), "card")
-        self._pane.setFixedHeight(160)
+        self._pane.setFixedHeight(150)
         self._pane.hide()
         heading = row(
             label("Restock orders", "title"),
