@@ -8,6 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtPdf import QPdfDocument
 from PySide6.QtWidgets import QComboBox, QDateEdit, QLineEdit, QPushButton
 
+from enclave.inventory import BY_HAND, edit
+from enclave.purchasing.rules import MostUnits, Rules
 from enclave.store import Store, Topic
 from enclave.ui.products.history import HistoryDialog
 from tests.inventory.shops import add_product, order, sell
@@ -229,3 +231,17 @@ def test_purchase_orders_keep_names_as_text_and_overwrite_nothing(shop, tmp_path
     assert all(part in text for part in ["<b>Bold</b> & co", "../<i>Acme</i>", "1 line without a cost"]), text
     assert (folder / "PO-2 No supplier.csv").read_text() == "mine"
     assert read_csv(folder / "PO-2 No supplier (2).csv")[0]["SKU"] == "B"
+
+
+def test_an_agents_restock_is_held_against_the_purchasing_rules_and_goes_stale_with_the_cost(shop):
+    def fill(db):
+        add_product(db, stock=0, unit_cost=2)
+        db.save(Rules(rules=(MostUnits(units=5),)))
+
+    app = shop(fill)
+    pending = app.begin("create_restock_order", lines=[{"product_id": "A", "quantity": 6}], reason="It is out.")
+    app.sees("Against the purchasing rules", app.dialog())
+    with app.store.write() as db:
+        edit(db, "unit_cost", {"A": Decimal(3)}, BY_HAND)
+    app.approve()
+    assert (app.finish(pending)["code"], app.rows("FROM restock_orders")) == ("stale", [])

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from pydantic import BaseModel
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QItemSelectionModel, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
@@ -73,6 +73,8 @@ class ProductsView(QWidget):
         self._empty = Placeholder(action=self._import)
         rows = listing(None, Filter())
         self.table = _Table(context, "Products", _COLUMNS, rows, Sort("status"), _TOPICS, self._empty, multiple=True)
+        # Otherwise each repaint of the header asks of every selected cell whether its whole column is selected.
+        self.table.view.horizontalHeader().setSelectionModel(QItemSelectionModel(self.table.model, self))
         self._lay_out()
         self._explain_emptiness()
         context.watch(self, _TOPICS, take_survey, self._show_survey, self._show_error)

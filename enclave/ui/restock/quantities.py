@@ -19,7 +19,7 @@ from enclave.ui.prompts import Dialog
 from enclave.ui.widgets import column, divider, frame, label, row, scrolling
 
 # More than anyone checks in one sitting.
-_MOST_LINES = 200
+_MOST_LINES = 100
 _LINE_HEIGHT, _MOST_HEIGHT = 76, 400
 
 # Makes the change, and says what was done.
