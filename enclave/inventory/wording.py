@@ -92,7 +92,7 @@ def described(fact: Fact, currency: str | None) -> str:
     if fact.restock_number is None:
         amount = next(amount for figure, amount in FIGURES.items() if figure == fact.kind)
         return f"{amount.label} {amount.written(fact.before, currency)} → {amount.written(fact.after, currency)}"
-    units = fact.quantity or 0
+    units = fact.quantity or Decimal(0)
     return {
         "raised": "{id} raised for {units}",
         "sent": "{id} sent",

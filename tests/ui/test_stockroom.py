@@ -108,9 +108,9 @@ def test_revert_a_price_that_an_agent_proposed(app):
     pending = app.begin("set_product_price", lines=[{"product_id": DOCK, "price": 139}], reason="<b>Scarce</b> now.")
     app.approve()
     assert app.finish(pending)["prices"] == [{"product_id": DOCK, "before": float(before), "price": 139}]
-    open_view(app, "Products")
+    products = open_view(app, "Products")
     export = app.find("Export new prices…", QPushButton)
-    app.click("History")
+    app.click("History", products)
     history = app.dialog(HistoryDialog)
     app.click_row(history.table, 0)
     app.sees("Test agent: <b>Scarce</b> now.")
@@ -245,3 +245,20 @@ def test_an_agents_restock_is_held_against_the_purchasing_rules_and_goes_stale_w
         edit(db, "unit_cost", {"A": Decimal(3)}, BY_HAND)
     app.approve()
     assert (app.finish(pending)["code"], app.rows("FROM restock_orders")) == ("stale", [])
+
+
+def test_a_new_price_goes_to_every_platform_that_lists_the_product(shop, tmp_path):
+    def fill(db):
+        add_product(db, price=10)
+        for platform in ("First", "Second"):
+            db.insert("platform_listings", product_id="A", platform=platform, cells={"ID": platform}, price_column="P")
+        edit(db, "price", {"A": Decimal(11)}, BY_HAND)
+
+    app = shop(fill)
+    open_view(app, "Products")
+    app.click("Export new prices…")
+    for platform in ("First", "Second"):
+        app.choose_file(tmp_path / f"{platform}.csv")
+    app.sees("Saved 1 new price")
+    for platform in ("First", "Second"):
+        assert read_csv(tmp_path / f"{platform}.csv") == [{"ID": platform, "P": "11.00"}]
