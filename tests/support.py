@@ -1,8 +1,10 @@
 """Ways to drive Enclave that many tests share."""
 
 import asyncio
+import json
 import subprocess
 import sys
+import time
 
 from enclave.callers import Caller
 from enclave.shop import Shop
@@ -40,3 +42,37 @@ class Agent:
 def enclave(*arguments, stdin=""):
     """Runs the real command."""
     return subprocess.run([*COMMAND, *map(str, arguments)], input=stdin, capture_output=True, encoding="utf-8")
+
+
+class Conversation:
+    """A running `enclave call`, which answers line by line."""
+
+    def __init__(self, path):
+        command = [*COMMAND, "call", "--store", str(path)]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.communicate(timeout=60)
+
+    def __call__(self, tool, /, **arguments):
+        self.send(tool, **arguments)
+        return self.receive()
+
+    def send(self, tool, /, **arguments):
+        self.process.stdin.write(json.dumps({"tool": tool, "args": arguments}).encode() + b"\n")
+        self.process.stdin.flush()
+
+    def receive(self):
+        return json.loads(self.process.stdout.readline())
+
+
+def eventually(find, seconds=45):
+    """Waits, without Qt, until `find()` is true, and returns it."""
+    deadline = time.monotonic() + seconds
+    while not (found := find()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return found

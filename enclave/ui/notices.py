@@ -70,7 +70,7 @@ class Banners(QWidget):
             limits = db.load(Limits)
             budget.allow_more(db, max(limits.daily_bytes, limits.max_bytes))
 
-        more = button("Allow as much again", lambda: self._context.write(self, allow, lambda _: self._drop("budget")))
+        more = button("Allow more today", lambda: self._context.write(self, allow, lambda _: self._drop("budget")))
         text = f"Today's budget is spent, so {caller} gets no more answers."
         self._raise("budget", text, more, button("Not today", lambda: self._drop("budget"), "quiet"))
 

@@ -1,0 +1,63 @@
+"""Made-up shops of a given size, kept in a work folder from one run to the next."""
+
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ENCLAVE = [sys.executable, "-m", "enclave"]
+ORDERS = {"60k": 24_000, "600k": 240_000, "6m": 2_400_000, "60m": 24_000_000}  # about 2.5 lines each
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+@dataclass(frozen=True)
+class Shops:
+    work: Path
+    shared: Path
+
+    def files(self, size: str) -> Path:
+        folder = self.work / size
+        if not folder.exists():
+            spec = importlib.util.spec_from_file_location("harness", self.shared / "checks" / "harness.py")
+            assert spec is not None
+            assert spec.loader is not None
+            harness = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(harness)
+            with harness.made_up_shop(ORDERS[size]) as db:
+                shutil.move(harness.export(db), folder)
+        return folder
+
+    def store(self, size: str) -> Path:
+        if not self._store(size).exists():
+            self.import_afresh(size)
+        return self._store(size)
+
+    def import_afresh(self, size: str) -> Cost:
+        self._store(size).unlink(missing_ok=True)
+        return cost_of([*ENCLAVE, "import", self.files(size), "--store", self._store(size)])
+
+    def queries(self) -> list[str]:
+        return (self.shared / "queries" / "ordinary.sql").read_text(encoding="utf-8").splitlines()[1::2]
+
+    def _store(self, size: str) -> Path:
+        return self.work / f"{size}.duckdb"
+
+
+def cost_of(command: Sequence[str | Path]) -> Cost:
+    """A whole process's time, and its peak resident memory."""
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{command} failed")
+    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)

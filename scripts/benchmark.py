@@ -1,0 +1,85 @@
+"""Measures the figures in docs/performance.md. Each is a ratio to a yardstick that is measured in the same run.
+
+Usage: benchmark.py WORK_FOLDER [PART:SIZE ...], as in `benchmark.py /tmp/shops run_sql:6m import:60m`.
+"""
+
+import argparse
+import asyncio
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from bench import answers
+from bench.shops import Shops, cost_of
+
+SCRIPTS = Path(__file__).parent
+EVERYTHING = """import:6m run_sql:600k run_sql:6m analysis:6m mcp:60k log:60k launch:demo
+import:60m launch:60m scrolling:60m""".split()
+
+
+def importing(shops: Shops, size: str) -> str:
+    target = shops.work / "bare.duckdb"
+    tables = [f"CREATE TABLE {file.stem} AS FROM read_csv('{file}')" for file in shops.files(size).glob("*.csv")]
+    script = f"import duckdb; db = duckdb.connect({str(target)!r}); db.execute({'; '.join(tables)!r}); db.close()"
+    bare = cost_of([sys.executable, "-c", script])
+    target.unlink()
+    ours = shops.import_afresh(size)
+    return (
+        f"{ours.seconds / bare.seconds:.2f} times CREATE TABLE AS ({ours.seconds:.1f} s against {bare.seconds:.1f} s), "
+        f"peak memory {ours.megabytes:.0f} MB"
+    )
+
+
+def launch(shops: Shops, size: str) -> str:
+    def seconds(*arguments: str | Path) -> float:
+        started = time.perf_counter()
+        command = [sys.executable, SCRIPTS / "launch_probe.py", *arguments]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            assert process.stdout is not None
+            assert process.stdout.readline() == b"drawn\n"
+            return time.perf_counter() - started
+
+    from enclave.store.demo import own_demo
+
+    store = own_demo() if size == "demo" else shops.store(size)
+    runs = [(seconds("window", "--store", store), seconds("bare")) for _ in range(6)][1:]
+    ours, bare = map(median, zip(*runs, strict=True))
+    return f"{ours / bare:.2f} times a bare window ({ours:.2f} s against {bare:.2f} s)"
+
+
+def scrolling(shops: Shops, size: str) -> str:
+    command = [sys.executable, SCRIPTS / "bench" / "scrolling.py", shops.store(size)]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+
+
+PARTS: dict[str, Callable[[Shops, str], str]] = {
+    "import": importing,
+    "run_sql": lambda shops, size: asyncio.run(answers.run_sql(shops, size)),
+    "analysis": lambda shops, size: asyncio.run(answers.analysis(shops, size)),
+    "mcp": lambda shops, size: asyncio.run(answers.mcp(shops, size)),
+    "log": lambda shops, size: asyncio.run(answers.long_log(shops, size)),
+    "launch": launch,
+    "scrolling": scrolling,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path, help="where the made-up shops are kept; 60m needs about 30 GB")
+    parser.add_argument("parts", nargs="*", default=EVERYTHING, help=f"a part is one of {', '.join(PARTS)}")
+    parser.add_argument("--shared", type=Path, default=SCRIPTS.resolve().parent.parent / "shared")
+    options = parser.parse_args()
+    options.work.mkdir(parents=True, exist_ok=True)
+    os.environ["ENCLAVE_HOME"] = str(options.work / "home")
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    for wanted in options.parts:
+        part, size = wanted.split(":")
+        print(f"{wanted}: {PARTS[part](Shops(options.work, options.shared), size)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

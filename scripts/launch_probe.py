@@ -1,0 +1,54 @@
+"""Opens a window, prints "drawn" once it is, and quits.
+
+Usage: launch_probe.py window [ARGS], for Enclave's Overview, or launch_probe.py bare, for an empty QWebEngine window.
+"""
+
+import os
+import sys
+
+from PySide6.QtCore import QTimer, qAddPreRoutine
+from PySide6.QtWebEngineWidgets import QWebEngineView
+from PySide6.QtWidgets import QApplication
+
+PATIENCE_MS = 120_000
+
+
+def quit_when(condition: str) -> None:
+    def answered(holds: object) -> None:
+        if holds and poll.isActive():
+            poll.stop()
+            print("drawn", flush=True)
+            QApplication.exit(0)
+
+    def look() -> None:
+        for window in QApplication.topLevelWidgets():
+            for view in [window] if isinstance(window, QWebEngineView) else window.findChildren(QWebEngineView):
+                view.page().runJavaScript(f"Boolean({condition})", 0, answered)
+
+    poll = QTimer(QApplication.instance(), interval=20)
+    poll.timeout.connect(look)
+    poll.start()
+    QTimer.singleShot(PATIENCE_MS, lambda: QApplication.exit(1))
+
+
+def window() -> None:
+    from enclave.cli import main
+
+    qAddPreRoutine(lambda: quit_when("document.querySelector('.kpi') && document.querySelector('.plot canvas')"))
+    main()
+
+
+def bare() -> None:
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"
+    app = QApplication([])
+    view = QWebEngineView()
+    view.setHtml("<p>Drawn</p>")
+    view.resize(1280, 720)
+    view.show()
+    quit_when("document.querySelector('p')")
+    sys.exit(app.exec())
+
+
+if __name__ == "__main__":
+    {"window": window, "bare": bare}[sys.argv.pop(1)]()

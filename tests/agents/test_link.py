@@ -1,0 +1,90 @@
+import json
+import socket
+import stat
+from concurrent.futures import ThreadPoolExecutor
+
+import duckdb
+
+from enclave.agents.link.wire import address_file
+from enclave.privacy.log import Call
+from enclave.ui.approval.dialog import ApprovalDialog
+from tests.support import TESTER, Conversation, enclave, eventually
+
+
+def notes(call):
+    return [card["markdown"] for card in call("read_dashboard")["cards"]]
+
+
+def test_commands_share_a_store_and_carry_on_as_its_holders_come_and_go(demo_path):
+    def add_notes(who):
+        with Conversation(demo_path) as call:
+            return [call("add_note", markdown=f"{who}.{n}")["ok"] for n in range(1 + 3 * who)]
+
+    with ThreadPoolExecutor() as pool:
+        assert all(map(all, pool.map(add_notes, range(3))))
+    with Conversation(demo_path) as call:
+        assert sorted(notes(call)) == [f"{who}.{n}" for who in range(3) for n in range(1 + 3 * who)]
+
+
+def test_an_idle_holder_lets_go_of_the_file(demo_path):
+    def readable():
+        try:
+            duckdb.connect(str(demo_path), read_only=True).close()
+        except duckdb.IOException:
+            return False
+        return True
+
+    with Conversation(demo_path) as call:
+        assert call("add_note", markdown="kept")["ok"]
+        eventually(readable)
+        assert notes(call) == ["kept"]
+
+
+def test_a_window_takes_the_store_over_and_gives_it_back(demo_path, app_on):
+    with Conversation(demo_path) as call:
+        call("add_note", markdown="before")
+        app = app_on(demo_path)
+        call("open_view", view="orders")
+        app.until(lambda: app.window.view == "orders")
+        app.launcher.close()
+        assert notes(call) == ["before"]
+
+
+def test_a_second_launch_raises_the_first_window(app, demo_path):
+    app.window.showMinimized()
+    second = enclave("--store", demo_path)
+    assert (second.returncode, "already open" in second.stdout) == (0, True)
+    app.until(lambda: not app.window.isMinimized())
+
+
+def test_a_store_that_another_program_holds_is_a_plain_message(demo_path):
+    with duckdb.connect(str(demo_path)):
+        done = enclave("tools", "--store", demo_path)
+    assert (done.returncode, "is open in another program" in done.stderr) == (1, True)
+
+
+def test_the_link_answers_nobody_without_its_secret(app, demo_path):
+    file = address_file(demo_path)
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    with socket.socket(socket.AF_UNIX) as stranger:
+        stranger.connect(json.loads(file.read_text())["socket"])
+        stranger.sendall(b'{"secret": "guess"}\n')
+        assert stranger.recv(100) == b""
+
+
+def test_a_caller_that_dies_closes_its_dialog(app, demo_path):
+    ((product,),) = app.rows("SELECT min(product_id) FROM products")
+    with Conversation(demo_path) as call:
+        call.send("create_restock_order", lines=[{"product_id": product, "quantity": 6}], reason="r")
+        app.sees("Command line asks", app.dialog(ApprovalDialog))
+        call.process.kill()
+    app.until(lambda: app.rows("SELECT outcome, bytes FROM calls") == [("cancelled", 0)])
+    app.until(lambda: not app.dialogs(ApprovalDialog))
+    assert app.rows("SELECT state FROM proposals") == [("cancelled",)]
+
+
+def test_a_call_whose_link_broke_is_looked_up_and_not_run_again(agent):
+    call = Call("the id", TESTER, "add_note", {"markdown": "once"})
+    first = agent.run(agent.registry.call(call.tool, call.arguments, call.caller, call.id))
+    assert agent.run(agent.registry.outcome(call)) == first
+    assert notes(agent) == ["once"]

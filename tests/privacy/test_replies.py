@@ -1,0 +1,53 @@
+from datetime import date, datetime
+from decimal import Decimal
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from enclave.errors import EnclaveError
+from enclave.privacy.limits import Limits
+from enclave.privacy.replies import answered, refused
+
+TEXT = st.text(max_size=400)
+VALUES = st.recursive(
+    st.none() | st.floats() | st.integers() | TEXT,
+    lambda inner: st.lists(inner, max_size=8) | st.dictionaries(TEXT, inner, max_size=4),
+    max_leaves=30,
+)
+SMALL = Limits(max_bytes=512, max_rows=5)
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (Decimal("12.5000"), "12.5"),
+        (Decimal("3.0000"), "3"),
+        (1 / 3, "0.3333"),
+        (-0.00001, "0"),
+        (float("nan"), "null"),
+        (float("inf"), "null"),
+        (date(2025, 3, 1), '"2025-03-01"'),
+        (datetime(2025, 3, 1), '"2025-03-01"'),
+        (datetime(2025, 3, 1, 9, 30), '"2025-03-01T09:30:00"'),
+        ("抹茶\ud800", '"抹茶?"'),
+    ],
+)
+def test_values_are_written_as_the_contract_says(value, text):
+    assert answered({"v": value}, Limits()).text == f'{{"ok":true,"v":{text}}}'
+
+
+def test_rows_are_dropped_whole_and_columns_never():
+    columns = [f"column {n}" for n in range(8)]
+    rows = [[f"value {n}"] * 8 for n in range(9)]
+    body = answered({"columns": columns, "rows": rows, "truncated": False}, SMALL).body
+    assert body == {"ok": True, "columns": columns, "rows": rows[:4], "truncated": True}
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.dictionaries(st.sampled_from(["rows", "columns", "cards", "note", "slice"]), VALUES), st.text(max_size=3000))
+def test_no_reply_exceeds_the_cap_or_loses_its_outcome(fields, message):
+    answer, refusal = answered(fields, SMALL), refused(EnclaveError(message, "refused", **fields), SMALL)
+    assert max(answer.size, refusal.size) <= SMALL.max_bytes
+    assert (answer.outcome, refusal.outcome) == ("ok", "refused")
+    assert refusal.body["error"][:10] == message[:10]
