@@ -20,14 +20,16 @@ _CARRIED_TABLES = ("calls", "proposals", "conversation_entries", "column_sharing
 _CARRIED_DOCUMENTS = (Limits, Extra)
 
 _RECORDS = {
-    "customers": "customer",
-    "product_records": "product",
-    "restock_orders": "restock order",
-    "offers": "price list item",
+    "customers": "Customers added or changed since",
+    "product_records": "Products added or changed since",
+    "restock_orders": "Restock orders raised or changed since",
+    "offers": "Price list items added or changed since",
+    "board_versions": "Changes to your boards",
 }
 _DOCUMENTS = {
     "profile": "The shop's name and currency",
-    "board": "Changes to your boards",
+    "purchasing_rules": "The purchasing rules",
+    "delivery": "The delivery details",
     "cart": "The cart at the purchasing desk",
 }
 
@@ -36,10 +38,10 @@ def losses(store: Store, source: Path) -> list[str]:
     """What the store holds now and the copy does not, in the operator's words."""
     with _working_copy(store, source) as earlier, earlier.read() as then, store.read() as now:
         lost = [*_lost_orders(now, then)]
-        for table, noun in _RECORDS.items():
+        for table, words in _RECORDS.items():
             query = f"SELECT hash(t) FROM {table} t"
             if count := len(set(now.values(query)) - set(then.values(query))):
-                lost.append(f"{formats.counted(count, noun)} added or changed since")
+                lost.append(f"{words}: {count:,}")
         documents = "SELECT key, body FROM documents"
         changed = {key for key, _ in set(now.rows(documents)) - set(then.rows(documents))}
         return lost + [words for key, words in _DOCUMENTS.items() if key in changed]

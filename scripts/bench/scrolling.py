@@ -1,4 +1,7 @@
-"""Scrolls, sorts and filters the real Orders view, and reports the event loop's longest stall. Usage: scrolling.py STORE"""
+"""Scrolls, sorts and filters the real Orders view, and reports the event loop's longest stall.
+
+Usage: scrolling.py STORE
+"""
 
 import resource
 import sys

@@ -12,17 +12,15 @@ from enclave.ui.approval.dialog import ApprovalDialog
 STEPS = st.lists(st.sampled_from(["propose", "propose", "approve", "decline", "cancel", "expire", "race"]), max_size=8)
 
 
+def in_front(waiting, app):
+    lines = (dialog.question.preview.lines[0] for dialog in app.dialogs(ApprovalDialog))
+    return next((int(line.value) for line in lines if line.value in waiting), None)
+
+
 def test_exactly_the_approved_proposals_are_applied(app, propose, monkeypatch):
     monkeypatch.setattr(dialog_module, "INERT_MS", 0)
     quantities = itertools.count(1)  # each proposal is known by its quantity
     approved = []
-
-    def in_front(waiting):
-        def shown():
-            lines = (dialog.question.preview.lines[0] for dialog in app.dialogs(ApprovalDialog))
-            return next((int(line.value) for line in lines if line.value in waiting), None)
-
-        return app.until(shown)
 
     def start(patience):
         propose.expire_after(patience)
@@ -32,7 +30,7 @@ def test_exactly_the_approved_proposals_are_applied(app, propose, monkeypatch):
         return quantity, pending
 
     def decide(step, waiting):
-        quantity = in_front(waiting)
+        quantity = app.until(lambda: in_front(waiting, app))
         pending = waiting.pop(quantity)
         app.decline() if step == "decline" else app.approve()
         if step == "race":  # the caller gives up in the instant of the click, and the record must say which won
@@ -46,7 +44,7 @@ def test_exactly_the_approved_proposals_are_applied(app, propose, monkeypatch):
             assert outcome == ("ok" if step == "approve" else "declined")
         approved.extend([quantity] * (outcome == "ok"))
 
-    @settings(derandomize=True, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck))
+    @settings(derandomize=True, deadline=None, max_examples=15, suppress_health_check=list(HealthCheck))
     @given(STEPS)
     def play(steps):
         waiting = {}

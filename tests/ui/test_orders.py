@@ -19,6 +19,7 @@ def test_sorting_and_scrolling_reach_the_very_last_line(app, orders):
     app.qtbot.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=revenue)
     ((least, most),) = app.rows("SELECT min(revenue), max(revenue) FROM orders")
     app.until(lambda: model.row(0)["revenue"] == least)
+    app.click_row(orders.table, 0)
     app.qtbot.keyClick(view, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
     assert app.until(orders.table.current)["revenue"] == most
     app.sees(f"Order {orders.table.current()['order_id']}")
@@ -26,7 +27,8 @@ def test_sorting_and_scrolling_reach_the_very_last_line(app, orders):
 
 def test_a_search_finds_a_customers_lines_and_exports_just_those(app, orders, tmp_path):
     ((email, lines),) = app.rows("""
-        SELECT email, count(*) FROM orders JOIN customers USING (customer_id) GROUP BY 1 ORDER BY length(email) DESC, 2 DESC LIMIT 1""")
+        SELECT email, count(*) FROM orders JOIN customers USING (customer_id)
+        GROUP BY 1 ORDER BY length(email) DESC, 2 DESC LIMIT 1""")
     app.type("Search orders, customers and products", email.upper())
     app.until(lambda: orders.table.model.rowCount() == lines)
     app.click("Export…")

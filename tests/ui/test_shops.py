@@ -28,8 +28,8 @@ def test_restoring_lists_the_losses_keeps_the_log_and_voids_approvals(app):
         db.save(Limits(daily_bytes=50_000))
     log = app.rows("SELECT * FROM calls ORDER BY called_at")
     app.menu("File", "Restore…")
-    app.sees("1 restock order added or changed since")
-    app.sees("boards")
+    app.sees("Restock orders raised or changed since: 1")
+    app.sees("Changes to your boards")
     app.click("Restore")
     app.sees("has been restored", app.window)
     assert app.rows("SELECT * FROM calls ORDER BY called_at") == log

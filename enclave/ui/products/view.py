@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from pydantic import BaseModel
-from PySide6.QtCore import QItemSelectionModel, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
@@ -20,7 +20,7 @@ from enclave.ui.products.history import HistoryDialog
 from enclave.ui.products.price_export import export_prices
 from enclave.ui.products.survey import Filter, Survey, listing, take_survey
 from enclave.ui.restock.quantities import start_restock
-from enclave.ui.table import Column, DataTable, Listing, Row, Sort
+from enclave.ui.table import Column, DataTable, Row, Sort
 from enclave.ui.widgets import VIEW_MARGIN, Placeholder, Tone, button, column, frame, label, row
 
 _TOPICS = {Topic.PRODUCTS, Topic.ORDERS}
@@ -53,13 +53,6 @@ class Request(BaseModel):
     restock: tuple[str, ...] | None = None
 
 
-class _Table(DataTable):
-    def renew(self, fresh: Listing) -> None:
-        """The same rows with newer figures, so the place is kept."""
-        self._listing = fresh
-        self._watch.refresh()
-
-
 class ProductsView(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -72,9 +65,7 @@ class ProductsView(QWidget):
         self._import = button("Import products…", self._start_import, "primary")
         self._empty = Placeholder(action=self._import)
         rows = listing(None, Filter())
-        self.table = _Table(context, "Products", _COLUMNS, rows, Sort("status"), _TOPICS, self._empty, multiple=True)
-        # Otherwise each repaint of the header asks of every selected cell whether its whole column is selected.
-        self.table.view.horizontalHeader().setSelectionModel(QItemSelectionModel(self.table.model, self))
+        self.table = DataTable(context, "Products", _COLUMNS, rows, Sort("status"), _TOPICS, self._empty, multiple=True)
         self._lay_out()
         self._explain_emptiness()
         context.watch(self, _TOPICS, take_survey, self._show_survey, self._show_error)
@@ -122,7 +113,7 @@ class ProductsView(QWidget):
         self._survey = survey
         self.filters.offer(survey)
         self.filters.setVisible(len(survey.forecast) > 0)
-        self.table.renew(listing(survey, self.filters.wanted))
+        self.table.show_listing(listing(survey, self.filters.wanted), keep_place=True)
         hidden = {"supplier"} if not survey.suppliers else set()
         hidden |= {"status", "stock", "days_of_cover"} if "stock counts" in survey.missing else set()
         for section, shown in enumerate(_COLUMNS):

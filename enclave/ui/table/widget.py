@@ -78,8 +78,8 @@ class DataTable(QStackedWidget):
         self.view.activated.connect(self._activate)
         self._watch = context.watch(self, topics, self._load, self._show, self._show_error)
 
-    def show_listing(self, listing: Listing) -> None:
-        self._listing, self._top_row = listing, 0
+    def show_listing(self, listing: Listing, *, keep_place: bool = False) -> None:
+        self._listing, self._top_row = listing, self._top_row if keep_place else 0
         self._watch.refresh()
 
     def current(self) -> Row | None:
@@ -177,6 +177,8 @@ class _TableView(QTableView):
         header = self.horizontalHeader()
         header.setSortIndicatorShown(True)
         header.setHighlightSections(False)
+        # Otherwise each repaint of the header asks of every selected cell whether its whole column is selected.
+        header.setSelectionModel(QItemSelectionModel(model, self))
         header.sectionPressed.disconnect()  # which would select a column of millions of cells
         header.sectionEntered.disconnect()
         for section, column in enumerate(model.columns):
