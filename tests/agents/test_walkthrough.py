@@ -29,7 +29,7 @@ def play(walkthrough, agent):
 def test_finds_the_demos_story_and_proposes_its_restock(agent):
     said, calls = play(INVESTIGATION, agent)
 
-    assert all(words in said for words in ("March 2025", "Aurora Supply", "Nimbus Charging Dock"))
+    assert all(words in said for words in ("March 2025", "EMEA **fell 52%**", "Aurora Supply", "Nimbus Charging Dock"))
     proposal, reply = calls.pop("create_restock_order")
     low = agent("list_low_stock", supplier="Aurora Supply")["products"]
     assert proposal["lines"] == [{"product_id": p["product_id"], "quantity": p["suggested_quantity"]} for p in low]

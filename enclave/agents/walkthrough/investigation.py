@@ -11,6 +11,8 @@ from enclave.store import quote
 
 Slice = Mapping[str, str | None]
 
+_GOODS = {"supplier", "category", "product", "product_id"}
+_MOST = 0.75
 _PERIODS_CHARTED = 12
 _LONGEST_NAME = 40
 
@@ -44,18 +46,31 @@ async def _find(script: Script, currency: str | None) -> Finding | None:
     period, scope, change = Period.parse(anomaly["period"]), anomaly["slice"], anomaly["change_pct"]
     distance = f"{number(abs(change), 0)}% {'below' if change < 0 else 'above'}" if change else "far from"
     what = f"In {period.title}, revenue from **{escaped(_name(scope))}** was **{distance}** what was expected."
-    await script.say(f"{what} Why?")
+    await script.say(what)
+    if region := await _main_region(script, period, scope):
+        await script.say(f"Most of that is sold in **{escaped(region)}**, so I look at what happened there.")
+        scope = {"region": region}
 
-    explanation = await script.attempt("explain_change", period=anomaly["period"], slice=scope or None)
+    explanation = await script.attempt("explain_change", period=period.name, slice=scope or None)
     cause: Body = next(iter(explanation.get("causes", ())), {})
-    if cause:
-        why = f"The main cause is **{escaped(_name(cause['slice']))}**{_movement(cause, currency)}."
-    else:
-        why = escaped(explanation.get("error") or "No one part of it moved differently from the rest.")
+    why = _explained(explanation, scope, cause, currency) if explanation["ok"] else escaped(explanation["error"])
     if gone := (cause or explanation).get("out_of_stock", []):
         why += f" {listed([escaped(each['name']) for each in gone])} {'are' if gone[1:] else 'is'} out of stock."
     await script.say(why)
     return Finding(period, scope, cause.get("slice", {}), [each["product_id"] for each in gone], f"{what}\n\n{why}")
+
+
+async def _main_region(script: Script, period: Period, goods: Slice) -> str | None:
+    """The region that buys most of some goods, if one does."""
+    if not goods or not goods.keys() <= _GOODS:
+        return None
+    days = Period.spanning([period.previous(), period])
+    sql = (
+        "SELECT region, sum(revenue) / sum(sum(revenue)) OVER () AS share FROM orders "
+        f"WHERE {_condition(goods)} AND {days.sql} GROUP BY region"
+    )
+    shares = (await script.attempt("run_sql", sql=sql)).get("rows", ())
+    return next((region for region, share in shares if (share or 0) > _MOST), None)
 
 
 async def _put_on_board(script: Script, finding: Finding) -> None:
@@ -91,10 +106,19 @@ async def _restock(script: Script, finding: Finding | None, currency: str | None
         await script.say(f"Raised {listed([order['id'] for order in done['orders']])}{cost}. See Restock orders.")
 
 
-def _movement(cause: Body, currency: str | None) -> str:
-    if cause["before"] is None or cause["after"] is None:
-        return ""
-    return f", which went from {money(cause['before'], currency)} to {money(cause['after'], currency)}"
+def _explained(explanation: Body, scope: Slice, cause: Body, currency: str | None) -> str:
+    whole = f"Revenue from {escaped(_name(scope))} {_movement(explanation, currency)}."
+    if not cause:
+        return f"{whole} No one part of it moved differently from the rest."
+    return f"{whole} The main cause is **{escaped(_name(cause['slice']))}**, which {_movement(cause, currency)}."
+
+
+def _movement(figures: Body, currency: str | None) -> str:
+    before, after, change = figures["before"], figures["after"], figures.get("change_pct")
+    if before is None or after is None:
+        return "changed by an amount that stands on too few customers for me to see"
+    how = f"**{'fell' if change < 0 else 'rose'} {number(abs(change), 0)}%**," if change and after else "went"
+    return f"{how} from {money(before, currency)} to {money(after, currency)}"
 
 
 def _name(part: Slice) -> str:

@@ -42,7 +42,7 @@ async def _fill_cart(script: Script) -> Body | None:
         choice = question["options"][0]["value"]
         await script.say(
             f"{counted(found['candidates'], 'item')} would do, so the search asks rather than guesses: "
-            f"“{escaped(question['text'])}” I take the first option, **{escaped(choice)}**."
+            f"“{escaped(question['text'])}” I take the first option: **{escaped(choice)}**"
         )
         found = await script.use("answer_question", value=choice)
     item = next((each for each in found.get("products", ()) if each["price"] is not None), None)
