@@ -18,7 +18,7 @@ from enclave.store import Reader
 
 SearchGrain = Literal["day", "week", "month", "quarter"]
 
-MOST_ANOMALIES = 20
+_MOST_ANOMALIES = 20
 
 # How many periods are searched, and after how many the seasons repeat.
 _REACH: dict[SearchGrain, tuple[int, int]] = {"day": (70, 7), "week": (110, 52), "month": (61, 12), "quarter": (21, 4)}
@@ -87,7 +87,7 @@ class _Search:
                 for surprise in judge.surprises(part, each):
                     by_period[surprise.at].append(surprise)
         found = [each for at, surprises in by_period.items() if at >= since for each in self._distinct(surprises)]
-        return sorted(found, key=lambda each: (-each[1], -each[0].at))[:MOST_ANOMALIES]
+        return sorted(found, key=lambda each: (-each[1], -each[0].at))[:_MOST_ANOMALIES]
 
     def _distinct(self, surprises: list[Surprise]) -> Iterator[tuple[Surprise, float]]:
         """One event shows in every slice that overlaps it. Takes the likeliest out, and judges the others again."""

@@ -11,7 +11,7 @@ from enclave.analysis.slices import Lens, Slice, dimensions_of
 from enclave.analysis.tallies import Family, Series, Tallies, Tally, count_lines, subtract
 from enclave.store import Reader
 
-MOST_CAUSES = 5
+_MOST_CAUSES = 5
 
 # What a slice needs beyond the cost of searching for it. scripts/analysis_accuracy.py measures the false alarms.
 _MARGIN = 3.2
@@ -58,7 +58,7 @@ def find_causes(db: Reader, lens: Lens, metric: Metric, baseline: Period, period
     series = tallies.series
     least_impact = _LEAST_SHARE * max(abs(tally.value) for tally in series[()][:2])
     found: dict[Slice, float] = {}
-    while len(found) < MOST_CAUSES:
+    while len(found) < _MOST_CAUSES:
         search = _Search(tallies, series, period.days / baseline.days)
         if not (cause := search.likeliest(least_impact)):
             break

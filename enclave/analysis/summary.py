@@ -30,7 +30,7 @@ class Kpi:
 @dataclass(frozen=True)
 class Trend:
     periods: list[Period]
-    # The first dimension that the shop records, or None.
+    # The first dimension that most lines have, or None.
     by: str | None
     # A period's first day, the dimension's value, and the revenue.
     points: list[tuple[date, str | None, Decimal]]
@@ -43,25 +43,34 @@ def newest_period(span: Period) -> Period:
 
 
 def kpis(db: Reader, period: Period) -> list[Kpi]:
-    """Every metric that the shop records."""
+    """Every metric that the shop records, and returns only if there were any."""
     metrics = [metric for metric in METRICS.values() if is_recorded(db, metric.name)]
     totals = ", ".join(f"coalesce({metric.total} FILTER ({metric.counted}), 0)" for metric in metrics)
     before, after = (db.row(f"SELECT {totals} FROM orders WHERE {each.sql}") for each in (period.previous(), period))
-    return [Kpi(metric, Decimal(a), Decimal(b)) for metric, a, b in zip(metrics, before, after, strict=True)]
+    found = [Kpi(metric, Decimal(a), Decimal(b)) for metric, a, b in zip(metrics, before, after, strict=True)]
+    return [kpi for kpi in found if kpi.before or kpi.after or kpi.metric.name != "returns"]
 
 
 def revenue_trend(db: Reader, span: Period) -> Trend:
     grain = natural_grain(span)
     periods = latest(span, grain, _POINTS[grain])
     shown = Period.spanning(periods).sql
-    recorded = (
-        name for name in _SERIES_BY if db.rows(f"SELECT 1 FROM orders WHERE {shown} AND {name} IS NOT NULL LIMIT 1")
-    )
-    by = next(recorded, None)
+    by = _well_recorded(db, shown)
     points = db.rows(f"""
         SELECT date_trunc('{grain}', order_date)::DATE, value, sum(revenue)
         FROM (SELECT order_date, {by or "NULL"} AS value, sum(revenue) AS revenue
               FROM orders WHERE {shown} GROUP BY 1, 2)
         GROUP BY 1, 2 ORDER BY 1, 2
     """)
-    return Trend(periods, by, points)
+    revenue = {(day, value): total for day, value, total in points}
+    values = dict.fromkeys(value for _, value in revenue)
+    # A period without sales is a zero, not a gap.
+    filled = [(each.first, value, revenue.get((each.first, value), Decimal(0))) for each in periods for value in values]
+    return Trend(periods, by, filled)
+
+
+def _well_recorded(db: Reader, shown: str) -> str | None:
+    """Many shops have a region only for a few countries."""
+    shares = ", ".join(f"count({name}) / count(*)" for name in _SERIES_BY)
+    found = db.row(f"SELECT {shares} FROM (SELECT {', '.join(_SERIES_BY)} FROM orders WHERE {shown} LIMIT 5000)")
+    return next((name for name, share in zip(_SERIES_BY, found, strict=True) if share > 0.75), None)

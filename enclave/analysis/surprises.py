@@ -11,7 +11,7 @@ from enclave.analysis.slices import Slice
 from enclave.analysis.tallies import Series, Tallies, Tally
 
 # What a surprise needs beyond the cost of searching every slice in every period.
-MARGIN = 3.0
+_MARGIN = 3.0
 
 _LEAST_EFFECT = 0.15
 _LEAST_SHARE = 0.005
@@ -70,7 +70,7 @@ class Judge:
 
         points = self._points if only_at is None else [only_at]
         found = {at: signals(at) for at in points if not part or track.stands_out(at, spreads)}
-        found = {at: each for at, each in found.items() if evidence.combined(each) - cost >= MARGIN}
+        found = {at: each for at, each in found.items() if evidence.combined(each) - cost >= _MARGIN}
         if not found:
             return []
         # A slice that always swings must swing further to be news.
@@ -82,7 +82,7 @@ class Judge:
             expected, usual_total = track.expected_value(at), self.usual_total(at)
             effect, difference = evidence.net_effect(each), series[at].value - expected
             convincing = (
-                evidence.combined(doubted) - cost >= MARGIN
+                evidence.combined(doubted) - cost >= _MARGIN
                 and abs(effect) >= _LEAST_EFFECT
                 # A new price list is a clear signal, and no anomaly while the figure itself stays as it was.
                 and math.copysign(1, effect) * difference >= _LEAST_EFFECT / 2 * abs(expected)

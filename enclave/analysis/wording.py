@@ -37,6 +37,8 @@ def headline(found: Explanation, currency: str | None) -> str:
     before, after = (amount(found.metric, figure.value, currency) for figure in (change.before, change.after))
     if not change.difference:
         return f"{name} stayed at {after}"
+    if change.fraction and not round(change.fraction, 3):
+        return f"{name} barely moved, from {before} to {after}"
     by = f" {formats.percent(abs(change.fraction))}" if change.fraction else ""
     return f"{name} {'fell' if change.difference < 0 else 'rose'}{by}, from {before} to {after}"
 

@@ -23,6 +23,7 @@ Label = dict[str, str | None]
 
 _ROWS = 7
 _ALERTS = 3
+_MOST_LINES = 6
 # An anomaly from before the newest two periods is history, not news.
 _RECENT_PERIODS = 2
 
@@ -54,7 +55,8 @@ def trend(db: Reader) -> Fields | None:
     found = summary.revenue_trend(db, span)
     last = found.periods[-1]
     points = [(day, value if found.by else "Revenue", revenue) for day, value, revenue in found.points]
-    chart = charts.chart("line", points, "money")
+    is_tangled = len({series for _, series, _ in points}) > _MOST_LINES
+    chart = charts.chart("stacked_bar" if is_tangled else "line", points, "money")
     if span.last < last.last:
         chart["remarks"].append(f"The last {last.grain} runs only to {formats.day(span.last)}.")
     return {
