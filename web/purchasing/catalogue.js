@@ -54,6 +54,7 @@ export function catalogue() {
     const shown = desk?.sheet?.items[0].id;
     desk = state;
     browsing.hidden = Boolean(state.sheet);
+    browsing.classList.toggle("picked", Boolean(state.selection));
     sheet.show(state);
     if (results) draw();
     if (opened && hadFocus) sheet.element.focus();
@@ -75,7 +76,7 @@ export function catalogue() {
     const { title: text, agent } = desk.selection;
     return [
       h("div", { class: "spacer" }, text && h("h2", {}, text), h("p", { class: "small agent" }, `Picked by ${agent}`)),
-      button("Back to the results", () => run("show_results"), { class: "quiet" }),
+      button("All results", () => run("show_results"), { class: "quiet" }),
     ];
   }
 
@@ -151,7 +152,7 @@ function nothingFound(relax) {
     );
   const helps = relax.some(({ count }) => count > 0);
   const advice = helps
-    ? "Give up one requirement to see so many items."
+    ? "Drop a requirement. Each shows how many items that would leave."
     : "Remove some of the chips, or use other words.";
   return placeholder("Nothing matches all of that", advice, relax.map(lift));
 }
