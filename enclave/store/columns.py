@@ -33,9 +33,10 @@ class Column:
 
 
 def columns(db: Reader, relation: Relation) -> list[Column]:
-    chosen = dict(db.rows("SELECT name, shared FROM column_sharing WHERE relation = ?", [relation]))
+    chosen = {name: shared for of, name, shared in db.rows("FROM column_sharing") if of == relation}
+    table = db.cursor.table(f"main.{relation}")
     found = []
-    for name, sql_type, *_ in db.cursor.execute(f"SELECT * FROM main.{relation} LIMIT 0").description:
+    for name, sql_type in zip(table.columns, table.types, strict=True):
         if name == masks.COLUMN:
             continue
         role = _role(relation, name)

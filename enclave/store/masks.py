@@ -47,4 +47,4 @@ def fill(db: Writer) -> None:
 
 
 def _has_column(db: Reader) -> bool:
-    return any(name == COLUMN for name, *_ in db.cursor.execute("SELECT * FROM main.orders LIMIT 0").description)
+    return COLUMN in db.cursor.table("main.orders").columns

@@ -4,6 +4,7 @@
 | counts, and sums of tests   | nobody but its group                         |
 | sums, averages, quantiles   | the rows that add something other than zero  |
 | a pick of a label or a date | the rows that have one                       |
+| a pick of free text         | the rows that have one, if they all agree    |
 | any other pick, lag, lead   | the very row that it was taken from          |
 | lists                       | each row by itself                           |
 """
@@ -23,6 +24,7 @@ from enclave.privacy.guard.values import (
     NO_MASK,
     NULL,
     SERIES,
+    TEXT,
     TOTAL,
     TYING_IDS,
     Masks,
@@ -99,10 +101,13 @@ class _Reduction:
             raise EnclaveError(f"{call.name} needs an argument.")
         if call.name in vocabulary.SUMS | vocabulary.BLENDS | vocabulary.TESTS:
             return self._blend(call, call.arguments)
-        if call.name in vocabulary.QUANTILES and (tail := _thinnest_tail(call)) >= 0.1:
+        origins = call.arguments[0].origins
+        if call.name in vocabulary.QUANTILES and TEXT not in origins and (tail := _thinnest_tail(call)) >= 0.1:
             return self._blend(call, call.arguments[:1], least=math.ceil(1 / tail) + 1)
         if call.name in _ANY_ONE and len(call.arguments) == 1 and self._is_common(call):
             return self._pick_of_common(call)
+        if call.name in _ANY_ONE - {"mode"} and len(call.inputs) == 1 and origins == {TEXT} and self.rows.personal:
+            return self._pick_of_same(call)
         return self._pick(call)
 
     def _blend(self, call: Call, terms: Sequence[Value], least: int = 0) -> Value:
@@ -129,6 +134,15 @@ class _Reduction:
         has_one = call.where(f"{subject.sql} IS NOT NULL")
         masks = self._pooled(has_one, self._behind(subject)) if subject.origins or subject.id else ()
         return Value(self.apply(call.sql), masks, subject.origins, id=subject.id)
+
+    def _pick_of_same(self, call: Call) -> Value:
+        """any_value(product) beside GROUP BY product_id. The text stands on its group only if all of it agrees."""
+        if self.per_customer:
+            return self._pick(call)
+        value = self._pick_of_common(call)
+        lowest, highest = (self.apply(replace(call, name=end).sql) for end in ("min", "max"))
+        masks = (f"CASE WHEN {lowest} <> {highest} THEN {crowd.NEVER} ELSE {mask} END" for mask in value.masks)
+        return replace(value, masks=tuple(masks))
 
     def _pick(self, call: Call) -> Value:
         subject, *others = call.arguments
@@ -225,7 +239,7 @@ def _is_not_zero(value: Value) -> str:
 
 def _picks_one_row(name: str) -> EnclaveError:
     if name in vocabulary.QUANTILES:
-        return refusal("Over orders or customers, a quantile must be a plain number from 0.1 to 0.9.")
+        return refusal("Over orders or customers, a quantile must be of numbers or dates, at a plain 0.1 to 0.9.")
     if name in vocabulary.LISTINGS:
         return refusal(
             f"{name} would list the values of single orders or customers. Use GROUP BY or SELECT DISTINCT, "

@@ -12,6 +12,7 @@ from enclave.privacy.guard.queries import compile_query
 from enclave.privacy.guard.relations import Column, Query
 from enclave.privacy.guard.scalars import LONG_SERIES
 from enclave.privacy.guard.scope import Context, Job
+from enclave.privacy.guard.store_tables import mentioned_in
 from enclave.privacy.guard.subqueries import HIDDEN_SCALAR
 from enclave.privacy.guard.values import forbid_ids
 from enclave.privacy.limits import Limits
@@ -45,10 +46,10 @@ def ask(db: Reader, sql: str, limits: Limits) -> Result:
     allowed.check(node)
     growth.check(node, any_series=True)
     size = limits.group_size
+    job = Job(db, size, compile_query, partial(_rows_if_all_shown, db, size), mentioned_in(node))
     try:
         with safe_sql.time_limit(db):
-            query = compile_query(node, Context(Job(db, size, compile_query, partial(_rows_if_all_shown, db, size))))
-            return _run(db, query, size, limits.max_rows)
+            return _run(db, compile_query(node, Context(job)), size, limits.max_rows)
     except RecursionError:
         raise refusal(tree.TOO_DEEP) from None
     except duckdb.Error as error:

@@ -43,6 +43,12 @@ class Table:
     withheld: frozenset[str] = frozenset()
     # The one column of `range(3) AS n` answers to both names.
     synonym: str = ""
+    # For a relation of the store, of whose columns only those in use are compiled: the names of them all.
+    offered: tuple[str, ...] = ()
+
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        return self.offered or tuple(column.name for column in self.columns)
 
     def called(self, name: str, column_names: Iterable[str] = ()) -> "Table":
         names = list(column_names)[: len(self.columns)]

@@ -50,7 +50,7 @@ def constant(literal: Node) -> Value:
         case "BOOLEAN", written:
             return Value("true" if written == "true" else "false")
         case "INTEGER" | "NUMERIC", written if _NUMBER.fullmatch(written):
-            return Value(f"({written})" if written.startswith("-") else written)
+            return Value(f"({written})" if written.startswith("-") else written, is_number=True)
     raise refusal("Only plain numbers, text, dates and booleans can be written as constants.")
 
 
@@ -87,10 +87,21 @@ def case(checks: Sequence[tuple[Value, Value]], otherwise: Value) -> Value:
 
     # A row that takes a constant branch adds nobody to the crowd behind the other branches.
     taken = [[mask if mask in result.masks else NULL.sql for result in results] for mask in masks_of(results)]
-    masks = [choose(options) if NULL.sql in options else options[0] for options in taken]
+    # Where those are 0 or NULL, an aggregate leaves the row out anyway.
+    pads = any(not result.masks and result.sql not in ("0", NULL.sql) for result in results) or len(taken) > 1
+    masks = [
+        choose(options) if pads and NULL.sql in options else masks_of(results)[n] for n, options in enumerate(taken)
+    ]
     value = merged(choose([result.sql for result in results]), results)
     decided = merged(value.sql, [value, *tests])
-    return replace(value, masks=unique(masks_of(tests), masks), tables=decided.tables, id=common_id(results))
+    return Value(
+        value.sql,
+        unique(masks_of(tests), masks),
+        value.origins,
+        decided.tables,
+        common_id(results),
+        is_number=_are_numbers(results),
+    )
 
 
 def operator(kind: str, values: list[Value]) -> Value:
@@ -125,6 +136,8 @@ def function(name: str, values: list[Value], labels: list[str]) -> Value:
     value = computed(sql, values)
     if name in vocabulary.TESTS_OF_TEXT:
         return answer_to(sql, values)
+    if name in ("+", "-", "*", "/"):
+        return replace(value, is_number=_are_numbers(values))
     if name == "unnest":
         return replace(value, tables=value.tables | {"a list"})
     return series(value) if name in vocabulary.TABLE_FUNCTIONS else value
@@ -134,6 +147,10 @@ def series(bounds: Value) -> Value:
     if AMOUNT in bounds.origins:  # counting its rows would give the amount, and counts are exempt
         raise refusal("A series cannot be made from the amounts of single orders or customers.")
     return replace(bounds, origins=bounds.origins | {SERIES})
+
+
+def _are_numbers(values: Sequence[Value]) -> bool:
+    return all(value.is_number or value == NULL for value in values)
 
 
 def _accessor(kind: str, first: Value, others: list[Value]) -> str:

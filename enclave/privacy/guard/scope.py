@@ -4,6 +4,7 @@ import difflib
 import itertools
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from enclave.errors import EnclaveError
 from enclave.privacy.guard.grouping import Grouping
@@ -11,6 +12,14 @@ from enclave.privacy.guard.relations import Column, Query, Table
 from enclave.privacy.guard.values import Link, Masks, Value
 from enclave.privacy.sql.tree import Node, fold, refusal
 from enclave.store import Reader
+
+
+class Stored(NamedTuple):
+    """A relation of the store: its columns in use, the names of all that an agent may use, and those of the rest."""
+
+    query: Query
+    offered: tuple[str, ...]
+    withheld: frozenset[str] = frozenset()
 
 
 @dataclass
@@ -23,8 +32,13 @@ class Job:
     compile: "Callable[[Node, Context], Query]"
     # Runs a query, and returns its rows or None if any is hidden.
     rows_if_all_shown: Callable[[Query], list[tuple[object, ...]] | None]
-    relations: dict[str, tuple[Query, frozenset[str]]] = field(default_factory=dict)
+    # The column names that the statement mentions, or None if it may mean them all. The rest need no compiling.
+    mentioned: frozenset[str] | None
+    relations: dict[str, Stored] = field(default_factory=dict)
     _numbers: Iterator[int] = field(default_factory=itertools.count)
+
+    def mentions(self, column: str) -> bool:
+        return self.mentioned is None or fold(column) in self.mentioned
 
     def alias(self) -> str:
         if (number := next(self._numbers)) > 2000:
@@ -112,11 +126,10 @@ class Rows:
     def unknown(self, path: list[str]) -> EnclaveError:
         if len(path) == 1 and self.called(path[0]):
             return refusal(f"{path[0]} is a whole row. Name the columns that you want.")
-        names = [column.name for column in self.columns]
+        names = [name for table in self.tables for name in table.column_names]
         hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(path[-1][:100], names, n=1))
         known = "".join(
-            f" The columns of {table.name or 'the subquery'}: {', '.join(column.name for column in table.columns)}."
-            for table in self.tables
+            f" The columns of {table.name or 'the subquery'}: {', '.join(table.column_names)}." for table in self.tables
         )
         quotes = "" if hint or len(path) > 1 else " Text goes in 'single quotes'."
         return EnclaveError(f"There is no column {'.'.join(path)[:80]}.{hint}{quotes}{known}")

@@ -42,7 +42,7 @@ class Item:
 def items_of(nodes: list[Node], rows: Rows) -> list[Item]:
     items: list[Item] = []
     for node in nodes:
-        if node["class"] == "STAR":
+        if node["class"] == "STAR" and not node["columns"]:
             items += starred(node, rows)
         else:
             items.append(Item(node["alias"] or _default_name(node, rows), node, aliases_of(items)))

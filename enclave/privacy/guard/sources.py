@@ -3,17 +3,14 @@
 from dataclasses import replace
 
 from enclave.errors import EnclaveError
-from enclave.privacy import exposure
 from enclave.privacy.guard import scalars
 from enclave.privacy.guard.expressions import expression
 from enclave.privacy.guard.pivots import pivoted
 from enclave.privacy.guard.relations import Column, Query, Table
-from enclave.privacy.guard.scope import Context, Job, Rows, Scope
+from enclave.privacy.guard.scope import Context, Rows, Scope
+from enclave.privacy.guard.store_tables import relation
 from enclave.privacy.guard.subqueries import matches
 from enclave.privacy.guard.values import (
-    AMOUNT,
-    CATALOGUE,
-    DATE,
     Link,
     Value,
     computed,
@@ -23,7 +20,6 @@ from enclave.privacy.guard.values import (
     unique,
 )
 from enclave.privacy.sql.tree import Node, arguments, fold, refusal
-from enclave.store import columns, masks, quote
 
 _JOINS = {"INNER": "", "LEFT": "LEFT ", "RIGHT": "RIGHT ", "FULL": "FULL ", "OUTER": "FULL "}
 _SIEVES = ("SEMI", "ANTI")
@@ -110,42 +106,10 @@ def _named(node: Node, context: Context) -> Table:
     name, alias = node["table_name"], context.job.alias()
     if step := context.steps.get(fold(name)):
         return step.query.table(alias, step.alias).called(node["alias"] or name, node["column_name_alias"])
-    query, withheld = _relation(fold(name), context.job)
-    if withheld and node["column_name_alias"]:
+    table = relation(fold(name), alias, context.job)
+    if table.withheld and node["column_name_alias"]:
         raise refusal(f"The columns of {name} cannot be renamed by position. Use AS.")
-    return replace(query.table(alias), withheld=withheld).called(node["alias"] or name, node["column_name_alias"])
-
-
-def _relation(name: str, job: Job) -> tuple[Query, frozenset[str]]:
-    if name not in job.relations:
-        job.relations[name] = _private(name, job) if name in exposure.PRIVATE else (_catalogue(name), frozenset())
-    return job.relations[name]
-
-
-def _catalogue(name: str) -> Query:
-    names, source = exposure.CATALOGUE[name]
-    return Query(tuple(Column(n, Value(n, origins=frozenset({CATALOGUE}))) for n in names.split()), f" FROM ({source})")
-
-
-def _private(name: columns.Relation, job: Job) -> tuple[Query, frozenset[str]]:
-    mask = masks.quickest(job.db) if name == "orders" else masks.bit("customer_id")
-    known = columns.columns(job.db, name)
-    shared = []
-    for column in known:
-        if column.shared:
-            sql = exposure.product_name(job.db) if (name, column.name) == ("orders", "product") else quote(column.name)
-            value = Value(sql, (mask,), _origins(column), is_number=exposure.is_number(column.type))
-            shared.append(Column(column.name, replace(value, id=column.name) if column.role == "id" else value))
-    withheld = frozenset(fold(column.name) for column in known if not column.shared)
-    return Query(tuple(shared), f" FROM main.{name}", (mask,), personal=True), withheld
-
-
-def _origins(column: columns.Column) -> frozenset[str]:
-    if column.role == "id":
-        return frozenset()
-    if column.type == "DATE":
-        return frozenset({DATE})
-    return frozenset({column.name if column.role == "standard" and column.type == "VARCHAR" else AMOUNT})
+    return table.called(node["alias"] or name, node["column_name_alias"])
 
 
 def _derived(node: Node, context: Context) -> Query:

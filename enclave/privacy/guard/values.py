@@ -10,6 +10,7 @@ from enclave.privacy.sql.tree import refusal
 AMOUNT = "an amount"  # of one line, order or customer
 TOTAL = "a total"  # of a group
 DATE = "a date"
+TEXT = "free text"  # which may be particular to one line, as "Mug for Anna" is
 CATALOGUE = "the catalogue"
 SERIES = "a series"
 
@@ -45,7 +46,7 @@ class Value:
     @property
     def is_label(self) -> bool:
         """One date, dimension or catalogue entry, which many rows share: picking it picks no particular row."""
-        return len(self.origins) == 1 and not self.origins & {AMOUNT, TOTAL, SERIES}
+        return len(self.origins) == 1 and not self.origins & {AMOUNT, TOTAL, TEXT, SERIES}
 
 
 def require_short(*sql: str) -> None:

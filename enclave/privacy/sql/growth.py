@@ -18,6 +18,8 @@ _CELL = 40
 _HEAVIEST = 50_000
 
 _JOINING = {"||", "concat", "list_concat", "list_value", "row", "struct_pack", "strftime"}
+_GROWING = _JOINING | {"repeat", "lpad", "rpad", "format", "printf", "range", "generate_series", "concat_ws"}
+_GROWING |= {"replace", "regexp_replace", "array_to_string", "list_transform", "list_apply"}
 # Macros that repeat their arguments.
 _REPEATING = {"nullif", "split_part", "array_to_string", "wavg", "weighted_avg"}
 _SHORT_RESULT = vocabulary.MATHS - {"greatest", "least", "add"} | vocabulary.TESTS_OF_TEXT | {"len", "length"}
@@ -27,8 +29,10 @@ _TOO_LARGE = "The query would build an enormous text, list or expression. Write 
 
 def check(query: Node, any_series: bool = False) -> None:
     """`any_series` is for a caller that limits the length of series while they run."""
-    _Sizes(any_series).of_query(query, {}, _CELL)
-    for node in walk(query):
+    nodes = list(walk(query))
+    if any(node.get("function_name") in _GROWING for node in nodes):
+        _Sizes(any_series).of_query(query, {}, _CELL)
+    for node in nodes:
         if "select_list" in node:
             weights: dict[str, int] = {}
             for item in node["select_list"]:

@@ -23,6 +23,7 @@ TOO_DEEP = "The query is nested too deeply. Flatten it, for example with IN (...
 UNLISTED = "\x01"
 
 _LARGEST_TREE = 4_000_000
+_NAMES = frozenset({"qualified_name", "column_names", "literal"})
 _WORD = re.compile(rb"\w+|.", re.DOTALL)
 _AFTER_PIVOT_COLUMN = {",", ")", ";", "", "using", "group", "order", "limit"}
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
@@ -109,15 +110,18 @@ def text(value: str) -> str:
     return "'" + value.replace("'", "''") + "'"
 
 
-def parts(node: Node) -> Iterator[Node]:
+def parts(node: Node) -> list[Node]:
     """The nodes directly inside a node."""
-    pending = [value for value in reversed(node.values()) if isinstance(value, dict | list)]
-    while pending:
-        value = pending.pop()
-        if isinstance(value, dict):
-            yield value
-        elif isinstance(value, list):
-            pending.extend(reversed(value))
+    found = []
+    for key, value in node.items():
+        if not value or key in _NAMES:
+            continue
+        if type(value) is dict:
+            found.append(value)
+        elif type(value) is list:
+            rows = value if type(value[0]) is list else [value]  # VALUES and grouping sets are lists of lists
+            found += [item for row in rows for item in row if type(item) is dict]
+    return found
 
 
 def walk(node: Node, enter: Callable[[Node], bool] = lambda _: True) -> Iterator[Node]:
