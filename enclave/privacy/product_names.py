@@ -20,6 +20,6 @@ def withheld(db: Reader, most: int) -> list[WithheldName]:
     return db.records(WithheldName, sql, [most])
 
 
-def set_withheld(db: Writer, product_ids: list[str], is_withheld: bool) -> None:
-    db.execute("UPDATE product_records SET name_private = ? WHERE list_contains(?, product_id)", [is_withheld, product_ids])
-    db.announce(Topic.PRODUCTS, Topic.SETTINGS)
+def set_withheld(db: Writer, product_id: str, is_withheld: bool) -> None:
+    db.execute("UPDATE product_records SET name_private = ? WHERE product_id = ?", [is_withheld, product_id])
+    db.announce(Topic.PRODUCTS)

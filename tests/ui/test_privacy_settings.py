@@ -1,0 +1,65 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from enclave.privacy.limits import Limits
+from enclave.store import Topic
+
+
+@pytest.fixture
+def page(app):
+    with app.store.write() as db:
+        db.execute("""ALTER TABLE orders ADD COLUMN "Gift <b>& note" VARCHAR DEFAULT 'wrapped'""")
+        db.insert("product_records", product_id="MUG-1", name="Mug for Anna", name_private=True)
+        db.announce(Topic.ORDERS)
+    app.context.settings_wanted.emit("Privacy")
+    app.sees("rows shown, 0 hidden")
+    return app
+
+
+def enter(app, name, text):
+    app.until(app.find(name).isEnabled)
+    app.qtbot.keyClick(app.type(name, text), Qt.Key.Key_Return)
+
+
+def test_the_limits_are_saved_and_bind_the_next_reply(page):
+    for name, text in [
+        ("Rows in a reply", "2"),
+        ("Size of a reply", "900"),
+        ("Daily budget", "50"),
+        ("Smallest group", "2"),
+    ]:
+        enter(page, name, text)
+    wanted = Limits(max_rows=2, max_bytes=900, daily_bytes=50_000, group_size=2)
+    page.until(lambda: page.rows("SELECT body FROM documents WHERE key = 'privacy'") == [(wanted.model_dump_json(),)])
+    page.sees("2 rows shown")
+    page.sees("one customer's order")
+    assert len(page.call("run_sql", sql="SELECT name FROM products")["rows"]) == 2
+
+
+def test_a_column_can_be_shared_and_made_private(page):
+    sql = 'SELECT "Gift <b>& note", count(*) FROM orders GROUP BY 1'
+    assert page.call("run_sql", sql=sql)["code"] == "refused"
+    page.click("Share orders.Gift <b>& note")
+    page.click("Share orders.category")
+    page.sees("Not answered")
+    assert "category is private" in page.find("The reply").toPlainText()
+    assert page.call("run_sql", sql=sql)["rows"][0][0] == "wrapped"
+
+
+def test_a_withheld_name_can_be_shared(page):
+    def name():
+        return page.call("run_sql", sql="SELECT name FROM products WHERE product_id = 'MUG-1'")["rows"]
+
+    assert name() == [["MUG-1"]]
+    page.click("Share the name Mug for Anna")
+    page.until(lambda: page.rows("FROM product_records WHERE name_private") == [])
+    assert name() == [["Mug for Anna"]]
+
+
+def test_the_preview_is_the_agents_exact_reply_and_is_not_logged(page):
+    sql = "SELECT count(*) AS lines FROM orders"
+    enter(page, "SQL to try", sql)
+    page.sees("1 row shown")
+    assert page.rows("FROM calls") == []
+    page.call("run_sql", sql=sql)
+    assert page.rows("SELECT reply FROM calls") == [(page.find("The reply").toPlainText(),)]
