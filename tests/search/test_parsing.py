@@ -67,6 +67,7 @@ def lines(text):
     belt, anything above $50 blows the budget
     belt, I don't mind paying up to $50
     belt, I only have 50
+    belt, I'd flinch at anything dearer than $50
     belt, keep it to 50
     belt under $60, actually under $50
 """)
@@ -99,6 +100,8 @@ def test_a_budget(words):
     belt, nothing below four stars => belt | rated at least 4
     belt delivered within a week => belt | arrives in up to 7 days
     monitor, at least 25 inches => monitor | at least 25 inches
+    belt under $50 no buckle => belt | up to $50 | no buckle
+    I need a belt, I'd like to spend over $20 => belt | at least $20
     belt with no snap under $50 => belt | no snap | up to $50
     belt with no snap over $50 => belt | no snap | at least $50
 """)
@@ -148,6 +151,7 @@ def test_other_limits(words, labels):
     leather belt, snap: no
     leather belt. If it has a snap, I don't want it
     snap leather belt, no snap
+    leather belt, not if it has a snap
     leather belt, I do not, under any circumstances, want a snap
 """)
 def test_a_refusal(words):
@@ -247,6 +251,7 @@ def test_orderings_and_no_preference(words, labels):
     ceramic coffee mug => material: ceramic | coffee | mug
     mug or cap => mug or cap
     blak lether blet undr 50 => color: black | material: leather | belt | up to $50
+    the rod to this has been long, but I need a mug => mug
     tshirt => t | shirt
     note book => notebook
     CAFE CREME => cafe | creme

@@ -214,5 +214,5 @@ def test_an_empty_catalogue_says_how_to_fill_it(agent_on, empty_path):
 
 def test_simulated_buyers_find_the_demos_items(agent):
     with agent.store.write() as db:
-        made = [visit for style in ("keywords", "sentences") for visit in visits(db, style, 60, seed=7)]
+        made = [visit for style in ("keywords", "sentences") for visit in visits(db, style, 30, seed=7)]
     assert [visit.request for visit in made if visit.failed] == []

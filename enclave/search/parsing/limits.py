@@ -113,6 +113,13 @@ def _take(sentence: Sentence, quantity: _Quantity) -> str | None:
         start, kept, denied = _denial(sentence, start, side)
         if too_far := pattern(_TOO_FAR).match(text, end) or (side == "more" and _remark(sentence, start, end)):
             end, denied = too_far.end(), True
+        elif (
+            side == "more"
+            and not denied
+            and quantity.attribute == PRICE
+            and (opening := _objection(sentence, start, end))
+        ):
+            start, denied = opening.start(), True
         side = "high" if (side == "less") != denied else "low"
     lead_in = pattern(_LEAD_INS.get(quantity.attribute, "$")).search(text, 0, start)
     sentence.cut(lead_in.start() if lead_in else start, end, kept)
@@ -128,6 +135,25 @@ def _remark(sentence: Sentence, start: int, end: int) -> re.Match[str] | None:
     first = next(iter(rest[0].split()), "and")
     is_verb = first in words("auxiliaries") or (not is_filler(first) and not sentence.is_goods(first))
     return rest if opening["condition"] or is_verb else None
+
+
+def _objection(sentence: Sentence, start: int, end: int) -> re.Match[str] | None:
+    """The start of "I'd balk at anything over $50". Few people go out of their way to ask for a higher price."""
+    opening = pattern("(?: (?!(?:and|but) )[^,; ]+)* ?$").search(sentence.text, 0, start)
+    if not opening or pattern("<approval> ").search(f"{opening[0]} "):
+        return None
+    content = [word for word in opening[0].split() if not is_filler(word)]
+    is_sentence = not words("pronouns", "possessives").isdisjoint(opening[0].split()) or not all(
+        map(sentence.is_goods, content)
+    )
+    elsewhere = f"{sentence.text[: opening.start()]} {sentence.text[end:]}".split()
+    is_apart = sentence.narrows or any(map(sentence.is_goods, elsewhere))
+    is_denied = pattern(" <denial> ").search(f"{opening[0]} ")
+    return (
+        opening
+        if content and is_sentence and is_apart and not is_denied and not any(map(sentence.is_value, content))
+        else None
+    )
 
 
 def _bounds(figures: tuple[Decimal, ...], side: str) -> dict[str, Decimal]:

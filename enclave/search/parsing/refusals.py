@@ -6,7 +6,7 @@ from itertools import dropwhile, takewhile
 from enclave.search.catalogue import Catalogue, common
 from enclave.search.criteria import Refusal
 from enclave.search.matching import with_most
-from enclave.search.parsing.english import GRAMMAR, POSSESSIVES, PRONOUNS, pattern
+from enclave.search.parsing.english import GRAMMAR, POSSESSIVES, PRONOUNS, pattern, words
 from enclave.search.parsing.scope import CUE, Span, names_goods, thing_at, things_after, things_before, value_length
 from enclave.search.parsing.sentence import BREAKS, CLAUSE_ENDS, STOP, Sentence, is_filler, joined, spoken
 from enclave.search.words import key
@@ -52,7 +52,7 @@ def _read_denial(sentence: Sentence, cue: re.Match[str]) -> None:
     elif not _refuse_after(sentence, before, cue[0], after):
         if cue[0] in ("no", "not") and set(after[:1]) <= set(BREAKS):
             _refuse_before(sentence, before, after, is_verdict=True)
-        elif pattern("<negated_verb>|<dislike>").fullmatch(cue[0]):
+        elif cue[0] not in words("denials"):
             _refuse_before(sentence, before, after, is_verdict=False)
         else:
             # Filler can be refused too, where titles have it: "no money box".

@@ -24,6 +24,7 @@ class Term:
     follows_or: bool = False
     # A word that may be filler, or a count: "3 monitors" are not found by their 3.
     in_passing: bool = False
+    is_mended: bool = False
 
 
 @dataclass(eq=False)
@@ -52,6 +53,7 @@ def runs_of(sentence: Sentence) -> list[Run]:
         if term is None:
             lead.append(tokens[place])
         elif key(term.text) not in refused:
+            term.is_mended = term.text in sentence.corrections.values()
             term.follows_or = "or" in lead or (lead == ["/"] and not term.text[0].isdigit())
             if not runs or runs[-1].clause is not clause or not _JOINERS.issuperset(lead):
                 runs.append(_open_run(runs[-1] if runs and runs[-1].clause is clause else None, clause, lead))
