@@ -8,7 +8,8 @@ from typing import TypeVar
 from enclave.board.cards import NOUNS, Definition
 from enclave.errors import EnclaveError
 from enclave.privacy import safe_sql
-from enclave.store import Reader
+from enclave.store import Reader, quote
+from enclave.store import columns as store_columns
 
 MOST_COLUMNS = 60
 
@@ -24,11 +25,33 @@ class Column:
     numeric: bool
 
 
+def lay_orders(db: Reader, where: str = "") -> None:
+    """Puts a TEMP view over `orders`, for this cursor alone: filtered, and without Enclave's own column.
+
+    Inside the filter, `orders` still means every order.
+    """
+    names = ", ".join(quote(column.name) for column in store_columns.columns(db, "orders"))
+    store = quote(db.value("SELECT current_database()"))
+    db.cursor.execute(f"""
+        CREATE OR REPLACE TEMP VIEW orders AS
+        WITH orders AS NOT MATERIALIZED (SELECT {names} FROM {store}.main.orders)
+        SELECT * FROM orders WHERE {safe_sql.safe_condition(db, where) if where else "true"}
+    """)
+
+
 def columns(db: Reader, sql: str) -> list[Column]:
-    found = [Column(name, sql_type, bool(_NUMERIC.fullmatch(sql_type))) for name, sql_type in safe_sql.bind(db, sql)]
+    """On a cursor of its own, so that neither the view nor an error touches the caller's transaction."""
+    with db.cursor.cursor() as cursor:
+        lay_orders(apart := Reader(cursor))
+        bound = safe_sql.bind(apart, sql)
+    found = [Column(name, sql_type, bool(_NUMERIC.fullmatch(sql_type))) for name, sql_type in bound]
     if len(found) > MOST_COLUMNS:
         raise EnclaveError(f"The query returns {len(found)} columns, and a card shows at most {MOST_COLUMNS}.")
     return found
+
+
+def check_filter(db: Reader, where: str) -> None:
+    columns(db, f"SELECT 1 FROM orders WHERE {safe_sql.safe_condition(db, where)}")
 
 
 def require_complete(card: Definition) -> None:

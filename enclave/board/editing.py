@@ -6,7 +6,6 @@ from enclave.board import binding, boards
 from enclave.board.cards import FIELDS, MOST_CARDS, NOUNS, SPANS, TEXTS, Card, Content, Kind, checked
 from enclave.callers import Caller
 from enclave.errors import EnclaveError
-from enclave.privacy import safe_sql
 from enclave.store import Reader, Writer
 
 # A change to any other field needs no query, so it works on a card that does not fit this shop too.
@@ -59,12 +58,8 @@ def set_filter(db: Writer, caller: Caller, where: str) -> None:
     agent = caller.name if where.strip() and caller.way != "operator" else None
     filtered = checked(Content, cards=content.cards, filter=where, filter_agent=agent)
     if filtered.filter:
-        check_filter(db, filtered.filter)
+        binding.check_filter(db, filtered.filter)
     boards.record(db, caller, "set the filter" if filtered.filter else "clear the filter", filtered)
-
-
-def check_filter(db: Reader, where: str) -> None:
-    safe_sql.bind(db, f"SELECT 1 FROM orders WHERE {safe_sql.safe_condition(db, where)}")
 
 
 def _revised(db: Reader, caller: Caller, before: Card, fields: Mapping[str, object]) -> Card:

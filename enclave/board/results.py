@@ -15,7 +15,7 @@ from enclave.board.binding import Column
 from enclave.errors import EnclaveError
 from enclave.privacy import safe_sql
 from enclave.privacy.sql import tree
-from enclave.store import Reader, quote
+from enclave.store import Reader
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -43,8 +43,7 @@ def run(db: Reader, sql: str, where: str, most_rows: int) -> Result:
     columns = binding.columns(db, sql)
     cells = ", ".join(f"{_readable(f'#{place}', column)} AS c{place}" for place, column in enumerate(columns, 1))
     try:
-        if where:
-            _narrow_orders(db, where)
+        binding.lay_orders(db, where)
         with safe_sql.time_limit(db, safe_sql.TIME_LIMIT_SECONDS):
             table = db.arrow(f"SELECT {cells} FROM ({safe_sql.safe_select(db, sql)}) LIMIT {most_rows + 1}")
     except duckdb.OutOfMemoryException:
@@ -65,16 +64,6 @@ def for_export(db: Reader, sql: str, where: str) -> Result:
 def reads_orders(sql: str) -> bool:
     tables = (node for node in tree.walk(tree.parse(sql)) if node.get("type") == "BASE_TABLE")
     return any(tree.fold(table["table_name"]) == "orders" for table in tables)
-
-
-def _narrow_orders(db: Reader, where: str) -> None:
-    """A TEMP view hides the table from this cursor alone. Inside the filter, `orders` still means every order."""
-    condition, store = safe_sql.safe_condition(db, where), quote(db.value("SELECT current_database()"))
-    db.cursor.execute(f"""
-        CREATE OR REPLACE TEMP VIEW orders AS
-        WITH orders AS NOT MATERIALIZED (SELECT * FROM {store}.main.orders)
-        SELECT * FROM orders WHERE {condition}
-    """)
 
 
 def _readable(cell: str, column: Column) -> str:

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from enclave.board import binding, boards, editing
+from enclave.board import binding, boards
 from enclave.board.boards import Board
 from enclave.board.cards import MOST_CARDS, NOUNS, TEXTS, Card, Condition, Content, Definition, Title, misfit
 from enclave.callers import OPERATOR
@@ -86,11 +86,7 @@ def read_link(link: str) -> SharedBoard:
 
 def fit(db: Reader, shared: SharedBoard) -> Fit:
     """Passes each query through the guard and binds it. None is run."""
-
-    def card_problem(card: Definition) -> str | None:
-        return _problem(db, lambda apart: card.kind == "note" or binding.fitted(card, binding.columns(apart, card.sql)))
-
-    return Fit(_filter_problem(db, shared), list(map(card_problem, shared.cards)))
+    return Fit(_filter_problem(db, shared), [_card_problem(db, card) for card in shared.cards])
 
 
 def add(db: Writer, shared: SharedBoard) -> None:
@@ -145,14 +141,16 @@ def _bare(card: Definition) -> Definition:
 
 
 def _filter_problem(db: Reader, shared: SharedBoard) -> str | None:
-    return _problem(db, lambda apart: editing.check_filter(apart, shared.filter)) if shared.filter else None
+    return _problem(lambda: binding.check_filter(db, shared.filter)) if shared.filter else None
 
 
-def _problem(db: Reader, check: Callable[[Reader], object]) -> str | None:
-    """On a cursor of its own, since a query that does not bind ends its transaction."""
-    with db.cursor.cursor() as apart:
-        try:
-            check(Reader(apart))
-        except EnclaveError as error:
-            return error.message
+def _card_problem(db: Reader, card: Definition) -> str | None:
+    return None if card.kind == "note" else _problem(lambda: binding.fitted(card, binding.columns(db, card.sql)))
+
+
+def _problem(check: Callable[[], object]) -> str | None:
+    try:
+        check()
+    except EnclaveError as error:
+        return error.message
     return None

@@ -44,6 +44,11 @@ def test_the_filter_narrows_one_card_and_no_other_reader(draw, shop):
         assert other.value(TOTAL) == 200
 
 
+def test_enclaves_own_column_is_on_no_card(draw):
+    table = draw("table", "SELECT * FROM orders")["table"]
+    assert (table["columns"][-1]["name"], len(table["rows"][0])) == ("cost", len(table["columns"]))
+
+
 def test_a_filter_may_itself_read_orders(draw):
     assert draw("kpi", TOTAL, "order_date >= (SELECT max(order_date) - 1 FROM orders)")["kpi"]["value"] == 60
 

@@ -1,6 +1,7 @@
 import base64
 import json
 import zlib
+from pathlib import Path
 
 import pytest
 
@@ -52,6 +53,13 @@ def test_a_link_and_a_file_carry_the_same_definitions_and_no_results(agent, tmp_
 def test_a_bad_link_is_refused_with_its_cause(link, said):
     with pytest.raises(EnclaveError, match=said):
         sharing.read_link(link)
+
+
+def test_the_manuals_example_opens_and_fits(agent):
+    manual = (Path(__file__).parents[2] / "docs" / "boards.md").read_text(encoding="utf-8")
+    shared = sharing.read_link(link_to(manual.split("```json")[1].split("```")[0].encode()))
+    with agent.store.read() as db:
+        assert sharing.fit(db, shared) == sharing.Fit(None, [None, None])
 
 
 def test_a_shared_board_passes_the_guard_like_any_other(agent):
