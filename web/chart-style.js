@@ -43,7 +43,14 @@ export function styled(chart, element, size, title = undefined) {
       top: 18,
       textStyle: { color: colour("text"), fontWeight: 600, width: size.width - 2 * margin, overflow: "truncate" },
     },
-    grid: { left: margin, right: margin + 6, top, bottom, outerBoundsMode: "same", outerBoundsContain: "all" },
+    grid: {
+      left: margin,
+      right: margin + (["day", "week"].includes(chart.grain) ? 26 : 6),
+      top,
+      bottom,
+      outerBoundsMode: "same",
+      outerBoundsContain: "all",
+    },
     legend: {
       show: hasLegend,
       padding: [2, 0],

@@ -37,8 +37,8 @@ def draw(db: Reader, card: Definition, where: str) -> Drawing:
     card = binding.fitted(card, result.columns)
     remarks = []
     if result.cut:
-        shown = "row is" if limit == 1 else f"{limit:,} rows are"
-        remarks.append(f"Only the first {shown} shown. An export has them all.")
+        shown = "row" if limit == 1 else f"{limit:,} rows"
+        remarks.append(f"The first {shown}. An export has them all.")
     if where and not results.reads_orders(card.sql):
         remarks.append("Not filtered, as it does not read orders.")
     if not result.table.num_rows:

@@ -133,6 +133,7 @@ def test_the_operator_makes_and_edits_cards_by_hand(app):
     write(app, "sql", "SELECT name FROM customers WHERE name = 'Bo Reed'")
     pick(app, "look", "Table")
     app.page_sees("Bo Reed", ".preview td")
+    assert "Split by" not in app.page_text("#analytics dialog")
     app.page_click("dialog .primary")
     app.page_sees("needs a title", "dialog [role=alert]")
     write(app, "title", "About Bo")
@@ -155,6 +156,17 @@ def test_the_operator_makes_and_edits_cards_by_hand(app):
     assert app.call("read_dashboard")["filter"] == "region = '<withheld>'"
     app.page_click(".filter button", "Clear")
     app.page_sees("North 4", card("c1"))
+
+
+def test_an_unfinished_card_waits_while_another_view_is_open(app):
+    app.page_click("#analytics button", "Add card")
+    app.page_click(".modes label", "Note")
+    write(app, "markdown", "Half a thought")
+    app.call("open_view", view="overview")
+    holds(app, "document.querySelector('#analytics').hidden && !document.querySelector(':modal')")
+    app.click("Analytics")
+    submit(app)
+    app.page_sees("Half a thought", card("c1"))
 
 
 def test_cards_are_arranged_by_mouse_and_keyboard_with_undo_and_redo(app):
