@@ -45,7 +45,9 @@ def alternatives(db: Reader, item: Item) -> list[Alternative]:
     catalogue, rules = search.load_catalogue(db), db.load(Rules)
     refusals = [each for each in of_kind(Refusal, db.load(Search).criteria) if not each.rules_out(item)]
     likeness = _likeness(catalogue, item)
-    least = _ALIKE_ENOUGH * max(likeness.values(), default=0)
+    # The item's own sizes and colours are so alike that nothing else would come near them.
+    others = (alike for place, alike in likeness.items() if _model(catalogue.items[place]) != _model(item))
+    least = _ALIKE_ENOUGH * max(others, default=0)
     found = []
     for place, alike in likeness.items():
         other = catalogue.items[place]
@@ -80,6 +82,11 @@ def _likeness(catalogue: Catalogue, item: Item) -> dict[int, float]:
                 if f" {word} " in catalogue.items[place].title:
                     likeness[place] = likeness.get(place, 0) + weight
     return likeness
+
+
+def _model(item: Item) -> str:
+    """A variant is named like "Tee - Red / S"."""
+    return item.name.partition(" - ")[0]
 
 
 def _given_up(catalogue: Catalogue, item: Item, other: Item) -> Iterator[str]:

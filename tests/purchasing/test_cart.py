@@ -143,3 +143,11 @@ def test_alternatives_keep_to_the_rules_and_to_what_the_search_refused(buyer):
     ]
     buyer("search_products", request="a desk, no pine")
     assert buyer("search_alternatives", product_id="DESK-1")["alternatives"] == []
+
+
+def test_an_items_own_sizes_do_not_crowd_out_its_alternatives(buyer):
+    boots = {"Otti Combat Boot - 38": 595, "Otti Combat Boot - 39": 595, "Hill Boot - 38": 200, "Slide Sandal - 38": 90}
+    with buyer.store.write() as db:
+        add_offers(db, [(name, name, "Last", "Shoes", price, 1, 1, {}) for name, price in boots.items()])
+    found = buyer("search_alternatives", product_id="Otti Combat Boot - 38")["alternatives"]
+    assert [each["name"] for each in found] == ["Hill Boot - 38"]
