@@ -1,5 +1,7 @@
 """Works out what each order line is worth and what it cost."""
 
+import re
+
 from enclave import formats
 from enclave.importing import names
 from enclave.importing.findings import Findings, Part
@@ -23,24 +25,43 @@ def worked_out(findings: Findings, part: Part, lines: str, has: set[str]) -> str
     if stated and ("gross_amount" in has or {"quantity", "unit_price"} <= has):
         lines = _checked_against_prices(findings, part, lines)
     by_total = "order_total" in has and not has & {"amount", "gross_amount", "unit_price"}
-    if by_total and not layout.has("quantity"):
-        first = f"position = min(position) OVER ({_ORDER})"
-        lines = staging.amended(lines, amount=f"CASE WHEN {first} THEN max(order_total) OVER ({_ORDER}) ELSE 0 END")
-    else:
-        if not has & {"amount", "gross_amount", "unit_price", "order_total"}:
-            findings.notes.append(f"{part.name} has no prices, so its lines are valued at the products' prices.")
-            lines = staging.amended(lines, unit_price="list_price")
-        free = (
-            "true" if layout.platform and layout.platform.unpriced_is_free else "quantity = 0 OR status = 'cancelled'"
-        )
-        share = f"max(order_total) OVER ({_ORDER}) * quantity / nullif(sum(quantity) OVER ({_ORDER}), 0)"
-        amount = f"coalesce(amount, {_NET}, {share if by_total else 'NULL'}, CASE WHEN {free} THEN 0 END)"
-        lines = staging.amended(lines, amount=amount)
+    if by_total:
+        lines = _with_totals_spread(findings, part, lines)
+    elif not has & {"amount", "gross_amount", "unit_price"}:
+        findings.notes.append(f"{part.name} has no prices, so its lines are valued at the products' prices.")
+        lines = staging.amended(lines, unit_price="list_price")
+    if has & {"tax", "shipping"} and not has & {"gross_amount", "unit_price"}:
+        _warn_of_added_charges(findings, part)
+    free = "true" if layout.platform and layout.platform.unpriced_is_free else "quantity = 0 OR status = 'cancelled'"
+    lines = staging.amended(lines, amount=f"coalesce(amount, {_NET}, CASE WHEN {free} THEN 0 END)")
     if staging.value(f"SELECT 1 FROM {lines} WHERE (abs(amount) < {LARGEST}) IS NOT TRUE LIMIT 1"):
         lines = _without_unvalued(findings, part, lines)
+    if "is_credit" in has:
+        # Some files write a refund as a positive amount, and only its type tells.
+        lines = staging.amended(lines, amount="CASE WHEN is_credit THEN -abs(amount) ELSE amount END")
     if "order_discount" in has and not stated and not by_total:
         lines = _with_order_discounts(findings, lines, "subtotal" in names.key(layout.title("order_total")))
     return _completed(findings, part, lines, has)
+
+
+def _with_totals_spread(findings: Findings, part: Part, lines: str) -> str:
+    """Only the whole order has a value. Its lines share it by their list prices, or else by their quantities."""
+    findings.notes.append(f"{part.name} gives only each order's total, which is spread over the order's lines.")
+    over = f"OVER ({_ORDER})"
+    weight = f"coalesce(nullif(abs(quantity), 0), 1) * if(bool_and(coalesce(list_price, 0) > 0) {over}, list_price, 1)"
+    lines = findings.staging.amended(lines, weight=weight)
+    total = f"max(order_total) {over}"
+    so_far, whole = f"sum(weight) OVER ({_ORDER} ORDER BY position)", f"sum(weight) {over}"
+    share = f"round({total} * {so_far} / {whole}, 4) - round({total} * ({so_far} - weight) / {whole}, 4)"
+    return findings.staging.kept(findings.staging.amended(lines, amount=share))
+
+
+def _warn_of_added_charges(findings: Findings, part: Part) -> None:
+    title = part.layout.title("amount") or part.layout.title("order_total")
+    if re.search("total|gesamt|brutto|ttc", key := names.key(title)) and not re.search("sub|sous|net|ht$", key):
+        findings.notes.append(
+            f"{part.name}: {shown(title)} counts as it stands. If it includes tax or shipping, revenue is too high."
+        )
 
 
 def _without_unvalued(findings: Findings, part: Part, lines: str) -> str:
@@ -69,13 +90,10 @@ def _checked_against_prices(findings: Findings, part: Part, lines: str) -> str:
                 lines = staging.amended(lines, amount=f"CASE WHEN {explained} THEN amount - ({added}) ELSE amount END")
                 break
         if staging.value(f"""
-            SELECT bool_and(alike) AND avg((abs(total - net) < abs(total * stating - net) OR stating = 1)::INT) > 0.9
+            SELECT count(*) > 0 AND avg((alike AND abs(total - net) < abs(total - largest))::INT) > 0.9
             FROM (SELECT min(amount) = max(amount) AS alike, max(amount) AS total, sum({_NET}) AS net,
-                         count(amount) AS stating
-                  FROM {lines} WHERE order_id IS NOT NULL GROUP BY order_id HAVING count(*) > 1 AND bool_or({_DIFFERS})
-                     AND abs(total - net) < abs(total - max({_NET})))
-            HAVING count(*) * 2 > (SELECT count(*) FROM (SELECT 1 FROM {lines} WHERE order_id IS NOT NULL
-                                   GROUP BY order_id HAVING count(*) > 1))
+                         max({_NET}) AS largest
+                  FROM {lines} WHERE order_id IS NOT NULL GROUP BY order_id HAVING count(*) > 1)
         """):
             findings.notes.append(
                 f"{part.name}: {title} is the whole order's total, so each line is worth quantity times price."
@@ -141,7 +159,8 @@ def _is_cost_of_one(findings: Findings, part: Part, lines: str) -> bool:
         return False
     as_piece, as_line, below_price, by_profit = findings.staging.row(f"""
         SELECT count(DISTINCT (product_id, cost)), count(DISTINCT (product_id, round(cost / quantity, 2))),
-               avg((cost < amount / quantity)::INT) FILTER (quantity > 1), avg((abs(amount - cost - profit) < 0.02)::INT)
+               avg((cost < amount / quantity)::INT) FILTER (quantity > 1),
+               avg((abs(amount - cost - profit) < 0.02)::INT)
         FROM {lines} WHERE quantity > 0 AND cost > 0
     """)
     by_values = below_price == 1 if as_piece == as_line else as_piece < as_line and (below_price or 0) > 0.5
@@ -149,6 +168,7 @@ def _is_cost_of_one(findings: Findings, part: Part, lines: str) -> bool:
     if below_price is not None and (of_one or as_piece == as_line):
         meaning, other = ("one piece", "cost") if of_one else ("the whole line", "unit_cost")
         findings.notes.append(
-            f'{part.name}: {shown(title)} is read as the cost of {meaning}. Else: --map "{title}={other}"'
+            f"{part.name}: {shown(title)} is read as the cost of {meaning}. "
+            f'If that is wrong, use --map "{title}={other}".'
         )
     return bool(of_one)

@@ -11,7 +11,7 @@ from enclave import clock, formats
 from enclave.importing import identities, items
 from enclave.importing.findings import Findings, Part
 from enclave.importing.items import Cells, Item
-from enclave.importing.layouts import PRICE_LIST
+from enclave.importing.kinds import PRICE_LIST
 from enclave.importing.problems import BadRow, shown
 from enclave.store import Reader
 

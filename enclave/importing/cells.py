@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from datetime import date
 
 import pyarrow as pa
 
-from enclave.importing import currencies, dates, extras, loading, names, numbers, spellings, statuses
+from enclave.importing import currencies, dates, doubts, extras, loading, names, numbers, spellings, statuses
 from enclave.importing.choices import Choices, DateOrder, DecimalMark, Unsettled
 from enclave.importing.fields import FIELDS, KEEP
 from enclave.importing.findings import EXTRA, Findings, Part
@@ -18,16 +17,6 @@ from enclave.importing.problems import shown
 from enclave.importing.spellings import DateColumn, NumberColumn
 from enclave.importing.staging import selected
 from enclave.importing.tables import STORED_NUMBER, literal
-
-_PARSERS: dict[str, Callable[[str], Number | None]] = {
-    "money": numbers.parse,
-    "count": numbers.parse,
-    "rate": numbers.parse,
-    "days": numbers.parse_days,
-    "pack": numbers.parse_pack,
-}
-_NO_VALUE = ("na", "none", "null", "n/a", "nil", "--", "–", "—", "#n/a", "k.a.")
-_MOST_STATUSES = 100
 
 
 def convert(findings: Findings, layout: Layout, loaded: Loaded, remembered: Choices) -> Part:
@@ -41,8 +30,9 @@ class _Conversion:
         self.findings, self.staging, self.choices = findings, findings.staging, findings.choices
         self.layout, self.loaded, self.remembered = layout, loaded, remembered
         self.header = layout.table.header
-        self.blanks = (*_NO_VALUE, *(layout.platform.blanks if layout.platform else ()))
+        self.blanks = (*numbers.NO_VALUE, *(layout.platform.blanks if layout.platform else ()))
         self.rows = self._data_rows()
+        self.layout = doubts.confirmed(findings, layout, self.rows, frozenset(map(names.key, remembered.statuses)))
         self.numbers: dict[int, NumberColumn] = {}
         self.dates: dict[int, DateColumn] = {}
         self.joins: list[str] = []
@@ -77,31 +67,14 @@ class _Conversion:
         return rows
 
     def _survey_fields(self) -> None:
-        for field, indexes in self._of_type(*_PARSERS).items():
+        for field, indexes in self._of_type(*numbers.PARSERS).items():
             kind = FIELDS[field].type
             for index in indexes:
-                self.numbers[index] = spellings.survey_numbers(self.staging, self.rows, f"c{index}", _PARSERS[kind])
-            parsed = self.numbers[indexes[0]].parsed
-            if FIELDS[field].tentative and any(not n and text.lower() not in self.blanks for text, n in parsed.items()):
-                self._drop_guess(field)
+                self.numbers[index] = spellings.survey_numbers(
+                    self.staging, self.rows, f"c{index}", numbers.PARSERS[kind]
+                )
         for index, *_ in self._of_type("date").values():
             self.dates[index] = spellings.survey_dates(self.staging, self.rows, f"c{index}")
-        for field, (index, *_) in self._of_type("status").items():
-            words = self._distinct(index, _MOST_STATUSES + 1)
-            known = any(self.choices.statuses.get(word) or statuses.meaning(word) for word in words)
-            if len(words) > _MOST_STATUSES or (words and not known):
-                self.findings.notes.append(
-                    f"{self._place(index)}: {shown(words[0])} is no status that Enclave knows, so the column does not "
-                    "decide which orders count. Say what a word means with --status WORD=cancelled."
-                )
-                self.layout = replace(self.layout, chosen=self.layout.chosen - {field})
-                self._drop_guess(field)
-
-    def _drop_guess(self, field: str) -> None:
-        if field not in self.layout.chosen and not (self.layout.platform and FIELDS[field].type == "money"):
-            for index in self.layout.columns[field]:
-                self.numbers.pop(index, None)
-            self.layout = replace(self.layout, columns={f: at for f, at in self.layout.columns.items() if f != field})
 
     def _kept_columns(self) -> dict[int, str]:
         noise = self.layout.platform.noise if self.layout.platform else None
@@ -112,11 +85,11 @@ class _Conversion:
             or (field == "variant" and self.layout.kind == "orders")
             if not (noise and re.search(noise, names.key(name)))
         ]  # fmt: skip
-        counts = ", ".join(["0", *(f"count(c{index})" for index in wanted)])
+        counts = (
+            self.staging.row(f"SELECT {', '.join(f'count(c{i})' for i in wanted)} FROM {self.rows}") if wanted else ()
+        )
         kept: dict[int, str] = {}
-        for index, filled in zip(
-            wanted, self.staging.row(f"SELECT {counts} FROM {self.rows} LIMIT 1")[1:] if wanted else (), strict=True
-        ):
+        for index, filled in zip(wanted, counts, strict=True):
             if filled:
                 kept[index] = extras.column_name(self.header[index], kept.values())
         return kept
@@ -142,12 +115,18 @@ class _Conversion:
 
     def _field(self, field: str, indexes: tuple[int, ...]) -> str:
         kind = FIELDS[field].type
-        if kind in _PARSERS:
+        if kind in numbers.PARSERS:
             values = [self._number(index, kind) for index in indexes]
         elif kind == "id":
             values = [self._id(index, field) for index in indexes]
         else:
-            read = {"date": self._date, "status": self._status, "flag": self._flag, "currency": self._currency}
+            read = {
+                "date": self._date,
+                "status": self._status,
+                "flag": self._flag,
+                "currency": self._currency,
+                "credit": self._credit,
+            }
             values = [read.get(kind, self._text)(index) for index in indexes]
         if field == "stock" and self.layout.platform and self.layout.platform.stock_columns:
             return f"list_sum([{', '.join(values)}])"
@@ -178,7 +157,7 @@ class _Conversion:
         if column.plain and mark == "point":
             return f"TRY_CAST({self._text(index)} AS DOUBLE)"
         if column.plain:
-            column = spellings.survey_numbers(self.staging, self.rows, f"c{index}", _PARSERS[kind], each=True)
+            column = spellings.survey_numbers(self.staging, self.rows, f"c{index}", numbers.PARSERS[kind], each=True)
         fitting = {text: number for text, number in column.parsed.items() if number and _fits(number, mark, kind)}
         lookup = self._lookup(f"c{index}", {text: n.read(mark) for text, n in fitting.items()}, pa.float64(),
                               unit=[number.unit for number in fitting.values()])  # fmt: skip
@@ -225,10 +204,13 @@ class _Conversion:
         return f"CASE c{index} {' '.join(cases)} END" if cases else "NULL::VARCHAR"
 
     def _flag(self, index: int) -> str:
-        return f"lower(c{index}) NOT IN ({', '.join(map(literal, (*statuses.NO, *_NO_VALUE)))})"
+        return f"lower(c{index}) NOT IN ({', '.join(map(literal, (*statuses.NO, *numbers.NO_VALUE)))})"
+
+    def _credit(self, index: int) -> str:
+        return f"lower(strip_accents(c{index})) IN ({', '.join(map(literal, statuses.CREDITS))})"
 
     def _currency(self, index: int) -> str:
-        for text in self._distinct(index, _MOST_STATUSES):
+        for text in self._distinct(index):
             if sign := currencies.sign(text):
                 self._saw_currency(sign, index, f"c{index} = {literal(text)}")
             else:
@@ -276,8 +258,10 @@ class _Conversion:
     def _reject(self, index: int, condition: str, fault: Callable[[str], str] | str) -> None:
         self.rows = self.findings.reject(self.loaded, self.rows, condition, self.header[index], f"c{index}", fault)
 
-    def _distinct(self, index: int, limit: int = _MOST_STATUSES) -> list[str]:
-        sql = f"SELECT DISTINCT c{index} FROM {self.rows} WHERE c{index} IS NOT NULL ORDER BY 1 LIMIT {limit}"
+    def _distinct(self, index: int) -> list[str]:
+        sql = (
+            f"SELECT DISTINCT c{index} FROM {self.rows} WHERE c{index} IS NOT NULL ORDER BY 1 LIMIT {doubts.MOST_WORDS}"
+        )
         return self.staging.values(sql)
 
     def _place(self, index: int) -> str:

@@ -10,10 +10,13 @@ from pathlib import Path
 from enclave.errors import EnclaveError
 from enclave.importing import limits
 from enclave.importing.tables import ROWS_SEARCHED, Recogniser, Row, Table, column_names, find_header, literal
+from enclave.store import quote
 
 SEPARATORS = ",;\t|"
 # Python's reader is the careful one. DuckDB's is tried first only where speed matters.
 SCANNED_FROM_BYTES = 4 * 10**6
+# Amazon's tab-separated reports never quote a cell, not even: "Nordic" lamp
+_STARTS_WITH_QUOTED_WORD = re.compile(r'(?<![^\t])"[^"\t]+"[^"\t\r\n][^\t\r\n]*')
 
 
 def read(name: str, path: Path, recognised: Recogniser) -> Table | None:
@@ -63,6 +66,8 @@ def _rows(name: str, path: Path, separator: str) -> Iterator[Row]:
         lines = iter(lambda: file.readline(4 * limits.CELL_CHARACTERS), "")
         padded = re.compile(f'(?<=") +(?={re.escape(separator)} *"|[\r\n]*$)')
         tidy = (padded.sub("", line) if '" ' in line and '"" ' not in line else line for line in lines)
+        if separator == "\t":
+            tidy = (_STARTS_WITH_QUOTED_WORD.sub(lambda cell: quote(cell[0]), line) for line in tidy)
         reader = csv.reader(tidy, delimiter=separator, skipinitialspace=True, strict=True)
         line = 1
         try:

@@ -26,7 +26,7 @@ def as_utf8(name: str, path: Path, spare: Path) -> tuple[Path, str | None]:
         start = file.read(4096)
     stated = next((encoding for mark, encoding in _MARKS if start.startswith(mark)), None) or _unmarked_utf16(start)
     if stated is None and b"\0" in start:
-        raise EnclaveError(f"{name} is not a text file, a workbook or a Parquet file.")
+        raise EnclaveError(f"{name} has NUL bytes: it is damaged, or is not a text file, a workbook or Parquet.")
     sample = None if stated else _first_that_is_not_utf8(path)
     if stated is None and sample is None:
         return path, None

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from enclave.importing import names
 from enclave.store import columns
 
-_TAKEN = columns.IDS | columns.PERSONAL | columns.STANDARD["orders"] | columns.STANDARD["customers"] | {"rowid"}
+_TAKEN = columns.IDS | columns.PERSONAL | columns.STANDARD["orders"] | columns.STANDARD["customers"] | {"id", "rowid"}
 _CODE = re.compile(
     r"(^|_)(id|no|nr|number|nummer|numero|code|codigo|ref|reference|key|zip|plz|cp|sku|ean|upc|gtin|suffix)(_|$)"
     r"|post|zip|phone|tel|fax"

@@ -8,11 +8,15 @@ from typing import Literal
 
 from enclave.importing.choices import Kind
 
-Type = Literal["id", "text", "date", "money", "count", "rate", "days", "pack", "status", "flag", "currency"]
+Type = Literal["id", "text", "date", "money", "count", "rate", "days", "pack", "status", "flag", "credit", "currency"]
 
 # What a column that is no field can be mapped to.
 KEEP = "other"
 SKIP = "skip"
+
+PRODUCT_FIELDS = frozenset({"sku", "product_id", "product"})
+CUSTOMER_FIELDS = frozenset({"customer_id", "email", "customer_name", "last_name"})
+AMOUNT_FIELDS = frozenset({"amount", "gross_amount", "order_total"})
 
 _ORDER = "order, orders, sales, sale, invoice, transaction"
 _LINE = f"line, item, line item, order item, order line, product, products, variant, article, artikel, {_ORDER}"
@@ -28,7 +32,7 @@ class Field:
     names: str = ""
     # Words that may stand before a name without changing its meaning.
     prefixes: str = _LINE
-    # A guess that is dropped, not refused, if the cells do not fit it.
+    # A guess that is dropped, not refused, if any cell does not fit it.
     tentative: bool = False
     # It informs other fields, and is also kept as a column of its own.
     also_kept: bool = False
@@ -90,12 +94,17 @@ FIELDS = {
     ),
     "returned": Field(
         "Returned (yes or no)", "flag", "orders returns",
-        "returned, is returned, return, return flag, retourniert, retoure, retourne, devuelto", tentative=True,
+        "returned, is returned, return, return flag, retourniert, retoure, retourne, devuelto",
     ),
     "cancelled": Field(
         "Cancelled (yes, or a date)", "flag", "orders",
         "cancelled, canceled, is cancelled, is canceled, cancelled at, canceled at, storniert, storno, annule, "
         "annulee, cancelado, anulado",
+    ),
+    "is_credit": Field(
+        "Type (sale or refund)", "credit", "orders",
+        "transaction type, document type, event type, type, belegart, art, typ, type de transaction, tipo", "",
+        also_kept=True,
     ),
     "channel": Field(
         "Channel", "text", "orders",

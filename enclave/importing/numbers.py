@@ -1,6 +1,7 @@
 """Numbers as people write them: "$1,149.00", "1.299,00 €", "(33.62)", "15%"."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from enclave.importing import currencies
@@ -9,6 +10,8 @@ from enclave.importing.tables import STORED_NUMBER
 
 # Larger figures are barcodes in the wrong column, and would overflow the store's decimals.
 LARGEST = 1e12
+# Where a number is expected, these mean that there is none.
+NO_VALUE = ("na", "none", "null", "n/a", "nil", "--", "–", "—", "#n/a", "k.a.")
 
 _PARTS = re.compile(
     r"(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?)(?P<power>[eE][-+]?\d{1,3})?(?P<after>\D*)"
@@ -87,6 +90,16 @@ def parse_pack(text: str) -> Number | None:
     """A pack size such as "12", "Box of 12" or "6-pack"."""
     found = re.fullmatch(r"(?i)(?:[^\W\d]+ (?:of|de|à|mit|zu) )?(\d{1,6})(?:er)?(?:[ -]?(?:pack|pk|ct)|/\w+)?", text)
     return parse(found[1] if found else text)
+
+
+# By a field's type.
+PARSERS: dict[str, Callable[[str], Number | None]] = {
+    "money": parse,
+    "count": parse,
+    "rate": parse,
+    "days": parse_days,
+    "pack": parse_pack,
+}
 
 
 def _unit(text: str) -> str | None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from enclave import formats
 from enclave.errors import EnclaveError
 from enclave.importing import amounts, customers, discounts, joins, layouts, overlaps
+from enclave.importing.fields import AMOUNT_FIELDS, PRODUCT_FIELDS
 from enclave.importing.findings import EXTRA, Findings, Part
-from enclave.importing.layouts import AMOUNT_FIELDS, PRODUCT_FIELDS
 from enclave.importing.staging import Staging
 from enclave.store import quote
 
@@ -137,9 +137,9 @@ def _with_refunds(staging: Staging, lines: str) -> str:
     refunded = f"""CASE WHEN min(abs(refund)) {order} = max(abs(refund)) {order} THEN max(abs(refund)) {order}
                         ELSE sum(abs(refund)) {order} END"""
     standing = f"sum(amount) FILTER (status IN ('completed', 'pending')) {order}"
-    # A refund may include shipping and tax, which revenue never did.
+    # A refund may include shipping and tax, which revenue never did. A row with no amount is the refund alone.
     credit = f"""CASE WHEN position = max(position) {order} AND {refunded} > 0
-                      THEN least({refunded}, coalesce({standing}, 0)) END"""
+                      THEN if({standing} = 0, {refunded}, least({refunded}, coalesce({standing}, 0))) END"""
     return staging.kept(staging.amended(lines, credit=credit))
 
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from enclave import formats
 from enclave.errors import EnclaveError
-from enclave.importing import catalogue, customers, layouts, orders, overlaps
+from enclave.importing import catalogue, customers, kinds, layouts, orders, overlaps
 from enclave.importing.catalogue import Catalogue
+from enclave.importing.fields import AMOUNT_FIELDS, PRODUCT_FIELDS
 from enclave.importing.findings import Findings, Part
-from enclave.importing.layouts import AMOUNT_FIELDS, PRODUCT_FIELDS, Layout
+from enclave.importing.layouts import Layout
 from enclave.importing.plan import STANDS, Plan, Rows, Totals
 from enclave.importing.problems import shown
 from enclave.importing.staging import Staging, lent
@@ -18,13 +19,18 @@ _MAIN_KINDS = ("orders", "products", "customers", "offers", "returns")
 
 
 def usable(findings: Findings, every: Sequence[Layout]) -> list[Layout]:
+    whole = [layout for layout in every if layout.kind != "unused" and not kinds.lacking(layout.kind, layout.reading)]
     used = []
     for layout in every:
-        if lacking := layouts.lacks(layout):
+        lacking = kinds.lacking(layout.kind, layout.reading)
+        # Beside the sheet with the data, a workbook often has sheets of sums.
+        if lacking and not any(other.table.file == layout.table.file for other in whole):
             raise layouts.missing_column(layout, lacking)
         # Shipments, payments and the like name an order, and say nothing of what was sold.
         aside = layout.kind == "orders" and not layout.has("order_date", "quantity", *PRODUCT_FIELDS, *AMOUNT_FIELDS)
-        if layout.kind == "unused" or (aside and len(every) > 1):
+        if lacking:
+            findings.notes.append(f"{layout.table.name} is not used: it has no {lacking}.")
+        elif layout.kind == "unused" or (aside and len(every) > 1):
             findings.notes.append(f"{layout.table.name} is not used: it holds no orders, products or customers.")
         else:
             used.append(layout)

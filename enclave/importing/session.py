@@ -115,11 +115,13 @@ class Import:
         choices = findings.choices
         tables = self._read_headers(choices, remembered)
         findings.notes += self._source_notes
-        self.layouts = []
-        for table in tables:
-            earlier = remembered.layouts.get(layouts.signature(table), Choices())
-            kind = earlier.kinds.get(EVERY_TABLE)
-            self.layouts.append(layouts.lay_out(table, choices, earlier.columns, kind, alone=len(tables) == 1))
+        for alone in (False, True):  # a name like "summary" rules a table out only if another is left
+            self.layouts = [
+                layouts.lay_out(table, choices, remembered.layouts.get(layouts.signature(table), Choices()), alone)
+                for table in tables
+            ]
+            if any(layout.kind != "unused" for layout in self.layouts):
+                break
         layouts.require_known(tables, choices)
         return planning.usable(findings, self.layouts)
 

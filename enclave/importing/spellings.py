@@ -98,7 +98,7 @@ class DateColumn:
         """What the values prove. Dotted dates are day-first everywhere, so they say nothing about the others."""
         groups = [group for separator, group in self.by_separator.items() if separator != "."]
         possible = [dates.possible_orders(group.values()) for group in groups]
-        return {order for orders in possible if len(orders) == 1 for order in orders}
+        return {order for orders in possible if len(orders) == 1 for order in orders} - {"ymd"}
 
 
 def without_time(cell: str) -> str:
@@ -124,17 +124,18 @@ def days(
     for separator, group in column.by_separator.items():
         values = list(group.values())
         possible = dates.possible_orders(values)
-        contradicts = any(not possible & value.readings.keys() for value in values)
+        contradicts = any(not possible <= value.readings.keys() for value in values)
         in_question: set[DateOrder] = {*possible, "dmy", "mdy"}
-        if dates.agree(values, in_question):
-            found |= {text: next(iter(value.readings.values())) for text, value in group.items()}
-            if possible != {"ymd"} and chosen != "ymd":
-                continue
-        usual: list[set[DateOrder]] = [{"dmy"}] if separator == "." and "ymd" not in possible else []
-        told = (hint for hint in (possible, *usual, column.proofs, *hints) if len(hint) == 1 and hint <= possible)
-        order = chosen or (None if contradicts else next((min(hint) for hint in told), None))
+        if "ymd" not in {*possible, chosen} and dates.agree(values, in_question):
+            found |= {text: value.readings.get("dmy") or value.readings.get("mdy") for text, value in group.items()}
+            continue
+        # Year-first is never concluded from the values: one mistyped day such as 31/02/25 would be enough.
+        own: list[set[DateOrder]] = [possible, {"dmy"}] if separator == "." else [possible]
+        clues = hints if "ymd" in possible else [*own, column.proofs, *hints]
+        told = (min(clue) for clue in clues if len(clue) == 1 and clue <= possible)
+        order = chosen or (None if contradicts else next(told, None))
         if order is None:
-            raise _ask_date_order(place, group, in_question if contradicts else possible, contradicts)
+            raise _ask_date_order(place, group, in_question, contradicts)
         found |= {text: value.readings.get(order) for text, value in group.items()}
     return found
 

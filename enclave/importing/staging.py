@@ -3,10 +3,12 @@
 The store's own instance cannot read files, so rows cross between the two as Arrow streams.
 """
 
+import shutil
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -19,14 +21,17 @@ from enclave.errors import EnclaveError
 from enclave.store import Reader, quote
 
 MEMORY_LIMIT = "600MB"
+_ABANDONED_SECONDS = 24 * 3600
 _BATCH_ROWS = 122_880  # one of DuckDB's row groups
 
 
 class Staging(Reader):
     def __init__(self, on_progress: Callable[[str], object]) -> None:
+        _remove_what_a_crash_left()
         # Not in the system's temporary folder, which is often held in memory.
         self._scratch = tempfile.TemporaryDirectory(dir=home.folder(), prefix="import-", ignore_cleanup_errors=True)
         self.folder = Path(self._scratch.name)
+        (self.folder / "spilled").mkdir()
         self._on_progress = on_progress
         self._cancelled = threading.Event()
         self._numbers = count()
@@ -117,6 +122,14 @@ class Staging(Reader):
         name = f"r{next(self._numbers)}"
         self.execute(f"CREATE {kind} {name} AS {sql}")
         return name
+
+
+def _remove_what_a_crash_left() -> None:
+    """Such folders hold customers' data. A younger one may belong to an import that is still running."""
+    for folder in home.folder().glob("import-*/"):
+        with suppress(OSError):
+            if (folder / "spilled").is_dir() and time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(folder)
 
 
 @contextmanager

@@ -21,6 +21,12 @@ _PATTERNS: dict[str, Status] = {
     r"|versand|versend|geliefert|zugestellt|erledigt|fertig|livre|expedi|paye|termin|valid|envoye|regle|factur"
     r"|entregad|enviad|pagad|finaliz|cerrad": "completed",
 }
+YES = ("yes", "y", "true", "t", "1", "x", "ja", "j", "oui", "si", "sí", "wahr", "vrai", "verdadero")
+# In a column of transaction types, these mark money that went back.
+CREDITS = (
+    *("refund", "return", "credit note", "credit memo", "gutschrift", "retoure", "erstattung", "ruckerstattung"),
+    *("avoir", "retour", "remboursement", "devolucion", "reembolso", "abono"),
+)
 NO = ("no", "n", "false", "f", "0", "nein", "non", "falsch", "faux", "falso", "not returned", "not cancelled")
 
 

@@ -13,7 +13,7 @@ from enclave.importing.overlaps import Replaced
 from enclave.importing.plan import STANDS, Plan
 from enclave.importing.session import explained
 from enclave.importing.staging import lent, selected, wider
-from enclave.store import Profile, Reader, Store, Topic, Writer, columns, quote
+from enclave.store import Profile, Reader, Store, Topic, Writer, columns, masks, quote
 from enclave.store.columns import Relation
 from enclave.store.file import new_file
 
@@ -135,7 +135,8 @@ def _store_lines(db: Writer, plan: Plan, lines: str) -> None:
         "cost": f"TRY_CAST(coalesce(cost, quantity * {unit_cost}) * ({STANDS})::INTEGER AS {_MONEY})",
     }
     with lent(db, staging.stream(f"SELECT {', '.join(selected(stored))} FROM {lines} {order}")) as new:
-        db.execute(f"INSERT INTO orders BY NAME FROM {new}")
+        mask = masks.for_new_line("customer_id", "order_id")
+        db.execute(f"INSERT INTO orders BY NAME SELECT *, {mask} AS {masks.COLUMN} FROM {new}")
 
 
 def _remove_replaced(db: Writer, plan: Plan, replaced: Replaced) -> str:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QTableWidget
 
 T = TypeVar("T")
 
-_ROW_HEIGHT = 34
+_ROW_HEIGHT = 38
 
 
 class Picker(QComboBox, Generic[T]):

@@ -9,7 +9,7 @@ from enclave.importing.storing import Sharing
 from enclave.store.columns import Relation
 from enclave.ui.widgets import Part, Slot, column, label, scrolling
 
-_NEVER = "Customers' names, emails, phones and addresses never reach an agent, and neither does any single order."
+_NEVER = "Customers' names, emails, phones and addresses never reach an agent."
 _NAMES = "Only one customer bought each of these, so the name may be personalised. Agents see an id in its place."
 _NAMES_SHOWN = 12
 _ACROSS = 3
@@ -22,7 +22,7 @@ class PrivacyTab(QWidget):
         self._chosen: dict[tuple[Relation, str], bool] = {}
         self._shares_names = False
         self._content = Slot()
-        self.setLayout(column(4, scrolling(self._content)))
+        self.setLayout(column(12, scrolling(self._content)))
 
     @property
     def sharing(self) -> Sharing:

@@ -1,0 +1,113 @@
+"""Which column is which, and what kind of table it makes."""
+
+from pathlib import Path
+
+import pytest
+
+from enclave.importing import layouts
+from enclave.importing.choices import Choices
+from enclave.importing.tables import Table
+from enclave.store import columns
+
+LINE = "order_id order_date sku product quantity unit_price amount"
+
+
+def laid_out(header, name="export.csv", alone=True):
+    return layouts.lay_out(Table(name, tuple(header.split(";")), None, Path(name)), Choices(), Choices(), alone)
+
+
+@pytest.mark.parametrize(
+    ("header", "fields"),
+    [
+        ("Order #;DATE;Item SKU;Item;Qty;Price Each;Line Total", LINE),
+        ("Bestell-Nr.;Bestelldatum;Art.-Nr.;Bezeichnung;Stueckzahl;Einzelpreis (€);Gesamtpreis in EUR", LINE),
+        ("N° de commande;Date de commande;Référence;Désignation;Qté;Prix unitaire HT;Montant HT", LINE),
+        ("Nº pedido;Fecha del pedido;Referencia;Artículo;Cantidad;Precio unitario;Importe", LINE),
+        ("orders.order_id;orders.date;items.sku;items.product_name;items.quantity;items.price;items.total", LINE),
+        ("exp_order_no;exp_date;exp_sku;exp_product;exp_qty;exp_price;exp_amount", LINE),
+        (
+            "ORDERNUMBER;QUANTITYORDERED;PRICEEACH;SALES;ORDERDATE;MSRP",
+            "order_id quantity unit_price amount order_date other",
+        ),
+        ("Ship Date;Order Date;Shipping Price;Tax Amount;Total;Net Sales", "other order_date other tax other amount"),
+        ("Date;Name;Amount", "order_date customer_name amount"),
+    ],
+)
+def test_columns_are_matched_by_their_usual_names(header, fields):
+    layout = laid_out(header)
+    assert (layout.kind, [layout.field_of(index) for index in range(header.count(";") + 1)]) == (
+        "orders",
+        fields.split(),
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "kind"),
+    [
+        ("a.csv", "SKU;Name;Price;Quantity", "products"),
+        ("a.csv", "SKU;Stock;Date", "products"),
+        ("stock count.csv", "Date;SKU;Qty", "products"),
+        ("products.csv", "id;title;price;created_at", "products"),
+        ("products.csv", "sku;name;supplier;price;pack size", "products"),
+        ("product sales.csv", "Date;Product;Qty;Price", "orders"),
+        ("items-2025.csv", "Date;Product;Qty;Price", "orders"),
+        ("customer orders.csv", "Date;Customer;Total", "orders"),
+        ("a.csv", "Sold when;Product;Qty;Price", "orders"),
+        ("order_items.csv", "id;order_id;product_id;quantity;price", "orders"),
+        ("orders.csv", "id;customer_id;created_at;status", "orders"),
+        ("customers.csv", "id;first_name;last_name;email;created_at;total_spent", "customers"),
+        ("a.csv", "Kundennummer;Firma;Land", "customers"),
+        ("a.csv", "Customer ID;First Name;Email;Total Spent;Total Orders", "customers"),
+        ("Preisliste 2025.csv", "Artikelnummer;Bezeichnung;Preis", "offers"),
+        ("a.csv", "Supplier;SKU;Name;Price;Pack size;Lead time", "offers"),
+        ("suppliers.csv", "id;name;phone", "suppliers"),
+        ("payments.csv", "order_id;date;amount", "unused"),
+        ("employees.csv", "id;first_name;last_name;email", "unused"),
+        ("a.csv", "Returned;Order ID", "returns"),
+    ],
+)
+def test_a_tables_kind_comes_from_its_columns_and_its_name(name, header, kind):
+    assert laid_out(header, name, alone=False).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("text", "choices", "cause"),
+    [
+        ("Date,Product,Price\n2025-01-05,Bolt,5", {}, "amount or the quantity"),
+        ("Order,Shipped,Product,Qty,Price\n1,2025-01-05,Bolt,1,5", {}, "order date"),
+        ("Date,Amount\n2025-01-05,5", {"Datum": "order_date"}, 'No file has a column "Datum"'),
+        ("Date,Amount\n2025-01-05,5", {"Date": "when"}, '"when" is not a field'),
+    ],
+)
+def test_a_missing_column_is_named(importer, text, choices, cause):
+    assert cause in importer.refusal(text, columns=choices)
+
+
+def test_other_columns_are_kept_typed_and_private(importer):
+    importer("""
+        Date,Amount,Ship Date,Weight kg,Post Code,Batch,Revenue Note,Phone,Phone,Secret,2nd
+        2025-01-05,5,13/01/2025,1.5,12345,007,a,1,2,x,1
+        2025-01-06,5,NULL,2,54321,8,3,1,2,x,2
+    """, columns={"Secret": "skip"})  # fmt: skip
+    with importer.store.read() as db:
+        added = [column for column in columns.columns(db, "orders") if column.role not in ("id", "standard")]
+    assert {column.name: column.type for column in added} == {
+        "ship_date": "DATE",
+        "weight_kg": "DOUBLE",
+        "post_code": "VARCHAR",
+        "batch": "VARCHAR",
+        "revenue_note": "VARCHAR",
+        "phone_9": "VARCHAR",
+        "source_2nd": "BIGINT",
+    }
+    assert not any(column.shared for column in added)
+
+
+def test_a_kept_column_widens_when_a_later_file_disagrees(importer):
+    importer("Date,Amount,Size\n2025-01-05,5,38")
+    assert importer("Date,Amount,Size\n2025-01-06,5,XL").column("size") == ["38", "XL"]
+
+
+def test_names_stay_text(importer):
+    importer("""Date,Amount,Product,"x""); DROP TABLE orders; --"\n2025-01-05,5,=1+2'; --,<b>""")
+    assert importer.rows("SELECT product, x_drop_table_orders FROM orders") == [("=1+2'; --", "<b>")]

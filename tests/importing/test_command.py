@@ -1,0 +1,38 @@
+"""`enclave import`, as a real process."""
+
+import duckdb
+
+from enclave import home as user_folder
+from tests.support import enclave
+
+
+def sales(tmp_path, text="Tag,Erlös\n03/04/2025,20\n"):
+    (tmp_path / "sales.csv").write_text(text, encoding="utf-8")
+    return tmp_path / "sales.csv"
+
+
+def revenue(store):
+    with duckdb.connect(str(store), read_only=True) as db:
+        return db.execute("SELECT sum(revenue) FROM orders").fetchall()[0][0]
+
+
+def test_a_refusal_leaves_nothing_behind_and_its_flag_settles_it(tmp_path, home):
+    store = tmp_path / "shops" / "corner.duckdb"
+    refused = enclave("import", sales(tmp_path), "--store", store)
+    assert (refused.returncode, "--dates dmy" in refused.stderr, "Traceback" in refused.stderr) == (1, True, False)
+    assert not store.parent.exists()
+    done = enclave("import", sales(tmp_path), "--store", store, "--dates", "dmy", "--currency", "eur")
+    assert (done.returncode, "€20.00" in done.stdout, "3 Apr 2025" in done.stdout) == (0, True, True)
+    done = enclave("import", sales(tmp_path, "A,B\n2025-05-01,x\n2025-05-02,1"), "--store", store,
+                   "--map", "A=order_date", "--map", "B=amount", "--skip-bad-rows")  # fmt: skip
+    assert 'line 2, column "B"' in done.stderr
+    assert revenue(store) == 21
+    assert not list(home.glob("import-*"))
+
+
+def test_data_never_goes_into_the_demo(tmp_path, demo_path):
+    before = revenue(demo_path)
+    assert "is the demo" in enclave("import", sales(tmp_path), "--store", demo_path, "--dates", "dmy").stderr
+    user_folder.remember_store(demo_path)
+    assert "Made a new shop" in enclave("import", sales(tmp_path), "--dates", "dmy").stdout
+    assert (revenue(user_folder.recent_stores()[0]), revenue(demo_path)) == (20, before)

@@ -1,0 +1,166 @@
+"""A column's format is decided from all its values, and what stays ambiguous is asked."""
+
+import re
+from datetime import date
+
+import pytest
+
+from enclave.importing import dates, numbers, statuses
+
+
+@pytest.mark.parametrize(
+    ("text", "point", "comma"),
+    [
+        ("$1,149.00", 1149, None),
+        ("1.299,00 €", None, 1299),
+        ("1\u202f299,5", None, 1299.5),
+        ("CHF 1'299.50", 1299.5, None),
+        ("1,23,456.00", 123456, None),
+        ("($33.62)", -33.62, None),
+        ("-$4.50", -4.5, None),
+        ("$-4.50", -4.5, None),
+        ("4,50-", None, -4.5),
+        ("−7", -7, -7),
+        ("12,- €", None, 12),
+        ("$ -", 0, 0),
+        (".5", 0.5, None),
+        ("1.5e3", 1500, None),
+        ("1.200", 1.2, 1200),
+        ("0.125", 0.125, None),
+        ("3 Stk.", 3, 3),
+    ],
+)
+def test_a_number_has_a_reading_for_each_decimal_mark(text, point, comma):
+    number = numbers.parse(text)
+    assert (number.point, number.comma) == (point, comma)
+
+
+@pytest.mark.parametrize(
+    "text", ["call us", "1.2.3", "12,34.5", "5k", "1_000", "--5", "(5", "3-5", "1e99", "4006381333931"]
+)
+def test_what_is_no_number_has_no_reading(text):
+    assert numbers.parse(text) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("2025-03-04", "2025/3/4", "20250304", "2025-03-04T23:55:16.123-04:00", "2025-03-04 00:10:00 +1300", "45720"),
+        *("4 Mar 2025", "04-MAR-25", "March 4th, 2025", "Mar 4, 2025 11:59:00 PM PST", "Tue, 04 Mar 2025 23:00:00 GMT"),
+        *("4. März 2025", "mar. 4 mars 2025 à 14h30", "4 de marzo de 2025", "Tue Mar 04 10:00:00 UTC 2025"),
+    ],
+)
+def test_a_day_is_the_one_written(text):
+    assert dates.parse(re.sub(dates.TIME_OF_DAY, "", text)) == date(2025, 3, 4)
+
+
+@pytest.mark.parametrize("text", ["2025-02-30", "13/13/2025", "March 2025", "0000-00-00", "12", "soon"])
+def test_what_is_no_day_has_no_reading(text):
+    assert dates.parse(text) is None
+
+
+def sales(*cells, header="Date;Amount"):
+    return "\n".join([header, *(cell if ";" in cell else f"{cell};1" for cell in cells)])
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        (sales("03/04/2025", "03/25/2025 9:15 PM"), ["03-04", "03-25"]),
+        (sales("03/04/25", "25/04/25"), ["04-03", "04-25"]),
+        (sales("03.04.2025", "05.04.2025"), ["04-03", "04-05"]),
+        (sales("01/01/2025", "02/02/2025"), ["01-01", "02-02"]),
+        (
+            sales("2025-01-02", "3 Jan 2025", "04.01.2025", "1/5/2025", "1/16/2025"),
+            ["01-02", "01-03", "01-04", "01-05", "01-16"],
+        ),
+        (sales("03/04/2025;1;13/04/2025", header="Date;Amount;Ship Date"), ["04-03"]),
+    ],
+)
+def test_the_order_of_day_and_month_comes_from_the_file(importer, text, days):
+    assert importer(text).column("strftime(order_date, '%Y-%m-%d')") == [f"2025-{day}" for day in days]
+
+
+@pytest.mark.parametrize(
+    ("text", "flag"),
+    [
+        (sales("03/04/2025", "03/05/2025"), "--dates mdy"),
+        (sales("13/04/2025", "04/14/2025", "04/05/2025"), "both day-first and month-first"),
+        (sales("25-01-16", "25-01-31"), "--dates ymd"),
+        (sales("14/02/25", "31/02/25"), "--dates dmy"),
+        (sales("2025-01-05;1.200", "2025-01-05;15"), "--decimal comma"),
+    ],
+)
+def test_what_is_ambiguous_is_refused_with_the_flag_that_settles_it(importer, text, flag):
+    assert flag in importer.refusal(text)
+
+
+def test_a_flag_that_the_values_contradict_is_refused(importer):
+    assert '"25/04/2025" is not a date with --dates mdy' in importer.refusal(
+        sales("03/04/2025", "25/04/2025"), dates="mdy"
+    )
+
+
+def test_the_decimal_mark_comes_from_the_other_columns(importer):
+    assert importer(sales("2025-01-05;1.200;0,50", header="Datum;Menge;Preis")).column("quantity") == [1200]
+
+
+def test_a_cell_with_the_other_decimal_mark_is_a_bad_cell(importer):
+    assert '"7,5" does not have the decimal point' in importer.refusal(
+        sales("2025-01-05;1.5", "2025-01-05;2.5", "2025-01-05;7,5")
+    )
+
+
+def test_what_was_settled_is_remembered_for_the_same_layout(importer):
+    importer(
+        sales("03/04/2025;1.200", header="Wann;Wieviel"),
+        dates="dmy",
+        decimal="comma",
+        columns={"wann": "order_date", "Wieviel": "amount"},
+    )
+    importer(sales("05/04/2025;2.000", header="Wann;Wieviel"))
+    assert importer.rows("SELECT order_date, revenue FROM orders") == [
+        (date(2025, 4, 3), 1200),
+        (date(2025, 4, 5), 2000),
+    ]
+
+
+def test_an_id_that_a_spreadsheet_rounded_is_refused(importer):
+    assert "rounded" in importer.refusal("Order ID,Date,Amount\n1.23457E+12,2025-01-05,5")
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [
+        ("Shipped, paid, wc-completed, partially_refunded, Livrée, Entregado, versendet", "completed"),
+        ("On Hold, unpaid, Unshipped, In Process, offen, En attente, Pendiente", "pending"),
+        ("Canceled, voided, failed, Storniert, Annulée, Cancelado", "cancelled"),
+        ("Refunded, Shipped - Returned to Seller, Retoure, Remboursée, Devuelto", "returned"),
+    ],
+)
+def test_statuses_are_known_in_four_languages(words, status):
+    assert {statuses.meaning(word) for word in words.split(", ")} == {status}
+
+
+def test_an_unknown_status_is_told_and_can_be_settled(importer):
+    text = "Order,Date,Amount,Status\n1,2025-01-05,5,Paid\n2,2025-01-05,7,Binned"
+    assert (importer(text).revenue, '"Binned" counted as completed' in importer.notes) == (12, True)
+    assert importer(text, statuses={"binned": "cancelled"}).revenue == 5
+
+
+class TestCurrencies:
+    MIXED = "Order,Date,Amount,Currency\n1,2025-01-05,5,EUR\n2,2025-01-05,7,GBP"
+
+    @pytest.mark.parametrize("text", [MIXED, "Order,Date,Amount\n1,2025-01-05,€5\n2,2025-01-05,£7"])
+    def test_a_mixed_file_is_refused_until_one_is_chosen(self, importer, text):
+        assert "--currency EUR" in importer.refusal(text)
+        assert importer(text, currency="GBP").revenue == 7
+        assert "left out 1 line not in GBP" in importer.notes
+
+    def test_another_currency_does_not_enter_a_shop(self, importer):
+        assert importer("Order,Date,Amount (EUR)\n1,2025-01-05,5").plan.totals.currency == "EUR"
+        assert "never added up" in importer.refusal("Order,Date,Amount\n2,2025-01-05,$7")
+
+    def test_a_dollar_sign_is_the_shops_own_dollar(self, importer):
+        importer("Order,Date,Amount\n1,2025-01-05,$5", currency="CAD")
+        assert importer("Order,Date,Amount\n2,2025-01-05,$7").plan.totals.currency == "CAD"

@@ -1,0 +1,111 @@
+import subprocess
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QPushButton, QTableWidget, QTabWidget
+
+from enclave.store import columns
+from enclave.ui.approval.dialog import ApprovalDialog
+from enclave.ui.importing.wizard import ImportWizard
+from tests.support import COMMAND
+
+SALES = "Order,Date,Item,Qty,Price,Customer ID,Gift Wrap\n1,2025-01-05,<b>Mug for Anna</b>,2,10,K1,yes\n"
+
+
+@pytest.fixture
+def app(app_on, empty_path):
+    return app_on(empty_path)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        (tmp_path / "sales.csv").write_text(text)
+        return tmp_path / "sales.csv"
+
+    return save
+
+
+def begin(app, path):
+    app.context.import_wanted.emit([path])
+    return app.dialog(ImportWizard)
+
+
+def pick(app, name, text):
+    picker = app.find(name, QComboBox)
+    app.until(picker.isEnabled)
+    picker.showPopup()
+    picker.view().setCurrentIndex(picker.model().index(picker.findText(text), 0))
+    app.qtbot.keyClick(picker.view(), Qt.Key.Key_Return)
+
+
+def open_tab(app, title):
+    bar = app.find("Steps", QTabWidget).tabBar()
+    index = [bar.tabText(index) for index in range(bar.count())].index(title)
+    app.qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(index).center())
+
+
+def finish(app):
+    app.click("Import")
+    app.until(lambda: not app.dialogs(ImportWizard))
+
+
+def test_a_chosen_file_is_previewed_and_imported_with_what_the_operator_shares(app, saved):
+    app.context.import_wanted.emit([])
+    app.click("Choose files…")
+    app.choose_file(saved(SALES))
+    app.dialog(ImportWizard)
+    app.sees("$20.00")
+    open_tab(app, "Preview")
+    assert app.find("Preview", QTableWidget).item(0, 2).text() == "<b>Mug for Anna</b>"
+    open_tab(app, "Privacy")
+    app.sees("Mug for Anna")
+    app.click("Share orders.gift_wrap")
+    assert not app.rows("SELECT * FROM orders")
+    finish(app)
+    assert app.rows("SELECT revenue, name_private FROM orders JOIN product_records USING (product_id)") == [(20, True)]
+    with app.store.read() as db:
+        assert [each.shared for each in columns.columns(db, "orders") if each.name == "gift_wrap"] == [True]
+
+
+def test_the_operator_corrects_columns_answers_questions_and_is_not_asked_twice(app, saved):
+    begin(app, saved("Date,Kasse,Note\n03/04/2025,5,a\n03/05/2025,lots,b\n"))
+    app.click("Month first: 4 Mar 2025")
+    app.sees("Say below which column is which")
+    pick(app, "Kasse is read as", "Line amount, after discounts")
+    app.sees('line 3, column "Kasse": "lots"')
+    assert not app.find("Import", QPushButton).isEnabled()
+    app.click("Skip the rows that cannot be read, and list them")
+    app.sees("1 row will be skipped")
+    finish(app)
+    begin(app, saved("Date,Kasse,Note\n03/06/2025,7,c\n"))
+    finish(app)
+    assert app.rows("SELECT order_date::VARCHAR, revenue FROM orders") == [("2025-03-04", 5), ("2025-03-06", 7)]
+
+
+def test_cancelling_changes_nothing_and_leaves_no_scratch_files(app, saved, home):
+    begin(app, saved(SALES))
+    app.click("Cancel")
+    app.until(lambda: not app.dialogs(ImportWizard) and not list(home.glob("import-*")))
+    assert not app.rows("SELECT * FROM orders")
+
+
+def test_on_the_demo_a_new_shop_is_made_and_opened(app_on, demo_path, saved):
+    app = app_on(demo_path)
+    begin(app, saved(SALES))
+    app.sees("never mixed into the demo")
+    app.type("Name of the new shop", "Harbour Goods")
+    finish(app)
+    app.until(lambda: app.window.windowTitle() == "Harbour Goods - Enclave")
+    assert app.rows("SELECT sum(revenue) FROM orders") == [(20,)]
+
+
+@pytest.mark.parametrize(("answer", "status", "lines"), [("Approve", 0, 1), ("Decline", 1, 0)])
+def test_an_import_from_the_command_line_waits_for_the_operator(app, saved, answer, status, lines):
+    with subprocess.Popen([*COMMAND, "import", saved(SALES), "--store", app.store.path]) as command:
+        dialog = app.dialog(ApprovalDialog)
+        app.sees("$20.00", dialog)
+        assert not app.rows("SELECT * FROM orders")
+        app.click(answer, dialog)
+        app.until(lambda: command.poll() is not None)
+    assert (command.returncode, app.rows("SELECT count(*) FROM orders")) == (status, [(lines,)])
