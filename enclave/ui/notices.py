@@ -13,11 +13,11 @@ from enclave.ui.approval.expired import ExpiredDialog
 from enclave.ui.context import Context
 from enclave.ui.widgets import Tone, button, column, frame, icon_button, label, row, set_tone
 
-_TOAST_MS, _TOAST_WIDTH = 7000, 520
+_TOAST_MS, _TOAST_WIDTH = 7000, 400
 
 
 class Toast(QFrame):
-    """Floats over the foot of its parent. An error stays until it is dismissed or replaced."""
+    """Floats over the left foot of its parent, away from the views' main buttons. An error stays until it is dismissed or replaced."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -51,7 +51,7 @@ class Toast(QFrame):
     def _place(self) -> None:
         width = min(_TOAST_WIDTH, self._parent.width() - 40)
         height = self.heightForWidth(width)
-        self.setGeometry((self._parent.width() - width) // 2, self._parent.height() - height - 20, width, height)
+        self.setGeometry(20, self._parent.height() - height - 20, width, height)
 
 
 class Banners(QWidget):

@@ -87,6 +87,7 @@ class Window(QMainWindow):
         self._restore(WindowState.load())
         self._show_profile()
         self.show_view("overview")
+        self.page.setFocus()
 
     def show_view(self, view: View, request: object = None) -> None:
         self.view = view

@@ -16,3 +16,10 @@ def test_an_agent_moves_the_screen_and_the_operator_sees_the_lines(app):
 def test_the_tools_on_screen_are_those_that_the_page_registered(app):
     assert app.window.tools.names == app.js("(await document.modelContext.getTools()).map(tool => tool.name)")
     assert "open_view" in app.window.tools.names
+
+
+def test_the_page_shows_one_view_at_a_time(app):
+    app.page_sees("Needs attention")
+    app.click("Analytics")
+    shown = "[...document.querySelectorAll('main')].filter((view) => view.checkVisibility()).map((view) => view.id)"
+    app.until(lambda: app.js(shown) == ["analytics"])
