@@ -255,6 +255,18 @@ def test_a_conversation_survives_a_restart_and_holds_no_key(chat, model, agent_o
     assert model.requests[2]["input"][:4] == model.requests[1]["input"]
 
 
+def test_entries_that_the_store_lacks_are_saved_with_the_next_one(chat, model):
+    model.expect(completed(message("Hello.")), completed(message("Yes.")))
+    chat("Hi.")
+    with chat.agent.store.write() as db:
+        conversations.delete(db, chat.conversation.id)
+
+    chat("Still there?")
+
+    with chat.agent.store.read() as db:
+        assert conversations.entries(db, chat.conversation.id) == chat.conversation.entries
+
+
 def test_another_model_is_not_sent_reasoning_that_it_cannot_read(chat, model):
     model.expect(completed(reasoning(), message("Hello.")), completed(message("Yes.")))
     chat("Hi.")

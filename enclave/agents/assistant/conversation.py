@@ -47,15 +47,12 @@ class Conversation:
         self.id = conversation_id
         self.entries = list(entries)
         self.news: Event[News] = Event()
-        self._saved = len(entries)
         self._turn = asyncio.Lock()
 
     @classmethod
     def new(cls, registry: Registry, title: str, base_url: str | None = None) -> Self:
         """Saved together with whatever is said first."""
-        conversation = cls(registry, uuid.uuid4().hex, [])
-        conversation.entries.append(Opening(title=title, base_url=base_url))
-        return conversation
+        return cls(registry, uuid.uuid4().hex, [Opening(title=title, base_url=base_url)])
 
     @property
     def opening(self) -> Opening:
@@ -136,14 +133,8 @@ class Conversation:
             return log.reply_to(db, call_id)
 
     def _save(self) -> None:
-        """Also saves whatever an earlier attempt could not."""
-        store = self.registry.shop.store
-        with store.writing_alone():
-            unsaved = self.entries[self._saved :]
-            with store.write() as db:
-                for position, entry in enumerate(unsaved, self._saved):
-                    conversations.add(db, self.id, position, entry)
-            self._saved += len(unsaved)
+        with self.registry.shop.store.write() as db:
+            conversations.save(db, self.id, self.entries)
 
 
 class _Dismissed(Exception):

@@ -1,5 +1,6 @@
 """Conversations as the store keeps them: a list of entries, each saved as it happens."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Literal
@@ -76,14 +77,12 @@ class Heading:
     last_at: datetime
 
 
-def add(db: Writer, conversation_id: str, position: int, entry: Entry) -> None:
-    db.insert(
-        "conversation_entries",
-        conversation_id=conversation_id,
-        position=position,
-        added_at=clock.now(),
-        entry=entry.model_dump_json(),
-    )
+def save(db: Writer, conversation_id: str, entries: Sequence[Entry]) -> None:
+    """Adds those that the store lacks: the newest, or more after a write that failed."""
+    saved = db.value("SELECT count(*) FROM conversation_entries WHERE conversation_id = ?", [conversation_id])
+    for position, entry in enumerate(entries[saved:], saved):
+        fields = {"position": position, "added_at": clock.now(), "entry": entry.model_dump_json()}
+        db.insert("conversation_entries", conversation_id=conversation_id, **fields)
     db.announce(Topic.CONVERSATIONS)
 
 

@@ -79,11 +79,11 @@ async def _put_on_board(script: Script, finding: Finding) -> None:
     grain, name = finding.period.grain or "month", _name(finding.scope)[:_LONGEST_NAME]
     if (title := f"Revenue from {name}, to {finding.period.title}") not in titles:
         drawing = {"chart_type": "stacked_bar", "x": grain, "y": "revenue", "series": "part" if finding.cause else None}
-        chart = await script.attempt("add_chart", title=title, sql=_chart_sql(finding, grain), span=8, **drawing)
+        chart = await script.attempt("add_chart", title=title, sql=_chart_sql(finding, grain), span=7, **drawing)
         if chart["ok"]:
             await script.attempt("highlight_points", id=chart["id"], values=[str(finding.period.first)])
     if (title := f"What happened in {finding.period.title}") not in titles:
-        await script.attempt("add_note", title=title, markdown=finding.markdown, span=4)
+        await script.attempt("add_note", title=title, markdown=finding.markdown, span=5)
 
 
 async def _restock(script: Script, finding: Finding | None, currency: str | None) -> None:

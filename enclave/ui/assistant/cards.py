@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QLayout, QPushButton, QSizePolicy, QWidget
 
 from enclave import formats
@@ -34,6 +34,8 @@ class CardButton(QPushButton):
 
 class CallCard(QWidget):
     """One call with its bytes. A click shows its arguments and the exact reply."""
+
+    opened = Signal()
 
     def __init__(self, name: str, tool: Tool | None, arguments: str) -> None:
         super().__init__()
@@ -81,3 +83,4 @@ class CallCard(QWidget):
                 content.addLayout(column(label(caption, "small"), words, spacing=2))
         self._details = frame(content, "note")
         self._layout.addWidget(self._details)
+        self.opened.emit()

@@ -40,6 +40,7 @@ class AssistantPanel(QWidget):
         self._composer = Composer()
         self._composer.asked.connect(self._ask_typed)
         self._composer.stopped.connect(self._stop)
+        self._new.clicked.connect(lambda: self._composer.box.setFocus())
         header, footer = (
             row(8, self._who, None, self._history, self._new, spacing=2, margin=6),
             column(self._composer, margin=MARGIN),

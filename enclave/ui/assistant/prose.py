@@ -16,8 +16,8 @@ _STYLE = """
     strong, th { font-weight: 600; }
     pre { white-space: pre-wrap; }
     code { font-size: 12px; background-color: rgba(128, 128, 128, 0.14); }
-    table { border-collapse: collapse; font-size: 12px; }
-    th, td { padding: 3px 8px 3px 0; text-align: left; border-bottom: 1px solid rgba(128, 128, 128, 0.3); }
+    table { font-size: 12px; margin-top: 6px; }
+    th, td { padding: 3px 8px 3px 0; text-align: left; }
 """
 
 

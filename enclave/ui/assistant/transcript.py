@@ -1,7 +1,7 @@
 """One conversation, drawn from top to bottom."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea
 
 from enclave.agents.assistant.conversation import Calling, Conversation, News, Typed
 from enclave.agents.assistant.conversations import Asked, Called, Interrupted, Narrated, Opening, Responded
@@ -69,12 +69,16 @@ class Transcript(QScrollArea):
 
     def _add_call(self, name: str, arguments: str) -> CallCard:
         card = CallCard(name, self._tools.get(name), arguments)
+        card.opened.connect(self._stay)
         self._entries.addWidget(card)
         return card
 
     def _add_note(self, text: str, tone: Tone | None) -> None:
-        words: QWidget = label(text, tone=tone, wrap=True)
+        words = label(text, tone=tone, wrap=True)
         self._entries.addWidget(frame(column(words, margin=10), "note", tone))
+
+    def _stay(self) -> None:
+        self._at_end = False
 
     def _note_place(self, place: int) -> None:
         self._at_end = place >= self.verticalScrollBar().maximum() - MARGIN

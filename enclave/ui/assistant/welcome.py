@@ -31,8 +31,8 @@ def introduction(context: Context, play: Play) -> QWidget:
     watch = button(INVESTIGATION.invitation, partial(play, INVESTIGATION), "accent")
     watch.setMinimumHeight(36)
     return _page(
-        label("Put an AI agent to work on your shop", "title", wrap=True),
-        label("It finds what changed and why, charts it, and proposes the fix.", "muted", wrap=True),
+        label("Put an AI agent to work", "title", wrap=True),
+        label("It finds what changed in your shop and why, charts it, and proposes the fix.", "muted", wrap=True),
         2,
         *(_promise(*promise) for promise in _PROMISES),
         2,
