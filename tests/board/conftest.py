@@ -25,12 +25,21 @@ def agent(agent_on, shop_path):
 
 
 @pytest.fixture
-def app(app_on, shop_path):
-    """The window, on that shop's empty board."""
-    app = app_on(shop_path)
-    app.click("Analytics")
-    app.page_sees("Nothing on this board yet")
-    # Chromium drops input until it has painted, so click until a click arrives.
-    app.js("addEventListener('click', () => (window.clicked = true))")
-    app.until(lambda: app.page_click("#analytics h1") or app.js("window.clicked"))
-    return app
+def board_on(app_on):
+    """`board_on(path)` opens the window on a shop's empty board."""
+
+    def open_board(path):
+        app = app_on(path)
+        app.click("Analytics")
+        app.page_sees("Nothing on this board yet")
+        # Chromium drops input until it has painted, so click until a click arrives.
+        app.js("addEventListener('click', () => (window.clicked = true))")
+        app.until(lambda: app.page_click("#analytics h1") or app.js("window.clicked"))
+        return app
+
+    return open_board
+
+
+@pytest.fixture
+def app(board_on, shop_path):
+    return board_on(shop_path)

@@ -262,7 +262,7 @@ def test_cards_and_the_board_are_exported(app, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("way", ["link", "file"])
-def test_a_shared_board_runs_on_another_shop_and_says_what_does_not_fit(app, app_on, tmp_path, way):
+def test_a_shared_board_runs_on_another_shop_and_says_what_does_not_fit(app, board_on, tmp_path, way):
     with app.store.write() as db:
         db.execute("ALTER TABLE orders ADD COLUMN coupon VARCHAR")
     app.call("add_kpi", title="Revenue", sql=TOTAL)
@@ -285,8 +285,7 @@ def test_a_shared_board_runs_on_another_shop_and_says_what_does_not_fit(app, app
 
     with Store.create(tmp_path / "other.duckdb", Profile(name="Other", currency="EUR")) as store, store.write() as db:
         db.insert("orders", order_date="2025-05-01", status="completed", amount=7, revenue=7)
-    other = app_on(tmp_path / "other.duckdb")
-    other.click("Analytics")
+    other = board_on(tmp_path / "other.duckdb")
     from_menu(other, "#analytics .opens", "Open a shared board")
     dialog = other.dialog(OpenSharedDialog)
     if way == "link":
