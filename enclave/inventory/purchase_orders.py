@@ -20,6 +20,7 @@ class PurchaseOrder:
     supplier: str | None
     day: date
     lines: tuple[RestockOrder, ...]
+    deliver_to: str
 
     @property
     def id(self) -> str:
@@ -42,7 +43,7 @@ class PurchaseOrder:
         return " ".join([self.id, *words])[:60].strip()
 
 
-def purchase_orders(db: Reader, numbers: Iterable[int]) -> list[PurchaseOrder]:
+def purchase_orders(db: Reader, numbers: Iterable[int], deliver_to: str = "") -> list[PurchaseOrder]:
     """One for each supplier of the given restock orders. Cancelled ones are left out."""
     by_supplier: dict[str | None, list[RestockOrder]] = {}
     for order in restock.numbered(db, sorted(numbers)):
@@ -52,6 +53,8 @@ def purchase_orders(db: Reader, numbers: Iterable[int]) -> list[PurchaseOrder]:
         raise EnclaveError("A cancelled restock order has no purchase order. Select one that stands.")
     shop = db.load(Profile)
     return [
-        PurchaseOrder(shop, supplier, clock.local(max(line.raised_at for line in lines)).date(), tuple(lines))
+        PurchaseOrder(
+            shop, supplier, clock.local(max(line.raised_at for line in lines)).date(), tuple(lines), deliver_to
+        )
         for supplier, lines in by_supplier.items()
     ]

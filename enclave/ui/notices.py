@@ -17,7 +17,7 @@ _TOAST_MS, _TOAST_WIDTH = 7000, 400
 
 
 class Toast(QFrame):
-    """Floats over the left foot of its parent, away from the views' main buttons. An error stays until it is dismissed or replaced."""
+    """Floats over the left foot of its parent, away from the views' main buttons. An error stays until dismissed."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)

@@ -9,6 +9,7 @@ from PySide6.QtPdf import QPdfDocument
 from PySide6.QtWidgets import QComboBox, QDateEdit, QLineEdit, QPushButton
 
 from enclave.inventory import BY_HAND, edit
+from enclave.purchasing.delivery import Delivery
 from enclave.purchasing.rules import MostUnits, Rules
 from enclave.store import Store, Topic
 from enclave.ui.products.history import HistoryDialog
@@ -219,6 +220,7 @@ def test_purchase_orders_keep_names_as_text_and_overwrite_nothing(shop, tmp_path
         add_product(db, "B")
         order(db, 5)
         order(db, 5, "B")
+        db.save(Delivery(typed={"address": "1 <u>Quay</u>"}))
 
     app = shop(fill)
     (folder := tmp_path / "out").mkdir()
@@ -228,7 +230,9 @@ def test_purchase_orders_keep_names_as_text_and_overwrite_nothing(shop, tmp_path
     app.choose_file(folder)
     app.sees("Saved 2 purchase orders")
     text = pdf_text(folder / "PO-1 i Acme i.pdf")
-    assert all(part in text for part in ["<b>Bold</b> & co", "../<i>Acme</i>", "1 line without a cost"]), text
+    assert all(
+        part in text for part in ["<b>Bold</b> & co", "../<i>Acme</i>", "1 <u>Quay</u>", "1 line without a cost"]
+    ), text
     assert (folder / "PO-2 No supplier.csv").read_text() == "mine"
     assert read_csv(folder / "PO-2 No supplier (2).csv")[0]["SKU"] == "B"
 

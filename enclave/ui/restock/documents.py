@@ -14,6 +14,7 @@ from enclave.exporting import replacing, write_table
 from enclave.inventory import RestockOrder
 from enclave.inventory.amounts import exact_money
 from enclave.inventory.purchase_orders import PurchaseOrder, purchase_orders
+from enclave.purchasing.delivery import Delivery
 from enclave.ui.context import Context
 
 _HEADINGS = (
@@ -37,7 +38,7 @@ def export_purchase_orders(context: Context, owner: QWidget, numbers: Sequence[i
         dialog.fileSelected.connect(lambda to: context.work(owner, lambda: save_all(orders, Path(to)), context.tell))
         dialog.open()
 
-    context.read(owner, lambda db: purchase_orders(db, numbers), ask)
+    context.read(owner, lambda db: purchase_orders(db, numbers, db.load(Delivery).address), ask)
 
 
 def save_all(orders: Sequence[PurchaseOrder], folder: Path) -> str:
@@ -92,11 +93,12 @@ def _html(order: PurchaseOrder) -> str:
     unpriced = (
         f"The total leaves out {formats.counted(order.unpriced, 'line')} without a cost." if order.unpriced else ""
     )
+    address = f"<br>Deliver to: {html.escape(order.deliver_to)}" if order.deliver_to else ""
     return f"""
         <h1>Purchase order</h1>
         <p class="muted">{order.id} · {formats.day(order.day)}</p>
         <table width="100%" style="margin: 14px 0 22px"><tr>
-            <td width="50%"><span class="muted">From</span><br><b>{html.escape(order.shop.name)}</b></td>
+            <td width="50%"><span class="muted">From</span><br><b>{html.escape(order.shop.name)}</b>{address}</td>
             <td><span class="muted">To</span><br><b>{html.escape(order.supplier or formats.MISSING)}</b></td>
         </tr></table>
         <table width="100%" cellpadding="5" style="border-collapse: collapse">
