@@ -1,6 +1,6 @@
 """Measures the figures in docs/performance.md. Each is a ratio to a yardstick that is measured in the same run.
 
-Usage: benchmark.py WORK_FOLDER [PART:SIZE ...], as in `benchmark.py /tmp/shops run_sql:6m import:60m`.
+Usage: benchmark.py WORK_FOLDER [PART:SIZE ...], as in `benchmark.py /tmp/shops run_sql:6m memory:60m`.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from bench.shops import Shops, cost_of
 
 SCRIPTS = Path(__file__).parent
 EVERYTHING = """import:6m run_sql:600k run_sql:6m analysis:6m mcp:60k log:60k launch:demo
-import:60m launch:60m scrolling:60m""".split()
+memory:60m launch:60m scrolling:60m""".split()
 
 
 def importing(shops: Shops, size: str) -> str:
@@ -32,6 +32,11 @@ def importing(shops: Shops, size: str) -> str:
         f"{ours.seconds / bare.seconds:.2f} times CREATE TABLE AS ({ours.seconds:.1f} s against {bare.seconds:.1f} s), "
         f"peak memory {ours.megabytes:.0f} MB"
     )
+
+
+def memory(shops: Shops, size: str) -> str:
+    cost = shops.import_afresh(size)
+    return f"an import peaks at {cost.megabytes:.0f} MB, and takes {cost.seconds:.0f} s"
 
 
 def launch(shops: Shops, size: str) -> str:
@@ -58,6 +63,7 @@ def scrolling(shops: Shops, size: str) -> str:
 
 PARTS: dict[str, Callable[[Shops, str], str]] = {
     "import": importing,
+    "memory": memory,
     "run_sql": lambda shops, size: asyncio.run(answers.run_sql(shops, size)),
     "analysis": lambda shops, size: asyncio.run(answers.analysis(shops, size)),
     "mcp": lambda shops, size: asyncio.run(answers.mcp(shops, size)),

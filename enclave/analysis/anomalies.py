@@ -13,8 +13,7 @@ from enclave.analysis.periods import Period, latest, natural_grain, require_trad
 from enclave.analysis.slices import Lens, Slice, dimensions_of
 from enclave.analysis.surprises import Judge, Surprise
 from enclave.analysis.tallies import Series, Tallies, count_lines, subtract
-from enclave.privacy import crowd
-from enclave.store import Reader
+from enclave.store import Reader, masks
 
 SearchGrain = Literal["day", "week", "month", "quarter"]
 
@@ -135,7 +134,7 @@ def _counted(
     figures = {
         is_now: (Decimal(value), lines, mask)
         for is_now, value, lines, mask in db.rows(f"""
-            SELECT {period.sql}, {metric.total}, count(*), bit_or({crowd.line_mask()})
+            SELECT {period.sql}, {metric.total}, count(*), bit_or({masks.quickest(db)})
             FROM {lens.source(dimensions_of(found.part))}
             WHERE {Period.spanning([past, period]).sql} AND {metric.counted} AND {lens.condition(found.part)}
             GROUP BY 1

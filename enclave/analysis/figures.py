@@ -9,8 +9,7 @@ from typing import NamedTuple
 from enclave.analysis.metrics import ORDER, Metric
 from enclave.analysis.periods import Period
 from enclave.analysis.slices import Lens, Slice, dimensions_of
-from enclave.privacy import crowd
-from enclave.store import Reader
+from enclave.store import Reader, masks
 
 _ZERO = Decimal(0)
 
@@ -73,7 +72,7 @@ class Ledger:
         hits = "".join(f" + CASE WHEN {lens.condition(part)} THEN {1 << n} ELSE 0 END" for n, part in enumerate(parts))
         lines = f"""
             SELECT ({period.sql})::INTEGER AS side, orders.product_id AS product, 0 {hits} AS hits,
-                   {ORDER} AS order_id, {metric.value} AS value, {metric.units} AS units, {crowd.line_mask()} AS mask
+                   {ORDER} AS order_id, {metric.value} AS value, {metric.units} AS units, {masks.quickest(db)} AS mask
             FROM {lens.source(dimensions_of(scope, *parts))}
             WHERE ({baseline.sql} OR {period.sql}) AND {Period.spanning(periods).sql}
               AND {metric.counted} AND {lens.condition(scope)}

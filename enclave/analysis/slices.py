@@ -9,7 +9,7 @@ import duckdb
 from enclave.errors import EnclaveError
 from enclave.privacy import crowd
 from enclave.privacy.limits import Limits
-from enclave.store import Reader, quote
+from enclave.store import Reader, masks, quote
 from enclave.store.columns import Column, columns
 
 # Pairs of a dimension and its value, where None stands for lines that have none. The whole shop is ().
@@ -117,7 +117,7 @@ class Lens:
             return value
         known: list[str] = db.values(
             f"""SELECT {self.column(dimension)} AS value FROM {source} WHERE {self.column(dimension)} <> ''
-                GROUP BY 1 HAVING bit_count(bit_or({crowd.line_mask()})::HUGEINT) >= ? ORDER BY count(*) DESC, 1""",
+                GROUP BY 1 HAVING bit_count(bit_or({masks.quickest(db)})::HUGEINT) >= ? ORDER BY count(*) DESC, 1""",
             [self.group_size],
         )
         for candidate in known:
