@@ -34,7 +34,7 @@ def quit_when(condition: str) -> None:
 def window() -> None:
     from enclave.cli import main
 
-    qAddPreRoutine(lambda: quit_when("document.querySelector('.kpi') && document.querySelector('.plot canvas')"))
+    qAddPreRoutine(lambda: quit_when("document.querySelector('.kpi') && document.querySelector('.plot svg')"))
     main()
 
 

@@ -56,7 +56,7 @@ def test_the_agent_finds_the_cause_shows_it_and_waits_for_the_operator(app, call
         call("add_note", markdown=f"**{supplier}** sold nothing in March."),
     ]
     assert all(card["ok"] for card in cards)
-    app.page_point("#analytics canvas")
+    app.page_point("#analytics svg")
     app.page_sees("Nimbus Charging Dock", "#analytics table")
     app.page_sees(f"${fall['after'] // 1000:.0f},", "#analytics")
     app.page_sees(supplier, "#analytics strong")
