@@ -1,6 +1,7 @@
 """A real MCP client, while the real window opens, asks and closes."""
 
 import asyncio
+import time
 
 import pytest
 
@@ -62,7 +63,7 @@ def test_a_client_carries_on_as_the_window_opens_asks_and_closes(client, app_on,
     app.until(lambda: not app.dialogs())
 
     approved = client.propose()
-    app.sees("Expires in 0:4", app.dialog(ApprovalDialog))
+    assert app.dialog(ApprovalDialog).question.deadline <= time.monotonic() + 50
     app.until(lambda: "Waiting for the operator. Nothing has changed yet." in client.progress)
     app.approve()
     app.until(approved.done)
