@@ -1,9 +1,7 @@
 import os
-from pathlib import Path
 
 import pytest
 
-import enclave.store as store_package
 from enclave.store import Profile, Store
 from enclave.store.demo import write_demo
 from tests.support import Agent
@@ -37,11 +35,6 @@ def empty_path(tmp_path):
 def demo_path(tmp_path):
     path = tmp_path / "demo.duckdb"
     write_demo(path)
-    # TEMPORARY: until the demo is rebuilt on the final schema.
-    with Store(path) as opened, opened.write() as db:
-        for script in sorted((Path(store_package.__file__).parent / "schema").iterdir()):
-            text = script.read_text().replace("CREATE TABLE ", "CREATE TABLE IF NOT EXISTS ")
-            db.execute(text.replace("CREATE VIEW ", "CREATE OR REPLACE VIEW "))
     return path
 
 

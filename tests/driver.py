@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialo
 from enclave.ui.approval.dialog import ApprovalDialog
 from tests.support import TESTER
 
-PATIENCE_MS = 45_000
+PATIENCE_MS = 30_000
 
 
 class Driver:

@@ -75,6 +75,7 @@ class DataTable(QStackedWidget):
         header.sortIndicatorChanged.connect(self._sort_by)
         self.view.verticalScrollBar().valueChanged.connect(self._note_place)
         self.view.selectionModel().selectionChanged.connect(lambda: self.selection_changed.emit())
+        self.model.dataChanged.connect(self._notice_arrival)
         self.view.activated.connect(self._activate)
         self._watch = context.watch(self, topics, self._load, self._show, self._show_error)
 
@@ -129,6 +130,11 @@ class DataTable(QStackedWidget):
     def _activate(self, index: QModelIndex) -> None:
         if row := self.model.row(index.row()):
             self.activated.emit(row)
+
+    def _notice_arrival(self, first: QModelIndex, last: QModelIndex) -> None:
+        """A row can be selected before its page has been fetched."""
+        if first.row() <= self.view.currentIndex().row() <= last.row():
+            self.selection_changed.emit()
 
     def _note_place(self, top_row: int) -> None:
         self._top_row = top_row
