@@ -131,7 +131,8 @@ def function(name: str, values: list[Value], labels: list[str]) -> Value:
     if name == "if" and len(values) == 3 and not any(labels):
         return case([(values[0], values[1])], values[2])
     sql = _call(name, values, labels)
-    if name in ("row", "||") and any(value.id for value in values):
+    is_compound = name == "row" or (name == "||" and all(value.id or not value.tables for value in values))
+    if is_compound and any(value.id for value in values):
         return replace(merged(sql, values), id=MIXED)
     value = computed(sql, values)
     if name in vocabulary.TESTS_OF_TEXT:

@@ -50,6 +50,10 @@ SELECT list_transform([1], lambda x: customer_id), count(*) FROM orders GROUP BY
 SELECT count(*) FROM orders a JOIN orders b ON a.order_id||'' = b.order_id||''
 SELECT avg(x::INT) FROM (SELECT min(order_id) x FROM orders GROUP BY customer_id)
 SELECT count(*) FROM (SELECT arg_max(customer_id, revenue) c FROM orders GROUP BY customer_id) WHERE c='CANARY-V'
+SELECT count(DISTINCT if(quantity>1, (customer_id, NULL), ('CANARY-V', CASE WHEN false THEN customer_id END))) FROM orders
+SELECT sum(n) FROM (SELECT rank() OVER (ORDER BY if(quantity>50, customer_id||'', 'CANARY-U'||customer_id)) n FROM orders)
+SELECT sum(n) FROM (SELECT rank() OVER (ORDER BY if(quantity>50, '', 'CANARY-U')||customer_id) n FROM orders)
+SELECT count(DISTINCT if(quantity>1, order_id, line_no)) FROM orders
 -- Refuse: personal columns
 SELECT count(email) FROM customers
 SELECT count(*) FROM customers c WHERE c."EMAIL" > 'a'
