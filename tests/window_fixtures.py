@@ -27,6 +27,7 @@ def app_on(qtbot, caplog):
 
         yield open_window
         launcher.close()
+        launcher.garbage.hand_back()
     records = caplog.get_records("setup") + caplog.get_records("call")
     assert [r.getMessage() for r in records if r.levelno >= logging.ERROR and r.name.startswith("enclave.ui")] == []
 

@@ -25,6 +25,7 @@ def of_search(db: Reader, count: int) -> Shown:
         "searching": bool(result.search.criteria),
         "corrections": result.search.corrections,
         "unmatched": result.unmatched,
+        "unread": result.search.unread,
         "chips": [{"id": chip.id, "label": chip.label, "kind": chip.kind} for chip in result.understood],
         "question": question and {"text": question.text, "options": question.options},
         "relax": [{"id": each.chip.id, "label": each.chip.label, "count": each.count} for each in result.relax],

@@ -80,14 +80,13 @@ class Registry:
         proposal, source, change = await asyncio.to_thread(self._rebuild, proposal_id)
         await self.shop.approvals.ask(change, OPERATOR, lambda *_: None, source=source, proposed_by=proposal.caller)
 
-    async def watch_offer(self) -> None:
-        """Publishes `offer_changed` for as long as it runs."""
+    async def watch_offer(self, before: list[Tool]) -> None:
+        """Publishes `offer_changed` for as long as it runs, starting from what was offered `before`."""
         loop, news = asyncio.get_running_loop(), asyncio.Event()
         unsubscribe = self._store.changed.subscribe(
             lambda topics: topics - {Topic.LOG} and loop.call_soon_threadsafe(news.set)
         )
         try:
-            before = await self.offered()
             while True:
                 timer = loop.call_later(_RECHECK_SECONDS, news.set)
                 await news.wait()

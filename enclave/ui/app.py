@@ -1,10 +1,11 @@
 """Starts the application, and moves it from one shop's window to another's."""
 
+import gc
 import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
 from enclave import home
@@ -15,6 +16,7 @@ from enclave.errors import EnclaveError
 from enclave.store import StoreDamaged
 from enclave.store.demo import own_demo
 from enclave.ui.context import readable
+from enclave.ui.garbage import GarbageCollector
 from enclave.ui.prompts import inform
 from enclave.ui.shops import offer_repair
 from enclave.ui.startup import has_screen, prepare_qt
@@ -29,6 +31,7 @@ class Launcher(QObject):
         super().__init__()
         self.window: Window | None = None
         self._loop = loop
+        self.garbage = GarbageCollector(self)
 
     def show(self, holder: Holder) -> Window:
         theme()
@@ -110,18 +113,11 @@ def run(path: Path, *, asked_for: bool) -> int:
         app.setDesktopFileName("enclave")
         launcher = Launcher(loop)
         sys.excepthook = lambda _, error, __: launcher.complain(error)
-        _quit_on_signals(app)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: app.exit())  # Python gets to run this at the collector's next tick
+        gc.freeze()  # what has been loaded so far stays, so no collection need look at it again
         launcher.show(holder)
         launcher.switch(path)
         status = app.exec()
         launcher.close()
         return status
-
-
-def _quit_on_signals(app: QApplication) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: app.exit())
-    # Python runs signal handlers only when it gets to run at all.
-    timer = QTimer(app, interval=250)
-    timer.timeout.connect(lambda: None)
-    timer.start()

@@ -57,6 +57,7 @@ export function searchPanel() {
       corrected.length > 0 && h("p", { class: "small" }, `Read ${corrected.join(", ")}.`),
       results.unmatched.length > 0 &&
         h("p", { class: "small warn" }, `Nothing found has: ${results.unmatched.join(", ")}.`),
+      results.unread.map((remark) => h("p", { class: "small warn" }, `Not understood, so left out: “${remark}”`)),
       results.question && question(results.question, expanded === results.question.text ? null : expand),
     );
   }

@@ -56,6 +56,9 @@ class Access:
         """Follows the store from holder to holder, without holding it."""
         seen = self._stamp()
         while True:
+            if (link := self._link) and link.is_open:
+                await link.closed()
+                seen = self._stamp()  # that holder has told of its own changes
             await asyncio.sleep(_WATCH_SECONDS)
             async with self._connecting:
                 if self._link and self._link.is_open:

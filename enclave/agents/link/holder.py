@@ -35,12 +35,13 @@ class Holder:
     async def open(cls, path: Path, *, has_window: bool) -> Self:
         holder = cls(await asyncio.to_thread(Shop, path), has_window=has_window)
         try:
+            offered = await holder.registry.offered()
             await holder._running.enter_async_context(listening(holder.shop.store.path, holder._serve))
         except BaseException:
             holder.shop.close()
             raise
         holder.registry.offer_changed.subscribe(lambda _: holder._tell_everyone("offer_changed"))
-        holder._running.callback(asyncio.create_task(holder.registry.watch_offer()).cancel)
+        holder._running.callback(asyncio.create_task(holder.registry.watch_offer(offered)).cancel)
         holder._wait_for_idleness()
         return holder
 
