@@ -155,6 +155,7 @@ class Driver:
 
     def page_point(self, selector, text=""):
         """The middle of the first visible element that matches and contains the text, scrolled into sight."""
+        self.until(self._page_takes_input)
         x, y = self.until(
             lambda: self.js(f"""[...document.querySelectorAll({json.dumps(selector)})]
                 .filter(e => e.checkVisibility() && !e.disabled && e.textContent.includes({json.dumps(text)}))
@@ -173,3 +174,10 @@ class Driver:
         """Text, or Qt keys."""
         for key in keys:
             (self.qtbot.keyClicks if isinstance(key, str) else self.qtbot.keyClick)(self.window.page.focusProxy(), key)
+
+    def _page_takes_input(self):
+        """Chromium drops input until it has painted, so this clicks on the page's margin until a click arrives."""
+        if self.js("(addEventListener('click', () => (window.clicked = true), {once: true}), window.clicked)"):
+            return True
+        self.qtbot.mouseClick(self.window.page.focusProxy(), Qt.MouseButton.LeftButton, pos=QPoint(2, 2))
+        return False

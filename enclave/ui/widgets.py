@@ -32,6 +32,7 @@ Part = QWidget | QLayout | int | None
 B = TypeVar("B", bound=QBoxLayout)
 
 VIEW_MARGIN = 20
+_INPUT_HEIGHT = 29
 _TYPING_PAUSE_MS = 200
 
 
@@ -91,9 +92,11 @@ def form(fields: Iterable[tuple[str, QWidget]]) -> QFormLayout:
     layout = QFormLayout(horizontalSpacing=14, verticalSpacing=8)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for caption, field in fields:
+        words = label(caption, "muted")
         if not isinstance(field, QLabel):
             field.setAccessibleName(caption)
-        layout.addRow(label(caption, "muted"), field)
+            words.setMinimumHeight(_INPUT_HEIGHT)  # so that it is level with the field's text
+        layout.addRow(words, field)
     return layout
 
 

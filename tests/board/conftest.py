@@ -32,9 +32,6 @@ def board_on(app_on):
         app = app_on(path)
         app.click("Analytics")
         app.page_sees("Nothing on this board yet")
-        # Chromium drops input until it has painted, so click until a click arrives.
-        app.js("addEventListener('click', () => (window.clicked = true))")
-        app.until(lambda: app.page_click("#analytics h1") or app.js("window.clicked"))
         return app
 
     return open_board
