@@ -35,7 +35,7 @@ def lay_orders(db: Reader, where: str = "") -> None:
     db.cursor.execute(f"""
         CREATE OR REPLACE TEMP VIEW orders AS
         WITH orders AS NOT MATERIALIZED (SELECT {names} FROM {store}.main.orders)
-        SELECT * FROM orders WHERE {safe_sql.safe_condition(db, where) if where else "true"}
+        SELECT * FROM orders WHERE {safe_sql.safe_condition(where) if where else "true"}
     """)
 
 
@@ -51,7 +51,7 @@ def columns(db: Reader, sql: str) -> list[Column]:
 
 
 def check_filter(db: Reader, where: str) -> None:
-    columns(db, f"SELECT 1 FROM orders WHERE {safe_sql.safe_condition(db, where)}")
+    columns(db, f"SELECT 1 FROM orders WHERE {safe_sql.safe_condition(where)}")
 
 
 def require_complete(card: Definition) -> None:

@@ -45,7 +45,7 @@ def run(db: Reader, sql: str, where: str, most_rows: int) -> Result:
     try:
         binding.lay_orders(db, where)
         with safe_sql.time_limit(db, safe_sql.TIME_LIMIT_SECONDS):
-            table = db.arrow(f"SELECT {cells} FROM ({safe_sql.safe_select(db, sql)}) LIMIT {most_rows + 1}")
+            table = db.arrow(f"SELECT {cells} FROM ({safe_sql.safe_select(sql)}) LIMIT {most_rows + 1}")
     except duckdb.OutOfMemoryException:
         raise EnclaveError("The query needs too much memory. Narrow it, or aggregate before joining.") from None
     except (duckdb.DataError, duckdb.ProgrammingError, duckdb.NotSupportedError) as error:

@@ -6,7 +6,7 @@ from enclave.privacy import crowd, exposure
 from enclave.privacy.limits import Limits
 from enclave.privacy.replies import Answer, compact
 from enclave.privacy.sql.vocabulary import RELATIONS
-from enclave.store import Profile, Reader, quote
+from enclave.store import Profile, Reader, masks, quote
 from enclave.store.columns import columns
 
 _ABOUT = {
@@ -70,7 +70,7 @@ def _table(db: Reader, name: str) -> dict[str, Any]:
 
 
 def _date_range(db: Reader, limits: Limits) -> tuple[object, ...]:
-    some = db.value(f"SELECT bit_or(mask) FROM (SELECT {crowd.line_mask()} AS mask FROM orders LIMIT {_ENOUGH_LINES})")
+    some = db.value(f"SELECT bit_or(mask) FROM (SELECT {masks.computed()} AS mask FROM orders LIMIT {_ENOUGH_LINES})")
     if "order_date" not in shared_columns(db, "orders") or not crowd.may_be_shown(some, limits.group_size):
         return None, None
     return db.row("SELECT min(order_date), max(order_date) FROM orders")

@@ -23,8 +23,10 @@ def allowed_today(db: Reader) -> int:
     return db.load(Limits).daily_bytes + (extra.bytes if extra.day == clock.today() else 0)
 
 
-def left_today(db: Reader) -> int:
-    return allowed_today(db) - log.meter(db, clock.today()).bytes
+def covers(db: Reader, count: int, limits: Limits) -> bool:
+    """Whether `count` more bytes may leave today. Every call asks, so it usually takes one query."""
+    total = count + db.value("SELECT coalesce(sum(bytes), 0) FROM calls WHERE day = ?", [clock.today()])
+    return bool(total <= limits.daily_bytes or total <= allowed_today(db))
 
 
 def allow_more(db: Writer, count: int) -> None:

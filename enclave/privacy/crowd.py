@@ -5,16 +5,10 @@ Each order line sets one of 126 bits, chosen by its customer. A group's bits, co
 
 from collections.abc import Iterable
 
-from enclave.store import masks
 from enclave.store.masks import BITS
 
 # A negative mask never passes, and stays negative whatever it is pooled with.
 NEVER = "(-1)::HUGEINT"
-
-
-def line_mask(alias: str = "orders") -> str:
-    """SQL for a line's bit, computed afresh. Over many lines, `masks.quickest` is several times faster."""
-    return masks.computed(alias)
 
 
 def may_be_shown(mask: int | None, group_size: int) -> bool:

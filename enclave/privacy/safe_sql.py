@@ -28,12 +28,12 @@ def safe_tree(sql: str) -> Node:
     return query
 
 
-def safe_select(db: Reader, sql: str) -> str:
+def safe_select(sql: str) -> str:
     """The query as regenerated from its checked parse tree. Run this text, never the original."""
     return tree.render(safe_tree(sql))
 
 
-def safe_condition(db: Reader, where: str) -> str:
+def safe_condition(where: str) -> str:
     """One condition on a row of orders, regenerated and in brackets. `bind` a query with it to check its columns."""
     query, frame = safe_tree(_FILTERED + where), tree.parse(_FILTERED + "true")
     frame["where_clause"] = query.get("where_clause")

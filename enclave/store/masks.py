@@ -31,20 +31,14 @@ def computed(alias: str = "orders") -> str:
 
 def quickest(db: Reader, alias: str = "orders") -> str:
     """SQL for a line's bit: the stored one if every line has one."""
-    is_whole = _has_column(db) and db.value(f"SELECT 1 FROM main.orders WHERE {COLUMN} IS NULL LIMIT 1") is None
+    is_whole = db.value(f"SELECT 1 FROM main.orders WHERE {COLUMN} IS NULL LIMIT 1") is None
     return f"{alias}.{COLUMN}" if is_whole else computed(alias)
 
 
 def fill(db: Writer) -> None:
     """Sets the bits that are missing, and all of them if some are stale, as when DuckDB's hash has changed."""
-    if not _has_column(db):
-        db.execute(f"ALTER TABLE main.orders ADD COLUMN {COLUMN} HUGEINT")
     stale = f"{COLUMN} <> {for_new_line('customer_id', 'order_id')}"
     checked = f"SELECT {COLUMN}, customer_id, order_id FROM main.orders LIMIT {_CHECKED_LINES}"
     wrong = f" OR {stale}" if db.value(f"SELECT 1 FROM ({checked}) WHERE {stale} LIMIT 1") else ""
     if wrong or quickest(db) == computed():
         db.execute(f"UPDATE main.orders SET {COLUMN} = {computed()} WHERE {COLUMN} IS NULL{wrong}")
-
-
-def _has_column(db: Reader) -> bool:
-    return COLUMN in db.cursor.table("main.orders").columns

@@ -110,7 +110,7 @@ class Registry:
             with self._store.write() as db:
                 return self._release(db, call, self._run(db, tool, call))
         with self._store.read() as reader:
-            if tool.kind == "write" and budget.left_today(reader) <= 0:
+            if tool.kind == "write" and not budget.covers(reader, 1, reader.load(Limits)):
                 raise self._over_budget(call)
             result = self._run(reader, tool, call)
         if tool.kind == "write":
@@ -141,8 +141,8 @@ class Registry:
             raise
 
     def _release(self, db: Writer, call: Call, answer: Answer) -> Reply:
-        reply = replies.answered(answer, db.load(Limits))
-        if reply.size > budget.left_today(db):
+        reply = replies.answered(answer, limits := db.load(Limits))
+        if not budget.covers(db, reply.size, limits):
             raise self._over_budget(call)
         log.record(db, call, reply)
         return reply
@@ -152,7 +152,7 @@ class Registry:
             with self._store.write() as db:
                 reply = replies.refused(error, limits := db.load(Limits))
                 # An error can carry data too, in its candidates and hints. How a proposal ended is always told.
-                if "proposal_id" not in error.details and reply.size > budget.left_today(db):
+                if "proposal_id" not in error.details and not budget.covers(db, reply.size, limits):
                     reply = replies.refused(self._over_budget(call), limits)
                 log.record(db, call, reply)
         except Exception:

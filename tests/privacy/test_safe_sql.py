@@ -12,9 +12,9 @@ def db(store):
         yield reader
 
 
-def error_of(check, db, sql):
+def error_of(check, *arguments):
     with pytest.raises(EnclaveError) as raised:
-        check(db, sql)
+        check(*arguments)
     return raised.value
 
 
@@ -29,7 +29,7 @@ def error_of(check, db, sql):
     ],
 )
 def test_a_safe_query_may_read_personal_columns(db, sql):
-    assert db.values(safe_select(db, sql)) == ["CANARY"]
+    assert db.values(safe_select(sql)) == ["CANARY"]
 
 
 @pytest.mark.parametrize(
@@ -60,29 +60,29 @@ def test_a_safe_query_may_read_personal_columns(db, sql):
     ],
     ids=lambda sql: sql[:60],
 )
-def test_anything_but_one_plain_select_is_refused(db, sql):
-    assert error_of(safe_select, db, sql).code == "refused"
+def test_anything_but_one_plain_select_is_refused(sql):
+    assert error_of(safe_select, sql).code == "refused"
 
 
 @pytest.mark.parametrize("sql", ["", "-- nothing", "SELEC 1", "SELECT ?", "SELECT '\0'", "SELECT '\ud800'"], ids=ascii)
-def test_text_that_is_no_query_is_invalid(db, sql):
-    assert error_of(safe_select, db, sql).code == "invalid"
+def test_text_that_is_no_query_is_invalid(sql):
+    assert error_of(safe_select, sql).code == "invalid"
 
 
-def test_another_dialects_function_is_translated(db):
-    assert "strftime" in error_of(safe_select, db, "SELECT to_char(order_date, 'YYYY') FROM orders").message
+def test_another_dialects_function_is_translated():
+    assert "strftime" in error_of(safe_select, "SELECT to_char(order_date, 'YYYY') FROM orders").message
 
 
 def test_a_condition_comes_back_as_one_bracketed_expression(db):
-    condition = safe_condition(db, "region = 'a' OR true -- a comment")
+    condition = safe_condition("region = 'a' OR true -- a comment")
     assert db.values(f"SELECT 1 FROM (SELECT 'a' AS region) WHERE false AND {condition}") == []
 
 
 @pytest.mark.parametrize(
     "where", ["", "true UNION FROM orders", "true ORDER BY 1", "true GROUP BY ALL", "true) OR (true", "true; SELECT 1"]
 )
-def test_a_condition_cannot_bring_other_clauses(db, where):
-    assert error_of(safe_condition, db, where).code in ("invalid", "refused")
+def test_a_condition_cannot_bring_other_clauses(where):
+    assert error_of(safe_condition, where).code in ("invalid", "refused")
 
 
 def test_binding_gives_names_and_types_without_running(db):
