@@ -57,7 +57,7 @@ def launch(shops: Shops, size: str) -> str:
 
 
 def scrolling(shops: Shops, size: str) -> str:
-    command = [sys.executable, SCRIPTS / "bench" / "scrolling.py", shops.store(size)]
+    command: list[str | Path] = [sys.executable, SCRIPTS / "bench" / "scrolling.py", shops.store(size)]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
 
 

@@ -6,7 +6,7 @@ Usage: launch_probe.py window [ARGS], for Enclave's Overview, or launch_probe.py
 import os
 import sys
 
-from PySide6.QtCore import QTimer, qAddPreRoutine
+from PySide6.QtCore import QTimer, qAddPreRoutine  # type: ignore[attr-defined]  # missing from the stubs
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QApplication
 

@@ -78,13 +78,17 @@ def _scanned(staging: Staging, scan: str, names: Sequence[str]) -> str:
         for name in names
     }
     # Tidying is slow, and most columns plainly need none.
-    tests = [
-        f"bool_or(list_contains({nulls}, {name}) OR NOT regexp_full_match({name}, '(?s)[!-~](.*[!-~])?'))"
-        for name in names
-    ]
+    tests = [f"count({name}) > count({_if_plain(name)})" for name in names]
     untidy = staging.row(f"SELECT {', '.join(tests)} FROM {source}")
     cells = selected({name: tidied[name] if needs else name for name, needs in zip(names, untidy, strict=True)})
     return staging.view(f"SELECT file_row_number AS position, {', '.join(cells)} FROM {source}")
+
+
+def _if_plain(cell: str) -> str:
+    """A regular expression or a list of words would take several times as long."""
+    is_null = " OR ".join(f"{cell} = {literal(word)}" for word in sorted(NULL_WORDS))
+    return f"""CASE WHEN {cell} >= '!' AND {cell} < '\x7f' AND ascii({cell}[-1]) BETWEEN 33 AND 126
+                    THEN CASE WHEN {is_null} THEN NULL ELSE 1 END END"""
 
 
 def data_rows(staging: Staging, loaded: Loaded, labels: Sequence[int], of_orders: bool) -> tuple[str, list[str]]:

@@ -72,6 +72,8 @@ def plain(value: object) -> Any:
             return {str(key): plain(item) for key, item in value.items()}
         case list() | tuple():
             return [plain(item) for item in value]
+        case set() | frozenset():
+            return [plain(item) for item in sorted(value)]
         case BaseModel():
             return plain(value.model_dump())
         case _ if dataclasses.is_dataclass(value):

@@ -75,7 +75,8 @@ class Reader:
         return [record(**dict(zip(names, row, strict=True))) for row in rows]
 
     def arrow(self, sql: str, parameters: Parameters = ()) -> pa.Table:
-        return self.cursor.sql(sql, params=parameters or None).to_arrow_table()
+        table: pa.Table = self.cursor.sql(sql, params=parameters or None).to_arrow_table()
+        return table
 
     def load(self, document: type[D]) -> D:
         return document.model_validate_json(

@@ -19,6 +19,10 @@ def set_shared(agent, column, shared, relation="orders"):
         share(db, relation, column, shared)
 
 
+def sell_to_one_customer(agent, channel, where):
+    agent.sql(f"UPDATE orders SET channel = '{channel}', customer_id = 'C1', _crowd = NULL WHERE {where}")
+
+
 def operators_causes(agent):
     with agent.store.read() as db:
         return explain(db, Lens.of_operator(db), METRICS["revenue"], Period.parse(AUGUST)).causes
@@ -77,7 +81,7 @@ def test_a_cause_that_fell_to_one_customer_is_named_without_that_figure(shop):
 
 def test_the_total_less_a_cause_does_not_single_out_a_customer(shop):
     agent = shop()
-    agent.sql("UPDATE orders SET channel = 'Trade', customer_id = 'C1' WHERE channel <> 'Channel 0'")
+    sell_to_one_customer(agent, "Trade", "channel <> 'Channel 0'")
     agent.plant({"channel": "Channel 0"}, volume=0.2)
     reply = agent("explain_change", period=AUGUST)
     assert reply["causes"] == [{"slice": {"channel": "Channel 0"}, "before": None, "after": None}]
@@ -85,7 +89,7 @@ def test_the_total_less_a_cause_does_not_single_out_a_customer(shop):
 
 def test_one_customers_slice_is_neither_named_nor_hinted(shop):
     agent = shop()
-    agent.sql("UPDATE orders SET channel = 'Lone buyer', customer_id = 'C1' WHERE channel = 'Channel 2'")
+    sell_to_one_customer(agent, "Lone buyer", "channel = 'Channel 2'")
     agent.plant({"channel": "Lone buyer"}, volume=0)
     assert agent("explain_change", period=AUGUST)["hidden"] == 1
     assert agent("find_anomalies")["hidden"] == 1

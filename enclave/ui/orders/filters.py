@@ -64,7 +64,9 @@ class Filters(QWidget):
         return box
 
     def _day(self, name: str, title: str) -> QDateEdit:
-        field = QDateEdit(calendarPopup=True, displayFormat="d MMM yyyy")
+        field = QDateEdit()
+        field.setCalendarPopup(True)
+        field.setDisplayFormat("d MMM yyyy")
         field.setKeyboardTracking(False)
         field.setAccessibleName(title)
         field.dateChanged.connect(lambda day: self._set(**{name: day.toPython()}))
