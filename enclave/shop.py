@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Self
 
+from enclave.analysis import anomalies
 from enclave.approvals import proposals
 from enclave.approvals.queue import Approvals
 from enclave.purchasing.upkeep import keep_in_step
@@ -12,7 +13,7 @@ from enclave.store import Store, Topic, Writer, masks
 class Shop:
     def __init__(self, path: Path) -> None:
         self.store = Store(path)
-        self.store.before_commit += [_mask_new_lines, keep_in_step]
+        self.store.before_commit += [_follow_orders, keep_in_step]
         self.approvals = Approvals(self.store)
         try:
             self._tidy_up()
@@ -32,10 +33,12 @@ class Shop:
     def _tidy_up(self) -> None:
         with self.store.write() as db:
             masks.fill(db)
+            anomalies.roll_up(db, afresh=False)
             if proposals.any_waiting(db):  # left so by a crash
                 proposals.cancel_waiting(db)
 
 
-def _mask_new_lines(db: Writer) -> None:
+def _follow_orders(db: Writer) -> None:
     if Topic.ORDERS in db.topics:
         masks.fill(db)
+        anomalies.roll_up(db, afresh=True)

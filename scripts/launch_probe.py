@@ -6,7 +6,7 @@ Usage: launch_probe.py window [ARGS], for Enclave's Overview, or launch_probe.py
 import os
 import sys
 
-from PySide6.QtCore import QTimer, qAddPreRoutine  # type: ignore[attr-defined]  # missing from the stubs
+from PySide6.QtCore import QTimer
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QApplication
 
@@ -34,7 +34,13 @@ def quit_when(condition: str) -> None:
 def window() -> None:
     from enclave.cli import main
 
-    qAddPreRoutine(lambda: quit_when("document.querySelector('.kpi') && document.querySelector('.plot svg')"))
+    run_events = QApplication.exec
+
+    def watch_and_run(_: QApplication) -> int:
+        quit_when("document.querySelector('.kpi') && document.querySelector('.plot svg')")
+        return run_events()
+
+    QApplication.exec = watch_and_run  # type: ignore[method-assign, assignment]
     main()
 
 

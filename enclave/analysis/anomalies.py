@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from enclave.analysis import evidence, forecasts
+from enclave.analysis import evidence, forecasts, rollup
+from enclave.analysis.cells import Recipe
 from enclave.analysis.figures import Figure, relative
-from enclave.analysis.metrics import Metric
-from enclave.analysis.periods import Period, latest, natural_grain, require_trading_span
+from enclave.analysis.metrics import METRICS, Metric
+from enclave.analysis.periods import Period, latest, natural_grain, require_trading_span, trading_span
 from enclave.analysis.slices import Lens, Slice, dimensions_of
 from enclave.analysis.surprises import Judge, Surprise
 from enclave.analysis.tallies import Series, Tallies, count_lines, subtract
-from enclave.store import Reader, masks
+from enclave.store import Reader, Writer, masks
 
 SearchGrain = Literal["day", "week", "month", "quarter"]
 
@@ -54,18 +55,36 @@ def survey(db: Reader, lens: Lens, metric: Metric, grain: SearchGrain | None = N
     """`newest` keeps it to so many of the latest periods."""
     span = require_trading_span(db)
     grain = grain or natural_grain(span)
-    reach, season = _REACH[grain]
-    # A first period that began before the first order would be a poor guide to the next.
-    periods = [each for each in latest(span, grain, reach) if (span.first - each.first).days <= each.days // 4]
+    periods = _history(span, grain)
     judged = periods[forecasts.FEWEST_NEIGHBOURS :][-newest:]
     if not judged:
         return Survey(grain, [], [], 0)
     lines = count_lines(db, lens, [Period.spanning(periods)])
-    step = max(1, lines // _SEARCHED_LINES)
-    tallies = Tallies(db, lens, metric, periods, step=step, product_pairs=False, least_share=_LEAST_SHARE)
-    found = _Search(tallies, periods, span, season).strongest(since=periods.index(judged[0]))
+    tallies = Tallies(db, _recipe(lens, metric, periods, lines))
+    found = _Search(tallies, periods, span, season=_REACH[grain][1]).strongest(since=periods.index(judged[0]))
     anomalies = [_counted(db, lens, metric, periods, tallies, *each) for each in found]
     return Survey(grain, judged, anomalies, lines / len(periods))
+
+
+def roll_up(db: Writer, *, afresh: bool) -> None:
+    """Does the scan for the default survey ahead of time, if the shop is large enough for that to matter."""
+    if db.value("SELECT count(*) FROM orders") < 2 * _SEARCHED_LINES or not (span := trading_span(db)):
+        return
+    if periods := _history(span, natural_grain(span)):
+        lines = count_lines(db, lens := Lens.of_operator(db), [Period.spanning(periods)])
+        recipe = _recipe(lens, METRICS["revenue"], periods, lines)
+        if recipe.step > 1 and (afresh or not rollup.kept(db, recipe)):
+            rollup.keep(db, recipe)
+
+
+def _history(span: Period, grain: SearchGrain) -> list[Period]:
+    """A first period that began before the first order would be a poor guide to the next."""
+    return [each for each in latest(span, grain, _REACH[grain][0]) if (span.first - each.first).days <= each.days // 4]
+
+
+def _recipe(lens: Lens, metric: Metric, periods: Sequence[Period], lines: int) -> Recipe:
+    step = max(1, lines // _SEARCHED_LINES)
+    return Recipe(lens, metric, periods, step=step, product_pairs=False, least_share=_LEAST_SHARE)
 
 
 class _Search:

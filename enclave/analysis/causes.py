@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import cache
 
 from enclave.analysis import evidence
+from enclave.analysis.cells import Family, Recipe
 from enclave.analysis.evidence import SILENT, Signal
 from enclave.analysis.metrics import Metric
 from enclave.analysis.periods import Period
 from enclave.analysis.slices import Lens, Slice, dimensions_of
-from enclave.analysis.tallies import Family, Series, Tallies, Tally, count_lines, subtract
+from enclave.analysis.tallies import Series, Tallies, Tally, count_lines, subtract
 from enclave.store import Reader
 
 _MOST_CAUSES = 5
@@ -54,7 +55,7 @@ def find_causes(db: Reader, lens: Lens, metric: Metric, baseline: Period, period
         earlier = min(periods, key=lambda each: each.first)
         periods.append(earlier.lead_up(_HISTORY_LENGTHS * earlier.days))
     step = max(1, lines // _SEARCHED_LINES)
-    tallies = Tallies(db, lens, metric, periods, scope=scope, step=step, least_share=_LEAST_SHARE)
+    tallies = Tallies(db, Recipe(lens, metric, periods, scope, step, least_share=_LEAST_SHARE))
     series = tallies.series
     least_impact = _LEAST_SHARE * max(abs(tally.value) for tally in series[()][:2])
     found: dict[Slice, float] = {}

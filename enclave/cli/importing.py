@@ -107,10 +107,12 @@ def _into_new(request: "Request", path: Path, on_progress: Progress) -> "Outcome
     from enclave.agents.imports import Outcome
     from enclave.importing import report, storing
     from enclave.importing.session import Import
+    from enclave.shop import Shop
 
     with Import(request.paths, on_progress) as job:
         plan = job.plan(request.choices, None)
         storing.into_new_store(plan, path, report.shop_name(path))
+        Shop(path).close()  # makes the rollup, which the first launch would otherwise wait for
         made = f"Made a new shop. Open it with: enclave --store {path}"
         return Outcome(summary=f"{report.summary(job, plan)}\n\n{made}", warnings=tuple(report.warnings(plan)))
 

@@ -29,6 +29,7 @@ class Topic(Enum):
     PROPOSALS = auto()
     CONVERSATIONS = auto()
     LOG = auto()
+    ROLLUP = auto()
 
 
 class Document(BaseModel, frozen=True):
