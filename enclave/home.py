@@ -25,7 +25,7 @@ def write_privately(path: Path, text: str) -> None:
     Path(file.name).replace(path)
 
 
-class Preferences(BaseModel, frozen=True):
+class Preferences(BaseModel, frozen=True, defer_build=True):
     """One JSON file in the user's folder. Give each field a default, so that older files keep loading."""
 
     file_name: ClassVar[str]

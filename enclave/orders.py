@@ -14,7 +14,7 @@ Status = Literal["completed", "pending", "cancelled", "returned"]
 _SEARCHED = ("order_id", "customer_id", "product_id", "product", "category", "supplier", "country")
 
 
-class Selection(BaseModel, frozen=True):
+class Selection(BaseModel, frozen=True, defer_build=True):
     region: str | None = None
     channel: str | None = None
     status: Status | None = None

@@ -6,6 +6,9 @@ Usage: launch_probe.py window [ARGS], for Enclave's Overview, or launch_probe.py
 import os
 import sys
 
+if sys.argv[1:2] == ["window"]:
+    import enclave.ui  # noqa: F401 (it loads Qt its own way)
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QApplication

@@ -64,8 +64,8 @@ export async function chartPicture(chart, title) {
   return address.slice(address.indexOf(",") + 1);
 }
 
-/** ECharts is a megabyte of script, which a window without charts never needs. */
-function loadLibrary() {
+/** ECharts is a megabyte of script, so a view may start on it while it waits for its data. */
+export function loadLibrary() {
   library ??= Promise.all([
     document.fonts.load("12px Inter"),
     new Promise((onload, onerror) => {

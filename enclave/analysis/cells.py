@@ -67,7 +67,7 @@ class Recipe:
         """
 
 
-class Cells(BaseModel, frozen=True):
+class Cells(BaseModel, frozen=True, defer_build=True):
     """Three tables. In all of them a dimension's value goes by a code, and 0 stands for no condition."""
 
     # A row for each combination of values in each period.

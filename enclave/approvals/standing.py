@@ -15,7 +15,7 @@ from enclave.approvals.changes import Line, Preview
 from enclave.store import Document, Reader, Writer
 
 
-class Rule(BaseModel, frozen=True):
+class Rule(BaseModel, frozen=True, defer_build=True):
     id: str = Field(default_factory=lambda: f"SA-{secrets.token_hex(3)}")
     subject: Literal["restock", "price"]
     supplier: str | None = None

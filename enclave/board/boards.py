@@ -13,7 +13,7 @@ from enclave.store import Document, Reader, Topic, Writer
 STEPS_KEPT = 500
 
 
-class Entry(BaseModel, frozen=True):
+class Entry(BaseModel, frozen=True, defer_build=True):
     id: int
     name: Title
     version: int = 0

@@ -35,7 +35,7 @@ SPANS: dict[Kind, int] = {"kpi": 3, "chart": 6, "table": 6, "note": 6}
 M = TypeVar("M", bound=BaseModel)
 
 
-class Definition(BaseModel, frozen=True, extra="forbid"):
+class Definition(BaseModel, frozen=True, defer_build=True, extra="forbid"):
     """All that is needed to draw a card, on this shop or on another."""
 
     kind: Kind
@@ -64,7 +64,7 @@ class Card(Definition, frozen=True):
     typed: frozenset[Text] = frozenset()
 
 
-class Content(BaseModel, frozen=True):
+class Content(BaseModel, frozen=True, defer_build=True):
     """What one change replaces, and one undo brings back."""
 
     cards: tuple[Card, ...] = ()

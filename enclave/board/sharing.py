@@ -25,7 +25,7 @@ _TOO_LARGE = f"A shared board holds at most {MOST_BYTES // 1000} kB of text, and
 _BROKEN_LINK = "The link is incomplete or damaged. Ask for it again, or for the file."
 
 
-class _Heading(BaseModel, frozen=True):
+class _Heading(BaseModel, frozen=True, defer_build=True):
     format: Literal["enclave-board"]
     version: Annotated[int, Field(ge=1)]
 

@@ -1,5 +1,6 @@
 """The command line. Each command loads what it needs only when it runs, so that all of them start quickly."""
 
+import gc
 import io
 import logging
 import sys
@@ -29,6 +30,7 @@ def window(
         print(f"enclave {metadata.version('enclave')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
+        gc.disable()  # loading makes no garbage, and the window then collects on its own thread
         try:
             from enclave.ui.app import run
         except ImportError as error:

@@ -20,7 +20,7 @@ MOST_UNITS = 1_000_000
 _SMALLEST_UNIT = Decimal("0.0001")
 
 
-class Entry(BaseModel, frozen=True):
+class Entry(BaseModel, frozen=True, defer_build=True):
     item_id: str
     # As they were when it was added, since a later price list may drop the item or give its id to a second one.
     name: str

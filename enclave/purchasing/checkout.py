@@ -22,7 +22,7 @@ from enclave.store import Document, Reader, Topic, Writer
 _FIRST_NUMBER = 1001
 
 
-class Purchase(BaseModel, frozen=True):
+class Purchase(BaseModel, frozen=True, defer_build=True):
     number: int
     placed_at: datetime
     restock_numbers: tuple[int, ...]

@@ -27,7 +27,7 @@ LONGEST_FIELD = 120
 _HIGHEST_RATE = 1_000_000
 
 
-class Written(BaseModel, frozen=True):
+class Written(BaseModel, frozen=True, defer_build=True):
     value: str
     agent: str
 

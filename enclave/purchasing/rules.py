@@ -14,7 +14,7 @@ from enclave.search.words import key
 from enclave.store import Document, Profile, Reader, Topic
 
 
-class _Rule(BaseModel, frozen=True):
+class _Rule(BaseModel, frozen=True, defer_build=True):
     def admits(self, item: Item, quantity: Decimal) -> bool:
         return True
 

@@ -16,13 +16,13 @@ MOST_PICKED = 24
 MOST_COMPARED = 6
 
 
-class Selection(BaseModel, frozen=True):
+class Selection(BaseModel, frozen=True, defer_build=True):
     item_ids: tuple[str, ...]
     title: str
     agent: str | None
 
 
-class Sheet(BaseModel, frozen=True):
+class Sheet(BaseModel, frozen=True, defer_build=True):
     kind: Literal["item", "comparison", "alternatives"]
     item_ids: tuple[str, ...]
 

@@ -32,7 +32,7 @@ class Topic(Enum):
     ROLLUP = auto()
 
 
-class Document(BaseModel, frozen=True):
+class Document(BaseModel, frozen=True, defer_build=True):
     """A small state kept in the store as JSON. Give each field a default, so that older stores keep loading."""
 
     key: ClassVar[str]

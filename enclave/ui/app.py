@@ -3,6 +3,8 @@
 import gc
 import signal
 import sys
+import threading
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject
@@ -117,6 +119,7 @@ def run(path: Path, *, asked_for: bool) -> int:
             signal.signal(number, lambda *_: app.exit())  # Python gets to run this at the collector's next tick
         gc.freeze()  # what has been loaded so far stays, so no collection need look at it again
         launcher.show(holder)
+        threading.Thread(target=import_module, args=["pyecharts.charts"], daemon=True).start()  # while the page loads
         launcher.switch(path)
         status = app.exec()
         launcher.close()

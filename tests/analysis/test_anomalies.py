@@ -1,5 +1,8 @@
 import pytest
 
+from enclave.store import Topic
+from enclave.store.columns import share
+
 SEASONAL = {"months": 36, "orders_a_month": 300, "growth": 0.02, "peak": 1.5, "category_peak": 2}
 
 
@@ -60,3 +63,30 @@ def test_a_young_shop_is_searched_by_week(shop):
     agent.sql("DELETE FROM orders WHERE channel = 'Channel 0' AND order_date BETWEEN '2021-08-16' AND '2021-08-22'")
     assert anomalies(agent) == [("2021-W33", {"channel": "Channel 0"})]
     assert "Try the grain week" in agent("find_anomalies", grain="month")["note"]
+
+
+@pytest.fixture
+def large_shop(shop, monkeypatch):
+    """Large enough to be sampled, with a rollup made after Region 0 fell."""
+    monkeypatch.setattr("enclave.analysis.anomalies._SEARCHED_LINES", 8000)
+    agent = shop()
+    agent.plant({"region": "Region 0"}, volume=0.1)
+    with agent.store.write() as db:
+        db.announce(Topic.ORDERS)
+    return agent
+
+
+def test_a_large_shop_is_surveyed_from_its_rollup(large_shop, monkeypatch):
+    monkeypatch.delattr("enclave.analysis.cells.scan")
+    assert anomalies(large_shop) == [("2021-08", {"region": "Region 0"})]
+
+
+def test_a_rollup_is_passed_over_once_the_lines_have_changed(large_shop):
+    large_shop.plant({"channel": "Channel 1"}, at=5, volume=0.1)
+    assert ("2021-06", {"channel": "Channel 1"}) in anomalies(large_shop)
+
+
+def test_a_rollup_tells_nothing_of_a_column_made_private(large_shop):
+    with large_shop.store.write() as db:
+        share(db, "orders", "region", False)
+    assert "Region" not in str(large_shop("find_anomalies"))

@@ -7,7 +7,7 @@ import { fill, h, placeholder } from "../dom.js";
  * Returns the function that loads it. A newer load interrupts an older one, and what is drawn stays until then.
  * @param {HTMLElement} element
  * @param {string} action
- * @param {(result: any) => void} draw
+ * @param {(result: any) => unknown} draw
  * @returns {(args?: object) => Promise<void>}
  */
 export function loader(element, action, draw) {

@@ -1,6 +1,6 @@
 /** The first screen: what needs attention, the newest figures, and the stockroom. */
 
-import { drawChart } from "../charts.js";
+import { drawChart, loadLibrary } from "../charts.js";
 import { fill, h, placeholder } from "../dom.js";
 import { day, shop } from "../format.js";
 import { explanationDialog } from "./explanation.js";
@@ -37,7 +37,7 @@ export function mount(root) {
   });
   const loadTrend = loader(trend, "overview.trend", (found) => {
     trend.hidden = !found;
-    if (found) drawTrend(trend, found, explain);
+    return found && drawTrend(trend, found, explain);
   });
   const loadStock = loader(stockroom, "overview.stock", (stock) => {
     const alert = stockAlert(stock);
@@ -67,6 +67,7 @@ export function mount(root) {
   }
 
   loadAll();
+  loadLibrary();
   return {
     changed(topics) {
       if (topics.has("orders") || topics.has("settings")) loadAll();
@@ -112,7 +113,7 @@ function drawTrend(section, { title, chart, periods, scopes }, explain) {
   const plot = h("div", { class: "plot" });
   const remarks = chart.remarks.map((remark) => h("p", { class: "small" }, remark));
   fill(section, heading(title, h("span", { class: "small" }, "Click a point to see why it moved")), plot, remarks);
-  drawChart(plot, chart, {
+  return drawChart(plot, chart, {
     label: title,
     onPick: ({ x, series }) =>
       explain({ period: periods[x], scope: Object.hasOwn(scopes, series) ? scopes[series] : {} }),

@@ -11,19 +11,19 @@ from enclave import clock
 from enclave.store import Reader, Topic, Writer
 
 
-class Opening(BaseModel, frozen=True):
+class Opening(BaseModel, frozen=True, defer_build=True):
     kind: Literal["opening"] = "opening"
     title: str
     # The server that has seen this conversation. It is never replayed to another. A script has none.
     base_url: str | None = None
 
 
-class Asked(BaseModel, frozen=True):
+class Asked(BaseModel, frozen=True, defer_build=True):
     kind: Literal["asked"] = "asked"
     text: str
 
 
-class Responded(BaseModel, frozen=True):
+class Responded(BaseModel, frozen=True, defer_build=True):
     """One completed response, with its items as the server wrote them."""
 
     kind: Literal["responded"] = "responded"
@@ -43,14 +43,14 @@ class Responded(BaseModel, frozen=True):
         return [item for item in self.items if item.get("type") == "function_call"]
 
 
-class Narrated(BaseModel, frozen=True):
+class Narrated(BaseModel, frozen=True, defer_build=True):
     """A script's words, in Markdown."""
 
     kind: Literal["narrated"] = "narrated"
     text: str
 
 
-class Called(BaseModel, frozen=True):
+class Called(BaseModel, frozen=True, defer_build=True):
     kind: Literal["called"] = "called"
     # As in the log.
     call_id: str
@@ -59,7 +59,7 @@ class Called(BaseModel, frozen=True):
     reply: str
 
 
-class Interrupted(BaseModel, frozen=True):
+class Interrupted(BaseModel, frozen=True, defer_build=True):
     kind: Literal["interrupted"] = "interrupted"
     message: str
     by_operator: bool = False

@@ -9,15 +9,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
-
-import pyarrow as pa
+from typing import TYPE_CHECKING, Any
 
 from enclave.inventory import price_files
 from enclave.inventory.batches import as_json
 from enclave.inventory.stock import BY_URGENCY, positions_query
 from enclave.store import Reader
 from enclave.ui.table import Listing, Sort
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 SHOWN = {
     "All products": "true",
@@ -67,7 +68,7 @@ class ProductListing(Listing):
         return super().count(db) if self._lend(db) else 0
 
     def page(self, db: Reader, sort: Sort, start: int, size: int) -> pa.Table:
-        return super().page(db, _ranked(sort), start, size) if self._lend(db) else pa.table({})
+        return super().page(db, _ranked(sort), start, size) if self._lend(db) else db.arrow("SELECT 1 LIMIT 0")
 
     def stream(self, db: Reader, sort: Sort, names: list[str]) -> Iterator[tuple[Any, ...]]:
         return super().stream(db, _ranked(sort), names) if self._lend(db) else iter(())
