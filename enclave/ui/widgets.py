@@ -108,6 +108,10 @@ def frame(layout: QLayout, role: Literal["card", "note"] | None = None, tone: To
     return widget
 
 
+def view_heading(title: str, summary: QLabel, *buttons: QPushButton) -> QLayout:
+    return column(row(label(title, "title"), None, *buttons), summary, spacing=2)
+
+
 def divider() -> QFrame:
     widget = QFrame()
     widget.setProperty("role", "rule")
@@ -163,11 +167,16 @@ class SearchBox(QLineEdit):
 
     def __init__(self, name: str) -> None:
         super().__init__(placeholderText=name, clearButtonEnabled=True)
+        self.setProperty("role", "search")
         self.setAccessibleName(name)
         self.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         pause.timeout.connect(lambda: self.searched.emit(self.text().strip()))
         self.textChanged.connect(lambda: pause.start())
+
+    def start_search(self) -> None:
+        self.setFocus()
+        self.selectAll()
 
 
 class Placeholder(QWidget):

@@ -1,35 +1,36 @@
 """The activity log: every call, and on a click its arguments and the exact reply."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QSplitter, QWidget
 
 from enclave import clock, formats
 from enclave.store import Topic
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog
-from enclave.ui.table import Column, DataTable, Listing, Row, Sort
-from enclave.ui.widgets import Placeholder, SearchBox, Tone, code_box, column, frame, icon_button, label, row
+from enclave.ui.table import Column, DataTable, Listing, Row, Sort, TagColumn
+from enclave.ui.widgets import Placeholder, SearchBox, Tone, button, code_box, column, frame, icon_button, label, row
 
 
 def _tone(call: Row) -> Tone | None:
     return None if call["outcome"] == "ok" else "warn"
 
 
-_WHEN = Column("called_at", "When", "moment", 82)
+_WHEN = Column("called_at", "When", "moment", 70)
 _TOOL = Column("tool", "Tool", tone=_tone)
-_BYTES = Column("bytes", "Bytes", "number", 60)
-_CALLER = Column("caller", "Caller", width=150)
-_OUTCOME = Column("outcome", "Outcome", width=100, tone=_tone)
+_BYTES = Column("bytes", "Bytes", "number", 50)
+_CALLER = Column("caller", "Caller")
+_OUTCOME = TagColumn("outcome", "Outcome", width=80, tone=_tone)
 _ARGUMENTS = Column("arguments", "Arguments")
 _BRIEF = (_WHEN, _TOOL, _BYTES)
-_FULL = (Column("called_at", "When", "moment", 150), _CALLER, _TOOL, _ARGUMENTS, _OUTCOME, _BYTES)
+_FULL = (_WHEN, _CALLER, _TOOL, _ARGUMENTS, _OUTCOME, _BYTES)
 _EXPORTED = (*_FULL, Column("reply", "Reply"))
 
 
 class ActivityLog(QWidget):
     def __init__(self, context: Context, *, wide: bool = False) -> None:
         super().__init__()
-        self._search = SearchBox("Search calls and replies")
+        self.search = SearchBox("Search calls and replies")
         self._today = QCheckBox("Today only", self)
         self._today.setChecked(wide)
         self._today.setVisible(wide)
@@ -48,17 +49,17 @@ class ActivityLog(QWidget):
         self._arguments.setMaximumHeight(72)
         reply = label("The exact reply", "small")
         self._detail = frame(column(6, self._about, self._arguments, reply, self._reply, spacing=4))
-        split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=0)
         split.addWidget(self.table)
         split.addWidget(self._detail)
         split.setSizes([1000, 1000])
         export = icon_button("download", "Export the log", lambda: self.table.export(_EXPORTED))
-        layout = column(row(self._search, self._today, export), margin=0 if wide else 12)
+        layout = column(row(self.search, self._today, export), margin=0 if wide else 12)
         layout.addWidget(split, 1)
         self.setLayout(layout)
         self._detail.hide()
         self._shown: object = None
-        self._search.searched.connect(self._filter)
+        self.search.searched.connect(self._filter)
         self._today.toggled.connect(self._filter)
         self.table.selection_changed.connect(self._show_call)
         self.table.loaded.connect(self._explain_emptiness)
@@ -66,7 +67,7 @@ class ActivityLog(QWidget):
     def _listing(self) -> Listing:
         words = "concat_ws(' ', caller, tool, outcome, arguments, reply)"
         conditions, parameters = ["true"], dict[str, object]()
-        if text := self._search.text().strip():
+        if text := self.search.text().strip():
             conditions.append(f"contains(lower({words}), lower($text))")
             parameters["text"] = text
         if self._today.isChecked():
@@ -78,7 +79,7 @@ class ActivityLog(QWidget):
         self.table.show_listing(self._listing())
 
     def _explain_emptiness(self) -> None:
-        if self._search.text().strip():
+        if self.search.text().strip():
             self._empty.say("No call matches", "Nothing that was asked or answered contains this text.")
         else:
             self._empty.say("Nothing has left", "Each call of an agent is listed here, with the exact reply.")
@@ -97,6 +98,8 @@ class ActivityLog(QWidget):
 def show_what_left_today(context: Context) -> None:
     dialog = Dialog(context.window, "What left today")
     words = "Everything that any agent was told is below, byte for byte. Search for a name to see that it never left."
-    dialog.lay_out(label(words, "muted", wrap=True), ActivityLog(context, wide=True), width=760)
+    log = ActivityLog(context, wide=True)
+    QShortcut(QKeySequence.StandardKey.Find, dialog, log.search.start_search)
+    dialog.lay_out(label(words, "muted", wrap=True), log, row(None, button("Close", dialog.accept)), width=760)
     dialog.resize(960, 620)
     dialog.open()

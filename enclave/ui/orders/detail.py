@@ -53,7 +53,8 @@ def lay_out(context: Context, order: Order) -> QLayout:
     details = form(fields)
     details.setVerticalSpacing(4)
     missing = label("Import orders with a customer column to see who bought.", "muted", wrap=True)
-    layout = row(left, column(details if fields else missing, None), spacing=28, margin=14)
+    layout = row(left, column(details if fields else missing, None), spacing=28)
+    layout.setContentsMargins(14, 14, 0, 10)
     layout.setStretch(0, 1)
     layout.setStretch(1, 1)
     return layout

@@ -12,6 +12,7 @@ from enclave.store import Reader
 from enclave.ui.widgets import SearchBox, button, column, label, row, unmnemonic
 
 _ANY = {"region": "All regions", "channel": "All channels", "status": "All statuses"}
+_OPTIONAL = "order_id customer_id product category region country channel quantity unit_price".split()
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Choices:
     channels: list[str]
     first_day: date | None
     last_day: date | None
+    # The columns that no order has anything in.
+    blank: tuple[str, ...] = ()
 
 
 def choices(db: Reader) -> Choices:
@@ -27,7 +30,9 @@ def choices(db: Reader) -> Choices:
         db.values(f"SELECT DISTINCT {name} FROM orders WHERE {name} IS NOT NULL ORDER BY 1 LIMIT 1000")
         for name in ("region", "channel")
     )
-    return Choices(regions, channels, *db.row("SELECT min(order_date), max(order_date) FROM orders"))
+    first, last = db.row("SELECT min(order_date), max(order_date) FROM orders")
+    blank = (name for name in _OPTIONAL if not db.rows(f"SELECT 1 FROM orders WHERE {name} IS NOT NULL LIMIT 1"))
+    return Choices(regions, channels, first, last, tuple(blank))
 
 
 class Filters(QWidget):

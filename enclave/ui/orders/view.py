@@ -2,7 +2,6 @@
 
 from decimal import Decimal
 
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from enclave import formats
@@ -12,19 +11,25 @@ from enclave.store.columns import columns
 from enclave.ui.context import Context
 from enclave.ui.orders import detail
 from enclave.ui.orders.filters import Choices, Filters, choices
-from enclave.ui.table import Column, DataTable, Listing, Row, Sort
-from enclave.ui.widgets import VIEW_MARGIN, Placeholder, Slot, Tone, button, column, frame, label, row, scrolling
+from enclave.ui.table import Column, DataTable, DetailPane, Listing, Row, Sort, TagColumn
+from enclave.ui.widgets import VIEW_MARGIN, Placeholder, Slot, Tone, button, column, label, view_heading
 
 _STATUS_TONES: dict[str, Tone] = {"pending": "warn", "cancelled": "bad", "returned": "bad"}
 _COLUMNS = (
     Column("order_date", "Day", "day", 104),
-    Column("order_id", "Order", width=100),
+    Column("order_id", "Order", width=70),
+    Column("customer_id", "Customer"),
     Column("product", "Product"),
-    Column("region", "Region", width=84),
-    Column("status", "Status", width=92, tone=lambda line: _STATUS_TONES.get(line["status"])),
-    Column("quantity", "Qty", "number", 54),
-    Column("revenue", "Revenue", "money", 96),
+    Column("category", "Category"),
+    Column("channel", "Channel"),
+    Column("country", "Country"),
+    Column("region", "Region"),
+    TagColumn("status", "Status", width=92, tone=lambda line: _STATUS_TONES.get(line["status"])),
+    Column("quantity", "Qty", "number", 48),
+    Column("unit_price", "Price", "money", 70),
+    Column("revenue", "Revenue", "money", 84),
 )
+_EXTRAS = ("channel", "customer_id", "unit_price", "category", "country")
 
 
 class OrdersView(QWidget):
@@ -36,21 +41,22 @@ class OrdersView(QWidget):
         self._import = button("Import orders…", lambda: context.import_wanted.emit([]), "primary")
         self._empty = Placeholder(action=self._import)
         newest_first = Sort("order_date", descending=True)
-        self.table = DataTable(context, "Orders", _COLUMNS, self._listing(), newest_first, {Topic.ORDERS}, self._empty)
+        self.table = DataTable(
+            context, "Orders", _COLUMNS, self._listing(), newest_first, {Topic.ORDERS}, self._empty, extras=_EXTRAS
+        )
         self._order = Slot()
-        self._pane = frame(row(scrolling(self._order)), "card")
-        self._pane.setFixedHeight(210)
-        self._pane.hide()
+        self._pane = DetailPane(self.table, self._order, 200)
         self._line: Row | None = None
-        heading = row(label("Orders", "title"), 6, self._summary, None, button("Export…", self._export))
-        self.setLayout(column(heading, self.filters, self.table, self._pane, spacing=12, margin=VIEW_MARGIN))
+        self._export_button = button("Export…", self._export)
+        heading = view_heading("Orders", self._summary, self._export_button)
+        self.setLayout(column(heading, self.filters, self.table, self._pane, spacing=10, margin=VIEW_MARGIN))
         self._totals = context.watch(self, {Topic.ORDERS, Topic.SETTINGS}, self._read_totals, self._show_totals)
         self._detail = context.watch(self, {Topic.ORDERS}, self._read_order, self._show_order)
         context.watch(self, {Topic.ORDERS}, choices, self._offer)
         self.filters.changed.connect(self._filter)
         self.table.selection_changed.connect(self._select)
         self.table.loaded.connect(self._explain_emptiness)
-        QShortcut(QKeySequence.StandardKey.Find, self, self.filters.search.setFocus)
+        self.search = self.filters.search
 
     def show_request(self, request: object) -> None:
         """A `Selection`, or its fields."""
@@ -70,8 +76,8 @@ class OrdersView(QWidget):
     def _offer(self, offered: Choices) -> None:
         self.filters.offer(offered)
         self.filters.setVisible(offered.last_day is not None)
-        self.table.view.setColumnHidden([c.name for c in _COLUMNS].index("region"), not offered.regions)
-        self.table.view.share_room()
+        self._export_button.setEnabled(offered.last_day is not None)
+        self.table.view.leave_out(offered.blank)
 
     def _read_totals(self, db: Reader) -> tuple[int, Decimal]:
         condition, parameters = self.filters.selection.condition()

@@ -1,10 +1,10 @@
-"""The pane for the selected product: its figures to edit, and the reasoning behind its suggested quantity."""
+"""The selected product: its figures to edit, and the reasoning behind its suggested quantity."""
 
 import re
 from decimal import Decimal
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QLineEdit
+from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QWidget
 
 from enclave import formats, inventory
 from enclave.approvals.changes import Origin
@@ -18,17 +18,15 @@ from enclave.store import Writer
 from enclave.ui.context import Context
 from enclave.ui.products.history import HistoryDialog
 from enclave.ui.theme import tabular
-from enclave.ui.widgets import Slot, button, column, frame, label, row, scrolling, set_tone
+from enclave.ui.widgets import Slot, button, column, label, row, set_tone
 
 # Without separators: "1,5" and "1,500" are never guessed at.
 _NUMBER = re.compile(r"-?([0-9]+\.?[0-9]{0,4}|\.[0-9]{1,4})")
 
 
-class ProductPane(QFrame):
+class ProductEditor(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.setProperty("role", "card")
-        self.setFixedHeight(254)
         self._context = context
         self._product: Position | None = None
         self._name, self._about = label(role="heading", wrap=True), label(role="small", wrap=True)
@@ -50,7 +48,8 @@ class ProductPane(QFrame):
         layout = row(figures, self._reasoning, spacing=24, margin=14)
         layout.setStretch(0, 4)
         layout.setStretch(1, 3)
-        self.setLayout(row(scrolling(frame(layout))))
+        layout.setContentsMargins(14, 14, 0, 10)
+        self.setLayout(layout)
 
     def show_product(self, product: Position) -> None:
         """Keeps what the operator is typing, if it is still the same product."""

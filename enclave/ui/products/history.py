@@ -21,12 +21,10 @@ class _FactColumn(Column):
 
 
 _COLUMNS = (
-    Column("changed_at", "When", "moment", 140),
+    Column("changed_at", "When", "moment", 70),
     Column("name", "Product"),
-    _FactColumn("fact", "Change", width=230),
-    Column(
-        "proposed_by", "Proposed by", width=110, tone=lambda e: None if e["proposed_by"] == BY_HAND.by else "accent"
-    ),
+    _FactColumn("fact", "Change"),
+    Column("proposed_by", "Proposed by", tone=lambda e: None if e["proposed_by"] == BY_HAND.by else "accent"),
     Column("note", "Why"),
 )
 _EXPORTED = (

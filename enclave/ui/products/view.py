@@ -3,8 +3,6 @@
 from decimal import Decimal
 
 from pydantic import BaseModel
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from enclave import formats, inventory
@@ -14,14 +12,14 @@ from enclave.errors import EnclaveError
 from enclave.inventory import Position
 from enclave.store import Reader, Topic
 from enclave.ui.context import Context
-from enclave.ui.products.detail import ProductPane
+from enclave.ui.products.detail import ProductEditor
 from enclave.ui.products.filters import Filters
 from enclave.ui.products.history import HistoryDialog
 from enclave.ui.products.price_export import export_prices
 from enclave.ui.products.survey import Filter, Survey, listing, take_survey
 from enclave.ui.restock.quantities import start_restock
-from enclave.ui.table import Column, DataTable, Row, Sort
-from enclave.ui.widgets import VIEW_MARGIN, Placeholder, Tone, button, column, frame, label, row
+from enclave.ui.table import Column, DataTable, DetailPane, Row, Sort, TagColumn
+from enclave.ui.widgets import VIEW_MARGIN, Placeholder, Tone, button, column, frame, label, row, view_heading
 
 _TOPICS = {Topic.PRODUCTS, Topic.ORDERS}
 
@@ -32,13 +30,24 @@ def _alarm(product: Row) -> Tone | None:
 
 _COLUMNS = (
     Column("name", "Product"),
-    Column("supplier", "Supplier", width=124),
-    Column("status", "Status", width=94, tone=_alarm),
-    Column("stock", "Stock", "number", 60),
-    Column("on_order", "On order", "number", 72),
-    Column("days_of_cover", "Days left", "number", 72),
-    Column("price", "Price", "money", 84),
+    Column("product_id", "SKU"),
+    Column("category", "Category"),
+    Column("supplier", "Supplier"),
+    TagColumn("status", "Status", width=80, tone=_alarm),
+    Column("stock", "Stock", "number", 56),
+    Column("on_order", "On order", "number", 56),
+    Column("level", "Reorder level", "number", 56),
+    Column("days_of_cover", "Days left", "number", 56),
+    Column("unit_cost", "Cost", "money", 70),
+    Column("price", "Price", "money", 70),
 )
+_EXTRAS = ("product_id", "category", "unit_cost", "level")
+# What a shop may lack, and the columns that are then empty.
+_NEEDED_FOR = {
+    "suppliers": ("supplier",),
+    "costs": ("unit_cost",),
+    "stock counts": ("status", "stock", "level", "days_of_cover"),
+}
 _EXPORTED = tuple(
     Column(name, name)
     for name in (
@@ -61,11 +70,14 @@ class ProductsView(QWidget):
         self._product_id: str | None = None
         self._to_edit: str | None = None
         self._select_first = False
-        self.filters, self.pane = Filters(), ProductPane(context)
+        self.filters, self.editor = Filters(), ProductEditor(context)
         self._import = button("Import products…", self._start_import, "primary")
         self._empty = Placeholder(action=self._import)
         rows = listing(None, Filter())
-        self.table = DataTable(context, "Products", _COLUMNS, rows, Sort("status"), _TOPICS, self._empty, multiple=True)
+        self.table = DataTable(
+            context, "Products", _COLUMNS, rows, Sort("status"), _TOPICS, self._empty, multiple=True, extras=_EXTRAS
+        )
+        self.pane = DetailPane(self.table, self.editor, 236)
         self._lay_out()
         self._explain_emptiness()
         context.watch(self, _TOPICS, take_survey, self._show_survey, self._show_error)
@@ -74,7 +86,7 @@ class ProductsView(QWidget):
         self.table.selection_changed.connect(self._select)
         self.table.activated.connect(self._edit)
         self.table.loaded.connect(self._after_loading)
-        QShortcut(QKeySequence.StandardKey.Find, self, self.filters.search.setFocus)
+        self.search = self.filters.search
 
     def show_request(self, request: object) -> None:
         """`{"show": ids}` or `{"restock": ids}`."""
@@ -95,18 +107,12 @@ class ProductsView(QWidget):
         advice = row(4, self._advice, self._use_levels, self._import_more, margin=6)
         advice.setStretchFactor(self._advice, 1)
         self._note = frame(advice, "note")
-        heading = row(
-            label("Products", "title"),
-            None,
-            self._export_prices,
-            button("History", lambda: HistoryDialog(context).open()),
-            button("Export…", lambda: self.table.export(_EXPORTED)),
-            self._restock,
-        )
-        top = column(heading, self._summary, spacing=2)
+        self._export = button("Export…", lambda: self.table.export(_EXPORTED))
+        history = button("History", lambda: HistoryDialog(context).open())
+        top = view_heading("Products", self._summary, self._export_prices, history, self._export, self._restock)
         self.setLayout(column(top, self._note, self.filters, self.table, self.pane, spacing=10, margin=VIEW_MARGIN))
         self._restock.setEnabled(False)
-        for later in (self._note, self._export_prices, self.pane):
+        for later in (self._note, self._export_prices):
             later.hide()
 
     def _show_survey(self, survey: Survey) -> None:
@@ -114,11 +120,9 @@ class ProductsView(QWidget):
         self.filters.offer(survey)
         self.filters.setVisible(len(survey.forecast) > 0)
         self.table.show_listing(listing(survey, self.filters.wanted), keep_place=True)
-        hidden = {"supplier"} if not survey.suppliers else set()
-        hidden |= {"status", "stock", "days_of_cover"} if "stock counts" in survey.missing else set()
-        for section, shown in enumerate(_COLUMNS):
-            self.table.view.setColumnHidden(section, shown.name in hidden)
-        self.table.view.share_room()
+        self._export.setEnabled(len(survey.forecast) > 0)
+        blank = [name for lack in survey.missing for name in _NEEDED_FOR.get(lack, ())]
+        self.table.view.leave_out(blank if survey.categories else [*blank, "category"])
         self._summary.setText(_summary(survey))
         self._export_prices.setVisible(survey.unexported_prices > 0)
         self._advice.setText(_advice(survey))
@@ -162,12 +166,10 @@ class ProductsView(QWidget):
 
     def _show_product(self, product: Position | None) -> None:
         if product:
-            self.pane.show_product(product)
-        if product and self.pane.isHidden():  # it is about to cover the foot of the table
-            QTimer.singleShot(0, self, lambda: self.table.view.scrollTo(self.table.view.currentIndex()))
+            self.editor.show_product(product)
         self.pane.setVisible(product is not None)
         if product and product.product_id == self._to_edit:
-            self.pane.start_editing()
+            self.editor.start_editing()
         self._to_edit = None
 
     def _edit(self, product: Row) -> None:

@@ -38,7 +38,8 @@ def lay_out(context: Context, order: RestockOrder, steps: list[Entry]) -> QLayou
     told += [(step.changed_at, wording.described(step, currency)) for step in steps if step.kind != "raised"]
     timeline = form((formats.day(clock.local(moment)), label(text, wrap=True)) for moment, text in told)
     timeline.setVerticalSpacing(4)
-    layout = row(about, column(timeline, None), spacing=28, margin=14)
+    layout = row(about, column(timeline, None), spacing=28)
+    layout.setContentsMargins(14, 14, 0, 10)
     layout.setStretch(0, 4)
     layout.setStretch(1, 3)
     return layout

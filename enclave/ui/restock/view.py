@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from enclave import clock, formats
@@ -17,8 +16,20 @@ from enclave.ui.prompts import confirm
 from enclave.ui.restock import detail
 from enclave.ui.restock.documents import export_purchase_orders
 from enclave.ui.restock.quantities import start_receipt, start_restock
-from enclave.ui.table import Column, DataTable, Listing, Row, Sort
-from enclave.ui.widgets import VIEW_MARGIN, Placeholder, SearchBox, Slot, button, column, frame, label, row, scrolling
+from enclave.ui.table import Column, DataTable, DetailPane, Listing, Row, Sort, TagColumn
+from enclave.ui.widgets import (
+    VIEW_MARGIN,
+    Placeholder,
+    SearchBox,
+    Slot,
+    Tone,
+    button,
+    column,
+    frame,
+    label,
+    row,
+    view_heading,
+)
 
 _SHOWN = {
     "All orders": "true",
@@ -44,15 +55,20 @@ class _IdColumn(Column):
         return restock.restock_id(value)
 
 
+_STATUS_TONES: dict[str, Tone] = {"raised": "warn", "sent": "good", "partial": "good"}
 _COLUMNS = (
-    _IdColumn("number", "Order", width=78),
+    _IdColumn("number", "Order", width=70),
     Column("name", "Product"),
-    Column("supplier", "Supplier", width=112),
-    Column("stage", "Status", width=102, tone=lambda order: "warn" if order["status"] == "raised" else None),
-    Column("quantity", "Qty", "number", 54),
-    Column("cost", "Cost", "money", 94),
-    Column("due_on", "Due", "day", 100, tone=lambda order: "bad" if order["overdue"] else None),
+    Column("product_id", "SKU"),
+    Column("supplier", "Supplier"),
+    Column("raised_by", "Raised by"),
+    TagColumn("stage", "Status", width=80, tone=lambda order: _STATUS_TONES.get(order["status"])),
+    Column("due_on", "Due", "day", 104, tone=lambda order: "bad" if order["overdue"] else None),
+    Column("quantity", "Qty", "number", 48),
+    Column("received", "Received", "number", 48),
+    Column("cost", "Cost", "money", 70),
 )
+_EXTRAS = ("received", "product_id", "raised_by")
 _EXPORTED = (
     *(Column(name, name) for name in "id product_id name supplier status quantity received unit_cost cost".split()),
     Column("raised_at", "raised_at", "moment"),
@@ -66,27 +82,34 @@ class RestockView(QWidget):
         self._context = context
         self._selected: list[Row] = []
         self._unsent: list[int] = []
-        self._search, self._shown = SearchBox("Search orders"), QComboBox()
+        self.search, self._shown = SearchBox("Search orders"), QComboBox()
         self._shown.addItems(list(_SHOWN))
         self._shown.setAccessibleName("Shown")
         self._empty = Placeholder()
         newest_first, topics = Sort("number", descending=True), {Topic.PRODUCTS}
         self.table = DataTable(
-            context, "Restock orders", _COLUMNS, self._listing(), newest_first, topics, self._empty, multiple=True
+            context,
+            "Restock orders",
+            _COLUMNS,
+            self._listing(),
+            newest_first,
+            topics,
+            self._empty,
+            multiple=True,
+            extras=_EXTRAS,
         )
         self._lay_out()
         context.watch(self, topics, _read_open_orders, self._show_open_orders)
         self._detail = context.watch(self, topics, self._read_order, self._show_order)
-        self._search.searched.connect(self._filter)
+        self.search.searched.connect(self._filter)
         self._shown.currentIndexChanged.connect(self._filter)
         self.table.selection_changed.connect(self._select)
         self.table.activated.connect(self._receive.click)
         self.table.loaded.connect(self._explain_emptiness)
-        QShortcut(QKeySequence.StandardKey.Find, self, self._search.setFocus)
 
     def show_request(self, request: object) -> None:
         """Any request brings the open orders into sight."""
-        self._search.clear()
+        self.search.clear()
         self._shown.setCurrentText("Open")
 
     def _lay_out(self) -> None:
@@ -97,30 +120,28 @@ class RestockView(QWidget):
         self._receive = button("Receive…", lambda: start_receipt(context, self._chosen(OPEN)))
         self._cancel = button("Cancel…", self._ask_to_cancel)
         self._order = Slot()
-        self._pane = frame(row(scrolling(self._order)), "card")
-        self._pane.setFixedHeight(150)
-        self._pane.hide()
-        heading = row(
-            label("Restock orders", "title"),
-            None,
-            button("Export…", lambda: self.table.export(_EXPORTED)),
-            button("Restock what is low…", lambda: start_restock(context), "primary"),
-        )
-        tools = row(self._search, self._shown, 6, self._document, self._send, self._receive, self._cancel, spacing=6)
-        top = column(heading, self._summary, spacing=2)
-        self.setLayout(column(top, tools, self.table, self._pane, spacing=10, margin=VIEW_MARGIN))
+        self._pane = DetailPane(self.table, self._order, 150)
+        self._export = button("Export…", lambda: self.table.export(_EXPORTED))
+        restock_low = button("Restock what is low…", lambda: start_restock(context), "primary")
+        actions = (self._document, self._send, self._receive, self._cancel)
+        self._tools = frame(row(self.search, self._shown, 6, *actions, spacing=6))
+        top = view_heading("Restock orders", self._summary, self._export, restock_low)
+        self.setLayout(column(top, self._tools, self.table, self._pane, spacing=10, margin=VIEW_MARGIN))
         self._enable_actions()
 
     def _listing(self) -> Listing:
         found = "contains(lower(concat_ws(' ', id, product_id, name, supplier)), lower($text))"
-        parameters = {"text": self._search.text().strip(), "today": clock.today()}
+        parameters = {"text": self.search.text().strip(), "today": clock.today()}
         return Listing(f"FROM ({_ROWS}) WHERE {_SHOWN[self._shown.currentText()]} AND {found}", "number", parameters)
 
     def _filter(self) -> None:
         self.table.show_listing(self._listing())
 
-    def _explain_emptiness(self) -> None:
-        if self._search.text().strip() or self._shown.currentIndex():
+    def _explain_emptiness(self, count: int) -> None:
+        filtered = bool(self.search.text() or self._shown.currentIndex())
+        self._tools.setVisible(filtered or count > 0)
+        self._export.setEnabled(count > 0)
+        if filtered:
             self._empty.say("No restock order matches", "Change the search, or show all orders.")
         else:
             self._empty.say("No restock orders yet", "Restock what is low, or select products in Products.")

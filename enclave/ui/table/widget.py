@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QTableView, QWidget
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from enclave import clock, formats
 from enclave.errors import EnclaveError
@@ -19,15 +19,11 @@ from enclave.ui.context import Context
 from enclave.ui.prompts import TABLE_FILES, choose_new_file
 from enclave.ui.table.listing import Listing, Sort
 from enclave.ui.table.model import PAGE_ROWS, Column, PagedModel, Row
-from enclave.ui.theme import tabular
+from enclave.ui.table.view import TableView
 from enclave.ui.widgets import Placeholder
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-_ROW_HEIGHT = 30
-_NARROWEST = 120
-_SELECT_ROWS = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
 
 
 @dataclass(frozen=True)
@@ -56,6 +52,7 @@ class DataTable(QStackedWidget):
         empty: QWidget,
         *,
         multiple: bool = False,
+        extras: Sequence[str] = (),
     ) -> None:
         super().__init__()
         self._context, self._name, self._empty = context, name, empty
@@ -64,7 +61,7 @@ class DataTable(QStackedWidget):
         self._top_row = 0
         self._status = Placeholder("", "Loading…")
         self.model = PagedModel(context, columns, self)
-        self.view = _TableView(self.model, multiple)
+        self.view = TableView(self.model, lambda: context.profile.currency, extras, multiple=multiple)
         self.view.setAccessibleName(name)
         for page in (self._status, empty, self.view):
             self.addWidget(page)
@@ -122,6 +119,11 @@ class DataTable(QStackedWidget):
 
         choose_new_file(self, self._name, TABLE_FILES, start)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """While the rows load, this holds the focus for them."""
+        if self.currentWidget() is self.view:
+            self.view.setFocus()
+
     def _selected_spans(self) -> list[range]:
         selection = self.view.selectionModel().selection()
         spans = (selection.at(index) for index in range(selection.count()))
@@ -157,58 +159,12 @@ class DataTable(QStackedWidget):
         self._shown = loaded
         self.model.replace(loaded.listing, loaded.sort, loaded.count, loaded.pages)
         self.setCurrentWidget(self.view if loaded.count else self._empty)
-        self.view.reselect(self.model.positions(key, selected), top_row)
+        if self.hasFocus() and loaded.count:
+            self.view.setFocus()
+        self.view.resume(self.model.positions(key, selected), top_row)
         self.selection_changed.emit()
         self.loaded.emit(loaded.count)
 
     def _show_error(self, error: EnclaveError) -> None:
         self._status.say("This could not be read", error.message)
         self.setCurrentWidget(self._status)
-
-
-class _TableView(QTableView):
-    def __init__(self, model: PagedModel, multiple: bool) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        self.setTabKeyNavigation(False)
-        self._model = model
-        self.setModel(model)
-        self.setFont(tabular(self.font()))
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        modes = QAbstractItemView.SelectionMode
-        self.setSelectionMode(modes.ExtendedSelection if multiple else modes.SingleSelection)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerItem)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
-        header = self.horizontalHeader()
-        header.setSortIndicatorShown(True)
-        header.setHighlightSections(False)
-        # Otherwise each repaint of the header asks of every selected cell whether its whole column is selected.
-        header.setSelectionModel(QItemSelectionModel(model, self))
-        header.sectionPressed.disconnect()  # which would select a column of millions of cells
-        header.sectionEntered.disconnect()
-        for section, column in enumerate(model.columns):
-            self.setColumnWidth(section, column.width or _NARROWEST)
-
-    def reselect(self, positions: list[int], top_row: int) -> None:
-        selection = QItemSelection()
-        for position in positions:
-            selection.select(self._model.index(position, 0), self._model.index(position, 0))
-        if positions:
-            current = self._model.index(positions[0], 0)
-            self.selectionModel().setCurrentIndex(current, QItemSelectionModel.SelectionFlag.NoUpdate)
-            self.selectionModel().select(selection, _SELECT_ROWS)
-        self.updateGeometries()
-        self.verticalScrollBar().setValue(top_row)
-
-    def share_room(self) -> None:
-        """Gives the columns without a width of their own what the others leave."""
-        shown = [(at, column) for at, column in enumerate(self._model.columns) if not self.isColumnHidden(at)]
-        flexible = [at for at, column in shown if column.width is None]
-        room = self.viewport().width() - sum(self.columnWidth(at) for at, column in shown if column.width)
-        for section in flexible:
-            self.setColumnWidth(section, max(room // len(flexible), _NARROWEST))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.share_room()
