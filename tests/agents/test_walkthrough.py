@@ -6,7 +6,7 @@ from enclave.agents.assistant.conversation import Conversation
 from enclave.agents.assistant.conversations import Called, Interrupted, Narrated
 from enclave.agents.walkthrough import INVESTIGATION, PURCHASE, script
 from enclave.purchasing.reading import write_rules
-from enclave.store import Profile
+from enclave.store import Profile, Topic
 
 
 @pytest.fixture(autouse=True)
@@ -56,6 +56,20 @@ def test_follows_the_replies_whatever_the_shop_calls_things(agent):
     assert calls["list_low_stock"][0] == {"supplier": name}
     with agent.store.read() as db:
         assert name in {part for _, part, _ in db.rows(calls["add_chart"][0]["sql"])}
+
+
+def test_a_shop_in_which_nothing_stands_out_gets_its_last_whole_month_charted(agent_on, empty_path):
+    agent = agent_on(empty_path)
+    with agent.store.write() as db:
+        db.execute("""INSERT INTO orders (order_id, order_date, status, amount, revenue)
+                      SELECT n, DATE '2024-11-01' + (n // 10)::INTEGER, 'completed', 5, 5 FROM range(1000) t(n)""")
+        db.announce(Topic.ORDERS)
+
+    said, calls = play(INVESTIGATION, agent)
+
+    assert "Nothing stands out" in said
+    assert calls["explain_change"][0] == {"period": "2025-01"}
+    assert calls["add_chart"][1]["ok"]
 
 
 def test_an_empty_shop_is_told_what_it_lacks(agent_on, empty_path):

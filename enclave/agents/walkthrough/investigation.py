@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date, timedelta
 
 from enclave.agents.walkthrough.script import Body, Script, Walkthrough, escaped, listed
 from enclave.analysis.periods import Period
@@ -29,8 +30,9 @@ class Finding:
 
 async def _investigate(script: Script) -> None:
     await script.say("First I ask what this shop records, and what stands out in its sales.")
-    currency = (await script.attempt("get_schema")).get("currency")
-    finding = await _find(script, currency)
+    schema = await script.attempt("get_schema")
+    currency = schema.get("currency")
+    finding = await _find(script, currency) or await _look_at_last_month(script, schema)
     if finding:
         await script.say("I'll put that on your board. You see the cards' data, and I don't.")
         await _put_on_board(script, finding)
@@ -50,7 +52,23 @@ async def _find(script: Script, currency: str | None) -> Finding | None:
     if region := await _main_region(script, period, scope):
         await script.say(f"Most of that is sold in **{escaped(region)}**, so I look at what happened there.")
         scope = {"region": region}
+    return await _explain(script, period, scope, what, currency)
 
+
+async def _look_at_last_month(script: Script, schema: Body) -> Finding | None:
+    """For a shop in which nothing stands out, if it has two whole months to compare."""
+    if not schema.get("last_day"):
+        return None
+    first, last = (date.fromisoformat(schema[day]) for day in ("first_day", "last_day"))
+    month = Period.around(last + timedelta(days=1), "month").previous()
+    if month.previous().first < first:
+        return None
+    what = f"{month.title} is the last whole month."
+    await script.say(f"{what} I compare it with the one before.")
+    return await _explain(script, month, {}, what, schema["currency"])
+
+
+async def _explain(script: Script, period: Period, scope: Slice, what: str, currency: str | None) -> Finding:
     explanation = await script.attempt("explain_change", period=period.name, slice=scope or None)
     cause: Body = next(iter(explanation.get("causes", ())), {})
     why = _explained(explanation, scope, cause, currency) if explanation["ok"] else escaped(explanation["error"])
@@ -92,7 +110,8 @@ async def _restock(script: Script, finding: Finding | None, currency: str | None
     stock = await script.use("list_low_stock", supplier=supplier)
     low = [product for product in stock["products"] if product["suggested_quantity"]]
     if not low:
-        await script.say(escaped(stock.get("note") or "Nothing needs ordering, so I have no change to propose."))
+        note = stock.get("note", "").replace("The operator", "You")  # it is written for an agent to read
+        await script.say(escaped(note or "Nothing needs ordering, so I have no change to propose."))
         return
     culprits = [product for product in low if finding and (supplier or product["product_id"] in finding.out_of_stock)]
     if finding and culprits:
