@@ -17,12 +17,16 @@ import { offerTools } from "./webmcp.js";
 const roots = [...document.querySelectorAll("main")];
 /** @type {Map<string, {view: Promise<View>, missed: Set<string>}>} */
 const mounted = new Map();
+/** @type {Map<string, number>} How far each view was scrolled. */
+const places = new Map();
 let shown;
 
 /** @param {{view: string, request: object | null}} wanted */
 async function show({ view: name, request }) {
+  places.set(shown, scrollY);
   shown = name;
   for (const root of roots) root.hidden = root.id !== name;
+  scrollTo(0, places.get(name) ?? 0);
   const root = roots.find(({ hidden }) => !hidden);
   if (!root) return;
   if (!mounted.has(name)) {

@@ -12,6 +12,8 @@ import { day, money, number, percent } from "./format.js";
 export const FORMATS = { number, money, percent };
 
 const SERIES_COLOURS = 8;
+// As in enclave/board/plots.py.
+const OTHER = "All others";
 const LETTER_WIDTH = 6.5;
 const COMPACT = { notation: "compact", minimumFractionDigits: 0, maximumFractionDigits: 2 };
 const SIGNED = { signDisplay: "exceptZero" };
@@ -35,7 +37,7 @@ export function styled(chart, element, size, title = undefined) {
   return {
     animation: false,
     backgroundColor: title === undefined ? "transparent" : colour("surface"),
-    color: Array.from({ length: SERIES_COLOURS }, (_, index) => colour(`series-${index + 1}`)),
+    color: palette(entries, colour),
     textStyle: { fontFamily: "Inter, system-ui, sans-serif", color: colour("muted") },
     title: title && {
       text: title,
@@ -89,6 +91,16 @@ export function xLabel({ grain }, x) {
   if (grain === "year") return x.slice(0, 4);
   if (grain === "quarter") return `Q${Math.ceil(Number(x.slice(5, 7)) / 3)} ${x.slice(0, 4)}`;
   return day(grain === "month" ? x.slice(0, 7) : x);
+}
+
+/**
+ * What is lumped together must not outshine what is named.
+ * @param {{name: string}[]} entries
+ * @param {Colours} colour
+ */
+function palette(entries, colour) {
+  const token = (index) => (entries[index]?.name === OTHER ? "border-strong" : `series-${index + 1}`);
+  return Array.from({ length: SERIES_COLOURS }, (_, index) => colour(token(index)));
 }
 
 /**
@@ -152,6 +164,7 @@ function onAxes(chart, colour, size) {
     },
   };
   const drawn = series.map((one) => ({ ...one, ...(wrapped && { renderItem: waterfallBar(chart, colour) }) }));
+  if (chart.unfinished) drawn.push(veil(chart, colour));
   if (chart.marked.length) drawn.push(marks(chart, colour, sideways));
   return { xAxis: sideways ? yAxis : categories, yAxis: sideways ? categories : yAxis, series: drawn };
 }
@@ -178,6 +191,23 @@ function marks(chart, colour, sideways) {
   };
 }
 
+/** Dims the last period, whose fall would otherwise look like news. */
+function veil(chart, colour) {
+  return {
+    type: "custom",
+    silent: true,
+    z: 10,
+    tooltip: { show: false },
+    encode: { x: 0, y: -1 },
+    data: [[chart.option.xAxis.data.length - 1]],
+    renderItem: ({ coordSys: { y, height } }, api) => {
+      const [[last], [step]] = [api.coord([api.value(0), 0]), api.size([1, 1])];
+      const shape = { x: last - (chart.type === "line" ? step : step / 2), width: step + 1, y, height };
+      return { type: "rect", shape, style: { fill: colour("surface"), opacity: 0.6 } };
+    },
+  };
+}
+
 /** @param {Colours} colour */
 function markedPoint(colour) {
   return { symbolSize: 13, itemStyle: { borderColor: colour("accent"), borderWidth: 3, opacity: 1 } };
@@ -196,7 +226,7 @@ function waterfallBar(chart, colour) {
       textConfig: { position: "top", distance: 2 },
       textContent: {
         style: {
-          text: barAmount(chart, bar, { ...COMPACT, maximumFractionDigits: 1 }),
+          text: barAmount(chart, bar, { notation: "compact", maximumSignificantDigits: 3 }),
           fill: colour("text"),
           font: "11px Inter, system-ui, sans-serif",
         },

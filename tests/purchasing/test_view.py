@@ -70,20 +70,22 @@ def test_the_operator_buys_by_hand(page):
 
 def test_the_search_asks_shows_its_reading_and_offers_to_relax(page):
     with page.store.write() as db:
-        colors = ["red", "green", "blue"] * 10
-        add_offers(db, [(f"B{n}", "Belt", "Hide", "Belts", 20 + n, 1, 1, {"color": [c]}) for n, c in enumerate(colors)])
+        colors = ["red", "green", "blue"] * 20
+        add_offers(
+            db, [(f"B{n}", "Belt", "Hide", "Belts", 20 + n / 2, 1, 1, {"color": [c]}) for n, c in enumerate(colors)]
+        )
     retype(page, labelled("Search the catalogue"), "a belt under $60", ENTER)
     page.page_sees("Which color?")
     assert count(page, "search .agent") == 0
-    page.page_click(labelled("green, 10 items"))
-    page.page_sees("10 items found")
+    page.page_click(labelled("green, 20 items"))
+    page.page_sees("20 items found")
     retype(page, labelled("Narrow the search"), "under $5", ENTER)
     page.page_click(".relax", "up to $5.00")
-    page.page_sees("10 items found")
+    page.page_sees("20 items found")
     page.page_click(labelled("Remove color: green"))
-    page.page_sees("30 items found")
+    page.page_sees("60 items found")
     page.page_click("button", "Show more")
-    page.until(lambda: count(page, ".grid > li") == 30)
+    page.until(lambda: count(page, ".grid > li") == 60)
 
 
 def test_what_an_agent_wrote_is_tagged_until_the_operator_overwrites_it(page):

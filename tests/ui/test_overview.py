@@ -48,6 +48,16 @@ def test_the_operator_asks_a_question_by_hand(app):
     app.page_sees("is not a period", ANSWER)
 
 
+def test_an_open_explanation_does_not_freeze_the_other_views(app):
+    app.page_click(".kpi", "Revenue")
+    app.page_sees("Revenue fell", ANSWER)
+    app.click("Analytics")
+    app.page_click("button", "Add card")
+    app.page_sees("Add a card")
+    app.click("Overview")
+    app.until(lambda: app.js("document.querySelector(':modal')?.className") == "explanation")
+
+
 def test_the_key_figures_are_true_and_the_stock_stays_current(app):
     ((revenue,),) = app.rows("SELECT sum(revenue) FROM orders WHERE order_date >= '2025-03-01'")
     app.page_sees(f"Revenue ${revenue:,.0f} -20.2%", ".kpis")

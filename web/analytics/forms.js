@@ -1,6 +1,7 @@
 /** The parts that the card editor and the filter share. */
 
 import { fill, h } from "../dom.js";
+import { closeModal, showModal } from "../modal.js";
 
 /**
  * @param {string} caption
@@ -39,21 +40,15 @@ function sharingChoice(checked) {
  * @param {(shared: boolean) => Promise<T>} save
  * @returns {Promise<T | undefined>} Undefined when it is cancelled.
  */
-export function openForm(root, { name, title, verb, shared }, body, save) {
-  if (root.querySelector("dialog")) return Promise.resolve(undefined);
+export async function openForm(root, { name, title, verb, shared }, body, save) {
+  if (root.querySelector("dialog")) return undefined;
   const problem = h("p", { class: "bad", role: "alert" });
   const submit = h("button", { class: "primary" }, verb);
-  const cancel = h("button", { type: "button", onclick: finish }, "Cancel");
+  const cancel = h("button", { type: "button", onclick: () => closeModal(dialog) }, "Cancel");
   const foot = h("div", { class: "toolbar" }, sharingChoice(shared), h("span", { class: "spacer" }), cancel, submit);
   const form = h("form", { onsubmit }, h("h2", {}, title), body, problem, foot);
   const dialog = h("dialog", { class: name, "aria-label": title }, form);
   let saved;
-  let isOver = false;
-
-  function finish() {
-    isOver = true;
-    dialog.close();
-  }
 
   async function onsubmit(event) {
     event.preventDefault();
@@ -61,7 +56,7 @@ export function openForm(root, { name, title, verb, shared }, body, save) {
     submit.ariaDisabled = "true";
     try {
       saved = await save(form.elements.shared.checked);
-      finish();
+      closeModal(dialog);
     } catch (error) {
       problem.textContent = error.message;
       submit.ariaDisabled = null;
@@ -69,16 +64,7 @@ export function openForm(root, { name, title, verb, shared }, body, save) {
   }
 
   root.append(dialog);
-  dialog.showModal();
-  // A modal dialog would freeze the page's other views, so it steps aside with its own, and keeps what was typed.
-  const viewChanges = new MutationObserver(() => (root.hidden ? dialog.close() : dialog.showModal()));
-  viewChanges.observe(root, { attributeFilter: ["hidden"] });
-  return new Promise((resolve) => {
-    dialog.onclose = () => {
-      if (!isOver && (root.hidden || dialog.open)) return;
-      viewChanges.disconnect();
-      dialog.remove();
-      resolve(saved);
-    };
-  });
+  await showModal(root, dialog);
+  dialog.remove();
+  return saved;
 }

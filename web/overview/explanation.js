@@ -4,6 +4,7 @@ import { act } from "../bridge.js";
 import { drawChart } from "../charts.js";
 import { fill, h, placeholder } from "../dom.js";
 import { counted } from "../format.js";
+import { closeModal, showModal } from "../modal.js";
 import { changeTag, figure, metricTitle } from "./figures.js";
 import { link, loader, table } from "./section.js";
 import { restock } from "./stock.js";
@@ -36,7 +37,7 @@ export function explanationDialog(root) {
     [field("Figure", metric), field("Period", period), field("Compared with", baseline), periods],
     h("button", { type: "submit" }, "Explain"),
   );
-  const close = h("button", { class: "quiet", autofocus: true, onclick: () => dialog.close() }, "Close");
+  const close = h("button", { class: "quiet", autofocus: true, onclick: () => closeModal(dialog) }, "Close");
   const title = h("h2", { id: "overview-why" }, "Why did it change?");
   const dialog = h(
     "dialog",
@@ -95,7 +96,7 @@ export function explanationDialog(root) {
     const names = products.slice(0, NAMED_PRODUCTS).map(({ name }) => name);
     if (products.length > names.length) names.push(`${products.length - names.length} more`);
     const wanted = products.filter(({ on_order: onOrder }) => !onOrder).map(({ product_id: id }) => id);
-    const onclick = () => [dialog.close(), restock(wanted)];
+    const onclick = () => [closeModal(dialog), restock(wanted)];
     return h(
       "div",
       { class: "note warn out-of-stock" },
@@ -117,7 +118,7 @@ export function explanationDialog(root) {
     );
     [metric.value, period.value, baseline.value] = [question.metric ?? "revenue", question.period, ""];
     fill(answer, placeholder("", "Searching every dimension, and every pair of them…"));
-    if (!dialog.open) dialog.showModal();
+    if (!dialog.open) showModal(root, dialog);
     await askAgain(question.scope ?? {}, question.focus);
   };
 }

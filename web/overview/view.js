@@ -57,7 +57,7 @@ export function mount(root) {
     const calm = judged
       ? "Nothing in the recent sales stands out."
       : "There are too few orders yet to tell what is usual.";
-    fill(salesAlerts, rows.length ? rows : waiting(calm));
+    fill(salesAlerts, rows.length ? rows : h("p", { class: "calm muted" }, h("span", { class: "dot" }), calm));
   });
 
   async function loadAll() {

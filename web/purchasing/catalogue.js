@@ -8,7 +8,7 @@ import { against, button, patch, run, unitPrice } from "./parts.js";
 import { searchPanel } from "./search.js";
 import { sheetPanel } from "./sheet.js";
 
-const PAGE = 24;
+const PAGE = 48;
 
 export function catalogue() {
   const search = searchPanel();

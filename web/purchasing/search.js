@@ -1,5 +1,6 @@
 /** The search box, how the request was understood, and the search's question. */
 
+import { on } from "../bridge.js";
 import { h } from "../dom.js";
 import { counted, number } from "../format.js";
 import { agentTag, button, patch, run } from "./parts.js";
@@ -62,6 +63,7 @@ export function searchPanel() {
     );
   }
 
+  on("find", () => [box.focus(), box.select()]);
   markAsAgents(false);
   return { element, show };
 }

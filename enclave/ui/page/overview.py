@@ -61,7 +61,7 @@ def trend(db: Reader) -> Fields | None:
         chart["remarks"].append(f"The last {last.grain} runs only to {formats.day(span.last)}.")
     return {
         "title": f"Revenue by {f'{found.by} and ' if found.by else ''}{last.grain}",
-        "chart": chart,
+        "chart": {**chart, "unfinished": span.last < last.last},
         # What a click on a point asks about, by its x value and by its series.
         "periods": {str(period.first): period.name for period in found.periods},
         "scopes": {plots.label(value): {found.by: value} for _, value, _ in found.points if found.by},
