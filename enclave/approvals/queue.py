@@ -33,6 +33,8 @@ class Outcome:
     title: str
     state: State
     rule: standing.Rule | None = None
+    # The operator unticked or changed lines, so the title is not what was done.
+    edited: bool = False
 
 
 @dataclass(eq=False)
@@ -202,7 +204,8 @@ class Approvals:
                     "stale",
                 )
             result = self._apply(db, request, approved, None)
-        self.ended.publish(Outcome(request.caller, request.title, "approved"))
+        edited = approved != {line.key: line.value for line in shown.lines}
+        self.ended.publish(Outcome(request.caller, request.title, "approved", edited=edited))
         return result
 
     def _apply(self, db: Writer, request: _Request[T], approved: Approved, rule: standing.Rule | None) -> T:

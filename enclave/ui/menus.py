@@ -5,29 +5,32 @@ from collections.abc import Callable
 from functools import partial
 from importlib import metadata
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from enclave import error_log, home
-from enclave.store.demo import own_demo
+from enclave import error_log
 from enclave.ui import desktop_entry, shops
 from enclave.ui.activity.log import show_what_left_today
 from enclave.ui.browser import add_browser_actions
 from enclave.ui.context import Context
 from enclave.ui.prompts import inform
 from enclave.ui.sidebar import VIEWS
-from enclave.ui.widgets import unmnemonic
+from enclave.ui.theme import Look, theme
+
+_LOOKS: dict[Look, str] = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
 
 
-def add_menus(context: Context, bar: QMenuBar, toggle_rail: QAction) -> None:
+def add_menus(context: Context, bar: QMenuBar, toggle_rail: QAction, find: Callable[[], object]) -> None:
     _fill_file_menu(context, bar.addMenu("&File"))
 
     view = bar.addMenu("&View")
     for number, (name, (title, _)) in enumerate(VIEWS.items(), 1):
         _add(view, title, partial(context.view_wanted.emit, name, None), f"Ctrl+{number}")
     view.addSeparator()
+    _add(view, "&Search", find, "Ctrl+F")
     toggle_rail.setShortcut("Ctrl+J")
     view.addAction(toggle_rail)
+    _fill_appearance_menu(view.addMenu("&Appearance"))
 
     agent = bar.addMenu("A&gent")  # Alt+A approves
     _add(agent, "What &left today", lambda: show_what_left_today(context), "Ctrl+L")
@@ -46,7 +49,7 @@ def _fill_file_menu(context: Context, menu: QMenu) -> None:
     _add(menu, "&New shop…", partial(shops.new_shop, context), "Ctrl+N")
     _add(menu, "&Open…", partial(shops.open_shop, context), "Ctrl+O")
     recent = menu.addMenu("Re&cent")
-    recent.aboutToShow.connect(partial(_fill_recent_menu, context, recent))
+    recent.aboutToShow.connect(partial(shops.fill_recent_menu, context, recent))
     menu.addSeparator()
     _add(menu, "&Import…", lambda: context.import_wanted.emit([]), "Ctrl+I")
     _add(menu, "&Restore…", partial(shops.restore_backup, context))
@@ -56,13 +59,12 @@ def _fill_file_menu(context: Context, menu: QMenu) -> None:
     _add(menu, "&Quit", context.window.close, "Ctrl+Q")
 
 
-def _fill_recent_menu(context: Context, menu: QMenu) -> None:
-    menu.clear()
-    for path in home.recent_stores():
-        if path != context.store.path:
-            _add(menu, unmnemonic(str(path)), partial(context.store_wanted.emit, path))
-    menu.addSeparator()
-    _add(menu, "The demo shop", lambda: context.work(context, own_demo, context.store_wanted.emit))
+def _fill_appearance_menu(menu: QMenu) -> None:
+    group = QActionGroup(menu)
+    for look, title in _LOOKS.items():
+        action = group.addAction(_add(menu, title, partial(theme().choose, look)))
+        action.setCheckable(True)
+        action.setChecked(look == theme().look)
 
 
 def _add(menu: QMenu, text: str, chosen: Callable[[], object], keys: str = "") -> QAction:

@@ -11,9 +11,11 @@ from enclave.privacy.limits import Limits
 from enclave.store import Topic, Writer
 from enclave.ui.approval.expired import ExpiredDialog
 from enclave.ui.context import Context
-from enclave.ui.widgets import Tone, button, column, frame, icon_button, label, row, set_tone
+from enclave.ui.widgets import Tone, button, column, frame, label, row, set_tone
 
-_TOAST_MS, _TOAST_WIDTH = 7000, 400
+_TOAST_MS, _TOAST_WIDTH = 7000, 460
+# The margins and the button.
+_TOAST_CHROME = 80
 
 
 class Toast(QFrame):
@@ -21,9 +23,11 @@ class Toast(QFrame):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setProperty("role", "card")
+        self.setObjectName("toast")
         self.message = label(wrap=True)
-        layout = row(6, self.message, icon_button("x", "Dismiss", self.hide), margin=8)
+        dismiss = button("Dismiss", self.hide, "quiet")
+        dismiss.setText("×")
+        layout = row(8, self.message, dismiss, margin=6)
         layout.setStretchFactor(self.message, 1)
         self.setLayout(layout)
         self._parent = parent
@@ -34,7 +38,7 @@ class Toast(QFrame):
 
     def tell(self, message: str, tone: Tone | None) -> None:
         self.message.setText(message)
-        set_tone(self.message, tone)
+        set_tone(self, tone)
         self._place()
         self.show()
         self.raise_()
@@ -49,7 +53,8 @@ class Toast(QFrame):
         return False
 
     def _place(self) -> None:
-        width = min(_TOAST_WIDTH, self._parent.width() - 40)
+        words = self.message.fontMetrics().horizontalAdvance(self.message.text())
+        width = min(words + _TOAST_CHROME, _TOAST_WIDTH, self._parent.width() - 40)
         height = self.heightForWidth(width)
         self.setGeometry(20, self._parent.height() - height - 20, width, height)
 

@@ -1,30 +1,35 @@
 """Questions to the operator. None of them blocks: each calls back once it is answered."""
 
-import re
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Callable
 
-from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
 from enclave.ui.widgets import ButtonRole, button, column, label, row
-
-# File types: what the operator reads, and the ending.
-TABLE_FILES = {"CSV": "csv", "Excel workbook": "xlsx"}
 
 
 class Dialog(QDialog):
     """Deleted once closed. Show it with `open()`, never `exec()`."""
+
+    _hugs = False
 
     def __init__(self, parent: QWidget | None, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
-    def lay_out(self, *parts: QWidget | QLayout, width: int = 460) -> None:
-        self.setLayout(column(label(self.windowTitle(), "heading", wrap=True), *parts, spacing=14, margin=20))
+    def lay_out(self, *parts: QWidget | QLayout, width: int = 460, height: int | None = None) -> None:
+        """Without a `height`, it stays as tall as its content."""
+        self.setLayout(column(label(self.windowTitle(), "subtitle", wrap=True), *parts, spacing=14, margin=20))
         self.setMinimumWidth(width)
-        self.resize(width, self.heightForWidth(width))
+        self.resize(width, height or self.heightForWidth(width))
+        self._hugs = height is None
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show) and self._hugs:
+            self.setFixedHeight(self.heightForWidth(self.width()))
+        return handled
 
     def answers(self, verb: str, accept: Callable[[], object], role: ButtonRole = "primary") -> QLayout:
         """Cancel, and the button that does it. Enter presses that one, unless it is dangerous."""
@@ -48,32 +53,4 @@ def inform(parent: QWidget | None, title: str, text: str) -> Dialog:
     close.setDefault(True)
     dialog.lay_out(words, row(None, close))
     dialog.open()
-    return dialog
-
-
-def choose_new_file(parent: QWidget, name: str, types: Mapping[str, str], then: Callable[[Path], object]) -> None:
-    """`name` is the suggestion, without its ending."""
-    endings = {f"{kind} (*.{ending})": ending for kind, ending in types.items()}
-    dialog = _file_dialog(parent, "Save as", list(endings))
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(next(iter(types.values())))
-    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen]))
-    dialog.selectFile(re.sub(r'[\x00-\x1f\\/:*?"<>|.]+', " ", name).strip()[:100])
-    dialog.fileSelected.connect(lambda chosen: then(Path(chosen)))
-    dialog.open()
-
-
-def choose_file(parent: QWidget, title: str, types: Mapping[str, str], then: Callable[[Path], object]) -> None:
-    filters = [f"{kind} (*.{ending})" for kind, ending in types.items()]
-    dialog = _file_dialog(parent, title, [*filters, "All files (*)"])
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.fileSelected.connect(lambda chosen: then(Path(chosen)))
-    dialog.open()
-
-
-def _file_dialog(parent: QWidget, title: str, filters: list[str]) -> QFileDialog:
-    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    dialog = QFileDialog(parent, title, documents if Path(documents).is_dir() else str(Path.home()))
-    dialog.setNameFilters(filters)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return dialog

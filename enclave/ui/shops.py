@@ -1,19 +1,21 @@
 """The File menu's work: making, opening and restoring shops."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu
 
-from enclave import formats, restoring
+from enclave import formats, home, restoring
 from enclave.errors import EnclaveError
 from enclave.store import Profile, Store, backups
-from enclave.store.demo import ORIGINAL
+from enclave.store.demo import ORIGINAL, own_demo
 from enclave.ui.context import Context
-from enclave.ui.prompts import Dialog, choose_file, choose_new_file, confirm, inform
+from enclave.ui.file_dialogs import choose_file, choose_new_file
+from enclave.ui.prompts import Dialog, confirm, inform
 from enclave.ui.settings.shop import profile_from
-from enclave.ui.widgets import button, form, label, row
+from enclave.ui.widgets import Problem, button, form, label, row, unmnemonic
 
 T = TypeVar("T")
 
@@ -29,10 +31,18 @@ def open_shop(context: Context) -> None:
     choose_file(context.window, "Open a shop", STORE_FILES, context.store_wanted.emit)
 
 
+def fill_recent_menu(context: Context, menu: QMenu) -> None:
+    menu.clear()
+    for path in home.recent_stores():
+        if path != context.store.path:
+            menu.addAction(unmnemonic(f"{path.stem}\t{path.parent}"), partial(context.store_wanted.emit, path))
+    menu.addAction("The demo shop", lambda: context.work(context, own_demo, context.store_wanted.emit))
+
+
 def new_shop(context: Context) -> None:
     dialog = Dialog(context.window, "New shop")
     name, currency = QLineEdit(maxLength=80), QLineEdit(maxLength=3, placeholderText="USD, EUR, GBP… (optional)")
-    problem = label(tone="bad", wrap=True)
+    problem = Problem()
 
     def create(path: Path, profile: Profile) -> None:
         context.work(context, lambda: Store.create(path, profile).close(), lambda _: context.store_wanted.emit(path))
@@ -96,9 +106,8 @@ class RestoreDialog(Dialog):
         self._losses = label(wrap=True)
         self._go = button(verb, self._restore, "danger")
         answers = row(None, button("Cancel", self.reject), self._go)
-        self.lay_out(
-            form([("Go back to", self._source)]), self._losses, label(_KEPT, "muted", wrap=True), answers, width=540
-        )
+        choice = form([("Go back to", self._source)])
+        self.lay_out(choice, self._losses, label(_KEPT, "muted", wrap=True), answers, width=540)
         self._source.currentIndexChanged.connect(self._compare)
         self._compare()
 
@@ -108,10 +117,12 @@ class RestoreDialog(Dialog):
         def show(lost: list[str]) -> None:
             if source == self._source.currentData():
                 listed = "".join(f"\n•  {loss}" for loss in lost)
-                self._say(f"You would lose:{listed}" if lost else "No orders, products or boards would be lost.")
+                self._losses.setText(
+                    f"You would lose:{listed}" if lost else "No orders, products or boards would be lost."
+                )
                 self._go.setEnabled(True)
 
-        self._say("Comparing…")
+        self._losses.setText("Comparing…")
         self._work(lambda: restoring.losses(self._context.store, source), show)
 
     def _restore(self) -> None:
@@ -121,18 +132,14 @@ class RestoreDialog(Dialog):
             self._context.told.emit("The shop has been restored.", "good")
             self.accept()
 
-        self._say("Restoring…")
+        self._losses.setText("Restoring…")
         self._source.setEnabled(False)
         self._work(lambda: restoring.restore(self._context.store, source), done)
 
     def _work(self, work: Callable[[], T], then: Callable[[T], None]) -> None:
         def failed(error: EnclaveError) -> None:
-            self._say(error.message)
+            self._losses.setText(error.message)
             self._source.setEnabled(True)
 
         self._go.setEnabled(False)
         self._context.work(self, work, then, failed)
-
-    def _say(self, text: str) -> None:
-        self._losses.setText(text)
-        self.resize(self.width(), self.heightForWidth(self.width()))

@@ -1,14 +1,16 @@
 """The views on the left, with the meter always in sight."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QButtonGroup, QFrame
+from PySide6.QtWidgets import QButtonGroup, QFrame, QMenu
 
 from enclave.screen import View
+from enclave.ui import shops
 from enclave.ui.activity.log import show_what_left_today
 from enclave.ui.activity.meter import MeterButton
 from enclave.ui.context import Context
-from enclave.ui.theme import app_icon
-from enclave.ui.widgets import button, column, label, row
+from enclave.ui.theme import app_icon, icon
+from enclave.ui.widgets import CardButton, button, column, label, row
 
 # Each view's title and icon.
 VIEWS: dict[View, tuple[str, str]] = {
@@ -30,21 +32,27 @@ class Sidebar(QFrame):
         self._context = context
         self._name, self._kind = label(role="strong", wrap=True), label(role="small")
         logo = label()
-        logo.setPixmap(app_icon().pixmap(28, 28))
+        logo.setPixmap(app_icon().pixmap(22, 22))
         group = QButtonGroup(self)
         self._links = {view: button(title, role="nav", icon_name=icon) for view, (title, icon) in VIEWS.items()}
         for view, link in self._links.items():
             link.setCheckable(True)
             link.clicked.connect(lambda _=False, view=view: context.view_wanted.emit(view, None))
             group.addButton(link)
-        brand = row(logo, column(self._name, self._kind, spacing=0), margin=4)
-        brand.setStretch(1, 1)
+        brand = row(4, logo, label("Enclave", "heading"), None, margin=4)
+        chevron = label()
+        chevron.setPixmap(icon("chevron-down").pixmap(14))
+        about = column(self._name, row(self._kind, None, chevron), spacing=1, margin=9)
+        self._shop = CardButton("Switch shop", about, self._offer_shops)
+        self._shop.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.meter = MeterButton(context)
         self.meter.clicked.connect(lambda: show_what_left_today(context))
         self.setLayout(
             column(
                 brand,
-                10,
+                4,
+                self._shop,
+                8,
                 *self._links.values(),
                 None,
                 button("Import your data", lambda: context.import_wanted.emit([]), "nav", icon_name="upload"),
@@ -63,3 +71,12 @@ class Sidebar(QFrame):
     def show_profile(self) -> None:
         self._name.setText(self._context.profile.name)
         self._kind.setText("Demo shop" if self._context.profile.is_demo else "On this computer")
+
+    def _offer_shops(self) -> None:
+        context, menu = self._context, QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        shops.fill_recent_menu(context, menu)
+        menu.addSeparator()
+        menu.addAction("New shop…", lambda: shops.new_shop(context))
+        menu.addAction("Open…", lambda: shops.open_shop(context))
+        menu.popup(self._shop.mapToGlobal(self._shop.rect().bottomLeft()))

@@ -4,9 +4,10 @@ import html
 from collections.abc import Callable, Iterable
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QDateEdit,
     QFormLayout,
     QFrame,
     QHBoxLayout,
@@ -24,7 +25,7 @@ from PySide6.QtWidgets import (
 from enclave.ui.theme import icon
 
 Tone = Literal["accent", "good", "warn", "bad"]
-LabelRole = Literal["title", "heading", "strong", "figure", "muted", "small"]
+LabelRole = Literal["title", "subtitle", "heading", "strong", "figure", "muted", "small"]
 ButtonRole = Literal["primary", "accent", "danger", "quiet", "nav", "card"]
 # In a row or a column, None is a stretch and a number is a gap.
 Part = QWidget | QLayout | int | None
@@ -79,6 +80,13 @@ def code_box(name: str, text: str = "") -> QPlainTextEdit:
     return widget
 
 
+def day_field() -> QDateEdit:
+    field = QDateEdit()
+    field.setCalendarPopup(True)
+    field.setDisplayFormat("d MMM yyyy")
+    return field
+
+
 def row(*parts: Part, spacing: int = 8, margin: int = 0) -> QHBoxLayout:
     return _filled(QHBoxLayout(), parts, spacing, margin)
 
@@ -93,14 +101,18 @@ def form(fields: Iterable[tuple[str, QWidget]]) -> QFormLayout:
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for caption, field in fields:
         words = label(caption, "muted")
-        if not isinstance(field, QLabel):
+        # Either way, the caption is level with the field's first line.
+        if isinstance(field, QLabel):
+            for text in (words, field):
+                text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        else:
             field.setAccessibleName(caption)
-            words.setMinimumHeight(_INPUT_HEIGHT)  # so that it is level with the field's text
+            words.setFixedHeight(_INPUT_HEIGHT)
         layout.addRow(words, field)
     return layout
 
 
-def frame(layout: QLayout, role: Literal["card", "note"] | None = None, tone: Tone | None = None) -> QFrame:
+def frame(layout: QLayout, role: Literal["card", "note", "target"] | None = None, tone: Tone | None = None) -> QFrame:
     widget = QFrame()
     widget.setProperty("role", role)
     widget.setProperty("tone", tone)
@@ -158,6 +170,55 @@ class Slot(QWidget):
             self._content.deleteLater()
         self._content = frame(content) if isinstance(content, QLayout) else content
         self._layout.addWidget(self._content)
+
+
+class CardButton(QPushButton):
+    """A button with more than one line of text."""
+
+    def __init__(self, name: str, content: QLayout, clicked: Callable[[], object]) -> None:
+        super().__init__()
+        self._content = content
+        self.setProperty("role", "card")
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setLayout(content)
+        self.clicked.connect(lambda: clicked())
+
+    def sizeHint(self) -> QSize:
+        return self._content.sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return self._content.minimumSize()
+
+
+class Problem(QLabel):
+    """What is wrong with a form. It takes no room while nothing is."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setProperty("tone", "bad")
+        self.setMinimumWidth(1)
+        self.hide()
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setVisible(bool(text))
+
+
+class Hugging(QScrollArea):
+    """As tall as its content, which scrolls once it is taller than `most`."""
+
+    def __init__(self, content: QWidget, most: int) -> None:
+        super().__init__(widgetResizable=True)
+        self._content, self._most = content, most
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setWidget(content)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self.setFixedHeight(min(max(self._content.heightForWidth(self.width()), 0), self._most))
+        return super().event(event)
 
 
 class SearchBox(QLineEdit):

@@ -19,6 +19,7 @@ from enclave.ui.approval.operator import WindowOperator
 from enclave.ui.assistant import AssistantPanel
 from enclave.ui.boards.news import BoardNews
 from enclave.ui.context import Context
+from enclave.ui.file_dialogs import dropped_files
 from enclave.ui.menus import add_menus
 from enclave.ui.notices import Banners, Toast
 from enclave.ui.orders import OrdersView
@@ -79,7 +80,7 @@ class Window(QMainWindow):
         self._split.setStretchFactor(0, 1)
         self.sidebar = Sidebar(context, self._rail_shown)
         self.setCentralWidget(frame(row(self.sidebar, self._split, spacing=0)))
-        add_menus(context, self.menuBar(), self._rail_shown)
+        add_menus(context, self.menuBar(), self._rail_shown, self._find)
 
         WindowOperator(context)
         BoardNews(context, lambda: self.view == "analytics")
@@ -90,6 +91,7 @@ class Window(QMainWindow):
         self.page.setFocus()
 
     def show_view(self, view: View, request: object = None) -> None:
+        had_focus = self._stack.isAncestorOf(self.focusWidget())
         self.view = view
         self.sidebar.mark(view)
         if view in _NATIVE_VIEWS:
@@ -102,6 +104,8 @@ class Window(QMainWindow):
         else:
             self._stack.setCurrentWidget(self.page)
         self.page.show_view(view, None if view in _NATIVE_VIEWS else request)
+        if had_focus:
+            self._focus_view()
 
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -109,11 +113,11 @@ class Window(QMainWindow):
         self.activateWindow()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _files(event):
+        if dropped_files(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.context.import_wanted.emit(_files(event))
+        self.context.import_wanted.emit(dropped_files(event))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.context.close()
@@ -143,6 +147,20 @@ class Window(QMainWindow):
         if view == "purchasing":
             self.context.write(self, open_desk)
         self.show_view(view, request)
+        self._focus_view()
+
+    def _focus_view(self) -> None:
+        (self.native_views[self.view].table if self.view in self.native_views else self.page).setFocus()
+
+    def _find(self) -> None:
+        """The log's search if the operator is in the log, or else the view's."""
+        if self.rail.currentWidget() is self.activity and self.rail.isAncestorOf(self.focusWidget()):
+            self.activity.search.start_search()
+        elif self.view in self.native_views:
+            self.native_views[self.view].search.start_search()
+        elif self.view == "purchasing":
+            self.page.setFocus()
+            self.page.bridge.announce("find", None)
 
     def _follow(self, topics: frozenset[Topic]) -> None:
         if Topic.SETTINGS in topics:
@@ -168,7 +186,3 @@ class Window(QMainWindow):
         from enclave.ui.importing import start_import
 
         start_import(self.context, paths)
-
-
-def _files(event: QDropEvent) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

@@ -71,6 +71,7 @@ def test_the_operator_edits_one_line_and_unticks_another(app, propose):
     app.click(f"Include {propose.names[1]}")
     app.approve()
     assert [order["quantity"] for order in app.finish(pending)["orders"]] == propose.ordered() == [24, 12]
+    app.sees("Done, as you edited it.")
 
 
 def test_the_same_proposal_twice_queues_and_the_second_warns_of_the_first(app, propose):

@@ -1,7 +1,8 @@
 import subprocess
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QComboBox, QPushButton, QTableWidget, QTabWidget
 
 from enclave.store import columns
@@ -109,3 +110,14 @@ def test_an_import_from_the_command_line_waits_for_the_operator(app, saved, answ
         app.click(answer, dialog)
         app.until(lambda: command.poll() is not None)
     assert (command.returncode, app.rows("SELECT count(*) FROM orders")) == (status, [(lines,)])
+
+
+def test_a_file_can_be_dropped_on_the_dialog_that_covers_the_window(app, saved):
+    app.click("Import your data")
+    files = QMimeData()
+    files.setUrls([QUrl.fromLocalFile(saved(SALES))])
+    drop = QDropEvent(
+        QPointF(), Qt.DropAction.CopyAction, files, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    )
+    app.dialog().dropEvent(drop)
+    assert app.dialog(ImportWizard).windowTitle() == "Import sales.csv"

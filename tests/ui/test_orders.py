@@ -3,6 +3,8 @@ import csv
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from enclave.store import Topic
+
 
 @pytest.fixture
 def orders(app):
@@ -45,8 +47,15 @@ def test_a_search_is_text_and_not_a_pattern(app, orders):
     app.sees("59,615 lines")
 
 
-def test_an_empty_shop_says_what_to_do(app_on, empty_path):
+def test_an_empty_shop_says_what_to_do_and_later_shows_only_the_columns_that_it_has(app_on, empty_path):
     app = app_on(empty_path)
     app.click("Orders")
     app.sees("No orders yet")
     assert app.find("Import orders…").isEnabled()
+    with app.store.write() as db:
+        db.execute("INSERT INTO orders (order_date, status, amount, revenue) VALUES ('2025-01-01', 'completed', 5, 5)")
+        db.announce(Topic.ORDERS)
+    table = app.window.native_views["orders"].table
+    columns = list(enumerate(table.model.columns))
+    titles = ["Day", "Status", "Revenue"]
+    app.until(lambda: table.view.isVisible() and [c.title for n, c in columns if table.view.columnWidth(n)] == titles)

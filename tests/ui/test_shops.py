@@ -61,7 +61,7 @@ def test_each_shop_is_its_own_file_and_recent_goes_back(app, demo_path, tmp_path
     app.until(lambda: app.window.windowTitle() == "Tea & <b>Cake</b> - Enclave")
     assert (app.context.money(5), app.rows("FROM calls")) == ("€5.00", [])
     assert home.recent_stores() == [tmp_path / "tea.duckdb", demo_path]
-    app.menu("File", "Recent", str(demo_path))
+    app.menu("File", "Recent", f"demo\t{demo_path.parent}")
     app.until(lambda: app.context.profile.is_demo)
     app.sees("1 call,")
 

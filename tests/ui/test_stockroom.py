@@ -2,11 +2,12 @@
 
 import csv
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtPdf import QPdfDocument
-from PySide6.QtWidgets import QComboBox, QDateEdit, QLineEdit, QPushButton
+from PySide6.QtWidgets import QComboBox, QDateEdit, QFileDialog, QLineEdit, QPushButton
 
 from enclave.inventory import BY_HAND, edit
 from enclave.purchasing.delivery import Delivery
@@ -79,6 +80,7 @@ def test_restock_a_selection_export_its_purchase_order_and_receive_part(app, tmp
     app.sees("4 not sent")
     (folder := tmp_path / "out").mkdir()
     app.click("Purchase order…")
+    assert Path(app.dialog(QFileDialog).selectedFiles()[0]).is_dir(), "it starts in a folder that exists"
     app.choose_file(folder)
     app.sees("as PDF and CSV")
     lines = read_csv(folder / "PO-1042 Aurora Supply.csv")

@@ -1,3 +1,9 @@
+from PySide6.QtCore import Qt
+
+from enclave.ui.theme import Appearance
+from enclave.ui.theme.tokens import DARK, LIGHT
+
+
 def test_the_window_is_titled_after_the_shop(app):
     assert app.window.windowTitle() == "Northwind Trading Co. - Enclave"
 
@@ -23,3 +29,33 @@ def test_the_page_shows_one_view_at_a_time(app):
     app.click("Analytics")
     shown = "[...document.querySelectorAll('main')].filter((view) => view.checkVisibility()).map((view) => view.id)"
     app.until(lambda: app.js(shown) == ["analytics"])
+
+
+def test_the_keyboard_reaches_each_views_rows_and_search(app):
+    window = app.window
+    for view, search in (
+        ("Orders", "Search orders, customers and products"),
+        ("Products", "Search products"),
+        ("Restock orders", "Search orders"),
+    ):
+        app.menu("View", view)
+        table = window.native_views[window.view].table
+        app.until(lambda table=table: table.view.isVisible() and window.focusWidget() is table.view)
+        app.qtbot.keyClick(table.view, Qt.Key.Key_Down)
+        assert table.current() == table.model.row(0)
+        app.qtbot.keyClick(table.view, Qt.Key.Key_Escape)
+        assert table.current() is None
+        app.menu("View", "Search")
+        assert window.focusWidget().accessibleName() == search
+    app.menu("View", "Purchasing")
+    app.page_sees("items in the catalogue")
+    app.menu("View", "Search")
+    app.until(lambda: app.js("document.activeElement.ariaLabel") == "Search the catalogue")
+
+
+def test_the_page_follows_the_chosen_appearance(app):
+    surface = "getComputedStyle(document.body).getPropertyValue('--surface')"
+    for title, tokens, look in (("Dark", DARK, "dark"), ("As the system", LIGHT, "system")):
+        app.menu("View", "Appearance", title)
+        app.until(lambda tokens=tokens: app.js(surface) == tokens.surface)
+        assert Appearance.load().look == look

@@ -100,6 +100,7 @@ def show_what_left_today(context: Context) -> None:
     words = "Everything that any agent was told is below, byte for byte. Search for a name to see that it never left."
     log = ActivityLog(context, wide=True)
     QShortcut(QKeySequence.StandardKey.Find, dialog, log.search.start_search)
-    dialog.lay_out(label(words, "muted", wrap=True), log, row(None, button("Close", dialog.accept)), width=760)
-    dialog.resize(960, 620)
+    dialog.lay_out(
+        label(words, "muted", wrap=True), log, row(None, button("Close", dialog.accept)), width=960, height=640
+    )
     dialog.open()

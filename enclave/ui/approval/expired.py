@@ -9,7 +9,7 @@ from enclave.errors import EnclaveError
 from enclave.store import Topic
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog
-from enclave.ui.widgets import Slot, button, column, frame, label, row, scrolling
+from enclave.ui.widgets import Hugging, Slot, button, column, frame, label, row
 
 _SHOWN = 50
 
@@ -20,14 +20,13 @@ class ExpiredDialog(Dialog):
         self._context = context
         self._list = Slot()
         words = label("Nothing was changed. Reviewing one shows it again, with today's figures.", "muted", wrap=True)
-        self.lay_out(words, scrolling(self._list), row(None, button("Close", self.reject)), width=620)
-        self.resize(620, 420)
+        self.lay_out(words, Hugging(self._list, 420), row(None, button("Close", self.reject)), width=620)
         context.watch(self, {Topic.PROPOSALS}, proposals.expired, self._show)
 
     def _show(self, expired: list[Proposal]) -> None:
         if not expired:
             self.accept()
-        self._list.fill(column(*map(self._card, expired[:_SHOWN]), None))
+        self._list.fill(column(*map(self._card, expired[:_SHOWN])))
 
     def _card(self, proposal: Proposal) -> QWidget:
         words = column(

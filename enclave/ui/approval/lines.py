@@ -34,7 +34,7 @@ class LineEditor(QFrame):
         self._change, self._cost = label(wrap=True), label()
         self._cost.setFont(tabular(self._cost.font()))
         self._cost.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._cost.setMinimumWidth(0 if subject == "price" else 84)
+        self._cost.setMinimumWidth(0 if line.effect(line.value).cost is None else 84)
         self._warnings = label(tone="warn", wrap=True)
         words = column(label(line.label, "strong", wrap=True), self._change, spacing=2)
         if line.evidence:

@@ -61,6 +61,8 @@ class WindowOperator(QObject):
         if outcome.rule:
             rule = outcome.rule.describe(self._context.profile.currency)
             self._context.told.emit(f"{outcome.caller.name}: {outcome.title}. Standing approval: {rule}.", "accent")
+        elif outcome.edited:
+            self._context.told.emit(f"Done, as you edited it. {outcome.caller.name} is told what you changed.", "good")
         elif outcome.state in _ENDINGS:
             message = _ENDINGS[outcome.state].format(title=outcome.title, caller=outcome.caller.name)
             self._context.told.emit(message, "good" if outcome.state == "approved" else "warn")

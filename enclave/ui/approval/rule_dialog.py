@@ -11,7 +11,7 @@ from enclave.approvals.changes import Preview
 from enclave.approvals.standing import Rule
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog
-from enclave.ui.widgets import form, label
+from enclave.ui.widgets import Problem, form, label
 
 _SUBJECTS = {"Restock orders": "restock", "Price changes": "price"}
 _MINUTES = {"The next ten minutes": 10, "The next hour": 60, "The next 24 hours": 24 * 60, "Until I withdraw it": None}
@@ -30,7 +30,7 @@ class RuleDialog(Dialog):
         self._percent = QDoubleSpinBox(maximum=100, value=5, decimals=1, suffix="%")
         for limit in (self._amount, self._percent):
             limit.setSpecialValueText("No limit")
-        self._problem = label(tone="bad", wrap=True)
+        self._problem = Problem()
         self._form = form(
             [
                 ("Approve", self._subject),

@@ -1,35 +1,16 @@
-"""The panel's cards: a button with more than one line of text, and a tool call."""
+"""A tool call in the panel."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import QSize, Signal
-from PySide6.QtWidgets import QLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from enclave import formats
 from enclave.privacy.replies import Reply
 from enclave.tools.definition import Tool
 from enclave.ui.assistant.prose import Prose
-from enclave.ui.widgets import column, frame, label, row, set_tone, tooltip
+from enclave.ui.widgets import CardButton, column, frame, label, row, set_tone, tooltip
 
 _LONGEST_NAME = 60
 _LONGEST_ERROR = 160
-
-
-class CardButton(QPushButton):
-    def __init__(self, name: str, content: QLayout, clicked: Callable[[], object]) -> None:
-        super().__init__()
-        self._content = content
-        self.setProperty("role", "card")
-        self.setAccessibleName(name)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.setLayout(content)
-        self.clicked.connect(lambda: clicked())
-
-    def sizeHint(self) -> QSize:
-        return self._content.sizeHint()
-
-    def minimumSizeHint(self) -> QSize:
-        return self._content.minimumSize()
 
 
 class CallCard(QWidget):

@@ -9,11 +9,10 @@ from enclave import formats
 from enclave.agents.assistant import conversations
 from enclave.agents.assistant.conversations import Heading
 from enclave.store import Topic
-from enclave.ui.assistant.cards import CardButton
 from enclave.ui.assistant.transcript import MARGIN
 from enclave.ui.context import Context
 from enclave.ui.prompts import confirm
-from enclave.ui.widgets import Placeholder, Slot, button, column, frame, icon_button, label, row, scrolling
+from enclave.ui.widgets import CardButton, Placeholder, Slot, button, column, frame, icon_button, label, row, scrolling
 
 _AT_A_TIME = 50
 _LONGEST_TITLE = 100

@@ -6,11 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
 from enclave.agents.walkthrough import INVESTIGATION, PURCHASE, Walkthrough
-from enclave.ui.assistant.cards import CardButton
 from enclave.ui.assistant.transcript import MARGIN
 from enclave.ui.context import Context
 from enclave.ui.theme import icon
-from enclave.ui.widgets import button, column, frame, label, row, scrolling
+from enclave.ui.widgets import CardButton, button, column, frame, label, row, scrolling
 
 _PROMISES = (
     ("shield-check", "It gets answers, never rows", "No customer's name or address leaves. Every byte is counted."),

@@ -13,7 +13,7 @@ from enclave.board.cards import Card
 from enclave.errors import EnclaveError
 from enclave.store import Reader
 from enclave.ui.context import Context
-from enclave.ui.prompts import TABLE_FILES, choose_new_file
+from enclave.ui.file_dialogs import TABLE_FILES, choose_new_file
 
 _MARGIN_MM = 12
 

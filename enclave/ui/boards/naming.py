@@ -8,7 +8,7 @@ from enclave.errors import EnclaveError
 from enclave.store import Writer
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog
-from enclave.ui.widgets import form, label
+from enclave.ui.widgets import Problem, form
 
 
 class NameDialog(Dialog):
@@ -19,7 +19,7 @@ class NameDialog(Dialog):
         self._context, self._save = context, save
         self._name = QLineEdit(name, maxLength=120)
         self._name.selectAll()
-        self._problem = label(tone="bad", wrap=True)
+        self._problem = Problem()
         self.lay_out(form([("Name", self._name)]), self._problem, self.answers(verb, self._submit), width=400)
 
     def _submit(self) -> None:

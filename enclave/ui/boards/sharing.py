@@ -14,7 +14,8 @@ from enclave.board.sharing import Fit, SharedBoard
 from enclave.errors import EnclaveError
 from enclave.store import Reader
 from enclave.ui.context import Context
-from enclave.ui.prompts import Dialog, choose_file, choose_new_file
+from enclave.ui.file_dialogs import choose_file, choose_new_file
+from enclave.ui.prompts import Dialog
 from enclave.ui.widgets import Tone, button, code_box, label, row, set_tone
 
 BOARD_FILES = {"Enclave board": "json"}
@@ -42,8 +43,8 @@ class ShareDialog(Dialog):
             self._outcome,
             row(button("Close", self.reject), None, button("Save as a file…", self._choose_file), copy),
             width=_WIDTH,
+            height=_HEIGHT,
         )
-        self.resize(_WIDTH, _HEIGHT)
         has_notes = any(card.kind == "note" for card in board.content.cards)
         for choice, applies in ((self._notes, has_notes), (self._filter, bool(board.content.filter))):
             choice.setChecked(True)
@@ -102,8 +103,7 @@ class OpenSharedDialog(Dialog):
         self._add.setEnabled(False)
         browse = button("Choose a file…", lambda: choose_file(self, self.windowTitle(), BOARD_FILES, self._read_file))
         answers = row(None, button("Cancel", self.reject), self._add)
-        self.lay_out(row(self._link, browse), self._preview, self._verdict, answers, width=_WIDTH)
-        self.resize(_WIDTH, _HEIGHT)
+        self.lay_out(row(self._link, browse), self._preview, self._verdict, answers, width=_WIDTH, height=_HEIGHT)
 
     def _read_file(self, path: Path) -> None:
         self._link.clear()

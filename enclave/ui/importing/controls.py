@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QTableWidget
 
 T = TypeVar("T")
 
-_ROW_HEIGHT = 38
+_ROW_HEIGHT = 39
 
 
 class Picker(QComboBox, Generic[T]):
@@ -51,6 +51,7 @@ def plain_table(name: str, headers: Sequence[str] = ()) -> QTableWidget:
     table = QTableWidget(0, len(headers))
     table.setShowGrid(False)
     table.setWordWrap(False)
+    table.setTabKeyNavigation(False)
     table.setAccessibleName(name)
     table.setHorizontalHeaderLabels(list(headers))
     table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)

@@ -12,7 +12,7 @@ from enclave.importing.report import KIND_LABELS
 from enclave.importing.review import Review
 from enclave.importing.tables import STORED_NUMBER
 from enclave.ui.importing.controls import Picker, plain_table
-from enclave.ui.widgets import column, label, row
+from enclave.ui.widgets import column, frame, label, row
 
 _DATES: dict[DateOrder | None, str] = {
     None: "As the file shows",
@@ -47,7 +47,7 @@ class MappingTab(QWidget):
         formats = row(
             self._platform, None, label("Dates", "muted"), self._dates, label("Numbers", "muted"), self._decimal
         )
-        self.setLayout(column(4, top, self._table, formats))
+        self.setLayout(column(10, top, self._table, formats))
 
     def show_review(self, review: Review, choices: Choices) -> None:
         self._review = review
@@ -85,7 +85,7 @@ class MappingTab(QWidget):
             self._table.setItem(place, 0, QTableWidgetItem(header[index]))
             self._table.setItem(place, 1, QTableWidgetItem(" ".join(" · ".join(filter(None, values)).split())))
             self._fields[index] = Picker(f"{header[index]} is read as", partial(self._choose_field, index), options)
-            self._table.setCellWidget(place, 2, self._fields[index])
+            self._table.setCellWidget(place, 2, frame(row(self._fields[index], margin=4)))
 
     def _choose_kind(self, kind: Kind) -> None:
         self._choose({"kinds": {self._layout.table.name: kind}})

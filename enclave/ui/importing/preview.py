@@ -25,7 +25,7 @@ class PreviewTab(QWidget):
         self._table.horizontalHeader().setStretchLastSection(True)
         self._table.horizontalHeader().setMaximumSectionSize(_WIDEST)
         self._caption = label(role="muted")
-        self.setLayout(column(4, row(self._which, self._caption, None), self._table))
+        self.setLayout(column(10, row(self._which, self._caption, None), self._table))
 
     def show_review(self, review: Review) -> None:
         self._samples = {sample.title: sample for sample in review.samples}

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from enclave.importing.review import PrivateColumn, Review
 from enclave.importing.storing import Sharing
 from enclave.store.columns import Relation
-from enclave.ui.widgets import Part, Slot, column, label, scrolling
+from enclave.ui.widgets import Part, Slot, column, label, scrolling, unmnemonic
 
 _NEVER = "Customers' names, emails, phones and addresses never reach an agent."
 _NAMES = "Only one customer bought each of these, so the name may be personalised. Agents see an id in its place."
@@ -54,7 +54,7 @@ class PrivacyTab(QWidget):
 
     def _box(self, private: PrivateColumn) -> QCheckBox:
         key = (private.relation, private.name)
-        box = QCheckBox(private.name[:30] + (" (customers)" if private.relation == "customers" else ""))
+        box = QCheckBox(unmnemonic(private.name[:30]) + (" (customers)" if private.relation == "customers" else ""))
         box.setAccessibleName(f"Share {private.relation}.{private.name}")
         box.setChecked(self._chosen.get(key, private.shared))
         box.toggled.connect(partial(self._chosen.__setitem__, key))

@@ -15,12 +15,13 @@ from enclave.importing.choices import Choices
 from enclave.importing.review import Review, review
 from enclave.importing.session import Import
 from enclave.ui.context import Context
+from enclave.ui.file_dialogs import choose_new_file
 from enclave.ui.importing import remarks
 from enclave.ui.importing.mapping import MappingTab
 from enclave.ui.importing.preview import PreviewTab
 from enclave.ui.importing.privacy import PrivacyTab
 from enclave.ui.importing.summary import Summary
-from enclave.ui.prompts import Dialog, choose_new_file
+from enclave.ui.prompts import Dialog
 from enclave.ui.widgets import Slot, button, code_box, column, frame, label, row
 
 T = TypeVar("T")
@@ -72,7 +73,7 @@ class ImportWizard(Dialog):
         self._progress.setFixedWidth(120)
         self._import = button("Import", self._store, "primary")
         layout = column(
-            label(self.windowTitle(), "heading", wrap=True),
+            label(self.windowTitle(), "subtitle", wrap=True),
             self._banner,
             row(self._tabs, self._summary, spacing=16),
             row(self._progress, self._step, None, button("Cancel", self.reject), self._import),

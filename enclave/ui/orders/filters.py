@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QDateEdit, QWidget
 
 from enclave.orders import Selection, Status
 from enclave.store import Reader
-from enclave.ui.widgets import SearchBox, button, column, label, row, unmnemonic
+from enclave.ui.widgets import SearchBox, button, column, day_field, label, row, unmnemonic
 
 _ANY = {"region": "All regions", "channel": "All channels", "status": "All statuses"}
 _OPTIONAL = "order_id customer_id product category region country channel quantity unit_price".split()
@@ -69,9 +69,7 @@ class Filters(QWidget):
         return box
 
     def _day(self, name: str, title: str) -> QDateEdit:
-        field = QDateEdit()
-        field.setCalendarPopup(True)
-        field.setDisplayFormat("d MMM yyyy")
+        field = day_field()
         field.setKeyboardTracking(False)
         field.setAccessibleName(title)
         field.dateChanged.connect(lambda day: self._set(**{name: day.toPython()}))

@@ -56,14 +56,15 @@ class HistoryDialog(Dialog):
         empty = Placeholder("No changes yet", "Edits and restock orders appear here, whoever proposed them.")
         newest_first = Sort("changed_at", descending=True)
         self.table = DataTable(context, "History", _COLUMNS, listing, newest_first, {Topic.PRODUCTS}, empty)
-        self.table.setMinimumHeight(340)
         self._why, self._obstacle = label(wrap=True), label(role="muted", wrap=True)
         words = scrolling(frame(column(self._why, self._obstacle, None, spacing=2)))
         words.setFixedHeight(56)
         self._revert = button("Revert", self._write)
         self._revert.setEnabled(False)
         export = button("Export…", lambda: self.table.export(_EXPORTED))
-        self.lay_out(self.table, words, row(self._revert, None, export, button("Close", self.accept)), width=900)
+        self.lay_out(
+            self.table, words, row(self._revert, None, export, button("Close", self.accept)), width=900, height=540
+        )
         self._entry = context.watch(self, {Topic.PRODUCTS}, self._read, self._show)
         self.table.selection_changed.connect(self._select)
 

@@ -10,7 +10,7 @@ from enclave.errors import EnclaveError
 from enclave.exporting import write_table
 from enclave.inventory.price_files import PriceFile, mark_exported, price_files
 from enclave.ui.context import Context
-from enclave.ui.prompts import choose_new_file
+from enclave.ui.file_dialogs import choose_new_file
 
 
 def export_prices(context: Context, owner: QWidget) -> None:

@@ -77,7 +77,7 @@ class ProductsView(QWidget):
         self.table = DataTable(
             context, "Products", _COLUMNS, rows, Sort("status"), _TOPICS, self._empty, multiple=True, extras=_EXTRAS
         )
-        self.pane = DetailPane(self.table, self.editor, 236)
+        self.pane = DetailPane(self.table, self.editor, 252)
         self._lay_out()
         self._explain_emptiness()
         context.watch(self, _TOPICS, take_survey, self._show_survey, self._show_error)

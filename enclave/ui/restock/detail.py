@@ -3,7 +3,7 @@
 from datetime import date
 
 from PySide6.QtCore import QDate
-from PySide6.QtWidgets import QDateEdit, QLayout
+from PySide6.QtWidgets import QLayout
 
 from enclave import clock, formats
 from enclave.callers import OPERATOR
@@ -12,7 +12,7 @@ from enclave.inventory.amounts import exact_money
 from enclave.inventory.history import Entry
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog
-from enclave.ui.widgets import button, column, form, label, row
+from enclave.ui.widgets import button, column, day_field, form, label, row
 
 
 def lay_out(context: Context, order: RestockOrder, steps: list[Entry]) -> QLayout:
@@ -48,9 +48,8 @@ def lay_out(context: Context, order: RestockOrder, steps: list[Entry]) -> QLayou
 def _ask_due_day(context: Context, order: RestockOrder) -> None:
     dialog = Dialog(context.window, f"When is {order.id} due?")
     due = order.due_on or clock.today()
-    field = QDateEdit(date=QDate(due.year, due.month, due.day))
-    field.setCalendarPopup(True)
-    field.setDisplayFormat("d MMM yyyy")
+    field = day_field()
+    field.setDate(QDate(due.year, due.month, due.day))
 
     def save() -> None:
         day = date(field.date().year(), field.date().month(), field.date().day())

@@ -5,9 +5,8 @@ import itertools
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtGui import QFont, QPageSize, QPdfWriter, QTextDocument
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from enclave import formats
 from enclave.exporting import replacing, write_table
@@ -16,6 +15,7 @@ from enclave.inventory.amounts import exact_money
 from enclave.inventory.purchase_orders import PurchaseOrder, purchase_orders
 from enclave.purchasing.delivery import Delivery
 from enclave.ui.context import Context
+from enclave.ui.file_dialogs import choose_folder
 
 _HEADINGS = (
     "Purchase order", "Supplier", "Reference", "SKU", "Product", "Quantity", "Unit cost", "Amount", "Currency", "Due"
@@ -30,13 +30,8 @@ _STYLE = """
 
 def export_purchase_orders(context: Context, owner: QWidget, numbers: Sequence[int]) -> None:
     def ask(orders: list[PurchaseOrder]) -> None:
-        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        dialog = QFileDialog(owner, f"Folder for {formats.counted(len(orders), 'purchase order')}", documents)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-        dialog.fileSelected.connect(lambda to: context.work(owner, lambda: save_all(orders, Path(to)), context.tell))
-        dialog.open()
+        title = f"Folder for {formats.counted(len(orders), 'purchase order')}"
+        choose_folder(owner, title, lambda folder: context.work(owner, lambda: save_all(orders, folder), context.tell))
 
     context.read(owner, lambda db: purchase_orders(db, numbers, db.load(Delivery).address), ask)
 

@@ -16,11 +16,11 @@ from enclave.store import Reader, Writer
 from enclave.ui.approval.lines import LineEditor
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog
-from enclave.ui.widgets import column, divider, frame, label, row, scrolling
+from enclave.ui.widgets import Hugging, Problem, column, divider, frame, label, row
 
 # More than anyone checks in one sitting.
 _MOST_LINES = 100
-_LINE_HEIGHT, _MOST_HEIGHT = 76, 400
+_WIDTH, _MOST_HEIGHT = 660, 400
 
 # Makes the change, and says what was done.
 Apply = Callable[[Writer, Approved, Origin], str]
@@ -38,22 +38,20 @@ class QuantitiesDialog(Dialog):
             editor.edited.connect(self._add_up)
             listed.addWidget(editor)
             listed.addWidget(divider())
-        listed.addStretch(1)
         listed.setContentsMargins(0, 0, 8, 0)
-        area = scrolling(frame(listed))
-        area.setFixedHeight(min(_LINE_HEIGHT * len(lines) + 24, _MOST_HEIGHT))
+        area = Hugging(frame(listed), _MOST_HEIGHT)
         self._reason = QLineEdit(placeholderText="A note for the history (optional)", maxLength=1000)
         self._reason.setAccessibleName("Note")
-        self._total, self._problem = label(role="strong"), label(tone="bad", wrap=True)
+        self._total, self._problem = label(role="strong"), Problem()
         self._answers = frame(self.answers(verb, self._write))
         foot = row(self._total, None, self._answers)
-        self.lay_out(label(intro, "muted", wrap=True), area, self._reason, self._problem, foot, width=660)
+        self.lay_out(label(intro, "muted", wrap=True), area, self._reason, self._problem, foot, width=_WIDTH)
         self._add_up()
 
     def _add_up(self) -> None:
         costs = [effect.cost for editor in self._editors if (effect := editor.effect) and effect.cost is not None]
         self._total.setText(f"Total {self._context.money(sum(costs))}" if costs else "")
-        self._problem.hide()
+        self._problem.setText("")
 
     def _write(self) -> None:
         ticked = [editor for editor in self._editors if editor.included]
@@ -71,7 +69,6 @@ class QuantitiesDialog(Dialog):
 
     def _refuse(self, error: EnclaveError) -> None:
         self._problem.setText(error.message)
-        self._problem.show()
         self._answers.setEnabled(True)
 
 

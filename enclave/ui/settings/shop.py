@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from enclave.errors import EnclaveError
 from enclave.store import Profile
 from enclave.ui.context import Context
-from enclave.ui.widgets import column, form, label
+from enclave.ui.widgets import Problem, column, form, label
 
 
 class ShopPage(QWidget):
@@ -17,7 +17,7 @@ class ShopPage(QWidget):
         self._context = context
         self._name = QLineEdit(context.profile.name, maxLength=80)
         self._currency = QLineEdit(context.profile.currency or "", maxLength=3, placeholderText="USD, EUR, GBP…")
-        self._problem = label(tone="bad", wrap=True)
+        self._problem = Problem()
         file = label(str(context.store.path), wrap=True)
         file.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         fields = form([("Name", self._name), ("Currency", self._currency), ("File", file)])
@@ -32,7 +32,7 @@ class ShopPage(QWidget):
         except EnclaveError as error:
             self._problem.setText(error.message)
             return
-        self._problem.clear()
+        self._problem.setText("")
         self._context.write(self._context, lambda db: db.save(profile))
 
 

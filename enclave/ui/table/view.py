@@ -2,10 +2,11 @@
 
 import heapq
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
-from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableView
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QMenu, QTableView
 
 from enclave.ui.table import widths
 from enclave.ui.table.model import PAGE_ROWS, Column, PagedModel
@@ -16,6 +17,7 @@ _ROW_HEIGHT = 30
 _WIDEST_NAME, _WIDEST_FIGURE = 520, 260
 # Only a page's longest values are formatted and measured.
 _MEASURED = 6
+_UP, _DOWN = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
 _SELECT_ROWS = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
 
 
@@ -67,10 +69,24 @@ class TableView(QTableView):
         self._measure(max(min(top_row, self._model.rowCount() - 1), 0))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.selectionModel().hasSelection() and not self.window().isModal():
+        has_selection = self.selectionModel().hasSelection()
+        if event.key() == Qt.Key.Key_Escape and has_selection and not self.window().isModal():
             self.clearSelection()
+        elif event.key() == Qt.Key.Key_Down and not has_selection:  # which would skip the first row
+            self.selectRow(max(self.currentIndex().row(), 0))
         else:
             super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """The keyboard's way to sort."""
+        menu, header = QMenu(self), self.horizontalHeader()
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for section, column in enumerate(self._model.columns):
+            if not self.isColumnHidden(section):
+                again = section == header.sortIndicatorSection() and header.sortIndicatorOrder() == _UP
+                sort = partial(header.setSortIndicator, section, _DOWN if again else _UP)
+                menu.addAction(f"Sort by {column.title}", sort)
+        menu.popup(event.globalPos())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

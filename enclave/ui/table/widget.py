@@ -16,7 +16,7 @@ from enclave.errors import EnclaveError
 from enclave.exporting import write_table
 from enclave.store import Reader, Topic
 from enclave.ui.context import Context
-from enclave.ui.prompts import TABLE_FILES, choose_new_file
+from enclave.ui.file_dialogs import TABLE_FILES, choose_new_file
 from enclave.ui.table.listing import Listing, Sort
 from enclave.ui.table.model import PAGE_ROWS, Column, PagedModel, Row
 from enclave.ui.table.view import TableView

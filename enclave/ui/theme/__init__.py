@@ -1,15 +1,17 @@
-"""Dresses the application in the light or the dark tokens, whichever the system asks for."""
+"""Dresses the application in the light or the dark tokens, as the system asks or the operator chose."""
 
 import tempfile
 from functools import cache
 from pathlib import Path
 from string import Template
+from typing import ClassVar, Literal
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
+from enclave.home import Preferences
 from enclave.ui.theme.tokens import DARK, LIGHT, Tokens
 from enclave.ui.web_files import WEB
 
@@ -29,12 +31,22 @@ _PALETTE = {
 }
 
 
+Look = Literal["system", "light", "dark"]
+
+
+class Appearance(Preferences, frozen=True):
+    file_name: ClassVar[str] = "appearance.json"
+
+    look: Look = "system"
+
+
 class Theme(QObject):
     changed = Signal()
 
     def __init__(self, app: QApplication) -> None:
         super().__init__(app)
         self.tokens = LIGHT
+        self.look = Appearance.load().look
         self._app = app
         self._sheet_icons = tempfile.TemporaryDirectory(prefix="enclave-icons-")
         app.setStyle("Fusion")
@@ -44,7 +56,12 @@ class Theme(QObject):
         font.setPixelSize(13)
         app.setFont(font)
         app.styleHints().colorSchemeChanged.connect(self._follow)
-        self._follow(app.styleHints().colorScheme())
+        self._follow()
+
+    def choose(self, look: Look) -> None:
+        self.look = look
+        self._follow()
+        Appearance(look=look).save()
 
     def wear(self, tokens: Tokens) -> None:
         self.tokens = tokens
@@ -63,8 +80,9 @@ class Theme(QObject):
         self._app.setStyleSheet(sheet.substitute(colours, icons=icons.as_posix()))
         self.changed.emit()
 
-    def _follow(self, scheme: Qt.ColorScheme) -> None:
-        self.wear(DARK if scheme == Qt.ColorScheme.Dark else LIGHT)
+    def _follow(self) -> None:
+        system_is_dark = self._app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.wear(DARK if self.look == "dark" or (self.look == "system" and system_is_dark) else LIGHT)
 
 
 @cache
