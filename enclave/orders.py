@@ -27,8 +27,11 @@ class Selection(BaseModel, frozen=True, defer_build=True):
     def condition(self) -> tuple[str, dict[str, object]]:
         """SQL over `orders`, and its parameters."""
         given = self.model_dump(exclude_none=True)
-        in_line = " OR ".join(f"contains(lower({column}), lower($text))" for column in _SEARCHED)
-        customers = "SELECT customer_id FROM customers WHERE contains(lower(concat(name, ' ', email)), lower($text))"
+        # ILIKE is twice as fast, but only without ESCAPE.
+        has_wildcards = {"%", "_"} & set(self.text or "")
+        found_in = ("contains(lower({}), lower($text))" if has_wildcards else "{} ILIKE '%' || $text || '%'").format
+        in_line = " OR ".join(map(found_in, _SEARCHED))
+        customers = f"SELECT customer_id FROM customers WHERE {found_in('name')} OR {found_in('email')}"
         special = {
             "date_from": "order_date >= $date_from",
             "date_to": "order_date <= $date_to",

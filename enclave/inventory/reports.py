@@ -12,6 +12,8 @@ from enclave.inventory.stock import Position
 from enclave.privacy.replies import Answer
 from enclave.store import Reader
 
+_RUNNING_OUT_NAMED = 5
+
 
 def of_product(db: Reader, product: Position) -> Answer:
     orders = restock.open_orders_of(db, [product.product_id]).get(product.product_id, [])
@@ -32,8 +34,12 @@ def of_product(db: Reader, product: Position) -> Answer:
     }
 
 
-def of_low_stock(db: Reader, products: Sequence[Position]) -> Answer:
+def of_low_stock(db: Reader, short: Sequence[Position]) -> Answer:
+    """`short` also holds products that are running out although their reorder level is met."""
+    products = [product for product in short if product.is_low]
     report = {"count": len(products), "products": [_stock_line(product) for product in products]}
+    if others := [product for product in short if not product.is_low]:
+        report["also_running_out"] = [_stock_line(product) for product in others[:_RUNNING_OUT_NAMED]]
     if not products and not db.value("SELECT count(stock) FROM product_records"):
         return report | {"note": "The shop has no stock counts. The operator can import a product or inventory file."}
     return report

@@ -78,14 +78,12 @@ def positions(db: Reader, product_ids: Iterable[str]) -> dict[str, Position]:
 
 
 def low_stock(db: Reader, supplier: str | None = None) -> list[Position]:
-    """The low products, costliest first. One without a reorder level is judged by its proposed level."""
-    may_be_low = "stock IS NOT NULL AND (reorder_level IS NULL OR stock + arriving < reorder_level)"
-    return _select(db, f"{may_be_low} AND (supplier = $1 OR $1 IS NULL)", "is_low", [supplier])
+    return [product for product in needing_attention(db, supplier) if product.is_low]
 
 
-def needing_attention(db: Reader) -> list[Position]:
-    """The products that are low or running out, costliest first."""
-    return _select(db, "stock IS NOT NULL", "is_low OR is_running_out")
+def needing_attention(db: Reader, supplier: str | None = None) -> list[Position]:
+    """The products that are low or running out, costliest first. One without a reorder level has its proposed one."""
+    return _select(db, "stock IS NOT NULL AND (supplier = $1 OR $1 IS NULL)", "is_low OR is_running_out", [supplier])
 
 
 def positions_query(db: Reader, among: str = "true") -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from enclave.formats import counted
 from enclave.privacy import crowd, exposure
 from enclave.privacy.limits import Limits
 from enclave.privacy.replies import Answer, compact
@@ -66,7 +67,14 @@ def _table(db: Reader, name: str) -> dict[str, Any]:
         for (column, kind), has_values in zip(kinds.items(), filled, strict=True)
     }
     rows = db.value(f"SELECT count(*) FROM main.{name}")
-    return {"name": name, "about": _ABOUT[name], "rows": rows, "columns": described if rows else kinds}
+    about = _ABOUT[name] + _unshared(db, name)
+    return {"name": name, "about": about, "rows": rows, "columns": described if rows else kinds}
+
+
+def _unshared(db: Reader, table: str) -> str:
+    known = [column for relation in exposure.PRIVATE if relation == table for column in columns(db, relation)]
+    count = sum(not column.shared and column.role != "personal" for column in known)
+    return f" The operator keeps {counted(count, 'more column')} private, and can share any in Settings." * bool(count)
 
 
 def _date_range(db: Reader, limits: Limits) -> tuple[object, ...]:

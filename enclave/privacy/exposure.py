@@ -2,8 +2,9 @@
 
 import re
 
+from enclave.errors import EnclaveError
 from enclave.store import Reader
-from enclave.store.columns import Relation
+from enclave.store.columns import PERSONAL, Relation
 
 # A personalised name says who bought the product, so its id stands in for it.
 PRODUCTS = """
@@ -35,6 +36,16 @@ def product_name(db: Reader) -> str:
     if db.value(f"{_WITHHELD} LIMIT 1") is None:
         return "product"
     return f"CASE WHEN product_id IN ({_WITHHELD}) THEN product_id ELSE product END"
+
+
+def private_column(name: str) -> EnclaveError:
+    can_be_shared = name.lower() not in PERSONAL
+    return EnclaveError(
+        f"The column {name} is private, so no answer can use it. get_schema lists the columns that you can query. "
+        "A card (add_table) can show any column to the operator"
+        + (", who can also share it in Settings > Privacy." if can_be_shared else "."),
+        "refused",
+    )
 
 
 def is_number(sql_type: str) -> bool:

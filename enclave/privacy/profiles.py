@@ -7,7 +7,7 @@ from enclave.privacy import exposure, guard
 from enclave.privacy.briefing import shared_columns
 from enclave.privacy.limits import Limits
 from enclave.privacy.replies import Answer
-from enclave.privacy.sql.tree import fold, refusal
+from enclave.privacy.sql.tree import fold
 from enclave.privacy.sql.vocabulary import RELATIONS
 from enclave.store import Reader, quote
 from enclave.store.columns import columns
@@ -58,7 +58,7 @@ def _find(db: Reader, column: str, table: str | None) -> tuple[str, str, str]:
             if fold(candidate) == fold(column):
                 return name, candidate, kind
     if any(fold(c.name) == fold(column) for name in exposure.PRIVATE if name in known for c in columns(db, name)):
-        raise refusal(f"The column {column} is private. get_schema lists the columns that you can query.")
+        raise exposure.private_column(column)
     names = [candidate for kinds in known.values() for candidate in kinds]
     hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(column, names, n=1))
     listing = "".join(f" The columns of {name}: {', '.join(kinds)}." for name, kinds in known.items())

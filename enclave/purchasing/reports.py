@@ -119,7 +119,7 @@ def of_alternatives(item: Item, found: Sequence[Alternative]) -> Report:
 
 def _line(line: CartLine, length: int) -> Report:
     core: Report = {"product_id": line.id, "quantity": line.quantity, "price": line.price}
-    warning = line.broken_pack and f"sold in packs of {line.broken_pack.normalize():f}"
+    warning = line.broken_pack and f"order whole packs of {line.broken_pack.normalize():f}"
     more = _present(name=_cut(line.name, length), supplier=line.supplier, amount=line.amount, warning=warning)
     return core | more if length else core
 

@@ -40,6 +40,8 @@ def connect(path: Path) -> duckdb.DuckDBPyConnection:
         "autoinstall_known_extensions": False,
         "autoload_known_extensions": False,
         "memory_limit": MEMORY_LIMIT,
+        # A page of a sorted table is found by its sort keys alone, and only then are its other columns read.
+        "late_materialization_max_rows": 25_000,
     }
     try:
         connection = duckdb.connect(str(path), config=config)

@@ -15,6 +15,7 @@ from enclave.store import Reader
 from enclave.tools.arguments import Name
 from enclave.tools.definition import read_tool
 
+Metric = Annotated[MetricName, Field(description="margin is profit in money: revenue less cost.")]
 SliceLabel = Annotated[
     dict[Name, Name | None] | None,
     Field(
@@ -26,8 +27,9 @@ SliceLabel = Annotated[
 
 
 @read_tool("Find anomalies")
-def find_anomalies(db: Reader, metric: MetricName = "revenue", grain: SearchGrain | None = None) -> Answer:
-    """Start here. Lists the periods and slices that stand out from trend, season and noise, strongest first.
+def find_anomalies(db: Reader, metric: Metric = "revenue", grain: SearchGrain | None = None) -> Answer:
+    """Start an investigation here. Lists the periods and slices that stand out, strongest first. Steady growth, seasons
+    and noise do not, and an unfinished last period is judged on the days that it has.
 
     change_pct is against what was expected, and an empty slice is the whole shop. The grain is month unless the shop is
     too young. Follow up with explain_change.
@@ -42,7 +44,7 @@ def explain_change(
     db: Reader,
     period: Annotated[Name, Field(description=f"Like {FORMS}.")],
     baseline: Annotated[Name | None, Field(description="The period to compare with. Default: the one before.")] = None,
-    metric: MetricName = "revenue",
+    metric: Metric = "revenue",
     slice: SliceLabel = None,  # noqa: A002
 ) -> Answer:
     """Says why a figure changed, in one call: searches every dimension and pair of dimensions for the slices that moved

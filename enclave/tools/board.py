@@ -182,4 +182,5 @@ def _add(db: Writer, caller: Caller, kind: cards.Kind, **fields: object) -> Answ
 def _receipt(db: Reader, card: cards.Card, fields: Mapping[str, object]) -> Answer:
     if editing.QUERY_FIELDS.isdisjoint(fields):
         return {"id": card.id}
-    return {"id": card.id, "columns": withholding.column_names(db, card)}
+    note = {"note": "The board's filter applies to this card too."} if boards.current(db).content.filter else {}
+    return {"id": card.id, "columns": withholding.column_names(db, card), **note}

@@ -43,9 +43,11 @@ def get_product(db: Reader, query: Annotated[Name, Field(description="A product_
 def list_low_stock(db: Reader, supplier: Name | None = None) -> Answer:
     """The products whose stock plus what is on order is below their reorder level, those that lose the most revenue
     first. `suggested_quantity` allows for the sales rate, lead time, safety stock, what is on order and the pack size,
-    and can go straight to create_restock_order.
+    and can go straight to create_restock_order. `also_running_out` has up to five more that are not below their level,
+    but will be out before a delivery could come.
     """
-    return reports.of_low_stock(db, inventory.low_stock(db, supplier and lookup.find_supplier(db, supplier)))
+    short = inventory.needing_attention(db, supplier and lookup.find_supplier(db, supplier))
+    return reports.of_low_stock(db, short)
 
 
 @read_tool("List restock orders")

@@ -15,8 +15,8 @@ from enclave.tools.definition import read_tool
 
 @read_tool("Describe the shop's data")
 def get_schema(db: Reader) -> Answer:
-    """Start here: the tables and columns that you may query, what they mean, the date range, the currency and the
-    rules."""
+    """Read this before you write SQL: the tables and columns that you may query, what they mean, the date range, the
+    currency and the rules."""
     return briefing(db)
 
 
@@ -46,7 +46,8 @@ def run_sql(db: Reader, sql: Annotated[str, Field(description="One DuckDB SELECT
     if result.hidden:
         answer["hint"] = (
             f"Rows are hidden when they, or a figure in them, stand on fewer than {limits.group_size} customers. "
-            f"The rows shown are exact. {_coarser(sql)} A card can show the operator every row."
+            f"The rows shown are exact, but hidden ones may rank above them. {_coarser(sql)} "
+            "A card can show the operator every row."
         )
     return answer
 

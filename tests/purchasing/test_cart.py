@@ -47,7 +47,7 @@ def test_quantities_are_set_and_zero_removes(buyer):
 
 
 def test_a_broken_pack_is_pointed_out(buyer):
-    assert buyer("update_cart", lines=lines(PEN_1=5))["lines"][0]["warning"] == "sold in packs of 12"
+    assert buyer("update_cart", lines=lines(PEN_1=5))["lines"][0]["warning"] == "order whole packs of 12"
 
 
 @pytest.mark.parametrize(

@@ -101,3 +101,11 @@ def test_private_names_and_the_operators_words_never_leave(small):
 def test_a_write_is_checked_before_the_operator_is_asked(small, tool, lines, code, says):
     reply = small(tool, lines=lines, reason="Because.")
     assert (reply["code"], says in reply["error"]) == (code, True), reply
+
+
+def test_a_product_that_sells_and_is_out_is_named_whatever_its_reorder_level(small):
+    with small.store.write() as db:
+        add_product(db, "OUT", stock=0, reorder_level=0)
+        sell(db, "OUT", range(30))
+    reply = small("list_low_stock")
+    assert (reply["products"], [product["product_id"] for product in reply["also_running_out"]]) == ([], ["OUT"])

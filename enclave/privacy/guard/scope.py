@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from enclave.errors import EnclaveError
+from enclave.privacy import exposure
 from enclave.privacy.guard.grouping import Grouping
 from enclave.privacy.guard.relations import Column, Query, Table
 from enclave.privacy.guard.values import Link, Masks, Value
@@ -118,10 +119,7 @@ class Rows:
 
     def forbid_withheld(self, path: list[str]) -> None:
         if any(fold(path[-1]) in table.withheld for table in (self.tables if len(path) == 1 else self.called(path[0]))):
-            raise refusal(
-                f"The column {path[-1]} is private, so no answer can use it. get_schema lists the columns that you "
-                "can query. A card (add_table) can show any column to the operator."
-            )
+            raise exposure.private_column(path[-1])
 
     def unknown(self, path: list[str]) -> EnclaveError:
         if len(path) == 1 and self.called(path[0]):

@@ -26,6 +26,7 @@ _LARGEST_TREE = 4_000_000
 _NAMES = frozenset({"qualified_name", "column_names", "literal"})
 _WORD = re.compile(rb"\w+|.", re.DOTALL)
 _AFTER_PIVOT_COLUMN = {",", ")", ";", "", "using", "group", "order", "limit"}
+_UNIT_AS_ALIAS = re.compile(r'(?i)at or near "((?:year|quarter|month|week|day|hour)s?)"')
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _converting = threading.Lock()
 
@@ -198,7 +199,9 @@ def _why_not_parsed(sql: str, failure: Node) -> EnclaveError:
     if failure["error_type"] == "parser":
         place = int(failure.get("position", -1))
         where = f" The text there: {sql[max(place - 30, 0) : place + 30]!r}." if place >= 0 else ""
-        return EnclaveError(f"The query is not valid DuckDB SQL: {said[:200].rstrip('.')}.{where}")
+        unit = _UNIT_AS_ALIAS.search(said)
+        alias = f" If {unit[1]} is an alias, write AS before it." if unit else ""
+        return EnclaveError(f"The query is not valid DuckDB SQL: {said[:200].rstrip('.')}.{where}{alias}")
     if "pivot" in fold(sql):
         return refusal("Only one SELECT can run, and a PIVOT must list its columns: ON channel IN ('Web', 'Store').")
     return refusal("Only a SELECT can run. To change stock, prices or orders, use a tool that asks the operator.")
