@@ -52,7 +52,11 @@ def of_desk(db: Reader) -> Shown:
 
 
 def _item(item: Item, rules: Rules, currency: str | None) -> Shown:
-    traits = (values[0] for name, values in item.facts.items() if name not in ("supplier", "brand", "category"))
+    traits = (
+        values[0] if any(map(str.isalpha, values[0])) else f"{name} {values[0]}"  # a bare number says nothing
+        for name, values in item.facts.items()
+        if name not in ("supplier", "brand", "category")
+    )
     return {
         "id": item.id,
         "name": item.name,

@@ -44,7 +44,6 @@ class Sidebar(QFrame):
         chevron.setPixmap(icon("chevron-down").pixmap(14))
         about = column(self._name, row(self._kind, None, chevron), spacing=1, margin=9)
         self._shop = CardButton("Switch shop", about, self._offer_shops)
-        self._shop.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.meter = MeterButton(context)
         self.meter.clicked.connect(lambda: show_what_left_today(context))
         self.setLayout(

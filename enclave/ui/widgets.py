@@ -7,7 +7,6 @@ from typing import Literal, TypeVar
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QBoxLayout,
-    QDateEdit,
     QFormLayout,
     QFrame,
     QHBoxLayout,
@@ -78,13 +77,6 @@ def code_box(name: str, text: str = "") -> QPlainTextEdit:
     widget.setProperty("role", "code")
     widget.setAccessibleName(name)
     return widget
-
-
-def day_field() -> QDateEdit:
-    field = QDateEdit()
-    field.setCalendarPopup(True)
-    field.setDisplayFormat("d MMM yyyy")
-    return field
 
 
 def row(*parts: Part, spacing: int = 8, margin: int = 0) -> QHBoxLayout:
@@ -180,6 +172,7 @@ class CardButton(QPushButton):
         self._content = content
         self.setProperty("role", "card")
         self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setLayout(content)
         self.clicked.connect(lambda: clicked())

@@ -67,6 +67,7 @@ class Window(QMainWindow):
 
         self.assistant, self.activity, self.tools = AssistantPanel(context), ActivityLog(context), ToolList(context)
         self.rail = QTabWidget()
+        self.rail.tabBar().setAccessibleName("Rail")
         for tab, title in ((self.assistant, "Agent"), (self.activity, "Activity"), (self.tools, "Tools")):
             self.rail.addTab(tab, title)
         self._rail_frame = frame(row(self.rail))
@@ -147,7 +148,8 @@ class Window(QMainWindow):
         if view == "purchasing":
             self.context.write(self, open_desk)
         self.show_view(view, request)
-        self._focus_view()
+        if not self.sidebar.isAncestorOf(self.focusWidget()):  # where the arrow keys go from view to view
+            self._focus_view()
 
     def _focus_view(self) -> None:
         (self.native_views[self.view].table if self.view in self.native_views else self.page).setFocus()

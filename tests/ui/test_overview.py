@@ -62,10 +62,13 @@ def test_the_key_figures_are_true_and_the_stock_stays_current(app):
     ((revenue,),) = app.rows("SELECT sum(revenue) FROM orders WHERE order_date >= '2025-03-01'")
     app.page_sees(f"Revenue ${revenue:,.0f} -20.2%", ".kpis")
     app.page_sees("Nothing is on order")
+    with app.store.write() as db:  # a fresh count of a product that is not listed
+        db.execute("UPDATE product_records SET counted_on = '2025-06-01' WHERE name = 'Drift Headset'")
     pending = app.begin("create_restock_order", lines=[{"product_id": "NW-1121", "quantity": 200}], reason="Out.")
     app.approve()
     assert app.finish(pending)["ok"]
     app.page_sees("RS-1042 Nimbus Charging Dock 200", ".stockroom")
+    app.page_sees("Counted 31 Mar 2025", ".stockroom")
 
 
 def test_an_empty_shop_says_what_to_import_and_fills_in_when_orders_come(app_on, empty_path):

@@ -48,7 +48,8 @@ def test_the_keyboard_reaches_each_views_rows_and_search(app):
         app.menu("View", "Search")
         assert window.focusWidget().accessibleName() == search
     app.menu("View", "Purchasing")
-    app.page_sees("items in the catalogue")
+    app.page_click(".item .name")
+    app.page_sees("Quick view")
     app.menu("View", "Search")
     app.until(lambda: app.js("document.activeElement.ariaLabel") == "Search the catalogue")
 
@@ -59,3 +60,11 @@ def test_the_page_follows_the_chosen_appearance(app):
         app.menu("View", "Appearance", title)
         app.until(lambda tokens=tokens: app.js(surface) == tokens.surface)
         assert Appearance.load().look == look
+
+
+def test_the_arrow_keys_go_down_the_sidebar(app):
+    app.find("Overview", within=app.window.sidebar).setFocus()
+    app.until(app.window.isActiveWindow)
+    for _ in range(2):
+        app.qtbot.keyClick(app.window.focusWidget(), Qt.Key.Key_Down)
+    assert (app.window.view, app.window.focusWidget().accessibleName()) == ("products", "Products")

@@ -93,14 +93,16 @@ export function explanationDialog(root) {
 
   function outOfStock(products) {
     if (!products.length) return null;
-    const names = products.slice(0, NAMED_PRODUCTS).map(({ name }) => name);
+    const names = products
+      .slice(0, NAMED_PRODUCTS)
+      .map(({ name, on_order: onOrder }) => (onOrder ? `${name} (on order)` : name));
     if (products.length > names.length) names.push(`${products.length - names.length} more`);
     const wanted = products.filter(({ on_order: onOrder }) => !onOrder).map(({ product_id: id }) => id);
     const onclick = () => [closeModal(dialog), restock(wanted)];
     return h(
       "div",
       { class: "note warn out-of-stock" },
-      h("p", {}, h("strong", {}, "Out of stock: "), names.join(", "), wanted.length ? "." : ". Already on order."),
+      h("p", {}, h("strong", {}, "Out of stock: "), names.join(", "), "."),
       wanted.length > 0 && h("button", { class: "primary", onclick }, `Restock ${counted(wanted.length, "product")}`),
     );
   }

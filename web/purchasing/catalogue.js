@@ -1,6 +1,6 @@
 /** The grid of the search's results or of an agent's picks, and the sheet that can cover it. */
 
-import { act, ask } from "../bridge.js";
+import { act, ask, on } from "../bridge.js";
 import { h, placeholder } from "../dom.js";
 import { counted, number } from "../format.js";
 import { addButton, details, nameButton, terms } from "./item.js";
@@ -24,6 +24,7 @@ export function catalogue() {
   let results = null;
   let count = PAGE;
   let latest = 0;
+  let searchWanted = false;
 
   async function refresh() {
     const turn = ++latest;
@@ -59,7 +60,15 @@ export function catalogue() {
     if (results) draw();
     if (opened && hadFocus) sheet.element.focus();
     if (closed && hadFocus) grid.querySelector(`[data-key="${CSS.escape(`name ${shown}`)}"]`)?.focus();
+    if (closed && searchWanted) search.focus();
+    if (closed) searchWanted = false;
   }
+
+  on("find", () => {
+    searchWanted = browsing.hidden;
+    if (searchWanted) run("close_sheet");
+    else search.focus();
+  });
 
   function draw() {
     const { selection } = desk ?? {};

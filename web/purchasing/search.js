@@ -1,6 +1,5 @@
 /** The search box, how the request was understood, and the search's question. */
 
-import { on } from "../bridge.js";
 import { h } from "../dom.js";
 import { counted, number } from "../format.js";
 import { agentTag, button, patch, run } from "./parts.js";
@@ -63,9 +62,8 @@ export function searchPanel() {
     );
   }
 
-  on("find", () => [box.focus(), box.select()]);
   markAsAgents(false);
-  return { element, show };
+  return { element, show, focus: () => [box.focus(), box.select()] };
 }
 
 /** @param {{id: string, label: string, kind: string}} understood */

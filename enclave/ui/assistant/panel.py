@@ -111,6 +111,7 @@ class AssistantPanel(QWidget):
             self._context.settings_wanted.emit("Model")
 
     def _ask(self, question: str) -> None:
+        self._composer.box.setFocus()
         if self._shown and self._shown[0].opening.base_url == self._endpoint.base_url:
             conversation = self._shown[0]
         else:

@@ -21,7 +21,7 @@ _DATES: dict[DateOrder | None, str] = {
     "ymd": "Year first",
 }
 _DECIMALS: dict[DecimalMark | None, str] = {None: "As the file shows", "point": "1,234.56", "comma": "1.234,56"}
-_FIELD_WIDTH = 250
+_FIELD_WIDTH = 270
 
 
 class MappingTab(QWidget):
@@ -39,7 +39,7 @@ class MappingTab(QWidget):
         self._table = plain_table("Columns", ["Column", "First values", "Is read as"])
         header = self._table.horizontalHeader()
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        header.resizeSection(0, 190)
+        header.resizeSection(0, 180)
         header.resizeSection(2, _FIELD_WIDTH)
         top = row(self._file, label("holds", "muted"), self._kind)
         top.setStretch(0, 3)

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QComboBox, QDateEdit, QWidget
 
 from enclave.orders import Selection, Status
 from enclave.store import Reader
-from enclave.ui.widgets import SearchBox, button, column, day_field, label, row, unmnemonic
+from enclave.ui.day_field import day_field
+from enclave.ui.widgets import SearchBox, button, column, label, row, unmnemonic
 
 _ANY = {"region": "All regions", "channel": "All channels", "status": "All statuses"}
 _OPTIONAL = "order_id customer_id product category region country channel quantity unit_price".split()

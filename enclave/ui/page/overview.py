@@ -90,9 +90,10 @@ def alerts(db: Reader) -> Fields:
 @actions.read
 def stock(db: Reader) -> Fields:
     short, on_order = inventory.needing_attention(db), inventory.restock_orders(db, "open")
+    counts = [position.counted_on for position in short[:_ROWS] if position.counted_on]
     return {
         "counted": db.value("SELECT count(*) > 0 FROM products WHERE stock IS NOT NULL"),
-        "counted_on": db.value("SELECT max(counted_on) FROM product_records"),
+        "counted_on": min(counts, default=None) or db.value("SELECT max(counted_on) FROM product_records"),
         "short": [position.product_id for position in short],
         "out": sum(position.is_out for position in short),
         "lost_per_day": sum(position.lost_per_day for position in short),

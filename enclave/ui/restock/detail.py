@@ -11,8 +11,9 @@ from enclave.inventory import RestockOrder, restock, wording
 from enclave.inventory.amounts import exact_money
 from enclave.inventory.history import Entry
 from enclave.ui.context import Context
+from enclave.ui.day_field import day_field
 from enclave.ui.prompts import Dialog
-from enclave.ui.widgets import button, column, day_field, form, label, row
+from enclave.ui.widgets import button, column, form, label, row
 
 
 def lay_out(context: Context, order: RestockOrder, steps: list[Entry]) -> QLayout:

@@ -18,7 +18,7 @@ _TAG_HEIGHT = 20
 @dataclass(frozen=True)
 class TagColumn(Column):
     def text(self, value: object, currency: str | None) -> str:
-        return super().text(value, currency).capitalize()
+        return super().text(value, currency).replace("_", " ").capitalize()
 
 
 class Header(QHeaderView):

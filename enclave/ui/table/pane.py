@@ -1,24 +1,25 @@
 """The card under a table that shows its selected row."""
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShortcut, QShowEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from enclave.ui.table.widget import DataTable
 from enclave.ui.widgets import column, frame, icon_button, row, scrolling
 
 # Any wider, and a figure is too far from its caption.
 _WIDEST = 1100
+_TALL_WINDOW = 900
 
 
 class DetailPane(QFrame):
-    """Hidden at first. It is `height` tall, or up to twice that in a tall window if its content needs it."""
+    """Hidden at first. It is `height` tall, and somewhat more in a tall window."""
 
     def __init__(self, table: DataTable, content: QWidget, height: int) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self._table, self._content, self._height = table, content, height
+        self.setFixedHeight(height)
+        self._table, self._height = table, height
         content.setMaximumWidth(_WIDEST)
         close = icon_button("x", "Close the details", self._close)
         inside = row(content, spacing=0)
@@ -29,12 +30,9 @@ class DetailPane(QFrame):
         QShortcut(Qt.Key.Key_Escape, self, self._close, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.hide()
 
-    def sizeHint(self) -> QSize:
-        most = min(self.window().height() // 4, 2 * self._height)
-        return QSize(0, max(self._height, min(self._content.sizeHint().height() + 2, most)))
-
     def showEvent(self, event: QShowEvent) -> None:
-        """It covers the foot of the table, where the selected row may be."""
+        self.setFixedHeight(self._height + max(self.window().height() - _TALL_WINDOW, 0) // 5)
+        # It now covers the foot of the table, where the selected row may be.
         view = self._table.view
         QTimer.singleShot(0, self, lambda: view.scrollTo(view.currentIndex()))
 
