@@ -61,6 +61,7 @@ def json_schema(model: type[Arguments]) -> dict[str, Any]:
             options = [option for option in node.pop("anyOf", []) if option != {"type": "null"}]
             return tidy((options[0] if len(options) == 1 else {"anyOf": options} if options else {}) | node)
         node.pop("title", None)
+        node.pop("maxLength", None)  # llama.cpp turns a schema into a grammar, and cannot count into the thousands
         fields = {"properties": {k: tidy(v) for k, v in node.pop("properties").items()}} if "properties" in node else {}
         return {key: tidy(value) for key, value in node.items()} | fields
 

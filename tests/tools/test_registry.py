@@ -103,3 +103,8 @@ def test_the_meter_equals_the_bytes_that_callers_received(agent, data):
     sizes = [len(text.encode()) for text in texts]
     assert meter == log.Meter(sum(sizes), len(sizes), sum(not reply.ok for reply in agent.received))
     assert max(sizes) <= Limits().max_bytes
+
+
+def test_a_limit_of_length_is_enforced_but_left_out_of_the_schemas(agent):
+    assert not any("maxLength" in str(tool.listing) for tool in agent.registry.tools.values())
+    assert "at most 200 characters" in agent("get_product", query="x" * 201)["error"]
