@@ -1,10 +1,11 @@
 """The demo store that comes with Enclave. Users only ever work on copies of it."""
 
+import contextlib
 import shutil
 from pathlib import Path
 
 from enclave import home
-from enclave.store.file import new_file
+from enclave.store.file import NameTaken, new_file
 
 ORIGINAL = Path(__file__).parent.parent / "data" / "northwind.duckdb"
 
@@ -17,6 +18,6 @@ def write_demo(path: Path) -> None:
 def own_demo() -> Path:
     """The user's copy, made on first use."""
     path = home.folder() / "northwind-demo.duckdb"
-    if not path.exists():
+    with contextlib.suppress(NameTaken):
         write_demo(path)
     return path

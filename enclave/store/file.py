@@ -1,5 +1,6 @@
 """An open store: its transactions, and the news of what they changed."""
 
+import os
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
@@ -9,6 +10,7 @@ from typing import Self
 
 import duckdb
 
+from enclave import clock
 from enclave.errors import EnclaveError
 from enclave.events import Event
 from enclave.store import backups
@@ -37,7 +39,7 @@ class Store:
             raise EnclaveError(
                 f"There is no store at {path}. Make one with `enclave import` or `enclave demo`.", "not_found"
             )
-        _require_duckdb_file(self.path)
+        _require_usable_name(self.path)
         self._connection = connect(self.path)
         try:
             self._bring_up_to_date()
@@ -158,23 +160,48 @@ class Store:
                 store_format.migrate(db, version)
 
 
+class NameTaken(EnclaveError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} already exists, and Enclave never overwrites a file. Choose another name.")
+
+
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
     """A draft to fill, which takes the name `path` once the block has ended well."""
-    if path.exists():
-        raise EnclaveError(f"{path} already exists, and Enclave never overwrites a file. Choose another name.")
+    if os.path.lexists(path):
+        raise NameTaken(path)
+    _require_usable_name(path.resolve())
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        # DuckDB would replay into the new store what a crash left of a deleted one.
+        if (journal := Path(f"{path}.wal")).exists() and not path.exists():
+            journal.rename(f"{journal}.orphaned-{clock.now():%Y%m%dT%H%M%S}")
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".enclave-") as folder:
             draft = Path(folder) / "draft.duckdb"
             yield draft
             draft.chmod(0o600)
-            draft.rename(path)
+            _give_name(draft, path)
     except OSError as error:
         raise EnclaveError(f"{path} cannot be written: {error.strerror}.", "failed") from error
 
 
-def _require_duckdb_file(path: Path) -> None:
-    """DuckDB would take a file with one of these endings for data, and open an empty database in memory."""
+def _give_name(draft: Path, path: Path) -> None:
+    """Unlike renaming, linking fails if another program has taken the name meanwhile."""
+    try:
+        path.hardlink_to(draft)
+    except OSError:
+        if os.path.lexists(path):
+            raise NameTaken(path) from None
+        draft.rename(path)  # this file system has no links
+
+
+def _require_usable_name(path: Path) -> None:
+    # DuckDB would take a file with one of these endings for data, and open an empty database in memory.
     if path.suffix.lower() in {".csv", ".tsv", ".json", ".jsonl", ".parquet", ".xlsx", ".gz", ".zst"}:
-        raise EnclaveError(f"{path} is not an Enclave store. To read it into one, use `enclave import`.")
+        raise EnclaveError(
+            f"{path} is not an Enclave store, whose name ends like shop.duckdb. "
+            "To read a file of data into one, use `enclave import`."
+        )
+    # It takes what follows a question mark for options, and could then commit nothing.
+    if "?" in str(path).removeprefix("\\\\?"):
+        raise EnclaveError(f"{path} cannot be a store, because its path has a question mark. Rename it.")

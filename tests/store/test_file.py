@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 
@@ -7,6 +8,8 @@ import pytest
 from enclave.errors import EnclaveError
 from enclave.store import Profile, Store, StoreInUse, Topic, backups
 from enclave.store import format as store_format
+from enclave.store.demo import write_demo
+from enclave.store.file import new_file
 from tests.support import enclave
 
 
@@ -108,3 +111,33 @@ def test_only_the_newest_backups_are_kept_and_the_file_stays_locked(store):
     assert b"lock" in subprocess.run([sys.executable, "-c", code], capture_output=True).stderr
     with pytest.raises(StoreInUse):
         Store(store.path)
+
+
+def test_a_new_store_does_not_replace_one_that_appeared_meanwhile(tmp_path):
+    path = tmp_path / "shop.duckdb"
+
+    def lose_the_race():
+        with new_file(path) as draft:
+            draft.write_text("second")
+            path.write_text("first")
+
+    with pytest.raises(EnclaveError, match="already exists"):
+        lose_the_race()
+    assert path.read_text() == "first"
+
+
+def test_a_fresh_demo_takes_nothing_from_the_journal_of_a_deleted_one(demo_path, tmp_path):
+    with Store(demo_path) as crashed:
+        with crashed.write() as db:
+            db.save(Profile(name="Deleted"))
+        shutil.copy(f"{demo_path}.wal", tmp_path / "fresh.duckdb.wal")
+    write_demo(tmp_path / "fresh.duckdb")
+    with Store(tmp_path / "fresh.duckdb") as fresh:
+        assert name_of(fresh) == "Northwind Trading Co."
+
+
+@pytest.mark.parametrize("name", ["orders.csv", "which?.duckdb"])
+def test_no_store_is_made_under_a_name_that_could_not_be_opened(tmp_path, name):
+    with pytest.raises(EnclaveError, match="store"):
+        write_demo(tmp_path / name)
+    assert not (tmp_path / name).exists()
