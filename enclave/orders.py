@@ -56,9 +56,9 @@ class Totals:
 def totals(db: Reader, selection: Selection) -> Totals:
     condition, parameters = selection.condition()
     query = f"""
-        SELECT count(*), count(DISTINCT order_id) + count(*) FILTER (order_id IS NULL), sum(quantity),
-               coalesce(sum(revenue), 0), bit_or(mask), bit_or(mask) FILTER (quantity <> 0),
-               bit_or(mask) FILTER (revenue <> 0)
+        SELECT count(*), count(DISTINCT order_id) + count(*) FILTER (order_id IS NULL),
+               if(count(*) = 0, 0, sum(quantity)), coalesce(sum(revenue), 0),
+               bit_or(mask), bit_or(mask) FILTER (quantity <> 0), bit_or(mask) FILTER (revenue <> 0)
         FROM (SELECT order_id, quantity, revenue, {masks.quickest(db)} AS mask FROM orders WHERE {condition})
     """
     return Totals(*db.row(query, parameters))

@@ -18,7 +18,6 @@ from enclave.agents.link.access import Access
 from enclave.callers import Caller
 from enclave.errors import EnclaveError
 from enclave.privacy import replies
-from enclave.privacy.limits import Limits
 
 Context = ServerRequestContext[Any]
 
@@ -81,8 +80,8 @@ class _Connection:
         progress = asyncio.create_task(_report_progress(context.session, asks=hints.get("consequentialHint", False)))
         try:
             reply = await self._access.call(call.name, call.arguments or {}, _caller(context.session))
-        except EnclaveError as error:  # the store is out of reach, and its log with it
-            reply = replies.refused(error, Limits())
+        except EnclaveError as error:
+            reply = replies.unlogged(error)
         finally:
             progress.cancel()
         body = reply.body

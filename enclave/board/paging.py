@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 
 from enclave.privacy.limits import Limits
-from enclave.privacy.replies import compact
+from enclave.privacy.replies import size
 
 Entry = Mapping[str, object]
 
@@ -17,14 +17,14 @@ def pages(cards: Iterable[Entry], limits: Limits, heading: Entry) -> list[list[E
     """The first page also carries `heading`. A card is split only when no page could hold it."""
     room = limits.max_bytes - _FRAME_BYTES
     laid_out: list[list[Entry]] = [[]]
-    used = _size(heading)
+    used = size(heading)
     for card in cards:
         for piece in _pieces(card, room - _MARK_BYTES):
-            if used + _size(piece) > room or len(laid_out[-1]) == limits.max_rows:
+            if used + size(piece) > room or len(laid_out[-1]) == limits.max_rows:
                 laid_out.append([])
                 used = 0
             laid_out[-1].append(piece)
-            used += _size(piece) + 1
+            used += size(piece) + 1
     return laid_out
 
 
@@ -32,7 +32,7 @@ def _pieces(card: Entry, room: int) -> Iterator[Entry]:
     """Joined field by field, the pieces give the card."""
     piece: dict[str, object] = {"id": card["id"]}
     for name, value in card.items():
-        while value and _size(piece | {name: value}) > room:
+        while value and size(piece | {name: value}) > room:
             if isinstance(value, str | tuple) and (count := _fitting(piece, name, value, room)):
                 piece[name], value = value[:count], value[count:]
             yield piece | {"continues": True}
@@ -43,9 +43,5 @@ def _pieces(card: Entry, room: int) -> Iterator[Entry]:
 
 
 def _fitting(piece: dict[str, object], name: str, value: str | tuple[object, ...], room: int) -> int:
-    count = bisect_right(range(1, len(value)), room, key=lambda count: _size(piece | {name: value[:count]}))
+    count = bisect_right(range(1, len(value)), room, key=lambda count: size(piece | {name: value[:count]}))
     return count if len(piece) > 1 else max(count, 1)
-
-
-def _size(entry: Entry) -> int:
-    return len(compact(entry).encode())

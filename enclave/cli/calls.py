@@ -13,6 +13,7 @@ import typer
 
 from enclave.callers import COMMAND_LINE
 from enclave.cli.stores import StoreOption, chosen_store
+from enclave.errors import EnclaveError
 
 if TYPE_CHECKING:
     from enclave.agents.link.access import Access
@@ -42,9 +43,24 @@ def call(
             reply = loop.run(_call_once(access, tool, arguments))
             print(reply.text)
             raise typer.Exit(0 if reply.ok else 1)
-        for line in sys.stdin.buffer:
-            if line.strip():
-                print(loop.run(_call_line(access, line)).text, flush=True)
+        _converse(loop, access)
+
+
+def _converse(loop: ToolLoop, access: Access) -> None:
+    """A store that cannot be opened at all ends the command. One that goes out of reach later fails only that line."""
+    from enclave.privacy import replies
+
+    lines = filter(bytes.strip, sys.stdin.buffer if sys.stdin else ())
+    if (first := next(lines, None)) is None:
+        loop.run(access.tools())
+        return
+    print(loop.run(_call_line(access, first)).text, flush=True)
+    for line in lines:
+        try:
+            reply = loop.run(_call_line(access, line))
+        except EnclaveError as error:
+            reply = replies.unlogged(error)
+        print(reply.text, flush=True)
 
 
 async def _call_once(access: Access, tool: str, text: str) -> Reply:

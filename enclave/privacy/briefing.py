@@ -5,7 +5,7 @@ from typing import Any
 from enclave.formats import counted
 from enclave.privacy import crowd, exposure
 from enclave.privacy.limits import Limits
-from enclave.privacy.replies import Answer, compact
+from enclave.privacy.replies import Answer, size
 from enclave.privacy.sql.vocabulary import RELATIONS
 from enclave.store import Profile, Reader, masks, quote
 from enclave.store.columns import columns
@@ -50,7 +50,7 @@ def briefing(db: Reader) -> Answer:
         "rules": _rules(limits),
     }
     # Left to the cap, a shop with very many columns would lose whole tables. It loses its last columns instead.
-    while len(compact(answer).encode()) > limits.max_bytes - 64:
+    while size(answer) > limits.max_bytes - 64:
         widest = max(tables, key=lambda table: len(table["columns"]))
         if len(widest["columns"]) <= 20:
             break

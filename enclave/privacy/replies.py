@@ -20,6 +20,10 @@ Answer = Mapping[str, object]
 
 DECIMALS = 4
 _SHORTEST_TEXT = 60
+# In a reply that is too large, what is left of each text inside a list.
+_LONGEST_ITEM = 200
+# JSON lets these stand as they are, but many readers end a line at them.
+_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 _OUTCOME = ("ok", "code", "error", "proposal_id")
 
 
@@ -55,6 +59,11 @@ def refused(error: EnclaveError, limits: Limits) -> Reply:
     return _capped({"ok": False, "code": error.code, "error": error.message, **error.details}, limits)
 
 
+def unlogged(error: EnclaveError) -> Reply:
+    """For when the store is out of reach, and with it the log and the operator's limits."""
+    return refused(error, Limits())
+
+
 def plain(value: object) -> Any:
     """Any value in JSON's own types, with numbers and days written as the contract says."""
     match value:
@@ -84,7 +93,14 @@ def plain(value: object) -> Any:
 
 def compact(value: object) -> str:
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+    if not text.isascii():
+        text = text.translate(_LINE_BREAKS)
     return text.encode(errors="replace").decode()  # JSON can carry half a surrogate pair; UTF-8 cannot
+
+
+def size(value: object) -> int:
+    """The bytes that a value in JSON's own types takes in a reply."""
+    return len(compact(value).encode())
 
 
 def _number(value: float | Decimal) -> int | float | None:
@@ -96,21 +112,29 @@ def _number(value: float | Decimal) -> int | float | None:
     return int(rounded) if rounded.is_integer() and abs(rounded) < 2**53 else rounded
 
 
-def _size(value: object) -> int:
-    return len(compact(value).encode())
-
-
 def _capped(answer: Answer, limits: Limits) -> Reply:
     body: dict[str, Any] = plain(answer)
     for key in _listings(body):
         if len(body[key]) > limits.max_rows:
             body |= {key: body[key][: limits.max_rows], "truncated": True}
-    while (excess := _size(body) - limits.max_bytes) > 0:
-        if body.get("truncated") is True:
-            _shrink(body, excess)
-        else:
-            body["truncated"] = True
+    if size(body) > limits.max_bytes:
+        # One very long name must not crowd out the items after it. A row of a query is exact or absent.
+        lists = {key: _abridged(value) for key, value in body.items() if isinstance(value, list) and key != "rows"}
+        body |= {**lists, "truncated": True}
+    while (excess := size(body) - limits.max_bytes) > 0:
+        _shrink(body, excess)
     return Reply(compact(body))
+
+
+def _abridged(value: object) -> object:
+    match value:
+        case str() if len(value) > _LONGEST_ITEM:
+            return value[: _LONGEST_ITEM - 1] + "…"
+        case list():
+            return [_abridged(item) for item in value]
+        case dict():
+            return {key: _abridged(item) for key, item in value.items()}
+    return value
 
 
 def _listings(body: dict[str, Any]) -> list[str]:
@@ -122,11 +146,11 @@ def _shrink(body: dict[str, Any], excess: int) -> None:
     """Takes from the largest field: the last items of a list, the end of a text, or else all of it."""
     listings = _listings(body)
     fields = ["rows"] if "rows" in listings else [key for key in body if key not in ("ok", "code", "truncated")]
-    key = max(fields, key=lambda key: _size(body[key]) if key not in _OUTCOME or len(body[key]) > _SHORTEST_TEXT else 0)
+    key = max(fields, key=lambda key: size(body[key]) if key not in _OUTCOME or len(body[key]) > _SHORTEST_TEXT else 0)
     value = body[key]
     if key in listings:
         while value and excess > 0:
-            excess -= _size(value.pop()) + 1
+            excess -= size(value.pop()) + 1
     elif isinstance(value, str) and len(value) > _SHORTEST_TEXT:
         kept = max(len(value.encode()) - excess - len("…".encode()), _SHORTEST_TEXT - 1)
         body[key] = value.encode()[:kept].decode(errors="ignore") + "…"

@@ -146,7 +146,7 @@ def _fitted(report: Callable[[int], Mapping[str, object]]) -> Report:
     """The fullest form that fits in a reply."""
     for length in _LENGTHS:
         form = dict(report(length))
-        if len(replies.compact(replies.plain(form)).encode()) <= _ROOM:
+        if replies.size(replies.plain(form)) <= _ROOM:
             break
     return form
 

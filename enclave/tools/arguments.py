@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
@@ -19,6 +20,13 @@ Reason = Annotated[
 ]
 
 
+@dataclass(frozen=True)
+class IfMissing:
+    """Marks a required argument whose absence the tool itself explains better. The tool then gets `stand_in`."""
+
+    stand_in: object
+
+
 class Arguments(BaseModel):
     """The base of a tool's arguments, and of any object nested in them."""
 
@@ -33,9 +41,14 @@ def validate(model: type[A], arguments: object) -> A:
         arguments = {}
     if not isinstance(arguments, Mapping):
         raise EnclaveError(f"The arguments must be one JSON object. {_usage(model)}")
-    # Models often send null for an optional argument that they mean to leave out.
-    optional = {name for name, field in model.model_fields.items() if not field.is_required()}
-    given = {name: value for name, value in arguments.items() if value is not None or name not in optional}
+    given = {name: _whole(value) for name, value in arguments.items()}
+    for name, field in model.model_fields.items():
+        if given.get(name) is not None:
+            continue
+        if not field.is_required():
+            given.pop(name, None)  # models often send null for an argument that they mean to leave out
+        elif mark := next((mark for mark in field.metadata if isinstance(mark, IfMissing)), None):
+            given[name] = mark.stand_in
     try:
         return model.model_validate_json(json.dumps(given))
     except ValidationError as error:
@@ -69,8 +82,21 @@ def json_schema(model: type[Arguments]) -> dict[str, Any]:
     return tidied
 
 
+def _whole(value: object) -> object:
+    """To JSON Schema 6.0 is an integer, and some hosts write every number so."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def _usage(model: type[Arguments]) -> str:
-    names = (name if field.is_required() else f"{name}?" for name, field in model.model_fields.items())
+    def shape(argument: dict[str, Any]) -> str:
+        fields = argument.get("items", {}).get("properties")
+        return f": [{{{', '.join(fields)}}}]" if fields else ""
+
+    schema = json_schema(model)
+    names = (
+        f"{name}{'' if name in schema.get('required', ()) else '?'}{shape(argument)}"
+        for name, argument in schema["properties"].items()
+    )
     return f"Usage: {model.__name__}({', '.join(names)})."
 
 

@@ -14,6 +14,7 @@ from enclave.errors import EnclaveError
 from enclave.privacy.limits import Limits
 from enclave.privacy.replies import Answer
 from enclave.store import Reader, Writer
+from enclave.tools.arguments import IfMissing
 from enclave.tools.definition import read_tool, workspace_tool
 
 _OTHER_SPELLINGS = {
@@ -72,8 +73,8 @@ def add_chart(
     title: Title,
     chart_type: ChartType,
     sql: Sql,
-    x: str,
-    y: Columns,
+    x: Annotated[str, IfMissing("")],
+    y: Annotated[Columns, IfMissing([])],
     series: str | None = None,
     span: Span | None = None,
     format: Format | None = None,

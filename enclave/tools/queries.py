@@ -7,7 +7,7 @@ from pydantic import Field
 from enclave.privacy import guard, profiles
 from enclave.privacy.briefing import briefing
 from enclave.privacy.limits import Limits
-from enclave.privacy.replies import Answer
+from enclave.privacy.replies import Answer, plain, size
 from enclave.store import Reader
 from enclave.tools.arguments import Name
 from enclave.tools.definition import read_tool
@@ -43,7 +43,12 @@ def run_sql(db: Reader, sql: Annotated[str, Field(description="One DuckDB SELECT
     limits = db.load(Limits)
     result = guard.ask(db, sql, limits)
     answer = {"columns": result.columns, "rows": result.rows, "hidden": result.hidden, "truncated": result.truncated}
-    if result.hidden:
+    if result.rows and size(plain({"ok": True, **answer, "rows": result.rows[:1]})) > limits.max_bytes:
+        answer["hint"] = (
+            f"Not even one row fits in a reply of {limits.max_bytes} bytes. "
+            "Select fewer columns, or shorten long text with left(name, 80)."
+        )
+    elif result.hidden:
         answer["hint"] = (
             f"Rows are hidden when they, or a figure in them, stand on fewer than {limits.group_size} customers. "
             f"The rows shown are exact, but hidden ones may rank above them. {_coarser(sql)} "

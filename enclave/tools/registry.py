@@ -157,7 +157,7 @@ class Registry:
                 log.record(db, call, reply)
         except Exception:
             logger.exception("A reply could not be logged")
-            return replies.refused(_UNLOGGED, Limits())
+            return replies.unlogged(_UNLOGGED)
         return reply
 
     def _over_budget(self, call: Call) -> EnclaveError:

@@ -88,3 +88,14 @@ def test_a_call_whose_link_broke_is_looked_up_and_not_run_again(agent):
     first = agent.run(agent.registry.call(call.tool, call.arguments, call.caller, call.id))
     assert agent.run(agent.registry.outcome(call)) == first
     assert notes(agent) == ["once"]
+
+
+def test_a_conversation_outlasts_a_store_that_is_out_of_reach_for_a_while(app, demo_path):
+    with Conversation(demo_path) as call:
+        assert call("list_restock_orders")["ok"]
+        app.launcher.close()
+        away = demo_path.rename(demo_path.with_name("away.duckdb"))
+        assert call("list_restock_orders")["code"] == "not_found"
+        away.rename(demo_path)
+        assert call("list_restock_orders")["ok"]
+    assert call.process.returncode == 0

@@ -60,6 +60,13 @@ def test_a_wrong_chart_is_told_what_to_send(agent, wrong, code, said):
     assert cards(agent) == []
 
 
+@pytest.mark.parametrize("axis", ["x", "y"])
+def test_a_chart_without_an_axis_is_told_its_querys_columns(agent, axis):
+    reply = agent("add_chart", **{name: value for name, value in CHART.items() if name != axis})
+    assert reply["error"] == f"`{axis}` is missing. The query's columns: month, region, revenue, lines."
+    assert axis in agent.registry.tools["add_chart"].listing["inputSchema"]["required"]
+
+
 def test_an_update_keeps_the_other_fields(agent):
     agent("add_note", markdown="first")
     agent("add_chart", **CHART, series="region")

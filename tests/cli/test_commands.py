@@ -33,7 +33,7 @@ def test_each_line_gets_one_reply_however_bad_it_is(demo_path):
 
 
 def test_a_missing_store_is_a_plain_message_and_makes_no_file(tmp_path):
-    for command in (["tools"], []):
+    for command in (["tools"], ["call"], []):
         done = enclave(*command, "--store", tmp_path / "typo.duckdb")
         assert (done.returncode, done.stderr.startswith("There is no store at")) == (1, True)
     assert not (tmp_path / "typo.duckdb").exists()

@@ -30,6 +30,7 @@ SMALL = Limits(max_bytes=512, max_rows=5)
         (date(2025, 3, 1), '"2025-03-01"'),
         (datetime(2025, 3, 1), '"2025-03-01"'),
         (datetime(2025, 3, 1, 9, 30), '"2025-03-01T09:30:00"'),
+        ("a\u2028b\x85", '"a\\u2028b\\u0085"'),
         ("抹茶\ud800", '"抹茶?"'),
     ],
 )
@@ -42,6 +43,17 @@ def test_rows_are_dropped_whole_and_columns_never():
     rows = [[f"value {n}"] * 8 for n in range(9)]
     body = answered({"columns": columns, "rows": rows, "truncated": False}, SMALL).body
     assert body == {"ok": True, "columns": columns, "rows": rows[:4], "truncated": True}
+
+
+def test_one_long_name_does_not_crowd_out_the_other_items():
+    products = [{"id": 1, "name": "n" * 5000}, {"id": 2, "name": "Mug"}]
+    body = answered({"products": products}, Limits()).body
+    assert (body["products"], body["truncated"]) == ([{"id": 1, "name": "n" * 199 + "…"}, products[1]], True)
+
+
+def test_a_row_too_long_for_any_reply_is_left_out_with_a_hint(agent):
+    reply = agent("run_sql", sql="SELECT string_agg(name) AS names FROM offers")
+    assert (reply["rows"], reply["truncated"], "Not even one row" in reply["hint"]) == ([], True, True)
 
 
 @settings(derandomize=True, deadline=None)

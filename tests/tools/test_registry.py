@@ -49,6 +49,8 @@ def test_the_tool_reference_is_current():
         ("create_restock_order", {"lines": [], "reason": "r"}, "`lines` must not be empty"),
         ("create_restock_order", {"lines": [LINE | {"quantity": 0}], "reason": "r"}, "`lines[0].quantity` should be"),
         ("create_restock_order", {"lines": [LINE | {"quantity": True}], "reason": "r"}, "valid number"),
+        ("create_restock_order", LINE, "Usage: create_restock_order(lines: [{product_id, quantity}], reason)."),
+        ("add_note", {"markdown": "m", "span": 6.5}, "`span` should be a valid integer"),
         ("set_product_price", {"lines": [{"product_id": "P", "price": 0.004}], "reason": "r"}, "0.01"),
     ],
 )
@@ -56,6 +58,11 @@ def test_bad_arguments_are_named(agent, tool, arguments, words):
     reply = agent.run(agent.registry.call(tool, arguments, TESTER)).body
     assert reply["code"] == "invalid"
     assert words in reply["error"]
+
+
+def test_a_whole_number_may_be_written_with_a_point(agent):
+    agent("add_note", markdown="m", span=4.0)
+    assert agent("read_dashboard")["cards"][0]["span"] == 4
 
 
 def test_null_leaves_an_optional_argument_out(agent):

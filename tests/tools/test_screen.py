@@ -32,3 +32,8 @@ def test_a_private_column_is_neither_a_filter_nor_a_total(agent):
         share(db, "orders", "revenue", False)
     assert agent("search_orders", region="EMEA")["code"] == "refused"
     assert "revenue" not in agent("search_orders")
+
+
+def test_no_matching_order_is_an_answer_of_zeros(agent):
+    reply = agent("search_orders", date_from="2030-01-01")
+    assert [reply[figure] for figure in ("lines", "orders", "units", "revenue")] == [0] * 4
