@@ -38,14 +38,24 @@ class Proposal:
 
 
 def new_id() -> str:
-    return f"PR-{secrets.token_hex(5)}"
+    return id_for(secrets.token_hex())
+
+
+def id_for(call_id: str) -> str:
+    """The id of a call's proposal, by which a caller whose link broke finds it again."""
+    return f"PR-{hashlib.sha256(call_id.encode()).hexdigest()[:12]}"
 
 
 def add(db: Writer, proposal_id: str, caller: Caller, reason: str, preview: Preview, source: Source | None) -> None:
     """Records a waiting proposal, which supersedes its expired twins."""
     lines = sorted((line.key, line.value.normalize()) for line in preview.lines)
-    fingerprint = hashlib.sha256(repr((source and source.tool, lines or preview.title)).encode()).hexdigest()
-    db.execute("UPDATE proposals SET state = 'superseded' WHERE state = 'expired' AND fingerprint = ?", [fingerprint])
+    tool, arguments = (source.tool, source.arguments) if source else (None, None)
+    fingerprint = hashlib.sha256(repr((tool, lines or preview.title)).encode()).hexdigest()
+    db.execute(
+        "UPDATE proposals SET state = 'superseded'"
+        " WHERE state = 'expired' AND (fingerprint = ? OR (tool = ? AND arguments = ?))",
+        [fingerprint, tool, arguments],
+    )
     db.insert(
         "proposals",
         proposal_id=proposal_id,
@@ -53,8 +63,8 @@ def add(db: Writer, proposal_id: str, caller: Caller, reason: str, preview: Prev
         caller=caller.name,
         title=preview.title,
         reason=reason,
-        tool=source and source.tool,
-        arguments=source and source.arguments,
+        tool=tool,
+        arguments=arguments,
         fingerprint=fingerprint,
         state="waiting",
     )
@@ -77,6 +87,10 @@ def cancel_open(db: Writer) -> None:
     """Also those that have expired, which the operator could still have applied."""
     db.execute("UPDATE proposals SET state = 'cancelled' WHERE state IN ('waiting', 'expired')")
     db.announce(Topic.PROPOSALS)
+
+
+def exists(db: Reader, proposal_id: str) -> bool:
+    return bool(db.value("SELECT count(*) FROM proposals WHERE proposal_id = ?", [proposal_id]))
 
 
 def any_waiting(db: Reader) -> bool:

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from enclave.approvals import proposals, standing
@@ -14,7 +14,7 @@ from enclave.approvals.proposals import Source, State
 from enclave.callers import Caller
 from enclave.errors import EnclaveError
 from enclave.events import Event
-from enclave.store import Profile, Store, Writer
+from enclave.store import Profile, Reader, Store, Writer
 
 T = TypeVar("T")
 
@@ -44,7 +44,7 @@ class _Request(Generic[T]):
     source: Source | None
     finish: Callable[[Writer, Mapping[str, object]], T]
     proposed_by: str
-    id: str = field(default_factory=proposals.new_id)
+    id: str
     title: str = ""
     wait: asyncio.Timeout | None = None
     ended_by: EnclaveError | None = None
@@ -72,15 +72,19 @@ class Approvals:
         *,
         source: Source | None = None,
         proposed_by: str | None = None,
+        proposal_id: str | None = None,
     ) -> T:
         """Applies the change if it is approved, and raises if not. `finish` runs in the change's own transaction."""
-        request = _Request(change, caller, source, finish, proposed_by or caller.name)
-        await asyncio.to_thread(self._preview, request)
+        request = _Request(
+            change, caller, source, finish, proposed_by or caller.name, proposal_id or proposals.new_id()
+        )
+        proposed = await asyncio.to_thread(self._preview, request)
+        request.title = proposed.title
         operator = self._admit(request)
         self._waiting.append(request)
         self._none_waiting.clear()
         try:
-            return await self._see_through(request, operator)
+            return await self._see_through(request, proposed, operator)
         except BaseException as error:
             await asyncio.shield(asyncio.to_thread(self._end, request, error))
             if isinstance(error, EnclaveError):
@@ -129,9 +133,9 @@ class Approvals:
             )
         return self.operator
 
-    async def _see_through(self, request: _Request[T], operator: Operator) -> T:
+    async def _see_through(self, request: _Request[T], proposed: Preview, operator: Operator) -> T:
         started = time.monotonic()
-        patience = await _uninterrupted(self._record, request)
+        patience = await _uninterrupted(self._record, request, proposed)
         if request.caller.way != "operator":
             done: tuple[T] | None = await _uninterrupted(self._apply_by_rule, request)
             if done:
@@ -143,13 +147,10 @@ class Approvals:
                 async with asyncio.timeout(started + patience - time.monotonic()) as request.wait:
                     await turn.enter_async_context(self._turn)
                     # Read only now, so that the dialog takes account of whatever was approved before it.
-                    shown, currency = await asyncio.to_thread(self._preview, request)
-                    reason, deadline = request.change.reason, started + patience
-                    decision = await operator.decide(
-                        Question(request.id, request.caller, reason, shown, currency, deadline)
-                    )
+                    question = await asyncio.to_thread(self._question, request, started + patience)
+                    decision = await operator.decide(question)
                 request.wait = None
-                return await self._carry_out(request, shown, decision)
+                return await self._carry_out(request, question.preview, decision)
         except TimeoutError:
             raise request.ended_by or _expired_error(patience) from None
         finally:
@@ -170,20 +171,25 @@ class Approvals:
         if request.wait and not request.wait.expired():
             request.wait.reschedule(0)
 
-    def _preview(self, request: _Request[Any]) -> tuple[Preview, str | None]:
+    def _preview(self, request: _Request[Any]) -> Preview:
         with self._store.read() as db:
-            return request.change.preview(db), db.load(Profile).currency
+            return request.change.preview(db)
 
-    def _record(self, request: _Request[Any]) -> float:
+    def _question(self, request: _Request[Any], deadline: float) -> Question:
+        with self._store.read() as db:
+            preview, currency = _preview_again(db, request.change), db.load(Profile).currency
+        return Question(request.id, request.caller, request.change.reason, preview, currency, deadline)
+
+    def _record(self, request: _Request[Any], proposed: Preview) -> float:
         with self._store.write() as db:
-            preview = request.change.preview(db)
-            request.title = preview.title
-            proposals.add(db, request.id, request.caller, request.change.reason, preview, request.source)
+            proposals.add(db, request.id, request.caller, request.change.reason, proposed, request.source)
             return db.load(Patience).of(request.caller)
 
     def _apply_by_rule(self, request: _Request[T]) -> tuple[T] | None:
         with self._store.write() as db:
-            preview = request.change.preview(db)
+            if not standing.in_force(db):
+                return None
+            preview = _preview_again(db, request.change)
             rule = standing.use(db, preview)
             if rule is None:
                 return None
@@ -193,11 +199,7 @@ class Approvals:
 
     def _apply_as_shown(self, request: _Request[T], shown: Preview, approved: Approved) -> T:
         with self._store.write() as db:
-            try:
-                holds = request.change.preview(db).basis == shown.basis
-            except EnclaveError:
-                holds = False
-            if not holds:
+            if _preview_again(db, request.change).basis != shown.basis:
                 raise EnclaveError(
                     "The shop's figures changed while the dialog was open, so nothing was applied. "
                     "Look again, and propose again if it is still needed.",
@@ -229,6 +231,16 @@ class Approvals:
 
 def stopped_error() -> EnclaveError:
     return EnclaveError("The operator declined and has stopped this agent. Make no more calls.", "declined")
+
+
+def _preview_again(db: Reader, change: Change) -> Preview:
+    """A change that made sense when it was proposed, and is refused now, has been overtaken."""
+    try:
+        return change.preview(db)
+    except EnclaveError as error:
+        raise EnclaveError(
+            f"The shop changed while this proposal waited, so nothing was applied. {error.message}", "stale"
+        ) from error
 
 
 def _expired_error(patience: float) -> EnclaveError:

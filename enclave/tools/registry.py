@@ -67,12 +67,16 @@ class Registry:
         return await asyncio.to_thread(self._refuse, call, error)
 
     async def outcome(self, call: Call) -> Reply:
-        """What became of a call whose link broke. A change and its log entry are one transaction, so the log knows."""
-        if reply := await asyncio.to_thread(self._logged, call):
+        """What became of a call whose link broke. A change and its log entry are one transaction, so the log knows.
+
+        A call that left neither a reply nor a proposal was never taken up, and runs now.
+        """
+        reply, proposed = await asyncio.to_thread(self._traces, call)
+        if reply:
             return reply
-        if call.tool in self.tools and self.tools[call.tool].kind == "write":
-            error = EnclaveError("Enclave closed before the operator approved. Nothing was changed.", "cancelled")
-            return await self.refuse(call, error)
+        if proposed:
+            why = "Enclave closed before the operator approved. Nothing was changed."
+            return await self.refuse(call, EnclaveError(why, "cancelled", proposal_id=proposals.id_for(call.id)))
         return await self.call(call.tool, call.arguments, call.caller, call.id)
 
     async def reopen(self, proposal_id: str) -> None:
@@ -133,9 +137,9 @@ class Registry:
             log.record(db, call, reply)
             return reply
 
-        source = Source(call.tool, replies.compact(call.arguments))
+        source, proposal_id = Source(call.tool, replies.compact(call.arguments)), proposals.id_for(call.id)
         try:
-            return await self.shop.approvals.ask(change, call.caller, finish, source=source)
+            return await self.shop.approvals.ask(change, call.caller, finish, source=source, proposal_id=proposal_id)
         except asyncio.CancelledError:
             await asyncio.shield(asyncio.to_thread(self._record_departure, call))
             raise
@@ -166,9 +170,9 @@ class Registry:
             "Today's budget of bytes is spent. The operator can allow more in Enclave's window.", "budget"
         )
 
-    def _logged(self, call: Call) -> Reply | None:
+    def _traces(self, call: Call) -> tuple[Reply | None, bool]:
         with self._store.read() as db:
-            return log.reply_to(db, call.id)
+            return log.reply_to(db, call.id), proposals.exists(db, proposals.id_for(call.id))
 
     def _record_departure(self, call: Call) -> None:
         with self._store.write() as db:

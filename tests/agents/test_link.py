@@ -99,3 +99,23 @@ def test_a_conversation_outlasts_a_store_that_is_out_of_reach_for_a_while(app, d
         away.rename(demo_path)
         assert call("list_restock_orders")["ok"]
     assert call.process.returncode == 0
+
+
+def test_a_write_that_no_holder_took_up_is_not_reported_as_cancelled(agent):
+    call = Call(
+        "the id", TESTER, "set_product_price", {"lines": [{"product_id": "NW-1121", "price": 9}], "reason": "r"}
+    )
+    assert agent.run(agent.registry.outcome(call)).outcome == "no_operator"
+
+
+def test_a_proposal_whose_link_broke_is_never_put_to_the_operator_again(app):
+    call = Call(
+        "the id", TESTER, "set_product_price", {"lines": [{"product_id": "NW-1121", "price": 9}], "reason": "r"}
+    )
+    registry, loop = app.context.registry, app.context.loop
+    first = loop.submit(registry.call(call.tool, call.arguments, call.caller, call.id))
+    proposal_id = app.dialog(ApprovalDialog).question.proposal_id
+    first.cancel()
+    reply = app.finish(loop.submit(registry.outcome(call)))
+    assert (reply["code"], reply["proposal_id"]) == ("cancelled", proposal_id)
+    assert app.rows("SELECT count(*) FROM proposals") == [(1,)]

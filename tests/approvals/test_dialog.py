@@ -1,8 +1,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
+from enclave.agents.imports import Request, import_into
 from enclave.callers import Caller
-from enclave.store import Topic
+from enclave.importing.choices import Choices
+from enclave.store import Profile, Topic
 from enclave.ui.approval import dialog as dialog_module
 from enclave.ui.approval.dialog import ApprovalDialog
 
@@ -111,6 +113,28 @@ def test_a_price_edited_while_the_dialog_is_open_makes_it_stale(app, propose):
     assert app.finish(pending)["code"] == "stale"
     assert app.rows("SELECT price FROM products WHERE product_id = ?", [propose.ids[0]]) == [(77,)]
     app.sees("the figures changed")
+
+
+def test_a_proposal_that_its_twin_has_overtaken_is_stale(app, propose):
+    both = [propose.price(500), propose.price(500)]
+    app.until(lambda: propose.states() == ["waiting", "waiting"])
+    app.approve()
+    assert {app.finish(pending).get("code") for pending in both} == {None, "stale"}
+    assert sorted(propose.states()) == ["approved", "stale"]
+
+
+def test_a_file_imported_while_the_dialog_is_open_makes_it_stale(app, propose, tmp_path):
+    with app.store.write() as db:
+        db.save(Profile(name="Not the demo, which takes no imports", currency="USD"))
+    count = tmp_path / "products.csv"
+    count.write_text(f"product_id,name,stock\n{propose.ids[0]},{propose.names[0]},400\n")
+    pending = propose.restock()
+    app.dialog(ApprovalDialog)
+    request = Request(paths=(count,), choices=Choices())
+    app.context.loop.run(import_into(app.context.shop, request, needs_approval=False))
+    app.approve()
+    assert (app.finish(pending)["code"], propose.ordered()) == ("stale", [])
+    assert app.rows("SELECT stock FROM products WHERE product_id = ?", [propose.ids[0]]) == [(400,)]
 
 
 def test_silence_expires_and_the_operator_can_still_apply_it_once(app, propose):
