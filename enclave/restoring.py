@@ -10,13 +10,14 @@ from enclave import clock, formats
 from enclave.approvals import proposals
 from enclave.approvals.standing import Rules
 from enclave.errors import EnclaveError
+from enclave.inventory.batches import ONE_OF, as_json
 from enclave.privacy.budget import Extra
 from enclave.privacy.limits import Limits
 from enclave.purchasing import gate
 from enclave.store import Reader, Store, Topic, Writer, backups, quote
 
 # Going back must not erase what has left, refill the budget, or share again what has since been made private.
-_CARRIED_TABLES = ("calls", "proposals", "conversation_entries", "column_sharing")
+_CARRIED_TABLES = ("calls", "proposals", "conversation_entries", "column_sharing", "board_shared_texts")
 _CARRIED_DOCUMENTS = (Limits, Extra)
 
 _RECORDS = {
@@ -108,6 +109,8 @@ def _carry_forward(now: Reader, db: Writer) -> None:
         db.execute(f"INSERT INTO {quote(table)} BY NAME SELECT * FROM carried")
     for document in _CARRIED_DOCUMENTS:
         db.save(now.load(document))
+    withheld = now.values("SELECT product_id FROM product_records WHERE name_private")
+    db.execute(f"UPDATE product_records SET name_private = true WHERE product_id {ONE_OF}", [as_json(withheld)])
 
 
 def _void_approvals(db: Writer) -> None:
