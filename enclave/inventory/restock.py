@@ -10,7 +10,7 @@ from enclave import clock, formats
 from enclave.approvals.changes import Origin
 from enclave.errors import EnclaveError
 from enclave.inventory import history
-from enclave.inventory.amounts import QUANTITY
+from enclave.inventory.amounts import FIGURES, QUANTITY
 from enclave.inventory.batches import ONE_OF, as_json, insert_all
 from enclave.inventory.history import Fact
 from enclave.store import Reader, Topic, Writer
@@ -73,6 +73,13 @@ def restock_id(number: int) -> str:
     return f"RS-{number}"
 
 
+def due_after(lead_time_days: int | None) -> date | None:
+    """When an order placed today arrives. An imported lead time that makes no sense gives no day."""
+    if lead_time_days is None or lead_time_days > FIGURES["lead_time_days"].most:
+        return None
+    return clock.today() + timedelta(max(lead_time_days, 0))
+
+
 def restock_orders(db: Reader, status: Status | Literal["open"] | None = None) -> list[RestockOrder]:
     """Open orders first, and the newest first."""
     if status in (None, "open"):
@@ -102,7 +109,7 @@ def raise_orders(db: Writer, lines: Sequence[RestockLine], origin: Origin) -> li
     usual = {key: terms for key, *terms in db.rows(query, [as_json(line.product_id for line in lines)])}
     first = db.value("SELECT coalesce(max(number), 0) + 1 FROM restock_orders")
     shared = {"status": "raised", "raised_at": clock.now(), "raised_by": origin.by, "reason": origin.reason}
-    today, rows = clock.today(), []
+    rows = []
     for number, line in enumerate(lines, first):
         if line.product_id not in usual:
             raise EnclaveError(f"There is no product {line.product_id}.", "not_found")
@@ -111,7 +118,7 @@ def raise_orders(db: Writer, lines: Sequence[RestockLine], origin: Origin) -> li
             "quantity": QUANTITY.checked(line.quantity, line.product_id),
             "supplier": line.supplier or supplier,
             "unit_cost": unit_cost if line.unit_cost is None else line.unit_cost,
-            "due_on": line.due_on or (None if lead_time is None else today + timedelta(lead_time)),
+            "due_on": line.due_on or due_after(lead_time),
         }
         rows.append({"number": number, "product_id": line.product_id, **terms, **shared})
     insert_all(db, "restock_orders", rows)

@@ -97,7 +97,7 @@ def positions_query(db: Reader, among: str = "true") -> str:
         late AS (
             SELECT product_id, sum(quantity - received) AS late_units
             FROM restock_orders JOIN records USING (product_id)
-            WHERE {IS_OPEN} AND due_on - DATE '{clock.today()}' > 2 * lead_days GROUP BY product_id
+            WHERE {IS_OPEN} AND due_on - DATE '{clock.today()}' > 2 * lead_days::BIGINT GROUP BY product_id
         ),
         chosen AS (
             SELECT * EXCLUDE (attributes, late_units), coalesce(late_units, 0) AS due_too_late,

@@ -1,6 +1,6 @@
 """Turns an approved cart into restock orders. No payment is taken, and no supplier is contacted."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from decimal import Decimal
 from itertools import count
 from typing import ClassVar
@@ -12,6 +12,7 @@ from enclave.approvals.changes import Origin
 from enclave.callers import Caller
 from enclave.errors import EnclaveError
 from enclave.inventory import RestockLine
+from enclave.inventory.restock import due_after
 from enclave.purchasing import gate
 from enclave.purchasing.cart import Cart, CartLine
 from enclave.purchasing.delivery import Speed
@@ -74,7 +75,7 @@ def check_out(db: Writer, caller: Caller) -> Purchase:
 
 
 def _restock_line(db: Writer, line: CartLine, item: Item) -> RestockLine:
-    due_on = None if item.lead_time_days is None else clock.today() + timedelta(item.lead_time_days)
+    due_on = due_after(item.lead_time_days)
     product_id = item.product_id if item.own else _adopt(db, item)
     return RestockLine(product_id, line.quantity, item.supplier, None if line.cost_unknown else item.price, due_on)
 

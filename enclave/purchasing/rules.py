@@ -8,6 +8,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import BaseModel, Field
 
 from enclave import formats, search
+from enclave.inventory.batches import ONE_OF, as_json
 from enclave.purchasing.delivery import Speed
 from enclave.search import Item, Limit, Order, Refusal
 from enclave.search.words import key
@@ -156,7 +157,11 @@ def objections(db: Reader, lines: Mapping[str, Decimal]) -> tuple[str, ...]:
     rules = db.load(Rules)
     if not rules.rules:
         return ()
-    wanted = [(item, lines[product_id]) for product_id, item in search.find_items(db, lines).items()]
-    total = sum(((item.price or 0) * quantity for item, quantity in wanted), Decimal(0))
+    items = search.find_items(db, lines)
+    # A product whose name is withheld is not in the catalogue, and costs money all the same.
+    costs = dict(db.rows(f"SELECT product_id, unit_cost FROM products WHERE product_id {ONE_OF}", [as_json(lines)]))
+    costs |= {product_id: item.price for product_id, item in items.items()}
+    total = sum(((cost or 0) * lines[product_id] for product_id, cost in costs.items()), Decimal(0))
+    wanted = [(item, lines[product_id]) for product_id, item in items.items()]
     breaches = rules.breaches(wanted, total, "standard", db.load(Profile).currency)
     return tuple(f"Against the purchasing rules: {breach.text}" for breach in breaches)

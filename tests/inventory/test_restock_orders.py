@@ -25,6 +25,14 @@ def test_an_order_takes_its_terms_from_the_product(db):
     assert raised.due_on == clock.today() + timedelta(7)
 
 
+def test_a_senseless_lead_time_does_not_stop_an_order(db):
+    add_product(db, "far", lead_time_days=2_000_000_000)
+    add_product(db, "past", lead_time_days=-3)
+    assert [order(db, 1, key).due_on for key in ("far", "past")] == [None, clock.today()]
+    order(db, 1, "far", due_on=clock.today())
+    assert position(db, "far").arriving == 2
+
+
 def test_something_new_can_be_ordered_on_other_terms(db):
     edits.add_product(db, "N", "Novelty", attributes={"colour": ["red"]})
     edits.add_product(db, "A", "Not its name")

@@ -97,3 +97,10 @@ def test_a_restock_outside_the_desk_is_held_to_the_rules_too(buyer):
         over_budget, refused = objections(db, {"MUG-1": Decimal(30)})
     assert "$120.00 is $20.00 over" in over_budget
     assert "Blue Mug goes against the rule “no mugs”" in refused
+
+
+def test_a_product_whose_name_is_withheld_counts_against_the_budget(buyer):
+    write_rules(buyer.store, "under $100")
+    with buyer.store.write() as db:
+        db.insert("product_records", product_id="OWN", name="Mug for Anna", unit_cost=60, name_private=True)
+        assert "$120.00 is $20.00 over" in objections(db, {"OWN": Decimal(2)})[0]
