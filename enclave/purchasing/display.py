@@ -1,5 +1,8 @@
 """The desk as the operator sees it. Unlike an agent's reports, it holds nothing back."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
+
 from enclave import clock, search
 from enclave.inventory import restock
 from enclave.purchasing import checkout, comparing, delivery, gate, reading
@@ -19,6 +22,7 @@ _TRAITS = 4
 def of_search(db: Reader, count: int) -> Shown:
     result, rules, currency = search.current(db), db.load(Rules), db.load(Profile).currency
     question, request = result.question, result.search.request
+    items = result.items if result.search.criteria else _varied(result.items)
     return {
         "request": request,
         "by_agent": bool(request) and request != db.load(TypedSearch).request,
@@ -32,7 +36,7 @@ def of_search(db: Reader, count: int) -> Shown:
         "found": len(result.pool),
         "catalogue_size": len(result.catalogue.items),
         "most_compared": MOST_COMPARED,
-        "items": [_item(item, rules, currency) for item in result.items[:count]],
+        "items": [_item(item, rules, currency) for item in items[:count]],
     }
 
 
@@ -49,6 +53,14 @@ def of_desk(db: Reader) -> Shown:
         "delivery": _delivery(now),
         "gate": _gate(now),
     }
+
+
+def _varied(items: Sequence[Item]) -> list[Item]:
+    """The best of each kind, then the second best of each, so that the first page shows the catalogue's breadth."""
+    kinds: dict[str | None, list[Item]] = {}
+    for item in items:
+        kinds.setdefault(item.category or item.brand or item.supplier, []).append(item)
+    return [item for turn in zip_longest(*kinds.values()) for item in turn if item]
 
 
 def _item(item: Item, rules: Rules, currency: str | None) -> Shown:

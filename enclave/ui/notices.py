@@ -1,6 +1,6 @@
 """What the window tells the operator: passing messages, and banners that stay until they are dealt with."""
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
@@ -16,6 +16,7 @@ from enclave.ui.widgets import Tone, button, column, frame, label, row, set_tone
 _TOAST_MS, _TOAST_WIDTH = 7000, 460
 # The margins and the button.
 _TOAST_CHROME = 80
+_MOVES = (QEvent.Type.Resize, QEvent.Type.Move, QEvent.Type.Show, QEvent.Type.Hide)
 
 
 class Toast(QFrame):
@@ -31,6 +32,7 @@ class Toast(QFrame):
         layout.setStretchFactor(self.message, 1)
         self.setLayout(layout)
         self._parent = parent
+        self._panes: list[QWidget] = []
         self._timer = QTimer(self, singleShot=True, interval=_TOAST_MS)
         self._timer.timeout.connect(self.hide)
         parent.installEventFilter(self)
@@ -47,8 +49,13 @@ class Toast(QFrame):
         if tone != "bad":
             self._timer.start()
 
+    def keep_above(self, pane: QWidget) -> None:
+        """For a pane at the foot of a view, which the toast would cover whenever both are shown."""
+        self._panes.append(pane)
+        pane.installEventFilter(self)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
+        if event.type() in _MOVES and self.isVisible():
             self._place()
         return False
 
@@ -56,7 +63,8 @@ class Toast(QFrame):
         words = self.message.fontMetrics().horizontalAdvance(self.message.text())
         width = min(words + _TOAST_CHROME, _TOAST_WIDTH, self._parent.width() - 40)
         height = self.heightForWidth(width)
-        self.setGeometry(20, self._parent.height() - height - 20, width, height)
+        tops = (pane.mapTo(self._parent, QPoint()).y() for pane in self._panes if pane.isVisible())
+        self.setGeometry(20, min(tops, default=self._parent.height()) - height - 20, width, height)
 
 
 class Banners(QWidget):

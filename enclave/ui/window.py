@@ -27,6 +27,7 @@ from enclave.ui.page.host import PageHost
 from enclave.ui.products import ProductsView
 from enclave.ui.restock import RestockView
 from enclave.ui.sidebar import Sidebar
+from enclave.ui.tab_order import order_tab_stops
 from enclave.ui.theme import app_icon
 from enclave.ui.widgets import column, frame, row
 
@@ -61,7 +62,7 @@ class Window(QMainWindow):
         self.native_views: dict[View, NativeView] = {}
         self._stack = QStackedWidget()
         self._stack.addWidget(self.page)
-        views = frame(column(Banners(context), self._stack, spacing=0))
+        self._views = views = frame(column(Banners(context), self._stack, spacing=0))
         views.setObjectName("views")
         self.toast = Toast(views)
 
@@ -99,6 +100,7 @@ class Window(QMainWindow):
             if view not in self.native_views:  # built on first use, so that a large shop opens as fast as a small one
                 self.native_views[view] = _NATIVE_VIEWS[view](self.context)
                 self._stack.addWidget(self.native_views[view])
+                self.toast.keep_above(self.native_views[view].pane)
             self._stack.setCurrentWidget(self.native_views[view])
             if request is not None:
                 self.native_views[view].show_request(request)
@@ -112,6 +114,11 @@ class Window(QMainWindow):
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.raise_()
         self.activateWindow()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        # Qt puts a new widget last in the Tab order, and views, panes and banners are made when first needed.
+        order_tab_stops(self, self.sidebar, self._views, self._rail_frame)
+        return super().focusNextPrevChild(forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_files(event):

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from enclave import search
 from enclave.callers import Caller
+from enclave.purchasing import display
 from enclave.purchasing.cart import MOST_LINES
 from enclave.purchasing.desk import close_desk, wants_order_form
 from tests.purchasing.office import ADDRESS, add_offers, change_offers, lines, type_address, write_rules
@@ -151,3 +153,9 @@ def test_an_items_own_sizes_do_not_crowd_out_its_alternatives(buyer):
         add_offers(db, [(name, name, "Last", "Shoes", price, 1, 1, {}) for name, price in boots.items()])
     found = buyer("search_alternatives", product_id="Otti Combat Boot - 38")["alternatives"]
     assert [each["name"] for each in found] == ["Hill Boot - 38"]
+
+
+def test_the_unsearched_catalogue_opens_on_many_kinds_of_goods(agent):
+    with agent.store.read() as db:
+        first_page = search.find_items(db, [item["id"] for item in display.of_search(db, 12)["items"]])
+    assert len({item.category for item in first_page.values()}) == 12

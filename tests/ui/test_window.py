@@ -1,4 +1,7 @@
-from PySide6.QtCore import Qt
+from itertools import groupby
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
 
 from enclave.ui.theme import Appearance
 from enclave.ui.theme.tokens import DARK, LIGHT
@@ -68,3 +71,29 @@ def test_the_arrow_keys_go_down_the_sidebar(app):
     for _ in range(2):
         app.qtbot.keyClick(app.window.focusWidget(), Qt.Key.Key_Down)
     assert (app.window.view, app.window.focusWidget().accessibleName()) == ("products", "Products")
+
+
+@pytest.mark.parametrize("view", ["Orders", "Products", "Restock orders"])
+def test_tab_goes_from_the_sidebar_through_the_view_to_the_rail(app, view):
+    window = app.window
+    app.menu("View", view)
+    shown = window.native_views[window.view]
+    app.click_row(shown.table, 0)
+    app.until(shown.pane.isVisible)
+    app.until(window.isActiveWindow)
+    regions = [window.sidebar, shown, window.rail]
+    window.sidebar.meter.setFocus()
+    visited = []
+    for _ in range(60):
+        visited += [region for region in regions if region.isAncestorOf(window.focusWidget())]
+        app.qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+    assert [region for region, _ in groupby(visited)][:4] == [*regions, window.sidebar]
+
+
+def test_a_toast_leaves_the_detail_pane_in_sight(app):
+    app.menu("View", "Products")
+    products, toast = app.window.native_views["products"], app.window.toast
+    app.context.told.emit("Something went wrong.", "bad")
+    app.click_row(products.table, 0)
+    app.until(products.pane.isVisible)
+    app.until(lambda: toast.mapToGlobal(toast.rect().bottomLeft()).y() < products.pane.mapToGlobal(QPoint()).y())

@@ -45,11 +45,11 @@ class OrdersView(QWidget):
             context, "Orders", _COLUMNS, self._listing(), newest_first, {Topic.ORDERS}, self._empty, extras=_EXTRAS
         )
         self._order = Slot()
-        self._pane = DetailPane(self.table, self._order, 200)
+        self.pane = DetailPane(self.table, self._order, 200)
         self._line: Row | None = None
         self._export_button = button("Export…", self._export)
         heading = view_heading("Orders", self._summary, self._export_button)
-        self.setLayout(column(heading, self.filters, self.table, self._pane, spacing=10, margin=VIEW_MARGIN))
+        self.setLayout(column(heading, self.filters, self.table, self.pane, spacing=10, margin=VIEW_MARGIN))
         self._totals = context.watch(self, {Topic.ORDERS, Topic.SETTINGS}, self._read_totals, self._show_totals)
         self._detail = context.watch(self, {Topic.ORDERS}, self._read_order, self._show_order)
         context.watch(self, {Topic.ORDERS}, choices, self._offer)
@@ -102,7 +102,7 @@ class OrdersView(QWidget):
         return detail.order_of(db, line) if (line := self._line) else None
 
     def _show_order(self, order: detail.Order | None) -> None:
-        self._pane.setVisible(order is not None)
+        self.pane.setVisible(order is not None)
         if order:
             self._order.fill(detail.lay_out(self._context, order))
 

@@ -120,13 +120,13 @@ class RestockView(QWidget):
         self._receive = button("Receive…", lambda: start_receipt(context, self._chosen(OPEN)))
         self._cancel = button("Cancel…", self._ask_to_cancel)
         self._order = Slot()
-        self._pane = DetailPane(self.table, self._order, 150)
+        self.pane = DetailPane(self.table, self._order, 150)
         self._export = button("Export…", lambda: self.table.export(_EXPORTED))
         restock_low = button("Restock what is low…", lambda: start_restock(context), "primary")
         actions = (self._document, self._send, self._receive, self._cancel)
         self._tools = frame(row(self.search, self._shown, 6, *actions, spacing=6))
         top = view_heading("Restock orders", self._summary, self._export, restock_low)
-        self.setLayout(column(top, self._tools, self.table, self._pane, spacing=10, margin=VIEW_MARGIN))
+        self.setLayout(column(top, self._tools, self.table, self.pane, spacing=10, margin=VIEW_MARGIN))
         self._enable_actions()
 
     def _listing(self) -> Listing:
@@ -190,7 +190,7 @@ class RestockView(QWidget):
         return order, history.steps_of(db, order.number)
 
     def _show_order(self, found: tuple[RestockOrder, list[Entry]] | None) -> None:
-        self._pane.setVisible(found is not None)
+        self.pane.setVisible(found is not None)
         if found:
             self._order.fill(detail.lay_out(self._context, *found))
 
