@@ -25,6 +25,8 @@ from enclave.store.demo import write_demo
 
 PHRASINGS = tomllib.loads(Path(__file__).with_name("search_phrasings.toml").read_text(encoding="utf-8"))
 TITLE_WORDS = 4
+# Nobody who wants a "No Iron" or "Tag Free" shirt says half of that.
+TITLE_WORD = re.compile(r"(?i)(?:\b(?:no|non|not|never|without)(?: for)? )?(?:\w[\w.'/-]*\w|\d)(?: free\b)?")
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Visit:
 
 
 def need_of(chance: random.Random, catalogue: Catalogue, target: Item) -> Need:
-    words = re.findall(r"\w[\w.'/-]*\w|\d", target.name) or [target.name]
+    words = TITLE_WORD.findall(target.name) or [target.name]
     words = [words[place] for place in sorted(chance.sample(range(len(words)), min(len(words), TITLE_WORDS)))]
     choices = [name for name in _choices(catalogue, target) if not _says(" ".join(words), target.facts[name][0])]
     stated = {name: target.facts[name][0] for name in chance.sample(choices, min(len(choices), 1))}

@@ -1,5 +1,6 @@
 """Which items meet the criteria, and what lifting each requirement would leave."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,6 +10,8 @@ from enclave.search.words import key
 
 # How many items an answer brings.
 ANSWER_SIZE = 10
+# "27 inch", "usb c" and "non stick" mean nothing apart, while "navy blue" may be written "blue, navy".
+_PIECES = re.compile(r"(?:(?:no|non|not|\S\S?|\d\S*) )*\S+(?: (?:free|\S\S?|\d\S*)(?!\S))*")
 
 
 def candidates(catalogue: Catalogue, criteria: Sequence[Criterion]) -> Pool:
@@ -42,11 +45,9 @@ def having(catalogue: Catalogue, wanted: Keyword | Wish, *, loosely: bool = Fals
 
 
 def _having_value(catalogue: Catalogue, wanted: Keyword | Wish, value: str, loosely: bool) -> Pool:
-    words = key(value).split()
-    # "27 inch" and "non stick" mean nothing in pieces, while "navy blue" may be written "blue, navy".
-    in_one_piece = len(words) > 1 and (isinstance(wanted, Keyword) or any(len(w) < 3 or not w.isalpha() for w in words))
-    said = catalogue.mentioning(value) if in_one_piece else catalogue.with_words(value)
-    hinted = catalogue.hinting_at(value) if loosely and not in_one_piece else NOTHING
+    pieces = _PIECES.findall(key(value))
+    said = common(map(catalogue.mentioning, pieces))
+    hinted = catalogue.hinting_at(value) if loosely and pieces == key(value).split() else NOTHING
     if isinstance(wanted, Keyword):
         return said | hinted if hinted else said
     if not (attribute := catalogue.attribute(wanted.attribute)):
@@ -56,8 +57,8 @@ def _having_value(catalogue: Catalogue, wanted: Keyword | Wish, value: str, loos
 
 def _detailed(catalogue: Catalogue, detail: Keyword) -> Pool:
     """Descriptions do not count, as some of them would have any stray word of a request."""
-    forms = [form for value in detail.values for form in catalogue.forms(key(value))]
-    return set().union(*map(catalogue.mentioning, forms))
+    forms = tuple(form for value in detail.values for form in catalogue.forms(key(value)))
+    return having(catalogue, Keyword(values=forms))
 
 
 def _described(catalogue: Catalogue, criteria: Sequence[Criterion]) -> Pool:

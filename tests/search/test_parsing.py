@@ -196,7 +196,7 @@ def test_how_far_a_refusal_reaches(words, labels):
     non-stick pan => non stick | pan
     sugar free mints => sugar free | mints
     air max 270 => air max 270
-    non-leather boots => non leather | boots
+    non-leather boots => non leather boots
     can opener => can | opener
     can you find a mug => mug
     bad dog card => bad | dog | card

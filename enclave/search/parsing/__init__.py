@@ -8,7 +8,7 @@ from enclave.search.catalogue import Catalogue
 from enclave.search.criteria import Criterion, Wish, has_role
 from enclave.search.parsing import idioms, indifference, limits, names, orderings, refusals, spelling, wishes
 from enclave.search.parsing.refusals import refusal_of
-from enclave.search.parsing.sentence import Sentence, joined, spoken, tokens_of
+from enclave.search.parsing.sentence import Sentence, joined, proper_names, spoken, tokens_of
 
 __all__ = ["Parse", "Pass", "parse", "parse_rules", "refusal_of"]
 
@@ -46,12 +46,12 @@ class Parse:
 def parse(request: str, catalogue: Catalogue, earlier: Sequence[Criterion] = (), question: str | None = None) -> Parse:
     """With `earlier` criteria the request adds to a search, and may be an answer to its `question`."""
     narrows = any(isinstance(each, Wish) or has_role(each, "subject") for each in earlier)
-    return _run(Sentence(_tokenised(request), catalogue, earlier, question, narrows))
+    return _run(Sentence(_tokenised(request), catalogue, earlier, question, narrows, proper_names(request)))
 
 
 def parse_rules(text: str, catalogue: Catalogue) -> Parse:
     """For words that hold whatever is bought, so that "no office chairs" is one refusal and asks for no chair."""
-    return _run(Sentence(_tokenised(text), catalogue, narrows=True))
+    return _run(Sentence(_tokenised(text), catalogue, narrows=True, proper_names=proper_names(text)))
 
 
 def _tokenised(text: str) -> str:

@@ -1,13 +1,26 @@
-"""The words and phrases of english.toml, which carry a request rather than describe goods."""
+"""The words and phrases of english.toml and everyday.toml, which carry a request rather than describe goods."""
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from enclave.search.words import key
 
-_BOOK = tomllib.loads(files(__package__).joinpath("english.toml").read_text(encoding="utf-8"))
+_BOOK, _EVERYDAY = (
+    tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
+    for name in ("english.toml", "everyday.toml")
+)
+_ENDINGS = {
+    "s": [""],
+    "es": [""],
+    "ies": ["y"],
+    "ed": ["", "e"],
+    "ied": ["y"],
+    "ing": ["", "e"],
+    "ly": [""],
+    "ily": ["y"],
+}
 
 
 @cache
@@ -50,3 +63,27 @@ def known_words() -> frozenset[str]:
     endings = re.findall(r"([a-z]+)\(([a-z|]+)\)", text)
     inflected = (stem + ending for stem, listed in endings for ending in listed.split("|"))
     return frozenset(map(key, (*words(*_BOOK["words"]), *re.findall("[a-z]{3,}", text), *inflected)))
+
+
+_TALK = frozenset(_EVERYDAY["talk"].split()) | FILLER
+_THINGS = frozenset(_EVERYDAY["things"].split())
+
+
+@lru_cache(maxsize=1 << 12)
+def is_talk(word: str) -> bool:
+    """Whether people use it far more often around goods than for them."""
+    return word not in _THINGS and not _TALK.isdisjoint(_bases(word))
+
+
+def is_english(word: str) -> bool:
+    return is_talk(word) or not _THINGS.isdisjoint(_bases(word)) or key(word) in known_words()
+
+
+def _bases(word: str) -> list[str]:
+    """The word, and whatever it could be a regular form of."""
+    bases = [word]
+    for ending, restored in _ENDINGS.items():
+        if word.endswith(ending) and len(stem := word.removesuffix(ending)) > 2:
+            bases += [stem + each for each in restored]
+            bases += [stem[:-1]] if ending in ("ed", "ing") and stem[-1] == stem[-2] else []
+    return bases

@@ -9,10 +9,12 @@ _PLAINER = {
     r"will not": "wont",
     r"(not|never) (?:if|when|where)": r"\1",
     r"(<negated_verb>) , (?:[^,; ]+ ){1,5},(?= (?:want|need|like|show|buy|have|be) )": r"\1",
+    r"(prefer(?: \w+){1,3}) over(?! \$| \d)": r"\1 rather than",
     "<insisting>": "with",
     "<paying>": "pay",
     "<wanting>": "want",
     "<liking>": "like",
+    "<approving>": f"please {STOP}",
     "<pleasantries>": STOP,
 }
 

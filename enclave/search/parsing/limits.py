@@ -1,13 +1,14 @@
-"""Budgets, and bounds on ratings, lead times and measures. A denial turns a bound round: "not over" is "up to"."""
+"""Budgets, and bounds on ratings, lead times and measures."""
 
 import re
 from dataclasses import dataclass
 from decimal import Decimal
 
 from enclave.search.criteria import LEAD_TIME, PRICE, RATING, Limit
-from enclave.search.parsing.english import UNITS, pattern, words
+from enclave.search.parsing.bounds import take_remark
+from enclave.search.parsing.english import UNITS, pattern
 from enclave.search.parsing.figures import value_of, write_figures
-from enclave.search.parsing.sentence import CLAUSE_ENDS, Sentence, is_filler
+from enclave.search.parsing.sentence import CLAUSE_ENDS, Sentence
 from enclave.search.words import NUMBER, key
 
 # "Around $50" is $40 to $60.
@@ -28,7 +29,6 @@ _AFTER = (
     rf"(?!(?: <gap>)* {_FIGURE} )"
 )
 _ABOUT = r" (?P<near><about>)(?: <gap>)* $"
-_TOO_FAR = r"(?: (?:each|and|thats|its|it|is|are|would|be|just|simply|way|far|i|im|we|were))* <too_far>(?= )"
 _STARS = r"(?: \+)? (?:(?:out of|/) 5(?: stars?)?|stars?(?: ratings?| reviews?)?|ratings?)(?= )"
 _LEAD_INS = {RATING: r"(?: (?:<rated>|of|is|:))* ?$", LEAD_TIME: r"(?: <arriving>)* ?$"}
 
@@ -80,12 +80,18 @@ def _quantity(sentence: Sentence, said: re.Match[str]) -> _Quantity | None:
         return counting(PRICE, " k", 1000)
     if _is_unit(sentence, following):
         return counting(following, f" {following}")
-    if figures[-1] < 10 and sentence.is_goods(following) and not pattern(_AFTER).match(after):
+    is_count = figures[-1] < 10 or (bounded and bounded.lastgroup in ("more", "low"))
+    if is_count and sentence.is_goods(following) and not pattern(_AFTER).match(after):
         return None
     # "A table for 6" and "about 3 shelves" name no price.
     is_sum = figures[0] > 12 and following in CLAUSE_ENDS and pattern(f"{_ABOUT}| <holding> $").search(before)
-    is_title = is_sum and sentence.catalogue.mentioning(f"{before.split()[-1]} {said[0]}")
-    return counting(PRICE, alone=(is_sum and not is_title) or pattern(" <priced>(?: <gap>)* $").search(before))
+    is_year = re.fullmatch(r"(19|20)\d\d", said[0]) and sentence.catalogue.mentioning(said[0])
+    is_title = is_sum and (is_year or sentence.catalogue.mentioning(f"{before.split()[-1]} {said[0]}"))
+    clause = f"{re.split('[,;]', before)[-1]}{re.split('[,;]', after)[0]} "
+    is_money = not any(map(sentence.is_goods, clause.split())) and pattern(" <money> ").search(clause)
+    return counting(
+        PRICE, alone=(is_sum and not is_title) or is_money or pattern(" <priced>(?: <gap>)* $").search(before)
+    )
 
 
 def _is_unit(sentence: Sentence, word: str) -> bool:
@@ -99,87 +105,22 @@ def _is_unit(sentence: Sentence, word: str) -> bool:
 
 def _take(sentence: Sentence, quantity: _Quantity) -> str | None:
     """If the words around a quantity make it a limit, takes them out and says which: low, high or near."""
-    text = sentence.text
+    text, is_price = sentence.text, quantity.attribute == PRICE
     before, after = pattern(_BEFORE).search(text, 0, quantity.start), pattern(_AFTER).match(text, quantity.end)
-    about = pattern(_ABOUT).search(text, 0, quantity.start) if quantity.attribute == PRICE else None
+    about = pattern(_ABOUT).search(text, 0, quantity.start) if is_price else None
     if not (before or after or quantity.speaks_for_itself):
         return None
     cue, lead = before or after or about, before or about
-    side = cue.lastgroup if cue else "low" if quantity.attribute == RATING else "high"
-    if not before and not after and quantity.attribute == PRICE and text.endswith(" from ", 0, quantity.start):
-        side = "low"
-    start, end, kept = lead.start() if lead else quantity.start, after.end() if after else quantity.end, ""
-    if side in ("less", "more"):
-        start, kept, denied = _denial(sentence, start, side)
-        if too_far := pattern(_TOO_FAR).match(text, end) or (side == "more" and _remark(sentence, start, end)):
-            end, denied = too_far.end(), True
-        elif (
-            side == "more"
-            and not denied
-            and quantity.attribute == PRICE
-            and (opening := _objection(sentence, start, end))
-        ):
-            start, denied = opening.start(), True
-        side = "high" if (side == "less") != denied else "low"
-    lead_in = pattern(_LEAD_INS.get(quantity.attribute, "$")).search(text, 0, start)
-    sentence.cut(lead_in.start() if lead_in else start, end, kept)
-    return side
-
-
-def _remark(sentence: Sentence, start: int, end: int) -> re.Match[str] | None:
-    """The rest of "anything over $50 blows the budget" or "if it is over $50, ...", whatever its words."""
-    opening = pattern("(?:^| [,;]| and| but|(?P<condition> if))(?: <remarked_on>)* ?$").search(sentence.text, 0, start)
-    rest = pattern("(?: [^,; ]+)*").match(sentence.text, end)
-    if not opening or not rest or pattern("<approval> ").search(f"{rest[0]} "):
-        return None
-    first = next(iter(rest[0].split()), "and")
-    is_verb = first in words("auxiliaries") or (not is_filler(first) and not sentence.is_goods(first))
-    return rest if opening["condition"] or is_verb else None
-
-
-def _objection(sentence: Sentence, start: int, end: int) -> re.Match[str] | None:
-    """The start of "I'd balk at anything over $50". Few people go out of their way to ask for a higher price."""
-    opening = pattern("(?: (?!(?:and|but) )[^,; ]+)* ?$").search(sentence.text, 0, start)
-    if not opening or pattern("<approval> ").search(f"{opening[0]} "):
-        return None
-    content = [word for word in opening[0].split() if not is_filler(word)]
-    is_sentence = not words("pronouns", "possessives").isdisjoint(opening[0].split()) or not all(
-        map(sentence.is_goods, content)
-    )
-    elsewhere = f"{sentence.text[: opening.start()]} {sentence.text[end:]}".split()
-    is_apart = sentence.narrows or any(map(sentence.is_goods, elsewhere))
-    is_denied = pattern(" <denial> ").search(f"{opening[0]} ")
-    return (
-        opening
-        if content and is_sentence and is_apart and not is_denied and not any(map(sentence.is_value, content))
-        else None
-    )
+    side = (cue and cue.lastgroup) or ("low" if quantity.attribute == RATING else "high")
+    if not cue and is_price and text.endswith(" from ", 0, quantity.start):
+        side = "more"
+    start, end = lead.start() if lead else quantity.start, after.end() if after else quantity.end
+    if lead_in := pattern(_LEAD_INS.get(quantity.attribute, "$")).search(text, 0, start):
+        start = lead_in.start()
+    return take_remark(sentence, start, end, side, is_price=is_price)
 
 
 def _bounds(figures: tuple[Decimal, ...], side: str) -> dict[str, Decimal]:
     if len(figures) > 1:
         return {"low": figures[0], "high": figures[1]}
     return {"low": figures[0] * (1 - _NEAR), "high": figures[0] * (1 + _NEAR)} if side == "near" else {side: figures[0]}
-
-
-def _denial(sentence: Sentence, cue: int, side: str) -> tuple[int, str, bool]:
-    """Where the limit's words start, which of them still describe the goods, and whether they deny the bound."""
-    text = sentence.text[:cue].rstrip() + " "
-    clause = max(0, *(text.rfind(f" {word} ") for word in (",", ";", "and", "but")))
-    denial = next(reversed(list(pattern("(?<= )<denial>(?= )").finditer(text, clause))), None)
-    if denial is None:
-        return cue, "", False
-    between = text[denial.end() :].split()
-    content = [word for word in between if not is_filler(word) and word not in ("cent", "penny", "dime", "dollar")]
-    has_object = (
-        denial[0] in ("no", "without") and between and between[-1] not in ("price", "prices", "one", "item", "items")
-    )
-    if not content and not (has_object and side == "less"):
-        return denial.start(), "", True
-    # In "a belt with no snap under $50" the denial has found its object already.
-    named = sentence.narrows or any(map(sentence.is_goods, text[: denial.start()].split()))
-    is_verb = pattern("<negated_verb>").fullmatch(denial[0])
-    spends = is_verb and (len(between) == 1 or pattern(" (?:<priced>|go|going) $").search(text))
-    if not spends and (side == "less" or (named and any(map(sentence.is_goods, content)))):
-        return cue, "", False
-    return denial.start(), "" if named else " ".join(between), True

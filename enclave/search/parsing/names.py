@@ -10,7 +10,7 @@ _QUOTATION = 4
 _DENIALS, _INSTRUCTIONS = words("denials"), words("instructions")
 _INSTRUCTS = rf" (?:<denial>|<verdict>|<complaint>|<less>|<more>|<at_most>|<at_least>|<cheapest>|out|free|\$|{MINUS}) "
 # In "sugar free" and "air max" the word belongs to what went before, where in "belt no snap" it does not.
-_CLOSING = {"free", "less", "max", "star", "stars", "plus", "ban"}
+_CLOSING = {"free", "less", "max", "star", "stars", "plus", "ban", "out", "off"}
 
 
 def hold_names(sentence: Sentence) -> None:
@@ -43,6 +43,7 @@ def _quotation(sentence: Sentence, tokens: list[str], start: int) -> int:
         end = start + [*tokens[start:end], "$"].index("$")
         while end > start and (is_filler(tokens[end - 1]) or pattern(_INSTRUCTS).match(f" {tokens[end - 1]} ")):
             end -= 1
+        end -= 2 * (end - start > 1 and tokens[end - 2] in _DENIALS)
     span = tokens[start:end]
     if not pattern(_INSTRUCTS).search(joined(span)):
         return 0
@@ -76,7 +77,7 @@ def _value(sentence: Sentence, tokens: list[str], start: int) -> int:
 def _pair(sentence: Sentence, tokens: list[str], start: int) -> int:
     """The length of a short phrase of some title, one of whose first two words could be an instruction."""
     first, second, third = [*tokens[start : start + 3], ";", ";"][:3]
-    if not _INSTRUCTIONS & {first, second} or not key(first) or not key(second):
+    if not (first in _INSTRUCTIONS or second in _CLOSING) or second in _DENIALS or not (key(first) and key(second)):
         return 0
     catalogue = sentence.catalogue
     holders = catalogue.mentioning(f"{first} {second}")
@@ -88,11 +89,18 @@ def _pair(sentence: Sentence, tokens: list[str], start: int) -> int:
         if second not in _CLOSING or is_filler(first) or (is_limit and not goes_on):
             return 0
         return 3 if goes_on and third[0].isdigit() else 2
-    if second[0].isdigit() or is_filler(second) or pattern("<merit>|<delivery>").fullmatch(second):
+    if second[0].isdigit() or second in GRAMMAR or pattern("<merit>|<delivery>").fullmatch(second):
         return 3 if goes_on and first == "no" else 0
-    # "No snap" is a refusal, unless "snap" hardly occurs but after "no", or the words go on as a title does.
     is_usual = 2 * len(holders) > len(catalogue.with_words(second))
-    return 2 if first not in _DENIALS or is_usual or (first == "no" and goes_on) else 0
+    if is_filler(second):
+        return 3 if goes_on and first == "no" else 2 * (is_usual and first == "no")
+    if first not in _DENIALS and first != "non":
+        return 2
+    # "No snap" is a refusal, unless the words go on as a title does. "Non-slip" is one unless titles mostly say so.
+    is_term = first == "non" and 4 * len(holders) > len(catalogue.with_words(second)) and not sentence.is_value(second)
+    return (
+        2 if is_term or (not sentence.is_value(second) and (goes_on or (is_usual and sentence.is_goods(third)))) else 0
+    )
 
 
 def _fits(sentence: Sentence, tokens: list[str], start: int, end: int) -> bool:

@@ -1,27 +1,32 @@
 """What the buyer will not have. In doubt a word is refused or dropped: it never turns into a requirement."""
 
-import re
-from itertools import dropwhile, takewhile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
-from enclave.search.catalogue import Catalogue, common
+from enclave.search.catalogue import Catalogue
 from enclave.search.criteria import Refusal
-from enclave.search.matching import with_most
-from enclave.search.parsing.english import GRAMMAR, POSSESSIVES, PRONOUNS, pattern, words
-from enclave.search.parsing.scope import CUE, Span, names_goods, thing_at, things_after, things_before, value_length
-from enclave.search.parsing.sentence import BREAKS, CLAUSE_ENDS, STOP, Sentence, is_filler, joined, spoken
+from enclave.search.parsing import scope
+from enclave.search.parsing.clauses import Clause, Run, clauses_of, says
+from enclave.search.parsing.english import GRAMMAR, POSSESSIVES, pattern, words
+from enclave.search.parsing.goods import find_goods, is_kind_of_goods
+from enclave.search.parsing.sentence import STOP, Sentence, is_filler, spoken
+from enclave.search.parsing.terms import Kind, Term, terms_of, text_of, tokens_in
 from enclave.search.words import key
 
-_WRAPPED = r"<leave> ((?:[^,; ]+ ){1,6}?)<out>"
-_QUALIFIES = {"with", "in", "from", "by", "that", "which", "made", "having", "containing", "featuring"}
+_WRAPPED = r"<leave> ((?:[^,; ]+ ){1,6}?)<out>(?= (?:and|but|please|of|from|if|though|too|as|for)\b| [,;]| $)"
+_QUALIFIES = words("describing") | {"that", "which"}
+_BREAK = Term((STOP,), STOP)
 
 
 def read_refusals(sentence: Sentence) -> None:
     sentence.rewrite(_WRAPPED, rf"{STOP} exclude \1{STOP}")
-    while cue := pattern(CUE).search(sentence.text):
-        _read_denial(sentence, cue)
-    place = 0
-    while complaint := pattern("(?<= )<complaint>(?= )").search(sentence.text, place):
-        place = 0 if _read_complaint(sentence, complaint) else complaint.end()
+    _read_affixes(sentence)
+    clauses = clauses_of(sentence)
+    reading = _Reading(sentence, clauses, find_goods(sentence, clauses))
+    for clause in clauses:
+        if clause.cues:
+            reading.read(clause)
+    sentence.text = text_of(_BREAK if term in reading.taken else term for clause in clauses for term in clause.terms)
 
 
 def refusal_of(catalogue: Catalogue, phrase: str) -> Refusal:
@@ -38,174 +43,180 @@ def refusal_of(catalogue: Catalogue, phrase: str) -> Refusal:
     return Refusal(value=next(spellings, phrase), attribute=name, forms=tuple(forms))
 
 
-def _read_denial(sentence: Sentence, cue: re.Match[str]) -> None:
-    before, after = sentence.text[: cue.start()].split(), sentence.text[cue.end() :].split()
-    if cue["suffix"]:
-        # "Snap-free belt" and "non-leather belt" go on after the refusal, as one phrase.
-        spans = [before[-1:]] if before and not is_filler(before[-1]) else []
-        _refuse(sentence, spans, before[: len(before) - len(spans)], after)
-    elif cue[0] == "non":
-        span = after[: value_length(sentence, after) or 1] if after and not is_filler(after[0]) else []
-        _refuse(sentence, [span] if span else [], before, after[len(span) :])
-    elif cue["verdict"] or _has_subject(sentence, before, cue[0], after):
-        _refuse_before(sentence, before, after, is_verdict=True)
-    elif not _refuse_after(sentence, before, cue[0], after):
-        if cue[0] in ("no", "not") and set(after[:1]) <= set(BREAKS):
-            _refuse_before(sentence, before, after, is_verdict=True)
-        elif cue[0] not in words("denials"):
-            _refuse_before(sentence, before, after, is_verdict=False)
+def _read_affixes(sentence: Sentence) -> None:
+    """A "snap-free belt" or "non-leather belt" goes on after the refusal, as one phrase."""
+    terms, catalogue = terms_of(sentence), sentence.catalogue
+    taken: set[Term] = set()
+    for before, term, after in zip([_BREAK, *terms], terms, [*terms[1:], _BREAK], strict=False):
+        goes_on = len(catalogue.mentioning(f"free {after.text}")) if term.text == "free" and after.kind else 0
+        is_suffix = term.text == "free" and after.text not in ("of", "from", "to", "shipping", "delivery")
+        if term.text == "non" and (after.kind or after.holders):
+            thing = after
+        elif is_suffix and before.kind and goes_on <= len(catalogue.mentioning(f"{before.text} free")):
+            thing = before
         else:
-            # Filler can be refused too, where titles have it: "no money box".
-            named = [token for token in after[:1] if token not in GRAMMAR and sentence.catalogue.with_words(token)]
-            sentence.criteria += [refusal_of(sentence.catalogue, token) for token in named]
-            sentence.text = joined([*before, STOP, *after[len(named) :]])
+            continue
+        sentence.criteria.append(refusal_of(catalogue, thing.text))
+        taken |= {term, thing}
+    sentence.text = text_of(term for term in terms if term not in taken)
 
 
-def _has_subject(sentence: Sentence, before: list[str], cue: str, after: list[str]) -> bool:
-    """What comes first is refused in "suede isn't my style", and what comes after in "the strap isn't suede"."""
-    clause = before[_clause_start(before) :]
-    is_verb = pattern("<negated_verb>|isnt|arent|aint|hasnt|havent").fullmatch(cue)
-    if not (is_verb or set(clause[-1:]) & {"is", "are"}) or set(clause) & {"that", "which", "if", *PRONOUNS}:
+@dataclass
+class _Reading:
+    sentence: Sentence
+    clauses: list[Clause]
+    goods: Run | None
+    # The terms that have been read, whether they were refused or only stood by.
+    taken: set[Term] = field(default_factory=set)
+
+    def read(self, clause: Clause) -> None:
+        place = self.clauses.index(clause)
+        terms, cues = clause.terms, [term for term in clause.cues if term.cue != "complaint"]
+        refused: list[Run] = []
+        for cue, following in zip(cues, [*cues[1:], None], strict=False):
+            start = max((at + 1 for at, term in enumerate(terms) if term in self.taken), default=0)
+            at, end = terms.index(cue), terms.index(following) if following else len(terms)
+            refused += self._read_cue(terms[start:at], cue, terms[at + 1 : end])
+        if not cues:
+            refused = self._read_complaint(clause)
+        later = [each for each in self.clauses[place + 1 :] if not self._has_goods(each.terms)]
+        later = later[: next((at for at, each in enumerate(later) if each is not self.clauses[place + 1 + at]), None)]
+        previous = self.clauses[place - 1]
+        if place and not refused and not self._has_goods(previous.terms) and scope.refers_back(previous, clause):
+            self._refuse(scope.likeliest(previous.runs), previous.terms)
+            return
+        if not refused and later and scope.refers_forward(clause) and later[0].is_bare:
+            refused = self._refuse(later[0].runs, later[0].terms)
+            clause, later = later[0], later[1:]
+        if refused and refused[-1].span[-1] is clause.terms[-1]:
+            headed = ":" in tokens_in(terms) or clause.terms is not terms
+            for each in scope.list_goes_on(self.sentence, clause.terms[-1], later, headed=headed):
+                self._refuse(each.runs, each.terms)
+
+    def _read_cue(self, before: list[Term], cue: Term, after: list[Term]) -> list[Run]:
+        self.taken.add(cue)
+        if self.goods and self._has_goods(after):
+            return self._read_before_goods(self.goods, cue, after)
+        beside_goods = self._has_goods(before)
+        if self.goods and beside_goods:
+            before = self._after_goods(self.goods, before, cue)
+        if pattern("<negated_verb>").fullmatch(cue.text) and after and Kind.GLUE < after[0].kind < Kind.VALUE:
+            # Whatever follows "don't" is its verb, even if some title has the word.
+            verb, *after = after
+            self.taken.add(verb)
+            if verb.cue and not scope.runs_in(after):
+                # "Suede never disappoints" is no refusal.
+                return self._refuse([], before)
+        objects = scope.runs_in(after)
+        subjects = scope.likeliest(scope.runs_in(before))
+        has_subject = scope.has_subject(before, cue)
+        surest = max((run.kind for run in scope.likeliest(objects) if not run.is_context), default=Kind.GLUE)
+        if subjects and has_subject and (cue.cue == "verdict" or subjects[-1].kind >= min(surest + 1, Kind.VALUE)):
+            return self._refuse(subjects, [*before, *after])
+        if not objects:
+            return self._read_without_object(before, cue, after, beside_goods=beside_goods)
+        if cue.text in ("no", "not", "without") and not has_subject and (beside_goods or objects[0].kind == Kind.VALUE):
+            listed = scope.first_list(objects)
+            return self._refuse(listed, after[: after.index(listed[-1].span[-1]) + 1] if listed else after)
+        return self._refuse(scope.likeliest(objects), [*before, *after] if has_subject else after)
+
+    def _read_without_object(
+        self, before: list[Term], cue: Term, after: list[Term], *, beside_goods: bool
+    ) -> list[Run]:
+        """ "Snaps I can't stand" is about the snaps, and "no money box" about a word that is mostly filler."""
+        named = [term for term in after[:1] if term.holders and term.text not in GRAMMAR]
+        if named and cue.text in ("no", "without"):
+            self.sentence.criteria.append(refusal_of(self.sentence.catalogue, named[0].text))
+        elif not beside_goods and not (after and cue.text in ("no", "nothing", "without")):
+            return self._refuse(scope.likeliest(scope.runs_in(before)), [*before, *after])
+        return self._refuse([], after)
+
+    def _after_goods(self, goods: Run, before: list[Term], cue: Term) -> list[Term]:
+        """All but the goods, or their last word if they are named without it: "leather belt snaps are out"."""
+        end = before.index(goods.span[-1]) + 1
+        if cue.cue != "verdict" or scope.runs_in(before[end:]):
+            return before[end:]
+        return before[end - 1 :] if any(term.kind == Kind.WORD for term in goods.terms[:-1]) else before
+
+    def _read_before_goods(self, goods: Run, cue: Term, after: list[Term]) -> list[Run]:
+        """The request names no goods but those that follow the denial, so it is about some side of them."""
+        lead = after[: after.index(goods.span[0])]
+        tail = after[len(lead) + len(goods.span) :]
+        if things := [run for run in scope.runs_in(lead) if run.kind >= Kind.WORD]:
+            # "I hate snaps on a belt".
+            return self._refuse(things, lead)
+        qualities = [run for run in scope.runs_in(tail) if POSSESSIVES.isdisjoint(run.led_by)]
+        if qualities and tail[0].text in _QUALIFIES:
+            # "I don't want a belt with a snap".
+            return self._refuse(scope.likeliest(qualities), tail)
+        if any(term.kind for term in lead) and not says(lead, "<approval>"):
+            # "I can't decide on a belt".
+            return self._refuse([], lead)
+        return self._refuse(scope.runs_in(denied := self._denied_part(goods, cue)), denied)
+
+    def _denied_part(self, goods: Run, cue: Term) -> list[Term]:
+        """The snap of "no snap leather belt", and all of "no polka dots"."""
+        span, catalogue = goods.span, self.sentence.catalogue
+        if span[0].kind != Kind.VALUE and not is_kind_of_goods(catalogue, span[-1]):
+            sizes = (size for size in range(len(span), 1, -1) if catalogue.mentioning(text_of(span[:size])))
+            return span[: next(sizes, 1)]
+        end = 1
+        while end < len(span) and not (span[end].kind and span[end - 1].kind):
+            end += 1
+        return span[:end] if any(term.kind != Kind.VALUE for term in span[end:]) else span
+
+    def _read_complaint(self, clause: Clause) -> list[Run]:
+        """A clause that speaks ill refuses whatever it speaks of, unless that is what the goods are to cure."""
+        terms, cue = clause.terms, clause.cues[0]
+        if says(terms[: terms.index(cue)], "<purpose>(?= $)"):
+            return []
+        if self.goods and self._has_goods(terms):
+            is_ahead = cue in self.goods.before
+            side = self.goods.before if is_ahead else self.goods.after
+            return self._refuse([run for run in scope.runs_in(side) if run.kind == Kind.VALUE], [])
+        return self._refuse(scope.likeliest(clause.runs), terms)
+
+    def _has_goods(self, terms: Sequence[Term]) -> bool:
+        return self.goods is not None and self.goods.span[0] in terms
+
+    def _refuse(self, runs: list[Run], read: Iterable[Term]) -> list[Run]:
+        self.taken.update(read, (term for run in runs for term in run.span))
+        goods = [term.text for term in self.goods.terms if term not in self.taken] if self.goods else []
+        wanted = {*map(key, goods), *self.sentence.earlier_words}
+        catalogue = self.sentence.catalogue
+        found = [phrase for run in runs for phrase in _phrases(catalogue, run.span, wanted)]
+        surest = min(max((kind for kind, _ in found), default=Kind.GLUE), Kind.UNKNOWN)
+        # A refusal of something that the catalogue lacks is still shown, so that the buyer sees it was heard.
+        phrases = [said for kind, said in found if kind > Kind.TALK or (kind == surest and catalogue.with_words(said))]
+        # "Not a belt with snaps" and "no faux leather" still want a leather belt.
+        phrases = [phrase for phrase in phrases if key(phrase) not in wanted] or phrases
+        self.sentence.criteria += [refusal_of(catalogue, phrase) for phrase in phrases]
+        return runs
+
+
+def _phrases(catalogue: Catalogue, span: list[Term], wanted: set[str]) -> Iterator[tuple[Kind, str]]:
+    """Cuts a run into the longest phrases that the catalogue has. "No dress belts" refuses whatever says "dress"."""
+    if len(span) > 1 and span[-1].kind == Kind.WORD and key(span[-1].text) in wanted:
+        span = span[:-1]
+    while span:
+        size = next((size for size in range(len(span), 1, -1) if _is_phrase(catalogue, span[:size])), 1)
+        is_minor = span[0].kind == Kind.UNKNOWN and size == 1 and len(span) > 1 and span[1].is_sure
+        if span[0].kind and not is_minor:
+            yield Kind.WORD if size > 1 else span[0].kind, _name(span[:size])
+        span = span[size:]
+
+
+def _name(terms: Sequence[Term]) -> str:
+    """A maker's name as it was said, and "snap closure" without its attribute."""
+    is_maker = terms[0].attribute and terms[0].attribute.name in ("brand", "supplier")
+    said = spoken(tokens_in(terms))
+    return said if is_maker and key(terms[0].text).startswith(key(said)) else " ".join(term.text for term in terms)
+
+
+def _is_phrase(catalogue: Catalogue, terms: Sequence[Term]) -> bool:
+    """Two values are two things, even if some title has them side by side."""
+    text, supplier = " ".join(term.text for term in terms), catalogue.attribute("supplier")
+    values = sum(term.kind == Kind.VALUE for term in terms)
+    if is_filler(terms[-1].text) or values > 1 or (values and is_kind_of_goods(catalogue, terms[-1])):
         return False
-    spans, start = things_before(sentence, clause)
-    if not spans or set(clause[start + len(spans[-1]) :][-1:]) & {"and", "with"}:
-        return False
-    subject, following = spoken(spans[-1]), thing_at(sentence, after, 0)[0]
-    elsewhere = [*before[: len(before) - len(clause)], STOP, *after[_clause_length(after) :]]
-    is_wanted = _is_wanted(sentence, spans[-1], elsewhere)
-    if is_wanted or sentence.catalogue.attribute(subject) or not _is_named(sentence, elsewhere):
-        return False
-    return sentence.is_value(subject) or not any(map(sentence.is_value, (spoken(following), *following)))
-
-
-def _refuse_after(sentence: Sentence, before: list[str], cue: str, after: list[str]) -> bool:
-    """Refuses the things that follow the cue, and says whether there were any."""
-    is_verb = pattern("<negated_verb>").fullmatch(cue)
-    goes_on = after and after[0] not in {*CLAUSE_ENDS, "and"} and thing_at(sentence, after, 1)[0]
-    if is_verb and goes_on and not sentence.is_value(after[0]):
-        # Whatever follows "don't" is its verb, even if some title has the word.
-        after = after[1:]
-    span, end = thing_at(sentence, after, 0)
-    if not span:
-        return False
-    elsewhere = [*before, STOP, *after[_clause_length(after) :]]
-    is_named = _is_named(sentence, elsewhere)
-    is_the_goods = _is_wanted(sentence, span, elsewhere) if is_named else names_goods(sentence, span)
-    qualities, used = things_after(sentence, after[end:], whole_clause=False)
-    if is_the_goods and qualities and after[end] in _QUALIFIES and not POSSESSIVES & set(after[end : end + used]):
-        # "I don't want a belt with a snap" still wants a belt.
-        _refuse(sentence, qualities, [*before, STOP, *span], [STOP, *after[end + used :]])
-        return True
-    stands_alone = not any(map(sentence.is_goods, before[_clause_start(before) :]))
-    spans, used = things_after(sentence, after, whole_clause=is_named and (stands_alone or bool(is_verb)))
-    rest, last = after[used:], spans[-1]
-    if not is_named and not names_goods(sentence, rest) and not sentence.is_value(spoken(last)):
-        # "No snap leather belt" has only one thing to refuse.
-        first = next((length for length in range(len(last), 1, -1) if sentence.is_value(spoken(last[:length]))), 1)
-        if names_goods(sentence, last[first:]):
-            spans[-1], rest = last[:first], [*last[first:], *rest]
-    _refuse(sentence, spans, [*before, STOP], rest)
-    return True
-
-
-def _refuse_before(sentence: Sentence, before: list[str], after: list[str], *, is_verdict: bool) -> None:
-    """Refuses the things that the cue is about, as in "snaps are out" or "snaps I can't stand"."""
-    spans, start = things_before(sentence, before)
-    gap = list(takewhile(is_filler, reversed(before)))
-    in_clause = CLAUSE_ENDS.isdisjoint(gap)
-    # It reaches into another clause only after "if it has a snap, ..." or "snaps? No."
-    is_introduced = {"if", "anything", "as"} & set(before[max(_clause_start(before[:start]) - 1, 0) : start][:2])
-    is_reply = is_verdict and set(gap) <= set(BREAKS)
-    if not (is_introduced or is_reply or (in_clause and {"and", "that", "which"}.isdisjoint(gap))):
-        spans = []
-    elif spans and names_goods(sentence, spans[0]) and not _is_named(sentence, [*before[:start], *after]):
-        # These words are all that was asked for, so at most the last is meant: "leather belt snaps are out".
-        if not (is_verdict and in_clause):
-            spans = []
-        elif names_goods(sentence, spans[0][:-1]):
-            spans, start = [spans[-1][-1:]], len(before) - len(gap) - 1
-    if not spans:
-        sentence.text = joined([*before, STOP, *after])
-        return
-    # The rest of the clause is comment, such as "my cup of tea", unless nothing else names the goods.
-    rest = list(dropwhile(lambda token: token not in {*CLAUSE_ENDS, "and", "i", "we"}, after))
-    _refuse(sentence, spans, [*before[:start], STOP], rest if _is_named(sentence, [*before[:start], *rest]) else after)
-
-
-def _read_complaint(sentence: Sentence, complaint: re.Match[str]) -> bool:
-    """A clause that speaks ill refuses whatever it speaks of."""
-    before, after = sentence.text[: complaint.start()].split(), sentence.text[complaint.end() :].split()
-    start, end = _clause_start(before), _clause_length(after)
-    elsewhere = [*before[:start], STOP, *after[end:]]
-    if not _is_named(sentence, elsewhere):
-        return False
-    clause = [*before[start:], *complaint[0].split(), *after[:end]]
-    if pattern(" <purpose> $").search(joined(before[start:])) or _describes(sentence, complaint[0], clause, elsewhere):
-        return False
-    sentence.text = joined(elsewhere)
-    for span in (before[start:], after[:end]):
-        sentence.criteria += [refusal_of(sentence.catalogue, phrase) for phrase in _phrases(sentence, span)]
-    return True
-
-
-def _describes(sentence: Sentence, ill_word: str, clause: list[str], elsewhere: list[str]) -> bool:
-    """Whether it belongs to the goods, as in "earrings, gold drop" or "I also need a bad dog card"."""
-    catalogue = sentence.catalogue
-    titled = catalogue.mentioning(ill_word)
-    others = [
-        catalogue.with_words(token) for token in clause if sentence.is_goods(token) and token not in ill_word.split()
-    ]
-    if not others or (len(others) > 1 and common([titled, *others])):
-        return bool(titled)
-    wanted = map(catalogue.with_words, (*filter(sentence.is_goods, elsewhere), *sentence.earlier_words))
-    return not any(map(is_filler, clause)) and not titled.isdisjoint(with_most([*wanted, *others]))
-
-
-def _refuse(sentence: Sentence, spans: list[Span], before: list[str], after: list[str]) -> None:
-    sentence.text = joined([*before, *after])
-    # A refusal of something that the catalogue lacks is still shown, so that the buyer sees it was heard.
-    phrases = [phrase for span in spans for phrase in _phrases(sentence, span)] or map(spoken, spans[-1:])
-    sentence.criteria += [refusal_of(sentence.catalogue, phrase) for phrase in phrases]
-
-
-def _phrases(sentence: Sentence, span: Span) -> list[str]:
-    """Cuts a span into the longest phrases that the catalogue has, without attributes' names and the goods' own."""
-    catalogue = sentence.catalogue
-    wanted = {*map(key, filter(sentence.is_goods, sentence.tokens)), *sentence.earlier_words}
-    found, place = [], 0
-    while place < len(span):
-        rest = span[place:]
-        length = value_length(sentence, rest)
-        if not (length and sentence.is_value(spoken(rest[:length]))) and not length == len(span) > 1:
-            usable = [key(token) in wanted or bool(len(span) > 1 and catalogue.attribute(token)) for token in rest] + [
-                True
-            ]
-            sizes = range(usable.index(True), 0, -1) if not is_filler(rest[0]) else ()
-            known = (size for size in sizes if size == 1 or _is_phrase(catalogue, spoken(rest[:size])))
-            length = next((size for size in known if not is_filler(rest[size - 1])), 0)
-        if length and catalogue.hinting_at(spoken(rest[:length])):
-            found.append(spoken(rest[:length]))
-        place += length or 1
-    return found
-
-
-def _is_named(sentence: Sentence, tokens: list[str]) -> bool:
-    """Whether these tokens, or an earlier request, say what is to be bought."""
-    return sentence.narrows or names_goods(sentence, tokens)
-
-
-def _is_wanted(sentence: Sentence, span: Span, elsewhere: list[str]) -> bool:
-    return key(span[-1]) in {*map(key, elsewhere), *sentence.earlier_words}
-
-
-def _is_phrase(catalogue: Catalogue, text: str) -> bool:
-    supplier = catalogue.attribute("supplier")
-    return bool(catalogue.mentioning(text) or (supplier and supplier.beginning_with(text)))
-
-
-def _clause_start(tokens: list[str]) -> int:
-    return max((place + 1 for place, token in enumerate(tokens) if token in CLAUSE_ENDS), default=0)
-
-
-def _clause_length(tokens: list[str]) -> int:
-    return next((place for place, token in enumerate(tokens) if token in CLAUSE_ENDS), len(tokens))
+    return bool(catalogue.mentioning(text) or (supplier and (supplier.beginning_with(text) or supplier.holding(text))))

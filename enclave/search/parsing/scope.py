@@ -1,148 +1,101 @@
-"""How far a denial reaches: to the things listed after it, or to those that its clause began with."""
+"""Which things a refusing clause is about, whatever its word order."""
 
 from collections.abc import Sequence
 
-from enclave.search.parsing.english import ARTICLES, POSSESSIVES, PRONOUNS, pattern, words
-from enclave.search.parsing.sentence import BREAKS, CLAUSE_ENDS, COMMA, Sentence, is_filler, joined, spoken
-from enclave.search.words import key
+from enclave.search.parsing.clauses import OR, Clause, Run, is_verb
+from enclave.search.parsing.english import ARTICLES, POSSESSIVES, PRONOUNS, words
+from enclave.search.parsing.sentence import COMMA, Sentence
+from enclave.search.parsing.terms import Kind, Term, tokens_in
 
-Span = list[str]
-
-CUE = r"(?<= )(?:(?P<verdict><verdict>)|(?P<suffix>free|less)(?! (?:of|from|than|to|<delivery>) )|<denial>)(?= )"
-
-_OR = ("or", "nor", "/")
-_GOVERNS = {"with", "by", "from", "of", "to", "on", "about", "me", "us", *ARTICLES}
-_STATES = {*words("auxiliaries"), "only", "preferred", "instead"}
-_LONGEST_VALUE = 6
+_LISTING = {*OR, *ARTICLES, "and", "with", "in", "from", "by", "anything", "one", "ones"}
+_COPULAS = {"is", "are", "was", "were", "be", "would", "will", "do", "does", ":"}
 
 
-def thing_at(sentence: Sentence, tokens: list[str], start: int) -> tuple[Span, int]:
-    """The next words that could describe goods, if the clause has any, and where they end."""
-    while start < len(tokens) and tokens[start] not in CLAUSE_ENDS and not value_length(sentence, tokens[start:]):
-        token = tokens[start]
-        if token == "and" or _is_cue(tokens[start:]):
-            return [], start
-        is_verb = _GOVERNS.intersection(tokens[start + 1 : start + 2]) and token.endswith(("ing", "ed"))
-        if not is_filler(token) and not (is_verb and thing_at(sentence, tokens, start + 1)[0]):
-            break
-        start += 1
-    end = start
-    while end < len(tokens) and tokens[end] not in CLAUSE_ENDS:
-        length = value_length(sentence, tokens[end:])
-        if not length and (_is_cue(tokens[end:]) or (is_filler(tokens[end]) and tokens[end] not in ("of", "-", ":"))):
-            break
-        end += length or 1
-    return tokens[start:end], end
+def runs_in(terms: Sequence[Term]) -> list[Run]:
+    return Clause(list(terms)).runs
 
 
-def value_length(sentence: Sentence, tokens: Sequence[str]) -> int:
-    """Of the longest attribute value that the tokens begin with. It may hold filler, as "made to order" does."""
-    for length in range(min(len(tokens), _LONGEST_VALUE), 0, -1):
-        span = tokens[:length]
-        whole = key(span[0]) and key(span[-1]) and not set(span) & {*BREAKS, "no", "not"}
-        if whole and not all(map(is_filler, span)) and sentence.catalogue.attributes_with(spoken(span)):
-            return length
-    return 0
+def likeliest(runs: Sequence[Run]) -> list[Run]:
+    """The runs that most surely name things, and those listed with them. "My cup of tea" names none."""
+    runs = [run for run in runs if POSSESSIVES.isdisjoint(run.led_by[-1:])] or runs
+    surest = max((run.kind for run in runs), default=Kind.GLUE)
+    if surest < Kind.WORD:
+        # In "I've no patience for work", any word but the last is likelier a part of the saying.
+        known = [run for run in runs if any(term.holders for term in run.terms)]
+        return known[-1:] or [run for run in runs if run.kind == Kind.UNKNOWN][-1:]
+    first = next(run for run in runs if run.kind >= Kind.WORD)
+    chosen = [run for run in runs if run.kind == surest or (run is first and run is runs[0])]
+    for place, run in enumerate(runs[1:]):
+        if _is_listed(run) and (run in chosen or runs[place] in chosen):
+            chosen += [run, runs[place]]
+    return [run for run in runs if run in chosen]
 
 
-def things_after(sentence: Sentence, tokens: list[str], *, whole_clause: bool) -> tuple[list[Span], int]:
-    """The things listed after a denial, and how many tokens that takes.
-
-    With `whole_clause` it reads on past words that it does not know, as in "we no longer deal with Acme".
-    """
-    spans: list[Span] = []
-    place = used = 0
-    while (found := thing_at(sentence, tokens, place))[0]:
-        span, used = found
-        spans.append(span)
-        rest = tokens[used:]
-        if _list_goes_on(sentence, span, rest, headed=tokens[0] == ":"):
-            place = used + (2 if rest[0] == COMMA and rest[1] in (*_OR, "and") else 1)
-        elif whole_clause and _reads_on(sentence, span, rest):
-            place = used
-        else:
-            break
-    return spans, used
+def first_list(runs: Sequence[Run]) -> list[Run]:
+    """The first things that are named, and no more: "without a snap or a hook | in black"."""
+    start = next((place for place, run in enumerate(runs) if run.kind > Kind.TALK), None)
+    if start is None:
+        return likeliest(runs)
+    end = next((place for place in range(start + 1, len(runs)) if not _is_listed(runs[place])), len(runs))
+    return list(runs[start:end])
 
 
-def things_before(sentence: Sentence, tokens: list[str]) -> tuple[list[Span], int]:
-    """The things that end the tokens, as in "snaps and hooks are ...", and where the first of them starts."""
-    end = start = len(tokens)
-    while end and is_filler(tokens[end - 1]) and not _value_ending(sentence, tokens[:end]):
-        end -= 1
-    spans: list[Span] = []
-    while end and (not is_filler(tokens[end - 1]) or _value_ending(sentence, tokens[:end])):
-        first = end
-        while length := _value_ending(sentence, tokens[:first]) or int(first > 0 and not is_filler(tokens[first - 1])):
-            first -= length
-        if spans and not names_goods(sentence, tokens[:first]) and names_goods(sentence, tokens[first:end]):
-            break
-        spans.insert(0, tokens[first:end])
-        start = first
-        end = first - 1 if first and tokens[first - 1] in (*_OR, "and") else 0
-    return spans, start
-
-
-def names_goods(sentence: Sentence, tokens: Sequence[str]) -> bool:
-    """Whether the tokens say what is to be bought, beyond what it should be like."""
-    place = 0
-    while place < len(tokens):
-        length = value_length(sentence, tokens[place:]) or 1
-        span = tokens[place : place + length]
-        if any(map(sentence.is_goods, span)) and not sentence.is_value(spoken(span)):
-            return True
-        place += length
-    return False
-
-
-def _is_cue(tokens: Sequence[str]) -> bool:
-    return pattern(CUE).match(joined(tokens[:8]), 1) is not None
-
-
-def _value_ending(sentence: Sentence, tokens: list[str]) -> int:
-    lengths = range(min(len(tokens), _LONGEST_VALUE), 0, -1)
-    return next((length for length in lengths if value_length(sentence, tokens[-length:]) == length), 0)
-
-
-def _reads_on(sentence: Sentence, span: Span, rest: list[str]) -> bool:
-    """Not into a new thought, nor from a thing to what is said of the goods: "no snap | in black"."""
-    following, end = thing_at(sentence, rest, 0)
-    gap = set(rest[: end - len(following)])
-    is_described = gap & {"in", "for", "on", *POSSESSIVES} and _kinds(sentence, span)
-    return bool(following) and not gap & PRONOUNS and not is_described
-
-
-def _list_goes_on(sentence: Sentence, last: Span, rest: list[str], *, headed: bool) -> bool:
-    if set(rest[:1]) & set(_OR) or rest[:2] in ([COMMA, "or"], [COMMA, "nor"]):
-        return True
-    items, closed = _bare_items(sentence, rest)
-    if not items:
+def has_subject(before: Sequence[Term], cue: Term) -> bool:
+    """Whether the cue says something of what precedes it: "suede isn't my style", but not "leather, not suede"."""
+    runs = runs_in(before)
+    if not runs:
         return False
-    kinds = [_kinds(sentence, item) for item in items]
-    if headed or kinds[0] & _kinds(sentence, last):
-        return True
-    if rest[0] == "and":
-        return rest[1] not in ARTICLES
-    # "No snap, red or canvas" is one list, where "no snap, black or brown" moves on to the colour.
-    return closed and not (len(kinds) > 1 and set.intersection(*kinds))
+    gap = set(tokens_in(before[before.index(runs[-1].span[-1]) + 1 :]))
+    is_described = not words("describing").isdisjoint(tokens_in(before[:2])) and "anything" not in tokens_in(before)
+    return cue.cue == "verdict" or (not is_described and (is_verb(cue) or bool(gap & _COPULAS)) and not gap & PRONOUNS)
 
 
-def _bare_items(sentence: Sentence, rest: list[str]) -> tuple[list[Span], bool]:
-    """The list that `rest` continues, for as long as its items are no clauses; and whether "or" or "and" closes it."""
-    items: list[Span] = []
-    place = 0
-    while place < len(rest) and rest[place] in (COMMA, "and", *_OR):
-        closes = rest[place] != COMMA or (bool(items) and rest[place + 1 : place + 2] in (["or"], ["and"]))
-        start = place + (2 if closes and rest[place] == COMMA else 1)
-        span, place = thing_at(sentence, rest, start)
-        if not span or not ARTICLES.issuperset(rest[start : place - len(span)]) or _STATES & set(rest[place:][:1]):
+def list_goes_on(sentence: Sentence, last: Term, clauses: Sequence[Clause], *, headed: bool) -> list[Clause]:
+    """The clauses that only add to a list of refused things which ended in `last`."""
+    bare: list[Clause] = []
+    closed = False
+    for clause in clauses:
+        is_item = clause.is_bare and clause.terms[0].text == COMMA and clause.runs[0].kind > Kind.TALK
+        if closed or not is_item or (clause.runs[0].terms[0].attribute and not last.attribute):
             break
-        items.append(span)
-        if closes:
-            return items, True
-    return items, False
+        bare.append(clause)
+        closed = not {*OR, "and"}.isdisjoint(tokens_in(term for term in clause.terms if not term.kind))
+    kinds = [_attributes(sentence, term) for clause in bare for term in clause.terms if term.kind]
+    if not bare or headed:
+        return bare
+    # "No snap, red or canvas" is one list, where "no snap, black or brown" moves on to the colour.
+    moves_on = len(kinds) > 1 and set.intersection(*kinds) - _attributes(sentence, last)
+    if closed and (not moves_on or bare[0].terms[1].text in OR):
+        return bare
+    alike = (_is_alike(_attributes(sentence, last), _attributes(sentence, clause.runs[0].terms[0])) for clause in bare)
+    return bare[: [*alike, False].index(False)]
 
 
-def _kinds(sentence: Sentence, span: Span) -> set[str]:
-    value = spoken(span[: value_length(sentence, span)])
-    return {attribute.name for attribute in sentence.catalogue.attributes_with(value) if not attribute.groups}
+def refers_back(previous: Clause, clause: Clause) -> bool:
+    """As "I hated it" does to "the last one was suede", and "no thanks" to "snaps"."""
+    if clause.runs or previous.cues or previous.says("<approval>|<praise>"):
+        return False
+    is_topic = previous.says("if|when|as for|as to|regarding|was|were|had|tried|bought")
+    is_outcry = all(term.cue or term.text in words("manners") for term in clause.terms[1:])
+    is_reply = clause.says("<verdict>|<complaint>") if is_outcry else clause.says("them|those|that|it")
+    return is_topic or (previous.is_bare and is_reply)
+
+
+def refers_forward(clause: Clause) -> bool:
+    """As in "things to avoid: ..." and "what I don't want, ..."."""
+    ending = (
+        "(?:<dislike>|exclude|excluding|except|without|<negated_verb> (?:want|like|need))(?: these| the following| is)?"
+    )
+    return not clause.runs and clause.says(f"{ending}(?= $)")
+
+
+def _is_listed(run: Run) -> bool:
+    return not OR.isdisjoint(run.led_by) and _LISTING.issuperset(run.led_by)
+
+
+def _is_alike(these: set[str], those: set[str]) -> bool:
+    return bool(these & those) or not (these or those)
+
+
+def _attributes(sentence: Sentence, term: Term) -> set[str]:
+    return {attribute.name for attribute in sentence.catalogue.attributes_with(term.text) if not attribute.groups}

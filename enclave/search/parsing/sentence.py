@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from enclave.search.catalogue import Catalogue
 from enclave.search.criteria import Criterion, Keyword, Wish
-from enclave.search.parsing.english import FILLER, pattern, words
+from enclave.search.parsing.english import FILLER, is_talk, pattern, words
 from enclave.search.words import WORD, fold, key
 
 # A comma may continue a list. A stop ends the thought, and stands wherever a pass has taken words away.
@@ -22,6 +22,9 @@ _SHORTHAND = [
     (r"\b(max|min|approx|excl|incl|vs)\.", r"\1 "),
     (r"(?:^|(?<=[\s,;(]))[-!](?=[^\W\d_])", f" {MINUS} "),
     (r"!=|≠", " not "),
+    (r"(?<=\w)-(?=less\b)", ""),
+    # "Snaps? Over my dead body" is one remark.
+    (r"((?:^|[,;.!])\s*(?:[\w-]+ ){0,2}[\w-]+)\?+(?= \w)", r"\1 : "),
     (rf"(?:<=?|≤)(?=\s*(?:{_SIGN}|\d))", " under "),
     (rf"(?:>=?|≥)(?=\s*(?:{_SIGN}|\d))", " over "),
     (rf"~(?=\s*(?:{_SIGN}|\d))", " about "),
@@ -39,6 +42,13 @@ def tokens_of(text: str) -> list[str]:
     for shorthand, replacement in _SHORTHAND:
         text = re.sub(shorthand, replacement, text)
     return ["-" if token == "‥" else token.strip() for token in _TOKENS.findall(text)]
+
+
+def proper_names(text: str) -> frozenset[str]:
+    """The words that are quoted, or have a capital in mid-sentence: in "not Guess" it is no verb."""
+    marked = re.findall(r"(?<=[\w,:] |\w-)[A-Z]\w+|(?<=[\"“])[\w ]+(?=[\"”])", text)
+    has_plain_words = re.search(r"\b[a-z]{2}", text)
+    return frozenset(tokens_of(" ".join(marked)) if has_plain_words else ()) - words("calendar")
 
 
 def joined(tokens: Iterable[str]) -> str:
@@ -65,6 +75,7 @@ class Sentence:
     question: str | None = None
     # Whether it only narrows goods that were named elsewhere.
     narrows: bool = False
+    proper_names: frozenset[str] = frozenset()
     criteria: list[Criterion] = field(default_factory=list)
     corrections: dict[str, str] = field(default_factory=dict)
     unread: list[str] = field(default_factory=list)
@@ -86,8 +97,8 @@ class Sentence:
         self.text = joined(f"{self.text[:start]} {keep} {STOP} {self.text[end:]}".split())
 
     def is_goods(self, token: str) -> bool:
-        """Whether some title or attribute has this word, and it is not just part of asking."""
-        return not is_filler(token) and bool(self.catalogue.with_words(token))
+        """Whether some title or attribute has this word, and it is not ordinary talk."""
+        return not is_talk(token) and not is_filler(token) and bool(self.catalogue.with_words(token))
 
     def is_value(self, phrase: str) -> bool:
         """Whether it says what goods are like, rather than what they are."""

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from enclave.search.catalogue import Catalogue, Pool
-from enclave.search.parsing.english import FILLER, GRAMMAR, known_words, words
+from enclave.search.parsing.english import FILLER, GRAMMAR, is_english, words
 from enclave.search.parsing.sentence import Sentence, is_filler, joined
-from enclave.search.words import key
 
 _SLIPS = {"nto": "not", "nt": "not", "wo": "without", "dnt": "dont", "teh": "the", "adn": "and", "wiht": "with"}
 _CUES = sorted(words("cues"))
@@ -17,9 +16,7 @@ def mend_spelling(sentence: Sentence) -> None:
     said = (word for word in (*tokens, *sentence.earlier_words) if word not in GRAMMAR and not word[0].isdigit())
     company = list(filter(None, map(catalogue.with_words, said)))
     for place, token in enumerate(tokens):
-        known = (
-            not token.isalpha() or catalogue.knows(token) or key(token) in known_words() or catalogue.hinting_at(token)
-        )
+        known = not token.isalpha() or catalogue.knows(token) or is_english(token) or catalogue.hinting_at(token)
         if not known and (mended := _mended(catalogue, token, company)):
             sentence.corrections[token] = tokens[place] = mended
     sentence.text = joined(tokens)

@@ -1,126 +1,106 @@
 """What is wanted: the words that are left, as stated attributes and keywords."""
 
-from collections.abc import Sequence
-from itertools import takewhile
+from collections.abc import Iterator
 
 from enclave.search.catalogue import Catalogue, Pool, common
-from enclave.search.criteria import Keyword, Role, Wish, has_role
+from enclave.search.criteria import Keyword, Refusal, Role, Wish, has_role, of_kind
 from enclave.search.matching import having, with_most
-from enclave.search.parsing.english import ARTICLES, pattern
+from enclave.search.parsing.clauses import OR, Clause, Run, clauses_of
+from enclave.search.parsing.english import NUMBERS, words
+from enclave.search.parsing.goods import RECORDED_SHARE, find_goods, items_of
+from enclave.search.parsing.remarks import is_asked_for
 from enclave.search.parsing.sentence import BREAKS, Sentence, is_filler, joined, spoken
-from enclave.search.parsing.terms import ASKING, Run, Term, runs_of
+from enclave.search.parsing.terms import Kind, Term, tokens_in
 from enclave.search.words import key
 
-# A word states an attribute if this share of the matching items that have the word record it as that.
-_RECORDED_SHARE = 0.3
-_DESCRIBING = {"in", "with", "from", "by"}
+_FILLER_BUT_GOODS = words("sometimes_goods")
 
 
 def read_wishes(sentence: Sentence) -> None:
-    runs = runs_of(sentence)
-    subject = None if sentence.narrows else max(runs, key=lambda run: _weight(sentence, run, runs), default=None)
-    earlier = [sentence.catalogue.with_words(word) for word in sentence.earlier_words]
-    goods = with_most([*earlier, *_holders(subject)] if subject else earlier) or sentence.catalogue.everything
-    # The goods may be named in any words, so the first clause to name some is read unless another clearly asks.
-    named = [subject.clause] if subject else []
-    if subject and not ASKING & set(subject.lead):
-        named += [run.clause for run in runs if _names_goods(sentence, run)][:1]
-    unclear = [run.clause for run in runs if run.clause not in named and _is_unclear(sentence, run, goods)]
-    sentence.unread += dict.fromkeys(spoken(token for token in clause if token not in BREAKS) for clause in unclear)
-    runs = [run for run in runs if run.clause not in unclear]
-    roles = {run: _role(sentence, run, subject, runs, goods) for run in runs}
-    pool = with_most([*earlier, *(holders for run in runs if roles[run] != "aside" for holders in _holders(run))])
+    catalogue, clauses = sentence.catalogue, clauses_of(sentence)
+    goods = find_goods(sentence, clauses)
+    earlier = [catalogue.with_words(word) for word in sentence.earlier_words]
+    items = with_most([*earlier, items_of(goods)] if goods else earlier) or catalogue.everything
+    refused = {key(refusal.value) for refusal in of_kind(Refusal, sentence.criteria)}
+    roles = {
+        term: role
+        for clause in clauses
+        for run, role_of_run in _roles_of_runs(sentence, clause, goods, items)
+        for term in run.terms
+        if key(term.text) not in refused and (role := _role(catalogue, term, run, role_of_run, items))
+    }
+    pool = with_most([*earlier, *(term.holders for term, role in roles.items() if role != "aside")])
     wanted: list[Keyword | Wish] = []
-    for run, role in roles.items():
-        for term in run.terms:
-            is_stray = term.is_mended and role != "subject" and goods.isdisjoint(term.holders)
-            for each in _read(sentence, term, "aside" if term.in_passing or is_stray else role, run, pool):
-                _add(sentence.catalogue, wanted, each, term.follows_or)
+    terms = [term for clause in clauses for term in clause.terms]
+    for term, role in roles.items():
+        for each in _read(catalogue, term, role, pool):
+            _add(catalogue, wanted, each, _follows_or(terms[: terms.index(term)], term))
     sentence.criteria[:0] = wanted
     sentence.text = joined(token for clause in sentence.unread for token in (*clause.split(), ","))
     # A word that was mended to no purpose was most likely spelt right.
-    idle = {*sentence.tokens, *(value for each in wanted if has_role(each, "aside") for value in each.values)}
+    idle = {term.text for term in terms if term.kind and roles.get(term, "aside") == "aside"}
     sentence.corrections = {typo: word for typo, word in sentence.corrections.items() if word not in idle}
 
 
-def _holders(run: Run) -> list[Pool]:
-    return [term.holders for term in run.terms if not term.in_passing]
-
-
-def _is_stated(sentence: Sentence, run: Run) -> bool:
-    return all(term.attribute or term.in_passing or sentence.is_value(term.text) for term in run.terms)
-
-
-def _is_sure(sentence: Sentence, term: Term) -> bool:
-    """A word that was mended, or that only a description has, may be any word of English."""
-    return not term.in_passing and not term.is_mended and sentence.is_goods(term.text)
-
-
-def _names_goods(sentence: Sentence, run: Run) -> bool:
-    return not _is_stated(sentence, run) and any(_is_sure(sentence, term) for term in run.terms)
-
-
-def _weight(sentence: Sentence, run: Run, runs: Sequence[Run]) -> float:
-    """How likely the run is to name the goods: chiefly, how much of the whole request its items bear out."""
-    pool = with_most(_holders(run))
-    borne_out = [term for term in run.terms if not term.in_passing and not term.holders.isdisjoint(pool)]
-    own = sum(len(term.text.split()) if _is_sure(sentence, term) else 0.5 for term in borne_out)
-    others = [other for other in runs if other is not run for each in _holders(other) if not each.isdisjoint(pool)]
-    near = sum(other.clause is run.clause for other in others)
-    support = own + 0.5 * min(near, 3) + 0.2 * (len(others) > near)
-    is_detail = bool(_DESCRIBING & set(run.lead[-2:]))
-    if _is_stated(sentence, run):
-        return support * (0.01 if is_detail else 0.4)
-    known = [other for other in runs if _names_goods(sentence, other)]
-    before = takewhile(lambda other: other is not run, runs)
-    comes_after = any(other.clause is run.clause and other in known and not other.is_context for other in before)
-    is_kind = any(each.groups for term in borne_out for each in sentence.catalogue.attributes_with(term.text))
-    signs = (
-        (0.9, ASKING & set(run.lead)),
-        (0.45, known and run.clause is known[0].clause),
-        (0.4, is_kind),
-        (0.2, ARTICLES & set(run.lead[-1:])),
-        (-0.7, comes_after and (is_detail or run.is_context)),
-        (-0.3, run.is_context),
-    )
-    # "A belt for my big wedding party" is about the belt, unless the party has far more words on its side.
-    return support * (0.6 if run.is_context and comes_after else 1) + sum(weight for weight, holds in signs if holds)
-
-
-def _role(sentence: Sentence, run: Run, subject: Run | None, runs: list[Run], goods: Pool) -> Role:
-    if run is subject:
-        return "subject"
-    # Words that lead up to the goods are only talk, unless they fit them.
-    leads_up = subject is not None and runs.index(run) < runs.index(subject)
-    is_foreign = not _is_stated(sentence, run) and any(map(goods.isdisjoint, _holders(run)))
-    is_talk = leads_up and (
-        is_foreign or (all(term.is_mended for term in run.terms) and len(run.clause) > len(run.terms) + 2)
-    )
-    return "aside" if run.is_context or is_talk else "detail"
-
-
-def _is_unclear(sentence: Sentence, run: Run, goods: Pool) -> bool:
+def _roles_of_runs(sentence: Sentence, clause: Clause, goods: Run | None, items: Pool) -> Iterator[tuple[Run, Role]]:
     """A remark in words that mean nothing here may praise a value or damn it, so it is left unread, not guessed."""
-    if run.is_context and run.lead[:1] in (["for"], ["as"]):
-        return False
-    is_remark = any(is_filler(token) and token not in BREAKS for token in run.clause)
-    is_foreign = any(goods.isdisjoint(term.holders) and not sentence.is_value(term.text) for term in run.terms)
-    return is_remark and is_foreign and not pattern("<approval> ").search(joined(run.clause))
+    asked = [run for run in clause.runs if run is goods or is_asked_for(run, goods, items)]
+    doubtful = [term for run in clause.runs if run not in asked for term in run.terms if term.is_sure]
+    if any(term.kind == Kind.VALUE or _fits(term, items) for term in doubtful):
+        asked = asked if goods in asked else []
+        said = [*goods.before, *goods.after] if goods and asked else clause.terms
+        sentence.unread.append(spoken(token for token in tokens_in(said) if token not in BREAKS))
+    is_context = False
+    for run in clause.runs:
+        goes_on = is_context and words("describing").isdisjoint(run.led_by)
+        is_context = run is not goods and (run.is_context or goes_on)
+        if run in asked:
+            yield run, "subject" if run is goods else "aside" if is_context else "detail"
 
 
-def _read(sentence: Sentence, term: Term, role: Role, run: Run, pool: Pool) -> list[Keyword | Wish]:
-    catalogue = sentence.catalogue
+def _role(catalogue: Catalogue, term: Term, run: Run, role: Role, items: Pool) -> Role | None:
+    """Whatever may be mere talk only ranks, so that it can hide nothing."""
+    is_count = term is run.terms[0] and len(run.terms) > 1 and (term.text.isdigit() or term.text in NUMBERS)
+    if (is_count and not term.attribute) or (term.is_mended and role != "subject" and not _fits(term, items)):
+        return "aside"
+    if term.kind != Kind.TALK:
+        return role
+    if role == "subject" and all(other.kind in (Kind.TALK, Kind.VALUE) for other in run.terms):
+        is_head = term is run.terms[-1]
+        if is_head and not is_filler(term.text) and (run.kind == Kind.TALK or _fits(term, items)):
+            return role
+    if not _fits(term, items):
+        return None
+    place = run.terms.index(term)
+    pairs = (run.terms[max(place - 1, 0) : place + 1], run.terms[place : place + 2])
+    phrases = (f"{pair[0].text} {pair[1].text}" for pair in pairs if len(pair) == 2)
+    is_titled = any(not items.isdisjoint(catalogue.mentioning(phrase)) for phrase in phrases)
+    is_value = any(not items.isdisjoint(each.holding(term.text)) for each in catalogue.attributes_with(term.text))
+    is_meant = is_titled or (is_value and len(run.terms) == 1) or run.led_by[:1] == ["with"]
+    return role if is_meant and (not is_filler(term.text) or term.text in _FILLER_BUT_GOODS) else "aside"
+
+
+def _fits(term: Term, items: Pool) -> bool:
+    return not term.holders.isdisjoint(items)
+
+
+def _follows_or(before: list[Term], term: Term) -> bool:
+    start = max((place + 1 for place, other in enumerate(before) if other.kind), default=0)
+    lead = tokens_in(before[start:])
+    return not (OR - {"/"}).isdisjoint(lead) or (lead == ["/"] and not term.text[0].isdigit())
+
+
+def _read(catalogue: Catalogue, term: Term, role: Role, pool: Pool) -> list[Keyword | Wish]:
     if named := term.attribute:
         # A bare "10" or "M" could stand in a title for any reason, and "yes" stands in none.
         exact = len(term.text) < 3 or term.text in ("yes", "true") or term.text.replace(".", "").isdigit()
         return [Wish(attribute=named.name, values=(named.spellings[key(term.text)],), exact=exact)]
     holders = catalogue.with_words(term.text) or term.holders
-    fitting = holders & pool
     attributes = [attribute for attribute in catalogue.attributes_with(term.text) if not attribute.groups]
-    if attributes and role != "aside" and (fitting or role == "subject" or _is_stated(sentence, run)):
-        among = fitting or holders
+    if attributes and role != "aside":
+        among = holders & pool or holders
         usual = max(attributes, key=lambda attribute: len(attribute.holding(term.text) & among))
-        if usual.name == "supplier" or len(usual.holding(term.text) & among) >= _RECORDED_SHARE * len(among):
+        if usual.name == "supplier" or len(usual.holding(term.text) & among) >= RECORDED_SHARE * len(among):
             return [Wish(attribute=usual.name, values=(usual.spellings[key(term.text)],))]
     if attributes and pool.isdisjoint(term.holders) and term.text.replace(" ", "").isalpha():
         return [Keyword(values=(word,), role=role) for word in term.text.split() if not is_filler(word)]
