@@ -28,6 +28,8 @@ def take_remark(sentence: Sentence, start: int, end: int, side: str, *, is_price
         tail = [*tail, *(term for each in following if _is_objection(each) for term in each.terms)]
         is_denied = any(term.cue for term in (*lead, *tail))
         side = "high" if is_denied or (is_price and not _is_plain_floor(lead, tail)) else "low"
+    elif side == "low" and is_price and _is_judged(tail):
+        side = "high"
     elif side == "less":
         side = "low" if _is_denied_ceiling(lead, tail, is_price=is_price) else "high"
     elif side == "near" and says(lead, "have|got|ive|weve|only|<at_most>|spare|left"):
@@ -42,11 +44,12 @@ def _lead(terms: Sequence[Term], goods: Run | None) -> list[Term]:
     is_sentence = not (PRONOUNS | POSSESSIVES | {"the"}).isdisjoint(tokens_in(terms)) or any(
         term.kind in (Kind.TALK, Kind.UNKNOWN) for term in terms
     )
-    has_goods = goods is not None and goods.span[0] in terms
-    start = 0
+    start, is_described = 0, False
     for place, term in enumerate(terms):
+        # What follows the goods describes them, until a new sentence starts.
+        is_described = (is_described and term.text not in PRONOUNS) or (goods is not None and term in goods.span)
         is_refused = term.kind and place and terms[place - 1].text in ("no", "without", "not", "non")
-        is_named = term.kind == Kind.VALUE or (term.kind and (has_goods or not is_sentence)) or is_refused
+        is_named = term.kind == Kind.VALUE or (term.kind and (is_described or not is_sentence)) or is_refused
         is_verb = place and terms[place - 1].cue and not is_refused and term.kind != Kind.VALUE
         if (goods and term in goods.span) or (is_named and not is_verb and term.text not in _SMALL_CHANGE):
             start = place + 1
@@ -85,12 +88,16 @@ def _is_plain_floor(lead: Sequence[Term], tail: Sequence[Term]) -> bool:
     """Few people go out of their way to ask for a higher price, so every word must be understood."""
     is_approved = says(tail, "<praise>|<approval>")
     is_plain = not any(term.kind for term in lead) and not says(lead, "if|when|once|too|rather|going|keep|stay")
-    return is_plain and (is_approved or not (any(term.kind for term in tail) or _AUXILIARIES & set(tokens_in(tail))))
+    return is_plain and (is_approved or not (any(term.kind for term in tail) or (_AUXILIARIES | PRONOUNS) & set(tokens_in(tail))))
+
+
+def _is_judged(tail: Sequence[Term]) -> bool:
+    """As in "$50 and up is too much"."""
+    return any(term.cue for term in tail) and (tail[0].text in _AUXILIARIES or tail[0].cue is not None)
 
 
 def _is_denied_ceiling(lead: Sequence[Term], tail: Sequence[Term], *, is_price: bool) -> bool:
     """As "nothing under $20" is, and "nothing fancy under $20" is not."""
-    is_judged = any(term.cue for term in tail) and (tail[0].text in _AUXILIARIES or tail[0].cue == "verdict")
-    if is_judged or not is_price:
-        return is_judged or any(term.cue for term in lead)
+    if _is_judged(tail) or not is_price:
+        return _is_judged(tail) or any(term.cue for term in lead)
     return says(lead, "(?!unless)<denial>(?: <denied_bound>)*(?= $)")

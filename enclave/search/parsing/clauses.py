@@ -53,7 +53,7 @@ class Run:
     def is_context(self) -> bool:
         """As in "for my dad", "as a gift" or "to match"."""
         lead = self.led_by
-        is_purpose = lead[:1] in (["for"], ["as"]) and not ARTICLES.isdisjoint(lead[1:2])
+        is_purpose = lead[:1] in (["for"], ["as"], ["at"]) and not ARTICLES.isdisjoint(lead[1:2])
         return is_purpose or not POSSESSIVES.isdisjoint(lead[-2:]) or lead[-1:] == ["to"]
 
 
@@ -113,6 +113,8 @@ def clauses_of(sentence: Sentence) -> list[Clause]:
 
 def _starts_clause(before: list[Term], term: Term, after: list[Term]) -> bool:
     if term.kind or term.cue or not before:
+        return False
+    if term.text == "so" and before[-1].text in words("auxiliaries"):
         return False
     if term.text in CLAUSE_ENDS or not after:
         return term.text in CLAUSE_ENDS

@@ -53,6 +53,7 @@ def _weight(catalogue: Catalogue, run: Run, runs: Sequence[Run]) -> float:
         (0.4, not _INDEFINITE.isdisjoint(run.led_by[-2:]) and not follows),
         (-0.7, run.is_verb),
         (-0.3, run.is_context and _INDEFINITE.isdisjoint(run.led_by)),
+        (-0.5, "the" in run.led_by[-2:] and _ASKING.isdisjoint(run.led_by)),
     )
     weight = support + sum(weight for weight, holds in signs if holds)
     # "A belt for my big wedding party" is about the belt, unless the party has far more words on its side.
@@ -67,9 +68,12 @@ def _weight(catalogue: Catalogue, run: Run, runs: Sequence[Run]) -> float:
 
 
 def _trust(catalogue: Catalogue, term: Term) -> float:
-    if term.kind == Kind.TALK or term.text.isdigit():
+    if term.kind == Kind.TALK or (term.text.isdigit() and len(term.text) < 4):
         return 0.25 if term.holders else 0.0
-    return 0.6 if term.is_mended or term.kind == Kind.UNKNOWN or _is_stated(catalogue, term) else 1.0
+    is_id = term.holders and not term.text.isalpha()
+    if term.is_mended or (term.kind == Kind.UNKNOWN and not is_id) or _is_stated(catalogue, term):
+        return 0.6
+    return len(term.text.split())
 
 
 def _can_name(catalogue: Catalogue, run: Run) -> bool:

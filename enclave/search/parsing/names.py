@@ -65,7 +65,7 @@ def _value(sentence: Sentence, tokens: list[str], start: int) -> int:
                 is_meant = tokens[start - 1 : start] in (["from"], ["by"], ["brand"]) or (
                     len(span) > 1 and not GRAMMAR.issuperset(span)
                 )
-                if is_meant and (misleads or all(map(is_filler, span))):
+                if is_meant and _DENIALS.isdisjoint(span[-1:]) and (misleads or all(map(is_filler, span))):
                     return len(span)
             # A tag such as "Under $25" or "No snap" is better read for what it says.
             instructs = span[0] in _DENIALS or (attribute.groups and any(token[0].isdigit() for token in span))
@@ -96,11 +96,11 @@ def _pair(sentence: Sentence, tokens: list[str], start: int) -> int:
         return 3 if goes_on and first == "no" else 2 * (is_usual and first == "no")
     if first not in _DENIALS and first != "non":
         return 2
-    # "No snap" is a refusal, unless the words go on as a title does. "Non-slip" is one unless titles mostly say so.
-    is_term = first == "non" and 4 * len(holders) > len(catalogue.with_words(second)) and not sentence.is_value(second)
-    return (
-        2 if is_term or (not sentence.is_value(second) and (goes_on or (is_usual and sentence.is_goods(third)))) else 0
-    )
+    # "No snap" is a refusal, unless the words go on as a title does. "Non-slip" is one unless titles often say so.
+    is_value = sentence.is_value(second)
+    is_term = first == "non" and 4 * len(holders) > len(catalogue.with_words(second)) and not is_value
+    leads_on = not is_filler(third) and not holders.isdisjoint(catalogue.with_words(third))
+    return 2 if is_term or (is_usual and leads_on) or (goes_on and not is_value) else 0
 
 
 def _fits(sentence: Sentence, tokens: list[str], start: int, end: int) -> bool:

@@ -100,7 +100,8 @@ class _Reading:
         beside_goods = self._has_goods(before)
         if self.goods and beside_goods:
             before = self._after_goods(self.goods, before, cue)
-        if pattern("<negated_verb>").fullmatch(cue.text) and after and Kind.GLUE < after[0].kind < Kind.VALUE:
+        could_be_verb = after and Kind.GLUE < after[0].kind < Kind.VALUE and after[0].text not in self.sentence.proper_names
+        if could_be_verb and pattern("<negated_verb>").fullmatch(cue.text):
             # Whatever follows "don't" is its verb, even if some title has the word.
             verb, *after = after
             self.taken.add(verb)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from enclave.search.catalogue import Pool, common
 from enclave.search.parsing.clauses import Run, says
-from enclave.search.parsing.english import words
+from enclave.search.parsing.english import PRONOUNS, words
 from enclave.search.parsing.terms import Kind, Term, tokens_in
 
 _LINKS = words("describing") | {"for", "to", "as", "at", "on", "of"}
@@ -19,12 +19,18 @@ def is_asked_for(run: Run, goods: Run | None, items: Pool) -> bool:
     if goods and goods.span[0] in after:
         after = after[: after.index(goods.span[0])]
         # "Gloves for winter cycling" may have its weight at the end, where "quotes on a belt" only leads up to it.
+        if run.is_verb:
+            return False
         if _LINKS.issuperset(tokens_in(term for term in after if not term.kind)):
             return any(term.is_sure and not items.isdisjoint(term.holders) for term in run.terms)
         return run.kind == Kind.VALUE and not any(term.kind for term in (*before, *after)) and not _has_doubt(before)
     if run.kind == Kind.TALK:
         return _is_plain(before, items) and not after and not says(before, "a|an|any|the|my|our|your|you|me")
     if _has_doubt([*before, *after]) and not run.clause.says("in mind"):
+        return False
+    # Who knows what "I rue suede" means, or "I doubt suede would be good"?
+    has_verb_ahead = not run.terms[0].is_sure and not PRONOUNS.isdisjoint(run.led_by[-2:])
+    if has_verb_ahead and not says(run.terms[:1], "<approval>|<praise>"):
         return False
     if run.kind == Kind.VALUE and run.clause.says("<praise>"):
         return True
@@ -47,7 +53,7 @@ def is_asked_for(run: Run, goods: Run | None, items: Pool) -> bool:
 
 def _has_doubt(terms: Sequence[Term]) -> bool:
     doubtful = words("doubts").intersection(tokens_in(term for term in terms if not term.is_sure))
-    return bool(doubtful) or any(term.cue for term in terms) or says(terms, _OWNING)
+    return bool(doubtful) or any(term.cue for term in terms) or (says(terms, _OWNING) and not says(terms, "<approval>"))
 
 
 def _is_plain(terms: Sequence[Term], items: Pool) -> bool:

@@ -17,7 +17,9 @@ def runs_in(terms: Sequence[Term]) -> list[Run]:
 
 def likeliest(runs: Sequence[Run]) -> list[Run]:
     """The runs that most surely name things, and those listed with them. "My cup of tea" names none."""
-    runs = [run for run in runs if POSSESSIVES.isdisjoint(run.led_by[-1:])] or runs
+    runs = [run for run in runs if POSSESSIVES.isdisjoint(run.led_by[-1:])] or [
+        run for run in runs if run.kind == Kind.VALUE
+    ]
     surest = max((run.kind for run in runs), default=Kind.GLUE)
     if surest < Kind.WORD:
         # In "I've no patience for work", any word but the last is likelier a part of the saying.
@@ -65,7 +67,8 @@ def list_goes_on(sentence: Sentence, last: Term, clauses: Sequence[Clause], *, h
         return bare
     # "No snap, red or canvas" is one list, where "no snap, black or brown" moves on to the colour.
     moves_on = len(kinds) > 1 and set.intersection(*kinds) - _attributes(sentence, last)
-    if closed and (not moves_on or bare[0].terms[1].text in OR):
+    adds_one = len(kinds) == 1 and bare[0].terms[1].text == "and"
+    if closed and not adds_one and (not moves_on or bare[0].terms[1].text in OR):
         return bare
     alike = (_is_alike(_attributes(sentence, last), _attributes(sentence, clause.runs[0].terms[0])) for clause in bare)
     return bare[: [*alike, False].index(False)]

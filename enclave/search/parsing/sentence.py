@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from enclave.search.catalogue import Catalogue
 from enclave.search.criteria import Criterion, Keyword, Wish
-from enclave.search.parsing.english import FILLER, is_talk, pattern, words
+from enclave.search.parsing.english import FILLER, GRAMMAR, is_talk, pattern, words
 from enclave.search.words import WORD, fold, key
 
 # A comma may continue a list. A stop ends the thought, and stands wherever a pass has taken words away.
@@ -48,7 +48,7 @@ def proper_names(text: str) -> frozenset[str]:
     """The words that are quoted, or have a capital in mid-sentence: in "not Guess" it is no verb."""
     marked = re.findall(r"(?<=[\w,:] |\w-)[A-Z]\w+|(?<=[\"“])[\w ]+(?=[\"”])", text)
     has_plain_words = re.search(r"\b[a-z]{2}", text)
-    return frozenset(tokens_of(" ".join(marked)) if has_plain_words else ()) - words("calendar")
+    return frozenset(tokens_of(" ".join(marked)) if has_plain_words else ()) - GRAMMAR - words("calendar")
 
 
 def joined(tokens: Iterable[str]) -> str:

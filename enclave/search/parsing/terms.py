@@ -84,7 +84,7 @@ def _word_at(sentence: Sentence, tokens: list[str], place: int, *, complaint: bo
         all(map(key, pair)) and len(pair) == 2 and not all(map(is_filler, pair)) and catalogue.mentioning(spoken(pair))
         for pair in pairs
     )
-    is_name = holders and token in sentence.proper_names and token not in GRAMMAR
+    is_name = holders and token in sentence.proper_names
     names_attribute = catalogue.attribute(text) is not None
     if (is_filler(token) or names_attribute) and not in_title and not is_name:
         return Term((token,), text, holders=holders)
@@ -112,7 +112,7 @@ def _value_at(sentence: Sentence, tokens: list[str], place: int) -> Term | None:
         if all(map(is_filler, span)) and not sentence.proper_names.intersection(span):
             continue
         is_measure = len(span) == 2 and span[0][0].isdigit() and key(span[1]) in UNITS and catalogue.mentioning(text)
-        if is_measure or sentence.is_value(text):
+        if is_measure or (sentence.is_value(text) and not catalogue.attribute(text)):
             is_plain = all(map(is_talk, span)) and not follows_maker and sentence.proper_names.isdisjoint(span)
             kind = Kind.TALK if is_plain and len(span) == 1 else Kind.VALUE
             return Term(span, text, kind, catalogue.mentioning(text) or catalogue.hinting_at(text))
