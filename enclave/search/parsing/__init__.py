@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enclave.search.catalogue import Catalogue
 from enclave.search.criteria import Criterion, Wish, has_role
 from enclave.search.parsing import idioms, indifference, limits, names, orderings, refusals, spelling, wishes
-from enclave.search.parsing.refusals import refusal_of
+from enclave.search.parsing.refused import refusal_of
 from enclave.search.parsing.sentence import Sentence, joined, proper_names, spoken, tokens_of
 
 __all__ = ["Parse", "Pass", "parse", "parse_rules", "refusal_of"]

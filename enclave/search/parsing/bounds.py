@@ -12,6 +12,7 @@ from enclave.search.parsing.terms import Kind, Term, tokens_in
 # It stands where the limit's own words did.
 _LIMIT = "$"
 _SMALL_CHANGE = {"cent", "penny", "dime", "dollar", "way"}
+_SUBJECTS = PRONOUNS | POSSESSIVES | {"the"}
 _AUXILIARIES = words("auxiliaries")
 
 
@@ -21,27 +22,34 @@ def take_remark(sentence: Sentence, start: int, end: int, side: str, *, is_price
     clauses = clauses_of(marked)
     goods = find_goods(marked, clauses)
     clause, limit = next((each, term) for each in clauses for term in each.terms if term.text == _LIMIT)
-    at, following = clause.terms.index(limit), clauses[clauses.index(clause) + 1 :][:1]
+    at = clause.terms.index(limit)
     lead, tail = _lead(clause.terms[:at], goods), _tail(clause.terms[at + 1 :], goods)
+    earlier = clause.terms[: at - len(lead)]
+    # One denial may serve a limit and a thing: "nothing in suede or over $50", "nothing over $50 or in suede".
+    shared = [term for term in earlier if term.cue] if says(lead, "or|nor") else []
     if side == "more":
-        lead = [*_earlier_denial(clause.terms[: at - len(lead)], goods, narrows=sentence.narrows), *lead]
-        tail = [*tail, *(term for each in following if _is_objection(each) for term in each.terms)]
-        is_denied = any(term.cue for term in (*lead, *tail))
-        side = "high" if is_denied or (is_price and not _is_plain_floor(lead, tail)) else "low"
-    elif side == "low" and is_price and _is_judged(tail):
-        side = "high"
-    elif side == "less":
-        side = "low" if _is_denied_ceiling(lead, tail, is_price=is_price) else "high"
-    elif side == "near" and says(lead, "have|got|ive|weve|only|<at_most>|spare|left"):
-        side = "high"
+        lead += [] if shared else _earlier_denial(earlier, goods, narrows=sentence.narrows)
+        following = clauses[clauses.index(clause) + 1 :][:1]
+        tail += [term for each in following if _is_objection(each) for term in each.terms]
+    stop = [STOP, "not"] if any(term.cue for term in (*shared, *lead)) and sentence.goes_on_with_or(end) else [STOP]
     kept = (term for each in clauses for term in each.terms if term not in (*lead, *tail) or term is each.terms[0])
-    sentence.text = joined(token for term in kept for token in ((STOP,) if term is limit else term.tokens))
-    return side
+    sentence.text = joined(token for term in kept for token in (stop if term is limit else term.tokens))
+    return _settled(side, [*shared, *lead], tail, is_price=is_price)
+
+
+def _settled(side: str, lead: Sequence[Term], tail: Sequence[Term], *, is_price: bool) -> str:
+    if side == "more":
+        is_denied = any(term.cue for term in (*lead, *tail))
+        return "high" if is_denied or (is_price and not _is_plain_floor(lead, tail)) else "low"
+    if side == "less":
+        return "low" if _is_denied_ceiling(lead, tail, is_price=is_price) else "high"
+    is_all_there_is = side == "near" and says(lead, "have|got|ive|weve|only|<at_most>|spare|left")
+    return "high" if is_price and (is_all_there_is or _is_judged(tail)) else side
 
 
 def _lead(terms: Sequence[Term], goods: Run | None) -> list[Term]:
     """The words before the limit that belong to it: "I'd balk at anything"."""
-    is_sentence = not (PRONOUNS | POSSESSIVES | {"the"}).isdisjoint(tokens_in(terms)) or any(
+    is_sentence = not _SUBJECTS.isdisjoint(tokens_in(terms)) or any(
         term.kind in (Kind.TALK, Kind.UNKNOWN) for term in terms
     )
     start, is_described = 0, False
@@ -65,7 +73,7 @@ def _tail(terms: Sequence[Term], goods: Run | None) -> list[Term]:
         is_owned = not (POSSESSIVES | {"the"}).isdisjoint(run.led_by[-1:])
         describes = not (is_remark or is_owned) and (run.kind > Kind.TALK or run.led_by == ["for"])
         if (goods and goods.span[-1] in run.span) or run.kind == Kind.VALUE or describes:
-            return list(terms[: max(terms.index(run.span[0]) - len(run.lead), 0)])
+            return list(terms[: terms.index(run.span[0]) - len(run.lead)])
     return list(terms)
 
 
@@ -79,16 +87,16 @@ def _earlier_denial(terms: Sequence[Term], goods: Run | None, *, narrows: bool) 
 
 def _is_objection(clause: Clause) -> bool:
     """As in "over $50, forget it" and "over $50 and I walk"."""
-    is_consequence = clause.terms[0].text == "and" and not PRONOUNS.isdisjoint(tokens_in(clause.terms[1:2]))
+    is_consequence = clause.terms[0].text == "and" and not _SUBJECTS.isdisjoint(tokens_in(clause.terms[1:2]))
     objects = clause.says("<verdict>|<complaint>|<dislike>") or (clause.cues and not clause.runs)
     return all(run.kind < Kind.WORD for run in clause.runs) and bool(objects or is_consequence)
 
 
 def _is_plain_floor(lead: Sequence[Term], tail: Sequence[Term]) -> bool:
     """Few people go out of their way to ask for a higher price, so every word must be understood."""
-    is_approved = says(tail, "<praise>|<approval>")
     is_plain = not any(term.kind for term in lead) and not says(lead, "if|when|once|too|rather|going|keep|stay")
-    return is_plain and (is_approved or not (any(term.kind for term in tail) or (_AUXILIARIES | PRONOUNS) & set(tokens_in(tail))))
+    is_remarked_on = any(term.kind or term.text in _AUXILIARIES | PRONOUNS for term in tail)
+    return is_plain and (not is_remarked_on or says(tail, "<praise>|<approval>"))
 
 
 def _is_judged(tail: Sequence[Term]) -> bool:

@@ -54,13 +54,15 @@ class Run:
         """As in "for my dad", "as a gift" or "to match"."""
         lead = self.led_by
         is_purpose = lead[:1] in (["for"], ["as"], ["at"]) and not ARTICLES.isdisjoint(lead[1:2])
-        return is_purpose or not POSSESSIVES.isdisjoint(lead[-2:]) or lead[-1:] == ["to"]
+        is_infinitive = lead[-1:] == ["to"] and self.terms[0].kind != Kind.VALUE
+        return is_purpose or is_infinitive or not POSSESSIVES.isdisjoint(lead[-2:])
 
 
 @dataclass(eq=False)
 class Clause:
     # It starts with the break or the word that parts it from the clause before.
     terms: list[Term]
+    previous: "Clause | None" = None
 
     @cached_property
     def runs(self) -> list[Run]:
@@ -85,7 +87,13 @@ class Clause:
     def is_bare(self) -> bool:
         """Whether it only lists things."""
         glue = tokens_in(term for term in self.terms[1:] if not term.kind)
-        return bool(self.runs) and not self.cues and {*ARTICLES, *_JOINERS}.issuperset(glue)
+        return bool(self.runs) and not self.cues and {*ARTICLES, *_JOINERS, "also"}.issuperset(glue)
+
+    @property
+    def carries_on_refusal(self) -> bool:
+        """As in "nothing bright, such as red"."""
+        follows_one = self.previous is not None and bool(self.previous.cues or self.previous.carries_on_refusal)
+        return follows_one and not self.cues and self.says("<start><likewise>|either(?= $)")
 
     def says(self, phrase: str) -> bool:
         return says(self.terms, phrase)
@@ -106,7 +114,7 @@ def clauses_of(sentence: Sentence) -> list[Clause]:
     clauses = [Clause([Term((), "")])]
     for place, term in enumerate(terms):
         if _starts_clause(terms[:place], term, terms[place + 1 :]) and len(clauses[-1].terms) > 1:
-            clauses.append(Clause([] if term.text not in PRONOUNS else [Term((), "")]))
+            clauses.append(Clause([] if term.text not in PRONOUNS else [Term((), "")], clauses[-1]))
         clauses[-1].terms.append(term)
     return clauses
 

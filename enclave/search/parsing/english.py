@@ -11,6 +11,7 @@ _BOOK, _EVERYDAY = (
     tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
     for name in ("english.toml", "everyday.toml")
 )
+_EDGES = {"start": "(?:(?<=[,;] )|(?<=^ ))", "end": "(?= [,;]| $)"}
 _ENDINGS = {
     "s": [""],
     "es": [""],
@@ -40,8 +41,8 @@ def _expand(template: str) -> str:
 
 @cache
 def _any_of(name: str) -> str:
-    if name == "end":
-        return "(?= [,;]| $)"
+    if name in _EDGES:
+        return _EDGES[name]
     phrases = filter(None, re.split(r", |\n", _BOOK["phrases"][name]))
     # The longest phrase goes first, so that "no" does not hide "no more than".
     return _expand(re.sub(r"\((?!\?)", "(?:", f"({'|'.join(sorted(phrases, key=len, reverse=True))})"))

@@ -1,10 +1,11 @@
 """Finds the words that name the goods. The rest of a request is read by where it stands to them."""
 
+import math
 from collections.abc import Sequence
 
 from enclave.search.catalogue import Catalogue, Pool
 from enclave.search.matching import with_most
-from enclave.search.parsing.clauses import Clause, Run, is_verb
+from enclave.search.parsing.clauses import Clause, Run, is_verb, says
 from enclave.search.parsing.english import words
 from enclave.search.parsing.sentence import Sentence
 from enclave.search.parsing.terms import Kind, Term, tokens_in
@@ -13,6 +14,7 @@ from enclave.search.parsing.terms import Kind, Term, tokens_in
 RECORDED_SHARE = 0.3
 
 _ASKING, _DESCRIBING, _INDEFINITE = words("asking_for"), words("describing"), words("indefinite")
+_DOUBTS = words("doubts")
 
 
 def find_goods(sentence: Sentence, clauses: Sequence[Clause]) -> Run | None:
@@ -33,38 +35,61 @@ def is_kind_of_goods(catalogue: Catalogue, term: Term) -> bool:
 def _weight(catalogue: Catalogue, run: Run, runs: Sequence[Run]) -> float:
     """Chiefly, how much of the request one item bears out; then, whether it stands where goods do."""
     items = items_of(run)
-    borne_out = [term for term in run.terms if not items or not term.holders.isdisjoint(items)]
     others = [other for other in runs if other is not run and not _is_denied(other)]
-    agreeing = [
-        other for other in others for term in other.terms if term.is_sure and not items.isdisjoint(term.holders)
-    ]
-    near = sum(other.clause is run.clause for other in agreeing)
-    support = sum(_trust(catalogue, term) for term in borne_out) + 0.3 * min(near, 3) + 0.2 * (len(agreeing) > near)
-    support += 0.4 * any(is_kind_of_goods(catalogue, term) for term in borne_out)
+    agreeing = [other for other in others for term in other.terms if term.is_sure and term.fits(items)]
+    support = _support(catalogue, run, items, agreeing)
     if _is_denied(run):
         return 0.25 * support
-    earlier = [other for other in runs[: runs.index(run)] if other in others and other.kind > Kind.TALK]
-    earlier = [other for other in earlier if len(other.terms) > 1 or _can_name(catalogue, other)]
-    follows = any(other.clause is run.clause and other in agreeing and not other.is_context for other in earlier)
-    is_detail = not _DESCRIBING.isdisjoint(run.led_by[-2:]) and _ASKING.isdisjoint(run.led_by)
+    earlier = [other for other in runs[: runs.index(run)] if other in others and _is_rival(catalogue, other)]
+    beside = [other for other in earlier if other.clause is run.clause]
+    follows = any(other in agreeing and not other.is_context for other in beside)
     signs = (
-        (0.8, not _ASKING.isdisjoint(run.led_by)),
-        (0.5, all(other.clause is run.clause for other in earlier)),
+        (0.8, _is_asked_for(run)),
+        (0.5, beside == earlier),
         (0.4, not _INDEFINITE.isdisjoint(run.led_by[-2:]) and not follows),
-        (-0.7, run.is_verb),
         (-0.3, run.is_context and _INDEFINITE.isdisjoint(run.led_by)),
-        (-0.5, "the" in run.led_by[-2:] and _ASKING.isdisjoint(run.led_by)),
+        (-0.5, "the" in run.led_by[-2:] and not _is_asked_for(run)),
+        (-0.7, run.is_verb),
+        (-0.9, run.is_context and len(run.lead) == 2 and says(run.before, "gifts?|presents?|something|anything")),
+    )
+    is_detail = not _DESCRIBING.isdisjoint(run.led_by[-2:]) and not _is_asked_for(run)
+    is_addition = is_detail or run.is_context or run.led_by[:1] == ["for"]
+    discounts = (
+        # "A belt for my big wedding party" is about the belt, unless the party has far more words on its side.
+        (0.5, is_addition and (follows or any(map(_is_asked_for, beside)))),
+        (0.5, run.kind == Kind.TALK or (run.kind == Kind.UNKNOWN and says(run.after[:1], "on|of|about"))),
+        (0.6, not _DOUBTS.isdisjoint(tokens_in(run.after)) or says(run.before, "why|who|used")),
+        (0.1, _is_only_the_contrast(run, [other for other in runs if other is not run and other not in others])),
+        (0.2 if is_detail else 0.65, not _can_name(catalogue, run)),
     )
     weight = support + sum(weight for weight, holds in signs if holds)
-    # "A belt for my big wedding party" is about the belt, unless the party has far more words on its side.
-    comes_after = follows or any(
-        other.clause is run.clause and not _ASKING.isdisjoint(other.led_by) for other in earlier
+    return weight * math.prod(share for share, holds in discounts if holds)
+
+
+def _support(catalogue: Catalogue, run: Run, items: Pool, agreeing: Sequence[Run]) -> float:
+    borne_out = [term for term in run.terms if not items or term.fits(items)]
+    near = sum(other.clause is run.clause for other in agreeing)
+    return (
+        sum(_trust(catalogue, term) for term in borne_out)
+        + 0.7 * any(is_kind_of_goods(catalogue, term) for term in borne_out)
+        + 0.3 * min(near, 3)
+        + 0.2 * (len(agreeing) > near)
     )
-    weight *= 0.5 if comes_after and (is_detail or run.is_context or run.led_by[:1] == ["for"]) else 1
-    only_leads_up = run.kind == Kind.UNKNOWN and tokens_in(run.after[:1]) in (["on"], ["of"], ["about"])
-    if only_leads_up or run.kind == Kind.TALK:
-        weight *= 0.5
-    return weight if _can_name(catalogue, run) else weight * (0.2 if is_detail else 0.65)
+
+
+def _is_asked_for(run: Run) -> bool:
+    return not _ASKING.isdisjoint(run.led_by) and run.led_by[-1] != "to"
+
+
+def _is_only_the_contrast(run: Run, denied: Sequence[Run]) -> bool:
+    """In "I don't want suede boots, I want leather", the goods are among the words refused."""
+    is_a_value = len(run.terms) == 1 and run.kind == Kind.VALUE
+    described = (other for other in denied if (other.terms[0].kind, other.terms[-1].kind) == (Kind.VALUE, Kind.WORD))
+    return is_a_value and any(other.terms[-1].fits(run.terms[0].holders) for other in described)
+
+
+def _is_rival(catalogue: Catalogue, run: Run) -> bool:
+    return run.kind > Kind.TALK and (len(run.terms) > 1 or _can_name(catalogue, run))
 
 
 def _trust(catalogue: Catalogue, term: Term) -> float:
@@ -78,15 +103,12 @@ def _trust(catalogue: Catalogue, term: Term) -> float:
 
 def _can_name(catalogue: Catalogue, run: Run) -> bool:
     """Whether it could say what the goods are, beyond what they are like."""
-    named = [term for term in run.terms if term.is_sure and not _is_stated(catalogue, term)]
-    is_asked_for = not (_ASKING | _INDEFINITE).isdisjoint(run.led_by)
-    is_several = sum(term.is_sure for term in run.terms) > 1
-    is_one = not run.is_context and run.led_by[-1:] in (["a"], ["an"]) and _DESCRIBING.isdisjoint(run.led_by)
-    return (
-        bool(named)
-        or (is_asked_for and (is_several or run.terms[-1].kind == Kind.UNKNOWN))
-        or (is_one and run.kind > Kind.TALK)
-    )
+    if any(term.is_sure and not _is_stated(catalogue, term) for term in run.terms):
+        return True
+    is_one = run.led_by[-1:] in (["a"], ["an"]) and not run.is_context and _DESCRIBING.isdisjoint(run.led_by)
+    is_more_than_a_value = sum(term.is_sure for term in run.terms) > 1 or run.terms[-1].kind == Kind.UNKNOWN
+    is_introduced = not (_ASKING | _INDEFINITE).isdisjoint(run.led_by)
+    return (is_one and run.kind > Kind.TALK) or (is_introduced and is_more_than_a_value)
 
 
 def _is_stated(catalogue: Catalogue, term: Term) -> bool:
@@ -99,5 +121,6 @@ def _is_stated(catalogue: Catalogue, term: Term) -> bool:
 
 def _is_denied(run: Run) -> bool:
     cue = next((term for term in run.after if term.cue), None)
+    is_led_by_one = any(term.cue for term in run.before) or run.clause.carries_on_refusal
     is_about_it = cue and (cue.cue != "denial" or is_verb(cue) or run is run.clause.runs[-1])
-    return bool(is_about_it and _ASKING.isdisjoint(run.led_by)) or any(term.cue for term in run.before)
+    return bool(is_about_it and not _is_asked_for(run)) or is_led_by_one

@@ -1,6 +1,6 @@
 """Sayings whose words mislead: a "no" that refuses nothing, or a noun that names no goods."""
 
-from enclave.search.parsing.sentence import MINUS, STOP, Sentence
+from enclave.search.parsing.sentence import MINUS, STOP, Sentence, is_filler
 
 _PLAINER = {
     MINUS: f"{STOP} non",
@@ -9,6 +9,7 @@ _PLAINER = {
     r"will not": "wont",
     r"(not|never) (?:if|when|where)": r"\1",
     r"(<negated_verb>) , (?:[^,; ]+ ){1,5},(?= (?:want|need|like|show|buy|have|be) )": r"\1",
+    r"(?:other|different) (\w+) than": r"\1 other than",
     r"(prefer(?: \w+){1,3}) over(?! \$| \d)": r"\1 rather than",
     "<insisting>": "with",
     "<paying>": "pay",
@@ -20,5 +21,9 @@ _PLAINER = {
 
 
 def drop_idioms(sentence: Sentence) -> None:
+    # "Suede is too expensive" is about suede, and asks for no ordering.
+    sentence.rewrite(
+        r"(\w+) <poor_value>", lambda said: said[0] if is_filler(said[1]) else f"{said[1]} is unacceptable"
+    )
     for saying, plainer in _PLAINER.items():
         sentence.rewrite(saying, plainer)

@@ -4,7 +4,7 @@ from typing import get_args
 
 from enclave.search.criteria import Order, Ordering
 from enclave.search.parsing.english import pattern
-from enclave.search.parsing.sentence import Sentence
+from enclave.search.parsing.sentence import STOP, Sentence, joined
 
 
 def read_ordering(sentence: Sentence) -> None:
@@ -14,7 +14,12 @@ def read_ordering(sentence: Sentence) -> None:
         start, end, order = said
         # "Not the cheapest" asks for no order at all.
         denied = pattern(" <order_denied> $").search(sentence.text, 0, start)
-        sentence.cut(denied.start() if denied else start, end)
+        start = denied.start() if denied else start
+        # The "nothing" of "nothing expensive or in suede" holds for both.
+        is_shared = sentence.goes_on_with_or(end) and pattern(r"\b<denial> ").search(sentence.text, start, end)
+        sentence.text = joined(
+            [*sentence.text[:start].split(), STOP, *["not"] * bool(is_shared), *sentence.text[end:].split()]
+        )
         orders += [] if denied else [order]
     if not orders and sentence.catalogue.has_ratings and " the best " in sentence.text:
         orders.append("best_rated")

@@ -21,6 +21,7 @@ _SHORTHAND = [
     (r"\bno\.\s*(?=\d)", " "),
     (r"\b(max|min|approx|excl|incl|vs)\.", r"\1 "),
     (r"(?:^|(?<=[\s,;(]))[-!](?=[^\W\d_])", f" {MINUS} "),
+    (r"\b(?:e\.g|i\.e)\.?,?", " eg "),
     (r"!=|≠", " not "),
     (r"(?<=\w)-(?=less\b)", ""),
     # "Snaps? Over my dead body" is one remark.
@@ -93,8 +94,8 @@ class Sentence:
         """`phrase` is a pattern of whole words."""
         self.text = joined(pattern(f"(?<= )(?:{phrase})(?= )").sub(replacement, self.text).split())
 
-    def cut(self, start: int, end: int, keep: str = "") -> None:
-        self.text = joined(f"{self.text[:start]} {keep} {STOP} {self.text[end:]}".split())
+    def goes_on_with_or(self, place: int) -> bool:
+        return self.text.startswith((" or ", " nor "), place)
 
     def is_goods(self, token: str) -> bool:
         """Whether some title or attribute has this word, and it is not ordinary talk."""

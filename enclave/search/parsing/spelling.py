@@ -71,9 +71,11 @@ def _near(word: str, among: Sequence[str], most_edits: int) -> list[tuple[str, i
     if len(word) < 3:
         return []
     found = process.extract(word, among, scorer=distance.OSA.distance, score_cutoff=most_edits, limit=None)
-    # People seldom miss the first letter of a short word, and "silk" is no way to spell "milk".
+    # People seldom miss the first letter of a short word: "silk" is no way to spell "milk", nor "stapler" "staple".
     return [
         (other, int(edits))
         for other, edits, _ in found
-        if len(other) > 2 and (len(word) > 5 or other[0] == word[0] or sorted(other) == sorted(word))
+        if len(other) > 2
+        and word not in (f"{other}r", f"{other}er")
+        and (len(word) > 5 or other[0] == word[0] or sorted(other) == sorted(word))
     ]

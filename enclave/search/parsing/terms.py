@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from enclave.search.catalogue import NOTHING, Catalogue, Attribute, Pool
+from enclave.search.catalogue import NOTHING, Attribute, Catalogue, Pool
 from enclave.search.parsing.english import GRAMMAR, UNITS, is_talk, pattern, words
 from enclave.search.parsing.sentence import BREAKS, STOP, Sentence, is_filler, joined, spoken
 from enclave.search.words import key
@@ -43,6 +43,9 @@ class Term:
     def is_sure(self) -> bool:
         return self.kind >= Kind.WORD
 
+    def fits(self, items: Pool) -> bool:
+        return not self.holders.isdisjoint(items)
+
 
 def tokens_in(terms: Iterable[Term]) -> list[str]:
     return [token for term in terms for token in term.tokens]
@@ -79,24 +82,35 @@ def _word_at(sentence: Sentence, tokens: list[str], place: int, *, complaint: bo
     catalogue, token = sentence.catalogue, tokens[place]
     text = spoken([token])
     holders = catalogue.mentioning(text)
-    pairs = (tokens[max(place - 1, 0) : place + 1], tokens[place : place + 2])
-    in_title = token not in GRAMMAR and any(
-        all(map(key, pair)) and len(pair) == 2 and not all(map(is_filler, pair)) and catalogue.mentioning(spoken(pair))
-        for pair in pairs
-    )
-    is_name = holders and token in sentence.proper_names
-    names_attribute = catalogue.attribute(text) is not None
-    if (is_filler(token) or names_attribute) and not in_title and not is_name:
-        return Term((token,), text, holders=holders)
-    if (complaint or names_attribute or is_talk(token)) and not is_name:
-        # "Drop earrings" and "a block sandal" complain of nothing.
-        previous, following = [STOP, *tokens][place], [*tokens, STOP][place + 1]
-        is_inside = (previous in _INTRODUCING or sentence.is_goods(previous)) and sentence.is_goods(following)
-        describes = in_title or (is_inside and not holders.isdisjoint(catalogue.with_words(following)))
-        return Term((token,), text, Kind.TALK, holders, cue="complaint" if complaint and not describes else None)
+    # "Waterproof: yes" is asked for by its name, where "colour" only introduces a value.
+    names_attribute = (attribute := catalogue.attribute(text)) and not {"yes", "no"}.issuperset(attribute.holders)
+    if not (holders and token in sentence.proper_names):
+        if (is_filler(token) or names_attribute) and not _is_in_a_title(catalogue, tokens, place):
+            return Term((token,), text, holders=holders)
+        if complaint or names_attribute or is_talk(token):
+            is_cue = complaint and not _describes(sentence, tokens, place)
+            return Term((token,), text, Kind.TALK, holders, cue="complaint" if is_cue else None)
     if not holders:
         return Term((token,), text, Kind.UNKNOWN, catalogue.hinting_at(text))
     return Term((token,), text, Kind.VALUE if sentence.is_value(text) else Kind.WORD, holders)
+
+
+def _is_in_a_title(catalogue: Catalogue, tokens: list[str], place: int) -> bool:
+    """Together with the word before or after it."""
+    pairs = (pair for pair in (tokens[max(place - 1, 0) : place + 1], tokens[place : place + 2]) if len(pair) == 2)
+    return tokens[place] not in GRAMMAR and any(
+        all(map(key, pair)) and not all(map(is_filler, pair)) and catalogue.mentioning(spoken(pair)) for pair in pairs
+    )
+
+
+def _describes(sentence: Sentence, tokens: list[str], place: int) -> bool:
+    """Whether an ill word belongs to the goods, as in "drop earrings" and "a block sandal", but not "drop suede"."""
+    previous, word, following, beyond = [STOP, *tokens, STOP, STOP][place : place + 4]
+    if previous in BREAKS and sentence.is_value(following) and not sentence.is_goods(beyond):
+        return False
+    is_inside = (previous in _INTRODUCING or sentence.is_goods(previous)) and sentence.is_goods(following)
+    catalogue = sentence.catalogue
+    return _is_in_a_title(catalogue, tokens, place) or (is_inside and bool(catalogue.with_words(f"{word} {following}")))
 
 
 def _value_at(sentence: Sentence, tokens: list[str], place: int) -> Term | None:
@@ -110,6 +124,9 @@ def _value_at(sentence: Sentence, tokens: list[str], place: int) -> Term | None:
     for span in spans:
         text = spoken(span)
         if all(map(is_filler, span)) and not sentence.proper_names.intersection(span):
+            continue
+        if span[0] == "a" and sentence.is_value(spoken(span[1:])):
+            # Marketplaces have colours such as "A-black".
             continue
         is_measure = len(span) == 2 and span[0][0].isdigit() and key(span[1]) in UNITS and catalogue.mentioning(text)
         if is_measure or (sentence.is_value(text) and not catalogue.attribute(text)):

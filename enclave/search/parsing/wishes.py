@@ -46,13 +46,13 @@ def _roles_of_runs(sentence: Sentence, clause: Clause, goods: Run | None, items:
     """A remark in words that mean nothing here may praise a value or damn it, so it is left unread, not guessed."""
     asked = [run for run in clause.runs if run is goods or is_asked_for(run, goods, items)]
     doubtful = [term for run in clause.runs if run not in asked for term in run.terms if term.is_sure]
-    if any(term.kind == Kind.VALUE or _fits(term, items) for term in doubtful):
+    if any(term.kind == Kind.VALUE or term.fits(items) for term in doubtful):
         asked = asked if goods in asked else []
         said = [*goods.before, *goods.after] if goods and asked else clause.terms
         sentence.unread.append(spoken(token for token in tokens_in(said) if token not in BREAKS))
     is_context = False
     for run in clause.runs:
-        goes_on = is_context and words("describing").isdisjoint(run.led_by)
+        goes_on = is_context and words("describing", "auxiliaries").isdisjoint(run.led_by)
         is_context = run is not goods and (run.is_context or goes_on)
         if run in asked:
             yield run, "subject" if run is goods else "aside" if is_context else "detail"
@@ -60,16 +60,15 @@ def _roles_of_runs(sentence: Sentence, clause: Clause, goods: Run | None, items:
 
 def _role(catalogue: Catalogue, term: Term, run: Run, role: Role, items: Pool) -> Role | None:
     """Whatever may be mere talk only ranks, so that it can hide nothing."""
-    is_count = term is run.terms[0] and len(run.terms) > 1 and (term.text.isdigit() or term.text in NUMBERS)
-    if (is_count and not term.attribute) or (term.is_mended and role != "subject" and not _fits(term, items)):
+    if _is_count(catalogue, term, run, role) or (term.is_mended and role != "subject" and not term.fits(items)):
         return "aside"
     if term.kind != Kind.TALK:
         return role
     if role == "subject" and all(other.kind in (Kind.TALK, Kind.VALUE) for other in run.terms):
         is_head = term is run.terms[-1]
-        if is_head and not is_filler(term.text) and (run.kind == Kind.TALK or _fits(term, items)):
+        if is_head and not is_filler(term.text) and (run.kind == Kind.TALK or term.fits(items)):
             return role
-    if not _fits(term, items):
+    if not term.fits(items):
         return None
     place = run.terms.index(term)
     pairs = (run.terms[max(place - 1, 0) : place + 1], run.terms[place : place + 2])
@@ -80,8 +79,12 @@ def _role(catalogue: Catalogue, term: Term, run: Run, role: Role, items: Pool) -
     return role if is_meant and (not is_filler(term.text) or term.text in _FILLER_BUT_GOODS) else "aside"
 
 
-def _fits(term: Term, items: Pool) -> bool:
-    return not term.holders.isdisjoint(items)
+def _is_count(catalogue: Catalogue, term: Term, run: Run, role: Role) -> bool:
+    """The 3 of "3 monitors" finds nothing, where that of "3 ring binder" does."""
+    if term is not run.terms[0] or len(run.terms) == 1 or term.attribute:
+        return False
+    describes = (role != "subject" or len(run.terms) > 2) and catalogue.mentioning(f"{term.text} {run.terms[1].text}")
+    return (term.text.isdigit() or term.text in NUMBERS) and not describes
 
 
 def _follows_or(before: list[Term], term: Term) -> bool:
