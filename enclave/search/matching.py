@@ -11,7 +11,7 @@ from enclave.search.words import key
 # How many items an answer brings.
 ANSWER_SIZE = 10
 # "27 inch", "usb c" and "non stick" mean nothing apart, while "navy blue" may be written "blue, navy".
-_PIECES = re.compile(r"(?:(?:no|non|not|\S\S?|\d\S*) )*\S+(?: (?:free|\S\S?|\d\S*)(?!\S))*")
+_PIECES = re.compile(r"(?:(?:no|non|not|\w|\d\S*) )*\S+(?: free\b| (?:\w\w?|\d\S*)$)?")
 
 
 def candidates(catalogue: Catalogue, criteria: Sequence[Criterion]) -> Pool:

@@ -66,6 +66,14 @@ ODDMENTS = [
 
 CATALOGUE = Catalogue([*belts(), *ODDMENTS])
 
+MARKETPLACE = Catalogue(
+    [
+        item("1", "GUESS Women's Block Heel Boots, 3 Strap, 2023 New", brand="GUESS", color="A-black", logo="yes"),
+        item("2", "Hope Men's No Tie Waterproof Hiking Boots for Work", brand="Hope", color="Black", closure="Slip On"),
+        item("3", "Hiking Boots with Block Sole, 2-Pack Laces Free", color="Need", closure="Tie"),
+    ]
+)
+
 
 def offer(db, items):
     columns = ("product_id", "name", "supplier", "brand", "category", "price", "lead_time_days")

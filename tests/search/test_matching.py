@@ -63,6 +63,17 @@ def test_a_stray_word_that_some_description_has_narrows_nothing():
     assert set(found("a mug, one for each morning", catalogue)) == {"A", "B"}
 
 
+def test_what_says_that_it_lacks_a_refused_thing_ranks_first():
+    catalogue = Catalogue([item("A", "Mints"), item("B", "Strong Mints, Sugar Free"), item("C", "Sugar Mints")])
+    assert found("mints, no sugar", catalogue) == ["B", "A"]
+
+
+def test_words_that_one_title_has_side_by_side_also_find_the_others():
+    names = ["Wool No Show Socks", "No Show Running Socks, Wool", "Wool Socks, Show No Mercy"]
+    catalogue = Catalogue([item(str(number), name) for number, name in enumerate(names)])
+    assert found("wool no show socks", catalogue) == ["0", "1"]
+
+
 def test_a_short_title_and_the_requests_own_word_order_rank_first():
     names = ["Lamp Desk", "Desk Lamp with Clamp and Spare Bulb", "Desk Lamp", "Chair"]
     catalogue = Catalogue([item(str(number), name) for number, name in enumerate(names)])

@@ -4,7 +4,7 @@ import pytest
 
 from enclave.search import parse, parse_rules
 from enclave.search.criteria import has_role
-from tests.search.goods import CATALOGUE
+from tests.search.goods import CATALOGUE, MARKETPLACE
 
 
 def meaning(parsed):
@@ -70,6 +70,22 @@ def lines(text):
     belt, I'd flinch at anything dearer than $50
     belt, keep it to 50
     belt under $60, actually under $50
+    belt, I want change from $50
+    belt, there's no way I'm paying above $50
+    belt, my card declines anything over $50
+    belt I'd be reluctant to go above $50
+    belt, $50+ is too rich for my blood
+    belt, over $50 and my wife will kill me
+    belt, above $50 I'm out
+    belt, if it tops $50 I'll pass
+    belt, we budgeted 50 for this
+    belt, I could go to 50
+    belt, I've only got about $50
+    belt, nothing fancy under $50
+    belt, not unless it's under $50
+    belt, I can't find anything under $50
+    belt, we have $50 left in the kitty
+    it needs to fit a $50 budget, let me have a peek at your belts
 """)
 def test_a_budget(words):
     assert [label.replace("belts", "belt") for label in meaning(parse(words, CATALOGUE))] == ["belt", "up to $50"]
@@ -104,6 +120,9 @@ def test_a_budget(words):
     I need a belt, I'd like to spend over $20 => belt | at least $20
     belt with no snap under $50 => belt | no snap | up to $50
     belt with no snap over $50 => belt | no snap | at least $50
+    belt, anything under $20 is junk => belt | at least $20
+    belt, nothing over $50 or with a snap => belt | up to $50 | no snap
+    belt, nothing in canvas or over $50 => belt | up to $50 | no canvas
 """)
 def test_other_limits(words, labels):
     assert meaning(parse(words, CATALOGUE)) == labels
@@ -153,6 +172,22 @@ def test_other_limits(words, labels):
     snap leather belt, no snap
     leather belt, not if it has a snap
     leather belt, I do not, under any circumstances, want a snap
+    leather belt, I wish it wasn't a snap
+    leather belt, the last one was snap and I hated it
+    leather belt, I liked snaps once, never again
+    leather belt. Snaps... no
+    leather belt, things to avoid: snaps
+    leather belt, what I don't want, snaps
+    leather belt, snaps are too expensive
+    leather belt, snaps look cheap to me
+    leather belt, snaps get a thumbs down
+    leather belt, I'm not sure about snaps
+    leather belt, I have zero interest in snaps
+    leather belt, other closures than snap
+    leather belt, drop snaps
+    bar snaps, a leather belt
+    snaps are something I want to avoid. A leather belt
+    I don't want snap belts, I want leather
 """)
 def test_a_refusal(words):
     labels = [label.replace("belts", "belt") for label in meaning(parse(words, CATALOGUE))]
@@ -185,6 +220,25 @@ def test_a_refusal(words):
     belt, leather is never a mistake => belt | material: leather
     belt, no rush, not sure which => belt
     we don't have a monitor => monitor
+    I can't decide on a leather belt => belt | material: leather
+    belt, red is a no. 50 max => belt | no red | up to $50
+    belt, no red/brown => belt | no red | no brown
+    belt, no red, and also brown => belt | no red | no brown
+    belt, no red, and leather => belt | no red | material: leather
+    belt, no red, black is a must => belt | no red | color: black
+    belt, no red, black if you have it => belt | no red | color: black
+    belt, no red, colour black => belt | no red | color: black
+    belt, not red. Same goes for brown => belt | no red | no brown
+    belt, no loud colours (e.g. red) => belt | no loud | no red
+    belt without canvas or any kind of snap => belt | no canvas | no snap
+    belt excluding Dunmore in black => belt | no dunmore | color: black
+    belt, I'd prefer leather over canvas => belt | material: leather | no canvas
+    belt, nothing expensive or canvas => belt | cheapest first | no canvas
+    belt, it can't be anything but leather => belt | material: leather
+    belt, I don't want anything that isn't leather => belt | material: leather
+    belt, leather never disappoints => belt
+    spray, any brand but New Look => spray | no new look
+    boots, not waterproof => boots | no waterproof
 """)
 def test_how_far_a_refusal_reaches(words, labels):
     assert meaning(parse(words, CATALOGUE)) == labels
@@ -222,6 +276,8 @@ def test_names_that_look_like_instructions(words, labels):
     the best belt => belt | best rated first
     belt with the fastest delivery => belt | fastest delivery first
     not the cheapest belt => belt
+    a belt, it shouldn't be too expensive => belt | cheapest first
+    the best matches for belt => belt
     belt, any colour => belt | any color
     belt, the colour doesn't matter => belt | any color
     belt, colour and material don't matter => belt | any color | any material
@@ -261,10 +317,60 @@ def test_attributes_filler_and_typos(words, labels):
     assert meaning(parse(words, CATALOGUE)) == labels
 
 
-def test_a_remark_that_could_praise_or_damn_a_value_is_left_unread():
-    parsed = parse("a leather belt, snaps give me the heebie-jeebies", CATALOGUE)
-    assert meaning(parsed) == ["belt", "material: leather"]
-    assert parsed.unread == ("snaps give me the heebie jeebies",)
+@lines("""
+    Could I trouble you for a belt, leather ticks the box
+    We're about to open a second branch and will need a belt, we tend to favour leather
+    Hook me up with a belt, I had leather in mind, that about covers it
+    Would love to snag a belt, I'm partial to leather
+    The office is short of belts, my first choice is leather
+    Before Friday I need a belt. A key requirement is: leather
+    a gift for a dog, maybe a leather belt
+""")
+def test_talk_around_the_goods_asks_for_nothing(words):
+    assert [label.replace("belts", "belt") for label in meaning(parse(words, CATALOGUE))] == [
+        "belt",
+        "material: leather",
+    ]
+
+
+@lines("""
+    snaps give me the heebie jeebies
+    snaps chafe
+    snaps are so last year
+    I rue snaps
+    I doubt snaps would be good
+    bin snaps
+    cut the snaps
+    you can keep snaps
+    why would I want snaps
+    I would rather die than wear snaps
+""")
+def test_a_remark_that_could_praise_or_damn_a_value_is_left_unread(words):
+    parsed = parse(f"a leather belt, {words}", CATALOGUE)
+    assert [criterion.label(None) for criterion in parsed.criteria] == ["material: leather", "belt"]
+    assert ["snaps" in remark for remark in parsed.unread] == [True]
+
+
+@pytest.mark.parametrize("word", ["bell", "boats", "heard", "rest"])
+def test_ordinary_english_is_no_typo(word):
+    assert parse(f"I need a {word}", CATALOGUE).corrections == {}
+
+
+@table("""
+    boots, not Guess => boots | no guess
+    boots from Hope => boots | brand: hope
+    boots, hope that makes sense => boots
+    boots, the colour needs to be black => boots | color: black
+    a black boot => boot | color: black
+    boots for 2023 => boots | 2023
+    boots without a logo => boots | no logo
+    3 strap boots => 3 | strap | boots
+    3 boots => boots
+    no tie hiking boots => no tie | hiking | boots
+    I need a block hiking boot => boot | hiking
+""")
+def test_a_marketplace_has_ordinary_words_for_names(words, labels):
+    assert meaning(parse(words, MARKETPLACE)) == labels
 
 
 @table("""

@@ -72,7 +72,11 @@ def _tail(terms: Sequence[Term], goods: Run | None) -> list[Term]:
     for run in Clause(list(terms)).runs:
         is_owned = not (POSSESSIVES | {"the"}).isdisjoint(run.led_by[-1:])
         describes = not (is_remark or is_owned) and (run.kind > Kind.TALK or run.led_by == ["for"])
-        if (goods and goods.span[-1] in run.span) or run.kind == Kind.VALUE or describes:
+        if (
+            (goods and goods.span[-1] in run.span)
+            or (run.kind == Kind.VALUE and not is_owned and not run.is_verb)
+            or describes
+        ):
             return list(terms[: terms.index(run.span[0]) - len(run.lead)])
     return list(terms)
 
@@ -96,7 +100,10 @@ def _is_plain_floor(lead: Sequence[Term], tail: Sequence[Term]) -> bool:
     """Few people go out of their way to ask for a higher price, so every word must be understood."""
     is_plain = not any(term.kind for term in lead) and not says(lead, "if|when|once|too|rather|going|keep|stay")
     is_remarked_on = any(term.kind or term.text in _AUXILIARIES | PRONOUNS for term in tail)
-    return is_plain and (not is_remarked_on or says(tail, "<praise>|<approval>"))
+    is_approved = says([*lead, *tail], "<approval>") or says(tail, "<praise>")
+    # "Anything over $50" mostly opens or closes a complaint.
+    is_sweeping = says(lead, "anything|everything") and not is_approved
+    return is_plain and not is_sweeping and (not is_remarked_on or says(tail, "<praise>|<approval>"))
 
 
 def _is_judged(tail: Sequence[Term]) -> bool:

@@ -9,8 +9,8 @@ from enclave.search.parsing.sentence import CLAUSE_ENDS, Sentence
 from enclave.search.parsing.terms import Kind, Term, terms_of, text_of, tokens_in
 
 OR = {"or", "nor", "/"}
-_JOINERS = {*OR, "and", "of", "-", "+"}
-_OBJECTS = {"it", "me", "us", "you", "the", "my", "our"}
+_JOINERS = {*OR, "and", "-", "+"}
+_OBJECTS = {"it", "me", "us", "you", "a", "an", "the", "my", "our"}
 _VERB = "<negated_verb>|isnt|arent|aint|hasnt|havent|wasnt|werent"
 
 

@@ -11,6 +11,7 @@ _PLAINER = {
     r"(<negated_verb>) , (?:[^,; ]+ ){1,5},(?= (?:want|need|like|show|buy|have|be) )": r"\1",
     r"(?:other|different) (\w+) than": r"\1 other than",
     r"(prefer(?: \w+){1,3}) over(?! \$| \d)": r"\1 rather than",
+    r"(?:have|had|got) ((?:[^,; ]+ ){0,5})in mind": r"want \1",
     "<insisting>": "with",
     "<paying>": "pay",
     "<wanting>": "want",

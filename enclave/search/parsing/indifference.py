@@ -1,6 +1,7 @@
 """What the buyer does not mind."""
 
 import re
+from functools import partial
 
 from enclave.search.criteria import PRICE, NoPreference
 from enclave.search.parsing.english import ARTICLES, pattern, words
@@ -16,10 +17,8 @@ def read_indifference(sentence: Sentence) -> None:
     if pattern(" <no_questions> ").search(sentence.text):
         sentence.rewrite("<no_questions>", STOP)
         sentence.criteria.append(NoPreference())
-    # "Any colour but red" is a refusal, and "any colour but it must be leather" is not.
     sentence.rewrite(
-        r"(?:any|every|all) (\w+ )?(?:but|except)(?= (?:the |a |an )?(\w+))",
-        lambda said: said[0] if is_filler(said[2]) else _topic_or_goods(sentence, said[1] or "") + "except",
+        r"(?:any|every|all) (\w+ )?(?:but|except)(?= (?:the |a |an )?(\w+)( \w+)?)", partial(_but, sentence)
     )
     sentence.rewrite(r"<no_budget>(?! (?:of|over|above|\$) )", "any price")
     while said := pattern("(?<= )<indifferent>(?= )").search(sentence.text):
@@ -96,5 +95,10 @@ def _attribute_named(sentence: Sentence, phrase: str) -> str | None:
     return attribute.name if attribute else name if name in _USUAL else None
 
 
-def _topic_or_goods(sentence: Sentence, word: str) -> str:
-    return "" if _attribute_named(sentence, word) else word
+def _but(sentence: Sentence, said: re.Match[str]) -> str:
+    """It is a refusal in "any colour but red" and "any brand but New Look", and not in "but it must be leather"."""
+    topic, following = said[1] or "", said[2]
+    is_name = following in sentence.proper_names or sentence.is_value(following + (said[3] or ""))
+    if is_filler(following) and not is_name:
+        return said[0]
+    return "except" if _attribute_named(sentence, topic) else f"{topic}except"

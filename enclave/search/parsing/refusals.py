@@ -94,13 +94,20 @@ class _Reading:
             return self._refuse(subjects, [*before, *after])
         if not scope.runs_in(after):
             return self._read_without_object(before, cue, after, beside_goods=beside_goods)
-        reach = scope.reach(after)
+        reach = after[:1] if self._is_a_feature(cue, after) else scope.reach(after)
         # Only a denial that is part of a description leaves the rest of that standing: "no snap | in black".
         describes = (
             beside_goods or cue.text in ("no", "not", "without") or (before[:1] and before[0].text in _RELATIVES)
         )
         read = [*before, *after] if scope.has_subject(before, cue) else reach if describes else after
         return self._refuse(scope.likeliest(scope.runs_in(reach)), read)
+
+    def _is_a_feature(self, cue: Term, after: list[Term]) -> bool:
+        """Titles boast of "no tie", so in "no tie running shoes" the denial stops at the tie."""
+        mentioning = self.sentence.catalogue.mentioning
+        goes_on = cue.text == "no" and len(after) > 1 and after[0].kind and after[1].kind
+        boasting = mentioning(f"no {after[0].text}") if goes_on else None
+        return bool(boasting and boasting >= mentioning(text_of(after[:2])))
 
     def _is_its_verb(self, cue: Term, after: list[Term]) -> bool:
         """Whatever follows "don't" is, even if some title has the word."""

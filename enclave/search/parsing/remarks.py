@@ -70,8 +70,8 @@ def _is_plainly_asked_for(run: Run, items: Pool) -> bool:
 
 def _has_doubt(terms: Sequence[Term]) -> bool:
     doubts = words("doubts").intersection(tokens_in(term for term in terms if not term.is_sure))
-    has_it = doubts == {"had"} or (not doubts and says(terms, "<owning>"))
-    return any(term.cue for term in terms) or (not says(terms, "<approval>|in mind") if has_it else bool(doubts))
+    has_it = says(terms, "<owning>") and not says(terms, "<approval>")
+    return bool(doubts) or has_it or any(term.cue for term in terms)
 
 
 def _is_plain(terms: Sequence[Term], items: Pool) -> bool:

@@ -28,7 +28,7 @@ def likeliest(runs: Sequence[Run]) -> list[Run]:
         known = [run for run in named if any(term.holders for term in run.terms)]
         return known[-1:] or [run for run in runs if run.kind == Kind.UNKNOWN][-1:]
     # The stripes of "no stripes from Acme" count, and the comfort of "not comfortable with suede" does not.
-    first_counts = runs[0].kind == Kind.WORD and not says(runs[0].after[:1], "with|about|on")
+    first_counts = runs[0].kind == Kind.WORD and not says(runs[0].after[:1], "with|about|on|of")
     chosen = [run for run in runs if run.kind == surest or (run is runs[0] and first_counts)]
     for place, run in enumerate(runs[1:]):
         if _is_listed(run) and (run in chosen or runs[place] in chosen):

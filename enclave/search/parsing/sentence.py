@@ -18,7 +18,7 @@ MINUS = "¬"
 
 _SIGN = r"[$€£¥₹]"
 _SHORTHAND = [
-    (r"\bno\.\s*(?=\d)", " "),
+    (r"(?<!is a )(?<!are a )(?<![?:] )\bno\.\s*(?=\d)(?![\d.]+ (?:dollar|buck|euro|usd|max|tops))", " "),
     (r"\b(max|min|approx|excl|incl|vs)\.", r"\1 "),
     (r"(?:^|(?<=[\s,;(]))[-!](?=[^\W\d_])", f" {MINUS} "),
     (r"\b(?:e\.g|i\.e)\.?,?", " eg "),

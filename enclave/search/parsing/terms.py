@@ -109,8 +109,10 @@ def _describes(sentence: Sentence, tokens: list[str], place: int) -> bool:
     if previous in BREAKS and sentence.is_value(following) and not sentence.is_goods(beyond):
         return False
     is_inside = (previous in _INTRODUCING or sentence.is_goods(previous)) and sentence.is_goods(following)
+    goes_on = sentence.is_goods(previous) and not is_filler(following)
+    neighbour = following if is_inside else previous if goes_on else None
     catalogue = sentence.catalogue
-    return _is_in_a_title(catalogue, tokens, place) or (is_inside and bool(catalogue.with_words(f"{word} {following}")))
+    return _is_in_a_title(catalogue, tokens, place) or bool(neighbour and catalogue.with_words(f"{word} {neighbour}"))
 
 
 def _value_at(sentence: Sentence, tokens: list[str], place: int) -> Term | None:

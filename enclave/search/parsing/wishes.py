@@ -53,7 +53,9 @@ def _roles_of_runs(sentence: Sentence, clause: Clause, goods: Run | None, items:
     is_context = False
     for run in clause.runs:
         goes_on = is_context and words("describing", "auxiliaries").isdisjoint(run.led_by)
-        is_context = run is not goods and (run.is_context or goes_on)
+        # In "short of belts" and "a set of mugs" alike, it is what follows that counts.
+        leads_up = goods is not None and goods.span[0] in run.after and run.after[0].text in ("of", "on", "about")
+        is_context = run is not goods and (run.is_context or goes_on or leads_up)
         if run in asked:
             yield run, "subject" if run is goods else "aside" if is_context else "detail"
 
