@@ -102,21 +102,20 @@ class _Search:
         by_period: dict[int, list[Surprise]] = defaultdict(list)
         for part, each in series.items():
             if not part or judge.is_worth_a_look(each):
-                for surprise in judge.surprises(part, each):
+                for surprise in judge.surprises(part):
                     by_period[surprise.at].append(surprise)
-        found = [each for at, surprises in by_period.items() if at >= since for each in self._distinct(surprises)]
+        found = [each for at in by_period if at >= since for each in self._distinct(by_period[at], judge)]
         return sorted(found, key=lambda each: (-each[1], -each[0].at))[:_MOST_ANOMALIES]
 
-    def _distinct(self, surprises: list[Surprise]) -> Iterator[tuple[Surprise, float]]:
+    def _distinct(self, surprises: list[Surprise], first_judge: Judge) -> Iterator[tuple[Surprise, float]]:
         """One event shows in every slice that overlaps it. Takes the likeliest out, and judges the others again."""
-        at, series = surprises[0].at, self._tallies.series
+        at, series, judge = surprises[0].at, self._tallies.series, first_judge
         taken: list[Slice] = []
-        first_judge = self._judge(series)
-        while len(taken) < _MOST_IN_A_PERIOD and (best := self._likeliest(surprises, series)):
+        while len(taken) < _MOST_IN_A_PERIOD and (best := self._likeliest(surprises, judge)):
             if not best.part and at == len(self._exposure) - 1 and self._is_too_early:
                 return
             # What is reported is the whole slice, with any lines that it shares with those taken out.
-            (whole,) = first_judge.surprises(best.part, self._tallies.series[best.part], at) or [best]
+            (whole,) = first_judge.surprises(best.part, at) or [best]
             difference = self._tallies.series[best.part][at].value - whole.expected
             yield whole, abs(difference) / (first_judge.usual_total(at) or 1)
             others = [surprise.part for surprise in surprises if surprise.part != best.part]
@@ -125,25 +124,22 @@ class _Search:
             series = subtract(series, self._tallies.inside(best.part, but_not=taken))
             taken.append(best.part)
             judge = self._judge(series)
-            surprises = [again for part in others for again in judge.surprises(part, series[part], at)]
+            surprises = [again for part in others for again in judge.surprises(part, at)]
 
-    def _likeliest(self, surprises: list[Surprise], series: dict[Slice, Series]) -> Surprise | None:
+    def _likeliest(self, surprises: list[Surprise], judge: Judge) -> Surprise | None:
         """The whole shop comes last, as its total may only be the sum of what slices did."""
         convincing = [surprise for surprise in surprises if surprise.convincing]
-        if not convincing:
-            return None
-        best = max(convincing, key=lambda surprise: (bool(surprise.part), surprise.odds))
-        if len(best.part) != 1:
+        convincing.sort(key=lambda surprise: (bool(surprise.part), surprise.odds), reverse=True)
+        best = next(filter(judge.outdoes_its_peers, convincing), None)
+        if best is None or len(best.part) != 1:
             return best
         family = self._tallies.members[dimensions_of(best.part)]
         siblings = [each for each in convincing if each.part in family and each is not best]
-        own_move, others_move = self._judge(series).moves(series[best.part], best.at)
-        if siblings and evidence.stood_still(own_move, others_move, len(family) - 1):
-            return max(siblings, key=lambda surprise: surprise.odds)
-        return best
+        own_move, others_move = judge.moves(best.part, best.at)
+        return siblings[0] if siblings and evidence.stood_still(own_move, others_move, len(family) - 1) else best
 
     def _judge(self, series: dict[Slice, Series]) -> Judge:
-        return Judge(self._tallies, series[()], self._exposure, self._season)
+        return Judge(self._tallies, series, self._exposure, self._season)
 
 
 def _counted(

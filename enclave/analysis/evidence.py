@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median
+from statistics import NormalDist, median
 
 from enclave.analysis.tallies import Tally
 
@@ -13,6 +13,7 @@ _CHANCE = 2.0
 _LEAST_VARIANCE = 0.01**2
 _NORMAL_MEDIAN_DEVIATION = 0.6745
 _FEW_SIBLINGS = 3
+_MANY, _FAR_OUT = 100, 0.85
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,14 @@ def dispersion(signals: Sequence[Signal]) -> float:
     scatter = median(abs(signal.effect - centre) / math.sqrt(signal.variance) for signal in heard)
     estimate, by_chance = (scatter / _NORMAL_MEDIAN_DEVIATION) ** 2, 1 + 4.7 / math.sqrt(len(heard))
     return max(1, min(estimate, (estimate / by_chance) ** 4))
+
+
+def wide_dispersion(signals: Sequence[Signal]) -> float:
+    """The same for very many signals, judged further out: a forecast that allows for seasons often fits exactly."""
+    misses = sorted(abs(signal.effect) / math.sqrt(signal.variance) for signal in signals if signal.variance < math.inf)
+    if len(misses) < _MANY:
+        return 1
+    return max(1, (misses[int(_FAR_OUT * len(misses))] / NormalDist().inv_cdf((1 + _FAR_OUT) / 2)) ** 2)
 
 
 def move(usual: float, actual: float) -> float:

@@ -1,13 +1,15 @@
 """Judges each slice's series against its own forecast. docs/analysis.md has the method."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from heapq import nsmallest
 from statistics import median
 
 from enclave.analysis import evidence, forecasts
 from enclave.analysis.evidence import SILENT, Signal
-from enclave.analysis.slices import Slice
+from enclave.analysis.slices import Slice, dimensions_of
 from enclave.analysis.tallies import Series, Tallies, Tally
 
 # What a surprise needs beyond the cost of searching every slice in every period.
@@ -20,6 +22,7 @@ _DRIFT = (0.02, 0.02, 0.01)
 _SHOP_DRIFT = 0.04
 # A forecast is a median of few points, and adds this many points' worth of noise, divided among them.
 _FORECAST_NOISE = 1.6
+_PEERS = 8
 
 
 @dataclass(frozen=True)
@@ -28,15 +31,23 @@ class Surprise:
     at: int
     # The value that was to be expected, of the lines that were tallied.
     expected: float
-    odds: float
+    signals: list[Signal]
+    # The log odds against it before the data are seen.
+    cost: float
     convincing: bool
+
+    @property
+    def odds(self) -> float:
+        return evidence.combined(self.signals) - self.cost
 
 
 class Judge:
     """`exposure` is each period's days with orders. `season` is the number of periods after which they repeat."""
 
-    def __init__(self, tallies: Tallies, whole: Series, exposure: Sequence[int], season: int) -> None:
-        self._tallies, self._whole, self._exposure, self._season = tallies, whole, exposure, season
+    def __init__(self, tallies: Tallies, series: dict[Slice, Series], exposure: Sequence[int], season: int) -> None:
+        self._tallies, self._series, self._exposure, self._season = tallies, series, exposure, season
+        self._whole = whole = series[()]
+        self._track = cache(self._follow)
         self._all = Tally.total(whole)
         self._spread = evidence.spread(self._all)
         self._points = range(forecasts.FEWEST_NEIGHBOURS, len(whole))
@@ -57,42 +68,46 @@ class Judge:
                 return True
         return False
 
-    def surprises(self, part: Slice, series: Series, only_at: int | None = None) -> list[Surprise]:
-        track = _Track(series, self._whole if part else None, self._exposure, self._season)
-        total = Tally.total(series)
-        spreads = [max(pair) for pair in zip(evidence.spread(total), self._spread, strict=True)]
+    def surprises(self, part: Slice, only_at: int | None = None) -> list[Surprise]:
+        series, track = self._series[part], self._track(part)
         cost = self._tallies.search_cost(part) + math.log(len(self._points))
-        usual_clustering = self._tallies.clustering(part, total, self._all)
-
-        def signals(at: int) -> list[Signal]:
-            clustering = max(usual_clustering, self._tallies.clustering(part, series[at], self._whole[at]))
-            return track.signals(at, clustering, spreads)
-
         points = self._points if only_at is None else [only_at]
-        found = {at: signals(at) for at in points if not part or track.stands_out(at, spreads)}
+        found = {at: track.signals(at) for at in points if not part or track.stands_out(at)}
         found = {at: each for at, each in found.items() if evidence.combined(each) - cost >= _MARGIN}
         if not found:
             return []
         # A slice that always swings must swing further to be news.
-        dispersions = list(map(evidence.dispersion, zip(*map(signals, self._points), strict=True)))
-        drifts = _DRIFT if part else (_SHOP_DRIFT,) * 3
+        dispersions = list(map(evidence.dispersion, self._history([part])))
         surprises = []
-        for at, each in found.items():
-            doubted = list(map(Signal.doubted, each, dispersions, drifts))
+        for at, signals in found.items():
             expected, usual_total = track.expected_value(at), self.usual_total(at)
-            effect, difference = evidence.net_effect(each), series[at].value - expected
+            effect, difference = evidence.net_effect(signals), series[at].value - expected
             convincing = (
-                evidence.combined(doubted) - cost >= _MARGIN
+                _beats(signals, cost, dispersions, _DRIFT if part else (_SHOP_DRIFT,) * 3)
                 and abs(effect) >= _LEAST_EFFECT
                 # A new price list is a clear signal, and no anomaly while the figure itself stays as it was.
                 and math.copysign(1, effect) * difference >= _LEAST_EFFECT / 2 * abs(expected)
                 and abs(difference) >= _LEAST_SHARE * usual_total > 0
             )
-            surprises.append(Surprise(part, at, expected, evidence.combined(each) - cost, convincing))
+            surprises.append(Surprise(part, at, expected, signals, cost, convincing))
         return surprises
 
-    def moves(self, series: Series, at: int) -> list[float]:
+    def outdoes_its_peers(self, surprise: Surprise) -> bool:
+        """One short series can look steady by luck. Slices of its kind and size tell better what swings are usual."""
+        if not surprise.part:
+            return True
+
+        def size(part: Slice) -> float:
+            return math.log(1 + sum(tally.lines for tally in self._series[part]))
+
+        own = size(surprise.part)
+        peers = nsmallest(_PEERS, self._tallies.members[dimensions_of(surprise.part)], lambda p: abs(size(p) - own))
+        dispersions = list(map(evidence.wide_dispersion, self._history(peers)))
+        return _beats(surprise.signals, surprise.cost, dispersions, _DRIFT)
+
+    def moves(self, part: Slice, at: int) -> list[float]:
         """How far the slice, and then the rest, are from their own recent daily values."""
+        series = self._series[part]
         return [
             evidence.move(self._recent_rate(each, at) * self._exposure[at], each[at].value)
             for each in (series, list(map(Tally.without, self._whole, series)))
@@ -101,15 +116,43 @@ class Judge:
     def usual_total(self, at: int) -> float:
         return abs(self._recent_rate(self._whole, at)) * self._exposure[at]
 
+    def _follow(self, part: Slice) -> "_Track":
+        series = self._series[part]
+        total = Tally.total(series)
+        spreads = [max(pair) for pair in zip(evidence.spread(total), self._spread, strict=True)]
+        usual = self._tallies.clustering(part, total, self._all)
+        clustering = [
+            max(usual, self._tallies.clustering(part, *pair)) for pair in zip(series, self._whole, strict=True)
+        ]
+        return _Track(series, self._whole if part else None, self._exposure, self._season, spreads, clustering)
+
+    def _history(self, parts: Sequence[Slice]) -> Iterator[Sequence[Signal]]:
+        """All their signals of lines, then all of size, then all of price."""
+        return zip(*(self._track(part).signals(at) for part in parts for at in self._points), strict=True)
+
     def _recent_rate(self, series: Series, at: int) -> float:
         return median(series[near].value / self._exposure[near] for near in forecasts.neighbours(at))
+
+
+def _beats(signals: Sequence[Signal], cost: float, dispersions: Sequence[float], drifts: Sequence[float]) -> bool:
+    return evidence.combined(list(map(Signal.doubted, signals, dispersions, drifts))) - cost >= _MARGIN
 
 
 class _Track:
     """A slice's lines, size and price as logs against the rest of the shop, or the shop's against the calendar."""
 
-    def __init__(self, series: Series, whole: Series | None, exposure: Sequence[int], season: int) -> None:
+    def __init__(
+        self,
+        series: Series,
+        whole: Series | None,
+        exposure: Sequence[int],
+        season: int,
+        spreads: Sequence[float],
+        clustering: Sequence[float],
+    ) -> None:
         self._series, self._season, self._is_slice = series, season, whole is not None
+        self._spreads, self._clustering = spreads, clustering
+        self.signals = cache(self._measure)
         self._rest = list(map(Tally.without, whole, series)) if whole else [Tally(days) for days in exposure]
         pairs = list(zip(series, self._rest, strict=True))
         self._logs = [
@@ -119,17 +162,17 @@ class _Track:
         ]
         self._trend = forecasts.slope(self._logs[0]) if len(series) > 2 * forecasts.NEIGHBOURS else 0
 
-    def stands_out(self, at: int, spreads: Sequence[float]) -> bool:
+    def stands_out(self, at: int) -> bool:
         """From the recent past alone, by a generous measure."""
         lines = max(self._series[at].lines, self._series[at - 1].lines, 1)
         first = forecasts.neighbours(at).start
         return any(
             (logs[at] - median(logs[first:at])) ** 2 * lines > 12 * spread
-            for logs, spread in zip(self._logs, (1, *spreads), strict=True)
+            for logs, spread in zip(self._logs, (1, *self._spreads), strict=True)
         )
 
-    def signals(self, at: int, clustering: float, spreads: Sequence[float]) -> list[Signal]:
-        own, rest = self._series[at], self._rest[at]
+    def _measure(self, at: int) -> list[Signal]:
+        own, rest, clustering = self._series[at], self._rest[at], self._clustering[at]
         near = [self._series[near] for near in forecasts.neighbours(at)]
         if not rest.lines or not any(self._rest[near].lines for near in forecasts.neighbours(at)):
             return [SILENT] * 3
@@ -148,7 +191,7 @@ class _Track:
         scarcity *= clustering * (1 + self._is_slice * own.lines / rest.lines)
         return [volume] + [
             Signal.normal(logs[at] - forecasts.forecast(logs, at, self._season), max(spread, now) * scarcity)
-            for logs, spread, now in zip(self._logs[1:], spreads, evidence.spread(own), strict=True)
+            for logs, spread, now in zip(self._logs[1:], self._spreads, evidence.spread(own), strict=True)
         ]
 
     def expected_value(self, at: int) -> float:

@@ -71,7 +71,8 @@ def measure(orders: OrdersView) -> str:
         for step in range(half * STEPS, (half + 1) * STEPS):
             probe.scroll_to(step * STEP_ROWS)
         memory.append(peak_megabytes())
-    by_revenue = partial(orders.table.view.horizontalHeader().setSortIndicator, 6, Qt.SortOrder.DescendingOrder)
+    revenue = [column.name for column in orders.table.model.columns].index("revenue")
+    by_revenue = partial(orders.table.view.horizontalHeader().setSortIndicator, revenue, Qt.SortOrder.DescendingOrder)
     times = {
         "jump to the middle": probe.scroll_to(rows // 2),
         "next page": probe.scroll_to(rows // 2 + 400),
