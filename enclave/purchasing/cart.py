@@ -17,6 +17,7 @@ from enclave.store import Document, Reader, Topic, Writer
 # So many still fit in one reply.
 MOST_LINES = 40
 MOST_UNITS = 1_000_000
+_STEPS_KEPT = 30
 _SMALLEST_UNIT = Decimal("0.0001")
 
 
@@ -35,8 +36,8 @@ class Cart(Document, frozen=True):
     topic: ClassVar[Topic] = Topic.DESK
 
     entries: tuple[Entry, ...] = ()
-    # What the latest change replaced.
-    previous: tuple[Entry, ...] | None = None
+    # What each change replaced, the latest first.
+    earlier: tuple[tuple[Entry, ...], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -139,8 +140,8 @@ def swap(db: Writer, item_id: str, other_id: str, caller: Caller) -> None:
 
 
 def undo(db: Writer) -> None:
-    if (previous := db.load(Cart).previous) is not None:
-        db.save(Cart(entries=previous))
+    if earlier := db.load(Cart).earlier:
+        db.save(Cart(entries=earlier[0], earlier=earlier[1:]))
 
 
 def _uncosted(db: Reader, product_ids: Sequence[str]) -> list[str]:
@@ -156,8 +157,8 @@ def _uncosted(db: Reader, product_ids: Sequence[str]) -> list[str]:
 
 
 def _replace(db: Writer, entries: tuple[Entry, ...]) -> None:
-    if (before := db.load(Cart).entries) != entries:
-        db.save(Cart(entries=entries, previous=before))
+    if (before := db.load(Cart)).entries != entries:
+        db.save(Cart(entries=entries, earlier=(before.entries, *before.earlier)[:_STEPS_KEPT]))
 
 
 def _entry(item: Item, quantity: Decimal, caller: Caller) -> Entry:

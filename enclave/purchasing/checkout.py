@@ -13,7 +13,7 @@ from enclave.callers import Caller
 from enclave.errors import EnclaveError
 from enclave.inventory import RestockLine
 from enclave.inventory.restock import due_after
-from enclave.purchasing import gate
+from enclave.purchasing import delivery, gate
 from enclave.purchasing.cart import Cart, CartLine
 from enclave.purchasing.delivery import Speed
 from enclave.purchasing.gate import Approval
@@ -69,6 +69,7 @@ def check_out(db: Writer, caller: Caller) -> Purchase:
         delivery_cost=now.delivery_cost,
         total=now.total,
     )
+    delivery.confirm(db)
     for document in (Receipt(purchase=purchase), Cart(), Approval()):
         db.save(document)
     return purchase

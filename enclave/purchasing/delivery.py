@@ -40,6 +40,8 @@ class Delivery(Document, frozen=True):
 
     typed: dict[str, str] = Field(default_factory=dict)
     written: dict[str, Written] = Field(default_factory=dict)
+    # What agents had written at the latest checkout, which the operator saw and approved.
+    approved: dict[str, str] = Field(default_factory=dict)
 
     def value(self, field: str) -> str:
         return self.written[field].value if field in self.written else self.typed.get(field, "")
@@ -58,6 +60,11 @@ class Delivery(Document, frozen=True):
     @property
     def address(self) -> str:
         return ", ".join(filter(None, map(self.value, LABELS)))
+
+    @property
+    def confirmed_address(self) -> str:
+        """For a purchase order. An agent can write an address unasked, so this has only what the operator knows of."""
+        return Delivery(typed=self.typed | self.approved).address
 
 
 class Rates(Document, frozen=True):
@@ -79,10 +86,17 @@ def fill_in(db: Writer, fields: Mapping[str, str], caller: Caller) -> None:
     given = {field: _tidied(field, value) for field, value in fields.items()}
     if agent := agent_name(caller):
         written = {field: Written(value=value, agent=agent) for field, value in given.items()}
-        db.save(Delivery(typed=delivery.typed, written=delivery.written | written))
+        db.save(delivery.model_copy(update={"written": delivery.written | written}))
     else:
         left = {field: each for field, each in delivery.written.items() if field not in given}
-        db.save(Delivery(typed=delivery.typed | given, written=left))
+        approved = {field: value for field, value in delivery.approved.items() if field not in given}
+        db.save(Delivery(typed=delivery.typed | given, written=left, approved=approved))
+
+
+def confirm(db: Writer) -> None:
+    """Notes that the operator has approved the details as they stand."""
+    delivery = db.load(Delivery)
+    db.save(delivery.model_copy(update={"approved": {field: each.value for field, each in delivery.written.items()}}))
 
 
 def discard_written(db: Writer) -> None:

@@ -47,7 +47,7 @@ def of_desk(db: Reader) -> Shown:
         "selection": showcase.selection and _selection(db, showcase.selection, now),
         "sheet": showcase.sheet and _sheet(db, showcase.sheet, now),
         "lines": [_line(line, now) for line in now.lines],
-        "can_undo": db.load(Cart).previous is not None,
+        "can_undo": bool(db.load(Cart).earlier),
         "purchase": None if now.lines else _purchase(db),
         "rules": _rules(now),
         "delivery": _delivery(now),

@@ -5,7 +5,7 @@ import pytest
 from enclave import search
 from enclave.callers import Caller
 from enclave.purchasing import display
-from enclave.purchasing.cart import MOST_LINES
+from enclave.purchasing.cart import MOST_LINES, undo
 from enclave.purchasing.desk import close_desk, wants_order_form
 from tests.purchasing.office import ADDRESS, add_offers, change_offers, lines, type_address, write_rules
 
@@ -46,6 +46,16 @@ def test_quantities_are_set_and_zero_removes(buyer):
     assert held(cart) == {"DESK-1": 2, "MUG-1": 5}
     assert (cart["subtotal"], cart["delivery_cost"], cart["total"]) == (850, 20, 870)
     assert held(buyer("update_cart", clear=True)) == {}
+
+
+def test_undo_brings_back_a_cart_that_an_agent_replaced_in_several_steps(buyer):
+    buyer("update_cart", lines=lines(DESK_1=2))
+    buyer("update_cart", clear=True)
+    buyer("update_cart", lines=lines(MON_1=1))
+    with buyer.store.write() as db:
+        undo(db)
+        undo(db)
+    assert held(buyer("get_cart")) == {"DESK-1": 2}
 
 
 def test_a_broken_pack_is_pointed_out(buyer):

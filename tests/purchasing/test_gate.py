@@ -3,6 +3,7 @@ import pytest
 from enclave.agents.imports import Request, import_into
 from enclave.callers import Caller
 from enclave.importing.choices import Choices
+from enclave.purchasing.delivery import Delivery
 from enclave.ui.approval.dialog import ApprovalDialog
 from tests.purchasing.office import (
     ADDRESS,
@@ -53,6 +54,21 @@ def test_a_purchase_from_over_budget_to_restock_orders(ready):
         "SELECT name, supplier, unit_cost, stock, on_order FROM products WHERE product_id = 'DESK-1'"
     ) == [("Oak Desk", "Timber Works", 415, 0, 3)]
     assert "Harbour" not in str(ready.rows("SELECT reply FROM calls"))
+
+
+def test_a_purchase_order_goes_only_to_an_address_that_the_operator_typed_or_approved(ready):
+    def street():
+        with ready.store.read() as db:
+            return db.load(Delivery).confirmed_address.split(", ")[1]
+
+    ready.call("set_shipping_details", address="3 Dock Lane")
+    assert street() == "12 Harbour Road"
+    have_approved(ready)
+    ready.call("checkout")
+    ready.call("set_shipping_details", address="9 Elsewhere")
+    assert street() == "3 Dock Lane"
+    type_address(ready.store, {"address": "1 New Quay"})
+    assert street() == "1 New Quay"
 
 
 def test_two_checkouts_at_once_order_once(ready):

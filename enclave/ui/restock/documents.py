@@ -33,7 +33,7 @@ def export_purchase_orders(context: Context, owner: QWidget, numbers: Sequence[i
         title = f"Folder for {formats.counted(len(orders), 'purchase order')}"
         choose_folder(owner, title, lambda folder: context.work(owner, lambda: save_all(orders, folder), context.tell))
 
-    context.read(owner, lambda db: purchase_orders(db, numbers, db.load(Delivery).address), ask)
+    context.read(owner, lambda db: purchase_orders(db, numbers, db.load(Delivery).confirmed_address), ask)
 
 
 def save_all(orders: Sequence[PurchaseOrder], folder: Path) -> str:
