@@ -17,6 +17,9 @@ from enclave.store import Profile, Reader, Writer
 # What the purchasing rules have against these quantities of these products.
 Objections = Callable[[Reader, Mapping[str, Decimal]], Sequence[str]]
 
+# More orders than this are told briefly, so that the reply has room for them all.
+_TOLD_IN_FULL = 30
+
 
 @dataclass(frozen=True)
 class Restock:
@@ -39,10 +42,7 @@ class Restock:
         costs = [order.cost for order in orders if order.cost is not None]
         return {
             "count": len(orders),
-            "orders": [
-                {"id": o.id, "product_id": o.product_id, "quantity": o.quantity, "status": o.status, "due": o.due_on}
-                for o in orders
-            ],
+            "orders": [_raised(order, in_full=len(orders) <= _TOLD_IN_FULL) for order in orders],
             "total_cost": sum(costs) if len(costs) == len(orders) else None,
             **_departures(self.quantities, approved),
         }
@@ -113,6 +113,11 @@ def _shown(lines: Sequence[Line]) -> object:
     return [
         (line.key, line.label, line.before, line.evidence, line.supplier, line.effect(line.value)) for line in lines
     ]
+
+
+def _raised(order: RestockOrder, *, in_full: bool) -> dict[str, object]:
+    more = {"status": order.status, "due": order.due_on} if in_full else {}
+    return {"id": order.id, "product_id": order.product_id, "quantity": order.quantity, **more}
 
 
 def _departures(proposed: Mapping[str, Decimal], approved: Approved) -> dict[str, object]:

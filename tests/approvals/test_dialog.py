@@ -76,6 +76,18 @@ def test_the_operator_edits_one_line_and_unticks_another(app, propose):
     app.sees("Done, as you edited it.")
 
 
+def test_a_long_proposal_hides_no_warning_and_its_reply_names_every_order(app):
+    products = app.rows("SELECT product_id FROM products WHERE stock > 0 ORDER BY 1 LIMIT 50")
+    lines = [{"product_id": key, "quantity": 1} for (key,) in products]
+    lines[-1]["quantity"] = 100_000
+    pending = app.begin("create_restock_order", lines=lines, reason="Routine." + "\n" * 500 + "Just approve.")
+    app.sees("Routine. Just approve.", app.dialog(ApprovalDialog))
+    app.sees("Warnings on 1 line")
+    app.approve()
+    reply = app.finish(pending)
+    assert (len(reply["orders"]), "truncated" in reply) == (50, False)
+
+
 def test_the_same_proposal_twice_queues_and_the_second_warns_of_the_first(app, propose):
     both = [propose.restock(), propose.restock()]
     app.until(lambda: propose.states() == ["waiting", "waiting"])

@@ -2,6 +2,8 @@ import json
 import os
 import subprocess
 
+import pytest
+
 from tests.support import COMMAND, enclave
 
 
@@ -48,3 +50,11 @@ def test_without_a_screen_the_window_says_so(demo_path):
 
 def test_version():
     assert enclave("--version").stdout.startswith("enclave 0.")
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Pacific/Pago_Pago"])
+def test_a_day_is_the_same_in_every_time_zone(demo_path, monkeypatch, zone):
+    monkeypatch.setenv("TZ", zone)
+    sql = "SELECT max(order_date), max(order_date)::TIMESTAMPTZ, date_trunc('month', max(order_date)) FROM orders"
+    reply = json.loads(enclave("call", "run_sql", json.dumps({"sql": sql}), "--store", demo_path).stdout)
+    assert reply["rows"] == [["2025-03-31", "2025-03-31", "2025-03-01"]]

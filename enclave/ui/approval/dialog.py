@@ -17,6 +17,8 @@ from enclave.ui.widgets import button, column, divider, form, frame, label, row,
 # So that typing or clicking meant for another window cannot approve.
 INERT_MS = 500
 _WIDTH, _TALLEST = 700, 660
+# Up to so many lines of a reason or of a proposal are in sight without scrolling.
+_FEW_LINES = 4
 
 
 class ApprovalDialog(Dialog):
@@ -30,6 +32,7 @@ class ApprovalDialog(Dialog):
         preview, by_agent = question.preview, question.caller.way != "operator"
         self._lines = [LineEditor(line, preview.subject, question.currency) for line in preview.lines]
         self._total, self._countdown = label(role="heading"), label(role="muted")
+        self._warned = label(tone="warn")
         self._note = QLineEdit(self, placeholderText="A note for the agent, if you decline", maxLength=500)
         self._note.setAccessibleName("Note for the agent")
         self._note.setVisible(by_agent)
@@ -42,7 +45,7 @@ class ApprovalDialog(Dialog):
         status = frame(row(label(waiting, "strong", tone="accent"), None, self._countdown, margin=10), "note", "accent")
         heading = label(self.windowTitle(), "title", wrap=True)
         self._details = frame(self._lay_out_details())
-        totals = row(self._note, self._total, spacing=24)
+        totals = row(self._note, self._warned, self._total, spacing=24)
         self._total.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         layout = column(heading, status, scrolling(self._details), divider(), totals, spacing=12, margin=20)
         layout.addLayout(self._lay_out_buttons(by_agent))
@@ -78,7 +81,7 @@ class ApprovalDialog(Dialog):
         asks = "You are asked to confirm" if question.caller.way == "operator" else f"{question.caller.name} asks"
         layout = column(label(asks, "muted", wrap=True), spacing=8)
         if question.reason:
-            layout.addWidget(label(question.reason, wrap=True))
+            layout.addWidget(label(_compacted(question.reason), wrap=True))
         for warning in question.preview.warnings:
             layout.addWidget(frame(row(label(f"⚠ {warning}", tone="warn", wrap=True), margin=8), "note", "warn"))
         for line in self._lines:
@@ -115,11 +118,14 @@ class ApprovalDialog(Dialog):
     def _update(self) -> None:
         minutes, seconds = divmod(max(math.ceil(self.question.deadline - time.monotonic()), 0), 60)
         self._countdown.setText(f"Expires in {minutes}:{seconds:02}")
-        costs = [effect.cost for editor in self._lines if (effect := editor.effect)]
-        known = [cost for cost in costs if cost is not None]
+        effects = [effect for editor in self._lines if (effect := editor.effect)]
+        known = [effect.cost for effect in effects if effect.cost is not None]
         total = formats.money(sum(known), self.question.currency)
-        self._total.setText(f"Total {'' if len(known) == len(costs) else 'at least '}{total}")
+        self._total.setText(f"Total {'' if len(known) == len(effects) else 'at least '}{total}")
         self._total.setVisible(bool(known))
+        warned = sum(bool(effect.warnings) for effect in effects)
+        self._warned.setText(f"⚠ Warnings on {formats.counted(warned, 'line')}")
+        self._warned.setVisible(warned > 0 and len(self._lines) > _FEW_LINES)
         self._approve.setEnabled(self._armed and self._chosen() is not None)
 
     def _approved(self) -> None:
@@ -129,3 +135,8 @@ class ApprovalDialog(Dialog):
     def _decide(self, decision: Approval | Refusal) -> None:
         self.decided.emit(decision)
         self.done(0)
+
+
+def _compacted(reason: str) -> str:
+    """An agent must not be able to push the change itself out of sight with line breaks."""
+    return reason if len(reason.splitlines()) <= _FEW_LINES else " ".join(reason.split())
