@@ -3,7 +3,7 @@
 import re
 
 from enclave import formats
-from enclave.importing import names
+from enclave.importing import names, suspicions
 from enclave.importing.findings import Findings, Part
 from enclave.importing.numbers import LARGEST
 from enclave.importing.problems import shown
@@ -13,6 +13,9 @@ _NET = f"({_GROSS} - sign({_GROSS}) * coalesce(nullif(abs(discount_amount), 0), 
 # A price that was rounded to the cent can be half a cent off for each piece.
 _SLACK = "(0.011 + 0.005 * abs(coalesce(quantity, 0)))"
 _DIFFERS = f"abs(amount - {_NET}) > {_SLACK}"
+# What a total may add to the goods. The tax is money, a percentage or a fraction.
+_TAXES = ("coalesce(tax, 0)", f"{_NET} * tax / 100", f"{_NET} * tax")
+_CHARGES = (*_TAXES, "shipping", *(f"{tax} + coalesce(shipping, 0)" for tax in _TAXES))
 # Rows without an order id are each an order of their own.
 _ORDER = "PARTITION BY order_id, CASE WHEN order_id IS NULL THEN position END"
 _BARE_COST = names.keys("cost, kosten, cout, coste, costo, product cost, item cost")
@@ -21,17 +24,26 @@ _BARE_COST = names.keys("cost, kosten, cout, coste, costo, product cost, item co
 def worked_out(findings: Findings, part: Part, lines: str, has: set[str]) -> str:
     """`lines` has every field, filled or not, and `has` names the filled ones. Afterwards each line has an amount."""
     staging, layout = findings.staging, part.layout
-    stated = "amount" in has
-    if stated and ("gross_amount" in has or {"quantity", "unit_price"} <= has):
-        lines = _checked_against_prices(findings, part, lines)
+    priced = "gross_amount" in has or {"quantity", "unit_price"} <= has
+    if layout.platform and layout.platform.includes_charges:
+        charges = "sign(amount) * (coalesce(abs(tax), 0) + coalesce(abs(shipping), 0))"
+        lines = staging.amended(lines, amount=f"amount - {charges}")
+    elif "amount" in has and priced:
+        lines, has = _checked_against_prices(findings, part, lines, has)
+    elif priced and "net_price" in has:
+        lines, has = _by_net_prices(findings, lines), has | {"amount"}
+    elif not layout.platform:
+        suspicions.require_plain_meanings(findings, part, lines, has)
     by_total = "order_total" in has and not has & {"amount", "gross_amount", "unit_price"}
     if by_total:
         lines = _with_totals_spread(findings, part, lines)
     elif not has & {"amount", "gross_amount", "unit_price"}:
         findings.notes.append(f"{part.name} has no prices, so its lines are valued at the products' prices.")
         lines = staging.amended(lines, unit_price="list_price")
-    if has & {"tax", "shipping"} and not has & {"gross_amount", "unit_price"}:
+    if has & {"tax", "shipping"} and not has & {"gross_amount", "unit_price"} and not layout.platform:
         _warn_of_added_charges(findings, part)
+    if priced and "amount" not in has:
+        _warn_of_two_negatives(findings, part, lines)
     free = "true" if layout.platform and layout.platform.unpriced_is_free else "quantity = 0 OR status = 'cancelled'"
     lines = staging.amended(lines, amount=f"coalesce(amount, {_NET}, CASE WHEN {free} THEN 0 END)")
     if staging.value(f"SELECT 1 FROM {lines} WHERE (abs(amount) < {LARGEST}) IS NOT TRUE LIMIT 1"):
@@ -39,9 +51,17 @@ def worked_out(findings: Findings, part: Part, lines: str, has: set[str]) -> str
     if "is_credit" in has:
         # Some files write a refund as a positive amount, and only its type tells.
         lines = staging.amended(lines, amount="CASE WHEN is_credit THEN -abs(amount) ELSE amount END")
-    if "order_discount" in has and not stated and not by_total:
+    if "order_discount" in has and (priced or "amount" not in has) and not by_total:
         lines = _with_order_discounts(findings, lines, "subtotal" in names.key(layout.title("order_total")))
     return _completed(findings, part, lines, has)
+
+
+def _by_net_prices(findings: Findings, lines: str) -> str:
+    """A price after discounts is the whole line's if it is above the price of one piece."""
+    of_line = f"SELECT avg((abs(net_price) > abs(unit_price) * 1.25)::INT) > 0.5 FROM {lines} WHERE quantity > 1"
+    return findings.staging.amended(
+        lines, amount="net_price" if findings.staging.value(of_line) else "quantity * net_price"
+    )
 
 
 def _with_totals_spread(findings: Findings, part: Part, lines: str) -> str:
@@ -64,6 +84,15 @@ def _warn_of_added_charges(findings: Findings, part: Part) -> None:
         )
 
 
+def _warn_of_two_negatives(findings: Findings, part: Part, lines: str) -> None:
+    position = findings.staging.value(f"SELECT min(position) FROM {lines} WHERE quantity < 0 AND {_GROSS} > 0")
+    if position is not None:
+        findings.notes.append(
+            f"{part.name}, line {findings.line(part, position)}: the quantity is negative and the amount comes out "
+            "positive, so it adds to the revenue. A credit has only one of quantity and price negative."
+        )
+
+
 def _without_unvalued(findings: Findings, part: Part, lines: str) -> str:
     title = part.layout.title
     if part.layout.has("quantity") and not part.layout.has("amount", "gross_amount"):
@@ -77,13 +106,13 @@ def _without_unvalued(findings: Findings, part: Part, lines: str) -> str:
     return findings.reject(part.loaded, lines, too_large, title("quantity"), "quantity", "makes the amount too large")
 
 
-def _checked_against_prices(findings: Findings, part: Part, lines: str) -> str:
+def _checked_against_prices(findings: Findings, part: Part, lines: str, has: set[str]) -> tuple[str, set[str]]:
     """A stated amount wins, unless it provably is something else: the order's total, or a total with tax."""
     staging, title = findings.staging, shown(part.layout.title("amount"))
     if not staging.value(f"SELECT 1 FROM {lines} WHERE {_DIFFERS} LIMIT 1"):
-        return lines
+        return lines, has
     if "amount" not in part.layout.chosen:
-        for added in ("tax", "shipping", "coalesce(tax, 0) + coalesce(shipping, 0)"):
+        for added in _CHARGES if has & {"tax", "shipping"} else ():
             explained = f"coalesce(abs(amount - ({added}) - {_NET}) <= {_SLACK}, false)"
             if staging.value(f"SELECT avg({explained}::INT) > 0.9 FROM {lines} WHERE {_DIFFERS}"):
                 findings.notes.append(f"{part.name}: {title} includes tax or shipping, which is taken off.")
@@ -98,7 +127,7 @@ def _checked_against_prices(findings: Findings, part: Part, lines: str) -> str:
             findings.notes.append(
                 f"{part.name}: {title} is the whole order's total, so each line is worth quantity times price."
             )
-            return staging.amended(lines, amount="NULL::DOUBLE")
+            return _without_order_totals(findings, lines, has)
     count, position = staging.row(f"SELECT count(*), min(position) FROM {lines} WHERE {_DIFFERS}")
     if count:
         amount, computed = staging.row(f"SELECT amount, {_NET} FROM {lines} WHERE position = {position}")
@@ -107,7 +136,18 @@ def _checked_against_prices(findings: Findings, part: Part, lines: str) -> str:
             f"and the stated amount counts. "
             f"Line {findings.line(part, position)} has {amount:,.2f} against {computed:,.2f}."
         )
-    return lines
+    return lines, has
+
+
+def _without_order_totals(findings: Findings, lines: str, has: set[str]) -> tuple[str, set[str]]:
+    """Beside the order's total, a discount that is the same on each of its lines is the order's too."""
+    staging = findings.staging
+    lines, has = staging.amended(lines, amount="NULL::DOUBLE"), has - {"amount"}
+    varies = f"SELECT 1 FROM {lines} GROUP BY order_id HAVING min(discount_amount) < max(discount_amount) LIMIT 1"
+    if "discount_amount" not in has or staging.value(varies):
+        return lines, has
+    moved = {"order_discount": "coalesce(order_discount, discount_amount)", "discount_amount": "NULL::DOUBLE"}
+    return staging.amended(lines, **moved), has | {"order_discount"}
 
 
 def _with_order_discounts(findings: Findings, lines: str, has_subtotal: bool) -> str:
@@ -120,7 +160,8 @@ def _with_order_discounts(findings: Findings, lines: str, has_subtotal: bool) ->
         stated = f"""CASE WHEN {off_goods} > 0.005 OR (abs({off_goods}) <= 0.005 AND {stated} <= max(shipping) {over})
                      THEN least({stated}, {off_goods}) ELSE {stated} END"""
     # The order's figure includes what its lines already show.
-    left = f"least(greatest(coalesce({stated} - sum({_GROSS} - amount) {over}, 0), 0), greatest(sum(amount) {over}, 0))"
+    shown_already = f"greatest(sum({_GROSS} - amount) {over}, 0)"
+    left = f"least(greatest(coalesce({stated} - {shown_already}, 0), 0), greatest(sum(amount) {over}, 0))"
     lines = staging.amended(
         lines,
         rate=f"coalesce({left} / nullif(sum(amount) {over}, 0), 0)",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import date
 from pathlib import PurePath
 from typing import Any
 
@@ -99,20 +100,19 @@ class Catalogue:
         products: dict[str, Cells] = {}
         repeated = []
         listings = items.identities(self._findings, part)
-        for item in self._items(part):
-            product = _product(item, ids.of(item.cells))
+        for product_id, item in _latest_counts([(ids.of(item.cells), item) for item in self._items(part)]):
+            product = _product(item, product_id)
             if part.layout.platform and listings:
                 product["platform"], product["price_column"] = part.layout.platform.name, part.layout.title("price")
                 product["cells"] = list(listings[item.position].items())
             first = products.setdefault(product["product_id"], product)
             if first is product:
                 continue
-            if product.get("counted_on") != first.get("counted_on") and "stock" in product and "stock" in first:
-                products[product["product_id"]] = max(first, product, key=lambda each: each["counted_on"])
-            elif part.layout.has("location"):
+            if part.layout.has("location"):
                 for name in product.keys() & {"stock", "on_order"}:
                     first[name] = first.get(name, 0) + product[name]
-                first.setdefault("counted_on", product.get("counted_on"))
+                days = [each["counted_on"] for each in (first, product) if each.get("counted_on")]
+                first["counted_on"] = max(days, default=None)
             elif product != first:
                 repeated.append(product["product_id"])
         if repeated:
@@ -158,19 +158,37 @@ class _Ids:
 
     def __init__(self, known: Sequence[Mapping[str, Any]]) -> None:
         self._by_source = {row[SOURCE_ID]: row["product_id"] for row in known if row[SOURCE_ID]}
+        self._every = {row["product_id"] for row in known}
         self._by_name: dict[str, set[str]] = {}
         for row in known:
             self._by_name.setdefault(row["name"].lower(), set()).add(row["product_id"])
 
     def of(self, cells: Cells) -> str:
         source, name = cells.get("product_id"), cells.get("product", "")
+        if name in self._every and not cells.keys() & {"sku", "product_id"}:
+            return str(cells.pop("product"))  # a count sheet's "Item" is a name in one shop, and a SKU in the next
         namesakes = self._by_name.setdefault(name.lower(), set())
         given = cells.get("sku") or self._by_source.get(source, source)
         found: str = given or (min(namesakes) if len(namesakes) == 1 else identities.product_id(name))
         if source:
             self._by_source[source] = found
         namesakes.add(found)
+        self._every.add(found)
         return found
+
+
+def _latest_counts(found: Sequence[tuple[str, Item]]) -> list[tuple[str, Item]]:
+    """Without the counts that a later one of the same product, in the same place, has overtaken."""
+    latest: dict[tuple[str, str | None], date] = {}
+    for product_id, item in found:
+        if item.cells.keys() >= {"stock", "counted_on"}:
+            place = product_id, item.cells.get("location")
+            latest[place] = max(latest.get(place, date.min), item.cells["counted_on"])
+    return [
+        (product_id, item)
+        for product_id, item in found
+        if item.cells.get("counted_on", date.max) >= latest.get((product_id, item.cells.get("location")), date.min)
+    ]
 
 
 def _product(item: Item, product_id: str) -> Cells:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Mapping
 from datetime import date
+from functools import partial
 
 import pyarrow as pa
 
-from enclave.importing import currencies, dates, doubts, extras, loading, names, numbers, spellings, statuses
+from enclave.importing import calendars, currencies, dates, doubts, extras, names, numbers, rows, spellings, statuses
 from enclave.importing.choices import Choices, DateOrder, DecimalMark, Unsettled
 from enclave.importing.fields import FIELDS, KEEP
 from enclave.importing.findings import EXTRA, Findings, Part
@@ -17,6 +18,8 @@ from enclave.importing.problems import shown
 from enclave.importing.spellings import DateColumn, NumberColumn
 from enclave.importing.staging import selected
 from enclave.importing.tables import STORED_NUMBER, literal
+
+_SEEN_BY_AGENTS = ("channel", "region", "country", "segment", "category", "supplier", "brand")
 
 
 def convert(findings: Findings, layout: Layout, loaded: Loaded, remembered: Choices) -> Part:
@@ -31,7 +34,7 @@ class _Conversion:
         self.layout, self.loaded, self.remembered = layout, loaded, remembered
         self.header = layout.table.header
         self.blanks = (*numbers.NO_VALUE, *(layout.platform.blanks if layout.platform else ()))
-        self.rows = self._data_rows()
+        self.rows = calendars.with_whole_dates(findings, layout, rows.of_data(findings, layout, loaded))
         self.layout = doubts.confirmed(findings, layout, self.rows, frozenset(map(names.key, remembered.statuses)))
         self.numbers: dict[int, NumberColumn] = {}
         self.dates: dict[int, DateColumn] = {}
@@ -55,17 +58,6 @@ class _Conversion:
     def _of_type(self, *types: str) -> dict[str, tuple[int, ...]]:
         return {field: indexes for field, indexes in self.layout.columns.items() if FIELDS[field].type in types}
 
-    def _data_rows(self) -> str:
-        labels = [index for indexes in self._of_type("id", "text", "date").values() for index in indexes]
-        rows, notes = loading.data_rows(self.staging, self.loaded, labels, self.layout.kind == "orders")
-        self.findings.notes += notes
-        if self.layout.platform and self.layout.platform.only:
-            column, values = self.layout.platform.only
-            cell = f"c{list(map(names.key, self.header)).index(names.key(column))}"
-            self.findings.notes.append(f"{self.layout.table.name}: only rows whose {column} is {values} are sales.")
-            return self.staging.view(f"FROM {rows} WHERE list_contains(string_split({literal(values)}, ', '), {cell})")
-        return rows
-
     def _survey_fields(self) -> None:
         for field, indexes in self._of_type(*numbers.PARSERS).items():
             kind = FIELDS[field].type
@@ -73,8 +65,8 @@ class _Conversion:
                 self.numbers[index] = spellings.survey_numbers(
                     self.staging, self.rows, f"c{index}", numbers.PARSERS[kind]
                 )
-        for index, *_ in self._of_type("date").values():
-            self.dates[index] = spellings.survey_dates(self.staging, self.rows, f"c{index}")
+        for indexes in self._of_type("date").values():
+            self.dates |= {index: spellings.survey_dates(self.staging, self.rows, f"c{index}") for index in indexes}
 
     def _kept_columns(self) -> dict[int, str]:
         noise = self.layout.platform.noise if self.layout.platform else None
@@ -116,7 +108,9 @@ class _Conversion:
     def _field(self, field: str, indexes: tuple[int, ...]) -> str:
         kind = FIELDS[field].type
         if kind in numbers.PARSERS:
-            values = [self._number(index, kind) for index in indexes]
+            values = [self._number(index, kind) + self._from_cents(index) for index in indexes]
+        elif field in _SEEN_BY_AGENTS:
+            values = [self._without_emails(index) for index in indexes]
         elif kind == "id":
             values = [self._id(index, field) for index in indexes]
         else:
@@ -134,6 +128,15 @@ class _Conversion:
 
     def _text(self, index: int) -> str:
         return f"ltrim(c{index}, '{STORED_NUMBER}')" if self.layout.table.stores_numbers else f"c{index}"
+
+    def _without_emails(self, index: int) -> str:
+        has_email = f"contains(c{index}, '@') AND regexp_matches(c{index}, '{extras.EMAIL}')"
+        if not self.staging.value(f"SELECT 1 FROM {self.rows} WHERE {has_email} LIMIT 1"):
+            return self._text(index)
+        self.findings.notes.append(
+            f"{self._place(index)}: agents see this column, so cells with an email are left empty."
+        )
+        return f"CASE WHEN NOT ({has_email}) THEN {self._text(index)} END"
 
     def _id(self, index: int, field: str) -> str:
         cell = self._text(index)
@@ -170,6 +173,10 @@ class _Conversion:
             self._reject(index, unread, lambda text: _why_no_number(column.parsed[text], mark))
         return f"{lookup}.value"
 
+    def _from_cents(self, index: int) -> str:
+        in_cents = re.search(currencies.CENTS, self.header[index], re.IGNORECASE) and "per" not in self.header[index]
+        return " / 100" if in_cents else ""
+
     def _mark(self, index: int) -> DecimalMark | None:
         fields = [column for at, column in self.numbers.items() if self.layout.field_of(at) != KEEP]
         others = [fields, list(self.numbers.values())]
@@ -188,9 +195,28 @@ class _Conversion:
     def _days(self, index: int) -> dict[str, date | None]:
         of_platform = self.layout.platform.dates if self.layout.platform else None
         of_others = {order for column in self.dates.values() for order in column.proofs}
-        hints: list[set[DateOrder]] = [of_others, {of_platform} if of_platform else set()]
-        hints += [{self.remembered.dates}] if self.remembered.dates else []
-        return spellings.days(self._place(index), self.dates[index], self.choices.dates, hints)
+        by_months = calendars.orders_by_months(self.findings, self.layout, self.rows, index, self.dates[index])
+        hints: list[set[DateOrder]] = [
+            by_months,
+            of_others,
+            calendars.orders_by_time_zone(self.findings, self.layout, self.rows),
+        ]
+        proven = self.findings.date_orders.get(self.layout.signature)
+        hints += [{order} for order in (of_platform, self.remembered.dates) if order]
+        read = partial(spellings.days, self._place(index), self.dates[index], self.choices.dates)
+        if len(of_others) == 1:
+            self.findings.date_orders[self.layout.signature] = min(of_others)
+        try:
+            return read(hints)
+        except Unsettled:
+            if not proven:
+                raise
+        days = read([*hints, {proven}])
+        self.findings.notes.append(
+            f"{self._place(index)}: read {spellings.ORDER_WORDS[proven].lower()}, like another file with "
+            "these columns. If that is wrong, use --dates."
+        )
+        return days
 
     def _status(self, index: int) -> str:
         told = {names.key(word): status for word, status in (self.remembered.statuses | self.choices.statuses).items()}

@@ -41,6 +41,8 @@ _SIGNS = {
     "ZŁ": "PLN",
     "KČ": "CZK",
 }
+# How a column's name ends if it counts in hundredths.
+CENTS = r"(?<![a-z])\(?(in[ _])?(cents?|pence|centimes|centavos)\)?$"
 
 
 @cache

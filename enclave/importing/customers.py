@@ -41,9 +41,12 @@ def identified(staging: Staging, relation: str, known: str, *, by_name: bool = T
     has = staging.types(relation).keys()
     names = [field for field in ("first_name", "last_name") if field in has]
     given, email = (field if field in has else "NULL::VARCHAR" for field in ("customer_id", "email"))
+    if has >= {"order_date", "email"}:
+        given = f"nullif({given}, '0')"  # WooCommerce's number for every guest
     name = f"nullif(concat_ws(' ', {', '.join(names)}), '')" if names else "NULL::VARCHAR"
     name = f"coalesce(customer_name, {name})" if "customer_name" in has else name
-    personal = f"contains({given}, '@') OR (contains({given}, ' ') AND regexp_full_match({given}, '{_NAME}'))"
+    is_name = f"contains({given}, ' ') AND regexp_full_match({given}, '{_NAME}')"
+    personal = f"contains({given}, '@') OR starts_with({given}, '+') OR starts_with({given}, '(') OR ({is_name})"
     anyone = "true" if has & {"email", "customer_name", *names} else "false"
     if not staging.value(f"SELECT 1 FROM {relation} WHERE {personal} OR ({given} IS NULL AND {anyone}) LIMIT 1"):
         return staging.amended(relation, customer_id=given, **({"customer_name": name} if names else {}))

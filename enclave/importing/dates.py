@@ -48,6 +48,11 @@ def parse(text: str) -> date | Unordered | None:
     return _with_month_name(text)
 
 
+def month(text: str) -> int | None:
+    """By its number or its name."""
+    return int(text) if re.fullmatch("[0-9]{1,2}", text) else _months().get("".join(names.words(text)))
+
+
 def possible_orders(values: Collection[Unordered]) -> set[DateOrder]:
     """The orders that the values leave open: those that read the most of them."""
     days = {order: [value.readings[order] for value in values if order in value.readings] for order in _ORDERS}

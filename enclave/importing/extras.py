@@ -16,6 +16,13 @@ _PERSONAL = re.compile(
     r"|anschrift|nombre|apellido|prenom|(first|last|full|vor|nach|sur|ship|shipping|billing|buyer|customer|client|contact"
     r"|recipient|delivery|user|kunden|source)_?name|buyer$"
 )
+# Among a product's columns, "mobile" or "phone model" describe the goods.
+_ABOUT_A_PERSON = re.compile(
+    r"(^|_)(e_?mail|courriel|correo|(tele)?phone|telefono?|tel|fax|add?resse?|direccion|contact|kontakt|ansprechpartner"
+    r"|customer|client|cliente|kunde|buyer|consignor|owner|(reserved|ordered|sold|held|made)_(for|to)|reserviert_fur)"
+    r"(_(name|number|no|address|person|\d))?$"
+)
+EMAIL = r"[\w.+-]@[\w-]+\.[a-zA-Z]{2}"
 
 
 def column_name(header: str, taken: Collection[str]) -> str:
@@ -33,3 +40,8 @@ def is_code(name: str) -> bool:
 
 def looks_personal(name: str) -> bool:
     return bool(_PERSONAL.search(name))
+
+
+def is_about_a_person(name: str) -> bool:
+    """Whether a column of a product file tells of someone, not of the product."""
+    return bool(_ABOUT_A_PERSON.search(name))

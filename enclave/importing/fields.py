@@ -17,9 +17,13 @@ SKIP = "skip"
 PRODUCT_FIELDS = frozenset({"sku", "product_id", "product"})
 CUSTOMER_FIELDS = frozenset({"customer_id", "email", "customer_name", "last_name"})
 AMOUNT_FIELDS = frozenset({"amount", "gross_amount", "order_total"})
+DISCOUNT_FIELDS = frozenset({"discount", "discount_percent", "discount_amount", "order_discount"})
 
 _ORDER = "order, orders, sales, sale, invoice, transaction"
-_LINE = f"line, item, line item, order item, order line, product, products, variant, article, artikel, {_ORDER}"
+_LINE = "line, item, line item, order item, order line, product, products, variant, product variant, article, artikel, "
+_LINE += _ORDER
+# What some shops call a product. Any other word before "name" is as likely a person.
+_GOODS = "pizza, coffee, drink, dish, menu item, food, wine, book, track, album, game, part, medicine, drug, service"
 _PLACE = f"ship, shipping, ship to, delivery, customer, client, buyer, billing, bill to, kunden, liefer, {_ORDER}"
 _CUSTOMER = "customer, customers, client, buyer, contact, billing, shipping, ship, user, kunden"
 
@@ -53,6 +57,10 @@ def _numbered(things: str, of: str = "") -> str:
     )
 
 
+def _of_goods(words: str) -> str:
+    return ", ".join(f"{goods} {word}" for goods in _GOODS.split(",") for word in words.split(","))
+
+
 FIELDS = {
     "order_id": Field(
         "Order id", "id", "orders returns",
@@ -60,7 +68,7 @@ FIELDS = {
         + _numbered("invoice, sale, sales, receipt, transaction, ticket, bill, rechnungs, beleg, bon, transaktions",
                     "facture, factura, vente, venta, ticket, transaccion")
         + ", order, invoice, receipt, transaction, bestellung, auftrag, rechnung, commande, facture, pedido, factura"
-        + ", ticket, folio",
+        + ", ticket, folio, increment id",
         "sales, customer, shop, web",
     ),
     "line_no": Field(
@@ -73,10 +81,12 @@ FIELDS = {
         "date sold, sold on, sold at, purchase date, date of purchase, purchased at, purchase timestamp, placed at, "
         "placed on, date placed, bestelldatum, bestellt am, auftragsdatum, verkaufsdatum, kaufdatum, date de commande, "
         "date commande, date de la commande, date de vente, date vente, date d'achat, fecha de pedido, "
+        "date de la vente, fecha de la venta, transaction creation date, "
         "fecha del pedido, fecha pedido, fecha de venta, fecha venta, fecha de compra, fecha compra, fecha de orden, "
         "invoice date, transaction date, rechnungsdatum, belegdatum, date de facture, date facture, fecha de factura, "
         "fecha factura, date, datum, fecha, created at, created, date created, created date, created on, "
-        "creation date, erstellt am, date time, timestamp, fecha y hora, buchungsdatum, day, tag, jour, dia",
+        "creation date, erstellt am, date time, timestamp, fecha y hora, buchungsdatum, date and time, "
+        "business date, bill date, billing date, document date, order time, day, tag, jour, dia",
         _ORDER + ", receipt, txn, trans",
     ),
     "status": Field(
@@ -103,13 +113,14 @@ FIELDS = {
     ),
     "is_credit": Field(
         "Type (sale or refund)", "credit", "orders",
-        "transaction type, document type, event type, type, belegart, art, typ, type de transaction, tipo", "",
+        "transaction type, document type, event type, receipt type, sale type, invoice type, type, belegart, "
+        "belegtyp, art, typ, type de transaction, type de document, tipo de documento, tipo, kind", "",
         also_kept=True,
     ),
     "channel": Field(
         "Channel", "text", "orders",
         "channel, vertriebskanal, verkaufskanal, kanal, canal, canal de vente, canal de venta, marketplace, "
-        "marktplatz, platform, plattform, source",
+        "marktplatz, platform, plattform, sales method, source",
     ),
     "sku": Field(
         "SKU", "id", "orders products offers returns",
@@ -120,8 +131,8 @@ FIELDS = {
     ),
     "product_id": Field(
         "Product id", "id", "orders products offers returns",
-        _numbered("product, item, variant, produkt, artikel", "produit, producto") + ", asin, plu, ean, gtin, upc, "
-        "barcode, isbn",
+        _numbered("product, item, variant, produkt, artikel", "produit, producto") + ", menu item id, "
+        "inventory id, asin, plu, ean, gtin, upc, barcode, isbn",
     ),
     "product": Field(
         "Product name", "text", "orders products offers",
@@ -129,7 +140,8 @@ FIELDS = {
         "artikelbezeichnung, produktname, produktbezeichnung, produkt, bezeichnung, artikel, produit, nom du produit, "
         "nom produit, designation, libelle, article, nom de l'article, producto, nombre del producto, "
         "nombre de producto, nombre producto, articulo, items, products, title, titel, titre, titulo, description, "
-        "beschreibung, artikelbeschreibung, descripcion, concepto, product detail",
+        "beschreibung, artikelbeschreibung, descripcion, concepto, product detail, menu item, product service, "
+        + _of_goods("name, title"),
     ),
     "variant": Field(
         "Variant", "text", "orders products offers",
@@ -137,9 +149,11 @@ FIELDS = {
     ),
     "category": Field(
         "Category", "text", "orders products offers categories",
-        "category, category name, categories, kategorie, kategorien, kategoriename, warengruppe, produktgruppe, "
+        "category, category name, product category, item category, "
+        "categories, kategorie, kategorien, kategoriename, warengruppe, produktgruppe, "
         "produktkategorie, artikelgruppe, categorie, categoria, categorias, famille, familia, product type, item type, "
-        "product line, product group, department, rayon, collection",
+        "product line, product group, department, rayon, collection, tipo de producto, type de produit, produkttyp, "
+        "categorie de produit, categoria de producto, categoria del producto, " + _of_goods("category"),
     ),
     "category_id": Field(
         "Category id", "id", "products categories", _numbered("category, kategorie", "categorie, categoria"),
@@ -161,7 +175,8 @@ FIELDS = {
     "quantity": Field(
         "Quantity", "count", "orders returns",
         "quantity, qty, quantity ordered, qty ordered, ordered quantity, quantity sold, qty sold, units sold, "
-        "quantity purchased, net quantity, units, items sold, menge, anzahl, stuckzahl, stuck, stk, bestellmenge, "
+        "quantity purchased, net quantity, net items sold, number sold, sold quantity, sold qty, "
+        "units, items sold, menge, anzahl, stuckzahl, stuck, stk, bestellmenge, "
         "verkaufte menge, quantite, qte, quantite vendue, quantite commandee, cantidad, cant, unidades, "
         "unidades vendidas, cantidad vendida, pieces, pcs, number of items, total quantity, count",
     ),
@@ -171,19 +186,28 @@ FIELDS = {
         "einzelpreis netto, einzelpreis, stuckpreis, preis pro stuck, prix unitaire ht, prix unitaire, pu ht, pu, "
         "precio unitario, precio unidad, precio por unidad, selling price, sale price, price, verkaufspreis, "
         "nettopreis, preis, vk preis, vk, prix de vente, prix ht, prix, precio de venta, precio, pvp, "
-        "einzelpreis brutto, prix unitaire ttc, prix ttc, retail price, list price, rate",
+        "einzelpreis brutto, prix unitaire ttc, prix ttc, e preis, retail price, list price, "
+        "rate",
+    ),
+    "net_price": Field(
+        "Price after discounts", "money", "orders",
+        "net price, discounted price, price after discount, final price, price paid, prix remise, prix net, "
+        "precio final, precio neto",
+        tentative=True, also_kept=True,
     ),
     "amount": Field(
         "Line amount, after discounts", "money", "orders",
         "net sales, net amount, net revenue, net total, line total, line amount, line value, item total, row total, "
+        "order item total, line item total, "
         "extended price, ext price, nettobetrag, nettoumsatz, umsatz netto, gesamt netto, betrag netto, netto, "
         "montant ht, total ht, ca ht, importe neto, base imponible, amount, revenue, sales, sales amount, sale amount, "
         "subtotal, sous total, zwischensumme, umsatz, erlos, betrag, gesamtpreis, positionssumme, montant, "
         "chiffre d'affaires, ca, ventes, importe, ventas, ingresos, monto, total price, total sales, total sale, "
         "total revenue, total amount, total, turnover, gesamtbetrag, gesamt, summe, prix total, montant total, "
         "total ligne, importe total, precio total, total linea, venta total, purchase amount, total spent, "
-        "total value, value, net, bruttobetrag, brutto, montant ttc, total ttc, amount paid, takings",
-        "line, item, line item, order item, order line, product, sales, sale, transaction, sum of, daily",
+        "g preis, importe venta total, total value, value, net, bruttobetrag, brutto, montant ttc, total ttc, "
+        "amount paid, takings, money",
+        "line, item, line item, order item, order line, product, sales, sale, transaction, sum of, daily, weekly",
     ),
     "gross_amount": Field(
         "Line amount, before discounts", "money", "orders", "gross sales, gross amount, gross revenue, gross",
@@ -192,11 +216,13 @@ FIELDS = {
         "Total of the whole order", "money", "orders",
         "order subtotal, order subtotal amount, order value, order amount, order total, order total amount, "
         "invoice total, invoice amount, grand total, bestellwert, bestellsumme, rechnungsbetrag, total commande, "
-        "total de la commande, total pedido, total del pedido", "", tentative=True,
+        "total de la commande, total pedido, total del pedido", "",
+        tentative=True, also_kept=True,
     ),
     "discount": Field(
         "Discount", "rate", "orders",
-        "discount, discounts, disc, discount rate, rabatt, nachlass, remise, reduction, descuento, dto",
+        "discount, discounts, disc, discount rate, unit price discount, rabatt, nachlass, remise, reduction, "
+        "descuento, dto",
     ),
     "discount_percent": Field(
         "Discount in percent", "rate", "orders",
@@ -211,7 +237,8 @@ FIELDS = {
         "line, item, line item",
     ),
     "order_discount": Field(
-        "Discount in money, for the order", "money", "orders", "order discount amount, cart discount amount", "",
+        "Discount in money, for the order", "money", "orders",
+        "order discount amount, cart discount amount, cart discount", "",
     ),
     "refund": Field(
         "Refunded amount", "money", "orders returns",
@@ -219,15 +246,25 @@ FIELDS = {
         "erstattungsbetrag, erstattung, montant rembourse, remboursement, importe reembolsado, reembolso",
         tentative=True, also_kept=True,
     ),
+    "returned_quantity": Field(
+        "Pieces returned", "count", "orders",
+        "quantity returned, returned quantity, qty returned, returned qty, return quantity, return qty, "
+        "units returned, items returned, quantity refunded, qty refunded, retourenmenge, quantite retournee, "
+        "cantidad devuelta, unidades devueltas",
+        tentative=True, also_kept=True,
+    ),
     "tax": Field(
-        "Tax", "money", "orders",
-        "tax, taxes, tax amount, vat, vat amount, gst, mwst, ust, steuer, tva, montant tva, iva, impuestos",
+        "Tax, or its rate", "rate", "orders",
+        "tax amount, tax amt, tax total, total tax, vat amount, mwst betrag, steuerbetrag, montant tva, importe iva, "
+        "tax, taxes, vat, gst, mwst, ust, steuer, tva, iva, impuestos, tax rate, tax %, vat rate, vat %, gst %, "
+        "mwst satz, mwst %, ust satz, ust %, steuersatz, taux de tva, taux tva, tva %, iva %, % iva",
         tentative=True, also_kept=True,
     ),
     "shipping": Field(
         "Shipping charge", "money", "orders",
         "shipping, shipping cost, shipping amount, shipping fee, freight, postage, versand, versandkosten, "
-        "frais de port, livraison, envio, gastos de envio",
+        "shipping total, total shipping, shipping charge, shipping charges, shipping and handling, delivery fee, "
+        "delivery charge, frais de port, frais de livraison, livraison, envio, gastos de envio",
         tentative=True, also_kept=True,
     ),
     "cost": Field(
@@ -253,7 +290,8 @@ FIELDS = {
     ),
     "unit_cost": Field(
         "Unit cost", "money", "orders products offers",
-        "unit cost, cost per item, cost per unit, cost price, cost each, purchase price, buy price, buying price, "
+        "unit cost, cost price per unit, unit cost price, cost per item, "
+        "cost per unit, cost price, cost each, purchase price, buy price, buying price, "
         "wholesale price, trade price, supplier price, your price, standard cost, wholesale, einkaufspreis, ek preis, "
         "ek, ek netto, stuckkosten, handlerpreis, prix d'achat, prix achat, prix d'achat ht, cout unitaire, "
         "prix de revient, precio de compra, precio compra, precio de coste, precio de costo, precio mayorista, "
@@ -265,6 +303,7 @@ FIELDS = {
         "stock on hand, on hand, quantity on hand, qty on hand, on hand quantity, stock count, inventory, "
         "inventory quantity, inventory qty, inventory level, lagerbestand, bestand, lagermenge, quantite en stock, "
         "en stock, stock actuel, stock disponible, existencias, inventario, stock actual, unidades en stock, "
+        "closing stock, ending stock, ending inventory, istbestand, endbestand, stock final, "
         "available quantity, quantity available, qty available, in stock, available, counted",
         _LINE + ", current, total",
     ),
@@ -291,7 +330,8 @@ FIELDS = {
     ),
     "lead_time_days": Field(
         "Lead time in days", "days", "products offers suppliers",
-        "lead time days, lead time, lead time in days, lead days, delivery days, delivery time, lieferzeit, "
+        "lead time days, lead time, lead time in days, lead days, reorder time in days, "
+        "delivery days, delivery time, lieferzeit, "
         "lieferzeit tage, lieferzeit in tagen, delai, delai jours, delai de livraison, delai livraison, "
         "plazo de entrega, plazo entrega, plazo, tiempo de entrega, dias de entrega",
         _LINE + ", supplier",
@@ -369,6 +409,7 @@ BY_CONTEXT: dict[Kind, dict[str, str]] = {
         "product_id": _ID,
         "product": _NAME,
         "unit_cost": "cost, kosten, cout, coste, costo, cogs",
+        "counted_on": "date, datum, fecha",
         "stock": "quantity, qty, units, count, menge, anzahl, quantite, qte, cantidad, unidades",
     },
     "offers": {"sku": _ID, "product": _NAME, "unit_cost": "cost, kosten, cout, coste, costo"},

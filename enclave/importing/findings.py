@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from enclave.importing import limits
-from enclave.importing.choices import Choices
+from enclave.importing.choices import Choices, DateOrder
 from enclave.importing.layouts import Layout
 from enclave.importing.loading import Loaded
 from enclave.importing.problems import BadRow, BadRows, too_many
@@ -36,6 +36,8 @@ class Findings:
     bad_rows: list[BadRow] = field(default_factory=list)
     # Each currency sign or code, with a place where it stands.
     currencies: dict[str, str] = field(default_factory=dict)
+    # How files have proved to write their dates, now or in earlier imports, by their layout's signature.
+    date_orders: dict[str, DateOrder] = field(default_factory=dict)
 
     def reject(
         self, loaded: Loaded, relation: str, condition: str, column: str, value: str, fault: Callable[[str], str] | str

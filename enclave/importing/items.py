@@ -2,20 +2,22 @@
 
 import html
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from enclave.errors import EnclaveError
-from enclave.importing import limits, names
+from enclave.importing import extras, limits, names
 from enclave.importing.findings import EXTRA, Findings, Part
+from enclave.importing.problems import shown
 from enclave.importing.tables import STORED_NUMBER
 
 Cells = dict[str, Any]
 
 NO_VARIANT = ("Default Title", "Regular", "Default")
 _OPTION_NAME = re.compile(r"(option|attribute?|atributo|variation)_?(\d+)_(name|type)|option_name_(\d+)")
+_OPTIONS = re.compile(r"size|colou?r|flavou?r|scent|grosse|farbe|taille|couleur|talla|tamano")
 _LISTS = re.compile(r"tags?|keywords|materials|colou?rs|sizes|schlagworter|etiquettes|etiquetas|features")
 _PROSE = re.compile(r"description|body|beschreibung|descripcion|notes?$")
 _BINARY = re.compile(r"0x[0-9A-Fa-f]{40}|\\x[0-9A-Fa-f]{2}|data:")
@@ -46,7 +48,11 @@ def read(findings: Findings, part: Part) -> list[Item]:
     elif part.layout.has("parent"):
         rows = list(_variants_by_parent(rows))
     items = [_item(row) for row in rows]
+    _keep_people_out(findings, part, items)
+    if part.layout.platform:
+        _free_shared_skus(findings, part, items)
     _tell_namesakes_apart(items)
+    _tell_sizes_apart(items)
     return items
 
 
@@ -143,12 +149,63 @@ def _split_categories(cells: Cells, attributes: dict[str, list[str]]) -> None:
         attributes["categories"] = _several(">".join(paths), ">")
 
 
+def _keep_people_out(findings: Findings, part: Part, items: list[Item]) -> None:
+    """Agents see every attribute. Descriptions are the shop's public text, and may give its own email."""
+    present = {name for item in items for name in item.attributes}
+    personal = set(filter(extras.is_about_a_person, present))
+    for item in items:
+        for name, values in item.attributes.items():
+            if any("@" in value and re.search(extras.EMAIL, value) for value in values) and "descri" not in name:
+                personal.add(name)
+    for item in items if personal else ():
+        item.attributes = {name: values for name, values in item.attributes.items() if name not in personal}
+    if personal:
+        findings.notes.append(
+            f"{part.name}: left out {', '.join(map(shown, sorted(personal)))}, as agents see all that describes a "
+            "product and this looks personal."
+        )
+
+
+def _free_shared_skus(findings: Findings, part: Part, items: list[Item]) -> None:
+    """A platform lets several variants share a SKU. It stays the first one's, and the others go by their names."""
+    owners: dict[str, str] = {}
+    shared = []
+    for item in items:
+        sku, name = item.cells.get("sku"), item.cells.get("product")
+        if sku and name and owners.setdefault(sku, name) != name:
+            item.attributes["sku"] = [item.cells.pop("sku")]
+            shared.append(sku)
+    if shared:
+        findings.notes.append(
+            f"{part.name}: several products share a SKU, such as {shown(shared[0])}. Each is kept, and sales under "
+            "that SKU count for the first."
+        )
+
+
+def _tell_sizes_apart(items: list[Item]) -> None:
+    """Rows of one name and no id, in several sizes or colours, are variants."""
+    namesakes: dict[str, list[Item]] = defaultdict(list)
+    for item in items:
+        if "product" in item.cells and not item.cells.keys() & {"sku", "product_id"}:
+            namesakes[item.cells["product"]].append(item)
+    for group in namesakes.values():
+        options = [
+            " / ".join(
+                value for name, values in item.attributes.items() if _OPTIONS.fullmatch(name) for value in values
+            )
+            for item in group
+        ]
+        for item, option in zip(group, options, strict=True):
+            if option and len(set(options)) > 1:
+                item.cells["product"] += f" - {option}"
+
+
 def _tell_namesakes_apart(items: list[Item]) -> None:
     """Without a SKU the name is the identity, and two Shopify products may share a title."""
     pairs = {(item.cells.get("product"), item.cells["handle"]) for item in items if "handle" in item.cells}
     handles = Counter(name for name, _ in pairs)
     for item in items:
-        if "sku" not in item.cells and handles[item.cells.get("product")] > 1:
+        if "sku" not in item.cells and "handle" in item.cells and handles[item.cells.get("product")] > 1:
             item.cells["product"] += f" ({item.cells['handle']})"
 
 

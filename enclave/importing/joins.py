@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enclave import formats
 from enclave.importing import identities
 from enclave.importing.catalogue import SOURCE_ID
+from enclave.importing.fields import PRODUCT_FIELDS
 from enclave.importing.findings import EXTRA, Findings, Part
 from enclave.importing.items import NO_VARIANT
 from enclave.importing.staging import Staging, selected
@@ -18,12 +19,15 @@ OF_THE_ORDER = (
 )
 
 
-def filled_down(staging: Staging, part: Part, lines: str) -> str:
+def filled_down(findings: Findings, part: Part) -> str:
+    staging, lines, platform = findings.staging, part.relation, part.layout.platform
     has = staging.types(lines)
     if not {"order_id", "order_date"} <= has.keys():
         return lines
-    shopify = part.layout.has("order_discount")
-    if not (shopify or "foreign" in has or staging.value(f"SELECT 1 FROM {lines} WHERE order_date IS NULL LIMIT 1")):
+    by_design = part.layout.has("order_discount") or (platform and platform.has_summary_rows)
+    if staging.value(f"SELECT 1 FROM {lines} WHERE order_date IS NULL LIMIT 1"):
+        lines = _continued(findings, part, lines)
+    elif not (by_design or "foreign" in has or _has_status_once_an_order(staging, lines)):
         return lines
     fields = [quote(field) for field in OF_THE_ORDER if field in has]
     return staging.table(f"""
@@ -35,15 +39,41 @@ def filled_down(staging: Staging, part: Part, lines: str) -> str:
     """)
 
 
+def _continued(findings: Findings, part: Part, lines: str) -> str:
+    """A product with neither an order nor a date belongs to the order above it, as under merged cells."""
+    products = sorted(part.layout.columns.keys() & PRODUCT_FIELDS)
+    continues = f"order_id IS NULL AND order_date IS NULL AND coalesce({', '.join([*products, 'NULL'])}) IS NOT NULL"
+    count = findings.staging.value(f"SELECT count(*) FROM {lines} WHERE {continues}")
+    if not count:
+        return lines
+    findings.notes.append(
+        f"{part.name}: {formats.counted(count, 'line')} with no order and no date joined the order above."
+    )
+    above = f"last_value(CASE WHEN NOT ({continues}) THEN [order_id] END IGNORE NULLS) OVER (ORDER BY position)"
+    return findings.staging.table(f"SELECT * REPLACE (({above})[1] AS order_id) FROM {lines}")
+
+
+def _has_status_once_an_order(staging: Staging, lines: str) -> bool:
+    """A status on only some orders' lines is those lines' own."""
+    return any(
+        staging.value(f"SELECT 1 FROM {lines} WHERE {field} IS NULL LIMIT 1")
+        and staging.value(
+            f"SELECT bool_and(once) FROM (SELECT count({field}) = 1 AS once FROM {lines} GROUP BY order_id)"
+        )
+        for field in staging.types(lines).keys() & {"status", "payment_status"}
+    )
+
+
 def one_header_each(staging: Staging, relations: Sequence[str]) -> str:
     """Order headers by id. A discount in money is the whole order's here, and so is an amount."""
     ranked = staging.stacked([staging.amended(each, rank=str(rank)) for rank, each in enumerate(relations)])
     has = staging.types(ranked)
     kept = (*OF_THE_ORDER, "discount", "order_discount", "refund", "order_total")
     columns = {name: quote(name) for name in has if name in kept or name.startswith(EXTRA)}
-    for name, meaning in (("discount_amount", "order_discount"), ("amount", "order_total")):
-        if name in has:
-            columns.setdefault(meaning, name)
+    if "discount_amount" in has:
+        columns.setdefault("order_discount", "discount_amount")
+    if "amount" in has:
+        columns["order_total"] = "amount"
     return staging.table(f"""
         SELECT order_id, {", ".join(selected(columns))} FROM {ranked} WHERE order_id IS NOT NULL
         QUALIFY row_number() OVER (PARTITION BY order_id ORDER BY rank DESC, position DESC) = 1

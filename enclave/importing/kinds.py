@@ -13,12 +13,24 @@ Reading = Mapping[str, str]
 PRICE_LIST = (
     r"price ?(list|sheet|book)s?|preisliste\w*|tarifs?|tarifas?|liste? de prix|lista de precios|offers|angebote?"
 )
+# These have dates, products and quantities too.
+_NO_SALES = (
+    r"(reviews?|expenses?|purchase orders?|purchasing|einkauf|einkaufe|wareneingang|(inventory|stock) (transactions"
+    r"|movements?|adjustments?|transfers?)|carts|cart items|wish ?lists?|forecasts?|budgets?|targets?)"
+    r"( (details?|items|lines|dataset|export|csv|tsv|txt|xlsx?|ods|parquet))*$"
+)
+# With a supplier and no customer, these are the shop's own.
+_PURCHASES = "purchases|achats|compras"
+# These count only where the name suggests nothing else: "stores", but not "sales of all stores".
+_LOOKUPS = r"calendar|dates?|exchange|currencyexchange|stores?|offices|branches|sellers|warehouses|dictionary"
+# "Sales and returns" is no list of returns.
+_NOT_ALSO = "".join(f"(?<!{word} )" for word in ("and", "with", "incl", "und", "mit", " et", " y"))
 # What a file's or a sheet's name suggests. The first match counts.
 _HINTS: dict[Kind, str] = {
-    "unused": r"payments?|zahlungen|paiements?|pagos?|payouts?|reviews?|shipments?|shippers?|employees?|staff|people"
-    r"|expenses?|purchase orders?|pivot|summary|zusammenfassung|resumen",
+    "unused": r"payments?|zahlungen|paiements?|pagos?|payouts?|deposits|shipments?|shippers?|employees?|staffs?|people"
+    rf"|pivot|summary|zusammenfassung|resumen|{_NO_SALES}",
     "offers": PRICE_LIST,
-    "returns": r"returns?|returned|refunds?|retouren?|retours?|devoluciones",
+    "returns": rf"{_NOT_ALSO}(returns?|returned|refunds?|retouren?|retours?|devoluciones|gutschriften|credit notes)",
     "orders": r"orders?|sales?|invoices?|transactions?|bestell\w+|auftrage|verkaufe|commandes?|ventes?|pedidos?"
     r"|ventas?",
     "categories": r"categor\w+|kategorien?|warengruppen?",
@@ -55,7 +67,7 @@ def lacking(kind: Kind, fields: Reading) -> str | None:
 
 def guess(name: str, header: Sequence[str], readings: Mapping[Kind, Reading], alone: bool) -> Kind:
     hint, orders, products = _hint(name), readings["orders"], readings["products"]
-    if hint == "unused" and not alone and not orders.keys() & PRODUCT_FIELDS:
+    if not alone and _is_beside_the_point(name, orders, hint):
         return "unused"
     if orders.get("order_id", "id") != "id" and (hint == "returns" or orders.keys() == {"order_id", "returned"}):
         return "returns"
@@ -76,13 +88,36 @@ def guess(name: str, header: Sequence[str], readings: Mapping[Kind, Reading], al
     return "customers" if "email" in readings["customers"] and (alone or hint is None) else "unused"
 
 
+def is_named_returns(name: str) -> bool:
+    return _hint(name) == "returns" and _says(_titles(name)[0], _HINTS["returns"])
+
+
+def is_named_no_sales(name: str, orders: Reading) -> bool:
+    title = _titles(name)[0]
+    is_own = _says(title, _PURCHASES) and "supplier" in orders and not orders.keys() & CUSTOMER_FIELDS
+    return is_own or _says(title, _NO_SALES)
+
+
+def _titles(name: str) -> list[str]:
+    """The sheet's name and its workbook's, or the file's and its folder's. The first says more."""
+    return [" ".join(names.words(re.sub(r"\d+", " ", part))) for part in reversed(re.split(r"/|\[", name)[-2:])]
+
+
+def _says(title: str, pattern: str) -> bool:
+    return bool(re.search(rf"\b({pattern})\b", title))
+
+
 def _hint(name: str) -> Kind | None:
-    """A sheet's name says more than its workbook's."""
-    for part in reversed(re.split(r"/|\[", name)[-2:]):
-        text = " ".join(names.words(part))
-        if found := next((kind for kind, pattern in _HINTS.items() if re.search(rf"\b({pattern})\b", text)), None):
-            return found
-    return None
+    return next((kind for title in _titles(name) for kind, pattern in _HINTS.items() if _says(title, pattern)), None)
+
+
+def _is_beside_the_point(name: str, orders: Reading, hint: Kind | None) -> bool:
+    title = _titles(name)[0]
+    if is_named_no_sales(name, orders):
+        return True
+    of_sales = orders.keys() & {"quantity", "unit_price", *AMOUNT_FIELDS}
+    is_lookup = _says(title, _LOOKUPS) and not of_sales and not any(_says(title, each) for each in _HINTS.values())
+    return (hint == "unused" or is_lookup) and not orders.keys() & PRODUCT_FIELDS
 
 
 def _holds_orders(name: str, header: Sequence[str], readings: Mapping[Kind, Reading], hint: Kind | None) -> bool:
@@ -95,14 +130,15 @@ def _holds_orders(name: str, header: Sequence[str], readings: Mapping[Kind, Read
         # Sales whose date went unrecognised must not pass for a stock count.
         titles = [" ".join(names.words(title)) for title in header]
         some_date = any(_OF_A_SALE.search(title) and not _OF_A_RECORD.search(title) for title in titles)
-        like_sales = hint is None and (valued or some_date or bool(orders.keys() & CUSTOMER_FIELDS))
+        like_sales = hint in (None, "unused") and (valued or some_date or bool(orders.keys() & CUSTOMER_FIELDS))
         return counted and not stocked and (hint == "orders" or like_sales)
     # Catalogues and customer lists have a date and a total too.
     of_record = bool(_OF_A_RECORD.search(orders["order_date"]))
     if hint in (*_SUBJECTS, "offers"):
         priced = counted and "unit_price" in orders and not re.search("stock|invent|lager|bestand", names.key(name))
         return (valued or priced) and not of_record and not stocked and hint != "offers"
-    return hint == "orders" or valued or (counted and not stocked) or not (stocked or of_record or "email" in orders)
+    sold = counted and (not stocked or bool(re.search("sold|verkauft|vend", orders["quantity"])))
+    return hint == "orders" or valued or sold or not (stocked or of_record or "email" in orders)
 
 
 def _is_price_list(header: Sequence[str], products: Reading, hint: Kind | None) -> bool:

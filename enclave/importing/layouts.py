@@ -1,15 +1,14 @@
 """What each table holds and which column is which: as chosen, as remembered, by platform, or by usual names."""
 
 import hashlib
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
 from enclave.errors import EnclaveError
-from enclave.importing import kinds, matching, names, platforms
+from enclave.importing import kinds, matching, names, neighbours, platforms
 from enclave.importing.choices import EVERY_TABLE, Choices, Kind
-from enclave.importing.fields import ALIASES, CUSTOMER_FIELDS, FIELDS, KEEP, SKIP
+from enclave.importing.fields import ALIASES, FIELDS, KEEP, PRODUCT_FIELDS, SKIP
 from enclave.importing.matching import Columns
 from enclave.importing.platforms import Platform
 from enclave.importing.problems import shown
@@ -122,23 +121,28 @@ def _with_chosen(layout: Layout, chosen: Mapping[str, str]) -> Layout:
 
 
 def _refined(layout: Layout) -> Layout:
-    """Settles the names whose meaning depends on which other columns there are."""
-    columns = dict(layout.columns)
-    keys = [names.key(name) for name in layout.table.header]
-    free = {key: (index,) for index, key in enumerate(keys) if layout.field_of(index) == KEEP}
-    bare_name = next((free[key] for key in ("name", "nom", "nombre") if key in free), None)
-    if layout.kind == "orders" and bare_name:
-        # When in doubt a name is a person's, which keeps it private.
-        of_product = layout.has("sku", "product_id") and not layout.has("product") and layout.has(*CUSTOMER_FIELDS)
-        columns.setdefault("product" if of_product else "customer_name", bare_name)
-    # In French a "Référence" is a product's. In English it is as often an order's or a payment's.
-    in_french = re.match("designation|libelle|produit|article$|nom", names.key(layout.title("product")))
-    if layout.kind == "orders" and in_french and (reference := free.get("reference") or free.get("ref")):
-        columns.setdefault("sku", reference)
-    if layout.kind == "orders" and names.key(layout.title("order_id")) == "id" and not layout.has("order_date"):
-        del columns["order_id"]
-    if names.key(layout.title("customer_name")) in ("nom", "name") and layout.has("first_name"):
-        columns.setdefault("last_name", columns.pop("customer_name"))
-    elif names.key(layout.title("customer_name")) == "nombre" and layout.has("last_name"):
-        columns.setdefault("first_name", columns.pop("customer_name"))
-    return replace(layout, columns=columns)
+    free = [index for index in range(len(layout.table.header)) if layout.field_of(index) == KEEP]
+    return replace(
+        layout, columns=neighbours.settled(layout.kind, layout.table.header, layout.columns, free, layout.chosen)
+    )
+
+
+def linked(every: Sequence[Layout]) -> list[Layout]:
+    """Lines that name no product may name a row of a priced table by its first column, such as "pizza_id"."""
+    found = list(every)
+    for at, lines in enumerate(every):
+        if lines.kind != "orders" or lines.has(*PRODUCT_FIELDS) or not lines.has("quantity"):
+            continue
+        free = {names.key(name): name for i, name in enumerate(lines.table.header) if lines.field_of(i) == KEEP}
+        for other_at, other in enumerate(every):
+            header = other.table.header
+            goods = Layout(other.table, "products", None, matching.by_usual_names(header, "products"), other.skipped)
+            if other.kind in ("products", "unused") and goods.has("price") and names.key(header[0]) in free:
+                found[at] = _also(lines, "product_id", free[names.key(header[0])])
+                found[other_at] = _also(other if other.kind == "products" else goods, "product_id", header[0])
+    return found
+
+
+def _also(layout: Layout, field: str, column: str) -> Layout:
+    index = (layout.table.header.index(column),)
+    return layout if index in layout.columns.values() else replace(layout, columns=layout.columns | {field: index})

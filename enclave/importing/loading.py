@@ -1,4 +1,4 @@
-"""Loads a table's cells into staging as text, and tells its data from titles, totals and blank rows."""
+"""Loads a table's cells into staging as text."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -8,16 +8,15 @@ from itertools import islice
 import duckdb
 import pyarrow as pa
 
-from enclave import formats
 from enclave.errors import EnclaveError
 from enclave.importing import limits
-from enclave.importing.problems import BadRow, shown, too_many
+from enclave.importing.problems import BadRow, too_many
 from enclave.importing.staging import Staging, lent, selected
 from enclave.importing.tables import Row, Table, literal
 
 NULL_WORDS = frozenset(("", "-", "NULL", "null", "Null", "(null)", "\\N", "N/A", "n/a", "NaN", "nan", "None", "<NA>"))
 _SPACE = " \t\r\n\xa0\u202f\u200b\ufeff"
-_TOTAL = (
+TOTAL = (
     r"(grand |sub-? ?|sous-|net )?tota(l|ls|les|ux)( g[eé]n[eé]ral| ht| ttc)?|sum|suma|somme"
     r"|(gesamt|zwischen|end)?(summe|ergebnis)|(ins)?gesamt(betrag)?"
 )
@@ -91,50 +90,6 @@ def _if_plain(cell: str) -> str:
                     THEN CASE WHEN {is_null} THEN NULL ELSE 1 END END"""
 
 
-def data_rows(staging: Staging, loaded: Loaded, labels: Sequence[int], of_orders: bool) -> tuple[str, list[str]]:
-    """A view of the rows that are data, and notes on the rest.
-
-    `labels` are the columns that say what a row is about, as opposed to its figures.
-    """
-    header, raw = loaded.table.header, loaded.relation
-    cells = [f"c{index}" for index in range(len(header))]
-    first = f"coalesce({', '.join(cells)})"
-    labelled = _count_filled([cells[index] for index in labels])
-    # Among orders a row without a date is no sale. Elsewhere "Total Care Toothpaste" may well be a product.
-    total = rf"(?i)(.*\s)?({_TOTAL})([\s:(].*)?" if of_orders else rf"(?i)({_TOTAL})\s*:?"
-    prose = f"{_count_filled(cells)} = 1 AND regexp_matches({first}, '\\pL.*\\s|^(--|==|\\*\\*)')"
-    last = f"(SELECT max(position) FROM {raw} WHERE {first} IS NOT NULL)"
-    repeats_header = " AND ".join(f"{cell} = {literal(name)}" for cell, name in zip(cells[:2], header, strict=False))
-    odd = staging.table(f"""
-        SELECT * FROM (
-            SELECT position, {first} AS text, CASE
-                WHEN {first} IS NULL OR ({repeats_header}) THEN 'blank'
-                WHEN regexp_full_match({first}, {literal(total)}) THEN 'total'
-                WHEN {len(cells) > 2 and (of_orders or len(labels) > 1)} AND {prose} THEN 'remark'
-                WHEN {len(labels) > 1} AND {labelled} = 0 THEN 'unlabelled' END AS kind
-            FROM {raw} WHERE {labelled} <= 1 OR ({repeats_header})
-        ) WHERE kind IS NOT NULL
-    """)
-    if staging.value(f"SELECT count(*) FROM {odd} WHERE kind = 'unlabelled'"):
-        staging.execute(f"DELETE FROM {odd} WHERE kind = 'unlabelled' AND position <> {last}")
-    found = staging.rows(f"SELECT kind, count(*), arg_min(text, position) FROM {odd} GROUP BY kind ORDER BY kind")
-    what = {"total": "row of totals", "remark": "row of remarks", "unlabelled": "last row with only figures"}
-    notes = [
-        f"{loaded.table.name}: left out {formats.counted(count, what[kind], what[kind].replace('row', 'rows'))} "
-        f"({shown(text)})."
-        for kind, count, text in found
-        if kind != "blank"
-    ]
-    data = f"FROM {raw} WHERE position NOT IN (SELECT position FROM {odd})"
-    return staging.view(data) if found else raw, notes
-
-
-def _count_filled(cells: Sequence[str]) -> str:
-    if len(cells) > 12:  # a long sum would be nested too deeply
-        return f"list_count([{', '.join(cells)}])"
-    return "(" + " + ".join(["0", *(f"({cell} IS NOT NULL)::TINYINT" for cell in cells)]) + ")"
-
-
 def _tidied(cell: str) -> str | None:
     text = cell.strip(_SPACE)
     return None if text in NULL_WORDS else text
@@ -165,4 +120,4 @@ def _regular(table: Table, pads_short_rows: bool, ragged: list[BadRow]) -> Itera
 def _may_be_padded(cells: Sequence[str], width: int) -> bool:
     """Blank rows, remarks and totals are seldom as wide as the table."""
     filled = [cell.strip() for cell in cells if cell.strip()]
-    return not filled or (len(cells) < width and (len(filled) == 1 or bool(re.match(rf"(?i)({_TOTAL})\b", filled[0]))))
+    return not filled or (len(cells) < width and (len(filled) == 1 or bool(re.match(rf"(?i)({TOTAL})\b", filled[0]))))

@@ -18,7 +18,8 @@ _LAST_RESORT = names.keys("description, beschreibung, descripcion, ean, gtin, up
 # What a bracket or an ending can say without changing what the column is.
 _UNIT = re.compile(
     r"(?i)[\s_]*([(\[]\s*(in |en )?([€£$¥₹]|[a-z]{2,3}|days?|tage|jours|d[ií]as|units|net|netto|each|billing|shipping"
-    r"|(ex|excl|inc|incl|inkl|exkl)\b.*|[dmyjta]{2,4}[-./].*)\.?\s*[)\]]|(\b(in|en) )?[€£$¥₹])"
+    r"|(ex|excl|inc|incl|inkl|exkl)\b.*|[dmyjta]{2,4}[-./].*)\.?\s*[)\]]|(\b(in|en) )?[€£$¥₹]"
+    r"|[(@]? ?\d[\d.,]* ?%\)?$|(?<=order date) ?\(.*\)$|" + currencies.CENTS + ")"
 )
 
 

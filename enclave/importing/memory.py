@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from enclave.importing.choices import Choices
+from enclave.importing.choices import Choices, DateOrder
 from enclave.importing.layouts import Layout
 from enclave.store import Document
 
@@ -19,6 +19,8 @@ class Memory(Document, frozen=True):
     tables: dict[str, date] = Field(default_factory=dict)
     # By a layout's signature. Their `kinds` have the key EVERY_TABLE.
     layouts: dict[str, Choices] = Field(default_factory=dict)
+    # What a layout's own dates have proved, for the week in which they prove nothing.
+    date_orders: dict[str, DateOrder] = Field(default_factory=dict)
 
 
 def digest(file: Path) -> str:

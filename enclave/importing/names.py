@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -25,6 +26,12 @@ def key(name: str) -> str:
 def keys(names: str) -> tuple[str, ...]:
     """The keys of a comma-separated list, as the vocabularies are written."""
     return tuple(dict.fromkeys(key(name) for name in names.split(",") if name.strip()))
+
+
+def find(header: Sequence[str], wanted: str) -> int | None:
+    """The column that bears the first of these names that any does."""
+    present = list(map(key, header))
+    return next((present.index(name) for name in keys(wanted) if name in present), None)
 
 
 def snake_case(name: str) -> str:

@@ -17,7 +17,7 @@ _PARTS = re.compile(
     r"(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?)(?P<power>[eE][-+]?\d{1,3})?(?P<after>\D*)"
 )
 _PLAINER = str.maketrans({"−": "-", "–": "-", "’": "'", "\xa0": " ", "\u202f": " ", "\u2009": " "})
-_PIECES = re.compile(r"(?i)x|pcs?|pieces?|pièces?|units?|unités?|ea|each|st|stk|stück|uds?|unidades")
+_PIECES = re.compile(r"(?i)x|pcs?|pieces?|pièces?|units?|unités?|ea|each|st|stk|stück|uds?|unidades|nos|kg|lbs?")
 
 
 def _grammar(mark: str, group: str) -> re.Pattern[str]:
@@ -68,6 +68,9 @@ def parse(text: str) -> Number | None:
         return None
     scale = (-1 if signs in ("-", "()") else 1) * float("1" + (parts["power"] or ""))
     point, comma = (_value(grammar, parts["digits"], scale) for grammar in (_POINT, _COMMA))
+    # Nobody who puts these signs first writes three decimals after a comma.
+    if point is not None and "," in parts["digits"] and re.search("[$£¥₹]", parts["before"]):
+        comma = None
     return None if point is None and comma is None else Number(point, comma, unit)
 
 

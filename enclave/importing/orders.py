@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from enclave import formats
 from enclave.errors import EnclaveError
-from enclave.importing import amounts, customers, discounts, joins, layouts, overlaps
+from enclave.importing import amounts, customers, discounts, joins, kinds, layouts, overlaps, suspicions
 from enclave.importing.fields import AMOUNT_FIELDS, PRODUCT_FIELDS
 from enclave.importing.findings import EXTRA, Findings, Part
+from enclave.importing.plan import STANDS
 from enclave.importing.staging import Staging
 from enclave.store import quote
 
@@ -17,7 +18,7 @@ _FIGURES = ("line_no", "quantity", "unit_price", "discount", "amount", "cost", "
 _LINE = dict.fromkeys((*_TEXTS, "supplier"), "VARCHAR") | dict.fromkeys(_FIGURES, "DOUBLE")
 _OTHER_FIGURES = (
     *("gross_amount", "order_total", "discount_amount", "order_discount", "refund", "tax", "shipping"),
-    *("profit", "unit_cost", "list_price"),
+    *("profit", "unit_cost", "list_price", "net_price"),
 )
 # What is needed only to work the lines out.
 _WORKING = dict.fromkeys(_OTHER_FIGURES, "DOUBLE") | {
@@ -74,11 +75,22 @@ def _is_header(staging: Staging, part: Part, tables: Sequence[Part]) -> bool:
 def _lines_of(findings: Findings, part: Part, headers: str | None, references: References) -> str:
     staging, layout = findings.staging, part.layout
     staging.report(f"Working out the orders in {part.name}")
-    found = joins.filled_down(staging, part, part.relation)
+    found = joins.filled_down(findings, part)
     if headers and layout.has("order_id"):
         found = joins.with_headers(staging, found, headers)
+    found = _without_summaries(findings, part, found)
+    if layout.platform and layout.platform.caveat:
+        findings.notes.append(f"{part.name}: {layout.platform.caveat}")
+    if kinds.is_named_returns(part.name):
+        found = _as_credits(findings, part, found)
     has = set(staging.types(found))
-    _require_essentials(staging, part, has, references)
+    if "order_date" not in has:
+        raise layouts.missing_column(layout, "order date (a file of order lines needs its orders beside it)")
+    listed_prices = has & PRODUCT_FIELDS and staging.value(f"SELECT count(price) FROM {references.products}")
+    if not (has & AMOUNT_FIELDS or "unit_price" in has or listed_prices):
+        raise layouts.missing_column(layout, "amount or the price")
+    if not has & {"quantity", "amount", "gross_amount"} and ("unit_price" in has or "order_total" not in has):
+        found, has = suspicions.one_piece_each(findings, part, found), has | {"quantity"}
     if "foreign" in has:
         found = _in_one_currency(findings, part, found)
     if layout.has("order_date"):
@@ -101,19 +113,45 @@ def _lines_of(findings: Findings, part: Part, headers: str | None, references: R
         found = _with_negative_returns_as_credits(staging, found)
     if "refund" in has:
         found = _with_refunds(staging, found)
+    elif "returned_quantity" in has:
+        share = "least(coalesce(abs(returned_quantity) / nullif(quantity, 0), 0), 1)"
+        found = staging.amended(found, credit=f"CASE WHEN {STANDS} AND amount > 0 THEN amount * {share} END")
     kept = [
         name for name in staging.types(found) if name in _LINE or name in customers.DETAILS or name.startswith(EXTRA)
     ]
     return staging.view(f"SELECT position, order_date, {', '.join(map(quote, kept))} FROM {found}")
 
 
-def _require_essentials(staging: Staging, part: Part, has: set[str], references: References) -> None:
-    if "order_date" not in has:
-        raise layouts.missing_column(part.layout, "order date (a file of order lines needs its orders beside it)")
-    listed_prices = has & PRODUCT_FIELDS and staging.value(f"SELECT count(price) FROM {references.products}")
-    if not (has & AMOUNT_FIELDS or ("quantity" in has and ("unit_price" in has or listed_prices))):
-        lacking = "amount or the quantity" if "unit_price" in has else "amount or the price"
-        raise layouts.missing_column(part.layout, lacking)
+def _without_summaries(findings: Findings, part: Part, lines: str) -> str:
+    """Some tills put a row with no product among an order's lines, which is their sum."""
+    staging, layout = findings.staging, part.layout
+    products = sorted(layout.columns.keys() & PRODUCT_FIELDS)
+    bare = " AND ".join(f"{field} IS NULL" for field in products)
+    if layout.platform:
+        return staging.view(f"FROM {lines} WHERE NOT ({bare})") if layout.platform.has_summary_rows else lines
+    if not (products and layout.has("order_id") and layout.has("amount")):
+        return lines
+    if not staging.value(f"SELECT 1 FROM (FROM {lines} LIMIT {suspicions.FIRST_ROWS}) WHERE {bare} LIMIT 1"):
+        return lines
+    summed = staging.table(f"""
+        SELECT order_id FROM {lines} WHERE order_id IS NOT NULL GROUP BY order_id
+        HAVING abs(sum(amount) FILTER ({bare}) - sum(amount) FILTER (NOT ({bare}))) < 0.011
+    """)
+    count = staging.value(f"SELECT count(*) FROM {summed}")
+    if count <= 0.6 * staging.value(f"SELECT count(DISTINCT order_id) FROM {lines} WHERE {bare}"):
+        return lines
+    findings.notes.append(
+        f"{part.name}: in {formats.counted(count, 'order')}, left out the row that sums up its lines."
+    )
+    return staging.view(f"FROM {lines} WHERE ({bare} AND order_id IN (FROM {summed})) IS NOT TRUE")
+
+
+def _as_credits(findings: Findings, part: Part, lines: str) -> str:
+    """Returns that name no order are lines of their own. A table with a column of types says for itself."""
+    if part.layout.has("order_id", "is_credit", "returned", "refund", "status"):
+        return lines
+    findings.notes.append(f"{part.name} lists returns by its name, so its lines are taken off the revenue.")
+    return findings.staging.amended(lines, is_credit="true")
 
 
 def _in_one_currency(findings: Findings, part: Part, lines: str) -> str:
@@ -136,7 +174,7 @@ def _with_refunds(staging: Staging, lines: str) -> str:
     order = "OVER (PARTITION BY order_id, CASE WHEN order_id IS NULL THEN position END)"
     refunded = f"""CASE WHEN min(abs(refund)) {order} = max(abs(refund)) {order} THEN max(abs(refund)) {order}
                         ELSE sum(abs(refund)) {order} END"""
-    standing = f"sum(amount) FILTER (status IN ('completed', 'pending')) {order}"
+    standing = f"sum(amount) FILTER ({STANDS}) {order}"
     # A refund may include shipping and tax, which revenue never did. A row with no amount is the refund alone.
     credit = f"""CASE WHEN position = max(position) {order} AND {refunded} > 0
                       THEN if({standing} = 0, {refunded}, least({refunded}, coalesce({standing}, 0))) END"""

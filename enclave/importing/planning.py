@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from enclave import formats
 from enclave.errors import EnclaveError
-from enclave.importing import catalogue, customers, kinds, layouts, orders, overlaps
+from enclave.importing import catalogue, customers, extras, kinds, layouts, orders, overlaps
 from enclave.importing.catalogue import Catalogue
 from enclave.importing.fields import AMOUNT_FIELDS, PRODUCT_FIELDS
 from enclave.importing.findings import Findings, Part
@@ -34,6 +34,8 @@ def usable(findings: Findings, every: Sequence[Layout]) -> list[Layout]:
             findings.notes.append(f"{layout.table.name} is not used: it holds no orders, products or customers.")
         else:
             used.append(layout)
+            if layout.kind == "orders" and kinds.is_named_no_sales(layout.table.name, layout.reading):
+                findings.notes.append(f"{layout.table.name} is read as sales, though its name suggests something else.")
     if not any(layout.kind in _MAIN_KINDS for layout in used):
         widest = max(every, key=lambda layout: len(layout.table.header))
         raise layouts.missing_column(widest, "order date or the product")
@@ -108,7 +110,7 @@ def _unlisted(staging: Staging, lines: str, products: str) -> str:
     """Of a product's several names, one that more than one customer bought is the least likely to be personal."""
     return staging.table(f"""
         SELECT product_id, product AS name, category, supplier, price,
-               sole_buyer AND product IS NOT NULL AS name_private
+               product IS NOT NULL AND (sole_buyer OR regexp_matches(product, '{extras.EMAIL}')) AS name_private
         FROM (SELECT product_id, product, count(*) AS lines, max(order_date) AS latest,
                      arg_max(category, order_date) AS category, arg_max(supplier, order_date) AS supplier,
                      arg_max(unit_price, (order_date, position)) FILTER (unit_price > 0) AS price,

@@ -21,8 +21,14 @@ class Platform:
     blanks: tuple[str, ...] = ()
     # A line without a price was given away or never charged.
     unpriced_is_free: bool = False
-    # Only rows with one of these values in this column are sales.
-    only: tuple[str, str] | None = None
+    # Sales are the rows that fit one of these: a pattern for each column, by its names.
+    only: tuple[Mapping[str, str], ...] = ()
+    # A row without a product sums up its order's lines, and says who bought them.
+    has_summary_rows: bool = False
+    # Its amounts are what was paid, with the tax and the shipping.
+    includes_charges: bool = False
+    # What the operator should know about its figures.
+    caveat: str = ""
     # A pattern for the columns, among those left over, that each hold one location's stock.
     stock_columns: str | None = None
     # A pattern for columns that say nothing about a product.
@@ -54,6 +60,24 @@ _ETSY_ORDERS = {
     "region": "Ship State, Delivery State",
     "country": "Ship Country, Delivery Country",
 }
+_WOOCOMMERCE_ORDERS = {
+    "order_id": "Order Number",
+    "order_date": "Order Date",
+    "status": "Order Status",
+    "sku": "SKU",
+    "product": "Item Name, Product Name, Name",
+    "category": "Category",
+    "unit_price": "Item Cost",  # after coupons
+    "currency": "Currency",
+    "email": "Email (Billing)",
+    "first_name": "First Name (Billing)",
+    "last_name": "Last Name (Billing)",
+    "phone": "Phone (Billing)",
+    "address": "Address 1&2 (Shipping), Address 1&2 (Billing)",
+    "region": "State Code (Shipping), State Code (Billing)",
+    "country": "Country Code (Shipping), Country Code (Billing)",
+}
+_PAYPAL_WENT_THROUGH = {"Status": "completed|cleared|pending|held|.*refunded|reversed|abgeschlossen|ausstehend"}
 
 PLATFORMS = (
     Platform(
@@ -104,6 +128,15 @@ PLATFORMS = (
         blanks=("parent",), identity="ID, SKU",
         noise=r"image|^meta|download|^tax|visib|global$|default$|published|featured|allow|individually|position"
         r"|sells$|button|external|^datesale|purchasenote|instock|grouped|^type$",
+    ),
+    Platform(
+        "WooCommerce orders", "orders", "Order Number, Order Status, Email (Billing), Item Cost, Quantity",
+        {**_WOOCOMMERCE_ORDERS, "quantity": "Quantity", "refund": "Order Refund Amount"},
+    ),
+    Platform(
+        "WooCommerce orders", "orders", "Order Number, Item Cost, Quantity (- Refund)",
+        {**_WOOCOMMERCE_ORDERS, "quantity": "Quantity (- Refund)"},
+        caveat='Refunds of money alone are not taken off. An export with the column "Quantity" has them all.',
     ),
     Platform(
         "Square item sales", "orders", "Date, Item, Qty, Net Sales, Price Point Name|Event Type|Modifiers Applied",
@@ -170,7 +203,7 @@ PLATFORMS = (
             "quantity": "quantity", "gross_amount": "product sales", "discount_amount": "promotional rebates",
             "channel": "marketplace", "region": "order state",
         },
-        channel="Amazon", only=("type", "Order, Refund"),
+        channel="Amazon", only=({"type": "order|refund"},),
     ),
     Platform(
         "Amazon listings", "products", "seller-sku, item-name, price, listing-id|asin1|open-date",
@@ -181,6 +214,55 @@ PLATFORMS = (
         "Amazon FBA inventory", "products", "sku, fnsku, afn-fulfillable-quantity",
         {"sku": "sku", "product": "product-name", "price": "your-price", "on_order": "afn-inbound-shipped-quantity"},
         stock_columns="^[am]fnfulfillablequantity$", noise="^[am]fn",
+    ),
+    Platform(
+        "eBay orders", "orders", "Sales Record Number, Item Title, Sold For, Sale Date",
+        {
+            "order_id": "Order Number, Sales Record Number", "order_date": "Sale Date", "sku": "Custom Label",
+            "product_id": "Item Number", "product": "Item Title", "quantity": "Quantity", "unit_price": "Sold For",
+            "email": "Buyer Email", "customer_name": "Buyer Name, Buyer Username",
+            "phone": "Ship To Phone, Post To Phone", "address": "Ship To Address 1, Post To Address 1",
+            "region": "Ship To State, Post To County, Buyer State",
+            "country": "Ship To Country, Post To Country, Buyer Country",
+        },
+        channel="eBay", has_summary_rows=True,
+    ),
+    Platform(
+        "PayPal activity", "orders",
+        "TimeZone|Zeitzone, Type|Typ, Status, Gross|Brutto, Fee|Gebühr, Transaction ID|Transaktionscode",
+        {
+            "order_id": "Transaction ID, Transaktionscode", "order_date": "Date, Datum", "amount": "Gross, Brutto",
+            "currency": "Currency, Währung", "product": "Item Title, Artikelbezeichnung", "customer_name": "Name",
+            "quantity": "Quantity, Anzahl", "tax": "Sales Tax, Umsatzsteuer", "country": "Country, Land",
+            "shipping": "Shipping and Handling Amount, Postage and Packaging Amount, Versand- und Bearbeitungsgebühr",
+        },
+        channel="PayPal", includes_charges=True,
+        only=(
+            {
+                **_PAYPAL_WENT_THROUGH, "Gross, Brutto": "[^-]*",
+                "Type, Typ": ".*(payment|payment received|[- ]zahlung|(handy|abo|website)zahlung)",
+            },
+            {
+                **_PAYPAL_WENT_THROUGH, "Gross, Brutto": "-.*",
+                "Type, Typ": ".*(refund|payment reversal|chargeback|rückzahlung|rückbuchung)",
+            },
+        ),
+    ),
+    Platform(
+        "Stripe payments", "orders", "id, Amount, Amount Refunded, Fee, Created date (UTC)|Created (UTC)",
+        {
+            "order_id": "id", "order_date": "Created date (UTC), Created (UTC)", "amount": "Amount", "status": "Status",
+            "refund": "Amount Refunded", "currency": "Currency", "customer_id": "Customer ID",
+            "email": "Customer Email", "country": "Shipping Address Country, Card Address Country",
+        },
+    ),
+    Platform(
+        "SumUp sales", "orders", "Date, Transaction ID, Quantity, Price (Gross), Price (Net)",
+        {
+            "order_id": "Transaction ID", "order_date": "Date", "is_credit": "Type", "sku": "SKU",
+            "product": "Description", "category": "Category", "quantity": "Quantity", "amount": "Price (Net)",
+            "currency": "Currency",
+        },
     ),
 )  # fmt: skip
 

@@ -13,8 +13,8 @@ import duckdb
 from enclave import clock, formats
 from enclave.errors import EnclaveError
 from enclave.importing import cells, currencies, layouts, loading, matching, memory, names, planning
-from enclave.importing.choices import EVERY_TABLE, Choices
-from enclave.importing.findings import Findings
+from enclave.importing.choices import EVERY_TABLE, Choices, Unsettled
+from enclave.importing.findings import Findings, Part
 from enclave.importing.layouts import Layout
 from enclave.importing.loading import Loaded
 from enclave.importing.memory import Memory
@@ -71,7 +71,7 @@ class Import:
 
     def _plan(self, choices: Choices, db: Reader | None) -> Plan:
         before = db.load(Memory) if db else Memory()
-        findings = Findings(self._staging, choices)
+        findings = Findings(self._staging, choices, date_orders=dict(before.date_orders))
         used = self._lay_out(findings, before)
         settled = {layout.table.name: _settled(layout, choices, before) for layout in used}
         if not before.tables:
@@ -93,10 +93,7 @@ class Import:
         # Ragged rows come first: whatever else looks wrong may only follow from them.
         findings.bad_rows += [row for layout in needed for row in self._load(layout).ragged]
         findings.refuse_bad_rows()
-        parts = [
-            cells.convert(findings, layout, self._load(layout), before.layouts.get(layout.signature, Choices()))
-            for layout in needed
-        ]
+        parts = self._converted(findings, needed, before)
         findings.refuse_bad_rows()
         refined = {part.name: part.layout for part in parts}
         self.layouts = [refined.get(layout.table.name, layout) for layout in self.layouts]
@@ -106,9 +103,28 @@ class Import:
         after = Memory(
             tables=before.tables | dict.fromkeys((prints[name] for name in prints.keys() - seen), clock.today()),
             layouts=before.layouts | {layout.signature: settled[layout.table.name] for layout in used},
+            date_orders=findings.date_orders,
         )
         plan = planning.plan(findings, rows, currency, db)
         return replace(plan, known_tables=len(seen), memory_before=before, memory_after=after)
+
+    def _converted(self, findings: Findings, needed: Sequence[Layout], remembered: Memory) -> list[Part]:
+        """A table that leaves a question open waits for the others, as one with the same columns may answer it."""
+
+        def convert(layout: Layout) -> Part:
+            settled = remembered.layouts.get(layout.signature, Choices())
+            return cells.convert(findings, layout, self._load(layout), settled)
+
+        parts: dict[int, Part] = {}
+        for at, layout in enumerate(needed):
+            notes, bad_rows = len(findings.notes), len(findings.bad_rows)
+            try:
+                parts[at] = convert(layout)
+            except Unsettled:
+                if all(later.signature != layout.signature for later in needed[at + 1 :]):
+                    raise
+                del findings.notes[notes:], findings.bad_rows[bad_rows:]
+        return [parts.get(at) or convert(layout) for at, layout in enumerate(needed)]
 
     def _lay_out(self, findings: Findings, remembered: Memory) -> list[Layout]:
         """The tables that hold something to import."""
@@ -120,6 +136,7 @@ class Import:
                 layouts.lay_out(table, choices, remembered.layouts.get(layouts.signature(table), Choices()), alone)
                 for table in tables
             ]
+            self.layouts = layouts.linked(self.layouts)
             if any(layout.kind != "unused" for layout in self.layouts):
                 break
         layouts.require_known(tables, choices)

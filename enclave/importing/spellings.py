@@ -19,7 +19,7 @@ from enclave.importing.tables import STORED_NUMBER, literal
 
 _PLAIN_NUMBER = rf"{STORED_NUMBER}?-?\d{{1,11}}(\.\d+)?"
 _THOUSANDS_OR_FRACTION = r"-?[1-9]\d{0,2}\.\d{3}"
-_ORDER_WORDS: dict[DateOrder, str] = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
+ORDER_WORDS: dict[DateOrder, str] = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ def _ask_date_order(place: str, group: Mapping[str, Unordered], orders: set[Date
     return Unsettled(
         f"{place}: the date {shown(text)} is ambiguous, and {why}.",
         *(
-            Answer(f"{_ORDER_WORDS[order]}: {formats.day(day)}", f"--dates {order}", {"dates": order})
+            Answer(f"{ORDER_WORDS[order]}: {formats.day(day)}", f"--dates {order}", {"dates": order})
             for order, day in group[text].readings.items()
             if order in orders
         ),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from enclave.errors import EnclaveError
-from enclave.importing import storing_products
+from enclave.importing import identities, storing_products
 from enclave.importing.customers import DETAILS, PLACE
 from enclave.importing.findings import EXTRA
 from enclave.importing.memory import Memory
@@ -75,6 +75,8 @@ def apply(db: Writer, plan: Plan, sharing: Sharing | None = None) -> None:
     storing_products.store_unlisted(db, plan, sharing.product_names, had_data)
     storing_products.store_offers(db, plan)
     if had_data:
+        if plan.rows.customers:
+            _adopt_by_email(db)
         _fill_in_lines(db)
     for (relation, name), shared in sharing.columns.items():
         columns.share(db, relation, name, shared)
@@ -117,6 +119,23 @@ def _store_customers(db: Writer, plan: Plan, customers: str) -> None:
         updates = ", ".join(f"{name} = coalesce(new.{name}, old.{name})" for name in map(quote, fields))
         db.execute(f"UPDATE customers old SET {updates} FROM new_customers new WHERE new.customer_id = old.customer_id")
     db.execute("INSERT INTO customers BY NAME FROM new_customers ANTI JOIN customers USING (customer_id)")
+
+
+def _adopt_by_email(db: Writer) -> None:
+    """Orders that gave only an email belong to the customer with that email, once a file brings their id."""
+    db.execute(f"""
+        CREATE TEMP TABLE adopted_customers AS
+        SELECT old.customer_id AS old_id, min(new.customer_id) AS new_id
+        FROM customers old
+        JOIN customers new ON lower(new.email) = lower(old.email) AND new.customer_id <> old.customer_id
+        WHERE old.customer_id = {identities.customer_id_sql("old.email")} GROUP BY old_id HAVING count(*) = 1
+    """)
+    if db.value("SELECT count(*) FROM adopted_customers"):
+        db.execute(f"""
+            UPDATE orders SET customer_id = new_id, {masks.COLUMN} = {masks.for_new_line("new_id", "order_id")}
+            FROM adopted_customers WHERE customer_id = old_id
+        """)
+        db.execute("DELETE FROM customers WHERE customer_id IN (SELECT old_id FROM adopted_customers)")
 
 
 def _store_lines(db: Writer, plan: Plan, lines: str) -> None:

@@ -31,6 +31,10 @@ def laid_out(header, name="export.csv", alone=True):
         ),
         ("Ship Date;Order Date;Shipping Price;Tax Amount;Total;Net Sales", "other order_date other tax other amount"),
         ("Date;Name;Amount", "order_date customer_name amount"),
+        ("Date;Name;Variant;Amount", "order_date product variant amount"),
+        ("Date;Cashier name;Pizza name;Amount;VAT (20%)", "order_date other product amount tax"),
+        ("Order date (local);Gross;Fee;Net", "order_date gross_amount other other"),
+        ("Date;Qty;Price;Discount code;Discount given (%)", "order_date quantity unit_price other discount_percent"),
     ],
 )
 def test_columns_are_matched_by_their_usual_names(header, fields):
@@ -64,6 +68,16 @@ def test_columns_are_matched_by_their_usual_names(header, fields):
         ("payments.csv", "order_id;date;amount", "unused"),
         ("employees.csv", "id;first_name;last_name;email", "unused"),
         ("a.csv", "Returned;Order ID", "returns"),
+        ("sales and returns.csv", "Order;Date;SKU;Amount", "orders"),
+        ("a.csv", "Date;SKU;Units sold;Price;Stock", "orders"),
+        ("Target sales.csv", "Date;Amount", "orders"),
+        ("all stores.csv", "Date;Amount", "orders"),
+        ("stores.csv", "store_id;phone;email", "unused"),
+        ("calendar.csv", "Date", "unused"),
+        ("Deposits2025.csv", "Date;Amount", "unused"),
+        ("purchase_order_lines.csv", "Date;SKU;Qty;Price", "unused"),
+        ("purchases.csv", "Date;Supplier;SKU;Qty;Total", "unused"),
+        ("purchases.csv", "Date;Customer;SKU;Qty;Total", "orders"),
     ],
 )
 def test_a_tables_kind_comes_from_its_columns_and_its_name(name, header, kind):
@@ -73,7 +87,7 @@ def test_a_tables_kind_comes_from_its_columns_and_its_name(name, header, kind):
 @pytest.mark.parametrize(
     ("text", "choices", "cause"),
     [
-        ("Date,Product,Price\n2025-01-05,Bolt,5", {}, "amount or the quantity"),
+        ("Date,Product,Price\n2025-01-05,Bolt,5", {}, '--map "Price=amount"'),
         ("Order,Shipped,Product,Qty,Price\n1,2025-01-05,Bolt,1,5", {}, "order date"),
         ("Date,Amount\n2025-01-05,5", {"Datum": "order_date"}, 'No file has a column "Datum"'),
         ("Date,Amount\n2025-01-05,5", {"Date": "when"}, '"when" is not a field'),
@@ -111,3 +125,20 @@ def test_a_kept_column_widens_when_a_later_file_disagrees(importer):
 def test_names_stay_text(importer):
     importer("""Date,Amount,Product,"x""); DROP TABLE orders; --"\n2025-01-05,5,=1+2'; --,<b>""")
     assert importer.rows("SELECT product, x_drop_table_orders FROM orders") == [("=1+2'; --", "<b>")]
+
+
+def test_values_overrule_a_misleading_name(importer):
+    importer("Order Date,Invoice Date,State,Title,Total\n,2025-01-05,canceled,Mrs,5")
+    assert importer.rows("SELECT day(order_date), status, region, product FROM orders") == [
+        (5, "cancelled", None, None)
+    ]
+
+
+def test_sums_of_sales_without_a_date_are_no_catalogue(importer):
+    assert "order date" in importer.refusal({"summary.csv": "SKU,Item,Units Sold,Net Sales\nA,Bolt,4,20"})
+
+
+def test_no_email_reaches_what_agents_see_of_orders(importer):
+    importer("Date,Source,Description,Amount\n2025-01-05,Sent by kim@example.test,For kim@example.test,5")
+    assert importer.column("channel") == [None]
+    assert importer.column("name_private", "product_records") == [True]

@@ -28,6 +28,8 @@ from enclave.importing import dates, numbers, statuses
         ("1.200", 1.2, 1200),
         ("0.125", 0.125, None),
         ("3 Stk.", 3, 3),
+        ("1,5 kg", None, 1.5),
+        ("$5,320", 5320, None),
     ],
 )
 def test_a_number_has_a_reading_for_each_decimal_mark(text, point, comma):
@@ -133,9 +135,15 @@ def test_an_id_that_a_spreadsheet_rounded_is_refused(importer):
     ("words", "status"),
     [
         ("Shipped, paid, wc-completed, partially_refunded, Livrée, Entregado, versendet", "completed"),
-        ("On Hold, unpaid, Unshipped, In Process, offen, En attente, Pendiente", "pending"),
-        ("Canceled, voided, failed, Storniert, Annulée, Cancelado", "cancelled"),
-        ("Refunded, Shipped - Returned to Seller, Retoure, Remboursée, Devuelto", "returned"),
+        ("On Hold, Undelivered, unpaid, Unshipped, In Process, offen, En attente, Pendiente", "pending"),
+        (
+            "Canceled, voided, failed, Unsuccessful, Invalid, Entwurf, Erreur, Storniert, Annulée, Cancelado",
+            "cancelled",
+        ),
+        (
+            "Refunded, Reversed, RTO Delivered, Shipped - Returned to Seller, Retoure, Remboursée, Devuelto",
+            "returned",
+        ),
     ],
 )
 def test_statuses_are_known_in_four_languages(words, status):
@@ -164,3 +172,22 @@ class TestCurrencies:
     def test_a_dollar_sign_is_the_shops_own_dollar(self, importer):
         importer("Order,Date,Amount\n1,2025-01-05,$5", currency="CAD")
         assert importer("Order,Date,Amount\n2,2025-01-05,$7").plan.totals.currency == "CAD"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Year,Month,Day,Amount\n2025,Apr,3,5",
+        "Date,Month Name,Amount\n03/04/2025,April,5",
+        "Date,Time Zone,Item,Qty,Net Sales,Event Type\n04/03/2025,Pacific Time (US & Canada),Bolt,1,5,Payment",
+    ],
+)
+def test_other_columns_complete_or_settle_a_date(importer, text):
+    assert importer(text).column("order_date::VARCHAR") == ["2025-04-03"]
+
+
+def test_a_file_with_the_same_columns_settles_dates_now_and_next_week(importer):
+    head = "Order,Date,Amount\n"
+    importer({"a.csv": head + "1,03/02/2025,5", "b.csv": head + "2,28/02/2025,5"})
+    assert importer(head + "3,04/03/2025,5").column("month(order_date)") == [2, 2, 3]
+    assert "read day first" in importer.notes

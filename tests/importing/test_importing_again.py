@@ -103,3 +103,10 @@ def test_a_plan_is_refused_if_another_import_came_first(importer):
         with pytest.raises(EnclaveError, match="changed while"):
             storing.into_store(plan, importer.store)
     assert importer.revenue == 25
+
+
+def test_orders_known_by_email_join_the_customer_who_arrives_later(importer):
+    importer("Date,Customer ID,Email,Amount\n2025-01-05,0,kim@example.test,5")
+    importer({"customers.csv": "Customer ID,Email,Country\n71,Kim@example.test,NO"})
+    assert importer.rows("SELECT customer_id, country FROM orders") == [("71", "NO")]
+    assert importer.column("customer_id", "customers") == ["71"]

@@ -49,6 +49,10 @@ def test_an_orders_details_may_stand_on_its_first_row_only(importer):
         ("Discount Amount", "0.50", 39.5),
         ("Discount,Total", "5,35", 35),
         ("Tax,Total", "8,48", 40),
+        ("Tax 5%,Total", "2,42", 40),
+        ("VAT,Total", "20%,48", 40),
+        ("Discount,Tax,Total", "5,7,42", 35),
+        ("Subtotal,Discount,Total", "40,5,35", 35),
     ],
 )
 def test_a_lines_amount_is_after_discounts_and_without_added_tax(importer, header, cells, amount):
@@ -147,3 +151,70 @@ def test_a_name_that_only_one_customer_bought_is_private_until_another_does(impo
 )
 def test_a_column_about_refunds_is_read_by_its_values(importer, header, first, second, revenues):
     assert importer(f"Date,{header}\n2025-01-05,{first}\n2025-01-06,{second}").column("revenue") == revenues
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "revenue"),
+    [
+        ("Subtotal,Discount,Shipping,Total", "50,5,4,49", 45),
+        ("Subtotal,Discount,Shipping,Total", "50,5,4,54", 50),
+        ("Qty,Unit Price,Net Price", "4,10,9", 36),
+        ("Qty,Unit Price,Net Price", "4,10,36", 36),
+        ("Qty,Price,Qty Returned", "4,10,1", 30),
+        ("total_cents", "1250", 12.5),
+    ],
+)
+def test_other_columns_say_what_an_amount_is(importer, header, cells, revenue):
+    assert importer(f"Date,{header}\n2025-01-05,{cells}").revenue == revenue
+
+
+@pytest.mark.parametrize(
+    ("rows", "revenues"),
+    [
+        ("1,2025-01-05,Paid,Bolt,5\n,,,Nut,3", [5, 3]),
+        ("1,2025-01-05,Void,Bolt,5\n1,2025-01-05,,Nut,3\n2,2025-01-05,Paid,Nut,2", [0, 0, 2]),
+        ("1,2025-01-05,Returned,Bolt,5\n1,2025-01-05,,Nut,3\n2,2025-01-05,,Nut,2", [0, 3, 2]),
+        ("1,2025-01-05,Paid,,8\n1,2025-01-05,Paid,Bolt,5\n1,2025-01-05,Paid,Nut,3", [5, 3]),
+        ("1,2025-01-05,Paid,Bolt,5\n,2025-01-05,,Day total,5", [5]),
+    ],
+    ids=["merged cells", "an order's status", "a line's status", "an order's sum", "a day's sum"],
+)
+def test_rows_are_read_as_parts_of_their_order(importer, rows, revenues):
+    assert importer(f"Order,Date,Status,Item,Amount\n{rows}").column("revenue") == revenues
+
+
+def test_a_discount_beside_the_orders_total_counts_once(importer):
+    importer("Order,Date,Item,Qty,Price,Discount Amount,Total\n1,2025-01-05,A,1,30,4,36\n1,2025-01-05,B,1,10,4,36")
+    assert importer.column("revenue") == [27, 9]
+
+
+@pytest.mark.parametrize(
+    ("column", "rows", "field", "revenue"),
+    [
+        ("Total", "1,2025-01-05,Bolt,1,25\n1,2025-01-05,Nut,2,25\n2,2025-01-05,Bolt,1,5", "order_total", 30),
+        ("Price", "1,2025-01-05,Bolt,1,5\n2,2025-01-05,Bolt,3,15", "amount", 20),
+    ],
+)
+def test_money_that_belies_its_name_is_asked_about(importer, column, rows, field, revenue):
+    text = f"Order,Date,Item,Qty,{column}\n{rows}"
+    assert f'--map "{column}={field}"' in importer.refusal(text)
+    assert importer(text, columns={column: field}).revenue == revenue
+
+
+def test_lines_without_quantities_are_one_piece_each_unless_a_column_may_count_them(importer):
+    assert "quantity" in importer.refusal("Order,Date,Item,Crates,Price\n1,2025-01-05,Bolt,3,5")
+    assert importer("Order,Date,Item,Price\n1,2025-01-05,Bolt,5\n1,2025-01-05,Bolt,5").revenue == 10
+
+
+def test_a_shops_own_word_for_a_product_joins_its_files(importer):
+    importer({"sales.csv": "Date,cake_id,Qty\n2025-01-05,7,2", "cakes.csv": "cake_id,name,price\n7,Torte,4"})
+    assert importer.rows("SELECT product_id, product, revenue FROM orders") == [("7", "Torte", 8)]
+
+
+def test_returns_without_orders_are_credits_and_payouts_are_no_sales(importer):
+    sales = "Date,Type,Amount\n2025-01-05,Sale,20\n2025-01-05,Payout,-20"
+    assert importer({"till.csv": sales, "returns.csv": "Date,Amount\n2025-01-07,5"}).column("revenue") == [20, -5]
+
+
+def test_a_negative_quantity_at_a_negative_price_is_told(importer):
+    assert "line 2: the quantity is negative" in importer("Date,Qty,Price\n2025-01-05,-1,-5").notes

@@ -174,3 +174,55 @@ def test_a_price_list_becomes_offers_and_replaces_the_suppliers_last(importer):
         )
     ]
     assert not importer.rows("SELECT * FROM products")
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        (
+            """
+            Order Number,Order Date,Cart Discount Amount,SKU,Item #,Item Name,Quantity (- Refund),Item Cost
+            7,2025-01-05 10:00,3,,1,Mug,3,9
+            """,
+            [("Mug", 27)],
+        ),
+        (
+            """
+            Sales Record Number,Order Number,Item Title,Quantity,Sold For,Total Price,Sale Date
+            1,1-2,,3,$50.00,$54.00,Jan-05-25
+            1,1-2,Stove,1,$30.00,,Jan-05-25
+            1,1-2,Fuel,2,$10.00,,Jan-05-25
+            1,record(s) downloaded,
+            """,
+            [("Stove", 30), ("Fuel", 20)],
+        ),
+        (
+            """
+            Date,TimeZone,Type,Status,Gross,Fee,Net,Transaction ID,Item Title,Sales Tax
+            01/15/2025,PST,Website Payment,Completed,54.00,-2.00,52.00,A,Mug,4.00
+            01/15/2025,PST,Website Payment,Denied,9.00,0.00,9.00,B,Mug,
+            01/16/2025,PST,Payment Refund,Completed,-10.00,0.00,-10.00,C,Mug,
+            01/17/2025,PST,Website Payment,Completed,-8.00,0.00,-8.00,D,Labels,
+            01/18/2025,PST,General Withdrawal,Completed,-30.00,0.00,-30.00,E,,
+            """,
+            [("Mug", 50), ("Mug", -10)],
+        ),
+        (
+            """
+            id,Created date (UTC),Amount,Amount Refunded,Fee,Description,Status
+            ch_1,2025-01-05 10:00:00,50.00,10.00,1.75,Invoice for Kim,Paid
+            """,
+            [(None, 50), (None, -10)],
+        ),
+        (
+            """
+            Date,Transaction ID,Quantity,Description,Price (Gross),Price (Net)
+            "15 Jan 2025, 10:02",T1,3,Coffee,10.80,9.00
+            """,
+            [("Coffee", 9)],
+        ),
+    ],
+    ids=["WooCommerce", "eBay", "PayPal", "Stripe", "SumUp"],
+)
+def test_only_the_goods_of_an_export_count(importer, text, lines):
+    assert importer(text).rows("SELECT product, revenue FROM orders") == lines

@@ -1,0 +1,110 @@
+"""Tells a table's data from its titles, totals and blank rows, and its sales from other movements of money."""
+
+from collections.abc import Mapping, Sequence
+
+from enclave import formats
+from enclave.importing import names, statuses
+from enclave.importing.fields import FIELDS
+from enclave.importing.findings import Findings
+from enclave.importing.layouts import Layout
+from enclave.importing.loading import TOTAL, Loaded
+from enclave.importing.problems import shown
+from enclave.importing.tables import literal
+
+_PART_TOTAL = rf"(?i)((day|daily|week|weekly|month|monthly|order|invoice) |tages|monats)?({TOTAL})"
+_WHAT = {"total": "row of totals", "remark": "row of remarks", "unlabelled": "last row with only figures"}
+
+
+def of_data(findings: Findings, layout: Layout, loaded: Loaded) -> str:
+    """A view of the rows to import. The notes tell of the rest."""
+    rows = _without_decoration(findings, layout, loaded.relation)
+    if layout.platform and layout.platform.only:
+        fits = " OR ".join(_fitting(layout.table.header, patterns) for patterns in layout.platform.only)
+        return _without(findings, layout, rows, f"({fits}) IS NOT TRUE", _cell(layout.table.header, "Type, Typ"))
+    if layout.has("is_credit"):
+        cell = f"c{layout.columns['is_credit'][0]}"
+        no_sale = f"regexp_full_match(strip_accents({cell}), '{statuses.NO_SALE}', 'i')"
+        return _without(findings, layout, rows, no_sale, cell)
+    return rows
+
+
+def _without_decoration(findings: Findings, layout: Layout, raw: str) -> str:
+    staging = findings.staging
+    # The columns that say what a row is about, as opposed to its figures.
+    labelling = [indexes for field, indexes in layout.columns.items() if FIELDS[field].type in ("id", "text", "date")]
+    labels = [f"c{index}" for indexes in labelling for index in indexes]
+    repeats_header = " AND ".join(f"c{i} = {literal(name)}" for i, name in enumerate(layout.table.header[:2]))
+    is_rule = f"({repeats_header}) OR (starts_with(c0, '--') AND c0 = repeat('-', strlen(c0)))"
+    # A row with three labels is data, so three full columns spare the others a reading.
+    gaps = " OR ".join([is_rule, *(f"{cell} IS NULL" for cell in labels[:3])])
+    if len(labels) >= 3 and not staging.value(f"SELECT 1 FROM {raw} WHERE {gaps} LIMIT 1"):
+        return raw
+    first = f"coalesce({', '.join(f'c{index}' for index in range(len(layout.table.header)))})"
+    odd = staging.table(f"""
+        FROM (SELECT position, text, {_kind_of_row(layout, labels)} AS kind
+              FROM (SELECT *, {first} AS text, {_count_filled(labels)} AS labelled, {is_rule} AS is_rule FROM {raw})
+              WHERE labelled <= 2 OR is_rule)
+        WHERE kind IS NOT NULL
+    """)
+    last = f"(SELECT max(position) FROM {raw} WHERE {first} IS NOT NULL)"
+    if staging.value(f"SELECT count(*) FROM {odd} WHERE kind = 'unlabelled'"):
+        staging.execute(f"DELETE FROM {odd} WHERE kind = 'unlabelled' AND position <> {last}")
+    found = staging.rows(f"SELECT kind, count(*), arg_min(text, position) FROM {odd} GROUP BY kind ORDER BY kind")
+    findings.notes += [
+        f"{layout.table.name}: left out {formats.counted(count, _WHAT[kind], _WHAT[kind].replace('row', 'rows'))} "
+        f"({shown(text)})."
+        for kind, count, text in found
+        if kind != "blank"
+    ]
+    return staging.view(f"FROM {raw} WHERE position NOT IN (SELECT position FROM {odd})") if found else raw
+
+
+def _kind_of_row(layout: Layout, labels: Sequence[str]) -> str:
+    """SQL that is NULL for data. `text` is a row's first filled cell, and `labelled` counts its filled labels."""
+    cells, of_orders = [f"c{index}" for index in range(len(layout.table.header))], layout.kind == "orders"
+    # Among orders a row without a date is no sale. Elsewhere "Total Care Toothpaste" may well be a product.
+    total = rf"(?i)(.*\s)?({TOTAL})([\s:(].*)?" if of_orders else rf"(?i)({TOTAL})\s*:?"
+    # A day's total may stand beside its date. The endings spare most rows the pattern.
+    named_total = [
+        f"CASE WHEN suffix({cell}, 'otal') OR suffix({cell}, 'OTAL') OR suffix({cell}, 'umme') "
+        f"THEN regexp_full_match({cell}, {literal(_PART_TOTAL)}) END"
+        for cell in labels
+        if of_orders
+    ]
+    price = f"c{layout.columns['unit_price'][0]}" if layout.has("unit_price") else "NULL"
+    alone = f"{len(cells) > 2 and (of_orders or len(labels) > 1)} AND {_count_filled(cells)} = 1"
+    prose = r"regexp_matches(text, '\pL.*\s|^(--|==|\*\*)') OR (labelled = 0 AND regexp_matches(text, '^\pL'))"
+    return f"""CASE
+        WHEN text IS NULL OR is_rule THEN 'blank'
+        WHEN labelled = 2 THEN CASE WHEN {price} IS NULL AND ({" OR ".join([*named_total, "false"])}) THEN 'total' END
+        WHEN regexp_full_match(concat({", ".join(cells)}), '[[:punct:]–—… ]+') THEN 'blank'
+        WHEN regexp_full_match(text, {literal(total)}) THEN 'total'
+        WHEN {alone} AND ({prose}) THEN 'remark'
+        WHEN {len(labels) > 1} AND labelled = 0 THEN 'unlabelled' END"""
+
+
+def _without(findings: Findings, layout: Layout, rows: str, no_sale: str, type_cell: str) -> str:
+    count, example = findings.staging.row(f"SELECT count(*), min({type_cell}) FROM {rows} WHERE {no_sale}")
+    if not count:
+        return rows
+    findings.notes.append(
+        f"{layout.table.name}: left out {formats.counted(count, 'row')} of no sale or refund, "
+        f"such as {shown(example or '')}."
+    )
+    return findings.staging.view(f"FROM {rows} WHERE ({no_sale}) IS NOT TRUE")
+
+
+def _fitting(header: Sequence[str], patterns: Mapping[str, str]) -> str:
+    return " AND ".join(
+        f"regexp_full_match({_cell(header, column)}, {literal(pattern)}, 'i')" for column, pattern in patterns.items()
+    )
+
+
+def _cell(header: Sequence[str], column: str) -> str:
+    return f"c{names.find(header, column)}"
+
+
+def _count_filled(cells: Sequence[str]) -> str:
+    if len(cells) > 12:  # a long sum would be nested too deeply
+        return f"list_count([{', '.join(cells)}])"
+    return "(" + " + ".join(["0", *(f"({cell} IS NOT NULL)::TINYINT" for cell in cells)]) + ")"

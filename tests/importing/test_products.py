@@ -1,0 +1,42 @@
+"""Product files and stock counts as shops keep them."""
+
+import pytest
+
+STOCK = "SELECT name, stock FROM products ORDER BY name"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "SKU,Name,Stock\n---,---,---\nA,Bolt,5\n```",
+        "Name,Stock\nBolt,5\n***",
+        "Name,In stock,Qty\nBolt,1,5",
+        "Name,Price,Opening stock,Shelf stock,Stock value\nBolt,2,9,5,10",
+        "Date,Store,Item,On hand\n2025-01-05,A,Bolt,9\n2025-01-12,A,Bolt,2\n2025-01-06,B,Bolt,3",
+    ],
+    ids=["rules", "stars", "a flag", "an unusual name", "several counts"],
+)
+def test_ways_of_writing_a_count_give_the_same_stock(importer, text):
+    assert importer({"stock.csv": text}).rows(STOCK) == [("Bolt", 5)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Product,Size,Stock\nTee,S,5\nTee,M,7",
+        "Handle,Title,Option1 Name,Option1 Value,Variant SKU,Variant Inventory Qty\nt,Tee,Size,S,T,5\nt,,,M,T,7",
+    ],
+)
+def test_variants_without_a_sku_of_their_own_stay_apart(importer, text):
+    assert importer(text).rows(STOCK) == [("Tee - M", 7), ("Tee - S", 5)]
+
+
+def test_a_count_may_give_skus_under_item(importer):
+    importer("SKU,Name,Stock\nA,Bolt,5")
+    assert importer("Item,On hand\nA,3").rows(STOCK) == [("Bolt", 3)]
+
+
+def test_columns_about_people_never_become_attributes(importer):
+    importer("SKU,Stock,Phone model,Supplier phone,Reserved for,Remark\nA,5,X1,555 0100,Kim,ask kim@example.test")
+    assert importer.column("attributes", "product_records") == [{"phone_model": ["X1"]}]
+    assert '"reserved_for"' in importer.notes
