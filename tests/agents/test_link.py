@@ -1,3 +1,4 @@
+import asyncio
 import json
 import socket
 import stat
@@ -5,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 
+from enclave.agents.link.client import Link
+from enclave.agents.link.holder import Holder
 from enclave.agents.link.wire import address_file
 from enclave.privacy.log import Call
 from enclave.ui.approval.dialog import ApprovalDialog
@@ -119,3 +122,16 @@ def test_a_proposal_whose_link_broke_is_never_put_to_the_operator_again(app):
     reply = app.finish(loop.submit(registry.outcome(call)))
     assert (reply["code"], reply["proposal_id"]) == ("cancelled", proposal_id)
     assert app.rows("SELECT count(*) FROM proposals") == [(1,)]
+
+
+def test_whoever_asks_for_the_file_hears_that_it_is_free_before_other_clients_do(demo_path):
+    async def hand_over():
+        holder = await Holder.open(demo_path, has_window=False)
+        client, successor = await Link.to(demo_path), await Link.to(demo_path)
+        assert await successor.request("let_go")
+        await successor.closed()
+        assert client.is_open
+        await holder.close()
+        await client.closed()
+
+    asyncio.run(hand_over())

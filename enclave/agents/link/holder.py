@@ -17,6 +17,8 @@ from enclave.tools.registry import Registry
 
 # Without a window, the file is let go after this long, so that other DuckDB clients can read it.
 IDLE_SECONDS = 3
+# For whoever asked for the file to take it, before busy clients notice that it is free and race for it.
+_HEAD_START_SECONDS = 0.5
 
 
 class Holder:
@@ -26,6 +28,7 @@ class Holder:
         self.window_wanted: Event[None] = Event()
         self._has_window = has_window
         self._wires: set[Wire] = set()
+        self._successor: Wire | None = None
         self._busy: set[asyncio.Future[None]] = set()
         self._idle: asyncio.TimerHandle | None = None
         self._running = contextlib.AsyncExitStack()
@@ -71,6 +74,9 @@ class Holder:
         # notice the closing only once the file is free.
         await self._running.aclose()
         await asyncio.to_thread(self.shop.close)
+        if self._successor:
+            await self._successor.close()
+            await asyncio.sleep(_HEAD_START_SECONDS)
         await asyncio.gather(*(wire.close() for wire in self._wires))
 
     def _wait_for_idleness(self) -> None:
@@ -108,14 +114,14 @@ class Holder:
 
     async def _answer(self, wire: Wire, message: Message) -> None:
         try:
-            wire.send(id=message["id"], result=await self._result(message))
+            wire.send(id=message["id"], result=await self._result(wire, message))
         except EnclaveError as error:
             wire.send(id=message["id"], error=error.message, code=error.code)
         except Exception:
             logging.getLogger(__name__).exception("A request over the link failed")
             wire.send(id=message.get("id"), error="Enclave hit an internal error.", code="failed")
 
-    async def _result(self, message: Message) -> object:
+    async def _result(self, wire: Wire, message: Message) -> object:
         match message["op"]:
             case "tools":
                 tools = self.registry.tools.values() if message["every"] else await self.registry.offered()
@@ -133,6 +139,7 @@ class Holder:
                 return await serve_import(self.shop, message["request"])
             case "let_go":
                 if not self._has_window:
+                    self._successor = wire
                     self._begin_closing()
                 return not self._has_window
             case "show_window":
