@@ -22,6 +22,8 @@ STATUS = "status"
 _STANDARD = frozenset({"region", "country", "channel", "category", "supplier", "segment", PRODUCT, STATUS})
 _LABEL_TYPES = frozenset({"VARCHAR", "BOOLEAN", "INTEGER", "BIGINT"})
 _HINTS = 12
+# A few lines usually show a crowd. Where they do not, all are read.
+_ENOUGH_LINES = 1000
 
 
 @dataclass(frozen=True)
@@ -112,19 +114,25 @@ class Lens:
         return found[0]
 
     def _known_value(self, db: Reader, dimension: str, value: str) -> str:
-        source = self.source([dimension])
-        if db.rows(f"SELECT 1 FROM {source} WHERE {self.condition(((dimension, value),))} LIMIT 1"):
+        """A value that too few customers share is answered like one that nobody has."""
+        source, mask = self.source([dimension]), masks.quickest(db)
+        lines = (
+            f"SELECT {mask} AS mask FROM {source} WHERE {self.condition(((dimension, value),))} LIMIT {_ENOUGH_LINES}"
+        )
+        if (buyers := db.value(f"SELECT bit_or(mask) FROM ({lines})")) and self.allows(buyers):
             return value
         known: list[str] = db.values(
             f"""SELECT {self.column(dimension)} AS value FROM {source} WHERE {self.column(dimension)} <> ''
-                GROUP BY 1 HAVING bit_count(bit_or({masks.quickest(db)})::HUGEINT) >= ? ORDER BY count(*) DESC, 1""",
+                GROUP BY 1 HAVING bit_count(bit_or({mask})::HUGEINT) >= ? ORDER BY count(*) DESC, 1""",
             [self.group_size],
         )
         for candidate in known:
             if candidate.casefold() == value.casefold():
                 return candidate
         hints = dict.fromkeys(difflib.get_close_matches(value, known) + known)
-        raise EnclaveError(f"No order has the {dimension} {value!r}.", "not_found", candidates=list(hints)[:_HINTS])
+        too_few = f", or fewer than {self.group_size} customers do" * (self.group_size > 1)
+        said = f"No order has the {dimension} {value!r}{too_few}."
+        raise EnclaveError(said, "not_found", candidates=list(hints)[:_HINTS])
 
 
 def literal(text: str) -> str:

@@ -95,6 +95,7 @@ def test_one_customers_slice_is_neither_named_nor_hinted(shop):
     assert agent("find_anomalies")["hidden"] == 1
     assert agent("explain_change", period=AUGUST, slice={"channel": "Lone"})["candidates"] == ["Channel 0", "Channel 1"]
     assert "Lone buyer" not in said(agent)
+    assert agent("explain_change", period=AUGUST, slice={"channel": "Lone buyer"})["code"] == "not_found"
 
 
 def test_a_small_shop_steers_to_a_longer_period(shop):
