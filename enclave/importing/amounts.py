@@ -111,6 +111,10 @@ def _checked_against_prices(findings: Findings, part: Part, lines: str, has: set
     staging, title = findings.staging, shown(part.layout.title("amount"))
     if not staging.value(f"SELECT 1 FROM {lines} WHERE {_DIFFERS} LIMIT 1"):
         return lines, has
+    # A program that writes formulas leaves a zero for their results.
+    if part.layout.table.stores_numbers and not staging.value(f"SELECT 1 FROM {lines} WHERE amount <> 0 LIMIT 1"):
+        findings.notes.append(f"{part.name}: {title} is zero throughout, so each line is worth quantity times price.")
+        return staging.amended(lines, amount="NULL::DOUBLE"), has - {"amount"}
     if "amount" not in part.layout.chosen:
         for added in _CHARGES if has & {"tax", "shipping"} else ():
             explained = f"coalesce(abs(amount - ({added}) - {_NET}) <= {_SLACK}, false)"

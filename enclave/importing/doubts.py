@@ -97,9 +97,19 @@ def _confirm_labels(findings: Findings, layout: Layout, rows: str, columns: Colu
             titled("product", "title, titel, titre") and any(map(_SALUTATION.fullmatch, values("product")))
         ):
             del columns["product"]
+        elif titled("product", "name, nom, nombre") and _varies_within_products(findings, layout, rows):
+            columns.setdefault("customer_name", columns.pop("product"))
     # A bare date may be the day on which a product was added. It is a count's if products recur with other dates.
     if titled("counted_on", "date, datum, fecha") and not (layout.has("stock") and _recur(findings, layout, rows)):
         del columns["counted_on"]
+
+
+def _varies_within_products(findings: Findings, layout: Layout, rows: str) -> bool:
+    """A product keeps its name from line to line. Its buyers' names change."""
+    product, name = (layout.columns.get("sku") or layout.columns["product_id"])[0], layout.columns["product"][0]
+    varies = f"""SELECT min(c{name}) < max(c{name}) AS varies FROM {rows} WHERE c{product} IS NOT NULL
+                 GROUP BY c{product} HAVING count(*) > 1"""
+    return bool(findings.staging.value(f"SELECT avg(varies::INT) > 0.5 FROM ({varies})"))
 
 
 def _recur(findings: Findings, layout: Layout, rows: str) -> bool:

@@ -23,6 +23,8 @@ _NO_SALES = (
 _PURCHASES = "purchases|achats|compras"
 # These count only where the name suggests nothing else: "stores", but not "sales of all stores".
 _LOOKUPS = r"calendar|dates?|exchange|currencyexchange|stores?|offices|branches|sellers|warehouses|dictionary"
+# Without a date, "By product" holds what was sold, and its quantities are no stock.
+_SUMS = "by|per|nach|par|por|top|best ?sellers?|totals|summary|pivot|dashboard"
 # "Sales and returns" is no list of returns.
 _NOT_ALSO = "".join(f"(?<!{word} )" for word in ("and", "with", "incl", "und", "mit", " et", " y"))
 # What a file's or a sheet's name suggests. The first match counts.
@@ -67,7 +69,7 @@ def lacking(kind: Kind, fields: Reading) -> str | None:
 
 def guess(name: str, header: Sequence[str], readings: Mapping[Kind, Reading], alone: bool) -> Kind:
     hint, orders, products = _hint(name), readings["orders"], readings["products"]
-    if not alone and _is_beside_the_point(name, orders, hint):
+    if not alone and _is_beside_the_point(name, orders, products, hint):
         return "unused"
     if orders.get("order_id", "id") != "id" and (hint == "returns" or orders.keys() == {"order_id", "returned"}):
         return "returns"
@@ -111,10 +113,12 @@ def _hint(name: str) -> Kind | None:
     return next((kind for title in _titles(name) for kind, pattern in _HINTS.items() if _says(title, pattern)), None)
 
 
-def _is_beside_the_point(name: str, orders: Reading, hint: Kind | None) -> bool:
+def _is_beside_the_point(name: str, orders: Reading, products: Reading, hint: Kind | None) -> bool:
     title = _titles(name)[0]
     if is_named_no_sales(name, orders):
         return True
+    if _says(title, _SUMS) and orders.keys() & AMOUNT_FIELDS and not orders.keys() & {"order_date", "order_id"}:
+        return products.get("stock") in (None, orders.get("quantity")) and not _says(title, "stock|inventory")
     of_sales = orders.keys() & {"quantity", "unit_price", *AMOUNT_FIELDS}
     is_lookup = _says(title, _LOOKUPS) and not of_sales and not any(_says(title, each) for each in _HINTS.values())
     return (hint == "unused" or is_lookup) and not orders.keys() & PRODUCT_FIELDS

@@ -75,7 +75,8 @@ def _settle_references(table: _Table) -> None:
     # In French a "Référence" is a product's. In English it is as often an order's or a payment's.
     in_french = re.match("designation|libelle|produit|article$|nom", table.key("product"))
     # When in doubt a name is a person's, which keeps it private.
-    of_product = table.has("variant") or (table.has("sku", "product_id") and table.has(*CUSTOMER_FIELDS))
+    before_variant = any(table.columns.get("variant") == (index + 1,) for index in table.free("name"))
+    of_product = table.has("sku", "product_id") and (before_variant or table.has(*CUSTOMER_FIELDS))
     table.offer("product" if of_product and not table.has("product") else "customer_name", "name, nom, nombre")
     if in_french:
         table.offer("sku", "reference, ref")

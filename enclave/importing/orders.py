@@ -1,12 +1,13 @@
 """Makes order lines out of the order tables: one flat file, a file a year, or headers and lines apart."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from enclave import formats
 from enclave.errors import EnclaveError
-from enclave.importing import amounts, customers, discounts, joins, kinds, layouts, overlaps, suspicions
-from enclave.importing.fields import AMOUNT_FIELDS, PRODUCT_FIELDS
+from enclave.importing import amounts, customers, discounts, joins, kinds, layouts, names, overlaps, suspicions
+from enclave.importing.fields import AMOUNT_FIELDS, CUSTOMER_FIELDS, PRODUCT_FIELDS
 from enclave.importing.findings import EXTRA, Findings, Part
 from enclave.importing.plan import STANDS
 from enclave.importing.staging import Staging
@@ -47,7 +48,7 @@ def lines(findings: Findings, parts: Sequence[Part], references: References) -> 
     returns = [part for part in parts if part.layout.kind == "returns"]
     if returns and not tables:
         raise EnclaveError(f"{returns[0].name} lists returns. Import it together with the orders that they belong to.")
-    heads = [part for part in tables if _is_header(staging, part, tables)]
+    heads = sorted((part for part in tables if _is_header(staging, part, tables)), key=_authority)
     details = [part for part in tables if part not in heads]
     if not details:
         return None
@@ -70,6 +71,14 @@ def _is_header(staging: Staging, part: Part, tables: Sequence[Part]) -> bool:
         and staging.value(f"SELECT 1 FROM {part.relation} SEMI JOIN {other.relation} USING (order_id) LIMIT 1")
         for other in tables
     )
+
+
+def _authority(part: Part) -> tuple[bool, bool, bool]:
+    """An order's own row outranks its invoice's or its parcel's, which have an order id and a date too."""
+    is_orders_date = bool(
+        re.search("order|bestell|auftrag|commande|pedido", names.key(part.layout.title("order_date")))
+    )
+    return is_orders_date, part.layout.has(*AMOUNT_FIELDS), part.layout.has(*CUSTOMER_FIELDS)
 
 
 def _lines_of(findings: Findings, part: Part, headers: str | None, references: References) -> str:

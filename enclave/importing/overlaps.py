@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from enclave import formats
 from enclave.importing.choices import Answer, Overlap, Unsettled
+from enclave.importing.fields import PRODUCT_FIELDS
 from enclave.importing.findings import Findings, Part
 from enclave.importing.problems import shown
 from enclave.importing.staging import Staging, lent
@@ -14,6 +15,7 @@ from enclave.store import Reader
 def across_files(findings: Findings, parts: Sequence[Part], relations: Sequence[str]) -> str:
     """The lines of all files, with a `source` that rises with their newness. An order counts from the newest only."""
     staging = findings.staging
+    parts, relations = _without_sums(findings, parts, relations)
     if len(relations) == 1:
         return staging.amended(relations[0], source="0")
     newest = [staging.value(f"SELECT coalesce(max(order_date), DATE '1900-01-01') FROM {each}") for each in relations]
@@ -46,6 +48,24 @@ def across_files(findings: Findings, parts: Sequence[Part], relations: Sequence[
                 SELECT l.* FROM {lines} l LEFT JOIN {shared_days} USING (order_date) WHERE source >= coalesce(newest, 0)
             """)
     return lines
+
+
+def _without_sums(
+    findings: Findings, parts: Sequence[Part], relations: Sequence[str]
+) -> tuple[Sequence[Part], Sequence[str]]:
+    """A table of only days and amounts, which comes to as much as the detailed ones, is their sums."""
+    detailed = [at for at, part in enumerate(parts) if part.layout.has("order_id", *PRODUCT_FIELDS)]
+    if len(detailed) in (0, len(parts)):
+        return parts, relations
+    totals = [findings.staging.value(f"SELECT coalesce(sum(amount), 0) FROM {each}") for each in relations]
+    whole = sum(totals[at] for at in detailed)
+    kept = [at for at, total in enumerate(totals) if at in detailed or abs(total - whole) > 0.011]
+    findings.notes += [
+        f"{part.name} is not used: it adds up the other tables' sales."
+        for at, part in enumerate(parts)
+        if at not in kept
+    ]
+    return [parts[at] for at in kept], [relations[at] for at in kept]
 
 
 @dataclass(frozen=True)

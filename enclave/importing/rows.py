@@ -12,6 +12,7 @@ from enclave.importing.problems import shown
 from enclave.importing.tables import literal
 
 _PART_TOTAL = rf"(?i)((day|daily|week|weekly|month|monthly|order|invoice) |tages|monats)?({TOTAL})"
+_AVERAGE = "average|durchschnitt|mittelwert|moyenne|promedio"
 _WHAT = {"total": "row of totals", "remark": "row of remarks", "unlabelled": "last row with only figures"}
 
 
@@ -46,9 +47,9 @@ def _without_decoration(findings: Findings, layout: Layout, raw: str) -> str:
               WHERE labelled <= 2 OR is_rule)
         WHERE kind IS NOT NULL
     """)
-    last = f"(SELECT max(position) FROM {raw} WHERE {first} IS NOT NULL)"
+    last = f"(SELECT max(position) FROM {raw} ANTI JOIN {odd} USING (position))"
     if staging.value(f"SELECT count(*) FROM {odd} WHERE kind = 'unlabelled'"):
-        staging.execute(f"DELETE FROM {odd} WHERE kind = 'unlabelled' AND position <> {last}")
+        staging.execute(f"DELETE FROM {odd} WHERE kind = 'unlabelled' AND position < {last}")
     found = staging.rows(f"SELECT kind, count(*), arg_min(text, position) FROM {odd} GROUP BY kind ORDER BY kind")
     findings.notes += [
         f"{layout.table.name}: left out {formats.counted(count, _WHAT[kind], _WHAT[kind].replace('row', 'rows'))} "
@@ -63,7 +64,7 @@ def _kind_of_row(layout: Layout, labels: Sequence[str]) -> str:
     """SQL that is NULL for data. `text` is a row's first filled cell, and `labelled` counts its filled labels."""
     cells, of_orders = [f"c{index}" for index in range(len(layout.table.header))], layout.kind == "orders"
     # Among orders a row without a date is no sale. Elsewhere "Total Care Toothpaste" may well be a product.
-    total = rf"(?i)(.*\s)?({TOTAL})([\s:(].*)?" if of_orders else rf"(?i)({TOTAL})\s*:?"
+    total = rf"(?i)(.*\s)?({TOTAL}|{_AVERAGE})([\s:(].*)?" if of_orders else rf"(?i)({TOTAL})\s*:?"
     # A day's total may stand beside its date. The endings spare most rows the pattern.
     named_total = [
         f"CASE WHEN suffix({cell}, 'otal') OR suffix({cell}, 'OTAL') OR suffix({cell}, 'umme') "
@@ -72,12 +73,16 @@ def _kind_of_row(layout: Layout, labels: Sequence[str]) -> str:
         if of_orders
     ]
     price = f"c{layout.columns['unit_price'][0]}" if layout.has("unit_price") else "NULL"
+    # Formulas copied down below the data leave rows of zeros.
+    day = f"c{layout.columns['order_date'][0]}" if layout.has("order_date") else "true"
+    figures = f"concat({', '.join(['NULL', *(cell for cell in cells if cell not in labels)])})"
     alone = f"{len(cells) > 2 and (of_orders or len(labels) > 1)} AND {_count_filled(cells)} = 1"
     prose = r"regexp_matches(text, '\pL.*\s|^(--|==|\*\*)') OR (labelled = 0 AND regexp_matches(text, '^\pL'))"
     return f"""CASE
         WHEN text IS NULL OR is_rule THEN 'blank'
         WHEN labelled = 2 THEN CASE WHEN {price} IS NULL AND ({" OR ".join([*named_total, "false"])}) THEN 'total' END
         WHEN regexp_full_match(concat({", ".join(cells)}), '[[:punct:]–—… ]+') THEN 'blank'
+        WHEN {day} IS NULL AND regexp_full_match({figures}, '[$€£ ]*(0[.,$€£ ]*)+') THEN 'blank'
         WHEN regexp_full_match(text, {literal(total)}) THEN 'total'
         WHEN {alone} AND ({prose}) THEN 'remark'
         WHEN {len(labels) > 1} AND labelled = 0 THEN 'unlabelled' END"""

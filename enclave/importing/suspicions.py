@@ -58,9 +58,11 @@ def _holds(findings: Findings, lines: str, test: Callable[[str], str]) -> bool:
 def _repeats_order_total(lines: str) -> str:
     """A shop with one price for everything also has orders of like lines, but there a piece always costs the same."""
     return f"""
-        SELECT bool_and(alike) AND (SELECT count(DISTINCT ({_GOODS}, round(amount / coalesce(quantity, 1), 2)))
-                                           > count(DISTINCT [{_GOODS}]) FROM {lines} WHERE amount > 0)
-        FROM (SELECT min(amount) = max(amount) AND count(amount) > 1 AS alike FROM {lines}
+        SELECT bool_and(alike) AND (count(*) > 1 OR bool_or(counted))
+           AND (SELECT count(DISTINCT ({_GOODS}, round(amount / coalesce(quantity, 1), 2))) > count(DISTINCT [{_GOODS}])
+                FROM {lines} WHERE amount > 0)
+        FROM (SELECT min(amount) = max(amount) AND count(amount) > 1 AS alike, count(quantity) > 0 AS counted
+              FROM {lines}
               WHERE order_id IS NOT NULL GROUP BY order_id HAVING min({_GOODS}) < max({_GOODS}))
     """
 

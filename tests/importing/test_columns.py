@@ -31,7 +31,7 @@ def laid_out(header, name="export.csv", alone=True):
         ),
         ("Ship Date;Order Date;Shipping Price;Tax Amount;Total;Net Sales", "other order_date other tax other amount"),
         ("Date;Name;Amount", "order_date customer_name amount"),
-        ("Date;Name;Variant;Amount", "order_date product variant amount"),
+        ("Date;Name;Variant;SKU;Amount", "order_date product variant sku amount"),
         ("Date;Cashier name;Pizza name;Amount;VAT (20%)", "order_date other product amount tax"),
         ("Order date (local);Gross;Fee;Net", "order_date gross_amount other other"),
         ("Date;Qty;Price;Discount code;Discount given (%)", "order_date quantity unit_price other discount_percent"),
@@ -142,3 +142,8 @@ def test_no_email_reaches_what_agents_see_of_orders(importer):
     importer("Date,Source,Description,Amount\n2025-01-05,Sent by kim@example.test,For kim@example.test,5")
     assert importer.column("channel") == [None]
     assert importer.column("name_private", "product_records") == [True]
+
+
+def test_a_name_that_changes_from_buyer_to_buyer_is_no_products(importer):
+    importer("Date,SKU,Name,Email,Amount\n2025-01-05,A,Kim,k@example.test,5\n2025-01-05,A,Lou,l@example.test,5")
+    assert (importer.column("product"), sorted(importer.column("name", "customers"))) == ([None, None], ["Kim", "Lou"])

@@ -184,3 +184,15 @@ class TestTheReaderForLargeFiles:
 
     def test_does_not_take_a_late_fraction_for_a_whole_number(self, importer):
         assert importer("Date,Amount\n" + "2025-01-05,20\n" * 31_000 + "2025-01-05,19.99\n").revenue == 620_019.99
+
+
+def test_a_workbooks_own_sums_and_unfinished_formulas_add_nothing(importer):
+    day = date(2025, 1, 5)
+    below = [[2, "", "", "", "", 0], ["", "", "", "", "VAT", 4], ["", "", "", "", "Due", 24], ["Average", "", "", 2]]
+    sheets = {
+        "Data": [["Order", "Date", "Item", "Qty", "Price", "Total"], [1, day, "Bolt", 2, 10, "=D2*E2"], *below],
+        "By product": [["Item", "Qty", "Total"], ["Bolt", 2, 20]],
+        "Months": [["Date", "Revenue"], [day.replace(day=1), 20]],
+    }
+    importer({"sales.xlsx": workbook(sheets)})
+    assert (importer.column("revenue"), importer.column("stock", "products")) == ([20], [None])

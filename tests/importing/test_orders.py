@@ -218,3 +218,9 @@ def test_returns_without_orders_are_credits_and_payouts_are_no_sales(importer):
 
 def test_a_negative_quantity_at_a_negative_price_is_told(importer):
     assert "line 2: the quantity is negative" in importer("Date,Qty,Price\n2025-01-05,-1,-5").notes
+
+
+def test_a_parcels_date_is_not_its_orders(importer):
+    head, parcel = "order_id,date,total\n1,2025-01-05,5", "order_id,date,carrier\n1,2025-01-09,Post"
+    importer({"orders.csv": head, "parcels.csv": parcel, "lines.csv": "order_id,sku,qty,price\n1,A,1,5"})
+    assert importer.column("day(order_date)") == [5]
