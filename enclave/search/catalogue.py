@@ -118,6 +118,10 @@ class Catalogue:
         return sorted(word for word in set(words) if word.isalpha())
 
     @cached_property
+    def attribute_words(self) -> frozenset[str]:
+        return frozenset(word for name in self._attributes for word in name.split())
+
+    @cached_property
     def places(self) -> dict[str, int]:
         return {item.id: place for place, item in enumerate(self.items)}
 

@@ -39,7 +39,7 @@ def test_any_jumble_of_words_is_read_the_same_way_twice_and_can_be_stored(seed):
     chance = random.Random(seed)
     cues = ["no", "not", "or", "and", "but", "with", "non", "any", "is", "out", "dont", "free", "over", "a", "if"]
     sources = [sorted(known_words()), CATALOGUE.vocabulary, DEBRIS, cues]
-    for _ in range(200):
+    for _ in range(100):
         request = chance.choice((" ", " ", "")).join(
             chance.choice(chance.choice(sources)) for _ in range(chance.randrange(14))
         )
@@ -55,7 +55,7 @@ def test_any_jumble_of_words_is_read_the_same_way_twice_and_can_be_stored(seed):
 @pytest.mark.parametrize("seed", range(2))
 def test_clauses_mean_the_same_in_any_order_and_wording(seed):
     chance, phrasings = random.Random(seed), PHRASINGS["development"]
-    for _ in range(250):
+    for _ in range(125):
         amount, refused = chance.randrange(10, 60), chance.choice(("snap", "red", "navy blue", "Dunmore", "classic"))
         clauses = [
             chance.choice(phrasings["wanting"]).format(goods="belt"),

@@ -37,6 +37,8 @@ def _quotation(sentence: Sentence, tokens: list[str], start: int) -> int:
         if quoted and not (sharing := {each for each in sharing if f"{longer} " in items[each].title}):
             break
         holders, quoted, end = sharing, longer, place + 1
+    if end - start < 3:
+        return 0
     is_whole = set(tokens[end : end + 1]) <= set(BREAKS) and any(items[each].title == f"{quoted} " for each in holders)
     if not is_whole:
         # A quotation that stops at "no" has run into a real refusal, and one with a price may be a real budget.
@@ -48,7 +50,7 @@ def _quotation(sentence: Sentence, tokens: list[str], start: int) -> int:
     if not pattern(_INSTRUCTS).search(joined(span)):
         return 0
     # A short title counts too, unless a pair of its words explains it: other mints are "sugar free" as well.
-    is_short_title = is_whole and len(span) > 2 and not any(_pair(sentence, tokens, at) for at in range(start, end))
+    is_short_title = is_whole and not any(_pair(sentence, tokens, at) for at in range(start, end))
     return len(span) if is_short_title or len(list(filter(key, span))) >= _QUOTATION else 0
 
 

@@ -142,6 +142,8 @@ def _value_at(sentence: Sentence, tokens: list[str], place: int) -> Term | None:
 
 def _named_value(catalogue: Catalogue, span: tuple[str, ...]) -> Term | None:
     """As in "size 10", "colour is black" or "snap closure"."""
+    if catalogue.attribute_words.isdisjoint(key(f"{span[0]} {span[-1]}").split()):
+        return None
     for cut in range(1, len(span)):
         readings = [(span[:cut], span[cut + 1 :] if span[cut] in ("is", "of", ":") else span[cut:])]
         readings += [] if all(map(is_filler, span[:cut])) else [(span[cut:], span[:cut])]
