@@ -185,6 +185,12 @@ def test_other_limits(words, labels):
     leather belt, I have zero interest in snaps
     leather belt, other closures than snap
     leather belt, drop snaps
+    leather belt, he refuses to wear snaps
+    leather belt, snaps not necessary
+    leather belt, not so much snaps
+    leather belt, when it comes to snaps, I'm not a fan
+    leather belt, snaps have no place here
+    leather belt, snaps hold no appeal
     bar snaps, a leather belt
     snaps are something I want to avoid. A leather belt
     I don't want snap belts, I want leather
@@ -222,6 +228,7 @@ def test_a_refusal(words):
     we don't have a monitor => monitor
     I can't decide on a leather belt => belt | material: leather
     belt, red is a no. 50 max => belt | no red | up to $50
+    belt, I hate canvas, leather instead => belt | no canvas | material: leather
     belt, no red/brown => belt | no red | no brown
     belt, no red, and also brown => belt | no red | no brown
     belt, no red, and leather => belt | no red | material: leather
@@ -366,6 +373,7 @@ def test_ordinary_english_is_no_typo(word):
     boots without a logo => boots | no logo
     3 strap boots => 3 | strap | boots
     3 boots => boots
+    non-steel toe boots => boots | no steel toe
     no tie hiking boots => no tie | hiking | boots
     I need a block hiking boot => boot | hiking
 """)

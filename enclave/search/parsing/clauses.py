@@ -122,7 +122,7 @@ def clauses_of(sentence: Sentence) -> list[Clause]:
 def _starts_clause(before: list[Term], term: Term, after: list[Term]) -> bool:
     if term.kind or term.cue or not before:
         return False
-    if term.text == "so" and before[-1].text in words("auxiliaries"):
+    if term.text == "so" and (before[-1].cue or before[-1].text in words("auxiliaries")):
         return False
     if term.text in CLAUSE_ENDS or not after:
         return term.text in CLAUSE_ENDS

@@ -12,11 +12,12 @@ _PLAINER = {
     r"(?:other|different) (\w+) than": r"\1 other than",
     r"(prefer(?: \w+){1,3}) over(?! \$| \d)": r"\1 rather than",
     r"(?:have|had|got) ((?:[^,; ]+ ){0,5})in mind": r"want \1",
+    r"(i|we) find": r"\1 think",
     "<insisting>": "with",
     "<paying>": "pay",
     "<wanting>": "want",
     "<liking>": "like",
-    "<approving>": f"please {STOP}",
+    "<approving>(?! for (?:others|other|some))": f"please {STOP}",
     "<pleasantries>": STOP,
 }
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from enclave.search.parsing import scope
+from enclave.search.parsing.affixes import read_affixes
 from enclave.search.parsing.clauses import Clause, Run, clauses_of, says
 from enclave.search.parsing.english import GRAMMAR, POSSESSIVES, pattern, words
 from enclave.search.parsing.goods import find_goods, is_kind_of_goods
 from enclave.search.parsing.refused import refusal_of, refusals_of
 from enclave.search.parsing.sentence import STOP, Sentence
-from enclave.search.parsing.terms import Kind, Term, terms_of, text_of
+from enclave.search.parsing.terms import Kind, Term, text_of
 from enclave.search.words import key
 
 _WRAPPED = r"<leave> ((?:[^,; ]+ ){1,6}?)<out>(?= (?:and|but|please|of|from|if|though|too|as|for)\b| [,;]| $)"
@@ -21,31 +22,13 @@ _BREAK = Term((STOP,), STOP)
 
 def read_refusals(sentence: Sentence) -> None:
     sentence.rewrite(_WRAPPED, rf"{STOP} exclude \1{STOP}")
-    _read_affixes(sentence)
+    read_affixes(sentence)
     clauses = clauses_of(sentence)
     reading = _Reading(sentence, clauses, find_goods(sentence, clauses))
     for clause in clauses:
         if clause.cues:
             reading.read(clause)
     sentence.text = text_of(_BREAK if term in reading.taken else term for clause in clauses for term in clause.terms)
-
-
-def _read_affixes(sentence: Sentence) -> None:
-    """A "snap-free belt" or "non-leather belt" goes on after the refusal, as one phrase."""
-    terms, catalogue = terms_of(sentence), sentence.catalogue
-    taken: set[Term] = set()
-    for before, term, after in zip([_BREAK, *terms], terms, [*terms[1:], _BREAK], strict=False):
-        goes_on = len(catalogue.mentioning(f"free {after.text}")) if term.text == "free" and after.kind else 0
-        is_suffix = term.text == "free" and after.text not in ("of", "from", "to", "shipping", "delivery")
-        if term.text == "non" and (after.kind or after.holders):
-            thing = after
-        elif is_suffix and before.kind and goes_on <= len(catalogue.mentioning(f"{before.text} free")):
-            thing = before
-        else:
-            continue
-        sentence.criteria.append(refusal_of(catalogue, thing.text))
-        taken |= {term, thing}
-    sentence.text = text_of(term for term in terms if term not in taken)
 
 
 @dataclass

@@ -25,7 +25,7 @@ def is_asked_for(run: Run, goods: Run | None, items: Pool) -> bool:
     is_order = (
         run.clause.runs[0].is_verb and run is not run.clause.runs[0] and not run.clause.says("<approval>|<praise>")
     )
-    is_cut_short = says(run.after[-1:], "is|are|be|looks?|costs?|gets?")
+    is_cut_short = says(run.after[-1:], "is|are|be|has|have|does|looks?|costs?|gets?|makes?|gives?")
     if is_order or is_cut_short or _has_doubt(run.clause.terms) or _may_open_with_a_verb(run, items):
         return False
     return (run.kind == Kind.VALUE and run.clause.says("<praise>")) or _is_plainly_asked_for(run, items)

@@ -9,7 +9,7 @@ from enclave.search.parsing.sentence import COMMA, Sentence
 from enclave.search.parsing.terms import Kind, Term, tokens_in
 
 _PAST = "was|were|had|tried|bought|used to|liked|loved"
-_COPULAS = {"is", "are", "was", "were", "be", "would", "will", "do", "does", ":"}
+_VERBS = words("auxiliaries") | {"gets", "makes", "gives", "brings", "offers", "goes", "looks", "comes", "can", ":"}
 
 
 def runs_in(terms: Sequence[Term]) -> list[Run]:
@@ -68,7 +68,8 @@ def has_subject(before: Sequence[Term], cue: Term) -> bool:
         return False
     gap = set(tokens_in(before[before.index(runs[-1].span[-1]) + 1 :]))
     is_described = not words("describing").isdisjoint(tokens_in(before[:2])) and "anything" not in tokens_in(before)
-    return cue.cue == "verdict" or (not is_described and (is_verb(cue) or bool(gap & _COPULAS)) and not gap & PRONOUNS)
+    has_verb = is_verb(cue) or bool(gap & _VERBS)
+    return cue.cue == "verdict" or (not is_described and has_verb and not gap & PRONOUNS)
 
 
 def reached_after(sentence: Sentence, clause: Clause, refused: Sequence[Run], later: list[Clause]) -> list[Clause]:
@@ -108,11 +109,12 @@ def refers_back(previous: Clause, clause: Clause) -> bool:
     """As "I hated it" does to "the last one was suede", and "no thanks" to "snaps"."""
     if previous.cues or any(run.kind > Kind.TALK for run in clause.runs):
         return False
-    if clause.says("<retraction>") and (clause.says("but") or previous.says(_PAST)):
+    takes_back = clause.says("<retraction>") and (clause.says("but") or previous.says(_PAST))
+    if takes_back or previous.says("when it comes to|as for|as to|regarding"):
         return True
     if clause.runs or previous.says("<approval>|<praise>"):
         return False
-    is_topic = previous.says(f"if|when|as for|as to|regarding|{_PAST}")
+    is_topic = previous.says(f"if|when|{_PAST}")
     is_outcry = all(term.cue or term.text in words("manners") for term in clause.terms[1:])
     is_reply = clause.says("<verdict>|<complaint>|no|never") if is_outcry else clause.says("them|those|that|it")
     return is_topic or (previous.is_bare and is_reply)

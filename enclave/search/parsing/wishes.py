@@ -71,7 +71,8 @@ def _role(catalogue: Catalogue, term: Term, run: Run, role: Role, items: Pool) -
         if is_head and not is_filler(term.text) and (run.kind == Kind.TALK or term.fits(items)):
             return role
     if not term.fits(items):
-        return None
+        # Where talk is all that was said, it was meant.
+        return role if run.clause.previous is None and run.clause.terms[1:] == run.span else None
     place = run.terms.index(term)
     pairs = (run.terms[max(place - 1, 0) : place + 1], run.terms[place : place + 2])
     phrases = (f"{pair[0].text} {pair[1].text}" for pair in pairs if len(pair) == 2)
