@@ -185,6 +185,8 @@ def test_other_limits(words, labels):
     leather belt, I have zero interest in snaps
     leather belt, other closures than snap
     leather belt, drop snaps
+    leather belt, I've taken against snaps
+    leather belt, the last thing I want is a snap
     leather belt, he refuses to wear snaps
     leather belt, snaps not necessary
     leather belt, not so much snaps
@@ -331,6 +333,11 @@ def test_attributes_filler_and_typos(words, labels):
     Would love to snag a belt, I'm partial to leather
     The office is short of belts, my first choice is leather
     Before Friday I need a belt. A key requirement is: leather
+    The last thing on my list is a belt, we normally take leather
+    We seem to be lacking a leather belt, all the best
+    I haven't had a leather belt in years
+    We never seem to have enough leather belts
+    I can't cope without a leather belt
     a gift for a dog, maybe a leather belt
 """)
 def test_talk_around_the_goods_asks_for_nothing(words):

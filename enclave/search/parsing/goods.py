@@ -61,6 +61,7 @@ def _weight(catalogue: Catalogue, run: Run, runs: Sequence[Run]) -> float:
         (0.6, says(run.lead[-2:], "is|are") and says(run.after[:1], "of|on|for|to")),
         (0.6, not _DOUBTS.isdisjoint(tokens_in(run.after)) or says(run.before, "why|who|used")),
         (0.6, not _is_asked_for(run) and any(_is_asked_for(other) for other in earlier if other not in beside)),
+        (0.3, not _DOUBTS.isdisjoint(run.led_by[-1:])),
         (0.1, _is_only_the_contrast(run, [other for other in runs if other is not run and other not in others])),
         (0.2 if is_detail else 0.65, not _can_name(catalogue, run)),
     )

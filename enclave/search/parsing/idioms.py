@@ -7,6 +7,7 @@ _PLAINER = {
     r"(do|does|did|is|are|was|should|must|would|could|need|has|have) not": r"\1nt",
     r"can not|cannot": "cant",
     r"will not": "wont",
+    r"had better": "should",
     r"(not|never) (?:if|when|where)": r"\1",
     r"(<negated_verb>) , (?:[^,; ]+ ){1,5},(?= (?:want|need|like|show|buy|have|be) )": r"\1",
     r"(?:other|different) (\w+) than": r"\1 other than",

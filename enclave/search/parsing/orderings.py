@@ -21,7 +21,7 @@ def read_ordering(sentence: Sentence) -> None:
             [*sentence.text[:start].split(), STOP, *["not"] * bool(is_shared), *sentence.text[end:].split()]
         )
         orders += [] if denied else [order]
-    if not orders and sentence.catalogue.has_ratings and " the best " in sentence.text:
+    if not orders and sentence.catalogue.has_ratings and pattern(r" the best \w").search(sentence.text):
         orders.append("best_rated")
     if orders:
         sentence.rewrite("sorted|ordered|ranked|starting|start|beginning", "")
