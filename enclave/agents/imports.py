@@ -68,13 +68,22 @@ async def import_into(
     with Import(request.paths, on_progress) as job:
         plan = await _cancellable(job, lambda: job.plan(request.choices, shop.store))
         if plan.rows and needs_approval:
-            # The backup closes the file for a moment, which cannot happen inside the approval's transaction.
-            await _cancellable(job, lambda: storing.back_up(plan, shop.store))
-            reason = f"enclave import {' '.join(path.name for path in request.paths)}"
-            await shop.approvals.ask(_ImportChange(plan, reason[:500]), COMMAND_LINE, lambda _db, _done: None)
+            await _propose(shop, job, plan)
         else:
             await _cancellable(job, lambda: storing.into_store(plan, shop.store))
         return Outcome(summary=report.summary(job, plan), warnings=tuple(report.warnings(plan)))
+
+
+async def _propose(shop: Shop, job: Import, plan: Plan) -> None:
+    # The backup closes the file for a moment, which cannot happen inside the approval's transaction.
+    backup = await _cancellable(job, lambda: storing.back_up(plan, shop.store))
+    reason = f"enclave import {' '.join(path.name for path in job.paths)}"
+    try:
+        await shop.approvals.ask(_ImportChange(plan, reason[:500]), COMMAND_LINE, lambda _db, _done: None)
+    except EnclaveError:
+        if backup:  # or a run of declined imports would push out the backups that matter
+            backup.path.unlink(missing_ok=True)
+        raise
 
 
 def _is_demo(shop: Shop) -> bool:

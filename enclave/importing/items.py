@@ -1,12 +1,14 @@
 """Reads a product file or a price list as items: variants named, options and other columns as attributes."""
 
 import html
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from enclave import formats
 from enclave.errors import EnclaveError
 from enclave.importing import extras, limits, names
 from enclave.importing.findings import EXTRA, Findings, Part
@@ -21,6 +23,7 @@ _OPTIONS = re.compile(r"size|colou?r|flavou?r|scent|grosse|farbe|taille|couleur|
 _LISTS = re.compile(r"tags?|keywords|materials|colou?rs|sizes|schlagworter|etiquettes|etiquetas|features")
 _PROSE = re.compile(r"description|body|beschreibung|descripcion|notes?$")
 _BINARY = re.compile(r"0x[0-9A-Fa-f]{40}|\\x[0-9A-Fa-f]{2}|data:")
+_AT_MOST = {"lead_time_days": 3650, "pack_size": math.inf, "unit_cost": math.inf, "reorder_level": math.inf}
 # What a variant takes from its product's row if its own is empty.
 _INHERITED = ("product", "category", "supplier", "brand")
 
@@ -49,6 +52,7 @@ def read(findings: Findings, part: Part) -> list[Item]:
         rows = list(_variants_by_parent(rows))
     items = [_item(row) for row in rows]
     _keep_people_out(findings, part, items)
+    _drop_senseless_figures(findings, part, items)
     if part.layout.platform:
         _free_shared_skus(findings, part, items)
     _tell_namesakes_apart(items)
@@ -164,6 +168,16 @@ def _keep_people_out(findings: Findings, part: Part, items: list[Item]) -> None:
             f"{part.name}: left out {', '.join(map(shown, sorted(personal)))}, as agents see all that describes a "
             "product and this looks personal."
         )
+
+
+def _drop_senseless_figures(findings: Findings, part: Part, items: list[Item]) -> None:
+    """Some programs write -1 or 99999 for "not known"."""
+    for name, most in _AT_MOST.items():
+        if wrong := [item.cells.pop(name) for item in items if not 0 <= item.cells.get(name, 0) <= most]:
+            findings.notes.append(
+                f"{part.name}: {shown(part.layout.title(name))} is left empty where it makes no sense, "
+                f"as {formats.number(wrong[0])} does ({formats.counted(len(wrong), 'row')})."
+            )
 
 
 def _free_shared_skus(findings: Findings, part: Part, items: list[Item]) -> None:

@@ -97,7 +97,7 @@ class Import:
         findings.refuse_bad_rows()
         refined = {part.name: part.layout for part in parts}
         self.layouts = [refined.get(layout.table.name, layout) for layout in self.layouts]
-        currency = currencies.settle(findings.currencies, choices.currency, db.load(Profile).currency if db else None)
+        currency = _currency(findings, db)
         rows = planning.rows(findings, parts, seen, db)
         findings.refuse_bad_rows()
         after = Memory(
@@ -174,6 +174,17 @@ def explained(staging: Staging) -> Iterator[None]:
         if failure := storage_failure(error):
             raise failure from error
         raise
+
+
+def _currency(findings: Findings, db: Reader | None) -> str | None:
+    before = db.load(Profile).currency if db else None
+    currency = currencies.settle(findings.currencies, findings.choices.currency, before)
+    if db and currency != before and db.value("SELECT 1 FROM orders LIMIT 1"):
+        findings.notes.append(
+            f"The shop's earlier orders named no currency, and will count in {currency} too. "
+            "If they are in another, import these files into a shop of their own."
+        )
+    return currency
 
 
 def _settled(layout: Layout, choices: Choices, remembered: Memory) -> Choices:

@@ -14,6 +14,7 @@ from enclave.importing.plan import STANDS, Plan
 from enclave.importing.session import explained
 from enclave.importing.staging import lent, selected, wider
 from enclave.store import Profile, Reader, Store, Topic, Writer, columns, masks, quote
+from enclave.store.backups import Backup
 from enclave.store.columns import Relation
 from enclave.store.file import new_file
 
@@ -48,12 +49,12 @@ def into_new_store(plan: Plan, path: Path, name: str, sharing: Sharing | None = 
         into_store(plan, store, sharing)
 
 
-def back_up(plan: Plan, store: Store) -> None:
+def back_up(plan: Plan, store: Store) -> Backup | None:
     with store.read() as db:
-        has_data = _has_data(db)
-    if has_data:
-        plan.staging.report("Backing up the store")
-        store.back_up("import")
+        if not _has_data(db):
+            return None
+    plan.staging.report("Backing up the store")
+    return store.back_up("import")
 
 
 def apply(db: Writer, plan: Plan, sharing: Sharing | None = None) -> None:

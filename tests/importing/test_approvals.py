@@ -2,6 +2,7 @@
 
 from enclave.agents.imports import Request, import_into, serve_import
 from enclave.importing.choices import Choices
+from enclave.store import backups
 from enclave.ui.approval.dialog import ApprovalDialog
 
 
@@ -33,3 +34,4 @@ def test_an_import_under_an_open_dialog_makes_it_stale_if_what_it_showed_changed
     over_the_link = serve_import(app.context.shop, request("linked.csv", "C,Screw,1").model_dump(mode="json"))
     assert approved_after_importing("B,Nut,4", app.context.loop.submit(over_the_link)).exception().code == "stale"
     assert app.rows("SELECT product_id, price FROM products ORDER BY 1") == [("A", 13), ("B", 4)]
+    assert len(backups.newest_first(empty_path)) == 3, "the import that was not applied leaves no backup"

@@ -110,3 +110,16 @@ def test_orders_known_by_email_join_the_customer_who_arrives_later(importer):
     importer({"customers.csv": "Customer ID,Email,Country\n71,Kim@example.test,NO"})
     assert importer.rows("SELECT customer_id, country FROM orders") == [("71", "NO")]
     assert importer.column("customer_id", "customers") == ["71"]
+
+
+def test_earlier_orders_do_not_take_a_currency_silently(importer):
+    importer("Order,Date,Amount\nA,2025-01-05,10")
+    assert "will count in EUR too" in importer("Order,Date,Amount\nB,2025-01-06,€12").notes
+    assert "too" not in importer("Order,Date,Amount\nC,2025-01-07,€12").notes
+
+
+def test_a_senseless_figure_leaves_the_known_one(importer):
+    importer("SKU,Name,Price,Stock,Lead time,Pack size\nA,Mug,5,3,7,6")
+    importer("SKU,Name,Price,Stock,Lead time,Pack size\nA,Mug,5,4,99999,-1")
+    assert importer.rows("SELECT stock, lead_time_days, pack_size FROM products") == [(4, 7, 6)]
+    assert "99,999" in importer.notes
