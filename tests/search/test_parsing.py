@@ -231,6 +231,8 @@ def test_a_refusal(words):
     I can't decide on a leather belt => belt | material: leather
     belt, red is a no. 50 max => belt | no red | up to $50
     belt, I hate canvas, leather instead => belt | no canvas | material: leather
+    belt, Acme Trading, Inc. is out => belt | not from acme trading, inc.
+    belt, I don't care much for red => belt | no red
     belt, no red/brown => belt | no red | no brown
     belt, no red, and also brown => belt | no red | no brown
     belt, no red, and leather => belt | no red | material: leather
@@ -338,6 +340,8 @@ def test_attributes_filler_and_typos(words, labels):
     I haven't had a leather belt in years
     We never seem to have enough leather belts
     I can't cope without a leather belt
+    I haven't managed to find a leather belt
+    I've had no luck with finding leather belts
     a gift for a dog, maybe a leather belt
 """)
 def test_talk_around_the_goods_asks_for_nothing(words):

@@ -124,6 +124,7 @@ def _is_stated(catalogue: Catalogue, term: Term) -> bool:
 
 def _is_denied(run: Run) -> bool:
     cue = next((term for term in run.after if term.cue), None)
-    is_led_by_one = any(term.cue for term in run.before) or run.clause.carries_on_refusal
+    is_sought = says(run.before, "find|finding|found|locate|able")
+    is_led_by_one = (any(term.cue for term in run.before) and not is_sought) or run.clause.carries_on_refusal
     is_about_it = cue and (cue.cue != "denial" or is_verb(cue) or run is run.clause.runs[-1])
     return bool(is_about_it and not _is_asked_for(run)) or is_led_by_one

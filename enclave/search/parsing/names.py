@@ -1,7 +1,7 @@
 """Holds together the names that only look like instructions: "No Show Socks", "Air Max 270", "Smith, Jones & Co"."""
 
 from enclave.search.parsing.english import GRAMMAR, pattern, words
-from enclave.search.parsing.sentence import BREAKS, MINUS, Sentence, is_filler, joined, tokens_of
+from enclave.search.parsing.sentence import BREAKS, MINUS, STOP, Sentence, is_filler, joined, tokens_of
 from enclave.search.words import key
 
 _LONGEST_NAME = 8
@@ -42,7 +42,7 @@ def _quotation(sentence: Sentence, tokens: list[str], start: int) -> int:
     is_whole = set(tokens[end : end + 1]) <= set(BREAKS) and any(items[each].title == f"{quoted} " for each in holders)
     if not is_whole:
         # A quotation that stops at "no" has run into a real refusal, and one with a price may be a real budget.
-        end = start + [*tokens[start:end], "$"].index("$")
+        end = next((place for place in range(start, end) if tokens[place] in ("$", STOP)), end)
         while end > start and (is_filler(tokens[end - 1]) or pattern(_INSTRUCTS).match(f" {tokens[end - 1]} ")):
             end -= 1
         end -= 2 * (end - start > 1 and tokens[end - 2] in _DENIALS)

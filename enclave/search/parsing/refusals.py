@@ -11,7 +11,7 @@ from enclave.search.parsing.english import GRAMMAR, POSSESSIVES, pattern, words
 from enclave.search.parsing.goods import find_goods, is_kind_of_goods
 from enclave.search.parsing.refused import refusal_of, refusals_of
 from enclave.search.parsing.sentence import STOP, Sentence
-from enclave.search.parsing.terms import Kind, Term, text_of, tokens_in
+from enclave.search.parsing.terms import Kind, Term, text_of
 from enclave.search.words import key
 
 _WRAPPED = r"<leave> ((?:[^,; ]+ ){1,6}?)<out>(?= (?:and|but|please|of|from|if|though|too|as|for)\b| [,;]| $)"
@@ -121,13 +121,7 @@ class _Reading:
         """The request names no goods but those that follow the denial, so it is about some side of them."""
         lead = after[: after.index(goods.span[0])]
         tail = after[len(lead) + len(goods.span) :]
-        is_one = not words("indefinite").isdisjoint(tokens_in(lead[-1:])) and says(
-            goods.before, "i|ive|im|we|weve|were"
-        )
-        is_aimed = says([cue], "<dislike>|not|without|.* (?:of|than)") or says(lead, "<approval>|with")
-        is_doubled = sum(bool(term.cue) for term in goods.before) > 1 and not any(t.is_sure for t in goods.before)
-        if is_doubled or (is_one and not is_aimed):
-            # Whoever hasn't got a belt, or can't cope without one, wants one.
+        if scope.only_misses(goods, cue, lead):
             return self._refuse([], lead)
         if things := [run for run in scope.runs_in(lead) if run.kind >= Kind.WORD]:
             # "I hate snaps on a belt".

@@ -72,6 +72,18 @@ def has_subject(before: Sequence[Term], cue: Term) -> bool:
     return cue.cue == "verdict" or (not is_described and has_verb and not gap & PRONOUNS)
 
 
+def only_misses(goods: Run, cue: Term, lead: Sequence[Term]) -> bool:
+    """Whoever hasn't got a belt, can't find one or can't cope without one, wants one."""
+    if sum(bool(term.cue) for term in goods.before) > 1 and not any(term.is_sure for term in goods.before):
+        return True
+    if says([cue], "<dislike>|without|.* (?:of|than)"):
+        return False
+    if says([cue, *lead], "<seeking>"):
+        return True
+    is_one = not words("indefinite").isdisjoint(tokens_in(lead[-1:])) and says(goods.before, "i|ive|im|we|weve|were")
+    return is_one and cue.text != "not" and not says(lead, "<approval>|with")
+
+
 def reached_after(sentence: Sentence, clause: Clause, refused: Sequence[Run], later: list[Clause]) -> list[Clause]:
     """Those of the clauses after a refusing one that only carry it on."""
     if later and later[0].carries_on_refusal:

@@ -19,6 +19,7 @@ MINUS = "¬"
 _SIGN = r"[$€£¥₹]"
 _SHORTHAND = [
     (r"(?<!is a )(?<!are a )(?<![?:] )\bno\.\s*(?=\d)(?![\d.]+ (?:dollar|buck|euro|usd|max|tops))", " "),
+    (r"\b(ltd|inc|co|corp|bros|llc|plc)\.(?= (?:is|are|has|was|does|did|wo|never|let|products|\w+ed)(?:nt)?\b)", r"\1"),
     (r"\b(max|min|approx|excl|incl|vs)\.", r"\1 "),
     (r"(?:^|(?<=[\s,;(]))[-!](?=[^\W\d_])", f" {MINUS} "),
     (r"\b(?:e\.g|i\.e)\.?,?", " eg "),
