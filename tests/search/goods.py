@@ -70,7 +70,7 @@ MARKETPLACE = Catalogue(
     [
         item("1", "GUESS Women's Block Heel Boots, 3 Strap, 2023 New", brand="GUESS", color="A-black", logo="yes"),
         item("2", "Hope Men's No Tie Waterproof Hiking Boots for Work", brand="Hope", color="Black", closure="Slip On"),
-        item("3", "Steel Toe Hiking Boots with Block Sole, 2-Pack Laces Free", color="Need", closure="Tie"),
+        item("3", "Steel Toe Hiking Boots with Block Sole, 2-Pack Cut Out Laces", color="Need", closure="Tie"),
     ]
 )
 

@@ -384,6 +384,8 @@ def test_ordinary_english_is_no_typo(word):
     boots without a logo => boots | no logo
     3 strap boots => 3 | strap | boots
     3 boots => boots
+    cut out hiking boots => cut out | hiking | boots
+    boots, please cut out hiking => boots | no hiking
     non-steel toe boots => boots | no steel toe
     no tie hiking boots => no tie | hiking | boots
     I need a block hiking boot => boot | hiking

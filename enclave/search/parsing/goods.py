@@ -58,7 +58,7 @@ def _weight(catalogue: Catalogue, run: Run, runs: Sequence[Run]) -> float:
         # "A belt for my big wedding party" is about the belt, unless the party has far more words on its side.
         (0.5, is_addition and (follows or any(map(_is_asked_for, beside)))),
         (0.5, run.kind == Kind.TALK or (run.kind == Kind.UNKNOWN and says(run.after[:1], "on|of|about"))),
-        (0.6, says(run.lead[-2:], "is|are") and says(run.after[:1], "of|on|for|to")),
+        (0.6, says(run.lead[-2:], "is|are|thats") and says(run.after[:1], "of|on|for|to")),
         (0.6, not _DOUBTS.isdisjoint(tokens_in(run.after)) or says(run.before, "why|who|used")),
         (0.6, not _is_asked_for(run) and any(_is_asked_for(other) for other in earlier if other not in beside)),
         (0.3, not _DOUBTS.isdisjoint(run.led_by[-1:])),

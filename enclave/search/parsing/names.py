@@ -88,7 +88,12 @@ def _pair(sentence: Sentence, tokens: list[str], start: int) -> int:
     goes_on = bool(key(third)) and not is_filler(third) and bool(catalogue.mentioning(f"{first} {second} {third}"))
     if first not in _INSTRUCTIONS:
         is_limit = (second == "max" and third == "$") or (first[0].isdigit() and second.startswith("star"))
-        is_refusal = not sentence.is_goods(third) if second in ("out", "off") else sentence.is_value(first)
+        # A "cut out dress" is a name, and "a dress, please cut out lace" an order.
+        is_order = (
+            start > 0 and tokens[start - 1] in ("please", *BREAKS) and any(map(sentence.is_goods, tokens[:start]))
+        )
+        is_particle = second in ("out", "off")
+        is_refusal = (is_order or not sentence.is_goods(third)) if is_particle else sentence.is_value(first)
         if second not in _CLOSING or is_filler(first) or (is_limit and not goes_on) or is_refusal:
             return 0
         return 3 if goes_on and third[0].isdigit() else 2
