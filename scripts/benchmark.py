@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -73,6 +74,10 @@ PARTS: dict[str, Callable[[Shops, str], str]] = {
 }
 
 
+def measure(part: str, shops: Shops, size: str) -> str:
+    return PARTS[part](shops, size)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="where the made-up shops are kept; 60m needs about 30 GB")
@@ -84,7 +89,12 @@ def main() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     for wanted in options.parts:
         part, size = wanted.split(":")
-        print(f"{wanted}: {PARTS[part](Shops(options.work, options.shared), size)}", flush=True)
+        shops = Shops(options.work, options.shared)
+        # Each in a process of its own, since a child's peak memory starts from its parent's.
+        with ProcessPoolExecutor(1, max_tasks_per_child=1) as apart:
+            if size != "demo":
+                apart.submit(shops.files, size).result()
+            print(f"{wanted}: {apart.submit(measure, part, shops, size).result()}", flush=True)
 
 
 if __name__ == "__main__":

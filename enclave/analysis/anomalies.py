@@ -23,6 +23,8 @@ _MOST_ANOMALIES = 20
 # How many periods are searched, and after how many the seasons repeat.
 _REACH: dict[SearchGrain, tuple[int, int]] = {"day": (70, 7), "week": (110, 52), "month": (61, 12), "quarter": (21, 4)}
 _SEARCHED_LINES = 200_000
+# As many as the search for a change's causes wants, so that it can use the rollup too.
+_KEPT_LINES_A_PERIOD = 30_000
 _LEAST_SHARE = 0.005
 _MOST_IN_A_PERIOD = 3
 
@@ -60,20 +62,20 @@ def survey(db: Reader, lens: Lens, metric: Metric, grain: SearchGrain | None = N
     if not judged:
         return Survey(grain, [], [], 0)
     lines = count_lines(db, lens, [Period.spanning(periods)])
-    tallies = Tallies(db, _recipe(lens, metric, periods, lines))
+    tallies = Tallies(db, _recipe(lens, metric, periods, lines // _SEARCHED_LINES))
     found = _Search(tallies, periods, span, season=_REACH[grain][1]).strongest(since=periods.index(judged[0]))
     anomalies = [_counted(db, lens, metric, periods, tallies, *each) for each in found]
     return Survey(grain, judged, anomalies, lines / len(periods))
 
 
 def roll_up(db: Writer, *, afresh: bool) -> None:
-    """Does the scan for the default survey ahead of time, if the shop is large enough for that to matter."""
+    """Scans the default survey's periods ahead of time, if the shop is large enough for that to matter."""
     if db.value("SELECT count(*) FROM orders") < 2 * _SEARCHED_LINES or not (span := trading_span(db)):
         return
     if periods := _history(span, natural_grain(span)):
         lines = count_lines(db, lens := Lens.of_operator(db), [Period.spanning(periods)])
-        recipe = _recipe(lens, METRICS["revenue"], periods, lines)
-        if recipe.step > 1 and (afresh or not rollup.kept(db, recipe)):
+        recipe = _recipe(lens, METRICS["revenue"], periods, lines // (_KEPT_LINES_A_PERIOD * len(periods)))
+        if afresh or not rollup.is_kept(db, recipe):
             rollup.keep(db, recipe)
 
 
@@ -82,9 +84,8 @@ def _history(span: Period, grain: SearchGrain) -> list[Period]:
     return [each for each in latest(span, grain, _REACH[grain][0]) if (span.first - each.first).days <= each.days // 4]
 
 
-def _recipe(lens: Lens, metric: Metric, periods: Sequence[Period], lines: int) -> Recipe:
-    step = max(1, lines // _SEARCHED_LINES)
-    return Recipe(lens, metric, periods, step=step, product_pairs=False, least_share=_LEAST_SHARE)
+def _recipe(lens: Lens, metric: Metric, periods: Sequence[Period], step: int) -> Recipe:
+    return Recipe(lens, metric, periods, step=max(1, step), product_pairs=False, least_share=_LEAST_SHARE)
 
 
 class _Search:

@@ -76,6 +76,7 @@ class Cells(BaseModel, frozen=True, defer_build=True):
     slices: str = "tallied_slices"
     # Each code's dimension and value.
     codes: str = "tallied_codes"
+    step: int = 1
     families: tuple[Family, ...] = ()
     # For each dimension, the chance that two lines of one order agree: 1 for a region, less for a category.
     togetherness: dict[str, float] = {}
@@ -92,10 +93,15 @@ def scan(db: Reader, recipe: Recipe) -> Cells:
         CREATE OR REPLACE TEMP TABLE {names.finest} AS {_condensed(recipe)};
         CREATE OR REPLACE TEMP TABLE {names.codes} AS {_codes(recipe, names.finest)}
     """)
-    values = Counter(dict(db.rows(f"SELECT dimension, count(*) FROM {names.codes} GROUP BY 1")))
+    return sliced(db, recipe, Cells(step=recipe.step, togetherness=_togetherness(db, recipe)))
+
+
+def sliced(db: Reader, recipe: Recipe, cells: Cells) -> Cells:
+    """Sums the finest cells into the recipe's slices."""
+    values = Counter(dict(db.rows(f"SELECT dimension, count(*) FROM {cells.codes} GROUP BY 1")))
     varied = [name for name in recipe.aliases if values[name] > 1]
     pairs = [pair for pair in combinations(varied, 2) if _worth_pairing(pair, recipe.product_pairs)]
-    cells = Cells(families=((), *combinations(varied, 1), *pairs), togetherness=_togetherness(db, recipe))
+    cells = cells.model_copy(update={"families": ((), *combinations(varied, 1), *pairs), "slices": Cells().slices})
     db.rows(f"""
         CREATE OR REPLACE TEMP TABLE {cells.slices} AS
         WITH sums AS MATERIALIZED ({summed(recipe, cells, "true")})

@@ -45,8 +45,9 @@ def count_lines(db: Reader, lens: Lens, periods: Sequence[Period], scope: Slice 
 
 class Tallies:
     def __init__(self, db: Reader, recipe: Recipe) -> None:
-        self._db, self._recipe, self.step = db, recipe, recipe.step
-        self._cells = rollup.kept(db, recipe) or cells.scan(db, recipe)
+        self._db, self._recipe = db, recipe
+        self._cells = rollup.cells_for(db, recipe) or cells.scan(db, recipe)
+        self.step = self._cells.step
         self._tests = {code: (name, value or None) for code, name, value in db.rows(f"FROM {self._cells.codes}")}
         self.series = self._read(f"FROM {self._cells.slices}")
         self.members: dict[Family, list[Slice]] = defaultdict(list)

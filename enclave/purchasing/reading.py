@@ -27,7 +27,8 @@ _CLAUSE_END = _pattern(
 _AMOUNT = _pattern(r"[$€£¥₹]\s?\d | \d\s?[$€£]")
 _EACH = _pattern(
     r"""\b(?: each | apiece | a\ piece | (?:per|an?|any|no|every|single)\ (?:one\ )?(?:item|unit|piece|product)s?
-    | unit\ (?:price|cost)s? | nothing | anything | items(?=\ \D*\d) | per\ (?!month|week|year|day)\w+ )\b"""
+    | unit\ (?:price|cost)s? | nothing | anything | items(?=\ \D*\d) | per\ (?!month|week|year|day)\w+
+    | no\ (?!spend|order|purchas|cart|going)(?:[a-z]+\ ){1,2}(?:over|above|(?:dearer|pricier)\ than) )\b"""
 )
 _IN_ALL = _pattern(
     r"""\b(?: total | all | altogether | overall | spend\ (?:any|no)thing | budget(?!.*\b(?:each|per)\b)

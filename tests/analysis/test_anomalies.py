@@ -76,9 +76,14 @@ def large_shop(shop, monkeypatch):
     return agent
 
 
-def test_a_large_shop_is_surveyed_from_its_rollup(large_shop, monkeypatch):
+def test_a_large_shop_is_surveyed_and_explained_from_its_rollup(large_shop, monkeypatch):
     monkeypatch.delattr("enclave.analysis.cells.scan")
+    monkeypatch.setattr("enclave.analysis.causes._SEARCHED_LINES", 2000)
+    monkeypatch.setattr("enclave.analysis.causes._PLENTY_OF_LINES", 2000)
     assert anomalies(large_shop) == [("2021-08", {"region": "Region 0"})]
+    (cause,) = large_shop("explain_change", period="2021-08", baseline="2021-03")["causes"]
+    assert cause["slice"] == {"region": "Region 0"}
+    assert large_shop("explain_change", period="2021-07")["causes"] == []
 
 
 def test_a_rollup_is_passed_over_once_the_lines_have_changed(large_shop):

@@ -28,6 +28,7 @@ READINGS = [
     ("under $500 and nothing over $50", [BUDGET, "up to $50.00 each"]),
     ("under $500 in total and $50 each", [BUDGET, "up to $50.00 each"]),
     ("chairs under $100 each", ["Chairs: up to $100.00 each"]),
+    ("no chairs over $100", ["Chairs: up to $100.00 each"]),
     ("no monitors, chairs or desks", ["no monitors", "no chairs", "no desks"]),
     ("only from Timber or Volt", ["only supplier: Timber Works or Volt Supply"]),
     ("only oak", ["only material: oak"]),

@@ -178,7 +178,10 @@ class _Reduction:
         return unique(value.masks, self.rows.masks if is_open else ())
 
     def _pooled(self, call: Call, masks: Masks) -> Masks:
-        return tuple(self.apply(Call("bit_or", (Value(mask),), condition=call.condition).sql) for mask in masks)
+        if call.condition is None:
+            return tuple(self.apply(f"bit_or({mask})") for mask in masks)
+        all_or_none = f"(-({call.condition.sql})::BOOLEAN::TINYINT)::HUGEINT"  # quicker than a FILTER
+        return tuple(f"nullif({self.apply(f'bit_or({mask} & {all_or_none})')}, 0)" for mask in masks)
 
     def _each(self, call: Call, mask: str) -> str:
         """Pools the masks only if each would pass alone, or if they are all the same customers'."""
