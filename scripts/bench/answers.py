@@ -90,6 +90,7 @@ async def _through_registry(store: Path, calls: list[tuple[str, object]], runs: 
 
 async def _on_bare_duckdb(store: Path, queries: list[str], runs: int = 3) -> list[float]:
     with duckdb.connect(str(store), read_only=True) as db:
+        db.execute("SET enable_progress_bar = false")
         works = [partial(asyncio.to_thread, lambda sql: db.execute(sql).fetchall(), sql) for sql in queries]
         return [await milliseconds(work, runs) for work in works]
 

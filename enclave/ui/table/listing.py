@@ -55,8 +55,10 @@ class Listing:
         """
         column, key, beyond = quote(sort.column), quote(self.key), "<" if sort.descending else ">"
         rest, parameters, skip = "true", self.parameters, start
-        total = self.count(db) if start > _NEAR else 0
-        while skip > _NEAR:
+        if start <= _NEAR:
+            return rest, parameters, skip
+        total = self.count(db)
+        while skip > _SAMPLED:
             stride = skip // _SAMPLED
             landmark = db.rows(
                 f"SELECT {column}, {key} FROM ({self.sql}) WHERE {rest} AND hash({key}) % {stride} = 0 "
