@@ -61,7 +61,6 @@ def speed(store: Store, lines: int, products: int) -> None:
     searched = listing(survey, Filter(text="product 12"))
     cases: dict[str, Callable[[Reader], object]] = {
         "One product": lambda db: inventory.positions(db, ["P7"]),
-        "Low stock": inventory.low_stock,
         "Needs attention": inventory.needing_attention,
         "Products: the figures of all": take_survey,
         "Products: a search": lambda db: (searched.count(db), searched.page(db, Sort("status"), 0, 400)),

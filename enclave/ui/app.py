@@ -21,7 +21,7 @@ from enclave.ui.context import readable
 from enclave.ui.garbage import GarbageCollector
 from enclave.ui.prompts import inform
 from enclave.ui.shops import offer_repair
-from enclave.ui.startup import has_screen, prepare_qt
+from enclave.ui.startup import has_screen, prepare_qt, yield_to_the_window
 from enclave.ui.theme import theme
 from enclave.ui.window import Window
 
@@ -96,6 +96,7 @@ async def take(path: Path) -> Holder | None:
 def run(path: Path, *, asked_for: bool) -> int:
     """If the last shop no longer opens, the demo does, and its window says why. One that was `asked_for` just fails."""
     with ToolLoop() as loop:
+        loop.run(yield_to_the_window())
         try:
             holder = loop.run(take(path))
         except EnclaveError:

@@ -14,6 +14,12 @@ def has_screen() -> bool:
     return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
 
 
+async def yield_to_the_window() -> None:
+    """Lowers the priority of this thread and of the workers that it starts. Elsewhere it would be the process's."""
+    if sys.platform == "linux":
+        os.nice(5)
+
+
 @cache
 def prepare_qt() -> None:
     if hasattr(os, "geteuid") and os.geteuid() == 0:

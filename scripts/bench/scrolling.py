@@ -17,7 +17,7 @@ from enclave.agents.loop import ToolLoop
 from enclave.orders import Selection
 from enclave.ui.app import Launcher, take
 from enclave.ui.orders import OrdersView
-from enclave.ui.startup import prepare_qt
+from enclave.ui.startup import prepare_qt, yield_to_the_window
 
 STEPS, STEP_ROWS = 150, 173
 
@@ -92,6 +92,7 @@ def main() -> None:
     prepare_qt()
     _app = QApplication([])
     with ToolLoop() as loop:
+        loop.run(yield_to_the_window())
         holder = loop.run(take(Path(sys.argv[1])))
         assert holder is not None
         launcher = Launcher(loop)
