@@ -1,6 +1,6 @@
 """Measures the figures in docs/performance.md. Each is a ratio to a yardstick that is measured in the same run.
 
-Usage: benchmark.py WORK_FOLDER [PART:SIZE ...], as in `benchmark.py /tmp/shops run_sql:6m memory:60m`.
+Usage: benchmark.py WORK_FOLDER [PART:SIZE ...], as in `benchmark.py shops run_sql:6m memory:60m`.
 """
 
 import argparse

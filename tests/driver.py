@@ -67,7 +67,7 @@ class Driver:
 
     def click(self, name, within=None):
         widget = self.find(name, QAbstractButton, within)
-        self.until(widget.isEnabled)
+        self.until(lambda: widget.isEnabled() and not widget.size().isEmpty())  # a new one has no height at first
         at = QPoint(min(8, widget.width() // 2), widget.height() // 2)  # a check box reacts only on its left
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at)
 
