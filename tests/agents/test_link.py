@@ -10,6 +10,7 @@ from enclave.agents.link.client import Link
 from enclave.agents.link.holder import Holder
 from enclave.agents.link.wire import address_file
 from enclave.privacy.log import Call
+from enclave.purchasing.desk import open_desk
 from enclave.ui.approval.dialog import ApprovalDialog
 from tests.support import TESTER, Conversation, enclave, eventually
 
@@ -135,3 +136,19 @@ def test_whoever_asks_for_the_file_hears_that_it_is_free_before_other_clients_do
         await client.closed()
 
     asyncio.run(hand_over())
+
+
+def test_a_holder_tells_of_a_last_change_of_the_tools_before_it_closes(demo_path):
+    async def work():
+        holder = await Holder.open(demo_path, has_window=False)
+        link, told = await Link.to(demo_path), []
+        link.offer_changed.subscribe(told.append)
+        await link.request("tools", every=False)
+        with holder.shop.store.write() as db:
+            open_desk(db)
+            db.topics.clear()  # so that the watch hears nothing
+        await holder.close()
+        await link.closed()
+        return told
+
+    assert asyncio.run(work()) == [None]

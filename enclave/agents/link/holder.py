@@ -13,6 +13,7 @@ from enclave.errors import EnclaveError
 from enclave.events import Event
 from enclave.privacy.log import Call
 from enclave.shop import Shop
+from enclave.tools.definition import Tool
 from enclave.tools.registry import Registry
 
 # Without a window, the file is let go after this long, so that other DuckDB clients can read it.
@@ -28,6 +29,7 @@ class Holder:
         self.window_wanted: Event[None] = Event()
         self._has_window = has_window
         self._wires: set[Wire] = set()
+        self._offer_told: list[Tool] = []
         self._successor: Wire | None = None
         self._busy: set[asyncio.Future[None]] = set()
         self._idle: asyncio.TimerHandle | None = None
@@ -38,13 +40,13 @@ class Holder:
     async def open(cls, path: Path, *, has_window: bool) -> Self:
         holder = cls(await asyncio.to_thread(Shop, path), has_window=has_window)
         try:
-            offered = await holder.registry.offered()
+            holder._offer_told = await holder.registry.offered()
             await holder._running.enter_async_context(listening(holder.shop.store.path, holder._serve))
         except BaseException:
             holder.shop.close()
             raise
-        holder.registry.offer_changed.subscribe(lambda _: holder._tell_everyone("offer_changed"))
-        holder._running.callback(asyncio.create_task(holder.registry.watch_offer(offered)).cancel)
+        holder.registry.offer_changed.subscribe(holder._tell_of_offer)
+        holder._running.callback(asyncio.create_task(holder.registry.watch_offer(holder._offer_told)).cancel)
         holder._wait_for_idleness()
         return holder
 
@@ -70,6 +72,8 @@ class Holder:
         self.shop.approvals.operator_left()
         await asyncio.gather(*self._busy, return_exceptions=True)
         await self.shop.approvals.settled()
+        with contextlib.suppress(Exception):  # a store that cannot be read must still close
+            self._tell_of_offer(await self.registry.offered())  # the watch may not have seen the last call yet
         # In this order: the address goes before a new holder can write its own, and clients
         # notice the closing only once the file is free.
         await self._running.aclose()
@@ -85,9 +89,11 @@ class Holder:
         if not self._has_window and not self._busy:
             self._idle = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._begin_closing)
 
-    def _tell_everyone(self, event: str) -> None:
-        for wire in self._wires:
-            wire.send(event=event)
+    def _tell_of_offer(self, offered: list[Tool]) -> None:
+        if offered != self._offer_told:
+            self._offer_told = offered
+            for wire in self._wires:
+                wire.send(event="offer_changed")
 
     async def _serve(self, wire: Wire) -> None:
         requests: dict[object, asyncio.Task[None]] = {}
