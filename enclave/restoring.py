@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from enclave import clock, formats
 from enclave.approvals import proposals
 from enclave.approvals.standing import Rules
-from enclave.errors import EnclaveError
+from enclave.base import clock, formats
+from enclave.base.errors import EnclaveError
 from enclave.inventory.batches import ONE_OF, as_json
 from enclave.privacy.budget import Extra
 from enclave.privacy.limits import Limits

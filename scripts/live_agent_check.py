@@ -15,7 +15,7 @@ from enclave import inventory
 from enclave.agents.assistant import endpoint, rounds
 from enclave.agents.assistant.conversation import Conversation, News
 from enclave.agents.assistant.conversations import Called, Interrupted, Responded
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.inventory import lookup
 from enclave.privacy.replies import Reply
 from enclave.shop import Shop

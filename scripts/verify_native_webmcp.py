@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication
 from webmcp_check.browser_agent import BrowserAgent
 from webmcp_check.person import Person, until
 
-from enclave.agents.loop import ToolLoop
+from enclave.runtime.loop import ToolLoop
 from enclave.store import Store
 from enclave.store.demo import own_demo
 from enclave.ui.app import Launcher, take

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 
-from enclave.callers import Caller
+from enclave.base.callers import Caller
 from enclave.shop import Shop
 from enclave.tools.registry import Registry
 

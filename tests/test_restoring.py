@@ -1,6 +1,6 @@
 from enclave import restoring
+from enclave.base.callers import OPERATOR
 from enclave.board import boards, editing, withholding
-from enclave.callers import OPERATOR
 from enclave.privacy import product_names
 
 

@@ -4,7 +4,7 @@ import logging
 
 import pytest
 
-from enclave.agents.loop import ToolLoop
+from enclave.runtime.loop import ToolLoop
 from enclave.ui.app import Launcher, take
 from enclave.ui.startup import prepare_qt
 from tests.driver import Driver

@@ -14,10 +14,10 @@ from mcp.server.stdio import stdio_server
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 
 from enclave.agents.instructions import INSTRUCTIONS
-from enclave.agents.link.access import Access
-from enclave.callers import Caller
-from enclave.errors import EnclaveError
+from enclave.base.callers import Caller
+from enclave.base.errors import EnclaveError
 from enclave.privacy import replies
+from enclave.runtime.link.access import Access
 
 Context = ServerRequestContext[Any]
 

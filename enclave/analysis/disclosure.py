@@ -8,8 +8,8 @@ from enclave.analysis.explanation import Cause, Explanation
 from enclave.analysis.figures import Change
 from enclave.analysis.metrics import Metric, MetricName
 from enclave.analysis.slices import Lens, Slice
-from enclave.errors import EnclaveError
-from enclave.formats import counted
+from enclave.base.errors import EnclaveError
+from enclave.base.formats import counted
 from enclave.store import Reader
 
 Fields = dict[str, object]

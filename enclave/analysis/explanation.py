@@ -9,7 +9,7 @@ from enclave.analysis.figures import Change, Ledger
 from enclave.analysis.metrics import Metric
 from enclave.analysis.periods import Period, require_trading_span
 from enclave.analysis.slices import Lens, Slice, literal
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.store import Reader
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.store import Reader
 
 MetricName = Literal["revenue", "units", "orders", "margin", "returns"]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal, Self
 
-from enclave import formats
-from enclave.errors import EnclaveError
+from enclave.base import formats
+from enclave.base.errors import EnclaveError
 from enclave.store import Reader
 
 Grain = Literal["day", "week", "month", "quarter", "year"]

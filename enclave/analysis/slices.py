@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import duckdb
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy import crowd
 from enclave.privacy.limits import Limits
 from enclave.store import Reader, masks, quote

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from enclave import formats
 from enclave.analysis.anomalies import Anomaly
 from enclave.analysis.explanation import Explanation
 from enclave.analysis.metrics import Metric
+from enclave.base import formats
 
 
 def slice_title(label: Mapping[str, str | None]) -> str:

@@ -6,7 +6,7 @@ from typing import ClassVar, Protocol
 from pydantic import Field
 
 from enclave.approvals.changes import Approved, Preview
-from enclave.callers import Caller
+from enclave.base.callers import Caller
 from enclave.store import Document
 
 

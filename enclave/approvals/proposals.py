@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from enclave import clock
 from enclave.approvals.changes import Preview
-from enclave.callers import Caller
-from enclave.errors import EnclaveError
+from enclave.base import clock
+from enclave.base.callers import Caller
+from enclave.base.errors import EnclaveError
 from enclave.store import Reader, Topic, Writer
 
 State = Literal["waiting", "approved", "declined", "expired", "cancelled", "stale", "failed", "superseded", "dismissed"]

@@ -11,9 +11,9 @@ from enclave.approvals import proposals, standing
 from enclave.approvals.changes import Approved, Change, Origin, Preview
 from enclave.approvals.operator import Approval, Operator, Patience, Question, Refusal
 from enclave.approvals.proposals import Source, State
-from enclave.callers import Caller
-from enclave.errors import EnclaveError
-from enclave.events import Event
+from enclave.base.callers import Caller
+from enclave.base.errors import EnclaveError
+from enclave.base.events import Event
 from enclave.store import Profile, Reader, Store, Writer
 
 T = TypeVar("T")

@@ -10,8 +10,8 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from enclave import clock, formats
 from enclave.approvals.changes import Line, Preview
+from enclave.base import clock, formats
 from enclave.store import Document, Reader, Writer
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from enclave.base.errors import EnclaveError
 from enclave.board.cards import NOUNS, Definition
-from enclave.errors import EnclaveError
 from enclave.privacy import safe_sql
 from enclave.store import Reader, quote
 from enclave.store import columns as store_columns

@@ -5,9 +5,9 @@ from typing import ClassVar
 
 from pydantic import BaseModel
 
+from enclave.base.callers import Caller
+from enclave.base.errors import EnclaveError
 from enclave.board.cards import Content, Title, checked
-from enclave.callers import Caller
-from enclave.errors import EnclaveError
 from enclave.store import Document, Reader, Topic, Writer
 
 STEPS_KEPT = 500

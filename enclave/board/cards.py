@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy.sql.tree import LONGEST
 
 MOST_CARDS = 100

@@ -7,11 +7,11 @@ import json
 from collections.abc import Collection, Sequence
 from typing import Any, Literal, TypedDict
 
+from enclave.base.formats import Number
 from enclave.board import periods, plots
 from enclave.board.cards import ChartType, Format
 from enclave.board.periods import Grain
 from enclave.board.plots import Plot, Point
-from enclave.formats import Number
 
 Options = dict[str, Any]
 

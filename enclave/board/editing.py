@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from enclave.base.callers import Caller
+from enclave.base.errors import EnclaveError
 from enclave.board import binding, boards
 from enclave.board.cards import FIELDS, MOST_CARDS, NOUNS, SPANS, TEXTS, Card, Content, Kind, checked
-from enclave.callers import Caller
-from enclave.errors import EnclaveError
 from enclave.store import Reader, Writer
 
 # A change to any other field needs no query, so it works on a card that does not fit this shop too.

@@ -7,10 +7,10 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from enclave.base.formats import Number
 from enclave.board import periods
 from enclave.board.cards import ChartType
 from enclave.board.periods import Grain
-from enclave.formats import Number
 
 # x, the name of the series, and the value.
 Point = tuple[object, object, Number | None]

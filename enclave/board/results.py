@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 import duckdb
 
+from enclave.base.errors import EnclaveError
 from enclave.board import binding, periods
 from enclave.board.binding import Column
-from enclave.errors import EnclaveError
 from enclave.privacy import safe_sql
 from enclave.privacy.sql import tree
 from enclave.store import Reader

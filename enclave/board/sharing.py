@@ -9,11 +9,11 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from enclave.base.callers import OPERATOR
+from enclave.base.errors import EnclaveError
 from enclave.board import binding, boards
 from enclave.board.boards import Board
 from enclave.board.cards import MOST_CARDS, NOUNS, TEXTS, Card, Condition, Content, Definition, Title, misfit
-from enclave.callers import OPERATOR
-from enclave.errors import EnclaveError
 from enclave.store import Reader, Writer
 
 VERSION = 1

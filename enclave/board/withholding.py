@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from enclave.base.callers import Caller
+from enclave.base.errors import EnclaveError
 from enclave.board import binding, boards, editing, recipes
 from enclave.board.boards import Board
 from enclave.board.cards import Card, Text, checked
 from enclave.board.masking import WITHHELD, Mask
-from enclave.callers import Caller
-from enclave.errors import EnclaveError
 from enclave.store import Reader, Topic, Writer
 
 

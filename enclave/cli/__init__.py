@@ -9,10 +9,10 @@ from typing import Annotated
 
 import typer
 
-from enclave import error_log
+from enclave.base import error_log
+from enclave.base.errors import EnclaveError
 from enclave.cli import calls, importing, mcp
 from enclave.cli.stores import StoreOption, chosen_store
-from enclave.errors import EnclaveError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 

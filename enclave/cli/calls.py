@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from enclave.callers import COMMAND_LINE
+from enclave.base.callers import COMMAND_LINE
+from enclave.base.errors import EnclaveError
 from enclave.cli.stores import StoreOption, chosen_store
-from enclave.errors import EnclaveError
 
 if TYPE_CHECKING:
-    from enclave.agents.link.access import Access
-    from enclave.agents.loop import ToolLoop
     from enclave.privacy.replies import Reply
+    from enclave.runtime.link.access import Access
+    from enclave.runtime.loop import ToolLoop
 
 _LOGGED_OF_A_BAD_REQUEST = 2000
 
@@ -86,8 +86,8 @@ async def _call_line(access: Access, line: bytes) -> Reply:
 
 @contextmanager
 def _accessing(store: Path | None) -> Iterator[tuple[ToolLoop, Access]]:
-    from enclave.agents.link.access import Access
-    from enclave.agents.loop import ToolLoop
+    from enclave.runtime.link.access import Access
+    from enclave.runtime.loop import ToolLoop
 
     with ToolLoop() as loop:
         access = Access(chosen_store(store))

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from enclave import home
-from enclave.errors import EnclaveError
+from enclave.base import home
+from enclave.base.errors import EnclaveError
 
 if TYPE_CHECKING:
-    from enclave.agents.imports import Outcome, Request
+    from enclave.runtime.imports import Outcome, Request
 
 Progress = Callable[[str], object]
 
@@ -47,8 +47,8 @@ def import_files(
     again: Annotated[bool, typer.Option("--again", help="Import files that the store has had before.")] = False,
 ) -> None:
     """Import orders, products, customers or price lists from files or a folder."""
-    from enclave.agents.imports import Request
     from enclave.importing.choices import EVERY_TABLE, Choices
+    from enclave.runtime.imports import Request
 
     choices = Choices().and_also(
         {
@@ -104,9 +104,9 @@ def _import(request: "Request", given: Path | None, on_progress: Progress) -> "O
 
 
 def _into_new(request: "Request", path: Path, on_progress: Progress) -> "Outcome":
-    from enclave.agents.imports import Outcome
     from enclave.importing import report, storing
     from enclave.importing.session import Import
+    from enclave.runtime.imports import Outcome
     from enclave.shop import Shop
 
     with Import(request.paths, on_progress) as job:
@@ -118,10 +118,10 @@ def _into_new(request: "Request", path: Path, on_progress: Progress) -> "Outcome
 
 
 def _into_existing(request: "Request", path: Path, on_progress: Progress) -> "Outcome":
-    from enclave.agents.imports import Outcome, import_into
-    from enclave.agents.link.access import hold_or_link
-    from enclave.agents.link.client import Link
-    from enclave.agents.loop import ToolLoop
+    from enclave.runtime.imports import Outcome, import_into
+    from enclave.runtime.link.access import hold_or_link
+    from enclave.runtime.link.client import Link
+    from enclave.runtime.loop import ToolLoop
 
     async def run() -> Outcome:
         way_in = await hold_or_link(path)

@@ -15,8 +15,8 @@ def mcp(
     ] = False,
 ) -> None:
     """Serve MCP on standard input and output."""
-    from enclave.agents.loop import ToolLoop
     from enclave.agents.mcp_server import serve
+    from enclave.runtime.loop import ToolLoop
 
     # The SDK's read of standard input cannot be cancelled, so Ctrl+C would otherwise wait for one more line.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

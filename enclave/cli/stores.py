@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from enclave import home
+from enclave.base import home
 
 StoreOption = Annotated[
     Path | None,

@@ -2,7 +2,7 @@
 
 import re
 
-from enclave import formats
+from enclave.base import formats
 from enclave.importing import names, suspicions
 from enclave.importing.findings import Findings, Part
 from enclave.importing.numbers import LARGEST

@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from enclave import clock, formats
+from enclave.base import clock, formats
 from enclave.importing import identities, items
 from enclave.importing.findings import Findings, Part
 from enclave.importing.items import Cells, Item

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
 
-from enclave import clock
+from enclave.base import clock
 from enclave.importing import names
 from enclave.importing.choices import DateOrder
 from enclave.importing.tables import STORED_NUMBER

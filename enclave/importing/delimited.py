@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.importing import limits
 from enclave.importing.tables import ROWS_SEARCHED, Recogniser, Row, Table, column_names, find_header, literal
 from enclave.store import quote

@@ -5,7 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 
 _BLOCK = 1 << 22
 _MARKS = (

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from enclave import formats
-from enclave.errors import EnclaveError
+from enclave.base import formats
+from enclave.base.errors import EnclaveError
 from enclave.importing import extras, limits, names
 from enclave.importing.findings import EXTRA, Findings, Part
 from enclave.importing.problems import shown

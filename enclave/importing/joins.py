@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from enclave import formats
+from enclave.base import formats
 from enclave.importing import identities
 from enclave.importing.catalogue import SOURCE_ID
 from enclave.importing.fields import PRODUCT_FIELDS

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.importing import kinds, matching, names, neighbours, platforms
 from enclave.importing.choices import EVERY_TABLE, Choices, Kind
 from enclave.importing.fields import ALIASES, FIELDS, KEEP, PRODUCT_FIELDS, SKIP

@@ -8,7 +8,7 @@ from itertools import islice
 import duckdb
 import pyarrow as pa
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.importing import limits
 from enclave.importing.problems import BadRow, too_many
 from enclave.importing.staging import Staging, lent, selected

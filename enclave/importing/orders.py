@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from enclave import formats
-from enclave.errors import EnclaveError
+from enclave.base import formats
+from enclave.base.errors import EnclaveError
 from enclave.importing import amounts, customers, discounts, joins, kinds, layouts, names, overlaps, suspicions
 from enclave.importing.fields import AMOUNT_FIELDS, CUSTOMER_FIELDS, PRODUCT_FIELDS
 from enclave.importing.findings import EXTRA, Findings, Part

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from enclave import formats
+from enclave.base import formats
 from enclave.importing.choices import Answer, Overlap, Unsettled
 from enclave.importing.fields import PRODUCT_FIELDS
 from enclave.importing.findings import Findings, Part

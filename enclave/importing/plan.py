@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
-from enclave import formats
+from enclave.base import formats
 from enclave.importing.choices import Choices
 from enclave.importing.findings import EXTRA
 from enclave.importing.memory import Memory

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from enclave import formats
-from enclave.errors import EnclaveError
+from enclave.base import formats
+from enclave.base.errors import EnclaveError
 from enclave.importing import catalogue, customers, extras, kinds, layouts, orders, overlaps
 from enclave.importing.catalogue import Catalogue
 from enclave.importing.fields import AMOUNT_FIELDS, PRODUCT_FIELDS

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from enclave import formats, home
-from enclave.errors import EnclaveError
+from enclave.base import formats, home
+from enclave.base.errors import EnclaveError
 from enclave.importing.choices import Kind
 from enclave.importing.layouts import Layout
 from enclave.importing.plan import Plan

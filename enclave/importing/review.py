@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.importing import extras
 from enclave.importing.choices import Choices
 from enclave.importing.layouts import Layout

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from enclave import formats
+from enclave.base import formats
 from enclave.importing import names, statuses
 from enclave.importing.fields import FIELDS
 from enclave.importing.findings import Findings

@@ -10,8 +10,8 @@ from typing import Self
 
 import duckdb
 
-from enclave import clock, formats
-from enclave.errors import EnclaveError
+from enclave.base import clock, formats
+from enclave.base.errors import EnclaveError
 from enclave.importing import cells, currencies, layouts, loading, matching, memory, names, planning
 from enclave.importing.choices import EVERY_TABLE, Choices, Unsettled
 from enclave.importing.findings import Findings, Part

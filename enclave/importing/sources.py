@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 
 import duckdb
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.importing import delimited, encodings, limits
 from enclave.importing.staging import Staging
 from enclave.importing.tables import STORED_NUMBER, Recogniser, Table, column_names, literal

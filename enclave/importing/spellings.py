@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from enclave import formats
+from enclave.base import formats
 from enclave.importing import dates, numbers
 from enclave.importing.choices import Answer, DateOrder, DecimalMark, Unsettled
 from enclave.importing.dates import Unordered

@@ -16,8 +16,8 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from enclave import home
-from enclave.errors import EnclaveError
+from enclave.base import home
+from enclave.base.errors import EnclaveError
 from enclave.store import Reader, quote
 
 MEMORY_LIMIT = "600MB"

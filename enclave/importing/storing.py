@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.importing import identities, storing_products
 from enclave.importing.customers import DETAILS, PLACE
 from enclave.importing.findings import EXTRA

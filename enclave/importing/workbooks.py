@@ -10,7 +10,7 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.importing import limits
 from enclave.importing.tables import ROWS_SEARCHED, STORED_NUMBER, Recogniser, Row, Table, column_names, find_header
 

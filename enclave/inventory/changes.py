@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from enclave import formats
 from enclave.approvals.changes import Approved, Effect, Line, Origin, Preview
-from enclave.errors import EnclaveError
-from enclave.formats import counted, number
+from enclave.base import formats
+from enclave.base.errors import EnclaveError
+from enclave.base.formats import counted, number
 from enclave.inventory import edits, restock, wording
 from enclave.inventory.amounts import exact_money
 from enclave.inventory.restock import RestockLine, RestockOrder

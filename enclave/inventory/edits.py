@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from enclave import clock
 from enclave.approvals.changes import Origin
-from enclave.errors import EnclaveError
+from enclave.base import clock
+from enclave.base.errors import EnclaveError
 from enclave.inventory import history
 from enclave.inventory.amounts import FIGURES
 from enclave.inventory.batches import ONE_OF, as_json, as_relation

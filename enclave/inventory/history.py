@@ -6,10 +6,10 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal
 
-from enclave import clock
 from enclave.approvals.changes import Origin
-from enclave.callers import OPERATOR
-from enclave.errors import EnclaveError
+from enclave.base import clock
+from enclave.base.callers import OPERATOR
+from enclave.base.errors import EnclaveError
 from enclave.inventory.batches import insert_all
 from enclave.store import Reader, Topic, Writer
 

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.inventory.batches import ONE_OF, as_json
 from enclave.store import Reader
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from enclave import clock
-from enclave.errors import EnclaveError
+from enclave.base import clock
+from enclave.base.errors import EnclaveError
 from enclave.inventory import restock
 from enclave.inventory.restock import RestockOrder
 from enclave.store import Profile, Reader

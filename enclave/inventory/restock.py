@@ -6,9 +6,9 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Literal
 
-from enclave import clock, formats
 from enclave.approvals.changes import Origin
-from enclave.errors import EnclaveError
+from enclave.base import clock, formats
+from enclave.base.errors import EnclaveError
 from enclave.inventory import history
 from enclave.inventory.amounts import FIGURES, QUANTITY
 from enclave.inventory.batches import ONE_OF, as_json, insert_all

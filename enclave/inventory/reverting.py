@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from enclave.approvals.changes import Origin
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.inventory import edits, history, restock
 from enclave.inventory.amounts import FIGURES
 from enclave.inventory.history import Entry, Figure

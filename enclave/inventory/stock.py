@@ -9,7 +9,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from enclave import clock
+from enclave.base import clock
 from enclave.inventory.batches import ONE_OF, as_json
 from enclave.inventory.demand import Demand, with_demand
 from enclave.inventory.restock import IS_OPEN

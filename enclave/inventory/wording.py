@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from enclave import formats
-from enclave.formats import counted, number
+from enclave.base import formats
+from enclave.base.formats import counted, number
 from enclave.inventory.amounts import FIGURES, exact_money
 from enclave.inventory.history import Fact
 from enclave.inventory.restock import RestockOrder, restock_id

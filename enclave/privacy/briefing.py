@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from enclave.formats import counted
+from enclave.base.formats import counted
 from enclave.privacy import crowd, exposure
 from enclave.privacy.limits import Limits
 from enclave.privacy.replies import Answer, size

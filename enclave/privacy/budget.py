@@ -3,7 +3,7 @@
 from datetime import date
 from typing import ClassVar
 
-from enclave import clock
+from enclave.base import clock
 from enclave.privacy import log
 from enclave.privacy.limits import Limits
 from enclave.store import Document, Reader, Writer

@@ -2,7 +2,7 @@
 
 import re
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.store import Reader
 from enclave.store.columns import PERSONAL, Relation
 

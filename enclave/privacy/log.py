@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import date
 
-from enclave import clock
-from enclave.callers import Caller
+from enclave.base import clock
+from enclave.base.callers import Caller
 from enclave.privacy.replies import Reply, compact
 from enclave.store import Reader, Topic, Writer
 

@@ -2,7 +2,7 @@
 
 import difflib
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy import exposure, guard
 from enclave.privacy.briefing import shared_columns
 from enclave.privacy.limits import Limits

@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy.limits import Limits
 
 # What a tool returns. Its values may be dataclasses, models, decimals and dates too.

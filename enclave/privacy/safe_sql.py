@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 import duckdb
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy.sql import allowed, growth, tree
 from enclave.privacy.sql.tree import Node, fold, refusal
 from enclave.privacy.sql.vocabulary import RELATIONS

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Decimal
 
-from enclave import clock, formats, inventory
+from enclave import inventory
 from enclave.approvals.changes import Approved, Effect, Line, Origin, Preview
-from enclave.errors import EnclaveError
+from enclave.base import clock, formats
+from enclave.base.errors import EnclaveError
 from enclave.inventory import restock, wording
 from enclave.inventory.amounts import exact_money
 from enclave.purchasing import gate, reports

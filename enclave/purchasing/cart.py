@@ -9,8 +9,8 @@ from typing import ClassVar
 from pydantic import BaseModel
 
 from enclave import search
-from enclave.callers import Caller
-from enclave.errors import EnclaveError
+from enclave.base.callers import Caller
+from enclave.base.errors import EnclaveError
 from enclave.search import Item
 from enclave.store import Document, Reader, Topic, Writer
 

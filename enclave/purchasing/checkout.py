@@ -7,10 +7,11 @@ from typing import ClassVar
 
 from pydantic import BaseModel
 
-from enclave import clock, inventory
+from enclave import inventory
 from enclave.approvals.changes import Origin
-from enclave.callers import Caller
-from enclave.errors import EnclaveError
+from enclave.base import clock
+from enclave.base.callers import Caller
+from enclave.base.errors import EnclaveError
 from enclave.inventory import RestockLine
 from enclave.inventory.restock import due_after
 from enclave.purchasing import delivery, gate

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from enclave import formats, search
+from enclave import search
+from enclave.base import formats
 from enclave.purchasing.cart import can_be_bought
 from enclave.purchasing.rules import Rules
 from enclave.search import Catalogue, Item, Refusal, Search, of_kind

@@ -6,8 +6,8 @@ from typing import ClassVar, Literal, get_args
 
 from pydantic import BaseModel, Field
 
-from enclave.callers import Caller
-from enclave.errors import EnclaveError
+from enclave.base.callers import Caller
+from enclave.base.errors import EnclaveError
 from enclave.purchasing.cart import agent_name
 from enclave.store import Document, Topic, Writer
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from enclave import clock, search
+from enclave import search
+from enclave.base import clock
 from enclave.inventory import restock
 from enclave.purchasing import checkout, comparing, delivery, gate, reading
 from enclave.purchasing.cart import Cart, CartLine, can_be_bought

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import ClassVar, Literal
 
-from enclave import clock
+from enclave.base import clock
 from enclave.purchasing import cart
 from enclave.purchasing.cart import CartLine
 from enclave.purchasing.delivery import LABELS, Delivery, Rates

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from enclave import search
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.purchasing.rules import Budget, MostUnits, NoExpress, Only, Priority, Rule, Rules, Within, Without
 from enclave.search import Catalogue, Limit, Ordering, Refusal, Wish, of_kind
 from enclave.search.words import key

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from enclave.callers import Caller
+from enclave.base.callers import Caller
 from enclave.inventory import restock
 from enclave.privacy import replies
 from enclave.purchasing import comparing

@@ -7,7 +7,8 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import BaseModel, Field
 
-from enclave import formats, search
+from enclave import search
+from enclave.base import formats
 from enclave.inventory.batches import ONE_OF, as_json
 from enclave.purchasing.delivery import Speed
 from enclave.search import Item, Limit, Order, Refusal

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
-from enclave import formats
+from enclave.base import formats
 from enclave.search.items import Item
 from enclave.search.words import key
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.search.words import key
 from enclave.store import Reader
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.search.catalogue import Attribute, Pool
 from enclave.search.criteria import Limit, Ordering, attribute_of, of_kind, values_of
 from enclave.search.items import Item

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from difflib import get_close_matches
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.search.catalogue import Attribute, Catalogue
 from enclave.search.criteria import (
     PRICE,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.search.catalogue import Catalogue, load_catalogue
 from enclave.search.criteria import (
     PRICE,

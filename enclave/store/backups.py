@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from enclave import clock
-from enclave.errors import EnclaveError
+from enclave.base import clock
+from enclave.base.errors import EnclaveError
 
 KEPT = 5
 _STAMP = "%Y%m%dT%H%M%S.%fZ"

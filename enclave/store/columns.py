@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.store import masks
 from enclave.store.access import Reader, Topic, Writer
 

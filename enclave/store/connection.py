@@ -4,7 +4,7 @@ from pathlib import Path
 
 import duckdb
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 
 # What does not fit spills to disk beside the store.
 MEMORY_LIMIT = "1200MB"

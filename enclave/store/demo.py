@@ -4,7 +4,7 @@ import contextlib
 import shutil
 from pathlib import Path
 
-from enclave import home
+from enclave.base import home
 from enclave.store.file import NameTaken, new_file
 
 ORIGINAL = Path(__file__).parent.parent / "data" / "northwind.duckdb"

@@ -10,9 +10,9 @@ from typing import Self
 
 import duckdb
 
-from enclave import clock
-from enclave.errors import EnclaveError
-from enclave.events import Event
+from enclave.base import clock
+from enclave.base.errors import EnclaveError
+from enclave.base.events import Event
 from enclave.store import backups
 from enclave.store import format as store_format
 from enclave.store.access import Reader, Topic, Writer

@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 from pydantic_core import ErrorDetails
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 
 _PROBLEMS_SHOWN = 4
 

@@ -8,9 +8,9 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
+from enclave.base.callers import Caller
+from enclave.base.errors import EnclaveError
 from enclave.board import boards, cards, editing, paging, withholding
-from enclave.callers import Caller
-from enclave.errors import EnclaveError
 from enclave.privacy.limits import Limits
 from enclave.privacy.replies import Answer
 from enclave.store import Reader, Writer

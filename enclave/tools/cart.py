@@ -6,8 +6,8 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from enclave.approvals.changes import Change
-from enclave.callers import Caller
-from enclave.errors import EnclaveError
+from enclave.base.callers import Caller
+from enclave.base.errors import EnclaveError
 from enclave.privacy.replies import Answer
 from enclave.purchasing import cart, comparing, delivery, gate, reports, showcase
 from enclave.purchasing.asking import CartApproval, RuleChange

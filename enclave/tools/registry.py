@@ -12,9 +12,9 @@ from enclave.approvals import proposals
 from enclave.approvals.changes import Change
 from enclave.approvals.proposals import Source
 from enclave.approvals.queue import stopped_error
-from enclave.callers import OPERATOR, Caller
-from enclave.errors import EnclaveError
-from enclave.events import Event
+from enclave.base.callers import OPERATOR, Caller
+from enclave.base.errors import EnclaveError
+from enclave.base.events import Event
 from enclave.privacy import budget, log, replies
 from enclave.privacy.limits import Limits
 from enclave.privacy.log import Call

@@ -3,7 +3,7 @@
 from datetime import date
 
 from enclave import orders
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.orders import Selection, Status
 from enclave.privacy.crowd import may_be_shown
 from enclave.privacy.limits import Limits

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from enclave import search
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy.replies import Answer
 from enclave.purchasing.desk import why_closed
 from enclave.search import Filters, Order, reports

@@ -10,11 +10,11 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
-from enclave import home
-from enclave.agents.link.access import hold_or_link
-from enclave.agents.link.holder import Holder
-from enclave.agents.loop import ToolLoop
-from enclave.errors import EnclaveError
+from enclave.base import home
+from enclave.base.errors import EnclaveError
+from enclave.runtime.link.access import hold_or_link
+from enclave.runtime.link.holder import Holder
+from enclave.runtime.loop import ToolLoop
 from enclave.store import StoreDamaged
 from enclave.store.demo import own_demo
 from enclave.ui.context import readable

@@ -11,11 +11,11 @@ import shiboken6
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from enclave import error_log, formats
-from enclave.agents.link.holder import Holder
-from enclave.agents.loop import ToolLoop
-from enclave.errors import EnclaveError
-from enclave.events import Event
+from enclave.base import error_log, formats
+from enclave.base.errors import EnclaveError
+from enclave.base.events import Event
+from enclave.runtime.link.holder import Holder
+from enclave.runtime.loop import ToolLoop
 from enclave.store import Profile, Reader, Topic, Writer
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.ui.web_files import WEB
 
 _ENTRY = """[Desktop Entry]

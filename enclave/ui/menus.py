@@ -8,7 +8,7 @@ from importlib import metadata
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from enclave import error_log
+from enclave.base import error_log
 from enclave.ui import desktop_entry, shops
 from enclave.ui.activity.log import show_what_left_today
 from enclave.ui.browser import add_browser_actions

@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
-from enclave import formats
 from enclave.approvals import proposals
+from enclave.base import formats
 from enclave.privacy import budget
 from enclave.privacy.limits import Limits
 from enclave.store import Topic, Writer

@@ -7,8 +7,9 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu
 
-from enclave import formats, home, restoring
-from enclave.errors import EnclaveError
+from enclave import restoring
+from enclave.base import formats, home
+from enclave.base.errors import EnclaveError
 from enclave.store import Profile, Store, backups
 from enclave.store.demo import ORIGINAL, own_demo
 from enclave.ui.context import Context

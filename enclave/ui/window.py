@@ -7,10 +7,10 @@ from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
 
-from enclave.agents.link.holder import Holder
-from enclave.agents.loop import ToolLoop
-from enclave.home import Preferences
+from enclave.base.home import Preferences
 from enclave.purchasing.desk import open_desk
+from enclave.runtime.link.holder import Holder
+from enclave.runtime.loop import ToolLoop
 from enclave.screen import Screen, View
 from enclave.store import Topic
 from enclave.ui.activity.log import ActivityLog

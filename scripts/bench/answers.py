@@ -12,7 +12,7 @@ import duckdb
 from mcp import Client, StdioServerParameters
 
 from bench.shops import ENCLAVE, Shops
-from enclave.callers import COMMAND_LINE
+from enclave.base.callers import COMMAND_LINE
 from enclave.privacy.limits import Limits
 from enclave.shop import Shop
 from enclave.tools.registry import Registry

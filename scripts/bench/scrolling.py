@@ -13,8 +13,8 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from enclave.agents.loop import ToolLoop
 from enclave.orders import Selection
+from enclave.runtime.loop import ToolLoop
 from enclave.ui.app import Launcher, take
 from enclave.ui.orders import OrdersView
 from enclave.ui.startup import prepare_qt, yield_to_the_window

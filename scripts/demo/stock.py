@@ -7,7 +7,7 @@ from random import Random
 
 from demo.catalogue import AURORA, LEAD_TIME_DAYS, Product
 from demo.sales import LAST_DAY, Order
-from enclave.callers import OPERATOR
+from enclave.base.callers import OPERATOR
 from enclave.store import Writer
 
 _LAST_RESTOCK_ORDER = 1041

@@ -5,7 +5,7 @@ import keyring.backend
 import pytest
 
 from enclave.agents.assistant import endpoint, rounds
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from tests.fake_model import FakeModel
 
 KEY = "sk-test-0123456789"

@@ -8,7 +8,7 @@ import duckdb
 import pytest
 from mcp import types
 
-from enclave.agents.link.wire import address_file
+from enclave.runtime.link.wire import address_file
 from tests.mcp_client import connected, names
 from tests.support import enclave
 

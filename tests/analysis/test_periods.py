@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from enclave.analysis.periods import Period, like_for_like
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 
 
 @pytest.mark.parametrize(

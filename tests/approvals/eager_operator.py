@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from enclave.agents.loop import ToolLoop
+from enclave.runtime.loop import ToolLoop
 from enclave.ui.app import Launcher, take
 from enclave.ui.approval import dialog
 from enclave.ui.startup import prepare_qt

@@ -5,7 +5,7 @@ import itertools
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from enclave.callers import Caller
+from enclave.base.callers import Caller
 from enclave.ui.approval import dialog as dialog_module
 from enclave.ui.approval.dialog import ApprovalDialog
 

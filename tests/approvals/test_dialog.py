@@ -1,9 +1,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from enclave.agents.imports import Request, import_into
-from enclave.callers import Caller
+from enclave.base.callers import Caller
 from enclave.importing.choices import Choices
+from enclave.runtime.imports import Request, import_into
 from enclave.store import Profile, Topic
 from enclave.ui.approval import dialog as dialog_module
 from enclave.ui.approval.dialog import ApprovalDialog

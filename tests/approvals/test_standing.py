@@ -1,8 +1,8 @@
 from datetime import timedelta
 
-from enclave import clock
 from enclave.approvals import standing
 from enclave.approvals.standing import Rule
+from enclave.base import clock
 from enclave.ui.approval.dialog import ApprovalDialog
 
 

@@ -3,9 +3,9 @@ from datetime import date, datetime
 
 import pytest
 
+from enclave.base.errors import EnclaveError
 from enclave.board import charts, drawing, notes, recipes, results
 from enclave.board.cards import Definition
-from enclave.errors import EnclaveError
 from enclave.privacy import safe_sql
 from enclave.store import Store
 

@@ -1,8 +1,8 @@
 import pytest
 
+from enclave.base.callers import OPERATOR
+from enclave.base.errors import EnclaveError
 from enclave.board import boards, editing
-from enclave.callers import OPERATOR
-from enclave.errors import EnclaveError
 from tests.support import TESTER
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from enclave.base.errors import EnclaveError
 from enclave.board import boards, drawing, sharing
-from enclave.errors import EnclaveError
 
 TABLE = {"kind": "table", "title": "People", "sql": "SELECT name FROM customers"}
 FIRST_FORMAT = {"format": "enclave-board", "version": 1, "name": "Weekly", "cards": [TABLE]}

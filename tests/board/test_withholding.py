@@ -2,9 +2,9 @@
 
 import pytest
 
+from enclave.base.callers import OPERATOR
 from enclave.board import boards, editing, sharing, withholding
 from enclave.board.recipes import Recipe
-from enclave.callers import OPERATOR
 
 HER_ORDERS = """
     SELECT order_date AS day, sum(revenue) AS "Quill's spend", count(*) FILTER (name = 'Anna Quill') -- ask Quill

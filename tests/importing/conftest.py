@@ -2,7 +2,7 @@ from textwrap import dedent
 
 import pytest
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.importing import storing
 from enclave.importing.choices import Choices
 from enclave.importing.session import Import

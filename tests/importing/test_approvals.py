@@ -1,7 +1,7 @@
 """Imports beside the window's approvals."""
 
-from enclave.agents.imports import Request, import_into, serve_import
 from enclave.importing.choices import Choices
+from enclave.runtime.imports import Request, import_into, serve_import
 from enclave.store import backups
 from enclave.ui.approval.dialog import ApprovalDialog
 

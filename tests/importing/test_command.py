@@ -2,7 +2,7 @@
 
 import duckdb
 
-from enclave import home as user_folder
+from enclave.base import home as user_folder
 from tests.support import enclave
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from enclave.approvals.changes import Origin
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.inventory.changes import Repricing, Restock
 from tests.inventory.shops import add_product, order, position, sell
 

@@ -3,9 +3,9 @@ from decimal import Decimal
 
 import pytest
 
-from enclave import clock
 from enclave.approvals.changes import Origin
-from enclave.errors import EnclaveError
+from enclave.base import clock
+from enclave.base.errors import EnclaveError
 from enclave.inventory import BY_HAND, edit, history, price_files, restock
 from enclave.inventory.reverting import revert
 from tests.inventory.shops import add_product, order, position, sell

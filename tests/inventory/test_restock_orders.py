@@ -3,8 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from enclave import clock
-from enclave.errors import EnclaveError
+from enclave.base import clock
+from enclave.base.errors import EnclaveError
 from enclave.inventory import BY_HAND, edits, restock
 from enclave.inventory.purchase_orders import purchase_orders
 from tests.inventory.shops import add_product, order, position

@@ -3,7 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from enclave import clock, inventory
+from enclave import inventory
+from enclave.base import clock
 from enclave.inventory import BY_HAND, restock, wording
 from tests.inventory.shops import add_product, order, position, sell, trade_since
 

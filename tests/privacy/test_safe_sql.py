@@ -1,6 +1,6 @@
 import pytest
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy.safe_sql import bind, safe_condition, safe_select, time_limit
 
 

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from enclave import clock
+from enclave.base import clock
 from enclave.purchasing.desk import open_desk
 from enclave.store import Store
 from enclave.ui.approval import dialog

@@ -1,6 +1,6 @@
 """A small shop for the desk's tests, and the operator's doings in it."""
 
-from enclave.callers import OPERATOR
+from enclave.base.callers import OPERATOR
 from enclave.purchasing import delivery, reading
 from enclave.store import Topic
 

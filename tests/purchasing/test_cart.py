@@ -3,7 +3,7 @@ import json
 import pytest
 
 from enclave import search
-from enclave.callers import Caller
+from enclave.base.callers import Caller
 from enclave.purchasing import display
 from enclave.purchasing.cart import MOST_LINES, undo
 from enclave.purchasing.desk import close_desk, wants_order_form

@@ -1,9 +1,9 @@
 import pytest
 
-from enclave.agents.imports import Request, import_into
-from enclave.callers import Caller
+from enclave.base.callers import Caller
 from enclave.importing.choices import Choices
 from enclave.purchasing.delivery import Delivery
+from enclave.runtime.imports import Request, import_into
 from enclave.ui.approval.dialog import ApprovalDialog
 from tests.purchasing.office import (
     ADDRESS,

@@ -15,8 +15,8 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from enclave import clock
-from enclave.callers import OPERATOR
+from enclave.base import clock
+from enclave.base.callers import OPERATOR
 from enclave.purchasing import cart, delivery, desk, gate
 from tests.purchasing.office import ADDRESS, change_offers, have_approved, offered, type_address, write_rules
 

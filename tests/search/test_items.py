@@ -1,6 +1,6 @@
 import pytest
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.search import find_items, get_item, load_catalogue
 from tests.search.goods import item, offer
 

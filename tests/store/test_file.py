@@ -5,7 +5,7 @@ import sys
 import duckdb
 import pytest
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.store import Profile, Store, StoreInUse, Topic, backups
 from enclave.store import format as store_format
 from enclave.store.demo import write_demo

@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 
-from enclave import home
 from enclave.approvals import standing
+from enclave.base import home
 from enclave.privacy.limits import Limits
 from enclave.store import Store, backups
 from enclave.ui import desktop_entry

@@ -11,9 +11,9 @@ from typing import Self
 
 from enclave.agents.assistant import conversations
 from enclave.agents.assistant.conversations import Called, Entry, Interrupted, Opening, Responded
-from enclave.callers import Caller
-from enclave.errors import EnclaveError
-from enclave.events import Event
+from enclave.base.callers import Caller
+from enclave.base.errors import EnclaveError
+from enclave.base.events import Event
 from enclave.privacy import log
 from enclave.privacy.log import Call
 from enclave.privacy.replies import Reply

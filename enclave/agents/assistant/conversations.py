@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from enclave import clock
+from enclave.base import clock
 from enclave.store import Reader, Topic, Writer
 
 

@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 from urllib.parse import urlsplit
 
-from enclave.errors import EnclaveError
-from enclave.events import Event
-from enclave.home import Preferences
+from enclave.base.errors import EnclaveError
+from enclave.base.events import Event
+from enclave.base.home import Preferences
 
 OPENAI = "https://api.openai.com/v1"
 OPENAI_MODEL = "gpt-6.2-sol"

@@ -11,7 +11,7 @@ from openai.types.responses import FunctionToolParam
 from enclave.agents.assistant.conversations import Responded
 from enclave.agents.assistant.endpoint import Endpoint, checked_key
 from enclave.agents.instructions import INSTRUCTIONS
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy.replies import compact
 from enclave.tools.definition import Tool
 

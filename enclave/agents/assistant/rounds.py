@@ -7,7 +7,7 @@ from enclave.agents.assistant import replay
 from enclave.agents.assistant.conversation import Conversation, Typed
 from enclave.agents.assistant.conversations import Asked, Responded
 from enclave.agents.assistant.endpoint import Endpoint
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 
 if TYPE_CHECKING:
     from enclave.agents.assistant.model_server import ModelServer

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from enclave.agents.walkthrough.script import Body, Script, Walkthrough, escaped, listed
 from enclave.analysis.periods import Period
 from enclave.analysis.slices import literal
-from enclave.formats import counted, money, number
+from enclave.base.formats import counted, money, number
 from enclave.store import quote
 
 Slice = Mapping[str, str | None]

@@ -3,7 +3,7 @@
 import asyncio
 
 from enclave.agents.walkthrough.script import Body, Script, Walkthrough, escaped, listed
-from enclave.formats import counted, money
+from enclave.base.formats import counted, money
 from enclave.store import Profile
 
 _DEMO_ADDRESS = {

@@ -8,7 +8,7 @@ from typing import Any
 
 from enclave.agents.assistant.conversation import Conversation
 from enclave.agents.assistant.conversations import Narrated
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy.replies import compact
 
 Body = dict[str, Any]

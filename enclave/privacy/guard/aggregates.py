@@ -13,7 +13,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy import crowd
 from enclave.privacy.guard.grouping import Grouping
 from enclave.privacy.guard.relations import Ordering

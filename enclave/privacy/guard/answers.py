@@ -5,7 +5,7 @@ from functools import partial
 
 import duckdb
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy import crowd, safe_sql
 from enclave.privacy.guard.pivots import MOST_COLUMNS
 from enclave.privacy.guard.queries import compile_query

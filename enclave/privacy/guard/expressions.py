@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy.guard import scalars, subqueries
 from enclave.privacy.guard.aggregates import Call, aggregate, window
 from enclave.privacy.guard.relations import Ordering

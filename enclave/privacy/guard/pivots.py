@@ -4,7 +4,7 @@ import copy
 import itertools
 from dataclasses import dataclass, replace
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy.guard.expressions import expression, is_aggregate
 from enclave.privacy.guard.grouping import Grouping
 from enclave.privacy.guard.relations import Column, Query

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy import exposure
 from enclave.privacy.guard.grouping import Grouping
 from enclave.privacy.guard.relations import Column, Query, Table

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy.guard.expressions import expression, is_aggregate
 from enclave.privacy.guard.relations import Column
 from enclave.privacy.guard.scope import Rows, Scope

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy.guard import scalars
 from enclave.privacy.guard.expressions import call_of, expression, ordering, sort_key
 from enclave.privacy.guard.grouping import Grouping

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy.guard.grouping import Grouping
 from enclave.privacy.guard.relations import Column, Query
 from enclave.privacy.guard.scope import Job

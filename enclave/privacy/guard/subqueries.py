@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy import crowd
 from enclave.privacy.guard.relations import Column, Query
 from enclave.privacy.guard.scalars import COMPARISONS, require_comparable

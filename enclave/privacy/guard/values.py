@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy.sql.tree import refusal
 
 # Where a value's content comes from. A dimension's origin is its own name; counts and yes-or-no answers have none.

@@ -2,7 +2,7 @@
 
 import difflib
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.privacy.sql import vocabulary
 from enclave.privacy.sql.tree import DEEPEST, TOO_DEEP, Node, fold, parts, refusal
 

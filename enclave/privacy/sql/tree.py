@@ -10,7 +10,7 @@ from typing import Any
 
 import duckdb
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 
 # An expression (it has a "class"), a table, a query or a part of one, as `json_serialize_sql` writes it.
 Node = dict[str, Any]

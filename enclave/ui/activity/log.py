@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QSplitter, QWidget
 
-from enclave import clock, formats
+from enclave.base import clock, formats
 from enclave.store import Topic
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QProgressBar, QPushButton
 
-from enclave import clock, formats
+from enclave.base import clock, formats
 from enclave.privacy import budget, log
 from enclave.store import Reader, Topic
 from enclave.ui.context import Context

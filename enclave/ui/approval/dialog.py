@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
-from enclave import formats
 from enclave.approvals.operator import Approval, Question, Refusal
+from enclave.base import formats
 from enclave.ui.approval.lines import LineEditor
 from enclave.ui.prompts import Dialog
 from enclave.ui.widgets import button, column, divider, form, frame, label, row, scrolling

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QWidget
 
-from enclave import formats
 from enclave.approvals import proposals
 from enclave.approvals.proposals import Proposal
-from enclave.errors import EnclaveError
+from enclave.base import formats
+from enclave.base.errors import EnclaveError
 from enclave.store import Topic
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog

@@ -6,8 +6,8 @@ from decimal import Decimal
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
-from enclave import formats
 from enclave.approvals.changes import Effect, Line, Subject
+from enclave.base import formats
 from enclave.ui.theme import tabular
 from enclave.ui.widgets import column, label, row, set_tone
 

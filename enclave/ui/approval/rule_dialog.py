@@ -5,10 +5,10 @@ from decimal import Decimal
 
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 
-from enclave import clock
 from enclave.approvals import standing
 from enclave.approvals.changes import Preview
 from enclave.approvals.standing import Rule
+from enclave.base import clock
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog
 from enclave.ui.widgets import Problem, form, label

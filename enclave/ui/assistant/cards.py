@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from enclave import formats
+from enclave.base import formats
 from enclave.privacy.replies import Reply
 from enclave.tools.definition import Tool
 from enclave.ui.assistant.prose import Prose

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout
 
-from enclave import formats
 from enclave.agents.assistant import conversations
 from enclave.agents.assistant.conversations import Heading
+from enclave.base import formats
 from enclave.store import Topic
 from enclave.ui.assistant.transcript import MARGIN
 from enclave.ui.context import Context

@@ -7,13 +7,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from enclave import formats
 from enclave.agents.assistant import conversations, endpoint, rounds
 from enclave.agents.assistant.conversation import BUILT_IN, Conversation, News, Typed
 from enclave.agents.assistant.conversations import Asked, Entry, Interrupted, Responded
 from enclave.agents.assistant.endpoint import Endpoint
 from enclave.agents.walkthrough import INVESTIGATION, PURCHASE, Walkthrough
-from enclave.errors import EnclaveError
+from enclave.base import formats
+from enclave.base.errors import EnclaveError
 from enclave.store import Reader
 from enclave.ui.assistant import welcome
 from enclave.ui.assistant.composer import Composer

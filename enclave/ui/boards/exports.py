@@ -7,10 +7,10 @@ from PySide6.QtCore import QByteArray, QLocale, QMarginsF
 from PySide6.QtGui import QPageLayout, QPageSize
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
-from enclave import exporting
+from enclave.base import exporting
+from enclave.base.errors import EnclaveError
 from enclave.board import boards, results
 from enclave.board.cards import Card
-from enclave.errors import EnclaveError
 from enclave.store import Reader
 from enclave.ui.context import Context
 from enclave.ui.file_dialogs import TABLE_FILES, choose_new_file

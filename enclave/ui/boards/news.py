@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject
 
-from enclave import formats
+from enclave.base import formats
 from enclave.board import boards
 from enclave.board.cards import NOUNS, Card
 from enclave.store import Reader, Topic

@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from enclave import exporting, formats
+from enclave.base import exporting, formats
+from enclave.base.errors import EnclaveError
 from enclave.board import sharing
 from enclave.board.boards import Board
 from enclave.board.sharing import Fit, SharedBoard
-from enclave.errors import EnclaveError
 from enclave.store import Reader
 from enclave.ui.context import Context
 from enclave.ui.file_dialogs import choose_file, choose_new_file

@@ -6,7 +6,7 @@ from PySide6.QtCore import QJsonDocument, QObject, Signal
 from PySide6.QtWebChannel import QWebChannelAbstractTransport
 from PySide6.QtWebSockets import QWebSocket
 
-from enclave.callers import Caller
+from enclave.base.callers import Caller
 from enclave.purchasing.desk import wants_order_form
 from enclave.store import Topic
 from enclave.ui.context import Context

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.ui.context import Context
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal, Slot
 from PySide6.QtNetwork import QAbstractSocket, QHostAddress, QTcpServer, QTcpSocket
 from PySide6.QtWebSockets import QWebSocket, QWebSocketServer
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.ui.theme.tokens import DARK, LIGHT
 from enclave.ui.web_files import web_file
 

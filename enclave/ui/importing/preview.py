@@ -5,7 +5,7 @@ from datetime import date
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableWidgetItem, QWidget
 
-from enclave import formats
+from enclave.base import formats
 from enclave.importing.review import Review, Sample
 from enclave.ui.importing.controls import Picker, plain_table
 from enclave.ui.widgets import column, label, row

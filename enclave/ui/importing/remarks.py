@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from enclave import formats
-from enclave.errors import EnclaveError
+from enclave.base import formats
+from enclave.base.errors import EnclaveError
 from enclave.importing.choices import Unsettled
 from enclave.importing.problems import BadRows
 from enclave.importing.review import Review

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
 
-from enclave import formats
-from enclave.errors import EnclaveError
+from enclave.base import formats
+from enclave.base.errors import EnclaveError
 from enclave.importing import report, storing
 from enclave.importing.choices import Choices
 from enclave.importing.review import Review, review

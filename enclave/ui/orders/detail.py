@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout
 
-from enclave import formats
+from enclave.base import formats
 from enclave.store import Reader
 from enclave.store.columns import columns
 from enclave.ui.context import Context

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from PySide6.QtWidgets import QWidget
 
-from enclave import formats
+from enclave.base import formats
 from enclave.orders import Selection
 from enclave.store import Reader, Topic, masks
 from enclave.store.columns import columns

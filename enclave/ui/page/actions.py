@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from pydantic import ConfigDict, ValidationError, validate_call
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.store import Reader, Writer
 from enclave.ui.context import Context
 

@@ -4,12 +4,12 @@ from typing import Any, Literal
 
 from pydantic import Base64Bytes
 
-from enclave import formats
+from enclave.base import formats
+from enclave.base.callers import OPERATOR
+from enclave.base.errors import EnclaveError
 from enclave.board import binding, boards, drawing, editing, recipes, withholding
 from enclave.board.boards import Board
 from enclave.board.cards import FIELDS, Card, Definition, checked
-from enclave.callers import OPERATOR
-from enclave.errors import EnclaveError
 from enclave.store import Reader, Writer
 from enclave.ui.boards import exports
 from enclave.ui.boards.naming import NameDialog

@@ -8,8 +8,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal, Slot
 from PySide6.QtWebChannel import QWebChannel
 
-from enclave.callers import Caller
-from enclave.errors import EnclaveError
+from enclave.base.callers import Caller
+from enclave.base.errors import EnclaveError
 from enclave.privacy.replies import plain
 from enclave.ui.context import Context, readable
 from enclave.ui.page.actions import Handler

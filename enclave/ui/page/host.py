@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWebEngineCore import QWebEnginePage
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
-from enclave.callers import Caller
+from enclave.base.callers import Caller
 from enclave.store import Topic
 from enclave.ui.context import Context
 from enclave.ui.page import analytics, overview, purchasing, shell

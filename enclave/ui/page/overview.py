@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from enclave import formats, inventory
+from enclave import inventory
 from enclave.analysis import explanation, summary, wording
 from enclave.analysis.anomalies import survey
 from enclave.analysis.explanation import Explanation
@@ -11,6 +11,7 @@ from enclave.analysis.figures import Change
 from enclave.analysis.metrics import METRICS, Metric, MetricName, is_recorded, recorded_metric
 from enclave.analysis.periods import Period, latest, like_for_like, require_trading_span, trading_span
 from enclave.analysis.slices import Lens
+from enclave.base import formats
 from enclave.board import charts, plots
 from enclave.board.cards import Format
 from enclave.store import Profile, Reader

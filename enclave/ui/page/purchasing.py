@@ -6,8 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from enclave import search
-from enclave.callers import OPERATOR
-from enclave.errors import EnclaveError
+from enclave.base.callers import OPERATOR
+from enclave.base.errors import EnclaveError
 from enclave.purchasing import cart, checkout, delivery, desk, display, gate, reading, showcase
 from enclave.purchasing.asking import CartApproval
 from enclave.purchasing.delivery import Speed

@@ -6,10 +6,11 @@ from decimal import Decimal
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QWidget
 
-from enclave import formats, inventory
+from enclave import inventory
 from enclave.approvals.changes import Origin
-from enclave.callers import OPERATOR
-from enclave.errors import EnclaveError
+from enclave.base import formats
+from enclave.base.callers import OPERATOR
+from enclave.base.errors import EnclaveError
 from enclave.inventory import Position, wording
 from enclave.inventory.amounts import FIGURES
 from enclave.inventory.history import Figure

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from enclave import formats
+from enclave.base import formats
 from enclave.ui.products.survey import SHOWN, Filter, Survey
 from enclave.ui.widgets import SearchBox, button, row
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from enclave import formats
-from enclave.errors import EnclaveError
-from enclave.exporting import write_table
+from enclave.base import formats
+from enclave.base.errors import EnclaveError
+from enclave.base.exporting import write_table
 from enclave.inventory.price_files import PriceFile, mark_exported, price_files
 from enclave.ui.context import Context
 from enclave.ui.file_dialogs import choose_new_file

@@ -5,10 +5,11 @@ from decimal import Decimal
 from pydantic import BaseModel
 from PySide6.QtWidgets import QWidget
 
-from enclave import formats, inventory
+from enclave import inventory
 from enclave.approvals.changes import Origin
-from enclave.callers import OPERATOR
-from enclave.errors import EnclaveError
+from enclave.base import formats
+from enclave.base.callers import OPERATOR
+from enclave.base.errors import EnclaveError
 from enclave.inventory import Position
 from enclave.store import Reader, Topic
 from enclave.ui.context import Context

@@ -5,8 +5,8 @@ from datetime import date
 from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QLayout
 
-from enclave import clock, formats
-from enclave.callers import OPERATOR
+from enclave.base import clock, formats
+from enclave.base.callers import OPERATOR
 from enclave.inventory import RestockOrder, restock, wording
 from enclave.inventory.amounts import exact_money
 from enclave.inventory.history import Entry

@@ -8,8 +8,8 @@ from pathlib import Path
 from PySide6.QtGui import QFont, QPageSize, QPdfWriter, QTextDocument
 from PySide6.QtWidgets import QWidget
 
-from enclave import formats
-from enclave.exporting import replacing, write_table
+from enclave.base import formats
+from enclave.base.exporting import replacing, write_table
 from enclave.inventory import RestockOrder
 from enclave.inventory.amounts import exact_money
 from enclave.inventory.purchase_orders import PurchaseOrder, purchase_orders

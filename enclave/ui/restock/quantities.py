@@ -5,11 +5,12 @@ from decimal import Decimal
 
 from PySide6.QtWidgets import QLineEdit
 
-from enclave import formats, inventory
+from enclave import inventory
 from enclave.approvals.changes import Approved, Effect, Line, Origin
-from enclave.callers import OPERATOR
-from enclave.errors import EnclaveError
-from enclave.formats import counted, number
+from enclave.base import formats
+from enclave.base.callers import OPERATOR
+from enclave.base.errors import EnclaveError
+from enclave.base.formats import counted, number
 from enclave.inventory import RestockLine, RestockOrder, restock, stock
 from enclave.inventory.changes import restock_line
 from enclave.store import Reader, Writer

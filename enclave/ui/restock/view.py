@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from enclave import clock, formats
+from enclave.base import clock, formats
 from enclave.inventory import BY_HAND, RestockOrder, history, restock
 from enclave.inventory.history import Entry
 from enclave.inventory.restock import IS_OPEN, OPEN

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QLayout, QSpinBox, QWidget
 
-from enclave import formats
 from enclave.approvals import standing
 from enclave.approvals.operator import Patience
 from enclave.approvals.standing import Rule
+from enclave.base import formats
 from enclave.store import Topic
 from enclave.ui.approval.rule_dialog import RuleDialog
 from enclave.ui.context import Context

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QApplication, QComboBox, QLayout, QLineEdit, QWidget
 
-from enclave import formats
 from enclave.agents.mcp_setups import setups
+from enclave.base import formats
 from enclave.ui.browser import BrowserLink
 from enclave.ui.context import Context
 from enclave.ui.widgets import button, code_box, column, divider, frame, label, row

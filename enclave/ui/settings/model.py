@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
 
-from enclave import formats
 from enclave.agents.assistant import endpoint, rounds
 from enclave.agents.assistant.endpoint import Endpoint
-from enclave.errors import EnclaveError
+from enclave.base import formats
+from enclave.base.errors import EnclaveError
 from enclave.ui.context import Context
 from enclave.ui.widgets import Tone, button, column, form, frame, label, row, set_tone
 

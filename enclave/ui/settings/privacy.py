@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QSpinBox, QWidget
 
-from enclave import formats
+from enclave.base import formats
 from enclave.privacy import exposure, product_names
 from enclave.privacy.limits import Limits
 from enclave.privacy.product_names import WithheldName

@@ -4,8 +4,8 @@ import json
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from enclave import formats
-from enclave.errors import EnclaveError
+from enclave.base import formats
+from enclave.base.errors import EnclaveError
 from enclave.privacy import replies
 from enclave.privacy.limits import Limits
 from enclave.privacy.replies import Reply

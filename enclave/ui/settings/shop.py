@@ -5,7 +5,7 @@ import re
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 from enclave.store import Profile
 from enclave.ui.context import Context
 from enclave.ui.widgets import Problem, column, form, label

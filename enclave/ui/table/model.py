@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from enclave import formats
+from enclave.base import formats
 from enclave.ui.context import Context
 from enclave.ui.table.listing import Listing, Sort
 from enclave.ui.theme import theme

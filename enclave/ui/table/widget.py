@@ -11,9 +11,9 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from enclave import clock, formats
-from enclave.errors import EnclaveError
-from enclave.exporting import write_table
+from enclave.base import clock, formats
+from enclave.base.errors import EnclaveError
+from enclave.base.exporting import write_table
 from enclave.store import Reader, Topic
 from enclave.ui.context import Context
 from enclave.ui.file_dialogs import TABLE_FILES, choose_new_file

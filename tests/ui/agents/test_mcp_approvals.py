@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from enclave.agents.loop import ToolLoop
 from enclave.approvals.operator import Patience
+from enclave.runtime.loop import ToolLoop
 from enclave.ui.approval.dialog import ApprovalDialog
 from tests.mcp_client import connected
 

@@ -4,7 +4,7 @@ import logging
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from enclave import home
+from enclave.base import home
 
 
 def path() -> Path:

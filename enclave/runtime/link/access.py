@@ -10,12 +10,12 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from enclave.agents.link.client import Link, LinkBroken
-from enclave.agents.link.holder import Holder
-from enclave.agents.link.wire import LONGEST_LINE
-from enclave.callers import Caller
-from enclave.events import Event
+from enclave.base.callers import Caller
+from enclave.base.events import Event
 from enclave.privacy.replies import Reply
+from enclave.runtime.link.client import Link, LinkBroken
+from enclave.runtime.link.holder import Holder
+from enclave.runtime.link.wire import LONGEST_LINE
 from enclave.store import StoreInUse
 
 T = TypeVar("T")

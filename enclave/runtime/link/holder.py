@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
-from enclave.agents.link.wire import Message, Wire, listening
-from enclave.callers import Caller
-from enclave.errors import EnclaveError
-from enclave.events import Event
+from enclave.base.callers import Caller
+from enclave.base.errors import EnclaveError
+from enclave.base.events import Event
 from enclave.privacy.log import Call
+from enclave.runtime.link.wire import Message, Wire, listening
 from enclave.shop import Shop
 from enclave.tools.definition import Tool
 from enclave.tools.registry import Registry
@@ -140,7 +140,7 @@ class Holder:
             case "refuse":
                 return (await self.registry.refuse(_call(message), EnclaveError(message["why"]))).text
             case "import":
-                from enclave.agents.imports import serve_import  # the importer is slow to load
+                from enclave.runtime.imports import serve_import  # the importer is slow to load
 
                 return await serve_import(self.shop, message["request"])
             case "let_go":

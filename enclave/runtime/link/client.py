@@ -5,9 +5,9 @@ import itertools
 from pathlib import Path
 from typing import Any, Self
 
-from enclave.agents.link.wire import Wire, dial
-from enclave.errors import EnclaveError
-from enclave.events import Event
+from enclave.base.errors import EnclaveError
+from enclave.base.events import Event
+from enclave.runtime.link.wire import Wire, dial
 
 
 class LinkBroken(EnclaveError):

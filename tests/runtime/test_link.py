@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 
-from enclave.agents.link.client import Link
-from enclave.agents.link.holder import Holder
-from enclave.agents.link.wire import address_file
 from enclave.privacy.log import Call
 from enclave.purchasing.desk import open_desk
+from enclave.runtime.link.client import Link
+from enclave.runtime.link.holder import Holder
+from enclave.runtime.link.wire import address_file
 from enclave.ui.approval.dialog import ApprovalDialog
 from tests.support import TESTER, Conversation, enclave, eventually
 

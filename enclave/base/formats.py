@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from decimal import Decimal
 
-from enclave import clock
+from enclave.base import clock
 
 Number = Decimal | float | int
 MISSING = "—"

@@ -6,9 +6,9 @@ from decimal import Decimal
 import pytest
 from python_calamine import CalamineWorkbook
 
-from enclave import exporting
-from enclave.errors import EnclaveError
-from enclave.exporting import write_table
+from enclave.base import exporting
+from enclave.base.errors import EnclaveError
+from enclave.base.exporting import write_table
 
 ROW = ["=1+2", "-x", "0123", "抹茶", Decimal("-1200.5000"), date(2025, 3, 1), None]
 HEADINGS = ["@a", *"bcdefg"]

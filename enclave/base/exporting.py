@@ -11,7 +11,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
 
-from enclave.errors import EnclaveError
+from enclave.base.errors import EnclaveError
 
 Rows = Iterable[Sequence[object]]
 

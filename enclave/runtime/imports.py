@@ -9,8 +9,8 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from enclave.approvals.changes import Approved, Origin, Preview
-from enclave.callers import COMMAND_LINE
-from enclave.errors import EnclaveError
+from enclave.base.callers import COMMAND_LINE
+from enclave.base.errors import EnclaveError
 from enclave.importing import report, storing
 from enclave.importing.choices import Choices
 from enclave.importing.memory import Memory

@@ -17,8 +17,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from enclave.errors import EnclaveError
-from enclave.home import write_privately
+from enclave.base.errors import EnclaveError
+from enclave.base.home import write_privately
 
 Message = dict[str, Any]
 

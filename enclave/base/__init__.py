@@ -1,0 +1,1 @@
+"""What every layer may use: errors, events, the clock, formats and the user's folder."""
