@@ -17,6 +17,7 @@ _SEARCHED = ("order_id", "customer_id", "product_id", "product", "category", "su
 class Selection(BaseModel, frozen=True, defer_build=True):
     region: str | None = None
     channel: str | None = None
+    source: str | None = None
     status: Status | None = None
     product_id: str | None = None
     date_from: date | None = None

@@ -10,11 +10,11 @@ from enclave.approvals import proposals
 from enclave.approvals.standing import Rules
 from enclave.base import clock, formats
 from enclave.base.errors import EnclaveError
-from enclave.inventory.batches import ONE_OF, as_json
 from enclave.privacy.budget import Extra
 from enclave.privacy.limits import Limits
 from enclave.purchasing import gate
 from enclave.store import Reader, Store, Topic, Writer, backups, quote
+from enclave.store.bulk import ONE_OF, as_json
 
 # Going back must not erase what has left, refill the budget, or share again what has since been made private.
 _CARRIED_TABLES = ("calls", "proposals", "conversation_entries", "column_sharing", "board_shared_texts")
@@ -23,6 +23,7 @@ _CARRIED_DOCUMENTS = (Limits, Extra)
 _RECORDS = {
     "customers": "Customers added or changed since",
     "product_records": "Products added or changed since",
+    "stock_movements": "Stock counts, receipts and adjustments since",
     "restock_orders": "Restock orders raised or changed since",
     "offers": "Price list items added or changed since",
     "board_versions": "Changes to your boards",
@@ -58,6 +59,7 @@ def restore(store: Store, source: Path) -> None:
         with store.released() as path:
             backups.take(path, "restore")
             earlier.path.replace(path)
+            backups.drop_oldest(path)
     store.changed.publish(frozenset(Topic) - {Topic.SCREEN})
 
 

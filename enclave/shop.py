@@ -33,7 +33,7 @@ class Shop:
     def _tidy_up(self) -> None:
         with self.store.write() as db:
             masks.fill(db)
-            anomalies.roll_up(db, afresh=False)
+            anomalies.roll_up(db)
             if proposals.any_waiting(db):  # left so by a crash
                 proposals.cancel_waiting(db)
 
@@ -41,4 +41,4 @@ class Shop:
 def _follow_orders(db: Writer) -> None:
     if Topic.ORDERS in db.topics:
         masks.fill(db)
-        anomalies.roll_up(db, afresh=True)
+        anomalies.roll_up(db)

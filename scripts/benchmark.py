@@ -6,6 +6,7 @@ Usage: benchmark.py WORK_FOLDER [PART:SIZE ...], as in `benchmark.py shops run_s
 import argparse
 import asyncio
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -15,10 +16,10 @@ from pathlib import Path
 from statistics import median
 
 from bench import answers
-from bench.shops import Shops, cost_of
+from bench.shops import ENCLAVE, Shops, cost_of
 
 SCRIPTS = Path(__file__).parent
-EVERYTHING = """import:6m run_sql:600k run_sql:6m analysis:6m mcp:60k log:60k launch:demo
+EVERYTHING = """import:6m add_day:6m run_sql:600k run_sql:6m analysis:6m mcp:60k log:60k launch:demo
 memory:60m launch:60m scrolling:60m""".split()
 
 
@@ -33,6 +34,16 @@ def importing(shops: Shops, size: str) -> str:
         f"{ours.seconds / bare.seconds:.2f} times CREATE TABLE AS ({ours.seconds:.1f} s against {bare.seconds:.1f} s), "
         f"peak memory {ours.megabytes:.0f} MB"
     )
+
+
+def adding_a_day(shops: Shops, size: str) -> str:
+    grown = shutil.copy(shops.store(size), shops.work / "grown.duckdb")
+    runs = []
+    for day in shops.next_days(size, 5):
+        (empty := shops.work / "empty.duckdb").unlink(missing_ok=True)
+        runs.append([cost_of([*ENCLAVE, "import", day, "--store", store]).seconds for store in (grown, empty)])
+    ours, alone = map(median, zip(*runs, strict=True))
+    return f"{ours / alone:.2f} times importing it into an empty shop ({ours:.2f} s against {alone:.2f} s)"
 
 
 def memory(shops: Shops, size: str) -> str:
@@ -64,6 +75,7 @@ def scrolling(shops: Shops, size: str) -> str:
 
 PARTS: dict[str, Callable[[Shops, str], str]] = {
     "import": importing,
+    "add_day": adding_a_day,
     "memory": memory,
     "run_sql": lambda shops, size: asyncio.run(answers.run_sql(shops, size)),
     "analysis": lambda shops, size: asyncio.run(answers.analysis(shops, size)),

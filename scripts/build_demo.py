@@ -15,10 +15,12 @@ from demo.offers import add_offers
 from demo.sales import Order, make_orders
 from demo.stock import add_stock
 
+from enclave.ingest import sources
 from enclave.store import Profile, Store, Writer
 from enclave.store.demo import ORIGINAL
 
 SEED = 1
+SOURCE = "Northwind"
 
 
 def build(path: Path) -> None:
@@ -30,6 +32,7 @@ def build(path: Path) -> None:
     with Store.create(path, profile) as store, store.write() as db:
         _fill(db, "customers", [asdict(customer) for customer in customers if customer in buyers])
         _fill(db, "orders", list(_order_lines(orders)))
+        sources.save(db, sources.Source(1, SOURCE))
         add_stock(db, rng, products, orders)
         add_offers(db, SEED)
 
@@ -39,6 +42,7 @@ def _order_lines(orders: list[Order]) -> Iterator[dict[str, object]]:
         for line_no, line in enumerate(order.lines, start=1):
             yield {
                 "order_id": f"SO-{number}",
+                "source": SOURCE,
                 "line_no": line_no,
                 "order_date": order.day,
                 "customer_id": order.customer.customer_id,

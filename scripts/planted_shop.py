@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from pathlib import Path
 
 from enclave.analysis.periods import Period
-from enclave.store import Profile, Store, Writer, quote
+from enclave.store import Profile, Store, Writer, ledger, quote
+from enclave.store.locations import MAIN
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def _fill(db: Writer, shape: Shape, seed: int) -> None:
         INSERT INTO product_records BY NAME
         SELECT 'P' || n AS product_id, 'Product ' || n AS name, 'Category ' || n % 5 AS category,
                'Supplier ' || n % 6 AS supplier, round(10 + 70 * chance(n, 'price'), 2) AS price,
-               round(price * 0.55, 2) AS unit_cost, 100 AS stock
+               round(price * 0.55, 2) AS unit_cost
         FROM range({shape.products}) t(n);
 
         INSERT INTO customers BY NAME
@@ -104,3 +106,4 @@ def _fill(db: Writer, shape: Shape, seed: int) -> None:
               / (1 + {shape.category_peak} * (category = 'Category 0' AND month(order_date) <> 7)::INTEGER)
         ORDER BY order_date, order_id, line_no;
     """)
+    ledger.record(db, [ledger.Movement(f"P{n}", MAIN, "count", last_day, Decimal(100)) for n in range(shape.products)])

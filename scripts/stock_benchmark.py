@@ -10,12 +10,14 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
+from decimal import Decimal
 from pathlib import Path
 from random import Random
 
 from enclave import inventory
-from enclave.inventory.batches import insert_all
-from enclave.store import Profile, Reader, Store, Writer
+from enclave.store import Profile, Reader, Store, Writer, ledger
+from enclave.store.bulk import insert_all
+from enclave.store.locations import MAIN
 
 _TODAY = date(2025, 3, 31)
 _HISTORY_DAYS, _LEAD_DAYS, _PRODUCTS_EACH = 400, 14, 200
@@ -82,9 +84,10 @@ def _simulate(db: Writer, rng: Random, product_id: str, orders_a_day: float, una
     """Adds a product with its sales, and returns its plain 90-day average."""
     sales = [(ago, quantity) for ago, quantity in _orders(rng, orders_a_day, _HISTORY_DAYS) if ago not in unavailable]
     stock = 0 if 0 in unavailable else 10
-    db.insert("product_records", product_id=product_id, name=product_id, stock=stock, lead_time_days=_LEAD_DAYS)
+    db.insert("product_records", product_id=product_id, name=product_id, lead_time_days=_LEAD_DAYS)
     line = {"product_id": product_id, "status": "completed", "amount": 1, "revenue": 1}
     insert_all(db, "orders", [line | {"order_date": _TODAY - timedelta(ago), "quantity": n} for ago, n in sales])
+    ledger.record(db, [ledger.Movement(product_id, MAIN, "count", _TODAY, Decimal(stock))])
     return sum(quantity for ago, quantity in sales if ago < 90) / 90
 
 
@@ -94,7 +97,7 @@ def _fill(store: Store, lines: int, products: int) -> None:
         db.execute(f"""
             INSERT INTO product_records BY NAME
             SELECT 'P' || n AS product_id, 'Product ' || n AS name, 'Supplier ' || n % 200 AS supplier,
-                   5 + n % 90 AS price, hash(n) % 300 AS stock, 20 AS reorder_level, 7 + n % 20 AS lead_time_days
+                   5 + n % 90 AS price, 20 AS reorder_level, 7 + n % 20 AS lead_time_days
             FROM range({products}) t(n);
             INSERT INTO orders BY NAME
             SELECT DATE '{_TODAY}' - (729 - n * 730 // {lines})::INTEGER AS order_date, 'completed' AS status,
@@ -102,6 +105,8 @@ def _fill(store: Store, lines: int, products: int) -> None:
                    10 AS amount, 10 AS revenue
             FROM range({lines}) t(n)
         """)
+        counts = db.rows("SELECT product_id, (hash(product_id) % 300)::DECIMAL FROM product_records")
+        ledger.record(db, [ledger.Movement(product_id, MAIN, "count", _TODAY, stock) for product_id, stock in counts])
 
 
 def _seconds(store: Store, work: Callable[[Reader], object]) -> float:

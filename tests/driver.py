@@ -4,7 +4,17 @@ import json
 import re
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QTabWidget,
+    QWidget,
+)
 
 from enclave.ui.approval.dialog import ApprovalDialog
 from tests.support import TESTER
@@ -78,6 +88,19 @@ class Driver:
         self.qtbot.keyClick(field, Qt.Key.Key_Delete)
         self.qtbot.keyClicks(field, text)
         return field
+
+    def pick(self, name, text):
+        box = self.find(name, QComboBox)
+        self.until(lambda: box.isEnabled() and box.findText(text) >= 0)
+        box.showPopup()
+        box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
+        self.qtbot.keyClick(box.view(), Qt.Key.Key_Return)
+
+    def open_tab(self, name, title):
+        bar = tabs.tabBar() if isinstance(tabs := self.find(name), QTabWidget) else tabs
+        index = [bar.tabText(index) for index in range(bar.count())].index(title)
+        self.until(lambda: bar.isEnabled() and bar.isTabVisible(index))
+        self.qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(index).center())
 
     def click_row(self, table, row, modifier=Qt.KeyboardModifier.NoModifier):
         """`table` is a DataTable."""

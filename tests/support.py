@@ -5,9 +5,13 @@ import json
 import subprocess
 import sys
 import time
+from datetime import date
 
+from enclave.base import clock
 from enclave.base.callers import Caller
 from enclave.shop import Shop
+from enclave.store import backups, ledger
+from enclave.store.locations import MAIN
 from enclave.tools.registry import Registry
 
 TESTER = Caller("Test agent", "cli")
@@ -37,6 +41,17 @@ class Agent:
     def close(self):
         self._runner.close()
         self.shop.close()
+
+
+def set_stock(db, stock, day=None):
+    """Counts products, by their ids, as an import would: at the main location, and with no entry in the history."""
+    day = day or max(clock.today(), db.value("SELECT max(order_date) FROM orders") or date.min)
+    ledger.record(db, [ledger.Movement(key, MAIN, "count", day, units) for key, units in stock.items()])
+
+
+def back_up(store):
+    with store.backed_up("import"):
+        return backups.newest_first(store.path)[0]
 
 
 def enclave(*arguments, stdin=""):

@@ -42,6 +42,7 @@ def test_from_the_alert_to_a_part_delivery_and_a_reverted_price(app, tmp_path):
     app.until(lambda: products.table.model.rowCount() == 1)
     app.click_row(products.table, 0)
     app.sees("Nimbus Charging Dock", products.pane)
+    app.open_tab("Product details", "Price and reordering")
     app.qtbot.keyClick(app.type("Price", "139", products.pane), Qt.Key.Key_Return)
     app.until(lambda: dock(app, "price") == 139)
     app.click("History", products)

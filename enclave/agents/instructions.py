@@ -8,7 +8,7 @@ and each reply is small. Every change to stock, prices or orders waits for the o
 
 Work towards a decision, in few calls:
 1. When something has changed or may be wrong, start from find_anomalies and explain_change. They search every region,
-   channel, category, supplier and product at once.
+   channel, source, category, supplier and product at once.
 2. For anything else, read get_schema once. Then group by several dimensions in one run_sql query, rather than sending
    a query for each. Send calls that do not depend on each other together.
 3. For stock, use list_low_stock rather than one get_product after another. It suggests the quantities too.

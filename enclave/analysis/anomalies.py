@@ -14,7 +14,7 @@ from enclave.analysis.periods import Period, latest, natural_grain, require_trad
 from enclave.analysis.slices import Lens, Slice, dimensions_of
 from enclave.analysis.surprises import Judge, Surprise
 from enclave.analysis.tallies import Series, Tallies, count_lines, subtract
-from enclave.store import Reader, Writer, masks
+from enclave.store import Reader, Topic, Writer, masks
 
 SearchGrain = Literal["day", "week", "month", "quarter"]
 
@@ -68,15 +68,21 @@ def survey(db: Reader, lens: Lens, metric: Metric, grain: SearchGrain | None = N
     return Survey(grain, judged, anomalies, lines / len(periods))
 
 
-def roll_up(db: Writer, *, afresh: bool) -> None:
-    """Scans the default survey's periods ahead of time, if the shop is large enough for that to matter."""
-    if db.value("SELECT count(*) FROM orders") < 2 * _SEARCHED_LINES or not (span := trading_span(db)):
+def roll_up(db: Writer) -> None:
+    """Scans the default survey's periods ahead of time, if the shop is large enough for that to matter.
+
+    Only what the transaction has changed is scanned again, or everything if another program has changed the orders.
+    """
+    span = db.value("SELECT count(*) FROM orders") >= 2 * _SEARCHED_LINES and trading_span(db)
+    if not span or not (periods := _history(span, natural_grain(span))):
+        rollup.drop(db)
         return
-    if periods := _history(span, natural_grain(span)):
-        lines = count_lines(db, lens := Lens.of_operator(db), [Period.spanning(periods)])
-        recipe = _recipe(lens, METRICS["revenue"], periods, lines // (_KEPT_LINES_A_PERIOD * len(periods)))
-        if afresh or not rollup.is_kept(db, recipe):
-            rollup.keep(db, recipe)
+    lines = count_lines(db, lens := Lens.of_operator(db), [Period.spanning(periods)])
+    recipe = _recipe(lens, METRICS["revenue"], periods, lines // (_KEPT_LINES_A_PERIOD * len(periods)))
+    if db.order_days is not None:
+        rollup.refresh(db, recipe, db.order_days)
+    elif Topic.ORDERS in db.topics or not rollup.is_kept(db, recipe):
+        rollup.keep(db, recipe)
 
 
 def _history(span: Period, grain: SearchGrain) -> list[Period]:

@@ -19,6 +19,8 @@ from enclave.store import Reader
 Family = tuple[str, ...]
 
 SUMS = ("lines", "companions", "value", "size", "size_squared", "price", "price_squared")
+# Temporary tables: each product's usual size and price of a line, and the sums of every slice, however small.
+USUAL, ALL_SUMS = "tallied_usual", "tallied_sums"
 _FEWEST_LINES = 8
 # Past this step, two sampled lines are hardly ever of one order.
 _SCATTERED = 6
@@ -84,29 +86,45 @@ class Cells(BaseModel, frozen=True, defer_build=True):
 
 def scan(db: Reader, recipe: Recipe) -> Cells:
     """Into temporary tables of the reader's cursor, so a reader has one at a time."""
-    names = Cells()
+    condense(db, recipe)
+    return sliced(db, recipe, coded(db, recipe, Cells(step=recipe.step, togetherness=_togetherness(db, recipe))))
+
+
+def condense(db: Reader, recipe: Recipe, usual: str | None = None) -> None:
+    """Makes the finest cells, and the table USUAL. Cells that are to join others take what was `usual` for those."""
+    measured = "SELECT product, avg(size) AS size, avg(price) AS price FROM tallied_lines GROUP BY 1"
+    if usual:
+        measured = f"FROM {usual} UNION ALL FROM ({measured}) ANTI JOIN {usual} USING (product)"
     db.rows(f"""
         CREATE OR REPLACE TEMP TABLE tallied_lines AS {recipe.lines};
+        CREATE OR REPLACE TEMP TABLE {USUAL} AS {measured};
         CREATE OR REPLACE TEMP TABLE tallied_baskets AS
         SELECT order_id, count(*) - 1 AS companions FROM tallied_lines
         WHERE order_id IS NOT NULL GROUP BY 1 HAVING companions > 0;
-        CREATE OR REPLACE TEMP TABLE {names.finest} AS {_condensed(recipe)};
-        CREATE OR REPLACE TEMP TABLE {names.codes} AS {_codes(recipe, names.finest)}
+        CREATE OR REPLACE TEMP TABLE {Cells().finest} AS {_condensed(recipe)}
     """)
-    return sliced(db, recipe, Cells(step=recipe.step, togetherness=_togetherness(db, recipe)))
 
 
-def sliced(db: Reader, recipe: Recipe, cells: Cells) -> Cells:
-    """Sums the finest cells into the recipe's slices."""
+def coded(db: Reader, recipe: Recipe, cells: Cells) -> Cells:
+    db.rows(f"CREATE OR REPLACE TEMP TABLE {Cells().codes} AS {_codes(recipe, cells.finest)}")
+    return cells.model_copy(update={"codes": Cells().codes})
+
+
+def families(db: Reader, recipe: Recipe, cells: Cells) -> tuple[Family, ...]:
     values = Counter(dict(db.rows(f"SELECT dimension, count(*) FROM {cells.codes} GROUP BY 1")))
     varied = [name for name in recipe.aliases if values[name] > 1]
     pairs = [pair for pair in combinations(varied, 2) if _worth_pairing(pair, recipe.product_pairs)]
-    cells = cells.model_copy(update={"families": ((), *combinations(varied, 1), *pairs), "slices": Cells().slices})
+    return ((), *combinations(varied, 1), *pairs)
+
+
+def sliced(db: Reader, recipe: Recipe, cells: Cells, sums: str | None = None) -> Cells:
+    """Sums the finest cells into the table ALL_SUMS, unless a query gives the `sums`, and picks the recipe's slices."""
+    cells = cells.model_copy(update={"families": families(db, recipe, cells), "slices": Cells().slices})
     db.rows(f"""
+        CREATE OR REPLACE TEMP TABLE {ALL_SUMS} AS {sums or summed(recipe, cells, "true")};
         CREATE OR REPLACE TEMP TABLE {cells.slices} AS
-        WITH sums AS MATERIALIZED ({summed(recipe, cells, "true")})
-        FROM sums SEMI JOIN (
-            SELECT a, b FROM sums JOIN (SELECT period, value AS total FROM sums WHERE a = 0) USING (period)
+        FROM {ALL_SUMS} SEMI JOIN (
+            SELECT a, b FROM {ALL_SUMS} JOIN (SELECT period, value AS total FROM {ALL_SUMS} WHERE a = 0) USING (period)
             GROUP BY a, b
             HAVING a = 0 OR sum(lines) >= {_FEWEST_LINES} AND bool_or(abs(value) >= {recipe.least_share} * abs(total))
         ) USING (a, b)
@@ -133,13 +151,12 @@ def _condensed(recipe: Recipe) -> str:
     aliases = "".join(f"{alias}, " for alias in recipe.aliases.values())
     codes = "".join(f"{_code(alias)} AS {alias}_code, " for alias in recipe.aliases.values())
     return f"""
-        WITH usual AS (SELECT product, avg(size) AS size, avg(price) AS price FROM tallied_lines GROUP BY 1),
-             centred AS (
+        WITH centred AS (
                  SELECT l.* REPLACE (coalesce(l.size - usual.size, 0) AS size,
                                      coalesce(l.price - usual.price, 0) AS price),
                         {recipe.labels("customers")} coalesce(b.companions, 0) AS companions
                  FROM tallied_lines l {customers}
-                 JOIN usual ON usual.product = l.product
+                 JOIN {USUAL} usual ON usual.product = l.product
                  LEFT JOIN tallied_baskets b ON b.order_id = l.order_id)
         SELECT {aliases} {codes} period,
                count(*)::DOUBLE AS lines, sum(companions)::DOUBLE AS companions, sum(value) AS value,

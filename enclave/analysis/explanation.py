@@ -86,7 +86,7 @@ def explain(
 
 def _out_since(db: Reader, period: Period, products: Collection[str | None]) -> frozenset[str]:
     """A product at zero stock has been out since its last sale, so one that sold later was not out then."""
-    empty = {each for each in db.values("SELECT product_id FROM product_records WHERE stock <= 0") if each in products}
+    empty = {each for each in db.values("SELECT product_id FROM products WHERE stock <= 0") if each in products}
     if not empty:
         return frozenset()
     sold_later = f"""SELECT DISTINCT product_id FROM orders

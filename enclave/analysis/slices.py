@@ -19,7 +19,7 @@ PRODUCT = "product_id"
 # A line's status changes as it ages, so it would pass for a cause in every newest period.
 STATUS = "status"
 
-_STANDARD = frozenset({"region", "country", "channel", "category", "supplier", "segment", PRODUCT, STATUS})
+_STANDARD = frozenset({"source", "region", "country", "channel", "category", "supplier", "segment", PRODUCT, STATUS})
 _LABEL_TYPES = frozenset({"VARCHAR", "BOOLEAN", "INTEGER", "BIGINT"})
 _HINTS = 12
 # A few lines usually show a crowd. Where they do not, all are read.

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -45,6 +46,7 @@ class _Request(Generic[T]):
     finish: Callable[[Writer, Mapping[str, object]], T]
     proposed_by: str
     id: str
+    around: Callable[[], AbstractContextManager[None]]
     title: str = ""
     wait: asyncio.Timeout | None = None
     ended_by: EnclaveError | None = None
@@ -73,10 +75,14 @@ class Approvals:
         source: Source | None = None,
         proposed_by: str | None = None,
         proposal_id: str | None = None,
+        around: Callable[[], AbstractContextManager[None]] = contextlib.nullcontext,
     ) -> T:
-        """Applies the change if it is approved, and raises if not. `finish` runs in the change's own transaction."""
+        """Applies the change if it is approved, and raises if not.
+
+        `finish` runs in the change's own transaction. `around` encloses that, once the operator has approved.
+        """
         request = _Request(
-            change, caller, source, finish, proposed_by or caller.name, proposal_id or proposals.new_id()
+            change, caller, source, finish, proposed_by or caller.name, proposal_id or proposals.new_id(), around
         )
         proposed = await asyncio.to_thread(self._preview, request)
         request.title = proposed.title
@@ -198,7 +204,7 @@ class Approvals:
         return (result,)
 
     def _apply_as_shown(self, request: _Request[T], shown: Preview, approved: Approved) -> T:
-        with self._store.write() as db:
+        with request.around(), self._store.write() as db:
             if _preview_again(db, request.change).basis != shown.basis:
                 raise EnclaveError(
                     "The shop's figures changed while the dialog was open, so nothing was applied. "

@@ -1,5 +1,6 @@
 """How numbers and days are written for the operator."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -7,6 +8,7 @@ from enclave.base import clock
 
 Number = Decimal | float | int
 MISSING = "—"
+CENT = Decimal("0.01")
 
 
 def money(amount: Number | None, currency: str | None) -> str:
@@ -20,11 +22,26 @@ def money(amount: Number | None, currency: str | None) -> str:
     return format_currency(amount, currency, locale="en")
 
 
+def exact_money(amount: Decimal | int | None, currency: str | None) -> str:
+    """Keeps the fractions of a cent that a unit's price can have, so that what is approved is what was shown."""
+    if amount is None:
+        return MISSING
+    if currency is None:
+        return number(amount) if amount % CENT else money(amount, None)
+    from babel.numbers import format_currency  # slow to load
+
+    return format_currency(Decimal(amount).normalize(), currency, locale="en", decimal_quantization=False)
+
+
 def number(value: Number | None, decimals: int = 4) -> str:
     if value is None:
         return MISSING
     text = f"{value:z,.{decimals}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def signed(change: Number) -> str:
+    return f"{'+' if change > 0 else '−'}{number(change).lstrip('-')}" if change else "0"
 
 
 def percent(fraction: Number | None, decimals: int = 1) -> str:
@@ -33,6 +50,11 @@ def percent(fraction: Number | None, decimals: int = 1) -> str:
 
 def counted(count: Number, noun: str, plural: str | None = None) -> str:
     return f"{number(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def several(names: Sequence[str], noun: str) -> str:
+    """The first by its name, and the others by their number."""
+    return f"{names[0]} and {counted(len(names) - 1, f'more {noun}')}" if len(names) > 1 else names[0]
 
 
 def size(count: int) -> str:
@@ -49,3 +71,9 @@ def moment(stored: datetime) -> str:
     """The time alone for today, and with the day otherwise."""
     shown = clock.local(stored)
     return f"{shown:%H:%M:%S}" if shown.date() == clock.today() else f"{day(shown)}, {shown:%H:%M}"
+
+
+def shown(value: str) -> str:
+    """A user's text inside a message: short, on one line, and unable to steer a terminal."""
+    text = "".join(character if character.isprintable() else " " for character in value[:81])
+    return f'"{text[:80]}…"' if len(text) > 80 else f'"{text}"'

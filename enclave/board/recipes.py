@@ -12,7 +12,7 @@ MOST_CHOICES = 200
 
 _STANDS = "status NOT IN ('cancelled', 'returned')"
 _ORDERS = f"count(DISTINCT order_id) FILTER ({_STANDS} AND amount >= 0)"
-_FILTERS = ("region", "country", "channel", "category", "supplier", "status")
+_FILTERS = ("region", "country", "channel", "source", "category", "supplier", "status")
 
 
 @dataclass(frozen=True)

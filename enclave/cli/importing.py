@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -23,6 +24,18 @@ def import_files(
         Path | None,
         typer.Option(metavar="FILE", help="The shop's store, made if need be. By default the last one opened."),
     ] = None,
+    source: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whose orders these are, such as a web shop or a till.")
+    ] = None,
+    counted_on: Annotated[
+        datetime | None,
+        typer.Option(
+            metavar="DAY", formats=["%Y-%m-%d"], help="The day of a stock count that names none, as 2025-03-01."
+        ),
+    ] = None,
+    main_location: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which of the files' locations is the main one.")
+    ] = None,
     dates: Annotated[Literal["dmy", "mdy", "ymd"] | None, typer.Option(help="How to read 03/04/25.")] = None,
     decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="How to read 1.200.")] = None,
     currency: Annotated[str | None, typer.Option(metavar="CODE", help="The currency. Others are left out.")] = None,
@@ -38,12 +51,19 @@ def import_files(
     ] = None,
     supplier: Annotated[str | None, typer.Option(metavar="NAME", help="Whose price list this is.")] = None,
     overlap: Annotated[
-        Literal["replace", "add"] | None, typer.Option(help="For sales that no order id tells apart.")
+        Literal["replace", "add"] | None, typer.Option(help="For orders that may be ones that the shop has.")
     ] = None,
     skip_bad_rows: Annotated[bool, typer.Option("--skip-bad-rows", help="Skip and list unreadable rows.")] = False,
     overwrite_prices: Annotated[
         bool, typer.Option("--overwrite-prices", help="Also replace prices changed here and not yet exported.")
     ] = False,
+    overwrite_edits: Annotated[
+        bool, typer.Option("--overwrite-edits", help="Also replace prices, costs and other figures typed here.")
+    ] = False,
+    keep_stock: Annotated[
+        bool, typer.Option("--keep-stock", help="Leave out counts that would replace a receipt or a count made here.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")] = False,
     again: Annotated[bool, typer.Option("--again", help="Import files that the store has had before.")] = False,
 ) -> None:
     """Import orders, products, customers or price lists from files or a folder."""
@@ -62,13 +82,21 @@ def import_files(
             "overlap": overlap,
             "skip_bad_rows": skip_bad_rows,
             "overwrite_prices": overwrite_prices,
+            "overwrite_edits": overwrite_edits,
+            "keep_stock": keep_stock,
             "again": again,
+            "source": source,
+            "counted_on": counted_on and counted_on.date(),
+            "main_location": main_location,
         }
     )
-    request = Request(paths=tuple(path.expanduser().absolute() for path in paths), choices=choices)
+    request = Request(paths=tuple(path.expanduser().absolute() for path in paths), choices=choices, dry_run=dry_run)
     with _progress() as on_progress:
-        outcome = _import(request, store and store.expanduser().resolve(), on_progress)
-    print(outcome.summary)
+        _import(request, store and store.expanduser().resolve(), on_progress)
+
+
+def _show(outcome: "Outcome") -> None:
+    print(outcome.summary, flush=True)
     for warning in outcome.warnings:
         print(warning, file=sys.stderr)
 
@@ -84,37 +112,37 @@ def _pairs(flag: str, given: Sequence[str] | None, allowed: Sequence[str] = ()) 
     return pairs
 
 
-def _import(request: "Request", given: Path | None, on_progress: Progress) -> "Outcome":
+def _import(request: "Request", given: Path | None, on_progress: Progress) -> None:
     from enclave.importing import report
 
     path = given or next(iter(home.recent_stores()), None)
-    if path and path.exists():
-        outcome = _into_existing(request, path, on_progress)
-        if not outcome.is_demo:
-            return outcome
-        if given:
-            raise EnclaveError(
-                f"{given} is the demo, and your own data never goes into it. Name a new file with --store."
-            )
-    path = given or report.free_store_path("My shop")
-    outcome = _into_new(request, path, on_progress)
-    if not given:
-        home.remember_store(path)
-    return outcome
+    outcome = _into_existing(request, path, on_progress) if path and path.exists() else None
+    if outcome and outcome.is_demo and given:
+        raise EnclaveError(f"{given} is the demo, and your own data never goes into it. Name a new file with --store.")
+    done = "Imported. File > Past imports in the window can undo it."
+    if not outcome or outcome.is_demo:
+        path = given or report.free_store_path("My shop")
+        outcome, done = _into_new(request, path, on_progress), f"Made a new shop. Open it with: enclave --store {path}"
+        if outcome.is_written and not given:
+            home.remember_store(path)
+    if outcome.is_written or request.dry_run:
+        print(f"\n{done if outcome.is_written else 'Nothing was changed, as this was a dry run.'}")
 
 
 def _into_new(request: "Request", path: Path, on_progress: Progress) -> "Outcome":
-    from enclave.importing import report, storing
+    from enclave.importing import report
     from enclave.importing.session import Import
+    from enclave.ingest import writing
     from enclave.runtime.imports import Outcome
     from enclave.shop import Shop
 
     with Import(request.paths, on_progress) as job:
         plan = job.plan(request.choices, None)
-        storing.into_new_store(plan, path, report.shop_name(path))
-        Shop(path).close()  # makes the rollup, which the first launch would otherwise wait for
-        made = f"Made a new shop. Open it with: enclave --store {path}"
-        return Outcome(summary=f"{report.summary(job, plan)}\n\n{made}", warnings=tuple(report.warnings(plan)))
+        _show(outcome := Outcome.foreseen(job, plan, request))
+        if plan.comparison and outcome.is_written:
+            writing.into_new_store(plan.comparison, path, report.shop_name(path))
+            Shop(path).close()  # makes the rollup, which the first launch would otherwise wait for
+        return outcome
 
 
 def _into_existing(request: "Request", path: Path, on_progress: Progress) -> "Outcome":
@@ -128,9 +156,14 @@ def _into_existing(request: "Request", path: Path, on_progress: Progress) -> "Ou
         try:
             if isinstance(way_in, Link):
                 on_progress("Waiting for your approval in Enclave's window")
-                return Outcome.model_validate(await way_in.request("import", request=request.model_dump(mode="json")))
+                outcome = Outcome.model_validate(
+                    await way_in.request("import", request=request.model_dump(mode="json"))
+                )
+                if not outcome.is_demo:
+                    _show(outcome)
+                return outcome
             with way_in.kept() as shop:
-                return await import_into(shop, request, needs_approval=False, on_progress=on_progress)
+                return await import_into(shop, request, needs_approval=False, on_progress=on_progress, on_plan=_show)
         finally:
             await way_in.close()
 

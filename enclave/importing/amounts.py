@@ -3,10 +3,10 @@
 import re
 
 from enclave.base import formats
+from enclave.base.formats import shown
 from enclave.importing import names, suspicions
 from enclave.importing.findings import Findings, Part
 from enclave.importing.numbers import LARGEST
-from enclave.importing.problems import shown
 
 _GROSS = "coalesce(gross_amount, quantity * unit_price)"
 _NET = f"({_GROSS} - sign({_GROSS}) * coalesce(nullif(abs(discount_amount), 0), abs({_GROSS}) * discount, 0))"
@@ -88,7 +88,7 @@ def _warn_of_two_negatives(findings: Findings, part: Part, lines: str) -> None:
     position = findings.staging.value(f"SELECT min(position) FROM {lines} WHERE quantity < 0 AND {_GROSS} > 0")
     if position is not None:
         findings.notes.append(
-            f"{part.name}, line {findings.line(part, position)}: the quantity is negative and the amount comes out "
+            f"{part.place(position)}: the quantity is negative and the amount comes out "
             "positive, so it adds to the revenue. A credit has only one of quantity and price negative."
         )
 
@@ -138,7 +138,7 @@ def _checked_against_prices(findings: Findings, part: Part, lines: str, has: set
         findings.notes.append(
             f"{part.name}: on {formats.counted(count, 'line')} {title} differs from quantity times price, "
             f"and the stated amount counts. "
-            f"Line {findings.line(part, position)} has {amount:,.2f} against {computed:,.2f}."
+            f"{part.place(position)} has {amount:,.2f} against {computed:,.2f}."
         )
     return lines, has
 

@@ -8,12 +8,15 @@ from typing import Any
 
 import pyarrow as pa
 
-from enclave.base import clock, formats
-from enclave.importing import identities, items
+from enclave.base import formats
+from enclave.base.formats import shown
+from enclave.importing import items
+from enclave.importing.counts import Counts
 from enclave.importing.findings import Findings, Part
 from enclave.importing.items import Cells, Item
 from enclave.importing.kinds import PRICE_LIST
-from enclave.importing.problems import BadRow, shown
+from enclave.importing.problems import BadRow
+from enclave.ingest import identities
 from enclave.store import Reader
 
 # The attribute that holds a file's own id for a product that is stored under its SKU. Order files refer to it.
@@ -21,11 +24,11 @@ SOURCE_ID = "source_id"
 
 _ATTRIBUTES = pa.map_(pa.string(), pa.list_(pa.string()))
 _TEXTS = ("product_id", "name", "category", "supplier")
-_FIGURES = ("price", "unit_cost", "stock", "reorder_level", "on_order", "lead_time_days", "pack_size")
+_FIGURES = ("price", "unit_cost", "reorder_level", "on_order", "lead_time_days", "pack_size")
 _PRODUCT = pa.schema(
     {name: pa.string() for name in _TEXTS}
     | {name: pa.float64() for name in _FIGURES}
-    | {"counted_on": pa.date32(), "attributes": _ATTRIBUTES, "is_news": pa.bool_()}
+    | {"attributes": _ATTRIBUTES, "fills_only": pa.bool_()}
     | {"platform": pa.string(), "cells": pa.map_(pa.string(), pa.string()), "price_column": pa.string()}
 )
 _OFFER = pa.schema(
@@ -33,15 +36,11 @@ _OFFER = pa.schema(
     | {name: pa.float64() for name in ("price", "pack_size", "lead_time_days")}
     | {"attributes": _ATTRIBUTES}
 )
-KNOWN = pa.schema(
-    {name: pa.string() for name in (*_TEXTS, SOURCE_ID)} | {"price": pa.float64(), "unit_cost": pa.float64()}
-)
+_KNOWN = (*_TEXTS, "price", "unit_cost")
 
 
-def known_products(db: Reader | None) -> pa.Table:
+def known_products(db: Reader) -> pa.Table:
     """What the store already has, for files that refer to it."""
-    if db is None:
-        return KNOWN.empty_table()
     return db.arrow(f"""
         SELECT product_id, name, category, supplier, attributes['{SOURCE_ID}'][1] AS {SOURCE_ID},
                price::DOUBLE AS price, unit_cost::DOUBLE AS unit_cost
@@ -52,12 +51,13 @@ def known_products(db: Reader | None) -> pa.Table:
 class Catalogue:
     def __init__(self, findings: Findings, parts: Sequence[Part], known: pa.Table) -> None:
         self._findings, self._staging, self._parts, self._known = findings, findings.staging, parts, known
+        self.counts = Counts(findings.choices.counted_on)
         self._suppliers = self._list("suppliers", "supplier_id", "supplier")
         self._categories = self._list("categories", "category_id", "category")
 
     def products(self, seen_before: Collection[str]) -> str:
         """A table of the products in the files. Those of tables `seen_before` only fill what the store lacks."""
-        parts = [part for part in self._parts if part.layout.kind == "products"]
+        parts = self._files("products")
         # The fullest description comes first, so that stock counts and price files find their products.
         parts.sort(
             key=lambda part: (not part.layout.has("sku"), not part.layout.has("product"), not part.layout.has("price"))
@@ -65,20 +65,24 @@ class Catalogue:
         ids = _Ids(self._known.to_pylist() if parts else [])
         products: dict[str, Cells] = {}
         for part in parts:
-            for product_id, product in self._products_of(part, ids).items():
-                earlier = products.get(product_id, {"attributes": {}})
-                is_news = part.name not in seen_before
-                if earlier.get("is_news") != is_news and "is_news" in earlier:
-                    products[product_id] = product | {"is_news": True} if is_news else earlier
-                else:
-                    attributes = earlier["attributes"] | product["attributes"]
-                    products[product_id] = earlier | product | {"attributes": attributes, "is_news": is_news}
+            fills_only = part.name in seen_before
+            found = _latest_counts([(ids.of(item.cells), item) for item in self._items(part)])
+            if not fills_only:
+                self.counts.read(part.layout, found)
+            for product_id, product in self._products_of(part, found).items():
+                earlier = products.get(product_id, {"attributes": {}, "fills_only": fills_only})
+                if earlier["fills_only"] == fills_only:
+                    products[product_id] = (
+                        earlier | product | {"attributes": earlier["attributes"] | product["attributes"]}
+                    )
+                elif not fills_only:
+                    products[product_id] = product | {"fills_only": False}
         return self._table(products.values(), _PRODUCT)
 
     def offers(self, seen_before: Collection[str]) -> str:
         offers = []
-        for part in self._parts:
-            if part.layout.kind == "offers" and part.name not in seen_before:
+        for part in self._files("offers"):
+            if part.name not in seen_before:
                 default = self._findings.choices.supplier or _supplier_in_name(part.name)
                 if not part.layout.has("supplier", "supplier_id") and not self._findings.choices.supplier:
                     self._findings.notes.append(
@@ -87,33 +91,40 @@ class Catalogue:
                 offers += [_offer(item, default) for item in self._items(part)]
         return self._table(offers, _OFFER)
 
+    def suppliers(self) -> pa.Table | None:
+        rows = {each["supplier"]: each.get("lead_time_days") for each in self._suppliers.values()}
+        return pa.table({"name": list(rows), "lead_time_days": pa.array(rows.values(), pa.float64())}) if rows else None
+
     def with_known(self, products: str) -> str:
         """A table of every product that an order line may refer to."""
         known = self._staging.table_of(self._known)
-        merged = [f"coalesce(new.{name}, old.{name}) AS {name}" for name in KNOWN.names if name != SOURCE_ID]
+        merged = [f"coalesce(new.{name}, old.{name}) AS {name}" for name in _KNOWN]
         return self._staging.table(f"""
             SELECT {", ".join(merged)}, coalesce(new.attributes['{SOURCE_ID}'][1], old.{SOURCE_ID}) AS {SOURCE_ID}
             FROM {products} new FULL JOIN {known} old ON new.product_id = old.product_id
         """)
 
-    def _products_of(self, part: Part, ids: "_Ids") -> dict[str, Cells]:
+    def _files(self, kind: str) -> list[Part]:
+        return [file for part in self._parts if part.layout.kind == kind for file in part.each_file(self._staging)]
+
+    def _products_of(self, part: Part, found: Sequence[tuple[str, Item]]) -> dict[str, Cells]:
         products: dict[str, Cells] = {}
         repeated = []
         listings = items.identities(self._findings, part)
-        for product_id, item in _latest_counts([(ids.of(item.cells), item) for item in self._items(part)]):
+        stocks: dict[str, float | None] = {}
+        for product_id, item in found:
             product = _product(item, product_id)
             if part.layout.platform and listings:
                 product["platform"], product["price_column"] = part.layout.platform.name, part.layout.title("price")
                 product["cells"] = list(listings[item.position].items())
             first = products.setdefault(product["product_id"], product)
+            stock = stocks.setdefault(product_id, item.cells.get("stock"))
             if first is product:
                 continue
             if part.layout.has("location"):
-                for name in product.keys() & {"stock", "on_order"}:
-                    first[name] = first.get(name, 0) + product[name]
-                days = [each["counted_on"] for each in (first, product) if each.get("counted_on")]
-                first["counted_on"] = max(days, default=None)
-            elif product != first:
+                if "on_order" in product:
+                    first["on_order"] = first.get("on_order", 0) + product["on_order"]
+            elif (product, item.cells.get("stock")) != (first, stock):
                 repeated.append(product["product_id"])
         if repeated:
             self._findings.notes.append(
@@ -135,8 +146,8 @@ class Catalogue:
                 yield item
             else:
                 nameless.append(item.position)
-        for line in part.loaded.lines(nameless).values():
-            self._findings.bad_rows.append(BadRow(part.name, line, "", "", "the row has no product name or SKU"))
+        for place in part.loaded.places(nameless).values():
+            self._findings.bad_rows.append(BadRow(*place, "", "", "the row has no product name or SKU"))
 
     def _list(self, kind: str, id_field: str, name_field: str) -> dict[str, Cells]:
         """Each supplier or category by its id and by its name."""
@@ -198,8 +209,6 @@ def _product(item: Item, product_id: str) -> Cells:
     if "brand" in cells:
         attributes["brand"] = [cells["brand"]]
     product = {name: cells[name] for name in ("category", "supplier", *_FIGURES) if name in cells}
-    if "stock" in cells:
-        product["counted_on"] = cells.get("counted_on") or clock.today()
     if "product" in cells:
         product["name"] = cells["product"]
     return product | {"product_id": product_id, "attributes": attributes}

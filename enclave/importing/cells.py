@@ -7,19 +7,38 @@ from functools import partial
 
 import pyarrow as pa
 
-from enclave.importing import calendars, currencies, dates, doubts, extras, names, numbers, rows, spellings, statuses
-from enclave.importing.choices import Choices, DateOrder, DecimalMark, Unsettled
+from enclave.base.formats import shown
+from enclave.importing import (
+    calendars,
+    currencies,
+    dates,
+    doubts,
+    extras,
+    names,
+    numbering,
+    numbers,
+    rows,
+    spellings,
+    statuses,
+)
+from enclave.importing.choices import Choices, DateOrder, DecimalMark
 from enclave.importing.fields import FIELDS, KEEP
-from enclave.importing.findings import EXTRA, Findings, Part
+from enclave.importing.findings import Findings, Part
 from enclave.importing.layouts import Layout
-from enclave.importing.loading import Loaded
+from enclave.importing.loading import FILE, Loaded
 from enclave.importing.numbers import Number
-from enclave.importing.problems import shown
 from enclave.importing.spellings import DateColumn, NumberColumn
-from enclave.importing.staging import selected
-from enclave.importing.tables import STORED_NUMBER, literal
+from enclave.importing.tables import STORED_NUMBER
+from enclave.ingest.batch import EMAIL, EXTRA
+from enclave.ingest.decisions import Unsettled
+from enclave.ingest.staging import selected
+from enclave.store import literal
 
 _SEEN_BY_AGENTS = ("channel", "region", "country", "segment", "category", "supplier", "brand")
+
+
+class MixedSpellings(Exception):
+    """Tables that were loaded together write days or numbers in different ways."""
 
 
 def convert(findings: Findings, layout: Layout, loaded: Loaded, remembered: Choices) -> Part:
@@ -44,10 +63,18 @@ class _Conversion:
 
     def part(self) -> Part:
         self._survey_fields()
+        if len(self.loaded.tables) > 1 and spellings.disagree(self.numbers.values(), self.dates.values()):
+            raise MixedSpellings
         kept = self._kept_columns()
         if self.layout.kind in ("orders", "customers"):
             self._survey_extras(kept)
-        columns = {field: self._field(field, indexes) for field, indexes in self.layout.columns.items()}
+        values = {field: self._values(field, indexes) for field, indexes in self.layout.columns.items()}
+        columns = {
+            field: f"coalesce({', '.join(each)})" if len(each) > 1 else each[0] for field, each in values.items()
+        }
+        columns |= self._stock_columns(values.get("stock", []))
+        if tills := numbering.till_columns(self.layout):
+            columns["till"] = f"nullif(concat_ws(' ', {', '.join(map(self._text, tills))}), '')"
         columns |= {f"{field}_unit": self.units.get(at[0], "''") for field, at in self._of_type("rate").items()}
         columns |= {EXTRA + name: self._extra(index) for index, name in kept.items()}
         if self.foreign:
@@ -83,7 +110,9 @@ class _Conversion:
         kept: dict[int, str] = {}
         for index, filled in zip(wanted, counts, strict=True):
             if filled:
-                kept[index] = extras.column_name(self.header[index], kept.values())
+                kept[index] = extras.column_name(
+                    self.header[index], kept.values(), of_orders=self.layout.kind == "orders"
+                )
         return kept
 
     def _survey_extras(self, kept: Mapping[int, str]) -> None:
@@ -105,7 +134,7 @@ class _Conversion:
             elif all(dates.parse(text) for text in first):
                 self.dates[index] = spellings.survey_dates(self.staging, self.rows, cell)
 
-    def _field(self, field: str, indexes: tuple[int, ...]) -> str:
+    def _values(self, field: str, indexes: tuple[int, ...]) -> list[str]:
         kind = FIELDS[field].type
         if kind in numbers.PARSERS:
             values = [self._number(index, kind) + self._from_cents(index) for index in indexes]
@@ -122,15 +151,24 @@ class _Conversion:
                 "credit": self._credit,
             }
             values = [read.get(kind, self._text)(index) for index in indexes]
-        if field == "stock" and self.layout.platform and self.layout.platform.stock_columns:
-            return f"list_sum([{', '.join(values)}])"
-        return f"coalesce({', '.join(values)})" if len(values) > 1 else values[0]
+        return values
+
+    def _stock_columns(self, values: list[str]) -> dict[str, str]:
+        """For a platform that has a column for each place."""
+        platform = self.layout.platform
+        if not (values and platform and platform.stock_columns):
+            return {}
+        columns = {"stock": f"list_sum([{', '.join(values)}])"}
+        if platform.has_locations:
+            places = [literal(self.header[at][len(platform.location_prefix) :]) for at in self.layout.columns["stock"]]
+            columns["stock_by_location"] = f"map([{', '.join(places)}], [{', '.join(values)}])"
+        return columns
 
     def _text(self, index: int) -> str:
         return f"ltrim(c{index}, '{STORED_NUMBER}')" if self.layout.table.stores_numbers else f"c{index}"
 
     def _without_emails(self, index: int) -> str:
-        has_email = f"contains(c{index}, '@') AND regexp_matches(c{index}, '{extras.EMAIL}')"
+        has_email = f"contains(c{index}, '@') AND regexp_matches(c{index}, '{EMAIL}')"
         if not self.staging.value(f"SELECT 1 FROM {self.rows} WHERE {has_email} LIMIT 1"):
             return self._text(index)
         self.findings.notes.append(
@@ -147,8 +185,10 @@ class _Conversion:
         self._reject(index, rf"regexp_full_match({cell}, '\d[.,]\d+E\+\d\d')", fault)
         # Spreadsheets keep digits as text with '0123 or ="0123". Data tools write the number 17850 as 17850.0.
         cell = f"""nullif(regexp_replace({cell}, '^(?:''(.*)|="(.*)")$', '\\1\\2'), '')"""
-        floats = self.staging.value(rf"SELECT bool_and(regexp_full_match({cell}, '\d+\.0')) FROM {self.rows}")
-        return f"{cell}[:-3]" if floats and field != "sku" else cell
+        floats = self.staging.values(
+            rf"SELECT {FILE} FROM {self.rows} GROUP BY ALL HAVING bool_and(regexp_full_match({cell}, '\d+\.0'))"
+        )
+        return f"if(list_contains({floats}, {FILE}), {cell}[:-3], {cell})" if floats and field != "sku" else cell
 
     def _number(self, index: int, kind: str) -> str:
         column = self.numbers[index]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from enclave.base.errors import EnclaveError
-from enclave.importing.choices import Answer, Unsettled
+from enclave.ingest.decisions import Answer, Unsettled
 
 # What each sign can stand for, the likeliest first.
 _SIGNS = {

@@ -1,29 +1,56 @@
 """Gathers customers from their files and from order lines. An email or a name never serves as an id."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-import pyarrow as pa
-
-from enclave.importing import identities
-from enclave.importing.findings import EXTRA, Findings, Part
-from enclave.importing.staging import Staging
-from enclave.store import Reader, quote
+from enclave.importing.findings import Findings, Part
+from enclave.ingest import identities
+from enclave.ingest.batch import EXTRA
+from enclave.ingest.staging import Staging, lent_query
+from enclave.store import Reader, literal, quote
 
 DETAILS = ("customer_name", "email", "phone", "address", "segment")
 PLACE = ("country", "region")
 _NAME = r"\pL[\pL.''-]*(,? \pL[\pL.''&-]*)+"
 
 
-def known_customers(db: Reader | None) -> pa.Table:
-    """Whom the store already has, for files that give only an email or a name."""
-    if db is None:
-        return pa.schema(dict.fromkeys(("customer_id", "customer_name", "email"), pa.string())).empty_table()
-    return db.arrow(
-        "SELECT customer_id, name AS customer_name, email FROM customers WHERE coalesce(name, email) IS NOT NULL"
-    )
+# What tills write where nobody was asked for their name.
+_NOBODY = (
+    *("0", "-1", "walk-in", "walk in", "walkin", "walk-in customer", "walk in customer", "guest", "guest customer"),
+    *("anonymous", "unknown", "no customer", "cash", "cash sale", "cash customer", "laufkunde", "laufkundschaft"),
+    *(
+        "barverkauf",
+        "gast",
+        "client de passage",
+        "client comptoir",
+        "anonyme",
+        "consumidor final",
+        "público en general",
+    ),
+)
 
 
-def listed(findings: Findings, parts: Sequence[Part], known: str) -> str | None:
+@dataclass(frozen=True)
+class Known:
+    """Those whom a row may mean by an email or a name: the store's customers, and those in the files."""
+
+    db: Reader
+    listed: str | None = None
+
+    def meant_by(self, staging: Staging, relation: str) -> str:
+        said = f"SELECT DISTINCT unnest([lower(email), lower(customer_name)]) FROM {relation} WHERE customer_id IS NULL"
+        with lent_query(self.db, staging, said) as texts:
+            meant = " OR ".join(f"lower({name}) IN (FROM {texts})" for name in ("email", "name", "customer_id"))
+            stored = staging.table_of(
+                self.db.arrow(f"""
+                SELECT customer_id, name AS customer_name, email FROM customers
+                WHERE coalesce(name, email) IS NOT NULL AND ({meant})
+                """)
+            )
+        return staging.view(f"FROM {stored} UNION ALL BY NAME FROM {self.listed}") if self.listed else stored
+
+
+def listed(findings: Findings, parts: Sequence[Part], known: Known) -> str | None:
     """The rows of the customer files, each with an id."""
     relations = [
         findings.reject(
@@ -36,13 +63,13 @@ def listed(findings: Findings, parts: Sequence[Part], known: str) -> str | None:
     return findings.staging.stacked(relations) if relations else None
 
 
-def identified(staging: Staging, relation: str, known: str, *, by_name: bool = True) -> str:
+def identified(staging: Staging, relation: str, known: Known, *, by_name: bool = True) -> str:
     """The relation with a `customer_id` wherever it says anything about who the customer is."""
     has = staging.types(relation).keys()
+    if "order_date" in has:
+        relation = _without_placeholders(staging, relation)
     names = [field for field in ("first_name", "last_name") if field in has]
     given, email = (field if field in has else "NULL::VARCHAR" for field in ("customer_id", "email"))
-    if has >= {"order_date", "email"}:
-        given = f"nullif({given}, '0')"  # WooCommerce's number for every guest
     name = f"nullif(concat_ws(' ', {', '.join(names)}), '')" if names else "NULL::VARCHAR"
     name = f"coalesce(customer_name, {name})" if "customer_name" in has else name
     is_name = f"contains({given}, ' ') AND regexp_full_match({given}, '{_NAME}')"
@@ -56,9 +83,10 @@ def identified(staging: Staging, relation: str, known: str, *, by_name: bool = T
         email=f"coalesce({email}, if(contains({given}, '@'), {given}, NULL), if(contains({name}, '@'), {name}, NULL))",
         customer_name=f"coalesce({name}, CASE WHEN {personal} AND NOT contains({given}, '@') THEN {given} END)",
     )
+    people = known.meant_by(staging, relation)
 
     def sole(field: str) -> str:
-        return f"""(SELECT lower({field}) AS said, min(customer_id) AS id FROM {known}
+        return f"""(SELECT lower({field}) AS said, min(customer_id) AS id FROM {people}
                     GROUP BY 1 HAVING id = max(customer_id))"""
 
     # A column called "Customer" holds names in one shop, and ids in the next.
@@ -72,6 +100,21 @@ def identified(staging: Staging, relation: str, known: str, *, by_name: bool = T
         LEFT JOIN {sole("customer_name")} by_name ON by_name.said = lower(customer_name)
         LEFT JOIN {sole("customer_id")} by_id ON by_id.said = lower(customer_name)
     """)
+
+
+def _without_placeholders(staging: Staging, lines: str) -> str:
+    """Customer 0, or "Walk-in" under any id, stands for many people."""
+    has = staging.types(lines)
+    is_nobody = {
+        field: f"lower({field}) IN ({', '.join(map(literal, _NOBODY))})"
+        for field in ("customer_id", "customer_name")
+        if field in has
+    }
+    if not is_nobody or not staging.value(f"SELECT 1 FROM {lines} WHERE {' OR '.join(is_nobody.values())} LIMIT 1"):
+        return lines
+    if len(is_nobody) == 2:
+        is_nobody["customer_id"] += f" OR ({is_nobody['customer_name']}{' AND email IS NULL' * ('email' in has)})"
+    return staging.amended(lines, **{field: f"if({test}, NULL, {field})" for field, test in is_nobody.items()})
 
 
 def gathered(staging: Staging, from_files: str | None, lines: str | None) -> str | None:

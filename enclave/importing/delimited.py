@@ -9,21 +9,24 @@ from pathlib import Path
 
 from enclave.base.errors import EnclaveError
 from enclave.importing import limits
-from enclave.importing.tables import ROWS_SEARCHED, Recogniser, Row, Table, column_names, find_header, literal
-from enclave.store import quote
+from enclave.importing.tables import ROWS_SEARCHED, Recogniser, Row, Table, column_names, find_header
+from enclave.store import literal, quote
 
 SEPARATORS = ",;\t|"
-# Python's reader is the careful one. DuckDB's is tried first only where speed matters.
-SCANNED_FROM_BYTES = 4 * 10**6
 # Amazon's tab-separated reports never quote a cell, not even: "Nordic" lamp
 _STARTS_WITH_QUOTED_WORD = re.compile(r'(?<![^\t])"[^"\t]+"[^"\t\r\n][^\t\r\n]*')
 
 
-def read(name: str, path: Path, recognised: Recogniser) -> Table | None:
-    """The table in a UTF-8 file, or None if it is empty."""
+def read(name: str, path: Path, recognised: Recogniser, earlier: set[tuple[str, ...]]) -> Table | None:
+    """The table in a UTF-8 file, or None if it is empty. A header that an `earlier` file had is not searched for."""
     csv.field_size_limit(limits.CELL_CHARACTERS)
     starts = {separator: _start(name, path, separator) for separator in _separators(path)}
-    headers = {separator: find_header(rows, recognised) for separator, rows in starts.items() if rows}
+    headers = {
+        separator: at
+        for separator, rows in starts.items()
+        for at, (_, row) in reversed(list(enumerate(rows)))
+        if tuple(row) in earlier
+    } or {separator: find_header(rows, recognised) for separator, rows in starts.items() if rows}
     if not headers:
         next(_rows(name, path, ","), None)  # raises if it was a fault that left nothing to read
         return None
@@ -34,6 +37,8 @@ def read(name: str, path: Path, recognised: Recogniser) -> Table | None:
 
     separator = max(headers, key=fit)
     (header_line, cells), *below = starts[separator][headers[separator] :]
+    if fit(separator)[0] > 1:
+        earlier.add(tuple(cells))
     # Some programs end every row but the header with a separator.
     filled = [row for _, row in below if any(row)]
     if filled and all(len(row) == len(cells) + 1 and not row[-1] for row in filled):
@@ -43,8 +48,7 @@ def read(name: str, path: Path, recognised: Recogniser) -> Table | None:
     def rows() -> Iterator[Row]:
         return (row for row in _rows(name, path, separator) if row[0] > header_line)
 
-    large = header_line == 1 and path.stat().st_size >= SCANNED_FROM_BYTES
-    return Table(name, header, rows, path, _scan(path, separator, len(header)) if large else None)
+    return Table(name, header, rows, path, _scan(path, separator, len(header)) if header_line == 1 else None)
 
 
 def _separators(path: Path) -> str:

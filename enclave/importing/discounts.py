@@ -1,12 +1,12 @@
 """Decides whether a column called "Discount" holds fractions, percentages or money, and what it comes off."""
 
+from enclave.base.formats import shown
 from enclave.importing import names
-from enclave.importing.choices import Answer, Unsettled
 from enclave.importing.fields import DISCOUNT_FIELDS
 from enclave.importing.findings import Findings, Part
 from enclave.importing.layouts import Layout
 from enclave.importing.neighbours import SUBTOTAL
-from enclave.importing.problems import shown
+from enclave.ingest.decisions import Answer, Unsettled
 
 # What a line of the value `gross` is worth under each meaning of the bare number `d`.
 _WORTH = {
@@ -99,7 +99,7 @@ def _meaning(findings: Findings, part: Part, field: str) -> str | None:
     raise Unsettled(
         f"{part.name}, column {shown(title)}: a discount of {most:g} could be a percentage or money.",
         *(
-            Answer(label, f'--map "{title}={meant}"', {"columns": {f"{part.name}:{title}": meant}})
+            Answer(label, f'--map "{title}={meant}"', part.choice(title, meant))
             for label, meant in ((f"{most:g}% off", "discount_percent"), (f"{most:g} off the line", "discount_amount"))
         ),
     )

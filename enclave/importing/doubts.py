@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
+from enclave.base.formats import shown
 from enclave.importing import dates, matching, names, numbers, spellings, statuses
 from enclave.importing.fields import FIELDS, KEEP, PRODUCT_FIELDS
 from enclave.importing.findings import Findings
 from enclave.importing.layouts import Layout
 from enclave.importing.matching import Columns
-from enclave.importing.problems import shown
 
 MOST_WORDS = 100
 # Without these there is no amount, so a bad cell in them is for the operator to see.

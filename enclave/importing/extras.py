@@ -22,13 +22,12 @@ _ABOUT_A_PERSON = re.compile(
     r"|customer|client|cliente|kunde|buyer|consignor|owner|(reserved|ordered|sold|held|made)_(for|to)|reserviert_fur)"
     r"(_(name|number|no|address|person|\d))?$"
 )
-EMAIL = r"[\w.+-]@[\w-]+\.[a-zA-Z]{2}"
 
 
-def column_name(header: str, taken: Collection[str]) -> str:
+def column_name(header: str, taken: Collection[str], *, of_orders: bool) -> str:
     """A snake_case name that no column of the store has, and that needs no quotes to be a name."""
     name = names.snake_case(header) or "column"
-    if name in _TAKEN or name[0].isdigit():
+    if (name in _TAKEN and (of_orders or name != "source")) or name[0].isdigit():
         name = f"source_{name}"
     return next(each for n in range(1, len(taken) + 2) if (each := name if n == 1 else f"{name}_{n}") not in taken)
 

@@ -10,10 +10,11 @@ from typing import Any
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
+from enclave.base.formats import shown
 from enclave.importing import extras, limits, names
-from enclave.importing.findings import EXTRA, Findings, Part
-from enclave.importing.problems import shown
+from enclave.importing.findings import Findings, Part
 from enclave.importing.tables import STORED_NUMBER
+from enclave.ingest.batch import EMAIL, EXTRA
 
 Cells = dict[str, Any]
 
@@ -159,7 +160,7 @@ def _keep_people_out(findings: Findings, part: Part, items: list[Item]) -> None:
     personal = set(filter(extras.is_about_a_person, present))
     for item in items:
         for name, values in item.attributes.items():
-            if any("@" in value and re.search(extras.EMAIL, value) for value in values) and "descri" not in name:
+            if any("@" in value and re.search(EMAIL, value) for value in values) and "descri" not in name:
                 personal.add(name)
     for item in items if personal else ():
         item.attributes = {name: values for name, values in item.attributes.items() if name not in personal}

@@ -1,22 +1,30 @@
 """Brings to each order line what other rows and files say: its order's header, its product, and its return."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from enclave.base import formats
-from enclave.importing import identities
 from enclave.importing.catalogue import SOURCE_ID
 from enclave.importing.fields import PRODUCT_FIELDS
-from enclave.importing.findings import EXTRA, Findings, Part
+from enclave.importing.findings import Findings, Part
 from enclave.importing.items import NO_VARIANT
-from enclave.importing.staging import Staging, selected
-from enclave.importing.tables import literal
-from enclave.store import quote
+from enclave.importing.loading import FILE
+from enclave.ingest import identities
+from enclave.ingest.batch import EXTRA
+from enclave.ingest.recognition import key
+from enclave.ingest.staging import Staging, selected
+from enclave.store import literal, quote
 
 # What holds for a whole order, and so may be written only on its first row or in another file.
 OF_THE_ORDER = (
     *("order_date", "status", "payment_status", "returned", "cancelled", "channel", "country", "region", "foreign"),
-    *("customer_id", "customer_name", "first_name", "last_name", "email", "phone", "address", "segment"),
+    *("customer_id", "customer_name", "first_name", "last_name", "email", "phone", "address", "segment", "till"),
 )
+
+
+def one_order(part: Part, has: Collection[str]) -> str:
+    """SQL for what the rows of an order have in common, before it is known whether its number is used again."""
+    apart = [] if part.layout.platform else [name for name in ("order_date", "till") if name in has]
+    return key(FILE, "order_id", *apart)
 
 
 def filled_down(findings: Findings, part: Part) -> str:
@@ -26,17 +34,30 @@ def filled_down(findings: Findings, part: Part) -> str:
         return lines
     by_design = part.layout.has("order_discount") or (platform and platform.has_summary_rows)
     if staging.value(f"SELECT 1 FROM {lines} WHERE order_date IS NULL LIMIT 1"):
-        lines = _continued(findings, part, lines)
-    elif not (by_design or "foreign" in has or _has_status_once_an_order(staging, lines)):
+        lines = _dated(staging, _continued(findings, part, lines))
+    elif not (by_design or "foreign" in has or _has_status_once_an_order(staging, lines, one_order(part, has))):
         return lines
     fields = [quote(field) for field in OF_THE_ORDER if field in has]
+    lines = staging.amended(lines, same=f"if(order_id IS NULL, NULL, {one_order(part, has)})")
     return staging.table(f"""
-        SELECT l.* REPLACE ({", ".join(f"coalesce(l.{field}, o.{field}) AS {field}" for field in fields)})
+        SELECT l.* EXCLUDE (same) REPLACE ({", ".join(f"coalesce(l.{each}, o.{each}) AS {each}" for each in fields)})
         FROM {lines} l LEFT JOIN (
-            SELECT order_id, {", ".join(f"arg_min({field}, position) AS {field}" for field in fields)}
-            FROM {lines} GROUP BY order_id
-        ) o USING (order_id)
+            SELECT same, {", ".join(f"arg_min({field}, position) AS {field}" for field in fields)}
+            FROM {lines} GROUP BY same
+        ) o USING (same)
     """)
+
+
+def _dated(staging: Staging, lines: str) -> str:
+    """A row without a day or a till has that of the nearest row with its number, looking above first."""
+    above = f"PARTITION BY {FILE}, order_id ORDER BY position"
+    below = f"{above} ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING"
+    nearest = {
+        name: f"""if(order_id IS NULL, {name}, coalesce(last_value({name} IGNORE NULLS) OVER ({above}),
+                                                        first_value({name} IGNORE NULLS) OVER ({below})))"""
+        for name in staging.types(lines).keys() & {"order_date", "till"}
+    }
+    return staging.kept(staging.amended(lines, **nearest))
 
 
 def _continued(findings: Findings, part: Part, lines: str) -> str:
@@ -49,16 +70,17 @@ def _continued(findings: Findings, part: Part, lines: str) -> str:
     findings.notes.append(
         f"{part.name}: {formats.counted(count, 'line')} with no order and no date joined the order above."
     )
-    above = f"last_value(CASE WHEN NOT ({continues}) THEN [order_id] END IGNORE NULLS) OVER (ORDER BY position)"
+    starts = f"CASE WHEN NOT ({continues}) THEN [order_id] END"
+    above = f"last_value({starts} IGNORE NULLS) OVER (PARTITION BY {FILE} ORDER BY position)"
     return findings.staging.table(f"SELECT * REPLACE (({above})[1] AS order_id) FROM {lines}")
 
 
-def _has_status_once_an_order(staging: Staging, lines: str) -> bool:
+def _has_status_once_an_order(staging: Staging, lines: str, order: str) -> bool:
     """A status on only some orders' lines is those lines' own."""
     return any(
         staging.value(f"SELECT 1 FROM {lines} WHERE {field} IS NULL LIMIT 1")
         and staging.value(
-            f"SELECT bool_and(once) FROM (SELECT count({field}) = 1 AS once FROM {lines} GROUP BY order_id)"
+            f"SELECT bool_and(once) FROM (SELECT count({field}) = 1 AS once FROM {lines} GROUP BY {order})"
         )
         for field in staging.types(lines).keys() & {"status", "payment_status"}
     )
@@ -109,7 +131,7 @@ def with_products(staging: Staging, lines: str, catalogue: str) -> str:
         return f"(SELECT {column} AS said, min(product_id) AS id FROM {catalogue} GROUP BY 1 HAVING count(*) = 1)"
 
     found = staging.table(f"""
-        SELECT {", ".join(f"r.{key} AS line_{key}" for key in keys)},
+        SELECT {", ".join(f"r.{each} AS line_{each}" for each in keys)},
                coalesce({sku}, by_source.id, {given}, by_name.id, by_id.id, {identities.product_id_sql(name)}) AS id
         FROM (SELECT DISTINCT {", ".join(keys)} FROM {lines}) r
         LEFT JOIN {sole(SOURCE_ID)} by_source ON by_source.said = {given}
@@ -123,7 +145,7 @@ def with_products(staging: Staging, lines: str, catalogue: str) -> str:
     columns |= {
         each: f"coalesce(l.{each}, p.{each})" if each in has else f"p.{each}" for each in ("category", "supplier")
     }
-    on = " AND ".join(f"l.{key} IS NOT DISTINCT FROM p.line_{key}" for key in keys)
+    on = " AND ".join(f"l.{each} IS NOT DISTINCT FROM p.line_{each}" for each in keys)
     return staging.view(f"SELECT {', '.join(selected(columns))} FROM {lines} l LEFT JOIN {found} p ON {on}")
 
 

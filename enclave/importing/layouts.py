@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from typing import get_args
 
 from enclave.base.errors import EnclaveError
+from enclave.base.formats import shown
 from enclave.importing import kinds, matching, names, neighbours, platforms
 from enclave.importing.choices import EVERY_TABLE, Choices, Kind
 from enclave.importing.fields import ALIASES, FIELDS, KEEP, PRODUCT_FIELDS, SKIP
 from enclave.importing.matching import Columns
 from enclave.importing.platforms import Platform
-from enclave.importing.problems import shown
 from enclave.importing.tables import Table
 
 

@@ -1,18 +1,21 @@
-"""Loads a table's cells into staging as text."""
+"""Loads the cells of tables with one header into staging, as text."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 
 import duckdb
 import pyarrow as pa
 
+from enclave.base import formats
 from enclave.base.errors import EnclaveError
 from enclave.importing import limits
 from enclave.importing.problems import BadRow, too_many
-from enclave.importing.staging import Staging, lent, selected
-from enclave.importing.tables import Row, Table, literal
+from enclave.importing.tables import Row, Table
+from enclave.ingest.staging import Staging, lent, selected
+from enclave.store import literal
 
 NULL_WORDS = frozenset(("", "-", "NULL", "null", "Null", "(null)", "\\N", "N/A", "n/a", "NaN", "nan", "None", "<NA>"))
 _SPACE = " \t\r\n\xa0\u202f\u200b\ufeff"
@@ -20,57 +23,110 @@ TOTAL = (
     r"(grand |sub-? ?|sous-|net )?tota(l|ls|les|ux)( g[eé]n[eé]ral| ht| ttc)?|sum|suma|somme"
     r"|(gesamt|zwischen|end)?(summe|ergebnis)|(ins)?gesamt(betrag)?"
 )
+# Python's reader is the careful one. DuckDB's is tried first only where speed matters.
+SCANNED_FROM_BYTES = 4 * 10**6
 _CELLS_PER_BATCH = 500_000
 _FEW_ROWS = 5_000
+# A row's position is its file's number times this, plus its place in the file.
+_PER_FILE = 2**32
+FILE = f"(position::BIGINT // {_PER_FILE})"
 
 
 @dataclass(frozen=True)
 class Loaded:
     """`relation` has `position`, and the columns c0, c1 and so on: trimmed, with NULL for an empty cell."""
 
-    table: Table
+    # By their numbers within the import.
+    tables: Mapping[int, Table]
     relation: str
     pads_short_rows: bool
     ragged: tuple[BadRow, ...]
 
-    def lines(self, positions: Collection[int]) -> dict[int, int]:
-        """The file's line for each of these positions. Only faults need it, so it is found by reading again."""
-        if self.table.rows is None:
-            return {position: position + 1 for position in positions}
-        wanted = set(positions)
-        rows = islice(_regular(self.table, self.pads_short_rows, []), max(wanted, default=-1) + 1)
-        return {position: line for position, (line, _) in enumerate(rows) if position in wanted}
+    @property
+    def name(self) -> str:
+        return formats.several([table.name for table in self.tables.values()], "file")
+
+    def only(self, staging: Staging, files: Sequence[int]) -> "Loaded":
+        """Some of the tables, which follow each other."""
+        tables = {file: self.tables[file] for file in files}
+        ragged = tuple(row for row in self.ragged if any(row.table == table.name for table in tables.values()))
+        return replace(self, tables=tables, relation=of_files(staging, self.relation, files), ragged=ragged)
+
+    def places(self, positions: Collection[int]) -> dict[int, tuple[str, int]]:
+        """The file and the line of each position. Only faults need them, so they are found by reading again."""
+        by_file: dict[int, set[int]] = {}
+        for file, row in (divmod(position, _PER_FILE) for position in positions):
+            by_file.setdefault(file, set()).add(row)
+        return {
+            file * _PER_FILE + row: (self.tables[file].name, line)
+            for file, wanted in by_file.items()
+            for row, line in self._lines(self.tables[file], wanted).items()
+        }
+
+    def _lines(self, table: Table, wanted: set[int]) -> dict[int, int]:
+        if table.rows is None:
+            return {row: row + 1 for row in wanted}
+        rows = islice(_regular(table, self.pads_short_rows, []), max(wanted) + 1)
+        return {row: line for row, (line, _) in enumerate(rows) if row in wanted}
 
 
-def load(staging: Staging, table: Table, pads_short_rows: bool) -> Loaded:
-    staging.report(f"Reading {table.name}")
-    names = [f"c{index}" for index in range(len(table.header))]
-    if table.scan:
-        try:
-            return Loaded(table, _scanned(staging, table.scan, names), pads_short_rows, ())
-        except (duckdb.InvalidInputException, duckdb.NotImplementedException, duckdb.ConversionException):
-            if table.rows is None:
-                raise EnclaveError(f"{table.name} is damaged.") from None
+def of_files(staging: Staging, relation: str, files: Sequence[int]) -> str:
+    """The rows from the first of these files to the last."""
+    return staging.view(
+        f"FROM {relation} WHERE position BETWEEN {files[0] * _PER_FILE} AND {(files[-1] + 1) * _PER_FILE - 1}"
+    )
+
+
+def load(staging: Staging, tables: Mapping[int, Table], pads_short_rows: bool) -> Loaded:
+    names = [f"c{index}" for index in range(len(next(iter(tables.values())).header))]
+    is_large = sum(table.file.stat().st_size for table in tables.values()) >= SCANNED_FROM_BYTES
+    tried = {file: table for file, table in tables.items() if table.scan and (is_large or table.rows is None)}
+    scanned = {file: copy for file, table in tried.items() if (copy := _copied(staging, file, table))}
+    relations = [_scanned(staging, list(scanned.values()), names)] if scanned else []
     ragged: list[BadRow] = []
-    rows = enumerate(_regular(table, pads_short_rows, ragged))
+    if others := {file: table for file, table in tables.items() if file not in scanned}:
+        relations.append(_read(staging, others, names, pads_short_rows, ragged))
+    return Loaded(tables, staging.stacked(relations), pads_short_rows, tuple(ragged))
+
+
+def _read(
+    staging: Staging, tables: Mapping[int, Table], names: Sequence[str], pads_short_rows: bool, ragged: list[BadRow]
+) -> str:
+    def every_row() -> Iterator[list[object]]:
+        for file, table in tables.items():
+            for position, (_, row) in enumerate(_regular(table, pads_short_rows, ragged), file * _PER_FILE):
+                if position % _FEW_ROWS == 0 or position % _PER_FILE == 0:
+                    staging.report(f"Reading {table.name}")
+                yield [position, *map(_tidied, row)]
+
     schema = pa.schema({"position": pa.int64()} | dict.fromkeys(names, pa.string()))
-    relation = staging.table_of(schema.empty_table())
-    while batch := [
-        [position, *map(_tidied, row)] for position, (_, row) in islice(rows, _CELLS_PER_BATCH // len(names))
-    ]:
-        staging.report(f"Reading {table.name}")
+    relation, rows = staging.table_of(schema.empty_table()), every_row()
+    while batch := list(islice(rows, _CELLS_PER_BATCH // len(names))):
         staging.is_large |= len(batch) > _FEW_ROWS
         with lent(staging, pa.table(list(zip(*batch, strict=True)), schema=schema)) as source:
             staging.execute(f"INSERT INTO {relation} FROM {source}")
-    return Loaded(table, relation, pads_short_rows, tuple(ragged))
+    return relation
 
 
-def _scanned(staging: Staging, scan: str, names: Sequence[str]) -> str:
-    """Parquet is the quickest to write, and lets DuckDB test a repeated value only once."""
+def _copied(staging: Staging, file: int, table: Table) -> Path | None:
+    """The table as a Parquet file, if DuckDB can read it by itself.
+
+    Parquet is the quickest to write, and lets DuckDB test a repeated value only once.
+    """
+    staging.report(f"Reading {table.name}")
+    copy, rows = staging.spare_path(), f"SELECT *, {file * _PER_FILE}::BIGINT AS start FROM ({table.scan})"
+    try:
+        staging.execute(f"COPY ({rows}) TO {literal(copy)} (FORMAT parquet, COMPRESSION lz4)")
+    except (duckdb.InvalidInputException, duckdb.NotImplementedException, duckdb.ConversionException):
+        if table.rows is None:
+            raise EnclaveError(f"{table.name} is damaged.") from None
+        return None
+    return copy
+
+
+def _scanned(staging: Staging, copies: Sequence[Path], names: Sequence[str]) -> str:
     staging.is_large = True
-    copy = literal(staging.spare_path())
-    staging.execute(f"COPY ({scan}) TO {copy} (FORMAT parquet, COMPRESSION lz4)")
-    source = f"read_parquet({copy}, file_row_number = true, hive_partitioning = false)"
+    source = f"read_parquet([{', '.join(map(literal, copies))}], file_row_number = true, hive_partitioning = false)"
     nulls = f"[{', '.join(map(literal, sorted(NULL_WORDS)))}]"
     tidied = {
         name: f"CASE WHEN NOT list_contains({nulls}, trim({name}, '{_SPACE}')) THEN trim({name}, '{_SPACE}') END"
@@ -80,7 +136,7 @@ def _scanned(staging: Staging, scan: str, names: Sequence[str]) -> str:
     tests = [f"count({name}) > count({_if_plain(name)})" for name in names]
     untidy = staging.row(f"SELECT {', '.join(tests)} FROM {source}")
     cells = selected({name: tidied[name] if needs else name for name, needs in zip(names, untidy, strict=True)})
-    return staging.view(f"SELECT file_row_number AS position, {', '.join(cells)} FROM {source}")
+    return staging.view(f"SELECT start + file_row_number AS position, {', '.join(cells)} FROM {source}")
 
 
 def _if_plain(cell: str) -> str:

@@ -1,7 +1,6 @@
-"""What a store remembers of its imports: which files it has had, and how the operator settled each layout."""
+"""What a store remembers of its imports: how the operator settled each layout, and what tells a file again."""
 
 import hashlib
-from datetime import date
 from pathlib import Path
 from typing import ClassVar
 
@@ -15,8 +14,6 @@ from enclave.store import Document
 class Memory(Document, frozen=True):
     key: ClassVar[str] = "imports"
 
-    # The day on which each table was imported, by its fingerprint.
-    tables: dict[str, date] = Field(default_factory=dict)
     # By a layout's signature. Their `kinds` have the key EVERY_TABLE.
     layouts: dict[str, Choices] = Field(default_factory=dict)
     # What a layout's own dates have proved, for the week in which they prove nothing.
@@ -38,4 +35,6 @@ def fingerprint(file_digest: str, layout: Layout, settled: Choices) -> str:
         settled.decimal,
         sorted(settled.statuses.items()),
     )
-    return hashlib.sha256(repr((file_digest, sheet, how, settled.supplier)).encode()).hexdigest()[:20]
+    # Stores keep these, so what a file was read without must add nothing.
+    day = [settled.counted_on] if settled.counted_on and layout.has("stock") else []
+    return hashlib.sha256(repr((file_digest, sheet, how, settled.supplier, *day)).encode()).hexdigest()[:20]

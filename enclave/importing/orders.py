@@ -1,22 +1,36 @@
 """Makes order lines out of the order tables: one flat file, a file a year, or headers and lines apart."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
-from enclave.importing import amounts, customers, discounts, joins, kinds, layouts, names, overlaps, suspicions
+from enclave.importing import (
+    amounts,
+    customers,
+    discounts,
+    joins,
+    kinds,
+    layouts,
+    names,
+    numbering,
+    overlaps,
+    suspicions,
+)
 from enclave.importing.fields import AMOUNT_FIELDS, CUSTOMER_FIELDS, PRODUCT_FIELDS
-from enclave.importing.findings import EXTRA, Findings, Part
-from enclave.importing.plan import STANDS
-from enclave.importing.staging import Staging
-from enclave.store import quote
+from enclave.importing.findings import Findings, Part
+from enclave.importing.loading import FILE
+from enclave.ingest.batch import EXTRA
+from enclave.ingest.recognition import key
+from enclave.ingest.staging import Staging
+from enclave.store import literal, quote
+from enclave.store.columns import STANDS
 
 _TEXTS = ("order_id", "customer_id", "region", "country", "channel", "status", "product_id", "product", "category")
 _FIGURES = ("line_no", "quantity", "unit_price", "discount", "amount", "cost", "list_cost", "credit")
 # What every table of lines has at the end, filled or not.
-_LINE = dict.fromkeys((*_TEXTS, "supplier"), "VARCHAR") | dict.fromkeys(_FIGURES, "DOUBLE")
+_LINE = dict.fromkeys((*_TEXTS, "supplier", "till", "instance"), "VARCHAR") | dict.fromkeys(_FIGURES, "DOUBLE")
 _OTHER_FIGURES = (
     *("gross_amount", "order_total", "discount_amount", "order_discount", "refund", "tax", "shipping"),
     *("profit", "unit_cost", "list_price", "net_price"),
@@ -34,13 +48,21 @@ _STATUS = """CASE WHEN cancelled OR 'cancelled' IN (status, payment_status) THEN
 
 @dataclass(frozen=True)
 class References:
-    """Tables of all the products and customers that a line may refer to."""
+    """What a line may refer to: a table of all products, the known customers, and each layout's source."""
 
     products: str
-    customers: str
+    customers: customers.Known
+    source: Callable[[layouts.Layout], str]
 
 
-def lines(findings: Findings, parts: Sequence[Part], references: References) -> str | None:
+@dataclass(frozen=True)
+class Lines:
+    relation: str
+    # The tables whose rows they are.
+    parts: Sequence[Part]
+
+
+def lines(findings: Findings, parts: Sequence[Part], references: References) -> Lines | None:
     staging = findings.staging
     tables = [
         replace(part, relation=discounts.resolved(findings, part)) for part in parts if part.layout.kind == "orders"
@@ -55,11 +77,20 @@ def lines(findings: Findings, parts: Sequence[Part], references: References) -> 
     headers = joins.one_header_each(staging, [part.relation for part in heads]) if heads else None
     each = [_lines_of(findings, part, headers, references) for part in details]
     found = overlaps.across_files(findings, details, each)
+    if sum(len(part.loaded.tables) for part in details) > 1:
+        found = _with_instances_across_files(staging, found)
     if headers and (empty := staging.value(f"SELECT count(*) FROM {headers} ANTI JOIN {found} USING (order_id)")):
         findings.notes.append(f"{heads[0].name}: left out {formats.counted(empty, 'order')} with no lines.")
-    for part in returns:
+    for part in (file for group in returns for file in group.each_file(staging)):
         found = joins.with_returns(findings, found, part, references.products)
-    return _numbered(staging, _with_credits(staging, found))
+    found = findings.count_change(details[0], "Lines for partial refunds", found, _with_credits(staging, found))
+    return Lines(_numbered(staging, found), details)
+
+
+def _with_instances_across_files(staging: Staging, lines: str) -> str:
+    number, told_apart = key("source", "order_id"), "if(instance ^@ 'file ', instance, NULL)"
+    reused = numbering.reused_numbers(staging, lines, number)
+    return staging.amended(lines, instance=f"nullif({key(numbering.instance(reused, number), told_apart)}, '')")
 
 
 def _is_header(staging: Staging, part: Part, tables: Sequence[Part]) -> bool:
@@ -87,7 +118,7 @@ def _lines_of(findings: Findings, part: Part, headers: str | None, references: R
     found = joins.filled_down(findings, part)
     if headers and layout.has("order_id"):
         found = joins.with_headers(staging, found, headers)
-    found = _without_summaries(findings, part, found)
+    found = findings.count_change(part, "Sums of other rows", found, _without_summaries(findings, part, found))
     if layout.platform and layout.platform.caveat:
         findings.notes.append(f"{part.name}: {layout.platform.caveat}")
     if kinds.is_named_returns(part.name):
@@ -109,9 +140,8 @@ def _lines_of(findings: Findings, part: Part, headers: str | None, references: R
     else:
         fault = "is no order with a date in the other files"
         found = findings.reject(part.loaded, found, "order_date IS NULL", layout.title("order_id"), "order_id", fault)
-    found = joins.with_products(
-        staging, customers.identified(staging, found, references.customers), references.products
-    )
+    found = _with_order_keys(staging, part, customers.identified(staging, found, references.customers))
+    found = joins.with_products(staging, found, references.products)
     present = staging.types(found)
     found = staging.amended(found, **{n: f"NULL::{t}" for n, t in (_LINE | _WORKING).items() if n not in present})
     channel = f"'{layout.platform.channel}'" if layout.platform and layout.platform.channel else "NULL"
@@ -125,10 +155,25 @@ def _lines_of(findings: Findings, part: Part, headers: str | None, references: R
     elif "returned_quantity" in has:
         share = "least(coalesce(abs(returned_quantity) / nullif(quantity, 0), 0), 1)"
         found = staging.amended(found, credit=f"CASE WHEN {STANDS} AND amount > 0 THEN amount * {share} END")
-    kept = [
-        name for name in staging.types(found) if name in _LINE or name in customers.DETAILS or name.startswith(EXTRA)
-    ]
-    return staging.view(f"SELECT position, order_date, {', '.join(map(quote, kept))} FROM {found}")
+    kept = [name for name in staging.types(found) if name in {*_LINE, *customers.DETAILS} or name.startswith(EXTRA)]
+    return staging.view(f"""
+        SELECT * REPLACE (number AS order_id) FROM (
+            SELECT position, {FILE} AS file, {literal(references.source(layout))} AS source, number, has_own_numbers,
+                   order_date, {", ".join(map(quote, kept))}
+            FROM {found})
+    """)
+
+
+def _with_order_keys(staging: Staging, part: Part, lines: str) -> str:
+    """While amounts are worked out, `order_id` names one order of one file, and `number` is what the file calls it."""
+    has = staging.types(lines)
+    lacking = {name: "NULL::VARCHAR" for name in ("order_id", "till") if name not in has}
+    lines = staging.amended(lines, **lacking, has_own_numbers=str(part.layout.platform is not None))
+    number = key(FILE, "order_id") if len(part.loaded.tables) > 1 else "order_id"
+    reused = numbering.reused_numbers(staging, lines, number)
+    instance = numbering.instance(reused, number) if staging.has_rows(reused) else "NULL::VARCHAR"
+    order = key(number, instance) if staging.has_rows(reused) else number
+    return staging.amended(lines, number="order_id", instance=instance, order_id=f"if(order_id IS NULL, NULL, {order})")
 
 
 def _without_summaries(findings: Findings, part: Part, lines: str) -> str:
@@ -142,17 +187,20 @@ def _without_summaries(findings: Findings, part: Part, lines: str) -> str:
         return lines
     if not staging.value(f"SELECT 1 FROM (FROM {lines} LIMIT {suspicions.FIRST_ROWS}) WHERE {bare} LIMIT 1"):
         return lines
+    order = joins.one_order(part, staging.types(lines))
     summed = staging.table(f"""
-        SELECT order_id FROM {lines} WHERE order_id IS NOT NULL GROUP BY order_id
+        SELECT {order} FROM {lines} WHERE order_id IS NOT NULL GROUP BY ALL
         HAVING abs(sum(amount) FILTER ({bare}) - sum(amount) FILTER (NOT ({bare}))) < 0.011
     """)
     count = staging.value(f"SELECT count(*) FROM {summed}")
-    if count <= 0.6 * staging.value(f"SELECT count(DISTINCT order_id) FROM {lines} WHERE {bare}"):
+    if count <= 0.6 * staging.value(
+        f"SELECT count(DISTINCT {order}) FROM {lines} WHERE {bare} AND order_id IS NOT NULL"
+    ):
         return lines
     findings.notes.append(
         f"{part.name}: in {formats.counted(count, 'order')}, left out the row that sums up its lines."
     )
-    return staging.view(f"FROM {lines} WHERE ({bare} AND order_id IN (FROM {summed})) IS NOT TRUE")
+    return staging.view(f"FROM {lines} WHERE ({bare} AND {order} IN (FROM {summed})) IS NOT TRUE")
 
 
 def _as_credits(findings: Findings, part: Part, lines: str) -> str:
@@ -165,6 +213,7 @@ def _as_credits(findings: Findings, part: Part, lines: str) -> str:
 
 def _in_one_currency(findings: Findings, part: Part, lines: str) -> str:
     count = findings.staging.value(f'SELECT count(*) FROM {lines} WHERE "foreign"')
+    findings.row_changes.append((part.name, "In another currency", -count))
     findings.notes.append(f"{part.name}: left out {formats.counted(count, 'line')} not in {findings.choices.currency}.")
     return findings.staging.view(f'FROM {lines} WHERE "foreign" IS NOT TRUE')
 
@@ -196,8 +245,8 @@ def _with_credits(staging: Staging, lines: str) -> str:
         return lines
     return staging.table(f"""
         FROM {lines} UNION ALL BY NAME
-        SELECT source, position + 0.5 AS position, order_id, order_date, customer_id, region, country, channel,
-               'completed' AS status, -credit AS amount,
+        SELECT source, file, position + 0.5 AS position, order_id, instance, till, order_date, customer_id, region,
+               country, channel, 'completed' AS status, -credit AS amount,
                CASE WHEN coalesce(cost, list_cost) IS NOT NULL THEN 0 END AS cost
         FROM {lines} WHERE credit > 0
     """)
@@ -206,5 +255,5 @@ def _with_credits(staging: Staging, lines: str) -> str:
 def _numbered(staging: Staging, lines: str) -> str:
     if not staging.value(f"SELECT 1 FROM {lines} WHERE order_id IS NOT NULL AND (line_no < 1e9) IS NOT TRUE LIMIT 1"):
         return lines
-    number = "row_number() OVER (PARTITION BY order_id ORDER BY order_date, source, position)"
+    number = "row_number() OVER (PARTITION BY source, order_id, instance ORDER BY order_date, file, position)"
     return staging.kept(staging.amended(lines, line_no=f"CASE WHEN order_id IS NOT NULL THEN {number} END"))

@@ -1,146 +1,132 @@
-"""Lines that are there twice: in two files of one import, or in a file and in the store."""
+"""Lines that are in two files of one import."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 
 from enclave.base import formats
-from enclave.importing.choices import Answer, Overlap, Unsettled
+from enclave.base.formats import counted, shown
 from enclave.importing.fields import PRODUCT_FIELDS
 from enclave.importing.findings import Findings, Part
-from enclave.importing.problems import shown
-from enclave.importing.staging import Staging, lent
-from enclave.store import Reader
+from enclave.ingest import recognition
+from enclave.ingest.decisions import Unsettled, overlap_answers
+from enclave.ingest.recognition import Verdict, key, one_of
 
 
 def across_files(findings: Findings, parts: Sequence[Part], relations: Sequence[str]) -> str:
-    """The lines of all files, with a `source` that rises with their newness. An order counts from the newest only."""
+    """The lines of all files, with a `file` that rises with their newness. An order counts from the newest only.
+
+    An order that is another one than its namesake in an older file is set apart by its `instance`.
+    """
     staging = findings.staging
-    parts, relations = _without_sums(findings, parts, relations)
-    if len(relations) == 1:
-        return staging.amended(relations[0], source="0")
-    newest = [staging.value(f"SELECT coalesce(max(order_date), DATE '1900-01-01') FROM {each}") for each in relations]
-    ranked = sorted(range(len(parts)), key=lambda index: newest[index])
-    lines = staging.stacked([staging.amended(relations[index], source=str(rank)) for rank, index in enumerate(ranked)])
-    # Files that share no product of an order hold different parts of it.
-    older = staging.table(f"""
-        SELECT DISTINCT order_id, unnest(list_filter(sources, lambda source: source < list_max(sources))) AS source
-        FROM (SELECT order_id, list(DISTINCT source) AS sources FROM {lines} WHERE order_id IS NOT NULL
-              GROUP BY order_id, order_date, product_id, amount < 0 HAVING min(source) < max(source))
+    lines = staging.stacked(_without_sums(findings, parts, relations))
+    names = {file: table.name for part in parts for file, table in part.loaded.tables.items()}
+    if len(names) == 1:
+        return lines
+    ranks = staging.table(f"""
+        SELECT file, row_number() OVER (ORDER BY max(order_date), file) AS rank FROM {lines} GROUP BY file
     """)
-    if count := staging.value(f"SELECT count(DISTINCT order_id) FROM {older}"):
-        findings.notes.append(f"{formats.counted(count, 'order')} found in several files, and taken from the newest.")
-        lines = staging.view(f"FROM {lines} ANTI JOIN {older} USING (order_id, source)")
+    names = {rank: names[file] for file, rank in staging.rows(f"FROM {ranks}")}
+    lines = staging.view(f"SELECT l.* REPLACE (rank AS file) FROM {lines} l JOIN {ranks} USING (file)")
+    by_till = all(staging.value(f"SELECT 1 FROM {each} WHERE till IS NOT NULL LIMIT 1") for each in relations)
+    once = _each_day_once(findings, _each_order_once(findings, lines, names, by_till), names)
+    findings.count_change(parts[0], "Also in a newer file", lines, once)
+    return once
+
+
+def _each_order_once(findings: Findings, lines: str, names: Mapping[int, str], by_till: bool) -> str:
+    staging = findings.staging
+    order = key("source", "order_id", "order_date", "till" if by_till else "NULL")
+    copy = key(order, "file")
+    repeated = staging.table(f"""
+        SELECT {order} AS order_key FROM {lines} WHERE order_id IS NOT NULL GROUP BY ALL HAVING min(file) < max(file)
+    """)
+    if not staging.has_rows(repeated):
+        return lines
+    copies = staging.table(f"""
+        SELECT {copy} AS key, order_key, file, source, order_id AS number, till, customer_id, order_date, product_id,
+               quantity, amount
+        FROM {lines} JOIN {repeated} ON order_key = {order}
+    """)
+    with_next_file = f"""(
+        SELECT number, key AS old_key, file AS old_file,
+               lead(key) OVER by_age AS new_key, lead(file) OVER by_age AS new_file
+        FROM (SELECT DISTINCT key, order_key, file, number FROM {copies})
+        WINDOW by_age AS (PARTITION BY order_key ORDER BY file))"""
+    pairs = recognition.judged(staging, with_next_file, recognition.summaries(staging, copies), copies)
+    # Copies that have no product in common hold different parts of an order.
+    pairs = staging.amended(pairs, collides="(share OR neither_has_products) AND NOT is_refund")
+    apart = f"other_customer AND NOT collides OR {_told_apart(findings, pairs, names)}"
+    older = f"FROM {pairs} WHERE collides AND NOT ({apart})"
+    if count := staging.value(f"SELECT count(DISTINCT number) {older}"):
+        findings.notes.append(f"{counted(count, 'order')} found in several files, and taken from the newest.")
+    if count := staging.value(f"SELECT count(*) FROM {pairs} WHERE {one_of({Verdict.UNLIKE})} AND NOT ({apart})"):
+        findings.notes.append(
+            f"{counted(count, 'order has', 'orders have')} different lines in several files, which are joined. "
+            "If those are different orders with one number, use --overlap add."
+        )
+    return staging.table(f"""
+        SELECT * REPLACE (if({copy} IN (SELECT new_key FROM {pairs} WHERE {apart}), 'file ' || file, NULL) AS instance)
+        FROM {lines} WHERE {copy} NOT IN (SELECT old_key {older})
+    """)
+
+
+def _told_apart(findings: Findings, pairs: str, names: Mapping[int, str]) -> str:
+    """SQL for the pairs from files whose orders, as the operator says, only share their numbers."""
+    verdicts: dict[tuple[int, int], Counter[Verdict]] = defaultdict(Counter)
+    examples: dict[tuple[int, int], str] = {}
+    for old, new, verdict, count, colliding in findings.staging.rows(f"""
+        SELECT old_file, new_file, verdict, count(*), min(number) FILTER (collides) FROM {pairs} WHERE NOT is_refund
+        GROUP BY ALL ORDER BY ALL
+    """):
+        verdicts[old, new][Verdict(verdict)] = count
+        examples |= {(old, new): colliding} if colliding else {}
+    if findings.choices.overlap == "add":
+        different = [files for files, found in verdicts.items() if not recognition.mostly_same(found)]
+        return f"(old_file, new_file) IN ({', '.join(map(str, different))})" if different else "false"
+    for (old, new), example in examples.items():
+        if findings.choices.overlap is None and not recognition.is_later_export(verdicts[old, new]):
+            raise Unsettled(
+                f"{names[old]} and {names[new]} have different orders with one number, such as {shown(example)}. "
+                "If they are from two shops or tills, import each with its own --source.",
+                *overlap_answers(replace="The same orders: take the newer file's", add="Different orders: keep both"),
+            )
+    return "false"
+
+
+def _each_day_once(findings: Findings, lines: str, names: Mapping[int, str]) -> str:
+    staging = findings.staging
     shared_days = staging.table(f"""
-        SELECT order_date, min(source) AS oldest, max(source) AS newest FROM {lines} GROUP BY order_date
+        SELECT source, order_date, min(file) AS oldest, max(file) AS newest FROM {lines} GROUP BY ALL
         HAVING oldest < newest AND bool_or(order_id IS NULL)
-           AND count(DISTINCT source) FILTER (order_id IS NOT NULL) < count(DISTINCT source)
+           AND count(DISTINCT file) FILTER (order_id IS NOT NULL) < count(DISTINCT file)
     """)
-    for day, one, other in staging.rows(f"FROM {shared_days} ORDER BY order_date LIMIT 1"):
+    for _, day, one, other in staging.rows(f"FROM {shared_days} ORDER BY order_date LIMIT 1"):
         if findings.choices.overlap is None:
-            raise _ask(
-                f"{parts[ranked[one]].name} and {parts[ranked[other]].name} both have sales on {formats.day(day)}, "
+            raise Unsettled(
+                f"{names[one]} and {names[other]} both have sales on {formats.day(day)}, "
                 "and no order ids tell whether they are the same.",
-                replace="Take those days from the newer file only",
-                add="They are different sales: keep both",
+                *overlap_answers(replace="Take those days from the newer file only", add="Different sales: keep both"),
             )
         if findings.choices.overlap == "replace":
-            lines = staging.view(f"""
-                SELECT l.* FROM {lines} l LEFT JOIN {shared_days} USING (order_date) WHERE source >= coalesce(newest, 0)
+            return staging.view(f"""
+                SELECT l.* FROM {lines} l LEFT JOIN {shared_days} USING (source, order_date)
+                WHERE file >= coalesce(newest, 0)
             """)
     return lines
 
 
-def _without_sums(
-    findings: Findings, parts: Sequence[Part], relations: Sequence[str]
-) -> tuple[Sequence[Part], Sequence[str]]:
+def _without_sums(findings: Findings, parts: Sequence[Part], relations: Sequence[str]) -> Sequence[str]:
     """A table of only days and amounts, which comes to as much as the detailed ones, is their sums."""
     detailed = [at for at, part in enumerate(parts) if part.layout.has("order_id", *PRODUCT_FIELDS)]
     if len(detailed) in (0, len(parts)):
-        return parts, relations
+        return relations
     totals = [findings.staging.value(f"SELECT coalesce(sum(amount), 0) FROM {each}") for each in relations]
     whole = sum(totals[at] for at in detailed)
-    kept = [at for at, total in enumerate(totals) if at in detailed or abs(total - whole) > 0.011]
-    findings.notes += [
-        f"{part.name} is not used: it adds up the other tables' sales."
-        for at, part in enumerate(parts)
-        if at not in kept
-    ]
-    return [parts[at] for at in kept], [relations[at] for at in kept]
-
-
-@dataclass(frozen=True)
-class Replaced:
-    """Which of the store's lines give way."""
-
-    # A staging table of order_id and order_date. Where either is NULL, the other alone decides.
-    keys: str
-    lines: int
-
-    @staticmethod
-    def condition(keys: str) -> str:
-        return f"""(order_id IN (SELECT order_id FROM {keys} WHERE order_date IS NULL)
-            OR order_date IN (SELECT order_date FROM {keys} WHERE order_id IS NULL)
-            OR (order_id, order_date) IN (SELECT (order_id, order_date) FROM {keys}
-                                          WHERE order_id IS NOT NULL AND order_date IS NOT NULL))"""
-
-
-def with_store(staging: Staging, db: Reader, lines: str, choice: Overlap | None) -> Replaced | None:
-    """An order replaces the one of its id. Where that may be wrong, or there is no id, the operator is asked."""
-    if not db.value("SELECT 1 FROM orders LIMIT 1"):
-        return None
-    staging.report("Comparing with the store")
-    new = staging.table(f"SELECT order_id, order_date, sum(amount) AS amount FROM {lines} GROUP BY ALL")
-    with lent(db, staging.arrow(f"SELECT DISTINCT order_id, order_date FROM {new}")) as keys:
-        old = staging.table_of(
-            db.arrow(f"""
-            SELECT order_id, order_date, sum(amount)::DOUBLE AS amount, count(*) AS lines FROM orders
-            WHERE order_id IN (SELECT order_id FROM {keys}) OR order_date IN (SELECT order_date FROM {keys})
-            GROUP BY ALL
-            """)
-        )
-    # A later export may hold only an order's refund, and the sale of an earlier day stays.
-    whole = f"SELECT order_id FROM {new} WHERE order_id IS NOT NULL GROUP BY order_id HAVING max(amount) >= 0"
-    if choice != "replace" and _ids_are_reused(staging, new, old, whole, choice):
-        whole += " AND false"
-    days = f"""
-        SELECT order_date FROM {old} WHERE order_id IS NULL INTERSECT SELECT order_date FROM {new}
-        UNION (SELECT order_date FROM {new} WHERE order_id IS NULL INTERSECT SELECT order_date FROM {old})
-    """
-    count, first, last = staging.row(f"SELECT count(*), min(order_date), max(order_date) FROM ({days})")
-    if count and choice is None:
-        span = formats.day(first) + (f" to {formats.day(last)}" if count > 1 else "")
-        raise _ask(
-            f"The store already has sales on {formats.counted(count, 'day')} of this import ({span}), and no order ids "
-            "tell whether they are the same.",
-            replace="Replace the store's lines of those days",
-            add="They are different sales: keep both",
-        )
-    replaced = staging.table(f"""
-        SELECT order_id, NULL::DATE AS order_date FROM ({whole}) SEMI JOIN {old} USING (order_id)
-        UNION ALL SELECT order_id, order_date FROM {new} SEMI JOIN {old} USING (order_id, order_date)
-        UNION ALL SELECT NULL, order_date FROM ({days}) WHERE {choice == "replace"}
-    """)
-    return Replaced(
-        replaced, staging.value(f"SELECT coalesce(sum(lines), 0) FROM {old} WHERE {Replaced.condition(replaced)}")
-    )
-
-
-def _ids_are_reused(staging: Staging, new: str, old: str, whole: str, choice: Overlap | None) -> bool:
-    """Some tills start their numbers again each year, or each day."""
-    matched, strange, example = staging.row(f"""
-        SELECT count(*), count(*) FILTER (NOT alike), min(order_id) FILTER (NOT alike)
-        FROM (SELECT order_id, bool_or(n.order_date = o.order_date OR abs(n.amount - o.amount) < 0.005) AS alike
-              FROM {new} n JOIN {old} o USING (order_id) WHERE order_id IN ({whole}) GROUP BY order_id)
-    """)
-    if strange * 2 > matched and choice is None:
-        raise _ask(
-            f"The store has {formats.counted(strange, 'order')} with the same id but another day and amount, such as "
-            f"{shown(example)}. The numbering may have started again.",
-            replace="They are the same orders: replace them",
-            add="They are different orders: keep both",
-        )
-    return bool(strange * 2 > matched)
-
-
-def _ask(question: str, **labels: str) -> Unsettled:
-    return Unsettled(question, *(Answer(label, f"--overlap {way}", {"overlap": way}) for way, label in labels.items()))
+    kept = []
+    for at, (part, relation) in enumerate(zip(parts, relations, strict=True)):
+        if at in detailed or abs(totals[at] - whole) > 0.011:
+            kept.append(relation)
+        else:
+            findings.notes.append(f"{part.name} is not used: it adds up the other tables' sales.")
+            findings.row_changes.append((part.name, "Sums of other rows", -findings.staging.count(relation)))
+    return kept

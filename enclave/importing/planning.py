@@ -1,19 +1,17 @@
-"""The steps of a plan: which tables are used, what rows they give, and what those add up to."""
+"""The steps of a plan: which tables are used, and what rows they give."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 
-from enclave.base import formats
-from enclave.base.errors import EnclaveError
-from enclave.importing import catalogue, customers, extras, kinds, layouts, orders, overlaps
+from enclave.importing import catalogue, customers, kinds, layouts, orders, row_counts
 from enclave.importing.catalogue import Catalogue
 from enclave.importing.fields import AMOUNT_FIELDS, PRODUCT_FIELDS
 from enclave.importing.findings import Findings, Part
 from enclave.importing.layouts import Layout
-from enclave.importing.plan import STANDS, Plan, Rows, Totals
-from enclave.importing.problems import shown
-from enclave.importing.staging import Staging, lent
-from enclave.store import Reader
+from enclave.ingest import batch
+from enclave.ingest.staging import Staging
+from enclave.ingest.totals import Facts
+from enclave.store import Reader, quote
 
 _MAIN_KINDS = ("orders", "products", "customers", "offers", "returns")
 
@@ -49,89 +47,68 @@ def still_needed(used: Sequence[Layout], fingerprints: Mapping[str, str], seen: 
     joined = len({(layout.has("order_date"), layout.has(*PRODUCT_FIELDS)) for layout in of_orders}) > 1
     if joined and any(layout.table.name not in seen for layout in of_orders):
         return distinct
-    return [layout for layout in distinct if not (layout in of_orders and layout.table.name in seen)]
+    return [layout for layout in distinct if not (layout.kind in ("orders", "returns") and layout.table.name in seen)]
 
 
-def rows(findings: Findings, parts: Sequence[Part], seen: Collection[str], db: Reader | None) -> Rows:
+@dataclass(frozen=True)
+class Contents:
+    """The parts of a batch, and how the files' rows come to those."""
+
+    lines: batch.Rows
+    products: batch.Rows
+    customers: batch.Rows
+    counts: batch.Rows
+    suppliers: batch.Rows
+    offers: batch.Rows
+    row_counts: Facts
+
+
+def contents(
+    findings: Findings, parts: Sequence[Part], seen: Collection[str], db: Reader, source: Callable[[Layout], str]
+) -> Contents:
     staging = findings.staging
     goods = Catalogue(findings, parts, catalogue.known_products(db))
     products = goods.products(seen)
-    every_product = goods.with_known(products)
-    by_name = any(part.layout.has("email", "customer_name", "last_name") for part in parts)
-    people = staging.table_of(customers.known_customers(db if by_name else None))
-    listed = customers.listed(findings, parts, people)
-    if listed:
-        people = staging.view(f"FROM {people} UNION ALL BY NAME FROM {listed}")
-    lines = orders.lines(findings, parts, orders.References(every_product, people))
-    if all(part.name in seen for part in parts if part.layout.kind == "customers") and not lines:
-        listed = None
-    everyone = customers.gathered(staging, listed, lines)
-    return Rows(
-        lines=customers.placed(staging, lines, listed) if lines and listed else lines,
-        customers=everyone,
+    listed = customers.listed(findings, parts, customers.Known(db))
+    found = orders.lines(
+        findings, parts, orders.References(goods.with_known(products), customers.Known(db, listed), source)
+    )
+    offers = goods.offers(seen)
+
+    def of_kind(kind: str) -> list[Part]:
+        """Without those that the store has had."""
+        return [p for p in parts if p.layout.kind == kind and any(t.name not in seen for t in p.loaded.tables.values())]
+
+    explained: Facts = ()
+    lines = found.relation if found else None
+    if found:
+        explained += row_counts.explained(findings, found.parts, "order", staging.count(found.relation), "Left out")
+    for kind, subject, rows, rest in (
+        ("products", "product", products, "Further rows of a product"),
+        ("offers", "price list", offers, "Further rows of a product"),
+        ("customers", "customer", f"(SELECT DISTINCT customer_id FROM {listed})", "Further rows of a customer"),
+    ):
+        if of_kind(kind):
+            every = [part for part in parts if part.layout.kind == kind] if kind != "offers" else of_kind(kind)
+            explained += row_counts.explained(findings, every, subject, staging.count(rows), rest)
+    everyone = customers.gathered(staging, listed if found or of_kind("customers") else None, lines)
+    if lines and listed:
+        lines = customers.placed(staging, lines, listed)
+    return Contents(
+        lines=lines and _within(staging, lines, batch.LINES),
         products=products,
-        unlisted=_unlisted(staging, lines, products) if lines else None,
-        offers=goods.offers(seen),
+        customers=everyone and _within(staging, everyone, batch.CUSTOMERS, customer_name="name"),
+        counts=goods.counts.table(),
+        suppliers=goods.suppliers(),
+        offers=offers,
+        row_counts=explained,
     )
 
 
-def plan(findings: Findings, rows: Rows, currency: str | None, db: Reader | None) -> Plan:
-    staging, choices = findings.staging, findings.choices
-    staging.report("Adding up")
-    replaced = overlaps.with_store(staging, db, rows.lines, choices.overlap) if db and rows.lines else None
-    unexported = _unexported_prices(findings, db, rows.products) if db else 0
-    if currency == "USD" and set(findings.currencies) == {"$"} and not choices.currency and not (db and replaced):
-        findings.notes.append('"$" is taken for US dollars. --currency names another.')
-    of_lines = f"""
-        SELECT count(*), count(DISTINCT order_id), coalesce(sum(amount::DECIMAL(18, 4)), 0),
-               coalesce(sum(amount::DECIMAL(18, 4)) FILTER ({STANDS}), 0), min(order_date), max(order_date)
-        FROM {rows.lines}
-    """
-
-    def count(relation: str | None) -> int:
-        return int(staging.value(f"SELECT count(*) FROM {relation}")) if relation else 0
-
-    totals = replace(
-        Totals(currency, *(staging.row(of_lines) if rows.lines else ())),
-        replaced_lines=replaced.lines if replaced else 0,
-        products=count(rows.products) + count(rows.unlisted),
-        stock=staging.value(f"SELECT sum(stock) FROM {rows.products} WHERE is_news"),
-        customers=count(rows.customers),
-        offers=count(rows.offers),
-    )
-    if not totals.facts():
-        why = f" {min(findings.bad_rows)}" if findings.bad_rows else ""
-        raise EnclaveError(f"There are no rows to import: the files have a header and no data.{why}")
-    skipped = tuple(sorted(findings.bad_rows))
-    return Plan(staging, choices, rows, totals, tuple(findings.notes), skipped, replaced, unexported)
-
-
-def _unlisted(staging: Staging, lines: str, products: str) -> str:
-    """Of a product's several names, one that more than one customer bought is the least likely to be personal."""
-    return staging.table(f"""
-        SELECT product_id, product AS name, category, supplier, price,
-               product IS NOT NULL AND (sole_buyer OR regexp_matches(product, '{extras.EMAIL}')) AS name_private
-        FROM (SELECT product_id, product, count(*) AS lines, max(order_date) AS latest,
-                     arg_max(category, order_date) AS category, arg_max(supplier, order_date) AS supplier,
-                     arg_max(unit_price, (order_date, position)) FILTER (unit_price > 0) AS price,
-                     coalesce(min(customer_id) = max(customer_id), false) AS sole_buyer
-              FROM {lines} ANTI JOIN {products} USING (product_id) WHERE product_id IS NOT NULL GROUP BY ALL)
-        QUALIFY row_number() OVER (
-            PARTITION BY product_id ORDER BY product IS NULL, sole_buyer, lines DESC, latest DESC, product) = 1
-    """)
-
-
-def _unexported_prices(findings: Findings, db: Reader, products: str) -> int:
-    with lent(db, findings.staging.arrow(f"SELECT product_id, price FROM {products} WHERE is_news")) as new:
-        differing = db.values(f"""
-            SELECT name FROM product_records old JOIN {new} new USING (product_id)
-            WHERE price_unexported AND old.price <> new.price::DECIMAL(18, 4) ORDER BY name
-        """)
-    if differing:
-        overwrites = findings.choices.overwrite_prices
-        outcome = "The file's replace them." if overwrites else "Yours are kept. --overwrite-prices takes the file's."
-        findings.notes.append(
-            f"The file differs from {formats.counted(len(differing), 'price')} changed here and not yet exported "
-            f"({', '.join(map(shown, differing[:5]))}). {outcome}"
-        )
-    return len(differing)
+def _within(staging: Staging, relation: str, schema: batch.Schema, **renamed: str) -> str:
+    """Without the columns that only served to work the rows out."""
+    names = {name: renamed.get(name, name) for name in staging.types(relation)}
+    kept = [
+        f"{quote(old)} AS {quote(new)}" for old, new in names.items() if new in schema or new.startswith(batch.EXTRA)
+    ]
+    return staging.view(f"SELECT {', '.join(kept)} FROM {relation}")

@@ -31,10 +31,18 @@ class Platform:
     caveat: str = ""
     # A pattern for the columns, among those left over, that each hold one location's stock.
     stock_columns: str | None = None
+    # Its counts cover all the shop's locations. A stock column's name, after this prefix, is then its location's.
+    has_locations: bool = False
+    location_prefix: str = ""
     # A pattern for columns that say nothing about a product.
     noise: str | None = None
     # The columns by which it knows a product, kept so that new prices can go back to it.
     identity: str = ""
+
+    @property
+    def source(self) -> str:
+        """What its orders' source is called: "Shopify orders" come from Shopify."""
+        return self.name.split()[0]
 
 
 _SHOPIFY_NOISE = (
@@ -100,11 +108,11 @@ PLATFORMS = (
             **_SHOPIFY_INVENTORY, "location": "Location", "on_order": "Incoming (not editable), Incoming",
             "stock": "On hand (new), On hand (current), On hand, Available (not editable), Available",
         },
-        blanks=("not stocked",), noise="committed|unavailable",
+        blanks=("not stocked",), noise="committed|unavailable", has_locations=True,
     ),
     Platform(
         "Shopify inventory", "products", "Handle, SKU, HS Code, COO", _SHOPIFY_INVENTORY,
-        blanks=("not stocked",), stock_columns=r"^(?!option\d|hscode$|coo$|binname$)",
+        blanks=("not stocked",), stock_columns=r"^(?!option\d|hscode$|coo$|binname$)", has_locations=True,
     ),
     Platform(
         "Shopify products", "products",
@@ -114,7 +122,7 @@ PLATFORMS = (
             "category": "Type, Custom Product Type, Product Category", "price": "Variant Price, Price",
             "unit_cost": "Cost per item", "stock": "Variant Inventory Qty, Inventory quantity",
         },
-        noise=_SHOPIFY_NOISE,
+        noise=_SHOPIFY_NOISE, has_locations=True,
         identity="Handle, URL handle, Title, Option1 Name, Option1 Value, Option2 Name, Option2 Value, Option3 Name, "
         "Option3 Value, Variant SKU, SKU",
     ),
@@ -157,6 +165,7 @@ PLATFORMS = (
             "supplier": "Default Vendor Name", "reorder_level": "Stock Alert Count*",
         },
         blanks=("variable",), stock_columns="^currentquantity", identity="Token, Item Name, Variation Name, SKU",
+        has_locations=True, location_prefix="Current Quantity",
         noise=r"^token|handle|seo|permalink|enabled|^tax|^modifier|^newquantity|visibility|sellable|stockable|^price.",
     ),
     Platform(

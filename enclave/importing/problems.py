@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
+from enclave.base.formats import shown
 from enclave.importing import limits
-from enclave.importing.choices import Answer, Unsettled
+from enclave.ingest.decisions import Answer, Unsettled
 
 _NAMED = 5
 
@@ -33,12 +34,6 @@ class BadRows(Unsettled):
             named.append(f"And {formats.number(len(rows) - _NAMED)} more.")
         skip = Answer("Skip the rows that cannot be read, and list them", "--skip-bad-rows", {"skip_bad_rows": True})
         super().__init__("\n".join(named), skip)
-
-
-def shown(value: str) -> str:
-    """A cell inside a message: short, on one line, and unable to steer a terminal."""
-    text = "".join(character if character.isprintable() else " " for character in value[:81])
-    return f'"{text[:80]}…"' if len(text) > 80 else f'"{text}"'
 
 
 def too_many(first: BadRow) -> EnclaveError:

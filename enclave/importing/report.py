@@ -1,14 +1,19 @@
-"""What an import did, in words, and where a new shop goes."""
+"""What an import does, in words, and where a new shop goes."""
 
 import re
 from pathlib import Path
 
 from enclave.base import formats, home
 from enclave.base.errors import EnclaveError
+from enclave.importing import grouping
 from enclave.importing.choices import Kind
 from enclave.importing.layouts import Layout
 from enclave.importing.plan import Plan
 from enclave.importing.session import Import
+from enclave.ingest.comparing import Comparison
+from enclave.ingest.totals import Facts
+
+_DIFFERENCES_LISTED = 100
 
 KIND_LABELS: dict[Kind, str] = {
     "orders": "Orders",
@@ -26,11 +31,33 @@ def described(layout: Layout) -> str:
     return layout.platform.name if layout.platform else KIND_LABELS[layout.kind]
 
 
-def summary(job: Import, plan: Plan) -> str:
-    if plan.rows is None:
+def summary(job: Import, plan: Plan, *, in_full: bool = False) -> str:
+    """What the files hold, and what they change."""
+    if not (comparison := plan.comparison):
         return "Nothing was changed: the store has had these files before."
-    tables = [f"{layout.table.name}: {described(layout)}" for layout in job.layouts if layout.kind != "unused"]
-    return "\n".join([*tables, "", *(f"{label:<26}{value}" for label, value in plan.totals.facts())])
+    tables = [
+        f"{formats.several([each.table.name for each in group], 'file')}: {described(group[0])}"
+        for group in grouping.alike(job.layouts)
+        if group[0].kind != "unused"
+    ]
+    listed = [f"{what}: {change}" for what, change in listed_differences(comparison, in_full=in_full)]
+    blocks = [tables, *map(_aligned, (plan.row_counts, comparison.totals.facts(), comparison.facts())), listed]
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def listed_differences(comparison: Comparison, *, in_full: bool = False) -> Facts:
+    """Each figure that is replaced. Those that only fill a gap are listed just `in_full`."""
+    every = [each for each in comparison.differences if in_full or each.work or each.before is not None]
+    listed = [
+        (f"{each.label} of {formats.shown(each.name)}", each.change(comparison.totals.currency))
+        for each in (every if in_full else every[:_DIFFERENCES_LISTED])
+    ]
+    more = len(every) - len(listed)
+    return (*listed, *[(f"And {formats.number(more)} more", "--dry-run lists them all without importing")] * (more > 0))
+
+
+def _aligned(facts: Facts) -> list[str]:
+    return [f"{label:<32}{value}" for label, value in facts]
 
 
 def warnings(plan: Plan) -> list[str]:

@@ -9,7 +9,9 @@ from enclave.importing import extras
 from enclave.importing.choices import Choices
 from enclave.importing.layouts import Layout
 from enclave.importing.plan import Plan
-from enclave.importing.session import Import, explained
+from enclave.importing.session import Import
+from enclave.ingest.batch import Batch
+from enclave.ingest.comparing import Comparison
 from enclave.store import Store, columns
 from enclave.store.columns import Relation
 
@@ -45,6 +47,10 @@ class Review:
     private_columns: tuple[PrivateColumn, ...] = ()
     private_names: tuple[str, ...] = ()
 
+    @property
+    def comparison(self) -> Comparison | None:
+        return self.plan.comparison if self.plan else None
+
 
 def review(job: Import, choices: Choices, store: Store | None) -> Review:
     try:
@@ -53,37 +59,35 @@ def review(job: Import, choices: Choices, store: Store | None) -> Review:
         if error.code == "cancelled":
             raise
         return Review(tuple(job.layouts), _examples(job), obstacle=error)
-    with explained(plan.staging):
-        return Review(
-            tuple(job.layouts), _examples(job), None, plan, _samples(plan), _private_columns(plan, store), _names(plan)
-        )
+    if not plan.comparison:
+        return Review(tuple(job.layouts), _examples(job), plan=plan)
+    batch = plan.comparison.batch
+    with batch.staging.explaining():
+        shown = _samples(batch), _private_columns(batch, store), _names(batch)
+        return Review(tuple(job.layouts), _examples(job), None, plan, *shown)
 
 
 def _examples(job: Import) -> dict[str, list[list[str]]]:
     return {layout.table.name: job.examples(layout.table) for layout in job.layouts}
 
 
-def _samples(plan: Plan) -> tuple[Sample, ...]:
-    if not plan.rows:
-        return ()
+def _samples(batch: Batch) -> tuple[Sample, ...]:
     wanted = (
-        ("Order lines", plan.rows.lines, "order_id order_date product quantity unit_price discount amount status"),
-        ("Products", plan.rows.products, "product_id name category supplier price unit_cost stock reorder_level"),
-        ("Offers", plan.rows.offers, "product_id name supplier brand price pack_size lead_time_days"),
-        ("Customers", plan.rows.customers, "customer_id customer_name email segment country region"),
+        ("Order lines", batch.lines, "order_id order_date product quantity unit_price discount amount status"),
+        ("Products", batch.products, "product_id name category supplier price unit_cost reorder_level"),
+        ("Stock counts", batch.counts, "product_id location stock counted_on"),
+        ("Offers", batch.offers, "product_id name supplier brand price pack_size lead_time_days"),
+        ("Customers", batch.customers, "customer_id name email segment country region"),
     )
     samples = []
     for title, relation, names in wanted:
-        if relation:
-            types = plan.staging.types(relation)
-            shown = tuple(name for name in names.split() if name in types)
-            order = "ORDER BY source, position" if relation == plan.rows.lines else ""
-            rows = plan.staging.rows(f"SELECT {', '.join(shown)} FROM {relation} {order} LIMIT {_PREVIEW_ROWS}")
-            samples += [Sample(title, shown, rows)] if rows else []
+        shown, order = tuple(names.split()), "ORDER BY file, position" if relation == batch.lines else ""
+        rows = batch.staging.rows(f"SELECT {', '.join(shown)} FROM {relation} {order} LIMIT {_PREVIEW_ROWS}")
+        samples += [Sample(title, shown, rows)] if rows else []
     return tuple(samples)
 
 
-def _private_columns(plan: Plan, store: Store | None) -> tuple[PrivateColumn, ...]:
+def _private_columns(batch: Batch, store: Store | None) -> tuple[PrivateColumn, ...]:
     relations: tuple[Relation, ...] = ("orders", "customers")
     shared = set()
     if store:
@@ -94,12 +98,10 @@ def _private_columns(plan: Plan, store: Store | None) -> tuple[PrivateColumn, ..
     return tuple(
         PrivateColumn(relation, name, (relation, name) in shared, extras.looks_personal(name))
         for relation in relations
-        for name in plan.extra_columns(relation)
+        for name in batch.extra_columns(relation)
     )
 
 
-def _names(plan: Plan) -> tuple[str, ...]:
-    if not plan.rows or not plan.rows.unlisted:
-        return ()
-    sql = f"SELECT name FROM {plan.rows.unlisted} WHERE name_private ORDER BY name LIMIT {_NAMES_SHOWN}"
-    return tuple(plan.staging.values(sql))
+def _names(batch: Batch) -> tuple[str, ...]:
+    sql = f"SELECT name FROM {batch.unlisted} WHERE name_private ORDER BY name LIMIT {_NAMES_SHOWN}"
+    return tuple(batch.staging.values(sql))

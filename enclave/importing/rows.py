@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from enclave.base import formats
+from enclave.base.formats import shown
 from enclave.importing import names, statuses
 from enclave.importing.fields import FIELDS
 from enclave.importing.findings import Findings
 from enclave.importing.layouts import Layout
-from enclave.importing.loading import TOTAL, Loaded
-from enclave.importing.problems import shown
-from enclave.importing.tables import literal
+from enclave.importing.loading import FILE, TOTAL, Loaded
+from enclave.store import literal
 
 _PART_TOTAL = rf"(?i)((day|daily|week|weekly|month|monthly|order|invoice) |tages|monats)?({TOTAL})"
 _AVERAGE = "average|durchschnitt|mittelwert|moyenne|promedio"
@@ -47,10 +47,13 @@ def _without_decoration(findings: Findings, layout: Layout, raw: str) -> str:
               WHERE labelled <= 2 OR is_rule)
         WHERE kind IS NOT NULL
     """)
-    last = f"(SELECT max(position) FROM {raw} ANTI JOIN {odd} USING (position))"
+    last = f"SELECT {FILE} AS file, max(position) AS last FROM {raw} ANTI JOIN {odd} USING (position) GROUP BY ALL"
     if staging.value(f"SELECT count(*) FROM {odd} WHERE kind = 'unlabelled'"):
-        staging.execute(f"DELETE FROM {odd} WHERE kind = 'unlabelled' AND position < {last}")
+        staging.execute(
+            f"DELETE FROM {odd} USING ({last}) WHERE kind = 'unlabelled' AND file = {FILE} AND position < last"
+        )
     found = staging.rows(f"SELECT kind, count(*), arg_min(text, position) FROM {odd} GROUP BY kind ORDER BY kind")
+    findings.row_changes += [(layout.table.name, "Blank rows, totals and remarks", -count) for _, count, _ in found]
     findings.notes += [
         f"{layout.table.name}: left out {formats.counted(count, _WHAT[kind], _WHAT[kind].replace('row', 'rows'))} "
         f"({shown(text)})."
@@ -92,6 +95,7 @@ def _without(findings: Findings, layout: Layout, rows: str, no_sale: str, type_c
     count, example = findings.staging.row(f"SELECT count(*), min({type_cell}) FROM {rows} WHERE {no_sale}")
     if not count:
         return rows
+    findings.row_changes.append((layout.table.name, "No sale or refund", -count))
     findings.notes.append(
         f"{layout.table.name}: left out {formats.counted(count, 'row')} of no sale or refund, "
         f"such as {shown(example or '')}."

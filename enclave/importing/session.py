@@ -1,29 +1,31 @@
 """One import, from its files to a plan. The wizard plans again at each correction, without reading twice."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Self
 
-import duckdb
-
 from enclave.base import clock, formats
 from enclave.base.errors import EnclaveError
-from enclave.importing import cells, currencies, layouts, loading, matching, memory, names, planning
-from enclave.importing.choices import EVERY_TABLE, Choices, Unsettled
+from enclave.importing import currencies, grouping, layouts, loading, matching, memory, names, planning
+from enclave.importing.choices import EVERY_TABLE, Choices
 from enclave.importing.findings import Findings, Part
 from enclave.importing.layouts import Layout
 from enclave.importing.loading import Loaded
 from enclave.importing.memory import Memory
-from enclave.importing.plan import Plan, Totals
+from enclave.importing.plan import Plan
 from enclave.importing.sources import Sources
-from enclave.importing.staging import Staging
 from enclave.importing.tables import Table
+from enclave.ingest import comparing, history
+from enclave.ingest.batch import Batch, File, SourceName
+from enclave.ingest.sources import UNNAMED
+from enclave.ingest.staging import Staging
 from enclave.store import Profile, Reader, Store
-from enclave.store.connection import storage_failure
+from enclave.store.file import blank
 
 _EXAMPLES = 5
 
@@ -40,7 +42,7 @@ class Import:
         self._tables: list[Table] = []
         self._source_notes: list[str] = []
         self._digests: dict[Path, Future[str]] = {}
-        self._loaded: dict[str, Loaded] = {}
+        self._loaded: dict[tuple[str, ...], Loaded] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -57,7 +59,7 @@ class Import:
 
     def plan(self, choices: Choices, store: Store | None) -> Plan:
         """Reads and checks everything, for this store or for a new one. Raises `Unsettled` to ask something."""
-        with explained(self._staging), store.read() if store else nullcontext() as db:
+        with self._staging.explaining(), store.read() if store else blank() as db:
             return self._plan(choices, db)
 
     def examples(self, table: Table) -> list[list[str]]:
@@ -69,62 +71,72 @@ class Import:
             rows.extend(row for _, row in islice(table.rows(), _EXAMPLES))
         return rows
 
-    def _plan(self, choices: Choices, db: Reader | None) -> Plan:
-        before = db.load(Memory) if db else Memory()
+    def _plan(self, choices: Choices, db: Reader) -> Plan:
+        if choices.counted_on and choices.counted_on > clock.today():
+            raise EnclaveError(
+                f"Stock cannot have been counted on {formats.day(choices.counted_on)}, which is still to come."
+            )
+        before = db.load(Memory)
         findings = Findings(self._staging, choices, date_orders=dict(before.date_orders))
         used = self._lay_out(findings, before)
         settled = {layout.table.name: _settled(layout, choices, before) for layout in used}
-        if not before.tables:
-            for layout in used:
-                self._load(layout)  # while the files are being hashed
+        if not before.layouts:
+            for group in grouping.alike(used):
+                self._load(group)  # while the files are being hashed
         prints = {
             name: memory.fingerprint(self._digests[layout.table.file].result(), layout, settled[name])
             for layout in used
             for name in [layout.table.name]
         }
-        seen = {name for name, mark in prints.items() if mark in before.tables and not choices.again}
-        if seen:
-            which = min(seen) + (f" and {formats.counted(len(seen) - 1, 'other file')}" if len(seen) > 1 else "")
-            day = formats.day(before.tables[prints[min(seen)]])
-            findings.notes.append(f"{which}: already imported on {day}, so passed over. --again reads such files anew.")
+        source = SourceName(UNNAMED, is_given=False) if choices.source is None else SourceName(choices.source)
+        seen = _seen_before(findings, db, prints, source)
         if len(seen) == len(used):
-            return Plan(self._staging, choices, None, Totals(), tuple(findings.notes), known_tables=len(seen))
-        needed = planning.still_needed(used, prints, seen)
-        # Ragged rows come first: whatever else looks wrong may only follow from them.
-        findings.bad_rows += [row for layout in needed for row in self._load(layout).ragged]
-        findings.refuse_bad_rows()
-        parts = self._converted(findings, needed, before)
-        findings.refuse_bad_rows()
-        refined = {part.name: part.layout for part in parts}
-        self.layouts = [refined.get(layout.table.name, layout) for layout in self.layouts]
+            return Plan(None, tuple(findings.notes), known_tables=len(seen))
+        parts = self._converted(findings, planning.still_needed(used, prints, seen), before)
         currency = _currency(findings, db)
-        rows = planning.rows(findings, parts, seen, db)
+        source_of = partial(_source, choices, before)
+        rows = planning.contents(findings, parts, seen, db, source_of)
         findings.refuse_bad_rows()
         after = Memory(
-            tables=before.tables | dict.fromkeys((prints[name] for name in prints.keys() - seen), clock.today()),
             layouts=before.layouts | {layout.signature: settled[layout.table.name] for layout in used},
             date_orders=findings.date_orders,
         )
-        plan = planning.plan(findings, rows, currency, db)
-        return replace(plan, known_tables=len(seen), memory_before=before, memory_after=after)
+        files = [
+            File(prints[layout.table.name], source_of(layout) if layout.kind in ("orders", "returns") else None)
+            for layout in used
+            if layout.table.name not in seen
+        ]
+        batch = Batch.of(
+            *(self._staging, formats.several([path.name for path in self.paths], "file"), source),
+            lines=rows.lines,
+            products=rows.products,
+            customers=rows.customers,
+            counts=rows.counts,
+            suppliers=rows.suppliers,
+            offers=rows.offers,
+            currency=currency,
+            files=files,
+            documents=[after],
+        )
+        comparison = comparing.compare(db, batch, choices)
+        if not comparison.totals.rows:
+            why = f" {min(findings.bad_rows)}" if findings.bad_rows else ""
+            raise EnclaveError(f"There are no rows to import: the files have a header and no data.{why}")
+        notes = (*comparison.notes(), *findings.notes)
+        return Plan(comparison, notes, tuple(sorted(findings.bad_rows)), rows.row_counts, len(seen))
 
     def _converted(self, findings: Findings, needed: Sequence[Layout], remembered: Memory) -> list[Part]:
-        """A table that leaves a question open waits for the others, as one with the same columns may answer it."""
-
-        def convert(layout: Layout) -> Part:
-            settled = remembered.layouts.get(layout.signature, Choices())
-            return cells.convert(findings, layout, self._load(layout), settled)
-
-        parts: dict[int, Part] = {}
-        for at, layout in enumerate(needed):
-            notes, bad_rows = len(findings.notes), len(findings.bad_rows)
-            try:
-                parts[at] = convert(layout)
-            except Unsettled:
-                if all(later.signature != layout.signature for later in needed[at + 1 :]):
-                    raise
-                del findings.notes[notes:], findings.bad_rows[bad_rows:]
-        return [parts.get(at) or convert(layout) for at, layout in enumerate(needed)]
+        groups = [(group[0], self._load(group)) for group in grouping.alike(needed)]
+        # Ragged rows come first: whatever else looks wrong may only follow from them.
+        findings.bad_rows += [row for _, loaded in groups for row in loaded.ragged]
+        findings.refuse_bad_rows()
+        parts = grouping.converted(findings, groups, lambda layout: remembered.layouts.get(layout.signature, Choices()))
+        findings.refuse_bad_rows()
+        refined = {
+            table.name: replace(part.layout, table=table) for part in parts for table in part.loaded.tables.values()
+        }
+        self.layouts = [refined.get(layout.table.name, layout) for layout in self.layouts]
+        return parts
 
     def _lay_out(self, findings: Findings, remembered: Memory) -> list[Layout]:
         """The tables that hold something to import."""
@@ -153,37 +165,41 @@ class Import:
             self._digests = {file: self._hashing.submit(memory.digest, file) for file in files}
         return self._tables
 
-    def _load(self, layout: Layout) -> Loaded:
-        if layout.table.name not in self._loaded:
+    def _load(self, group: Sequence[Layout]) -> Loaded:
+        wanted = tuple(layout.table.name for layout in group)
+        if wanted not in self._loaded:
+            tables = {number: table for number, table in enumerate(self._tables) if table.name in wanted}
             # Amazon and others leave off a row's empty last cells.
-            self._loaded[layout.table.name] = loading.load(self._staging, layout.table, layout.platform is not None)
-        return self._loaded[layout.table.name]
+            self._loaded[wanted] = loading.load(self._staging, tables, group[0].platform is not None)
+        return self._loaded[wanted]
 
 
-@contextmanager
-def explained(staging: Staging) -> Iterator[None]:
-    """Puts a cancellation, or a failure of the disk, into the operator's words."""
-    try:
-        yield
-    except (duckdb.Error, OSError) as error:
-        staging.stop_if_cancelled()
-        if isinstance(error, OSError):
-            raise EnclaveError(
-                f"The import failed, and nothing was changed: {error.strerror or error}.", "failed"
-            ) from error
-        if failure := storage_failure(error):
-            raise failure from error
-        raise
+def _seen_before(findings: Findings, db: Reader, prints: Mapping[str, str], source: SourceName) -> set[str]:
+    """The names of the tables that the store has had."""
+    days = history.imported_on(db, prints.values(), source)
+    seen = {name for name, mark in prints.items() if mark in days and not findings.choices.again}
+    if seen:
+        which = min(seen) + (f" and {formats.counted(len(seen) - 1, 'other file')}" if len(seen) > 1 else "")
+        day = formats.day(days[prints[min(seen)]])
+        findings.notes.append(f"{which}: already imported on {day}, so passed over. --again reads such files anew.")
+    return seen
 
 
-def _currency(findings: Findings, db: Reader | None) -> str | None:
-    before = db.load(Profile).currency if db else None
+def _source(choices: Choices, remembered: Memory, layout: Layout) -> str:
+    recalled = remembered.layouts.get(layout.signature, Choices()).source if choices.recalls_source else None
+    return choices.source or recalled or (layout.platform.source if layout.platform else UNNAMED)
+
+
+def _currency(findings: Findings, db: Reader) -> str | None:
+    before, has_orders = db.load(Profile).currency, db.value("SELECT 1 FROM orders LIMIT 1")
     currency = currencies.settle(findings.currencies, findings.choices.currency, before)
-    if db and currency != before and db.value("SELECT 1 FROM orders LIMIT 1"):
+    if currency != before and has_orders:
         findings.notes.append(
             f"The shop's earlier orders named no currency, and will count in {currency} too. "
             "If they are in another, import these files into a shop of their own."
         )
+    if currency == "USD" and set(findings.currencies) == {"$"} and not (findings.choices.currency or before):
+        findings.notes.append('"$" is taken for US dollars. --currency names another.')
     return currency
 
 
@@ -198,4 +214,6 @@ def _settled(layout: Layout, choices: Choices, remembered: Memory) -> Choices:
         kinds={EVERY_TABLE: kind} if kind else earlier.kinds,
         statuses=earlier.statuses | choices.statuses,
         supplier=choices.supplier,
+        source=choices.source or earlier.source,
+        counted_on=choices.counted_on,
     )

@@ -12,9 +12,9 @@ import duckdb
 
 from enclave.base.errors import EnclaveError
 from enclave.importing import delimited, encodings, limits
-from enclave.importing.staging import Staging
-from enclave.importing.tables import STORED_NUMBER, Recogniser, Table, column_names, literal
-from enclave.store import quote
+from enclave.importing.tables import STORED_NUMBER, Recogniser, Table, column_names
+from enclave.ingest.staging import Staging
+from enclave.store import literal, quote
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".zip")
 _READABLE = "Enclave reads CSV, TSV, xlsx, xls, ods and Parquet files, and zips and folders of them."
@@ -27,6 +27,7 @@ class Sources:
         self.notes: list[str] = []
         self._staging = staging
         self._recognised = recognised
+        self._headers: set[tuple[str, ...]] = set()
 
     def tables(self, paths: Sequence[Path]) -> list[Table]:
         files = {path.resolve(): name for given in paths for name, path in _files(given)}
@@ -66,7 +67,7 @@ class Sources:
         text, guessed = encodings.as_utf8(name, path, self._staging.spare_path())
         if guessed:
             self.notes.append(f"{name} was read as {guessed}. If names look wrong, save it as CSV UTF-8.")
-        table = delimited.read(name, text, self._recognised)
+        table = delimited.read(name, text, self._recognised, self._headers)
         return [table] if table else []
 
     def _read_workbook(self, name: str, path: Path) -> list[Table]:

@@ -4,18 +4,20 @@ DuckDB finds the distinct spellings and Python parses only those. A column that 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from enclave.base import formats
+from enclave.base.formats import shown
 from enclave.importing import dates, numbers
-from enclave.importing.choices import Answer, DateOrder, DecimalMark, Unsettled
+from enclave.importing.choices import DateOrder, DecimalMark
 from enclave.importing.dates import Unordered
 from enclave.importing.numbers import Number
-from enclave.importing.problems import shown
-from enclave.importing.staging import Staging
-from enclave.importing.tables import STORED_NUMBER, literal
+from enclave.importing.tables import STORED_NUMBER
+from enclave.ingest.decisions import Answer, Unsettled
+from enclave.ingest.staging import Staging
+from enclave.store import literal
 
 _PLAIN_NUMBER = rf"{STORED_NUMBER}?-?\d{{1,11}}(\.\d+)?"
 _THOUSANDS_OR_FRACTION = r"-?[1-9]\d{0,2}\.\d{3}"
@@ -101,6 +103,18 @@ class DateColumn:
         return {order for orders in possible if len(orders) == 1 for order in orders} - {"ymd"}
 
 
+def disagree(numbers: Iterable[NumberColumn], days: Iterable[DateColumn]) -> bool:
+    """Whether some values prove one way of writing, and some another."""
+    marks = {mark for column in numbers for mark in column.proofs}
+    groups = [list(group.values()) for column in days for group in column.by_separator.values()]
+    return len(marks) > 1 or any(map(_contradict, groups))
+
+
+def _contradict(values: Sequence[Unordered]) -> bool:
+    possible = dates.possible_orders(values)
+    return any(not possible <= value.readings.keys() for value in values)
+
+
 def without_time(cell: str) -> str:
     return f"regexp_replace({cell}, {literal(dates.TIME_OF_DAY)}, '')"
 
@@ -124,7 +138,7 @@ def days(
     for separator, group in column.by_separator.items():
         values = list(group.values())
         possible = dates.possible_orders(values)
-        contradicts = any(not possible <= value.readings.keys() for value in values)
+        contradicts = _contradict(values)
         in_question: set[DateOrder] = {*possible, "dmy", "mdy"}
         if "ymd" not in {*possible, chosen} and dates.agree(values, in_question):
             found |= {text: value.readings.get("dmy") or value.readings.get("mdy") for text, value in group.items()}

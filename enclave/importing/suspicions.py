@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+from enclave.base.formats import shown
 from enclave.importing import extras, layouts, names
-from enclave.importing.choices import Answer, Unsettled
-from enclave.importing.findings import EXTRA, Findings, Part
-from enclave.importing.problems import shown
+from enclave.importing.findings import Findings, Part
+from enclave.ingest.batch import EXTRA
+from enclave.ingest.decisions import Answer, Unsettled
 
 # Most files clear themselves of a suspicion within their first rows.
 FIRST_ROWS = 5_000
@@ -80,8 +81,5 @@ def _ask(part: Part, field: str, finding: str, **labels: str) -> Unsettled:
     title = part.layout.title(field)
     return Unsettled(
         f"{part.name}: {shown(title)} {finding}.",
-        *(
-            Answer(label, f'--map "{title}={meant}"', {"columns": {f"{part.name}:{title}": meant}})
-            for meant, label in labels.items()
-        ),
+        *(Answer(label, f'--map "{title}={meant}"', part.choice(title, meant)) for meant, label in labels.items()),
     )

@@ -47,8 +47,3 @@ def column_names(table: str, cells: Sequence[str]) -> tuple[str, ...]:
         name = " ".join(cell.replace("\ufeff", "").replace(STORED_NUMBER, "").split()) or f"Column {number}"
         names.append(f"{name} ({number})" if name in names else name)
     return tuple(names)
-
-
-def literal(text: object) -> str:
-    """Text inside SQL, for the places where DuckDB takes no parameter."""
-    return "'" + str(text).replace("'", "''").replace("\0", "") + "'"

@@ -1,17 +1,20 @@
 """The figures that a product can have, and which values make sense for each."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
+from enclave.base.formats import CENT
 from enclave.inventory.history import Figure
 
-CENT = Decimal("0.01")
 # The store keeps four decimals.
 FINEST = Decimal("0.0001")
 LARGEST = Decimal(1_000_000_000)
+# Without separators: "1,5" and "1,500" are never guessed at.
+_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]{0,4}|\.[0-9]{1,4})")
 
 
 @dataclass(frozen=True)
@@ -31,27 +34,25 @@ class Amount:
             raise EnclaveError(f"The {self.label.lower()} of {of} must be a whole number of days, not {value}.")
         return value.quantize(FINEST)
 
+    def parsed(self, typed: str) -> Decimal | None:
+        """None for an empty field."""
+        if not typed.strip():
+            return None
+        if not _NUMBER.fullmatch(typed.strip()):
+            raise EnclaveError(f"Write the {self.label.lower()} like 1200 or 12.50, with at most four decimals.")
+        return self.checked(Decimal(typed), "a product")
+
     def written(self, value: Decimal | int | None, currency: str | None) -> str:
-        return exact_money(value, currency) if self.is_money else formats.number(value)
+        return formats.exact_money(value, currency) if self.is_money else formats.number(value)
 
 
 QUANTITY = Amount("Quantity", least=FINEST)
+COUNT = Amount("Stock count")
+ADJUSTMENT = Amount("Adjustment", least=-LARGEST)
 FIGURES: Mapping[Figure, Amount] = {
     "price": Amount("Price", least=CENT, is_money=True),
     "unit_cost": Amount("Unit cost", is_money=True),
-    "stock": Amount("Stock count"),
     "reorder_level": Amount("Reorder level"),
     "lead_time_days": Amount("Lead time", most=Decimal(3650), whole=True),
     "pack_size": Amount("Pack size", least=FINEST),
 }
-
-
-def exact_money(amount: Decimal | int | None, currency: str | None) -> str:
-    """Keeps the fractions of a cent that a unit's price can have, so that what is approved is what was shown."""
-    if amount is None:
-        return formats.MISSING
-    if currency is None:
-        return formats.number(amount) if amount % CENT else formats.money(amount, None)
-    from babel.numbers import format_currency  # slow to load
-
-    return format_currency(Decimal(amount).normalize(), currency, locale="en", decimal_quantization=False)

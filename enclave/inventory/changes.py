@@ -7,9 +7,8 @@ from decimal import Decimal
 from enclave.approvals.changes import Approved, Effect, Line, Origin, Preview
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
-from enclave.base.formats import counted, number
+from enclave.base.formats import counted, exact_money, number
 from enclave.inventory import edits, restock, wording
-from enclave.inventory.amounts import exact_money
 from enclave.inventory.restock import RestockLine, RestockOrder
 from enclave.inventory.stock import Position, positions
 from enclave.store import Profile, Reader, Writer

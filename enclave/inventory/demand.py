@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from enclave.store import Reader
+from enclave.store.columns import STANDS
 
 RECENT_DAYS = 90
 YEAR_DAYS = 365
@@ -81,7 +82,7 @@ def _sales(products: str, today: date, days: int) -> str:
                sum(quantity) AS units, sum(revenue)::DOUBLE AS revenue, sum(quantity * quantity) AS squares
         FROM (
             SELECT product_id, (DATE '{today}' - order_date)::INTEGER AS days_ago, quantity::DOUBLE AS quantity, revenue
-            FROM orders WHERE order_date > DATE '{today}' - {days} AND status IN ('completed', 'pending')
+            FROM orders WHERE order_date > DATE '{today}' - {days} AND {STANDS}
         ) SEMI JOIN {products} USING (product_id)
         GROUP BY product_id HAVING units > 0
     """

@@ -1,6 +1,6 @@
 """Changes to a product's own figures. Past order lines keep the cost that they have."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from enclave.approvals.changes import Origin
@@ -8,13 +8,13 @@ from enclave.base import clock
 from enclave.base.errors import EnclaveError
 from enclave.inventory import history
 from enclave.inventory.amounts import FIGURES
-from enclave.inventory.batches import ONE_OF, as_json, as_relation
 from enclave.inventory.history import Fact, Figure
-from enclave.store import Reader, Topic, Writer
+from enclave.store import Reader, Writer, ledger, locations
+from enclave.store.bulk import ONE_OF, as_json, as_relation, insert_all
 
 
 def edit(db: Writer, figure: Figure, values: Mapping[str, Decimal | None], origin: Origin) -> list[Fact]:
-    """Sets one figure of several products, and returns what really changed. A count is news even if it agrees."""
+    """Sets one figure of several products, and returns what really changed."""
     amount = FIGURES[figure]
     if figure == "price" and None in values.values():
         raise EnclaveError("A price can be changed, but not removed.")
@@ -28,7 +28,7 @@ def assign(
     """Takes values unchecked, since a revert may bring back one that only an import could have set."""
     rows = db.rows(
         f"""
-        SELECT product_id, {figure}::DECIMAL(18, 4), price_unexported, counted_on
+        SELECT product_id, {figure}::DECIMAL(18, 4), price_unexported
         FROM product_records WHERE product_id {ONE_OF} ORDER BY product_id
         """,
         [as_json(values)],
@@ -42,22 +42,32 @@ def assign(
             before=before,
             after=values[product_id],
             left_platform_price=figure == "price" and not unexported,
-            counted_before=counted_on if figure == "stock" else None,
             reverts=reverts,
         )
-        for product_id, before, unexported, counted_on in rows
-        if before != values[product_id] or (figure == "stock" and before is not None)
+        for product_id, before, unexported in rows
+        if before != values[product_id]
     ]
     history.record(db, facts, origin)
     _update(db, figure, {fact.product_id: fact.after for fact in facts})
-    if figure == "stock":
-        _update(db, "counted_on", {fact.product_id: None if fact.after is None else clock.today() for fact in facts})
     if figure == "price":
         platform = _platform_prices(db)
         _update(
             db, "price_unexported", {fact.product_id: fact.after != platform.get(fact.product_id) for fact in facts}
         )
+    else:
+        _note_edited(db, figure, facts)
     return facts
+
+
+def _note_edited(db: Writer, figure: Figure, facts: Sequence[Fact]) -> None:
+    """A figure counts as typed here while it differs from what imports had left, so that the next one asks."""
+    earlier = dict(db.rows("SELECT product_id, imported FROM edited_figures WHERE figure = ?", [figure]))
+    imported = {fact.product_id: earlier.get(fact.product_id, fact.before) for fact in facts}
+    db.execute(f"DELETE FROM edited_figures WHERE figure = ? AND product_id {ONE_OF}", [figure, as_json(imported)])
+    typed = [fact.product_id for fact in facts if fact.after != imported[fact.product_id]]
+    insert_all(
+        db, "edited_figures", [{"product_id": key, "figure": figure, "imported": imported[key]} for key in typed]
+    )
 
 
 def _platform_prices(db: Reader) -> dict[str, Decimal | None]:
@@ -90,15 +100,13 @@ def add_product(
         category=category,
         supplier=supplier,
         unit_cost=unit_cost,
-        stock=0,
-        counted_on=clock.today(),
         lead_time_days=lead_time_days,
         pack_size=pack_size,
     )
     if attributes:
         update = "UPDATE product_records SET attributes = map(?, ?) WHERE product_id = ?"
         db.execute(update, [list(attributes), list(attributes.values()), product_id])
-    db.announce(Topic.PRODUCTS)
+    ledger.record(db, [ledger.Movement(product_id, locations.MAIN, "count", clock.today(), Decimal(0))])
 
 
 def _update(db: Writer, column: str, values: Mapping[str, object]) -> None:

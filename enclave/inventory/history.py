@@ -1,4 +1,4 @@
-"""The record of every edit of a product and every step of a restock order, with who proposed it and why."""
+"""The record of every change to a product, its stock or a restock order, with who proposed it and why."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,11 +10,13 @@ from enclave.approvals.changes import Origin
 from enclave.base import clock
 from enclave.base.callers import OPERATOR
 from enclave.base.errors import EnclaveError
-from enclave.inventory.batches import insert_all
 from enclave.store import Reader, Topic, Writer
+from enclave.store.bulk import insert_all
 
-Figure = Literal["price", "unit_cost", "stock", "reorder_level", "lead_time_days", "pack_size"]
+Figure = Literal["price", "unit_cost", "reorder_level", "lead_time_days", "pack_size"]
 Step = Literal["raised", "sent", "received", "cancelled", "unsent", "reopened"]
+# A count is of the kind "stock".
+Kind = Figure | Step | Literal["stock", "adjusted", "moved"]
 
 BY_HAND = Origin(OPERATOR.name, "")
 # A column for each field of an `Entry`.
@@ -30,7 +32,7 @@ class Fact:
     """What happened. The schema explains the fields."""
 
     product_id: str
-    kind: Figure | Step
+    kind: Kind
     before: Decimal | None = None
     after: Decimal | None = None
     restock_number: int | None = None
@@ -38,6 +40,8 @@ class Fact:
     left_platform_price: bool = False
     counted_before: date | None = None
     reverts: int | None = None
+    location: str | None = None
+    destination: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,8 +54,12 @@ class Entry(Fact):
     reverted: bool
 
 
+def next_id(db: Reader) -> int:
+    return int(db.value("SELECT coalesce(max(change_id), 0) + 1 FROM product_changes"))
+
+
 def record(db: Writer, facts: Sequence[Fact], origin: Origin) -> None:
-    first = db.value("SELECT coalesce(max(change_id), 0) + 1 FROM product_changes")
+    first = next_id(db)
     shared = {"changed_at": clock.now(), "proposed_by": origin.by, "reason": origin.reason}
     insert_all(db, "product_changes", [vars(fact) | shared | {"change_id": n} for n, fact in enumerate(facts, first)])
     db.announce(Topic.PRODUCTS)

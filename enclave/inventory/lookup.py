@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 
 from enclave.base.errors import EnclaveError
-from enclave.inventory.batches import ONE_OF, as_json
 from enclave.store import Reader
+from enclave.store.bulk import ONE_OF, as_json
 
 _CANDIDATES = 8
 # On rapidfuzz's scale of 0 to 100.

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
-from enclave.inventory.amounts import CENT
-from enclave.inventory.batches import as_json, as_relation
+from enclave.base.formats import CENT
 from enclave.store import Reader, Topic, Writer
+from enclave.store.bulk import as_json, as_relation
 
 # Shopify reads the rows of one handle as one product with all its variants, so they go back together.
 _HANDLE = "coalesce(cells['Handle'], cells['URL handle'])"

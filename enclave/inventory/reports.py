@@ -6,7 +6,7 @@ names and whatever the operator typed are not.
 
 from collections.abc import Sequence
 
-from enclave.inventory import restock
+from enclave.inventory import movements, restock
 from enclave.inventory.restock import RestockOrder
 from enclave.inventory.stock import Position
 from enclave.privacy.replies import Answer
@@ -17,6 +17,7 @@ _RUNNING_OUT_NAMED = 5
 
 def of_product(db: Reader, product: Position) -> Answer:
     orders = restock.open_orders_of(db, [product.product_id]).get(product.product_id, [])
+    held = movements.balances(db, product.product_id)
     return {
         **_stock_line(product),
         "category": product.category,
@@ -26,6 +27,7 @@ def of_product(db: Reader, product: Position) -> Answer:
         "lead_time_days": product.lead_time_days,
         "pack_size": product.pack_size,
         "counted_on": product.counted_on,
+        "stock_by_location": [{"location": each.location, "stock": each.stock} for each in held],
         "low": product.is_low,
         "units_sold": product.demand.units,
         "in_last_days": product.demand.window,
@@ -40,7 +42,7 @@ def of_low_stock(db: Reader, short: Sequence[Position]) -> Answer:
     report = {"count": len(products), "products": [_stock_line(product) for product in products]}
     if others := [product for product in short if not product.is_low]:
         report["also_running_out"] = [_stock_line(product) for product in others[:_RUNNING_OUT_NAMED]]
-    if not products and not db.value("SELECT count(stock) FROM product_records"):
+    if not products and not db.value("SELECT count(*) FROM stock_balances"):
         return report | {"note": "The shop has no stock counts. The operator can import a product or inventory file."}
     return report
 

@@ -9,11 +9,11 @@ from typing import Literal
 from enclave.approvals.changes import Origin
 from enclave.base import clock, formats
 from enclave.base.errors import EnclaveError
-from enclave.inventory import history
+from enclave.inventory import history, movements
 from enclave.inventory.amounts import FIGURES, QUANTITY
-from enclave.inventory.batches import ONE_OF, as_json, insert_all
 from enclave.inventory.history import Fact
 from enclave.store import Reader, Topic, Writer
+from enclave.store.bulk import ONE_OF, as_json, insert_all
 
 Status = Literal["raised", "sent", "partial", "received", "cancelled"]
 
@@ -109,7 +109,7 @@ def raise_orders(db: Writer, lines: Sequence[RestockLine], origin: Origin) -> li
     usual = {key: terms for key, *terms in db.rows(query, [as_json(line.product_id for line in lines)])}
     first = db.value("SELECT coalesce(max(number), 0) + 1 FROM restock_orders")
     shared = {"status": "raised", "raised_at": clock.now(), "raised_by": origin.by, "reason": origin.reason}
-    rows = []
+    rows, purchase_orders = [], dict[str | None, int]()
     for number, line in enumerate(lines, first):
         if line.product_id not in usual:
             raise EnclaveError(f"There is no product {line.product_id}.", "not_found")
@@ -120,7 +120,8 @@ def raise_orders(db: Writer, lines: Sequence[RestockLine], origin: Origin) -> li
             "unit_cost": unit_cost if line.unit_cost is None else line.unit_cost,
             "due_on": line.due_on or due_after(lead_time),
         }
-        rows.append({"number": number, "product_id": line.product_id, **terms, **shared})
+        numbers = {"number": number, "purchase_order": purchase_orders.setdefault(line.supplier or supplier, number)}
+        rows.append({"product_id": line.product_id, **numbers, **terms, **shared})
     insert_all(db, "restock_orders", rows)
     orders = numbered(db, range(first, first + len(lines)))
     history.record(db, [_step(order, "raised") for order in orders], origin)
@@ -138,36 +139,23 @@ def cancel(db: Writer, numbers: Iterable[int], origin: Origin, *, reverts: int |
 
 
 def receive(db: Writer, number: int, quantity: Decimal, origin: Origin) -> None:
-    """Books a delivery. A stock that has never been counted stays unknown."""
+    """Books a delivery."""
     (order,) = numbered(db, [number])
     _require(order, OPEN, "received")
     quantity = QUANTITY.checked(quantity, order.id)
     if quantity > order.outstanding:
         raise EnclaveError(
             f"Only {formats.number(order.outstanding)} of {order.id} are outstanding. "
-            "Receive those, and correct the stock count for any extra."
+            "Receive those, and adjust the stock for any extra."
         )
-    book(db, order, quantity, "received" if quantity == order.outstanding else "partial", origin)
+    book(db, order, quantity, "received" if quantity == order.outstanding else "partial")
+    movements.receive(db, order.product_id, quantity, order.number, origin)
 
 
-def book(
-    db: Writer, order: RestockOrder, quantity: Decimal, status: Status, origin: Origin, *, reverts: int | None = None
-) -> None:
-    """Moves units from an order onto the shelf, or back if the quantity is negative."""
+def book(db: Writer, order: RestockOrder, quantity: Decimal, status: Status) -> None:
+    """The order's side of a receipt, or of its revert if the quantity is negative."""
     update = "UPDATE restock_orders SET received = received + ?, status = ? WHERE number = ?"
     db.execute(update, [quantity, status, order.number])
-    before = db.value("SELECT stock FROM product_records WHERE product_id = ?", [order.product_id])
-    db.execute("UPDATE product_records SET stock = stock + ? WHERE product_id = ?", [quantity, order.product_id])
-    receipt = Fact(
-        product_id=order.product_id,
-        kind="received",
-        before=before,
-        after=None if before is None else before + quantity,
-        restock_number=order.number,
-        quantity=quantity,
-        reverts=reverts,
-    )
-    history.record(db, [receipt], origin)
 
 
 def step_back(db: Writer, order: RestockOrder, status: Status, origin: Origin, *, reverts: int) -> None:
@@ -215,7 +203,7 @@ def _select(db: Reader, condition: str, parameters: Sequence[object] = ()) -> li
     return db.records(
         RestockOrder,
         f"""
-        SELECT o.*, coalesce(name, product_id) AS name,
+        SELECT o.* EXCLUDE (purchase_order), coalesce(name, product_id) AS name,
                CASE WHEN NOT name_private THEN name ELSE product_id END AS public_name
         FROM restock_orders o LEFT JOIN product_records USING (product_id)
         WHERE {condition} ORDER BY {IS_OPEN} DESC, number DESC

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from enclave.approvals.changes import Origin
 from enclave.base.errors import EnclaveError
-from enclave.inventory import edits, history, restock
+from enclave.inventory import edits, history, movements, restock
 from enclave.inventory.amounts import FIGURES
 from enclave.inventory.history import Entry, Figure
 from enclave.inventory.restock import RestockOrder, Status
@@ -16,13 +16,13 @@ def obstacle(db: Reader, entry: Entry) -> str | None:
     if entry.reverted:
         return "It has already been reverted."
     if entry.restock_number is None:
-        return _changed_since(db, entry, _figure(entry))
+        return _changed_since(db, entry, figure) if (figure := _figure(entry)) else movements.obstacle(db, entry)
     if entry.reverts is not None:
         return "It took back another step. Take that step again from the order."
     (order,) = restock.numbered(db, [entry.restock_number])
     match entry.kind:
         case "received":
-            return _changed_since(db, entry, "stock")
+            return movements.obstacle(db, entry)
         case "raised" if order.received:
             return f"Goods of {order.id} have been received."
         case "raised":
@@ -35,17 +35,12 @@ def revert(db: Writer, change_id: int, origin: Origin) -> None:
     entry = history.entry(db, change_id)
     if why := obstacle(db, entry):
         raise EnclaveError(f"That change cannot be reverted. {why}", "stale")
-    if entry.restock_number is None:
-        _revert_edit(db, entry, origin)
-    else:
+    if entry.restock_number is not None:
         _revert_step(db, entry, restock.numbered(db, [entry.restock_number])[0], origin)
-
-
-def _revert_edit(db: Writer, entry: Entry, origin: Origin) -> None:
-    edits.assign(db, _figure(entry), {entry.product_id: entry.before}, origin, reverts=entry.change_id)
-    if entry.kind == "stock":
-        update = "UPDATE product_records SET counted_on = ? WHERE product_id = ?"
-        db.execute(update, [entry.counted_before, entry.product_id])
+    elif figure := _figure(entry):
+        edits.assign(db, figure, {entry.product_id: entry.before}, origin, reverts=entry.change_id)
+    else:
+        movements.revert(db, entry, origin)
 
 
 def _revert_step(db: Writer, entry: Entry, order: RestockOrder, origin: Origin) -> None:
@@ -60,7 +55,8 @@ def _revert_step(db: Writer, entry: Entry, order: RestockOrder, origin: Origin) 
             assert entry.quantity is not None, "a receipt has a quantity"
             left = order.received - entry.quantity
             status = "cancelled" if order.status == "cancelled" else _open_status(db, order, left)
-            restock.book(db, order, -entry.quantity, status, origin, reverts=entry.change_id)
+            restock.book(db, order, -entry.quantity, status)
+            movements.revert(db, entry, origin)
 
 
 def _open_status(db: Reader, order: RestockOrder, received: Decimal) -> Status:
@@ -77,5 +73,6 @@ def _changed_since(db: Reader, entry: Entry, figure: Figure) -> str | None:
     return None if now == [(entry.after,)] else f"The {FIGURES[figure].label.lower()} has changed since."
 
 
-def _figure(entry: Entry) -> Figure:
-    return next(figure for figure in FIGURES if figure == entry.kind)
+def _figure(entry: Entry) -> Figure | None:
+    """None for a change of stock."""
+    return next((figure for figure in FIGURES if figure == entry.kind), None)

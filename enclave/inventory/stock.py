@@ -10,10 +10,10 @@ from decimal import Decimal
 from typing import Any
 
 from enclave.base import clock
-from enclave.inventory.batches import ONE_OF, as_json
 from enclave.inventory.demand import Demand, with_demand
 from enclave.inventory.restock import IS_OPEN
 from enclave.store import Reader
+from enclave.store.bulk import ONE_OF, as_json
 
 ASSUMED_LEAD_DAYS = 14
 # An order brings this many days of sales on top of the reorder level.
@@ -41,6 +41,7 @@ class Position:
     lead_days: int
 
     stock: Decimal | None
+    # Of the newest count at any location.
     counted_on: date | None
     on_order: Decimal
     # The part of it that is due later than twice the lead time from now, and the rest.
@@ -93,6 +94,8 @@ def positions_query(db: Reader, among: str = "true") -> str:
             SELECT product_id, if(name_private, product_id, name) AS public_name, counted_on, price_unexported,
                    greatest(coalesce(lead_time_days, {ASSUMED_LEAD_DAYS}), 0) AS lead_days
             FROM product_records
+            LEFT JOIN (SELECT product_id, max(counted_on) AS counted_on FROM stock_balances GROUP BY 1)
+            USING (product_id)
         ),
         late AS (
             SELECT product_id, sum(quantity - received) AS late_units
@@ -100,8 +103,8 @@ def positions_query(db: Reader, among: str = "true") -> str:
             WHERE {IS_OPEN} AND due_on - DATE '{clock.today()}' > 2 * lead_days::BIGINT GROUP BY product_id
         ),
         chosen AS (
-            SELECT * EXCLUDE (attributes, late_units), coalesce(late_units, 0) AS due_too_late,
-                   on_order - due_too_late AS arriving
+            SELECT * EXCLUDE (attributes, parent, is_goods, archived, late_units),
+                   coalesce(late_units, 0) AS due_too_late, on_order - due_too_late AS arriving
             FROM products JOIN records USING (product_id) LEFT JOIN late USING (product_id) WHERE {among}
         ),
         levels AS (

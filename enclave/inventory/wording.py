@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from enclave.base import formats
-from enclave.base.formats import counted, number
-from enclave.inventory.amounts import FIGURES, exact_money
+from enclave.base.formats import counted, exact_money, number
+from enclave.inventory.amounts import FIGURES
 from enclave.inventory.history import Fact
 from enclave.inventory.restock import RestockOrder, restock_id
 from enclave.inventory.stock import CYCLE_DAYS, Position
@@ -89,6 +89,14 @@ def reasoning(position: Position) -> list[tuple[str, str]]:
 
 def described(fact: Fact, currency: str | None) -> str:
     """A change, as a line of the history."""
+    at = f" at {fact.location}" if fact.location else ""
+    match fact.kind:
+        case "stock":
+            return f"Stock count{at} {number(fact.before)} → {number(fact.after)}"
+        case "adjusted":
+            return f"Stock{at} adjusted {number(fact.before)} → {number(fact.after)}"
+        case "moved":
+            return f"{number(fact.quantity)} moved from {fact.location} to {fact.destination}"
     if fact.restock_number is None:
         amount = next(amount for figure, amount in FIGURES.items() if figure == fact.kind)
         return f"{amount.label} {amount.written(fact.before, currency)} → {amount.written(fact.after, currency)}"

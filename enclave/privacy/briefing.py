@@ -15,9 +15,12 @@ _ABOUT = {
     "customers": "A row per customer. Aggregates only.",
     "products": "The shop's catalogue. Open row by row.",
     "offers": "What suppliers sell. Open row by row.",
+    "stock_levels": "Stock by location. Open.",
+    "suppliers": "Open.",
 }
 _MEANINGS = {
     "orders.status": "completed, pending, cancelled or returned",
+    "orders.source": "the shop or till that took it",
     "orders.product": "its name",
     "orders.discount": "a fraction",
     "orders.amount": "the line after discounts, whatever its status",
@@ -34,7 +37,8 @@ def shared_columns(db: Reader, table: str) -> dict[str, str]:
     for relation in exposure.PRIVATE:
         if table == relation:
             return {c.name: "id" if c.role == "id" else _kind(c.type) for c in columns(db, relation) if c.shared}
-    return {name: _kind(sql_type) for name, sql_type, *_ in db.rows(f"DESCRIBE main.{table}")}
+    _, query = exposure.CATALOGUE[table]
+    return {name: _kind(sql_type) for name, sql_type, *_ in db.rows(f"DESCRIBE {query}")}
 
 
 def briefing(db: Reader) -> Answer:

@@ -19,12 +19,17 @@ PRIVATE: tuple[Relation, ...] = ("orders", "customers")
 CATALOGUE = {
     "products": (
         "product_id name category supplier price unit_cost stock reorder_level on_order lead_time_days pack_size "
-        "attributes",
+        "attributes parent is_goods archived",
         PRODUCTS,
     ),
     "offers": (
         "product_id name supplier brand category price pack_size lead_time_days attributes",
         "SELECT * FROM main.offers",
+    ),
+    "stock_levels": ("product_id location stock counted_on", "SELECT * FROM main.stock_levels"),
+    "suppliers": (
+        "name lead_time_days minimum_order",
+        "SELECT name, lead_time_days, minimum_order FROM main.suppliers",
     ),
 }
 

@@ -1,4 +1,4 @@
-"""SQL that cannot write, touch a file or run away. It may read anything in the four relations, as a card does.
+"""SQL that cannot write, touch a file or run away. It may read anything in the store's relations, as a card does.
 
 What an agent may be told of the result is the business of the guard, which builds on this.
 """
@@ -13,7 +13,8 @@ from enclave.base.errors import EnclaveError
 from enclave.privacy.sql import allowed, growth, tree
 from enclave.privacy.sql.tree import Node, fold, refusal
 from enclave.privacy.sql.vocabulary import RELATIONS
-from enclave.store import Reader, masks
+from enclave.store import Reader
+from enclave.store.columns import is_internal
 
 TIME_LIMIT_SECONDS = 10
 
@@ -84,6 +85,6 @@ def _columns_of(db: Reader, query: Node) -> str:
     with db.cursor.cursor() as fresh:
         known = {table: Reader(fresh).values(f"DESCRIBE {table}") for table in RELATIONS if table in named}
     return "".join(
-        f" The columns of {table}: {', '.join(name for name in names if name != masks.COLUMN)}."
+        f" The columns of {table}: {', '.join(name for name in names if not is_internal(name))}."
         for table, names in known.items()
     )

@@ -8,8 +8,8 @@ from enclave import inventory
 from enclave.approvals.changes import Approved, Effect, Line, Origin, Preview
 from enclave.base import clock, formats
 from enclave.base.errors import EnclaveError
+from enclave.base.formats import exact_money
 from enclave.inventory import restock, wording
-from enclave.inventory.amounts import exact_money
 from enclave.purchasing import gate, reports
 from enclave.purchasing.delivery import LABELS
 from enclave.purchasing.gate import APPROVAL_LASTS, Approval, Gate

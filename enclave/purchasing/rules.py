@@ -9,11 +9,11 @@ from pydantic import BaseModel, Field
 
 from enclave import search
 from enclave.base import formats
-from enclave.inventory.batches import ONE_OF, as_json
 from enclave.purchasing.delivery import Speed
 from enclave.search import Item, Limit, Order, Refusal
 from enclave.search.words import key
 from enclave.store import Document, Profile, Reader, Topic
+from enclave.store.bulk import ONE_OF, as_json
 
 
 class _Rule(BaseModel, frozen=True, defer_build=True):

@@ -1,21 +1,23 @@
 """An import into a store that is open. One that reaches a window over the link needs the operator's approval."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from enclave.approvals.changes import Approved, Origin, Preview
 from enclave.base.callers import COMMAND_LINE
 from enclave.base.errors import EnclaveError
-from enclave.importing import report, storing
+from enclave.importing import report
 from enclave.importing.choices import Choices
-from enclave.importing.memory import Memory
 from enclave.importing.plan import Plan
-from enclave.importing.session import Import, explained
+from enclave.importing.session import Import
+from enclave.ingest import comparing, writing
+from enclave.ingest.comparing import Comparison
 from enclave.shop import Shop
 from enclave.store import Profile, Reader, Writer
 
@@ -27,6 +29,8 @@ _NOTES_SHOWN = 6
 class Request(BaseModel, frozen=True):
     paths: tuple[Path, ...]
     choices: Choices
+    # Only says what would change.
+    dry_run: bool = False
 
 
 class Outcome(BaseModel, frozen=True):
@@ -34,20 +38,31 @@ class Outcome(BaseModel, frozen=True):
     is_demo: bool = False
     summary: str = ""
     warnings: tuple[str, ...] = ()
+    is_written: bool = False
+
+    @classmethod
+    def foreseen(cls, job: Import, plan: Plan, request: Request) -> Self:
+        return cls(
+            summary=report.summary(job, plan, in_full=request.dry_run),
+            warnings=tuple(report.warnings(plan)),
+            is_written=bool(plan.comparison) and not request.dry_run,
+        )
 
 
 @dataclass(frozen=True)
 class _ImportChange:
-    plan: Plan
+    comparison: Comparison
+    warnings: Sequence[str]
     reason: str
 
     def preview(self, db: Reader) -> Preview:
-        warnings = tuple(report.warnings(self.plan)[:_NOTES_SHOWN])
-        return Preview("Import files", "other", db.load(Memory), facts=self.plan.totals.facts(), warnings=warnings)
+        comparison = self.comparison
+        facts = (*comparison.facts(), *comparison.totals.facts(), *report.listed_differences(comparison))
+        return Preview("Import files", "other", comparing.revision(db), (), facts, tuple(self.warnings[:_NOTES_SHOWN]))
 
     def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
-        with explained(self.plan.staging):
-            storing.apply(db, self.plan)
+        with self.comparison.batch.staging.explaining():
+            writing.write(db, self.comparison)
         return {}
 
 
@@ -61,29 +76,28 @@ async def serve_import(shop: Shop, request: object) -> object:
 
 
 async def import_into(
-    shop: Shop, request: Request, *, needs_approval: bool, on_progress: Callable[[str], object] = lambda _: None
+    shop: Shop,
+    request: Request,
+    *,
+    needs_approval: bool,
+    on_progress: Callable[[str], object] = lambda _: None,
+    on_plan: Callable[[Outcome], object] = lambda _: None,
 ) -> Outcome:
+    """`on_plan` is told the outcome before anything is written."""
     if await asyncio.to_thread(_is_demo, shop):
         return Outcome(is_demo=True)
     with Import(request.paths, on_progress) as job:
         plan = await _cancellable(job, lambda: job.plan(request.choices, shop.store))
-        if plan.rows and needs_approval:
-            await _propose(shop, job, plan)
-        else:
-            await _cancellable(job, lambda: storing.into_store(plan, shop.store))
-        return Outcome(summary=report.summary(job, plan), warnings=tuple(report.warnings(plan)))
-
-
-async def _propose(shop: Shop, job: Import, plan: Plan) -> None:
-    # The backup closes the file for a moment, which cannot happen inside the approval's transaction.
-    backup = await _cancellable(job, lambda: storing.back_up(plan, shop.store))
-    reason = f"enclave import {' '.join(path.name for path in job.paths)}"
-    try:
-        await shop.approvals.ask(_ImportChange(plan, reason[:500]), COMMAND_LINE, lambda _db, _done: None)
-    except EnclaveError:
-        if backup:  # or a run of declined imports would push out the backups that matter
-            backup.path.unlink(missing_ok=True)
-        raise
+        on_plan(outcome := Outcome.foreseen(job, plan, request))
+        if (comparison := plan.comparison) and outcome.is_written:
+            if needs_approval:
+                reason = f"enclave import {' '.join(path.name for path in job.paths)}"
+                change = _ImportChange(comparison, outcome.warnings, reason[:500])
+                backup = partial(writing.backed_up, comparison, shop.store)
+                await shop.approvals.ask(change, COMMAND_LINE, lambda _db, _done: None, around=backup)
+            else:
+                await _cancellable(job, lambda: writing.into_store(comparison, shop.store))
+        return outcome
 
 
 def _is_demo(shop: Shop) -> bool:

@@ -1,8 +1,19 @@
 """The DuckDB file that holds one shop."""
 
-from enclave.store.access import Document, Reader, Topic, Writer, quote
+from enclave.store.access import Document, Reader, Topic, Writer, literal, quote
 from enclave.store.connection import StoreDamaged, StoreInUse
 from enclave.store.file import Store
 from enclave.store.profile import Profile
 
-__all__ = ["Document", "Profile", "Reader", "Store", "StoreDamaged", "StoreInUse", "Topic", "Writer", "quote"]
+__all__ = [
+    "Document",
+    "Profile",
+    "Reader",
+    "Store",
+    "StoreDamaged",
+    "StoreInUse",
+    "Topic",
+    "Writer",
+    "literal",
+    "quote",
+]

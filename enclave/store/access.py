@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
@@ -19,7 +20,8 @@ class Topic(Enum):
     """What a commit changed, so that whoever shows it can read it again."""
 
     ORDERS = auto()  # and customers
-    PRODUCTS = auto()  # and restock orders
+    PRODUCTS = auto()  # and their stock, suppliers and restock orders
+    IMPORTS = auto()  # and sources
     OFFERS = auto()
     BOARD = auto()
     SEARCH = auto()
@@ -46,6 +48,11 @@ D = TypeVar("D", bound=Document)
 def quote(identifier: str) -> str:
     """Any text as one SQL identifier. Values go in parameters instead."""
     return '"' + identifier.replace('"', '""') + '"'
+
+
+def literal(text: object) -> str:
+    """Text inside SQL, for the places where a parameter cannot go."""
+    return "'" + str(text).replace("'", "''").replace("\0", "") + "'"
 
 
 class Reader:
@@ -91,6 +98,8 @@ class Writer(Reader):
     def __init__(self, cursor: duckdb.DuckDBPyConnection) -> None:
         super().__init__(cursor)
         self.topics: set[Topic] = set()
+        # The days whose orders changed. None where a writer did not say, so any may have.
+        self.order_days: set[date] | None = None
 
     def execute(self, sql: str, parameters: Parameters = ()) -> None:
         self.cursor.execute(sql, parameters)
@@ -106,3 +115,8 @@ class Writer(Reader):
     def announce(self, *topics: Topic) -> None:
         """Tells the store's listeners, if and when this transaction commits."""
         self.topics.update(topics)
+
+    def announce_orders(self, days: Iterable[date]) -> None:
+        """Says which days' orders changed, so that what is summed from the others can stay."""
+        self.order_days = {*(self.order_days or ()), *days}
+        self.announce(Topic.ORDERS)

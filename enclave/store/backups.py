@@ -35,7 +35,7 @@ def newest_first(store: Path) -> list[Backup]:
 
 
 def take(store: Path, occasion: str) -> Backup:
-    """Copies a closed store, then drops the oldest copies."""
+    """Copies a closed store. Call `drop_oldest` once what it was taken for has happened."""
     taken_at = clock.now()
     path = folder(store) / f"{taken_at.strftime(_STAMP)}-before-{occasion}.duckdb"
     draft = path.with_suffix(".part")
@@ -48,6 +48,9 @@ def take(store: Path, occasion: str) -> Backup:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise EnclaveError(f"No backup could be made ({error.strerror}), so nothing was changed.", "failed") from error
+    return Backup(path, taken_at, occasion)
+
+
+def drop_oldest(store: Path) -> None:
     for old in newest_first(store)[KEPT:]:
         old.path.unlink(missing_ok=True)
-    return Backup(path, taken_at, occasion)

@@ -4,18 +4,20 @@ from dataclasses import dataclass
 from typing import Literal
 
 from enclave.base.errors import EnclaveError
-from enclave.store import masks
 from enclave.store.access import Reader, Topic, Writer
 
 Relation = Literal["orders", "customers"]
 Role = Literal["id", "personal", "standard", "imported"]
+
+# SQL for a line that counts as sold. A cancelled or returned one earns nothing, costs nothing and takes no stock.
+STANDS = "status IN ('completed', 'pending')"
 
 IDS = frozenset({"order_id", "line_no", "customer_id"})
 PERSONAL = frozenset({"name", "email", "phone", "address"})
 STANDARD: dict[Relation, frozenset[str]] = {
     "orders": frozenset(
         {"order_date", "region", "country", "channel", "status", "product_id", "product", "category", "supplier"}
-        | {"quantity", "unit_price", "discount", "amount", "revenue", "cost"}
+        | {"quantity", "unit_price", "discount", "amount", "revenue", "cost", "source"}
     ),
     "customers": frozenset({"segment", "country", "region"}),
 }
@@ -32,12 +34,17 @@ class Column:
     shared: bool
 
 
+def is_internal(name: str) -> bool:
+    """Whether a column is Enclave's own bookkeeping. No imported column's name starts with an underscore."""
+    return name.startswith("_")
+
+
 def columns(db: Reader, relation: Relation) -> list[Column]:
     chosen = {name: shared for of, name, shared in db.rows("FROM column_sharing") if of == relation}
     table = db.cursor.table(f"main.{relation}")
     found = []
     for name, sql_type in zip(table.columns, table.types, strict=True):
-        if name == masks.COLUMN:
+        if is_internal(name):
             continue
         role = _role(relation, name)
         shared = role == "id" if role in ("id", "personal") else chosen.get(name, role == "standard")

@@ -61,10 +61,14 @@ def storage_failure(error: duckdb.Error) -> EnclaveError | None:
         return None
     said = str(error).lower()
     if any(sign in said for sign in _DISK_FULL):
-        return EnclaveError("The disk is full, so nothing was changed. Free some space and try again.", "failed")
+        return disk_full()
     if "corrupt" in said or "checksum" in said:
         return EnclaveError("The store's file is damaged. Restore a backup with File > Restore.", "failed")
     return None
+
+
+def disk_full() -> EnclaveError:
+    return EnclaveError("The disk is full, so nothing was changed. Free some space and try again.", "failed")
 
 
 def _why_not_opened(path: Path, said: str) -> EnclaveError:

@@ -110,10 +110,21 @@ class Store:
             finally:
                 self._connection = connect(self.path)
 
-    def back_up(self, occasion: str) -> backups.Backup:
-        """`occasion` is one word, such as "import". Call it outside any transaction."""
-        with self.released() as path:
-            return backups.take(path, occasion)
+    @contextmanager
+    def backed_up(self, occasion: str) -> Iterator[None]:
+        """Copies the store before the block's writes. If the block fails, the backups are left as they were.
+
+        `occasion` is one word, such as "import". Enter it outside any transaction.
+        """
+        with self._writing:
+            with self.released() as path:
+                backup = backups.take(path, occasion)
+            try:
+                yield
+            except BaseException:
+                backup.path.unlink(missing_ok=True)
+                raise
+            backups.drop_oldest(path)
 
     def close(self) -> None:
         """Lets a write finish, and interrupts reads."""
@@ -155,9 +166,16 @@ class Store:
                 "failed",
             )
         if version < store_format.newest():
-            self.back_up("upgrade")
-            with self.write() as db:
+            with self.backed_up("upgrade"), self.write() as db:
                 store_format.migrate(db, version)
+
+
+@contextmanager
+def blank() -> Iterator[Reader]:
+    """A store with nothing in it, held in memory. It stands in for a new shop until that has a file."""
+    with duckdb.connect() as connection:
+        store_format.create(Writer(connection))
+        yield Reader(connection)
 
 
 class NameTaken(EnclaveError):

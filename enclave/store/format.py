@@ -1,14 +1,14 @@
 """The store's format version, and the way from each released version to the next."""
 
 from collections.abc import Callable
-from importlib import resources
 
 import duckdb
 
+from enclave.store import format_2, schema
 from enclave.store.access import Reader, Writer
 
 # MIGRATIONS[0] takes format 1 to format 2, and so on. The files in schema/ always describe the newest format.
-MIGRATIONS: list[Callable[[Writer], None]] = []
+MIGRATIONS: list[Callable[[Writer], None]] = [format_2.migrate]
 
 
 def newest() -> int:
@@ -25,8 +25,7 @@ def version(db: Reader) -> int | None:
 
 
 def create(db: Writer) -> None:
-    for script in sorted((resources.files(__package__) / "schema").iterdir(), key=lambda script: script.name):
-        db.execute(script.read_text(encoding="utf-8"))
+    schema.create(db, *schema.names())
     db.execute("CREATE TABLE enclave_format AS SELECT ?::INTEGER AS version", [newest()])
 
 

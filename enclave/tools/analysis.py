@@ -20,8 +20,8 @@ SliceLabel = Annotated[
     dict[Name, Name | None] | None,
     Field(
         max_length=6,
-        description='Look only inside this, like {"region": "EMEA"}. Keys: region, country, channel, category, '
-        "supplier, product, product_id, segment, or another shared column.",
+        description='Look only inside this, like {"region": "EMEA"}. Keys: region, country, channel, source, '
+        "category, supplier, product, product_id, segment, or another shared column.",
     ),
 ]
 

@@ -34,7 +34,7 @@ class PriceLine(Arguments):
 
 @read_tool("Look up a product")
 def get_product(db: Reader, query: Annotated[Name, Field(description="A product_id, or words of its name.")]) -> Answer:
-    """One product's price, cost, stock, units sold, days of cover, open restock orders and suggested quantity."""
+    """One product's price, cost, stock by location, units sold, days of cover, open orders and suggested quantity."""
     product_id = lookup.find_product(db, query)
     return reports.of_product(db, inventory.positions(db, [product_id])[product_id])
 

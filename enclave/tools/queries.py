@@ -25,7 +25,7 @@ def profile_column(
     db: Reader,
     column: Name,
     table: Annotated[
-        Literal["orders", "products", "customers", "offers"] | None,
+        Literal["orders", "products", "customers", "offers", "stock_levels", "suppliers"] | None,
         Field(description="By default, the first of these that has the column."),
     ] = None,
 ) -> Answer:
@@ -35,9 +35,9 @@ def profile_column(
 
 @read_tool("Ask a question in SQL")
 def run_sql(db: Reader, sql: Annotated[str, Field(description="One DuckDB SELECT.")]) -> Answer:
-    """Runs one SELECT on orders, customers, products and offers.
+    """Runs one SELECT on orders, customers, products, offers, stock_levels and suppliers.
 
-    Orders and customers can be read only through aggregates; products and offers are open. `hidden` counts the rows
+    Orders and customers can be read only through aggregates; the others are open. `hidden` counts the rows
     left out because they stand on too few customers, and `truncated` says that the reply's cap cut off more.
     """
     limits = db.load(Limits)

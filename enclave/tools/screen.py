@@ -1,6 +1,7 @@
 """Tools that move the operator's screen."""
 
 from datetime import date
+from typing import Any
 
 from enclave import orders
 from enclave.base.errors import EnclaveError
@@ -26,6 +27,7 @@ def search_orders(
     product_id: Name | None = None,
     date_from: date | None = None,
     date_to: date | None = None,
+    source: Name | None = None,
 ) -> Answer:
     """Shows the matching order lines on the operator's screen. You get their count and totals, never the lines.
 
@@ -34,14 +36,19 @@ def search_orders(
     if date_from and date_to and date_from > date_to:
         raise EnclaveError(f"date_from ({date_from}) is after date_to ({date_to}). Swap them.")
     shared = {column.name for column in columns(db, "orders") if column.shared}
-    selection = Selection(region=region, status=status, product_id=product_id, date_from=date_from, date_to=date_to)
+    selection = Selection(
+        region=region, source=source, status=status, product_id=product_id, date_from=date_from, date_to=date_to
+    )
     for name in selection.model_dump(exclude_none=True):
         if (column := _FILTERED_COLUMNS.get(name, name)) not in shared:
             raise EnclaveError(f"The operator keeps {column} private, so leave out {name}.", "refused")
     if product_id and not db.value("SELECT count(*) FROM product_records WHERE product_id = ?", [product_id]):
         raise EnclaveError(f"No product has the id {product_id!r}. get_product finds one by name.", "not_found")
     group_size = db.load(Limits).group_size
-    selection = selection.model_copy(update={"region": region and _known_region(db, region, group_size)})
+    named = {"region": region, "source": source}
+    selection = selection.model_copy(
+        update={column: _known(db, column, value, group_size) for column, value in named.items() if value}
+    )
     db.save(Screen(view="orders", orders=selection))
 
     found = orders.totals(db, selection)
@@ -72,17 +79,18 @@ def open_view(db: Writer, view: View) -> Answer:
     return {"view": view, "note": "The desk is open, and its tools are now offered. Start with search_products."}
 
 
-def _known_region(db: Reader, asked: str, group_size: int) -> str:
-    """The region as the shop spells it. A small one is not told apart from one that does not exist."""
-    regions = db.rows(
-        f"SELECT region, bit_or({masks.quickest(db)}) FROM orders WHERE region IS NOT NULL GROUP BY 1 ORDER BY 1"
+def _known(db: Reader, column: str, asked: str, group_size: int) -> str:
+    """A region or a source as the shop spells it. A small one is not told apart from one that does not exist."""
+    values = db.rows(
+        f"SELECT {column}, bit_or({masks.quickest(db)}) FROM orders WHERE {column} IS NOT NULL GROUP BY 1 ORDER BY 1"
     )
-    open_regions: list[str] = [region for region, mask in regions if may_be_shown(mask, group_size)]
-    if asked in open_regions:
+    open_values: list[str] = [value for value, mask in values if may_be_shown(mask, group_size)]
+    if asked in open_values:
         return asked
-    for region in open_regions:
-        if region.casefold() == asked.casefold():
-            return region
-    if not regions:
-        raise EnclaveError("This shop's orders have no regions, so leave out region.", "not_found")
-    raise EnclaveError(f"No region {asked!r} is large enough to report on.", "not_found", regions=open_regions)
+    for value in open_values:
+        if value.casefold() == asked.casefold():
+            return value
+    if not values:
+        raise EnclaveError(f"This shop's orders have no {column}s, so leave out {column}.", "not_found")
+    details: dict[str, Any] = {f"{column}s": open_values}
+    raise EnclaveError(f"No {column} {asked!r} is large enough to report on.", "not_found", **details)

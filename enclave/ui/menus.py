@@ -52,11 +52,18 @@ def _fill_file_menu(context: Context, menu: QMenu) -> None:
     recent.aboutToShow.connect(partial(shops.fill_recent_menu, context, recent))
     menu.addSeparator()
     _add(menu, "&Import…", lambda: context.import_wanted.emit([]), "Ctrl+I")
+    _add(menu, "&Past imports…", partial(_show_past_imports, context))
     _add(menu, "&Restore…", partial(shops.restore_backup, context))
     _add(menu, "Reset &demo…", partial(shops.reset_demo, context)).setVisible(context.profile.is_demo)
     menu.addSeparator()
     _add(menu, "&Settings…", lambda: context.settings_wanted.emit("Shop"), "Ctrl+,")
     _add(menu, "&Quit", context.window.close, "Ctrl+Q")
+
+
+def _show_past_imports(context: Context) -> None:
+    from enclave.ui.importing.past import PastImportsDialog  # the importer is slow to load
+
+    PastImportsDialog(context).open()
 
 
 def _fill_appearance_menu(menu: QMenu) -> None:

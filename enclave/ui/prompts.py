@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QDialog, QLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QDialog, QLayout, QWidget
 
 from enclave.ui.widgets import ButtonRole, button, column, label, row
 
@@ -31,7 +31,7 @@ class Dialog(QDialog):
             self.setFixedHeight(self.heightForWidth(self.width()))
         return handled
 
-    def answers(self, verb: str, accept: Callable[[], object], role: ButtonRole = "primary") -> QLayout:
+    def answers(self, verb: str, accept: Callable[[], object], role: ButtonRole = "primary") -> QBoxLayout:
         """Cancel, and the button that does it. Enter presses that one, unless it is dangerous."""
         do = button(verb, accept, role)
         do.setDefault(role == "primary")

@@ -66,7 +66,11 @@ def new_shop(context: Context) -> None:
 def restore_backup(context: Context) -> None:
     found = backups.newest_first(context.store.path)
     if not found:
-        inform(context.window, "No backups yet", "Enclave makes one before each import, upgrade and restore.")
+        inform(
+            context.window,
+            "No backups yet",
+            "Enclave makes one before a large import, an upgrade, a restore, and removing a source.",
+        )
         return
     sources = [(f"Before the {backup.occasion} of {formats.moment(backup.taken_at)}", backup.path) for backup in found]
     RestoreDialog(context, "Restore a backup", "Restore", sources).open()

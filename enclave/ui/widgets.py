@@ -7,6 +7,7 @@ from typing import Literal, TypeVar
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
     QFormLayout,
     QFrame,
     QHBoxLayout,
@@ -76,6 +77,14 @@ def code_box(name: str, text: str = "") -> QPlainTextEdit:
     widget = QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
     widget.setProperty("role", "code")
     widget.setAccessibleName(name)
+    return widget
+
+
+def name_box(names: Iterable[str], *, editable: bool = True) -> QComboBox:
+    """Offers some names, and takes a new one too."""
+    widget = QComboBox(editable=editable, insertPolicy=QComboBox.InsertPolicy.NoInsert, minimumContentsLength=12)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    widget.addItems(list(dict.fromkeys(names)))
     return widget
 
 

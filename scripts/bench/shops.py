@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import duckdb
+
 ENCLAVE = [sys.executable, "-m", "enclave"]
 ORDERS = {"60k": 24_000, "600k": 240_000, "6m": 2_400_000, "60m": 24_000_000}  # about 2.5 lines each
 
@@ -45,6 +47,18 @@ class Shops:
     def import_afresh(self, size: str) -> Cost:
         self._store(size).unlink(missing_ok=True)
         return cost_of([*ENCLAVE, "import", self.files(size), "--store", self._store(size)])
+
+    def next_days(self, size: str, days: int) -> list[Path]:
+        """A file for each day after the shop's last: its newest days' lines again, under new order numbers."""
+        files = [self.work / f"{size}-day-{day}.csv" for day in range(1, days + 1)]
+        with duckdb.connect() as db:
+            db.read_csv(str(self.files(size) / "orders.csv")).create("orders")
+            for day, file in enumerate(files, 1):
+                db.sql(f"""
+                    SELECT * REPLACE ('D' || order_id AS order_id, order_date + {days} AS order_date) FROM orders
+                    WHERE order_date = (SELECT max(order_date) FROM orders) - {days - day}
+                """).write_csv(str(file))
+        return files
 
     def queries(self) -> list[str]:
         return (self.shared / "queries" / "ordinary.sql").read_text(encoding="utf-8").splitlines()[1::2]

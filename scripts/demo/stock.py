@@ -3,12 +3,14 @@
 import math
 from collections import Counter
 from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from random import Random
 
 from demo.catalogue import AURORA, LEAD_TIME_DAYS, Product
 from demo.sales import LAST_DAY, Order
 from enclave.base.callers import OPERATOR
-from enclave.store import Writer
+from enclave.store import Writer, ledger
+from enclave.store.locations import MAIN
 
 _LAST_RESTOCK_ORDER = 1041
 _SAFETY_DAYS = 7
@@ -20,6 +22,7 @@ def add_stock(db: Writer, rng: Random, products: list[Product], orders: list[Ord
     rates = _daily_sales(orders)
     best_sellers = sorted((p for p in products if p.supplier != AURORA), key=lambda p: -rates[p])
     low = {best_sellers[rank]: left for rank, left in _RUNNING_LOW.items()}
+    counts = []
     for product in products:
         lead_time = LEAD_TIME_DAYS[product.supplier]
         level = 5 * math.ceil(max(rates[product] * (lead_time + _SAFETY_DAYS), 1) / 5)
@@ -32,13 +35,13 @@ def add_stock(db: Writer, rng: Random, products: list[Product], orders: list[Ord
             supplier=product.supplier,
             price=product.price,
             unit_cost=product.unit_cost,
-            stock=round(level * left),
-            counted_on=LAST_DAY,
             reorder_level=level,
             lead_time_days=lead_time,
             pack_size=product.pack_size,
             attributes={"brand": [product.name.split()[0]], "colour": [product.colour]},
         )
+        counts.append(ledger.Movement(product.product_id, MAIN, "count", LAST_DAY, Decimal(round(level * left))))
+    ledger.record(db, counts)
     refilled = rng.sample([product for product in best_sellers[:40] if product not in low], 8)
     history = [(product, date(2024, 12, 9)) for product in products if product.supplier == AURORA]
     history += [(product, date(2025, 1, 13) + timedelta(7 * week)) for week, product in enumerate(refilled)]
@@ -60,6 +63,7 @@ def _add_received_order(db: Writer, number: int, product: Product, day: date, un
     db.insert(
         "restock_orders",
         number=number,
+        purchase_order=number,
         product_id=product.product_id,
         supplier=product.supplier,
         quantity=quantity,

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from scripts.planted_shop import Shape, made_up_store, month, plant
+from tests.support import set_stock
 
 
 @pytest.fixture(scope="session")
@@ -37,7 +38,11 @@ def shop(made_up, agent_on, tmp_path):
             with agent.store.write() as db:
                 return db.rows(statement)
 
-        agent.plant, agent.sql = plant_incident, sql
+        def sell_out(product_id):
+            with agent.store.write() as db:
+                set_stock(db, {product_id: 0})
+
+        agent.plant, agent.sql, agent.sell_out = plant_incident, sql, sell_out
         return agent
 
     return open_shop

@@ -123,7 +123,7 @@ def test_a_rise_in_cost_explains_a_margin(shop):
 
 def test_empty_shelves_are_named_only_for_the_time_since_the_last_sale(shop):
     agent = shop()
-    agent.sql("UPDATE product_records SET stock = 0 WHERE product_id = 'P0'")
+    agent.sell_out("P0")
     for at in (3, 7):
         agent.plant({"product_id": "P0"}, at=at, volume=0)
     (april,), (august,) = (agent("explain_change", period=period)["causes"] for period in ("2021-04", AUGUST))

@@ -53,9 +53,8 @@ def test_a_column_made_private_is_neither_cause_nor_metric(shop):
 
 def test_a_private_product_name_never_leaves(shop):
     agent = shop()
-    agent.sql(
-        "UPDATE product_records SET name = 'Mug for Anna', name_private = true, stock = 0 WHERE product_id = 'P0'"
-    )
+    agent.sql("UPDATE product_records SET name = 'Mug for Anna', name_private = true WHERE product_id = 'P0'")
+    agent.sell_out("P0")
     agent.plant({"product_id": "P0"}, volume=0)
     assert agent("explain_change", period=AUGUST)["causes"][0]["slice"] == {"product_id": "P0"}
     assert agent("find_anomalies")["anomalies"][0]["slice"] == {"product_id": "P0"}

@@ -46,7 +46,7 @@ def test_the_filter_narrows_one_card_and_no_other_reader(draw, shop):
 
 def test_enclaves_own_column_is_on_no_card(draw):
     table = draw("table", "SELECT * FROM orders")["table"]
-    assert (table["columns"][-1]["name"], len(table["rows"][0])) == ("cost", len(table["columns"]))
+    assert (table["columns"][-1]["name"], len(table["rows"][0])) == ("source", len(table["columns"]))
 
 
 def test_a_filter_may_itself_read_orders(draw):

@@ -3,9 +3,9 @@ from textwrap import dedent
 import pytest
 
 from enclave.base.errors import EnclaveError
-from enclave.importing import storing
 from enclave.importing.choices import Choices
 from enclave.importing.session import Import
+from enclave.ingest import writing
 
 
 class Importer:
@@ -20,7 +20,8 @@ class Importer:
         paths = files if isinstance(files, list) else self.write(files)
         with Import(paths) as job:
             self.plan = job.plan(Choices(**choices), self.store)
-            storing.into_store(self.plan, self.store)
+            if self.plan.comparison:
+                writing.into_store(self.plan.comparison, self.store)
         return self
 
     def write(self, files):

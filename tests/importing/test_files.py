@@ -8,7 +8,7 @@ import duckdb
 import pytest
 import xlsxwriter
 
-from enclave.importing import delimited, limits, matching
+from enclave.importing import limits, loading, matching
 
 CLEAN = """Order ID,Order Date,SKU,Product,Quantity,Unit Price
 1,2025-01-05,007,Crème brûlée,2,4.50
@@ -168,7 +168,7 @@ def test_bad_rows_are_refused_by_their_line_or_skipped_and_listed(importer):
 class TestTheReaderForLargeFiles:
     @pytest.fixture(autouse=True)
     def every_file_is_large(self, monkeypatch):
-        monkeypatch.setattr(delimited, "SCANNED_FROM_BYTES", 0)
+        monkeypatch.setattr(loading, "SCANNED_FROM_BYTES", 0)
 
     @pytest.mark.parametrize(
         "text", [CLEAN.replace(",B,", ", B ,") + ",,,,,\nTotal,,NULL,,3,\n", CLEAN.replace("\n", "\r\n", 1)]

@@ -166,12 +166,12 @@ class TestCurrencies:
         assert "left out 1 line not in GBP" in importer.notes
 
     def test_another_currency_does_not_enter_a_shop(self, importer):
-        assert importer("Order,Date,Amount (EUR)\n1,2025-01-05,5").plan.totals.currency == "EUR"
+        assert importer("Order,Date,Amount (EUR)\n1,2025-01-05,5").plan.comparison.totals.currency == "EUR"
         assert "never added up" in importer.refusal("Order,Date,Amount\n2,2025-01-05,$7")
 
     def test_a_dollar_sign_is_the_shops_own_dollar(self, importer):
         importer("Order,Date,Amount\n1,2025-01-05,$5", currency="CAD")
-        assert importer("Order,Date,Amount\n2,2025-01-05,$7").plan.totals.currency == "CAD"
+        assert importer("Order,Date,Amount\n2,2025-01-05,$7").plan.comparison.totals.currency == "CAD"
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,11 @@
 import pytest
 
 from enclave.base.errors import EnclaveError
-from enclave.importing import storing
 from enclave.importing.choices import Choices
 from enclave.importing.session import Import
+from enclave.ingest import writing
 from enclave.store import backups
+from tests.support import set_stock
 
 HEADER = "Order,Date,SKU,Qty,Price\n"
 WEEK = HEADER + "1,2025-01-05,A,1,10\n1,2025-01-05,B,1,5\n2,2025-01-06,A,1,10"
@@ -17,8 +18,9 @@ PRODUCTS = "SKU,Name,Price,Cost,Stock\nA,Bolt,10,4,8"
 
 def test_the_same_files_change_nothing(importer):
     files = {"products.csv": PRODUCTS, "days.csv": DAYS}
-    importer(files).change("UPDATE product_records SET stock = 20")
-    assert importer(files).plan.rows is None
+    with importer(files).store.write() as db:
+        set_stock(db, {"A": 20})
+    assert importer(files).plan.comparison is None
     assert not backups.newest_first(importer.store.path)
     importer(files | {"more.csv": "Date,Amount\n2025-02-01,1"})
     assert (importer.revenue, importer.column("stock", "products")) == (31, [20])
@@ -27,7 +29,7 @@ def test_the_same_files_change_nothing(importer):
 
 def test_an_overlapping_export_replaces_its_orders_after_a_backup(importer):
     assert importer(WEEK)(LATER).revenue == 41
-    assert importer.plan.totals.replaced_lines == 2
+    assert importer.plan.comparison.replaced.lines == 2
     assert [backup.occasion for backup in backups.newest_first(importer.store.path)] == ["import"]
 
 
@@ -92,7 +94,7 @@ def test_cancelling_while_the_store_is_written_changes_nothing(importer):
     with Import(importer.write(LATER), lambda step: step.startswith("Writing") and job.cancel()) as job:
         plan = job.plan(Choices(), importer.store)
         with pytest.raises(EnclaveError, match="cancelled"):
-            storing.into_store(plan, importer.store)
+            writing.into_store(plan.comparison, importer.store)
     assert importer.revenue == 25
 
 
@@ -101,7 +103,7 @@ def test_a_plan_is_refused_if_another_import_came_first(importer):
         plan = job.plan(Choices(), importer.store)
         importer(WEEK)
         with pytest.raises(EnclaveError, match="changed while"):
-            storing.into_store(plan, importer.store)
+            writing.into_store(plan.comparison, importer.store)
     assert importer.revenue == 25
 
 

@@ -69,7 +69,7 @@ def test_a_discount_that_could_be_percent_or_money_is_asked(importer):
 
 def test_a_stated_amount_wins_with_a_warning(importer):
     assert importer("Date,Qty,Price,Amount\n2025-01-05,1,10,10\n2025-01-05,4,10,33").revenue == 43
-    assert "Line 3 has 33.00 against 40.00" in importer.notes
+    assert "line 3 has 33.00 against 40.00" in importer.notes
 
 
 @pytest.mark.parametrize(

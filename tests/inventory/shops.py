@@ -5,13 +5,16 @@ from decimal import Decimal
 
 from enclave import inventory
 from enclave.inventory import BY_HAND, RestockLine
-from enclave.inventory.batches import insert_all
+from enclave.store.bulk import insert_all
+from tests.support import set_stock
 
 NEWEST = date(2025, 3, 31)
 
 
-def add_product(db, product_id="A", **figures):
+def add_product(db, product_id="A", stock=None, counted_on=None, **figures):
     db.insert("product_records", **{"product_id": product_id, "name": f"Product {product_id}", **figures})
+    if stock is not None:
+        set_stock(db, {product_id: stock}, counted_on)
 
 
 def sell(db, product_id, days_ago, quantity=1, status="completed"):

@@ -8,6 +8,7 @@ from enclave.approvals.changes import Origin
 from enclave.base.errors import EnclaveError
 from enclave.inventory.changes import Repricing, Restock
 from tests.inventory.shops import add_product, order, position, sell
+from tests.support import set_stock
 
 AGENT = Origin("Claude", "Because.")
 
@@ -63,16 +64,17 @@ def test_a_price_shows_its_margin_and_warns_below_cost(db):
     [
         ("UPDATE product_records SET price = 12 WHERE product_id = 'A'", False),
         ("UPDATE product_records SET unit_cost = 7 WHERE product_id = 'A'", False),
-        ("UPDATE product_records SET stock = 80 WHERE product_id = 'A'", False),
+        ({"A": 80}, False),
         ("UPDATE product_records SET supplier = 'Other' WHERE product_id = 'A'", False),
         ("UPDATE orders SET quantity = 9", False),
         ("UPDATE product_records SET category = 'Other'", True),
-        ("UPDATE product_records SET price = 12, stock = 0 WHERE product_id = 'B'", True),
+        ("UPDATE product_records SET price = 12 WHERE product_id = 'B'", True),
+        ({"B": 0}, True),
     ],
 )
 def test_a_proposal_is_stale_exactly_when_what_was_shown_has_changed(db, change, meanwhile, holds):
     basis = change.preview(db).basis
-    db.execute(meanwhile)
+    db.execute(meanwhile) if isinstance(meanwhile, str) else set_stock(db, meanwhile)
     assert (change.preview(db).basis == basis) == holds
 
 

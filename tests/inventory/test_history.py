@@ -4,11 +4,11 @@ from decimal import Decimal
 import pytest
 
 from enclave.approvals.changes import Origin
-from enclave.base import clock
 from enclave.base.errors import EnclaveError
 from enclave.inventory import BY_HAND, edit, history, price_files, restock
 from enclave.inventory.reverting import revert
 from tests.inventory.shops import add_product, order, position, sell
+from tests.support import set_stock
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +33,7 @@ def test_a_change_is_kept_with_who_proposed_it_and_why(db):
 
 @pytest.mark.parametrize(
     ("figure", "value"),
-    [("price", "0.009"), ("price", None), ("stock", "-1"), ("unit_cost", "1e12"), ("lead_time_days", "1.5")],
+    [("price", "0.009"), ("price", None), ("unit_cost", "1e12"), ("lead_time_days", "1.5")],
 )
 def test_a_senseless_figure_is_refused(db, figure, value):
     with pytest.raises(EnclaveError):
@@ -48,7 +48,7 @@ def test_a_new_cost_does_not_rewrite_past_margins(db):
     assert (position(db).unit_cost, db.value("SELECT cost FROM orders")) == (9, 4)
 
 
-@pytest.mark.parametrize("figure", ["price", "unit_cost", "stock", "reorder_level", "lead_time_days", "pack_size"])
+@pytest.mark.parametrize("figure", ["price", "unit_cost", "reorder_level", "lead_time_days", "pack_size"])
 def test_a_revert_leaves_the_product_exactly_as_it_was(db, figure):
     before = db.rows("FROM product_records")
     edit(db, figure, {"A": Decimal(7)}, BY_HAND)
@@ -57,11 +57,6 @@ def test_a_revert_leaves_the_product_exactly_as_it_was(db, figure):
     assert db.rows("FROM product_records") == before
     with pytest.raises(EnclaveError, match="already been reverted"):
         revert(db, 1, BY_HAND)
-
-
-def test_a_count_that_agrees_still_dates_the_stock(db):
-    edit(db, "stock", {"A": Decimal(2)}, BY_HAND)
-    assert position(db).counted_on == clock.today()
 
 
 def test_a_revert_never_overwrites_a_later_change(db):
@@ -90,8 +85,8 @@ def test_an_order_can_be_walked_back_step_by_step(db):
 
 def test_a_receipt_stands_once_the_stock_has_been_counted_again(db):
     restock.receive(db, order(db, 10).number, Decimal(10), BY_HAND)
-    db.execute("UPDATE product_records SET stock = 3")
-    with pytest.raises(EnclaveError, match="stock count has changed"):
+    set_stock(db, {"A": 3})
+    with pytest.raises(EnclaveError, match="counted since"):
         revert(db, step(db, "received"), BY_HAND)
 
 

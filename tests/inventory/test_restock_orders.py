@@ -5,7 +5,7 @@ import pytest
 
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
-from enclave.inventory import BY_HAND, edits, restock
+from enclave.inventory import BY_HAND, edits, movements, restock
 from enclave.inventory.purchase_orders import purchase_orders
 from tests.inventory.shops import add_product, order, position
 
@@ -70,7 +70,7 @@ def test_an_impossible_receipt_is_refused(db, quantity):
 
 
 def test_a_stock_that_was_never_counted_stays_unknown(db):
-    edits.edit(db, "stock", {"A": None}, BY_HAND)
+    movements.count(db, "A", None, BY_HAND)
     restock.receive(db, order(db, 10).number, Decimal(10), BY_HAND)
     assert state(db) == ("received", None, 0)
 

@@ -7,6 +7,7 @@ from enclave import inventory
 from enclave.base import clock
 from enclave.inventory import BY_HAND, restock, wording
 from tests.inventory.shops import add_product, order, position, sell, trade_since
+from tests.support import set_stock
 
 
 def low(db):
@@ -84,12 +85,13 @@ def test_a_silence_with_stock_on_the_shelf_counts(db):
 
 def test_chance_silences_are_seldom_taken_for_stock_outs(db):
     db.execute("""
-        INSERT INTO product_records BY NAME SELECT n AS product_id, n AS name, 5 AS stock FROM range(600) t(n);
+        INSERT INTO product_records BY NAME SELECT n AS product_id, n AS name FROM range(600) t(n);
         INSERT INTO orders BY NAME
         SELECT n AS product_id, DATE '2025-01-01' + day::INTEGER AS order_date, 'completed' AS status, 1 AS quantity,
                1 AS amount, 1 AS revenue
         FROM range(600) t(n), range(90) d(day) WHERE hash(n || '/' || day) % 100 < 15 + n / 10
     """)
+    set_stock(db, dict.fromkeys(range(600), 5))
     found = inventory.positions(db, map(str, range(600))).values()
     assert 0 < sum(product.demand.days < 90 for product in found) < 18
 

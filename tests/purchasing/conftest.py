@@ -7,15 +7,15 @@ from enclave.purchasing.desk import open_desk
 from enclave.store import Store
 from enclave.ui.approval import dialog
 from tests.purchasing.office import OFFERS, add_offers
+from tests.support import set_stock
 
 
 @pytest.fixture
 def office_path(empty_path):
     with Store(empty_path) as store, store.write() as db:
         add_offers(db, OFFERS)
-        db.insert(
-            "product_records", product_id="MUG-1", name="Blue Mug", supplier="Kiln", price=9, unit_cost=4, stock=3
-        )
+        db.insert("product_records", product_id="MUG-1", name="Blue Mug", supplier="Kiln", price=9, unit_cost=4)
+        set_stock(db, {"MUG-1": 3})
         db.insert("product_records", product_id="JAM-1", name="Plum Jam", price=6)
         open_desk(db)
     return empty_path

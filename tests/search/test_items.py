@@ -3,6 +3,7 @@ import pytest
 from enclave.base.errors import EnclaveError
 from enclave.search import find_items, get_item, load_catalogue
 from tests.search.goods import item, offer
+from tests.support import set_stock
 
 
 @pytest.fixture
@@ -59,7 +60,7 @@ def test_the_index_is_kept_until_an_item_changes(db):
     offer(db, [item("A", "Mug", color="red")])
     db.insert("product_records", product_id="B", name="Cup")
     first = load_catalogue(db)
-    db.execute("UPDATE product_records SET stock = 5")
+    set_stock(db, {"B": 5})
     assert load_catalogue(db) is first
     db.execute("UPDATE offers SET attributes = MAP {'color': ['blue']}")
     assert load_catalogue(db).mentioning("blue") == {0}

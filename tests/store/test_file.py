@@ -10,7 +10,7 @@ from enclave.store import Profile, Store, StoreInUse, Topic, backups
 from enclave.store import format as store_format
 from enclave.store.demo import write_demo
 from enclave.store.file import new_file
-from tests.support import enclave
+from tests.support import back_up, enclave
 
 
 def name_of(store):
@@ -97,7 +97,11 @@ def test_an_older_store_is_backed_up_and_migrated_once(empty_path, monkeypatch):
 
 def test_a_migration_that_fails_leaves_the_store_as_it_was(empty_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(store_format, "MIGRATIONS", [lambda db: db.execute("DELETE FROM documents; FROM missing")])
+        patch.setattr(
+            store_format,
+            "MIGRATIONS",
+            [*store_format.MIGRATIONS, lambda db: db.execute("DELETE FROM documents; FROM missing")],
+        )
         with pytest.raises(duckdb.CatalogException):
             Store(empty_path)
     with Store(empty_path) as store:
@@ -105,7 +109,7 @@ def test_a_migration_that_fails_leaves_the_store_as_it_was(empty_path, monkeypat
 
 
 def test_only_the_newest_backups_are_kept_and_the_file_stays_locked(store):
-    taken = [store.back_up("import") for _ in range(backups.KEPT + 2)]
+    taken = [back_up(store) for _ in range(backups.KEPT + 2)]
     assert backups.newest_first(store.path) == taken[: -backups.KEPT - 1 : -1]
     code = f"import duckdb; duckdb.connect({str(store.path)!r})"
     assert b"lock" in subprocess.run([sys.executable, "-c", code], capture_output=True).stderr

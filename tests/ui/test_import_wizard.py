@@ -3,7 +3,7 @@ import subprocess
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QComboBox, QPushButton, QTableWidget, QTabWidget
+from PySide6.QtWidgets import QPushButton, QTableWidget
 
 from enclave.store import columns
 from enclave.ui.approval.dialog import ApprovalDialog
@@ -32,20 +32,6 @@ def begin(app, path):
     return app.dialog(ImportWizard)
 
 
-def pick(app, name, text):
-    picker = app.find(name, QComboBox)
-    app.until(picker.isEnabled)
-    picker.showPopup()
-    picker.view().setCurrentIndex(picker.model().index(picker.findText(text), 0))
-    app.qtbot.keyClick(picker.view(), Qt.Key.Key_Return)
-
-
-def open_tab(app, title):
-    bar = app.find("Steps", QTabWidget).tabBar()
-    index = [bar.tabText(index) for index in range(bar.count())].index(title)
-    app.qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(index).center())
-
-
 def finish(app):
     app.click("Import")
     app.until(lambda: not app.dialogs(ImportWizard))
@@ -57,9 +43,9 @@ def test_a_chosen_file_is_previewed_and_imported_with_what_the_operator_shares(a
     app.choose_file(saved(SALES))
     app.dialog(ImportWizard)
     app.sees("$20.00")
-    open_tab(app, "Preview")
+    app.open_tab("Steps", "Preview")
     assert app.find("Preview", QTableWidget).item(0, 2).text() == "<b>Mug for Anna</b>"
-    open_tab(app, "Privacy")
+    app.open_tab("Steps", "Privacy")
     app.sees("Mug for Anna")
     app.click("Share orders.gift_wrap")
     assert not app.rows("SELECT * FROM orders")
@@ -73,7 +59,7 @@ def test_the_operator_corrects_columns_answers_questions_and_is_not_asked_twice(
     begin(app, saved("Date,Kasse,Note\n03/04/2025,5,a\n03/05/2025,lots,b\n"))
     app.click("Month first: 4 Mar 2025")
     app.sees("Say below which column is which")
-    pick(app, "Kasse is read as", "Line amount, after discounts")
+    app.pick("Kasse is read as", "Line amount, after discounts")
     app.sees('line 3, column "Kasse": "lots"')
     assert not app.find("Import", QPushButton).isEnabled()
     app.click("Skip the rows that cannot be read, and list them")

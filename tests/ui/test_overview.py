@@ -1,6 +1,9 @@
+from datetime import date
+
 from PySide6.QtCore import QPoint, Qt
 
 from enclave.store import Topic
+from tests.support import set_stock
 
 ANSWER = "#overview .answer"
 
@@ -63,7 +66,8 @@ def test_the_key_figures_are_true_and_the_stock_stays_current(app):
     app.page_sees(f"Revenue ${revenue:,.0f} -20.2%", ".kpis")
     app.page_sees("Nothing is on order")
     with app.store.write() as db:  # a fresh count of a product that is not listed
-        db.execute("UPDATE product_records SET counted_on = '2025-06-01' WHERE name = 'Drift Headset'")
+        headset = db.rows("SELECT product_id, stock FROM products WHERE name = 'Drift Headset'")
+        set_stock(db, dict(headset), date(2025, 6, 1))
     pending = app.begin("create_restock_order", lines=[{"product_id": "NW-1121", "quantity": 200}], reason="Out.")
     app.approve()
     assert app.finish(pending)["ok"]

@@ -5,6 +5,7 @@ from enclave.base import home
 from enclave.privacy.limits import Limits
 from enclave.store import Store, backups
 from enclave.ui import desktop_entry
+from tests.support import back_up
 
 
 def restock(app):
@@ -21,7 +22,7 @@ def open_orders(app):
 def test_restoring_lists_the_losses_keeps_the_log_and_voids_approvals(app):
     with app.store.write() as db:
         standing.add(db, standing.Rule(subject="price", percent=5))
-    app.store.back_up("import")
+    back_up(app.store)
     restock(app)
     app.call("add_note", markdown="A finding")
     with app.store.write() as db:
@@ -68,7 +69,7 @@ def test_each_shop_is_its_own_file_and_recent_goes_back(app, demo_path, tmp_path
 
 def test_a_damaged_store_is_offered_its_newest_backup_and_kept(app, empty_path):
     with Store(empty_path) as store:
-        store.back_up("import")
+        back_up(store)
     empty_path.write_bytes(b"damaged" * 5000)
     app.menu("File", "Open…")
     app.choose_file(empty_path)

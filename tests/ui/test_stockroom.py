@@ -135,7 +135,7 @@ def test_edit_figures_from_the_keyboard_and_export_the_new_price(shop, tmp_path)
     app.type("Price", "5")
     app.sees("Below cost")
     app.type("Price", "12.5")
-    app.type("Stock count", "40")
+    app.type("Reorder level", "40")
     with app.store.write() as db:  # someone else's change must not wipe the typing
         db.execute("UPDATE product_records SET unit_cost = 7")
         db.announce(Topic.PRODUCTS)
@@ -143,10 +143,10 @@ def test_edit_figures_from_the_keyboard_and_export_the_new_price(shop, tmp_path)
     app.qtbot.keyClick(app.type("Reason", "Stocktake"), Qt.Key.Key_Return)
     app.sees("not exported yet")
     changes = app.rows("SELECT kind, after, proposed_by, reason FROM product_changes ORDER BY change_id")
-    assert changes == [("price", 12.5, "You", "Stocktake"), ("stock", 40, "You", "Stocktake")]
+    assert changes == [("price", 12.5, "You", "Stocktake"), ("reorder_level", 40, "You", "Stocktake")]
 
     app.click("Show history")
-    app.until(lambda: cells(app.dialog(HistoryDialog).table, "kind") == ["stock", "price"])
+    app.until(lambda: cells(app.dialog(HistoryDialog).table, "kind") == ["reorder_level", "price"])
     app.click("Close")
 
     app.click("Export new prices…")
@@ -158,6 +158,7 @@ def test_edit_figures_from_the_keyboard_and_export_the_new_price(shop, tmp_path)
 
 def test_other_views_can_ask_to_show_or_restock_products(app):
     app.context.view_wanted.emit("products", {"show": [DOCK]})
+    app.open_tab("Product details", "Price and reordering")
     app.sees("Suggested, in packs of 4")
     app.click("Show all products")
     app.until(lambda: app.window.native_views["products"].table.model.rowCount() > 100)

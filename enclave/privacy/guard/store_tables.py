@@ -1,4 +1,4 @@
-"""The store's four relations as tables of the guard. A private column is simply not in them."""
+"""The store's relations as tables of the guard. A private column is simply not in them."""
 
 from dataclasses import replace
 
@@ -33,7 +33,7 @@ def _catalogue(name: str, job: Job) -> Stored:
     listing, source = exposure.CATALOGUE[name]
     first, *others = names = tuple(listing.split())
     used = [first, *(other for other in others if job.mentions(other))]
-    if "name" not in used:  # spares the join that withholds names
+    if name == "products" and "name" not in used:  # spares the join that withholds names
         source = f"SELECT * FROM main.{name}"
     compiled = tuple(Column(column, Value(column, origins=frozenset({CATALOGUE}))) for column in used)
     return Stored(Query(compiled, f" FROM ({source})"), names)

@@ -22,8 +22,15 @@ CREATE TABLE orders (
     amount DECIMAL(18, 4) NOT NULL,
     revenue DECIMAL(18, 4) NOT NULL,
     cost DECIMAL(18, 4),
-    -- Enclave's own: see masks.py.
-    _crowd HUGEINT
+    -- Columns that start with an underscore are Enclave's own. For this one, see masks.py.
+    _crowd HUGEINT,
+    source VARCHAR DEFAULT 'Imported',
+    -- The source's own number for the order, where order_id had to be qualified.
+    _number VARCHAR,
+    -- The till or branch that took the order, where its source has several.
+    _till VARCHAR,
+    -- The import that last wrote the line.
+    _import INTEGER
 );
 
 CREATE TABLE customers (
@@ -48,9 +55,6 @@ CREATE TABLE product_records (
     supplier VARCHAR,
     price DECIMAL(18, 4),
     unit_cost DECIMAL(18, 4),
-    -- The count of counted_on plus the receipts since.
-    stock DECIMAL(18, 4),
-    counted_on DATE,
     reorder_level DECIMAL(18, 4),
     -- On order according to an imported file, with no restock order here.
     ordered_elsewhere DECIMAL(18, 4),
@@ -62,7 +66,12 @@ CREATE TABLE product_records (
     -- The name may be personalised ("Mug for Anna"), so agents see the id in its place.
     name_private BOOLEAN NOT NULL DEFAULT false,
     -- The price was changed here, and the shop's platform has not been told yet.
-    price_unexported BOOLEAN NOT NULL DEFAULT false
+    price_unexported BOOLEAN NOT NULL DEFAULT false,
+    -- The product that a variant belongs to.
+    parent VARCHAR,
+    -- False for postage, fees and the like, which have no stock.
+    is_goods BOOLEAN DEFAULT true,
+    archived BOOLEAN DEFAULT false
 );
 
 CREATE TABLE offers (

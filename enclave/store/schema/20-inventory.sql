@@ -11,17 +11,7 @@ CREATE TABLE restock_orders (
     raised_at TIMESTAMP NOT NULL,
     due_on DATE,
     raised_by VARCHAR NOT NULL,
-    reason VARCHAR
+    reason VARCHAR,
+    -- Lines that were raised together for one supplier are one purchase order, numbered after the first.
+    purchase_order INTEGER
 );
-
-CREATE VIEW products AS
-SELECT product_id, name, category, supplier, price, unit_cost, stock, reorder_level,
-       (coalesce(ordered_elsewhere, 0) + coalesce(outstanding, 0))::DECIMAL(18, 4) AS on_order,
-       lead_time_days, pack_size, attributes
-FROM product_records
-LEFT JOIN (
-    SELECT product_id, sum(quantity - received) AS outstanding
-    FROM restock_orders
-    WHERE status IN ('raised', 'sent', 'partial')
-    GROUP BY product_id
-) USING (product_id);

@@ -1,12 +1,13 @@
--- Every edit of a product and every step of a restock order. Imports are not in it.
+-- Every edit of a product, every change made here to its stock, and every step of a restock order.
 CREATE TABLE product_changes (
     change_id INTEGER PRIMARY KEY,
     changed_at TIMESTAMP NOT NULL,
     product_id VARCHAR NOT NULL,
-    -- The column of product_records that was edited, or a restock order's step: raised, sent, received or cancelled, and
-    -- unsent or reopened where one is reverted. A reverted receipt is a receipt of a negative quantity.
+    -- The column of product_records that was edited; stock (a count), adjusted or moved; or a restock order's step:
+    -- raised, sent, received or cancelled, and unsent or reopened where one is reverted. A reverted receipt is a receipt
+    -- of a negative quantity.
     kind VARCHAR NOT NULL,
-    -- The edited figure. For a receipt, the stock.
+    -- The edited figure, or the stock at the location.
     before DECIMAL(18, 4),
     after DECIMAL(18, 4),
     restock_number INTEGER,
@@ -18,5 +19,8 @@ CREATE TABLE product_changes (
     proposed_by VARCHAR NOT NULL,
     reason VARCHAR NOT NULL,
     -- The change that this one undid.
-    reverts INTEGER
+    reverts INTEGER,
+    -- Where stock changed, if the shop had several locations, and for a move where it went.
+    location VARCHAR,
+    destination VARCHAR
 );

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QTableWidget
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QTableView, QTableWidget
 
 T = TypeVar("T")
 
@@ -49,14 +49,18 @@ class Picker(QComboBox, Generic[T]):
 
 def plain_table(name: str, headers: Sequence[str] = ()) -> QTableWidget:
     table = QTableWidget(0, len(headers))
+    table.setHorizontalHeaderLabels(list(headers))
+    make_plain(table, name)
+    return table
+
+
+def make_plain(table: QTableView, name: str) -> None:
     table.setShowGrid(False)
     table.setWordWrap(False)
     table.setTabKeyNavigation(False)
     table.setAccessibleName(name)
-    table.setHorizontalHeaderLabels(list(headers))
     table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
     table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
     table.verticalHeader().hide()
     table.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
     table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-    return table

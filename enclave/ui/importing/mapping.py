@@ -5,6 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QHeaderView, QTableWidgetItem, QWidget
 
+from enclave.base import formats
+from enclave.importing import grouping
 from enclave.importing.choices import Choices, DateOrder, DecimalMark, Kind
 from enclave.importing.fields import FIELDS, KEEP, SKIP
 from enclave.importing.layouts import Layout
@@ -29,6 +31,8 @@ class MappingTab(QWidget):
         super().__init__()
         self._choose = choose
         self._review = Review(())
+        # Files that are laid out alike are corrected together. They go by the first one's name.
+        self._alike: dict[str, list[Layout]] = {}
         self._drawn: tuple[str, Kind] | None = None
         self._fields: dict[int, Picker[str]] = {}
         self._file: Picker[str] = Picker("File", lambda _: self._show_table())
@@ -44,15 +48,16 @@ class MappingTab(QWidget):
         top = row(self._file, label("holds", "muted"), self._kind)
         top.setStretch(0, 3)
         top.setStretch(2, 2)
-        formats = row(
+        spellings = row(
             self._platform, None, label("Dates", "muted"), self._dates, label("Numbers", "muted"), self._decimal
         )
-        self.setLayout(column(10, top, self._table, formats))
+        self.setLayout(column(10, top, self._table, spellings))
 
     def show_review(self, review: Review, choices: Choices) -> None:
         self._review = review
         in_use_first = sorted(review.layouts, key=lambda layout: layout.kind == "unused")
-        self._file.offer({layout.table.name: layout.table.name for layout in in_use_first})
+        self._alike = {group[0].table.name: group for group in grouping.alike(in_use_first)}
+        self._file.offer({first: formats.several(self._names(first), "file") for first in self._alike})
         self._dates.show_value(choices.dates)
         self._decimal.show_value(choices.decimal)
         if review.layouts:
@@ -60,7 +65,10 @@ class MappingTab(QWidget):
 
     @property
     def _layout(self) -> Layout:
-        return next(layout for layout in self._review.layouts if layout.table.name == self._file.value)
+        return self._alike[self._file.value][0]
+
+    def _names(self, first: str) -> list[str]:
+        return [layout.table.name for layout in self._alike[first]]
 
     def _show_table(self) -> None:
         layout = self._layout
@@ -88,11 +96,15 @@ class MappingTab(QWidget):
             self._table.setCellWidget(place, 2, frame(row(self._fields[index], margin=4)))
 
     def _choose_kind(self, kind: Kind) -> None:
-        self._choose({"kinds": {self._layout.table.name: kind}})
+        self._choose({"kinds": dict.fromkeys(self._names(self._file.value), kind)})
 
     def _choose_field(self, index: int, field: str) -> None:
         layout = self._layout
         # A field belongs to one column, so the one that had it gives it up.
         chosen = dict.fromkeys(layout.columns.get(field, ()), KEEP) | {index: field}
-        named = {f"{layout.table.name}:{layout.table.header[at]}": each for at, each in chosen.items()}
+        named = {
+            f"{name}:{layout.table.header[at]}": each
+            for at, each in chosen.items()
+            for name in self._names(self._file.value)
+        }
         self._choose({"columns": named})

@@ -29,7 +29,7 @@ class PreviewTab(QWidget):
 
     def show_review(self, review: Review) -> None:
         self._samples = {sample.title: sample for sample in review.samples}
-        self._currency = review.plan.totals.currency if review.plan else None
+        self._currency = review.comparison.totals.currency if review.comparison else None
         self._which.offer({title: title for title in self._samples})
         self._which.setVisible(bool(self._samples))
         self._caption.setText("The first rows, as they will be stored." if self._samples else "Nothing to show yet.")

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from enclave.importing.review import PrivateColumn, Review
-from enclave.importing.storing import Sharing
+from enclave.ingest.writing import Sharing
 from enclave.store.columns import Relation
 from enclave.ui.widgets import Part, Slot, column, label, scrolling, unmnemonic
 

@@ -8,16 +8,16 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
-from enclave.importing.choices import Unsettled
 from enclave.importing.problems import BadRows
 from enclave.importing.review import Review
+from enclave.ingest.decisions import Unsettled
 from enclave.ui.widgets import button, column, frame, label, row
 
 _LINES_SHOWN = 2
 
 
 def banner(review: Review, choose: Callable[[Mapping[str, object]], object]) -> QWidget | None:
-    obstacle = review.obstacle
+    obstacle = review.obstacle or (review.comparison.question() if review.comparison else None)
     if isinstance(obstacle, Unsettled):
         answers = [button(answer.label, partial(choose, answer.changes)) for answer in obstacle.answers[:4]]
         question = _some([str(bad) for bad in obstacle.rows]) if isinstance(obstacle, BadRows) else obstacle.question

@@ -10,13 +10,15 @@ from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
-from enclave.importing import report, storing
+from enclave.importing import report
 from enclave.importing.choices import Choices
 from enclave.importing.review import Review, review
 from enclave.importing.session import Import
+from enclave.ingest import sources, writing
 from enclave.ui.context import Context
 from enclave.ui.file_dialogs import choose_new_file
 from enclave.ui.importing import remarks
+from enclave.ui.importing.changes import ChangesTab
 from enclave.ui.importing.mapping import MappingTab
 from enclave.ui.importing.preview import PreviewTab
 from enclave.ui.importing.privacy import PrivacyTab
@@ -37,11 +39,13 @@ class ImportWizard(Dialog):
         self._job = Import(paths, lambda step: context.post(self, lambda: self._step.setText(step[:90])))
         # The job takes one step at a time, and is closed after the last.
         self._worker = ThreadPoolExecutor(1, "enclave-wizard")
-        self._choices = Choices()
+        self._choices = Choices(recalls_source=True)
         self._review = Review(())
-        self._is_planning = self._is_outdated = self._is_storing = False
+        self._is_planning = self._is_outdated = self._is_storing = self._has_shown_changes = False
         self._build()
         self.finished.connect(self._let_go)
+        if not context.profile.is_demo:
+            context.read(self, sources.every, lambda found: self._summary.offer_sources([each.name for each in found]))
         context.closing.connect(self._abandon)
         self._plan()
 
@@ -55,11 +59,13 @@ class ImportWizard(Dialog):
     def _build(self) -> None:
         self._banner = Slot()
         self._mapping, self._preview, self._privacy = MappingTab(self._choose), PreviewTab(), PrivacyTab()
+        self._changes = ChangesTab(self._choose)
         self._notes = code_box("Notes")
         notes = frame(column(4, self._notes, row(None, button("Save this list…", self._save_notes))))
         self._tabs = QTabWidget()
         self._tabs.setAccessibleName("Steps")
         for title, tab in (
+            ("Changes", self._changes),
             ("Columns", self._mapping),
             ("Preview", self._preview),
             ("Privacy", self._privacy),
@@ -114,6 +120,7 @@ class ImportWizard(Dialog):
         banner = remarks.banner(found, self._choose)
         self._banner.fill(banner or QWidget())
         self._banner.setVisible(banner is not None)
+        self._show_changes(found)
         self._mapping.show_review(found, self._choices)
         self._preview.show_review(found)
         self._privacy.show_review(found)
@@ -123,37 +130,54 @@ class ImportWizard(Dialog):
         self._tabs.setTabVisible(self._tabs.count() - 1, bool(notes))
         self._tabs.setEnabled(bool(found.layouts))
         self._summary.setEnabled(True)
-        self._import.setEnabled(bool(found.plan and found.plan.rows))
+        self._import.setEnabled(bool(found.comparison and not found.comparison.question()))
+
+    def _show_changes(self, found: Review) -> None:
+        """In a shop that has data, the wizard opens on what changes. Later it stays where the operator is."""
+        has_changes = bool(found.comparison and not found.comparison.is_first)
+        self._changes.show_comparison(found.comparison)
+        self._tabs.setTabVisible(0, has_changes)
+        if has_changes and not self._choices.columns and not self._has_shown_changes:
+            self._tabs.setCurrentIndex(0)
+        self._has_shown_changes |= has_changes
 
     def _store(self) -> None:
-        plan, sharing, name = self._review.plan, self._privacy.sharing, self._summary.new_name
-        assert plan, "Import is enabled only with a plan"
+        comparison, sharing, name = self._review.comparison, self._privacy.sharing, self._summary.new_name
+        assert comparison, "Import is enabled only with something to import"
         self._is_storing = True
         for part in (self._banner, self._tabs, self._summary):
             part.setEnabled(False)
         if self._summary.into_new_shop:
             path = report.free_store_path(name)
             self._work(
-                lambda: storing.into_new_store(plan, path, name, sharing), lambda _: self._done(path), self._failed
+                lambda: writing.into_new_store(comparison, path, name, sharing),
+                lambda _: self._done(path),
+                self._failed,
             )
         else:
-            self._work(lambda: storing.into_store(plan, self._context.store, sharing), self._done, self._failed)
+            self._work(lambda: writing.into_store(comparison, self._context.store, sharing), self._done, self._failed)
 
     def _done(self, new_shop: Path | None) -> None:
-        assert self._review.plan
+        assert self._review.comparison
         self.accept()
         if new_shop:
             self._context.store_wanted.emit(new_shop)
         else:
-            self._context.tell(f"Imported {self._review.plan.totals.in_short()}.")
+            self._context.tell(
+                f"Imported {self._review.comparison.totals.in_short()}. File > Past imports can undo it."
+            )
 
     def _failed(self, error: EnclaveError) -> None:
         self._is_storing = False
         if error.code == "cancelled":
             self._context.tell(error.message)
             self.reject()
+            return
+        self._banner.setEnabled(True)
+        if error.code == "stale":
+            self._context.tell("The shop has changed meanwhile. Check the import again.")
+            self._plan()
         else:
-            self._banner.setEnabled(True)
             self._show(Review(self._review.layouts, self._review.examples, error))
 
     def _work(

@@ -32,10 +32,12 @@ def order_of(db: Reader, line: Row) -> Order:
 
 def lay_out(context: Context, order: Order) -> QLayout:
     line = order.line
-    about = filter(None, [formats.day(line["order_date"]), line["channel"], line["country"], line["region"]])
+    about = filter(
+        None, [formats.day(line["order_date"]), line["source"], line["channel"], line["country"], line["region"]]
+    )
     left = column(
         label(f"Order {line['order_id']}" if line["order_id"] else "Sale", "heading", wrap=True),
-        label(" · ".join(about), "muted", wrap=True),
+        label(" · ".join(dict.fromkeys(about)), "muted", wrap=True),
         *(_line(context, other) for other in order.lines[:_LINES_SHOWN]),
         spacing=5,
     )

@@ -12,12 +12,14 @@ from enclave.store import Reader
 from enclave.ui.day_field import day_field
 from enclave.ui.widgets import SearchBox, button, column, label, row, unmnemonic
 
-_ANY = {"region": "All regions", "channel": "All channels", "status": "All statuses"}
+_ANY = {"source": "All sources", "region": "All regions", "channel": "All channels", "status": "All statuses"}
 _OPTIONAL = "order_id customer_id product category region country channel quantity unit_price".split()
 
 
 @dataclass(frozen=True)
 class Choices:
+    # Empty where there is only one.
+    sources: list[str]
     regions: list[str]
     channels: list[str]
     first_day: date | None
@@ -27,13 +29,15 @@ class Choices:
 
 
 def choices(db: Reader) -> Choices:
-    regions, channels = (
+    sources, regions, channels = (
         db.values(f"SELECT DISTINCT {name} FROM orders WHERE {name} IS NOT NULL ORDER BY 1 LIMIT 1000")
-        for name in ("region", "channel")
+        for name in ("source", "region", "channel")
     )
     first, last = db.row("SELECT min(order_date), max(order_date) FROM orders")
     blank = (name for name in _OPTIONAL if not db.rows(f"SELECT 1 FROM orders WHERE {name} IS NOT NULL LIMIT 1"))
-    return Choices(regions, channels, first, last, tuple(blank))
+    if len(sources) < 2:
+        return Choices([], regions, channels, first, last, (*blank, "source"))
+    return Choices(sources, regions, channels, first, last, tuple(blank))
 
 
 class Filters(QWidget):
@@ -42,7 +46,7 @@ class Filters(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.selection = Selection()
-        self._choices = Choices([], [], None, None)
+        self._choices = Choices([], [], [], None, None)
         self.search = SearchBox("Search orders, customers and products")
         self.search.searched.connect(lambda text: self._set(text=text or None))
         self._lists = {name: self._list(name) for name in _ANY}
@@ -50,7 +54,7 @@ class Filters(QWidget):
         self._product = button("Remove the product filter", lambda: self._set(product_id=None))
         self._clear = button("Clear", lambda: self.select(Selection()), "quiet")
         days = (self._from, label("to", "muted"), self._to)
-        self.setLayout(column(row(self.search, self._product, self._clear), row(*self._lists.values(), *days, None)))
+        self.setLayout(column(row(self.search, self._product, *days, self._clear), row(*self._lists.values(), None)))
         self._show()
 
     def offer(self, offered: Choices) -> None:
@@ -84,7 +88,12 @@ class Filters(QWidget):
 
     def _show(self) -> None:
         selection, offered = self.selection, self._choices
-        options = {"region": offered.regions, "channel": offered.channels, "status": list(get_args(Status))}
+        options = {
+            "source": offered.sources,
+            "region": offered.regions,
+            "channel": offered.channels,
+            "status": list(get_args(Status)),
+        }
         for name, box in self._lists.items():
             chosen = getattr(selection, name)
             with QSignalBlocker(box):

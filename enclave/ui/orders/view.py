@@ -21,6 +21,7 @@ _COLUMNS = (
     Column("customer_id", "Customer"),
     Column("product", "Product"),
     Column("category", "Category"),
+    Column("source", "Source"),
     Column("channel", "Channel"),
     Column("country", "Country"),
     Column("region", "Region"),

@@ -94,7 +94,7 @@ def stock(db: Reader) -> Fields:
     counts = [position.counted_on for position in short[:_ROWS] if position.counted_on]
     return {
         "counted": db.value("SELECT count(*) > 0 FROM products WHERE stock IS NOT NULL"),
-        "counted_on": min(counts, default=None) or db.value("SELECT max(counted_on) FROM product_records"),
+        "counted_on": min(counts, default=None) or db.value("SELECT max(counted_on) FROM stock_levels"),
         "short": [position.product_id for position in short],
         "out": sum(position.is_out for position in short),
         "lost_per_day": sum(position.lost_per_day for position in short),

@@ -11,7 +11,7 @@ from enclave.ui.prompts import Dialog
 from enclave.ui.table import Column, DataTable, Listing, Sort
 from enclave.ui.widgets import Placeholder, button, column, frame, label, row, scrolling
 
-_FACT = "struct_pack(kind, product_id, before, after, restock_number, quantity) AS fact"
+_FACT = "struct_pack(kind, product_id, before, after, restock_number, quantity, location, destination) AS fact"
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ _EXPORTED = (
     *_COLUMNS[:2],
     Column("product_id", "Product id"),
     *(Column(name, name.replace("_", " ").capitalize()) for name in ("kind", "before", "after", "restock_number")),
-    Column("quantity", "Quantity"),
+    *(Column(name, name.capitalize()) for name in ("quantity", "location", "destination")),
     *_COLUMNS[3:],
 )
 
@@ -53,7 +53,9 @@ class HistoryDialog(Dialog):
             "change_id",
             {"product_id": product.product_id if product else None},
         )
-        empty = Placeholder("No changes yet", "Edits and restock orders appear here, whoever proposed them.")
+        empty = Placeholder(
+            "No changes yet", "Edits, changes of stock and restock orders appear here, whoever proposed them."
+        )
         newest_first = Sort("changed_at", descending=True)
         self.table = DataTable(context, "History", _COLUMNS, listing, newest_first, {Topic.PRODUCTS}, empty)
         self._why, self._obstacle = label(wrap=True), label(role="muted", wrap=True)

@@ -12,9 +12,9 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from enclave.inventory import price_files
-from enclave.inventory.batches import as_json
 from enclave.inventory.stock import BY_URGENCY, positions_query
 from enclave.store import Reader
+from enclave.store.bulk import as_json
 from enclave.ui.table import Listing, Sort
 
 if TYPE_CHECKING:

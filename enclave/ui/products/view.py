@@ -10,13 +10,13 @@ from enclave.approvals.changes import Origin
 from enclave.base import formats
 from enclave.base.callers import OPERATOR
 from enclave.base.errors import EnclaveError
-from enclave.inventory import Position
 from enclave.store import Reader, Topic
 from enclave.ui.context import Context
-from enclave.ui.products.detail import ProductEditor
+from enclave.ui.products.detail import ProductDetail
 from enclave.ui.products.filters import Filters
 from enclave.ui.products.history import HistoryDialog
 from enclave.ui.products.price_export import export_prices
+from enclave.ui.products.stock import Stocked, read_stocked
 from enclave.ui.products.survey import Filter, Survey, listing, take_survey
 from enclave.ui.restock.quantities import start_restock
 from enclave.ui.table import Column, DataTable, DetailPane, Row, Sort, TagColumn
@@ -71,18 +71,18 @@ class ProductsView(QWidget):
         self._product_id: str | None = None
         self._to_edit: str | None = None
         self._select_first = False
-        self.filters, self.editor = Filters(), ProductEditor(context)
+        self.filters, self.detail = Filters(), ProductDetail(context)
         self._import = button("Import products…", self._start_import, "primary")
         self._empty = Placeholder(action=self._import)
         rows = listing(None, Filter())
         self.table = DataTable(
             context, "Products", _COLUMNS, rows, Sort("status"), _TOPICS, self._empty, multiple=True, extras=_EXTRAS
         )
-        self.pane = DetailPane(self.table, self.editor, 252)
+        self.pane = DetailPane(self.table, self.detail, 262)
         self._lay_out()
         self._explain_emptiness()
         context.watch(self, _TOPICS, take_survey, self._show_survey, self._show_error)
-        self._detail = context.watch(self, _TOPICS, self._read_product, self._show_product)
+        self._watch = context.watch(self, _TOPICS, self._read_product, self._show_product)
         self.filters.changed.connect(lambda: self.table.show_listing(listing(self._survey, self.filters.wanted)))
         self.table.selection_changed.connect(self._select)
         self.table.activated.connect(self._edit)
@@ -160,22 +160,22 @@ class ProductsView(QWidget):
         product_id = current["product_id"] if current and count == 1 else None
         if product_id != self._product_id:
             self._product_id = product_id
-            self._detail.refresh()
+            self._watch.refresh()
 
-    def _read_product(self, db: Reader) -> Position | None:
-        return inventory.positions(db, [key]).get(key) if (key := self._product_id) else None
+    def _read_product(self, db: Reader) -> Stocked | None:
+        return read_stocked(db, key) if (key := self._product_id) else None
 
-    def _show_product(self, product: Position | None) -> None:
-        if product:
-            self.editor.show_product(product)
-        self.pane.setVisible(product is not None)
-        if product and product.product_id == self._to_edit:
-            self.editor.start_editing()
+    def _show_product(self, stocked: Stocked | None) -> None:
+        if stocked:
+            self.detail.show_product(stocked)
+        self.pane.setVisible(stocked is not None)
+        if stocked and stocked.product.product_id == self._to_edit:
+            self.detail.start_editing()
         self._to_edit = None
 
     def _edit(self, product: Row) -> None:
         self._to_edit = product["product_id"]
-        self._detail.refresh()
+        self._watch.refresh()
 
     def _start_restock(self) -> None:
         if self.table.selected_count():
@@ -204,7 +204,7 @@ def _summary(survey: Survey) -> str:
     if count := survey.needing_attention:
         parts.append(f"{formats.number(count)} {'needs' if count == 1 else 'need'} attention")
     if days := " to ".join(formats.day(day) for day in dict.fromkeys(survey.counted) if day):
-        parts.append(f"stock counted {days}, plus receipts since")
+        parts.append(f"stock counted {days}, with receipts and sales since")
     return " · ".join(parts)
 
 

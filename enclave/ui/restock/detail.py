@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QLayout
 
 from enclave.base import clock, formats
 from enclave.base.callers import OPERATOR
+from enclave.base.formats import exact_money
 from enclave.inventory import RestockOrder, restock, wording
-from enclave.inventory.amounts import exact_money
 from enclave.inventory.history import Entry
 from enclave.ui.context import Context
 from enclave.ui.day_field import day_field

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from enclave.base import formats
 from enclave.base.exporting import replacing, write_table
+from enclave.base.formats import exact_money
 from enclave.inventory import RestockOrder
-from enclave.inventory.amounts import exact_money
 from enclave.inventory.purchase_orders import PurchaseOrder, purchase_orders
 from enclave.purchasing.delivery import Delivery
 from enclave.ui.context import Context

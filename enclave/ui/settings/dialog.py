@@ -11,10 +11,12 @@ from enclave.ui.settings.connect import ConnectPage
 from enclave.ui.settings.model import ModelPage
 from enclave.ui.settings.privacy import PrivacyPage
 from enclave.ui.settings.shop import ShopPage
+from enclave.ui.settings.sources import SourcesPage
 from enclave.ui.widgets import VIEW_MARGIN, Slot, button, column, frame, label, row, scrolling
 
 PAGES: dict[str, Callable[[Context], QWidget]] = {
     "Shop": ShopPage,
+    "Sources": SourcesPage,
     "Privacy": PrivacyPage,
     "Approvals": ApprovalsPage,
     "Model": ModelPage,

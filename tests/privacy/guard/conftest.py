@@ -3,13 +3,13 @@
 import pytest
 
 from enclave.store import Profile, Store, masks
-from tests.support import Agent
+from tests.support import Agent, set_stock
 
 SHOP = """
     CREATE TEMP MACRO u(i, salt) AS hash(hash(i::BIGINT) + salt::UBIGINT * 7919) % 10007 / 10007;
-    INSERT INTO product_records (product_id, name, category, supplier, price, unit_cost, stock, reorder_level)
+    INSERT INTO product_records (product_id, name, category, supplier, price, unit_cost, reorder_level)
     SELECT 'P' || i, 'Product ' || i, ['Coffee', 'Tea', 'Gear', 'Gifts'][1 + i % 4], 'Supplier ' || i % 3,
-           15 + i * 2.5, 8 + i, i * 7 % 60, 20
+           15 + i * 2.5, 8 + i, 20
     FROM range(24) t(i);
     INSERT INTO customers
     SELECT 'CANARY-' || i, 'CANARY name ' || i, 'CANARY' || i || '@example.test', 'CANARY phone', 'CANARY street',
@@ -44,6 +44,7 @@ def made_up_shop(folder, orders):
     with Store.create(folder / "shop.duckdb", Profile(name="Made Up")) as store, store.write() as db:
         db.execute(SHOP.format(orders=orders))
         masks.fill(db)
+        set_stock(db, {f"P{i}": i * 7 % 60 for i in range(24)})
     return Agent(folder / "shop.duckdb")
 
 

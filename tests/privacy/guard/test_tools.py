@@ -100,10 +100,24 @@ def test_a_query_that_would_outgrow_the_limits_is_refused_at_once(quiet, tool, s
     assert quiet(tool, sql=sql, **({"title": "Big"} if tool == "add_table" else {}))["code"] == "refused"
 
 
-@pytest.mark.parametrize("table", exposure.CATALOGUE)
+@pytest.mark.parametrize("table", sorted(exposure.CATALOGUE.keys() - {"suppliers"}))
 def test_the_catalogue_has_the_stores_columns(quiet, table):
     sql = f"SELECT * FROM {table} ORDER BY 1 LIMIT 3"
     assert_true(quiet, sql, quiet("run_sql", sql=sql))
+
+
+def test_a_suppliers_contact_details_stay_private(own):
+    with own.store.write() as db:
+        db.insert("supplier_records", name="Supplier 0", lead_time_days=9, contact="CANARY", email="CANARY")
+    assert own("run_sql", sql="FROM suppliers ORDER BY 1")["rows"][0] == ["Supplier 0", 9, None]
+    assert not own("run_sql", sql="SELECT email FROM suppliers")["ok"]
+    assert not own("profile_column", column="contact", table="suppliers")["ok"]
+    assert not any("CANARY" in reply.text for reply in own.received)
+
+
+@pytest.mark.parametrize("column", ["_number", "_till", "_import"])
+def test_enclaves_own_columns_cannot_be_queried(quiet, column):
+    assert not quiet("run_sql", sql=f"SELECT {column}, count(*) FROM orders GROUP BY 1")["ok"]
 
 
 def test_the_schema_lists_what_may_be_queried(own):
@@ -117,7 +131,7 @@ def test_the_schema_lists_what_may_be_queried(own):
     with own.store.write() as db:
         share(db, "orders", "Gift note", True)
         share(db, "orders", "cost", False)
-    assert list(columns()["orders"])[-2:] == ["revenue", "Gift note"]
+    assert list(columns()["orders"])[-3:] == ["revenue", "source", "Gift note"]
     assert own("run_sql", sql="SELECT sum(cost) FROM orders")["code"] == "refused"
 
 
@@ -127,8 +141,8 @@ def test_a_very_wide_shop_keeps_all_its_tables_in_the_schema(own):
             db.execute(f"ALTER TABLE orders ADD COLUMN a_rather_long_imported_column_{n} VARCHAR")
             share(db, "orders", f"a_rather_long_imported_column_{n}", True)
     tables = own("get_schema")["tables"]
-    assert len(tables) == 4
-    assert len(tables[0]["columns"]) + tables[0]["more_columns"] == 88
+    assert len(tables) == 6
+    assert len(tables[0]["columns"]) + tables[0]["more_columns"] == 89
 
 
 def test_an_empty_shop_can_be_described(agent_on, empty_path):

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
-from enclave.store import Writer
+from enclave.store.access import Writer
 
 # Follows a column, and takes `as_json(values)` as its parameter.
 ONE_OF = "IN (SELECT unnest(?::JSON::VARCHAR[]))"

@@ -1,4 +1,4 @@
-"""A scratch database that spills to disk, where files are read and checked before the store is touched.
+"""A scratch database that spills to disk, where a batch is made and checked before the store is touched.
 
 The store's own instance cannot read files, so rows cross between the two as Arrow streams.
 """
@@ -8,7 +8,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ import pyarrow as pa
 from enclave.base import home
 from enclave.base.errors import EnclaveError
 from enclave.store import Reader, quote
+from enclave.store.connection import disk_full, storage_failure
 
 MEMORY_LIMIT = "600MB"
 _ABANDONED_SECONDS = 24 * 3600
@@ -68,6 +69,17 @@ class Staging(Reader):
         self.stop_if_cancelled()
         self.cursor.execute(sql)
 
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Puts a cancellation, or a lack of memory or disk, into the operator's words."""
+        try:
+            yield
+        except (duckdb.Error, OSError, MemoryError) as error:
+            self.stop_if_cancelled()
+            if failure := _failure(error):
+                raise failure from error
+            raise
+
     def view(self, sql: str) -> str:
         return self._create("VIEW" if self.is_large else "TABLE", sql)
 
@@ -81,6 +93,12 @@ class Staging(Reader):
     def table_of(self, rows: pa.Table | pa.RecordBatchReader) -> str:
         with lent(self, rows) as source:
             return self.table(f"FROM {source}")
+
+    def count(self, relation: str) -> int:
+        return int(self.value(f"SELECT count(*) FROM {relation}"))
+
+    def has_rows(self, relation: str) -> bool:
+        return bool(self.rows(f"SELECT 1 FROM {relation} LIMIT 1"))
 
     def spare_path(self) -> Path:
         return self.folder / f"file{next(self._numbers)}"
@@ -124,6 +142,21 @@ class Staging(Reader):
         return name
 
 
+def _failure(error: Exception) -> EnclaveError | None:
+    """An error that crosses between the two databases in a stream loses its class, and keeps only its words."""
+    if isinstance(error, duckdb.Error) and (failure := storage_failure(error)):
+        return failure
+    said = str(error).lower()
+    if "offload" in said or "no space left" in said:
+        return disk_full()
+    if isinstance(error, MemoryError | duckdb.OutOfMemoryException) or "out of memory" in said:
+        problem = "There is not enough memory for this import, so nothing was changed. Import the files in parts."
+        return EnclaveError(problem, "failed")
+    if isinstance(error, OSError):
+        return EnclaveError(f"The import failed, and nothing was changed: {error.strerror or error}.", "failed")
+    return None
+
+
 def _remove_what_a_crash_left() -> None:
     """Such folders hold customers' data. A younger one may belong to an import that is still running."""
     for folder in home.folder().glob("import-*/"):
@@ -140,6 +173,11 @@ def lent(db: Reader, rows: pa.Table | pa.RecordBatchReader) -> Iterator[str]:
     yield name
     # After an error the transaction is over, and this would only hide the cause.
     db.cursor.unregister(name)
+
+
+def lent_query(db: Reader, staging: Staging, sql: str) -> AbstractContextManager[str]:
+    """The name under which the store can read the rows of a staging query, as often as it likes."""
+    return lent(db, staging.arrow(sql))
 
 
 def selected(columns: Mapping[str, Any]) -> list[str]:

@@ -1,0 +1,154 @@
+"""What a producer hands over: rows of fixed types, held in a staging database since they may not fit in memory."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import pyarrow as pa
+
+from enclave.ingest.staging import Staging, selected
+from enclave.store import Document, quote
+from enclave.store.columns import Relation
+
+# Before the name of a column of lines or customers that is the shop's own, so that it cannot clash with a field.
+EXTRA = "+"
+EMAIL = r"[\w.+-]@[\w-]+\.[a-zA-Z]{2}"
+
+Schema = Mapping[str, str]
+# A staging relation or an Arrow table. It may lack any column of its schema.
+Rows = str | pa.Table | None
+
+
+def _schema(texts: str, numbers: str = "", **others: str) -> Schema:
+    return dict.fromkeys(texts.split(), "VARCHAR") | dict.fromkeys(numbers.split(), "DOUBLE") | others
+
+
+_ATTRIBUTES = "MAP(VARCHAR, VARCHAR[])"
+
+# `order_id` is the source's own number. Where it used one for several orders, each has another `instance`.
+# `source` is for a line that is not from the batch's source. `list_cost` is the product's unit cost, which counts if
+# the line has no `cost`. Within a day, lines are stored by `file` and `position`.
+LINES = _schema(
+    "source order_id instance till customer_id region country channel status product_id product category supplier",
+    "line_no quantity unit_price discount amount cost list_cost file position",
+    order_date="DATE",
+)
+# A row that `fills_only` describes the product just where no product file has. `platform`, `cells` and `price_column`
+# are as in the store's platform_listings.
+PRODUCTS = _schema(
+    "product_id name category supplier parent platform price_column",
+    "price unit_cost reorder_level on_order lead_time_days pack_size",
+    attributes=_ATTRIBUTES,
+    cells="MAP(VARCHAR, VARCHAR)",
+    fills_only="BOOLEAN",
+)
+CUSTOMERS = _schema("customer_id name email phone address segment country region")
+# One row for each product and location. Without a location it is the main one's, and without a day today's.
+# Counts that are `complete` cover all the shop's locations, so one without a location is the product's total.
+COUNTS = _schema("product_id location", "stock", counted_on="DATE", complete="BOOLEAN")
+SUPPLIERS = _schema("name contact email phone address terms", "lead_time_days minimum_order")
+OFFERS = _schema("product_id name supplier brand category", "price pack_size lead_time_days", attributes=_ATTRIBUTES)
+
+
+@dataclass(frozen=True)
+class SourceName:
+    name: str
+    # False for a name that the producer worked out, which gives way if the orders turn out to be another source's.
+    is_given: bool = True
+
+
+@dataclass(frozen=True)
+class File:
+    """A table that the store should remember having had."""
+
+    fingerprint: str
+    # The source of its orders, if it has any.
+    source: str | None
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Make one with `of`. Each part is the name of a staging relation with the columns of its schema."""
+
+    staging: Staging
+    # What the list of past imports calls it.
+    title: str
+    source: SourceName
+    lines: str
+    products: str
+    customers: str
+    counts: str
+    suppliers: str
+    offers: str
+    currency: str | None
+    files: Sequence[File]
+    # The producer's own state, such as how far it has read. It is saved and undone together with the rows.
+    documents: Sequence[Document]
+
+    @classmethod
+    def of(
+        cls,
+        staging: Staging,
+        title: str,
+        source: SourceName,
+        *,
+        lines: Rows = None,
+        products: Rows = None,
+        customers: Rows = None,
+        counts: Rows = None,
+        suppliers: Rows = None,
+        offers: Rows = None,
+        currency: str | None = None,
+        files: Sequence[File] = (),
+        documents: Sequence[Document] = (),
+    ) -> Self:
+        return cls(
+            staging,
+            title,
+            source,
+            lines=_conformed(staging, lines, LINES),
+            products=_conformed(staging, products, PRODUCTS),
+            customers=_conformed(staging, customers, CUSTOMERS),
+            counts=_conformed(staging, counts, COUNTS),
+            suppliers=_conformed(staging, suppliers, SUPPLIERS),
+            offers=_conformed(staging, offers, OFFERS),
+            currency=currency,
+            files=files,
+            documents=documents,
+        )
+
+    def extra_columns(self, relation: Relation) -> dict[str, str]:
+        """The names and types of the shop's own columns."""
+        types = self.staging.types(self.lines if relation == "orders" else self.customers)
+        return {name.removeprefix(EXTRA): kind for name, kind in types.items() if name.startswith(EXTRA)}
+
+    @cached_property
+    def unlisted(self) -> str:
+        """A staging table of the products that only the lines tell of.
+
+        Of a product's several names, one that more than one customer bought is the least likely to be personal.
+        """
+        return self.staging.table(f"""
+            SELECT product_id, product AS name, category, supplier, price,
+                   product IS NOT NULL AND (sole_buyer OR regexp_matches(product, '{EMAIL}')) AS name_private
+            FROM (SELECT product_id, product, count(*) AS lines, max(order_date) AS latest,
+                         arg_max(category, order_date) AS category, arg_max(supplier, order_date) AS supplier,
+                         arg_max(unit_price, (order_date, position)) FILTER (unit_price > 0) AS price,
+                         coalesce(min(customer_id) = max(customer_id), false) AS sole_buyer
+                  FROM {self.lines} ANTI JOIN {self.products} USING (product_id)
+                  WHERE product_id IS NOT NULL GROUP BY ALL)
+            QUALIFY row_number() OVER (
+                PARTITION BY product_id ORDER BY product IS NULL, sole_buyer, lines DESC, latest DESC, product) = 1
+        """)
+
+
+def _conformed(staging: Staging, rows: Rows, schema: Schema) -> str:
+    if isinstance(rows, pa.Table):
+        rows = staging.table_of(rows)
+    present = staging.types(rows) if rows else {}
+    extras = {name: quote(name) for name in present if name.startswith(EXTRA)}
+    if unknown := present.keys() - schema.keys() - extras.keys():
+        raise TypeError(f"A batch has no columns {sorted(unknown)}")
+    typed = {name: f"{quote(name) if name in present else 'NULL'}::{kind}" for name, kind in schema.items()}
+    return staging.view(f"SELECT {', '.join(selected(typed | extras))} {f'FROM {rows}' if rows else 'LIMIT 0'}")

@@ -1,0 +1,149 @@
+"""Works out what a batch would change in a store, without changing anything."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from enclave.base import formats
+from enclave.base.formats import counted, shown
+from enclave.ingest import counts, order_ids, overlaps, products
+from enclave.ingest.batch import Batch
+from enclave.ingest.counts import Counts
+from enclave.ingest.decisions import Answer, Decisions, Unsettled
+from enclave.ingest.differences import LABELS, Difference
+from enclave.ingest.overlaps import Overlaps
+from enclave.ingest.staging import lent_query
+from enclave.ingest.totals import Facts, Totals, present
+from enclave.store import Reader
+
+_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Replaced:
+    orders: int
+    # Known orders that the batch only adds a refund to, or the sale to a known refund.
+    extended_orders: int
+    lines: int
+    revenue: Decimal
+
+
+@dataclass(frozen=True)
+class Comparison:
+    batch: Batch
+    decisions: Decisions
+    # The state of the store that it holds for.
+    revision: object
+    # How many orders, products, customers and offers it has.
+    stored_rows: int
+    totals: Totals
+    overlaps: Overlaps
+    order_ids: str
+    replaced: Replaced
+    new_products: int
+    counts: Counts
+    # Those that meet work done here come first, and those that only fill a gap last.
+    differences: Sequence[Difference]
+
+    @property
+    def is_first(self) -> bool:
+        return not self.stored_rows
+
+    @property
+    def source_names(self) -> str:
+        return ", ".join(dict.fromkeys(each.name for each in self.overlaps.sources.values()))
+
+    def facts(self) -> Facts:
+        """What changes, in figures."""
+        totals, replaced = self.totals, self.replaced
+        added = totals.orders - replaced.orders - replaced.extended_orders
+        gain = totals.revenue - replaced.revenue
+        changed = {
+            label: sum(each.figure == figure and not each.kept for each in self.differences)
+            for figure, label in (LABELS | {"stock": "Count"}).items()
+        }
+        return present(
+            ("Source", totals.lines, self.source_names),
+            ("Orders added", totals.orders, formats.number(added)),
+            ("Orders replaced", totals.orders, formats.number(replaced.orders)),
+            ("Orders joined by a refund", replaced.extended_orders, formats.number(replaced.extended_orders)),
+            ("Lines that these replace", replaced.lines, formats.number(replaced.lines)),
+            ("Change in revenue", replaced.lines, "+" * (gain > 0) + formats.money(gain, totals.currency)),
+            ("New products", self.new_products, formats.number(self.new_products)),
+            *((f"{label}s that change", number, formats.number(number)) for label, number in changed.items()),
+        )
+
+    def notes(self) -> list[str]:
+        """Work done here is never overwritten or kept without a word."""
+        notes = []
+        for is_stock, kept, outcome in (
+            (True, False, "The file's count replaces that. --keep-stock keeps yours."),
+            (True, True, "Yours is kept."),
+            (False, False, "The file's figures replace yours."),
+            (False, True, "Yours are kept. --overwrite-edits takes the file's."),
+        ):
+            if met := [each for each in self.conflicts(of_stock=is_stock) if each.kept == kept]:
+                notes.append(f"{self._told(met)} {outcome}")
+        return [*notes, *self.overlaps.notes, *self.counts.notes]
+
+    def conflicts(self, *, of_stock: bool) -> list[Difference]:
+        return [each for each in self.differences if each.work and (each.figure == "stock") == of_stock]
+
+    def question(self) -> Unsettled | None:
+        """What an operator who is at hand should decide first. Without an answer, `notes` says what happens."""
+        if self.decisions.keep_stock is None and (met := self.conflicts(of_stock=True)):
+            return Unsettled(
+                f"{self._told(met)} Does the file know of that?",
+                Answer("No: keep my stock", "--keep-stock", {"keep_stock": True}),
+                Answer("Yes: take the file's count", "", {"keep_stock": False}),
+            )
+        if self.decisions.overwrite_edits is None and (met := self.conflicts(of_stock=False)):
+            return Unsettled(
+                self._told(met),
+                Answer("Keep my figures", "", {"overwrite_edits": False}),
+                Answer("Take the file's figures", "--overwrite-edits", {"overwrite_edits": True}),
+            )
+        return None
+
+    def _told(self, met: Sequence[Difference]) -> str:
+        currency = self.totals.currency
+        examples = [
+            f"{shown(each.name)} has a {LABELS[each.figure].lower()} of {each.written(each.before, currency)} "
+            f"({each.work}), and the file says {each.written(each.after, currency)}."
+            for each in met[:_NAMED]
+        ]
+        more = len(met) - _NAMED
+        return " ".join(examples + [f"The same goes for {counted(more, 'more figure')}."] * (more > 0))
+
+
+def compare(db: Reader, batch: Batch, decisions: Decisions) -> Comparison:
+    """Raises `Unsettled` where it cannot tell whether orders are ones that the store has."""
+    staging = batch.staging
+    staging.report("Comparing with the shop")
+    found = overlaps.find(db, batch, decisions.overlap)
+    replaced = Replaced(
+        *staging.row(f"SELECT count(*) FILTER (NOT adds_to), count(*) FILTER (adds_to) FROM {found.known}"),
+        *staging.row(f"SELECT count(*), coalesce(sum(revenue), 0) FROM {found.replaced}"),
+    )
+    stock = counts.compare(db, batch, decisions)
+    differences = [*stock.differences, *products.compare(db, batch, decisions)]
+    differences.sort(key=lambda each: (not each.work, each.before is None))
+    every_id = f"SELECT product_id FROM {batch.products} UNION SELECT product_id FROM {batch.unlisted}"
+    with lent_query(db, staging, every_id) as ids:
+        new_products = db.value(f"SELECT count(*) FROM {ids} ANTI JOIN product_records USING (product_id)")
+    totals, ids = Totals.of(batch, found.lines), order_ids.assign(db, staging, found)
+    rows = sum(
+        db.value(f"SELECT count(*) FROM {each}") for each in ("orders", "product_records", "customers", "offers")
+    )
+    return Comparison(
+        batch, decisions, revision(db), rows, totals, found, ids, replaced, new_products, stock, differences
+    )
+
+
+def revision(db: Reader) -> object:
+    """Differs once anything has happened that a comparison rests on."""
+    return db.row("""
+        SELECT (SELECT (count(*), count(undone_at)) FROM imports), (SELECT count(*) FROM product_changes),
+               (SELECT count(*) FROM orders), (SELECT bit_xor(hash(sources)) FROM sources),
+               (SELECT bit_xor(hash(locations)) FROM locations), (SELECT count(*) FROM stock_movements)
+    """)

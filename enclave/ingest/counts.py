@@ -1,0 +1,159 @@
+"""A batch's stock counts: the locations that they are of, what they change, and their entry in the ledger."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from enclave.base import clock, formats
+from enclave.base.errors import EnclaveError
+from enclave.base.formats import counted, shown
+from enclave.ingest.batch import Batch
+from enclave.ingest.decisions import Decisions
+from enclave.ingest.differences import Difference
+from enclave.ingest.staging import lent, lent_query
+from enclave.store import Reader, Writer, ledger, locations
+from enclave.store.bulk import ONE_OF, as_json, as_relation, insert_all
+from enclave.store.locations import MAIN
+
+
+@dataclass(frozen=True)
+class Counts:
+    # Rows for stock_movements.
+    movements: pa.Table
+    # The names that locations get, by id.
+    named: Mapping[int, str]
+    # What the main location could be called, if the batch raises that question. The first is what it will be.
+    main_names: tuple[str, ...]
+    differences: Sequence[Difference]
+    notes: Sequence[str]
+
+
+def compare(db: Reader, batch: Batch, decisions: Decisions) -> Counts:
+    known = locations.names(db)
+    by_spelling = {name.casefold(): location_id for location_id, name in known.items()}
+    spellings = dict.fromkeys(batch.staging.values(f"SELECT location FROM {batch.counts} WHERE location IS NOT NULL"))
+    listed = list({name.casefold(): name for name in spellings}.values())
+    unknown = [name for name in listed if name.casefold() not in by_spelling]
+    main_names, notes = _main_names(db, batch, listed, unknown, decisions.main_location)
+    named = {MAIN: main_names[0]} if main_names and main_names[0] in unknown else {}
+    named |= dict(enumerate((name for name in unknown if name != named.get(MAIN)), max(known) + 1))
+    by_spelling |= {name.casefold(): location_id for location_id, name in named.items()}
+    movements = _movements(db, batch, {name: by_spelling[name.casefold()] for name in spellings}, MAIN in named)
+    with lent(db, movements) as new:
+        found, outdated = _differences(db, new, known | named, keep=bool(decisions.keep_stock))
+        kept = [f"{each.product_id} {location_id}" for location_id, each in found if each.kept]
+        movements = db.arrow(f"FROM {new} WHERE NOT product_id || ' ' || location_id {ONE_OF}", [as_json(kept)])
+    if outdated:
+        notes.append(f"The shop has newer counts than {counted(outdated, 'count')} in this import, and goes by those.")
+    return Counts(movements, named, main_names, [each for _, each in found], notes)
+
+
+def write(db: Writer, counts: Counts, import_id: int) -> None:
+    db.execute(f"DELETE FROM locations WHERE location_id::VARCHAR {ONE_OF}", [as_json(counts.named)])
+    insert_all(db, "locations", [{"location_id": key, "name": name} for key, name in counts.named.items()])
+    with lent(db, counts.movements) as new:
+        db.execute(f"INSERT INTO stock_movements BY NAME SELECT *, {import_id} AS import_id FROM {new}")
+
+
+def _main_names(
+    db: Reader, batch: Batch, listed: Sequence[str], unknown: Sequence[str], chosen: str | None
+) -> tuple[tuple[str, ...], list[str]]:
+    """Stock with no location is at the main one, which takes its name from the first counts that name locations.
+
+    A count of just one location is the exception: that may as well be a second place. Format 1 added all places up, so
+    stock that was carried over from it is never of the main one alone.
+    """
+    present = locations.names(db)[MAIN]
+    is_open = unknown and db.value(f"SELECT name IS NULL FROM locations WHERE location_id = {MAIN}")
+    options = [*unknown, present] if is_open and present.casefold() not in map(str.casefold, listed) else []
+    if chosen:
+        if not (matches := [name for name in options or [present] if name.casefold() == chosen.casefold()]):
+            raise EnclaveError(
+                f"The main location can be {' or '.join(map(shown, options or [present]))}, not {shown(chosen)}."
+            )
+        return tuple(dict.fromkeys(matches + options)) if options else (), []
+    if not options:
+        return (), []
+    kinds = db.values(f"SELECT DISTINCT kind FROM {ledger.STANDING} WHERE location_id = {MAIN}")
+    is_whole_shop = len(listed) > 1 or batch.staging.value(f"SELECT bool_or(complete) FROM {batch.counts}")
+    if "count" in kinds and "carried" not in kinds and not is_whole_shop:
+        note = f"{shown(unknown[0])} is taken for another location, beside the stock that the shop already has."
+        return (present, *unknown), [f"{note} If that stock is there too, use --main-location {shown(unknown[0])}."]
+    note = f"{shown(unknown[0])} becomes the main location, which sales come off. --main-location names another."
+    return tuple(options), [note] * (len(listed) > 1)
+
+
+def _movements(db: Reader, batch: Batch, location_ids: Mapping[str, int], names_main: bool) -> pa.Table:
+    with lent_query(db, batch.staging, f"FROM {batch.counts}") as given:
+        # Where counts by location first name the main one, they break down what was all kept there.
+        return db.arrow(
+            f"""
+            WITH others AS (
+                SELECT product_id, sum(stock) AS elsewhere FROM stock_balances WHERE location_id <> {MAIN} GROUP BY 1
+            ),
+            placed AS (
+                SELECT product_id, coalesce(id::INTEGER, {MAIN}) AS location_id,
+                       coalesce(counted_on, DATE '{clock.today()}') AS day,
+                       stock - if(location IS NULL AND complete, coalesce(elsewhere, 0), 0) AS quantity
+                FROM {given} LEFT JOIN others USING (product_id)
+                LEFT JOIN {as_relation(["name", "id"])} ON name = location
+            ),
+            emptied AS (
+                SELECT product_id, {MAIN}, max(day), 0 FROM placed
+                WHERE {names_main} AND product_id IN (SELECT product_id FROM stock_balances WHERE location_id = {MAIN})
+                GROUP BY product_id HAVING min(location_id) <> {MAIN}
+            )
+            SELECT * REPLACE (quantity::DECIMAL(18, 4) AS quantity), 'count' AS kind,
+                   {ledger.next_entry(db) - 1} + row_number() OVER (ORDER BY product_id, location_id) AS entry
+            FROM (FROM placed UNION ALL FROM emptied)
+            """,
+            [as_json({"name": name, "id": key} for name, key in location_ids.items())],
+        )
+
+
+def _differences(
+    db: Reader, new: str, names: Mapping[int, str], keep: bool
+) -> tuple[list[tuple[int, Difference]], int]:
+    """The stock that would differ, by location, and how many of the counts are older than the store's."""
+    old = f"(FROM {ledger.STANDING} SEMI JOIN {new} USING (product_id))"
+    afterwards = ledger.balances(db, f"(FROM {old} UNION ALL BY NAME FROM {new})")
+    rows = db.rows(f"""
+        WITH work AS (
+            SELECT product_id, location_id, list(DISTINCT m.kind) AS kinds,
+                   sum(m.quantity) FILTER (m.kind = 'receipt') AS received
+            FROM {old} m JOIN stock_balances USING (product_id, location_id)
+            JOIN {new} n USING (product_id, location_id)
+            WHERE change_id IS NOT NULL AND (m.day, m.entry) >= (counted_on, count_entry) AND m.day <= n.day
+            GROUP BY ALL
+        )
+        SELECT location_id, product_id, name, now.stock, afterwards.stock, kinds, work.received,
+               afterwards.count_entry IS DISTINCT FROM entry AS is_outdated
+        FROM {new} JOIN product_records USING (product_id)
+        LEFT JOIN ({afterwards}) afterwards USING (product_id, location_id)
+        LEFT JOIN stock_balances now USING (product_id, location_id) LEFT JOIN work USING (product_id, location_id)
+        WHERE is_outdated OR now.stock IS DISTINCT FROM afterwards.stock ORDER BY name, product_id, location_id
+    """)
+    found = []
+    for location_id, product_id, name, before, after, kinds, received, is_outdated in rows:
+        if not is_outdated:
+            words = {
+                "count": "counted",
+                "receipt": f"{formats.number(received)} received",
+                "adjustment": "adjusted",
+                "move": "moved",
+            }
+            work = " and ".join(word for kind, word in words.items() if kind in (kinds or ()))
+            location = names[location_id] if len(names) > 1 else None
+            difference = Difference(
+                product_id,
+                name,
+                "stock",
+                before,
+                after,
+                f"{work} here" if work else None,
+                keep and bool(work),
+                location,
+            )
+            found.append((location_id, difference))
+    return found, len(rows) - len(found)

@@ -1,0 +1,157 @@
+"""Keeps what an import overwrote, so that it can be undone. It is as large as the change, whatever the shop's size.
+
+Each import has its own tables in the schema `undo`. Order lines are stamped with the import that last wrote them. Other
+tables are compared before and after.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+
+from enclave.store import Reader, Topic, Writer, quote
+
+# SQL for a product that has been worked on here, and so must stay.
+WORKED_ON = """product_id IN (SELECT product_id FROM product_changes UNION SELECT product_id FROM restock_orders
+                              UNION SELECT product_id FROM stock_movements)"""
+
+# Tables that only imports write, each with the column by which its rows are put back.
+_RESTORED = {"customers": "customer_id", "offers": "supplier", "platform_listings": "product_id"}
+# Tables that the operator changes too, so that only cells which are still as the import left them are put back. Each
+# has its key, and SQL for an added row that must stay. A row is undone before any row that it may keep in use.
+_MERGED = {
+    "documents": ("key", "false"),
+    "edited_figures": ("product_id, figure", "false"),
+    "supplier_records": ("name", "false"),
+    "product_records": ("product_id", WORKED_ON),
+    "sources": ("source_id", "false"),
+    "locations": (
+        "location_id",
+        "location_id IN (SELECT location_id FROM stock_movements UNION SELECT location_id FROM sources)",
+    ),
+}
+MERGED_TABLES = tuple(_MERGED)
+
+
+class Journal:
+    def __init__(self, db: Writer, import_id: int) -> None:
+        self.import_id = import_id
+        self._db = db
+        self._steps = count(1)
+
+    @contextmanager
+    def watching(self, table: str, where: str = "true") -> Iterator[None]:
+        """Keeps the rows that the block changes. It must change none outside `where`."""
+        db, key = self._db, _RESTORED.get(table) or _MERGED[table][0]
+        now, then = f"(FROM {table} WHERE {where})", f"watched_{table}"
+        db.execute(f"CREATE OR REPLACE TEMP TABLE {then} AS FROM {now}")
+        yield
+        changed = now
+        if db.value(f"SELECT 1 FROM {then} LIMIT 1"):
+            changed = f"((FROM {then} EXCEPT ALL FROM {now}) UNION ALL (FROM {now} EXCEPT ALL FROM {then}))"
+        db.execute(f"CREATE OR REPLACE TEMP TABLE changed_keys AS SELECT DISTINCT {key} FROM {changed}")
+        if db.value("SELECT 1 FROM changed_keys LIMIT 1"):
+            step = f"{next(self._steps)} {table}"
+            after = f"{table} SEMI JOIN changed_keys USING ({key})" if table in _MERGED else "changed_keys"
+            db.execute(f"CREATE TABLE {_table(self.import_id, step, 'after')} AS FROM {after}")
+            before = f"{then} SEMI JOIN changed_keys USING ({key})"
+            db.execute(f"CREATE TABLE {_table(self.import_id, step, 'before')} AS FROM {before}")
+
+    def delete_lines(self, where: str) -> None:
+        if self._keep_lines(where):
+            self._db.execute(f"DELETE FROM orders WHERE {where}")
+
+    def update_lines(self, assignments: str, joined: str, where: str) -> None:
+        """An UPDATE of `orders` FROM `joined`."""
+        if self._keep_lines(f"EXISTS (FROM {joined} WHERE {where})"):
+            self._db.execute(f"UPDATE orders SET {assignments}, _import = {self.import_id} FROM {joined} WHERE {where}")
+
+    def _keep_lines(self, where: str) -> bool:
+        """False if there are none."""
+        db, kept = self._db, _table(self.import_id, "orders")
+        db.execute(
+            f"CREATE OR REPLACE TEMP TABLE changed_lines AS SELECT rowid AS line, order_date FROM orders WHERE {where}"
+        )
+        if days := db.values("SELECT DISTINCT order_date FROM changed_lines"):
+            db.announce_orders(days)
+            db.execute(f"""
+                CREATE TABLE IF NOT EXISTS {kept} AS FROM orders LIMIT 0;
+                INSERT INTO {kept} FROM orders
+                WHERE order_date BETWEEN '{min(days)}' AND '{max(days)}' AND rowid IN (SELECT line FROM changed_lines)
+                  AND _import IS DISTINCT FROM {self.import_id}
+            """)
+        return bool(days)
+
+
+def roll_back(db: Writer, import_id: int) -> None:
+    """Only for the newest import that has not been undone."""
+    written = f"orders WHERE _import = {import_id}"
+    db.announce_orders(db.values(f"SELECT DISTINCT order_date FROM {written}"))
+    db.execute(f"DELETE FROM {written}")
+    for table in ("stock_movements", "imported_files"):
+        db.execute(f"DELETE FROM {table} WHERE import_id = ?", [import_id])
+    tables = [name.split()[1:] for name in _tables(db) if name.startswith(f"{import_id} ")]
+    if ["orders"] in tables:
+        db.announce_orders(db.values(f"SELECT DISTINCT order_date FROM {_table(import_id, 'orders')}"))
+        _insert(db, "orders", _table(import_id, "orders"))
+    for number, table in sorted(((int(name[0]), name[1]) for name in tables if name[-1] == "before"), reverse=True):
+        before, after = (_table(import_id, f"{number} {table}", side) for side in ("before", "after"))
+        (_merge if table in _MERGED else _restore)(db, table, before, after)
+    db.announce(Topic.PRODUCTS, Topic.OFFERS, Topic.SETTINGS)
+
+
+def forget_all_but(db: Writer, newest: int) -> None:
+    """Afterwards only so many of the newest imports can be undone."""
+    kept = db.values(
+        "SELECT import_id FROM imports WHERE undoable AND undone_at IS NULL ORDER BY import_id DESC LIMIT ?", [newest]
+    )
+    db.execute("UPDATE imports SET undoable = false WHERE undoable AND NOT list_contains(?, import_id)", [kept])
+    for name in _tables(db):
+        if int(name.split()[0]) not in kept:
+            db.execute(f"DROP TABLE undo.{quote(name)}")
+    db.announce(Topic.IMPORTS)
+
+
+def kept_lines(db: Reader) -> list[str]:
+    """The tables that hold order lines."""
+    return [f"undo.{quote(name)}" for name in _tables(db) if name.endswith(" orders")]
+
+
+def _restore(db: Writer, table: str, before: str, keys: str) -> None:
+    db.execute(f"DELETE FROM {table} WHERE {_RESTORED[table]} IN (FROM {keys})")
+    _insert(db, table, before)
+
+
+def _merge(db: Writer, table: str, before: str, after: str) -> None:
+    key, in_use = _MERGED[table]
+    keys = key.split(", ")
+    db.execute(f"""
+        DELETE FROM {table}
+        WHERE ({key}) IN (SELECT ({key}) FROM {after} ANTI JOIN {before} USING ({key})) AND NOT ({in_use})
+    """)
+    cells = [
+        f"{name} = if(now.{name} IS NOT DISTINCT FROM after.{name}, before.{name}, now.{name})"
+        for name in (quote(column) for column in _columns(db, before) if column not in keys)
+    ]
+    db.execute(f"""
+        UPDATE {table} now SET {", ".join(cells)} FROM {before} before JOIN {after} after USING ({key})
+        WHERE {" AND ".join(f"now.{name} = before.{name}" for name in keys)}
+    """)
+    _insert(db, table, f"(FROM {before} ANTI JOIN {after} USING ({key}) ANTI JOIN {table} USING ({key}))")
+
+
+def _insert(db: Writer, table: str, rows: str) -> None:
+    """Without the columns that have been dropped since."""
+    names = ", ".join(quote(name) for name in _columns(db, rows) if name in _columns(db, table))
+    db.execute(f"INSERT INTO {table} BY NAME SELECT {names} FROM {rows}")
+
+
+def _columns(db: Reader, relation: str) -> list[str]:
+    return [column[0] for column in db.cursor.execute(f"FROM {relation} LIMIT 0").description]
+
+
+def _tables(db: Reader) -> list[str]:
+    return db.values("SELECT table_name FROM duckdb_tables() WHERE schema_name = 'undo'")
+
+
+def _table(*words: object) -> str:
+    return f"undo.{quote(' '.join(map(str, words)))}"

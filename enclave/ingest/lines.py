@@ -1,0 +1,87 @@
+"""Writes a batch's order lines in place of those that they replace."""
+
+from enclave.ingest.batch import EXTRA, Batch
+from enclave.ingest.journal import Journal
+from enclave.ingest.overlaps import Overlaps
+from enclave.ingest.staging import Staging, lent, lent_query, selected
+from enclave.store import Writer, masks, quote
+from enclave.store.columns import STANDS
+
+# Below this many lines, sorting by day costs too little to look whether they are sorted already.
+_ALWAYS_SORTED = 500_000
+_MONEY = "DECIMAL(18, 4)"
+_AS_THEY_ARE = (
+    *("source", "order_date", "customer_id", "region", "country", "channel", "status"),
+    *("product_id", "product", "category", "supplier", "discount"),
+)
+
+
+def write(db: Writer, batch: Batch, overlaps: Overlaps, order_ids: str, count: int, journal: Journal) -> None:
+    """`order_ids` is the table from `order_ids.assign`, and `count` the number of lines."""
+    staging, lines, order_id, unit_cost = batch.staging, overlaps.lines, "number", "list_cost"
+    order = "ORDER BY order_date, file, position" if count < _ALWAYS_SORTED or _is_unsorted(staging, lines) else ""
+    if staging.has_rows(order_ids):
+        lines, order_id = f"{lines} LEFT JOIN {order_ids} USING (key)", "coalesce(order_id, number)"
+    if staging.has_rows(overlaps.replaced):
+        _remove(db, staging, overlaps.replaced, journal)
+        sale = f"sale = coalesce({order_id}, order_date::VARCHAR) AND item = product_id"
+        lines += f" LEFT JOIN {_earlier_costs(staging, overlaps.replaced)} ON {sale}"
+        unit_cost = "coalesce(earlier_cost, list_cost)"
+    stored = {name: name for name in _AS_THEY_ARE} | {
+        name: quote(EXTRA + name) for name in batch.extra_columns("orders")
+    }
+    stored |= {name: f"TRY_CAST({name} AS {_MONEY})" for name in ("quantity", "unit_price", "amount")}
+    stored |= {
+        "order_id": order_id,
+        "_number": f"nullif(number, {order_id})",
+        "_till": "till",
+        "line_no": "TRY_CAST(line_no AS INTEGER)",
+        "revenue": f"(amount * ({STANDS})::INTEGER)::{_MONEY}",
+        "cost": f"TRY_CAST(coalesce(cost, quantity * {unit_cost}) * ({STANDS})::INTEGER AS {_MONEY})",
+    }
+    own = {masks.COLUMN: masks.for_new_line("customer_id", "order_id"), "_import": journal.import_id}
+    with lent(db, staging.stream(f"SELECT {', '.join(selected(stored))} FROM {lines} {order}")) as new:
+        db.execute(f"INSERT INTO orders BY NAME SELECT *, {', '.join(selected(own))} FROM {new}")
+    db.announce_orders(db.values(f"SELECT DISTINCT order_date FROM orders WHERE _import = {journal.import_id}"))
+
+
+def fill_in_from_products(journal: Journal) -> None:
+    """Products may arrive before or after their orders. What a line already has stays."""
+    cost = f"TRY_CAST(fact::DOUBLE * quantity * ({STANDS})::INTEGER AS {_MONEY})"
+    for column, fact, value in (
+        ("product", "nullif(name, product_id)", "fact"),
+        ("category", "category", "fact"),
+        ("supplier", "supplier", "fact"),
+        ("cost", "unit_cost", cost),
+    ):
+        known = f"(SELECT product_id AS id, {fact} AS fact FROM product_records WHERE fact IS NOT NULL)"
+        journal.update_lines(
+            f"{column} = {value}", known, f"id = product_id AND {column} IS NULL AND {value} IS NOT NULL"
+        )
+
+
+def _remove(db: Writer, staging: Staging, replaced: str, journal: Journal) -> None:
+    part = "source, coalesce(order_id, ''), order_date, amount < 0"
+    first, last = staging.row(f"SELECT min(order_date), max(order_date) FROM {replaced}")
+    with lent_query(db, staging, f"SELECT DISTINCT {part} FROM {replaced}") as parts:
+        journal.delete_lines(f"order_date BETWEEN '{first}' AND '{last}' AND ({part}) IN (FROM {parts})")
+
+
+def _earlier_costs(staging: Staging, replaced: str) -> str:
+    """What the replaced lines' goods cost, since a later change of cost does not rewrite margins."""
+    return staging.table(f"""
+        SELECT coalesce(order_id, order_date::VARCHAR) AS sale, product_id AS item,
+               sum(abs(cost))::DOUBLE / sum(abs(quantity)) AS earlier_cost
+        FROM {replaced} WHERE {STANDS} AND cost IS NOT NULL AND quantity <> 0 GROUP BY ALL
+    """)
+
+
+def _is_unsorted(staging: Staging, lines: str) -> bool:
+    """The store skips blocks of rows by their days, for which nearly sorted is enough."""
+    return bool(
+        staging.value(f"""
+        SELECT sum(last - first) > 2 * (max(last) - min(first))
+        FROM (SELECT min(order_date) AS first, max(order_date) AS last FROM {lines}
+              GROUP BY file, position::BIGINT // 100000)
+        """)
+    )

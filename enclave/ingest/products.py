@@ -1,0 +1,110 @@
+"""Compares a batch's products with the store's, and writes them. What the batch leaves empty stays as it is."""
+
+from collections.abc import Sequence
+
+from enclave.ingest import identities
+from enclave.ingest.batch import Batch
+from enclave.ingest.decisions import Decisions
+from enclave.ingest.differences import Difference
+from enclave.ingest.journal import WORKED_ON, Journal
+from enclave.ingest.staging import lent_query, selected
+from enclave.store import Reader, Writer
+from enclave.store.bulk import ONE_OF, as_json
+
+_FIGURES = {
+    **{name: f"TRY_CAST({name} AS DECIMAL(18, 4))" for name in ("price", "unit_cost", "reorder_level", "pack_size")},
+    "lead_time_days": "TRY_CAST(ceil(lead_time_days) AS INTEGER)",
+}
+_APPLIES = "(new.fills_only IS NOT TRUE OR NOT old.listed)"
+
+
+def compare(db: Reader, batch: Batch, decisions: Decisions) -> list[Difference]:
+    found = []
+    with lent_query(
+        db, batch.staging, f"SELECT product_id, fills_only, {', '.join(selected(_FIGURES))} FROM {batch.products}"
+    ) as new:
+        for figure in _FIGURES:
+            typed = f"product_id IN (SELECT product_id FROM edited_figures WHERE figure = '{figure}')"
+            overwrites = decisions.overwrite_edits or (figure == "price" and decisions.overwrite_prices)
+            work = "changed here and not yet exported" if figure == "price" else "typed here"
+            found += [
+                Difference(product_id, name, figure, before, after, work if is_own else None, is_own and not overwrites)
+                for product_id, name, before, after, is_own in db.rows(f"""
+                    SELECT product_id, name, old.{figure}::DECIMAL(18, 4), new.{figure}::DECIMAL(18, 4),
+                           {"price_unexported" if figure == "price" else typed}
+                    FROM product_records old JOIN {new} new USING (product_id)
+                    WHERE {_APPLIES} AND new.{figure} IS NOT NULL AND new.{figure} IS DISTINCT FROM old.{figure}
+                    ORDER BY name, product_id
+                """)
+            ]
+    return found
+
+
+def write_listed(db: Writer, batch: Batch, differences: Sequence[Difference], journal: Journal) -> None:
+    figures = [f"if(product_id {ONE_OF}, NULL, {value}) AS {name}" for name, value in _FIGURES.items()]
+    kept = [as_json(each.product_id for each in differences if each.kept and each.figure == name) for name in _FIGURES]
+    with lent_query(db, batch.staging, f"FROM {batch.products}") as given:
+        db.execute(f"CREATE OR REPLACE TEMP TABLE new AS SELECT * REPLACE ({', '.join(figures)}) FROM {given}", kept)
+    described = ("name", "category", "supplier", "parent", *_FIGURES)
+    db.execute(f"""
+        INSERT INTO product_records (product_id, name, listed)
+        SELECT product_id, product_id, false FROM new ANTI JOIN product_records USING (product_id);
+
+        DELETE FROM edited_figures edit USING new JOIN product_records old USING (product_id)
+        WHERE edit.product_id = new.product_id AND {_APPLIES}
+          AND CASE figure {" ".join(f"WHEN '{name}' THEN new.{name}" for name in _FIGURES)} END IS NOT NULL;
+
+        UPDATE product_records old SET
+            {", ".join(f"{name} = coalesce(new.{name}, old.{name})" for name in described)},
+            price_unexported = old.price_unexported AND new.price IS NULL,
+            ordered_elsewhere = coalesce(new.on_order, old.ordered_elsewhere),
+            attributes = coalesce(map_concat(old.attributes, new.attributes), new.attributes, old.attributes),
+            listed = true,
+            name_private = old.name_private AND (old.listed OR new.name IS NULL)
+        FROM new WHERE new.product_id = old.product_id AND {_APPLIES}
+    """)
+    with journal.watching("platform_listings", "product_id IN (SELECT product_id FROM new)"):
+        db.execute("""
+            DELETE FROM platform_listings old USING new
+            WHERE new.product_id = old.product_id AND new.platform = old.platform;
+
+            INSERT INTO platform_listings BY NAME
+            SELECT product_id, platform, cells, price_column FROM new WHERE platform IS NOT NULL
+        """)
+    _adopt_namesakes(db, journal)
+
+
+def write_unlisted(db: Writer, batch: Batch, share_names: bool) -> None:
+    """After the lines, which may show that a second customer has bought under a name that was withheld."""
+    with lent_query(db, batch.staging, f"FROM {batch.unlisted}") as new:
+        db.execute(f"""
+            UPDATE product_records old
+            SET category = coalesce(old.category, new.category), supplier = coalesce(old.supplier, new.supplier)
+            FROM {new} new WHERE new.product_id = old.product_id AND NOT old.listed;
+
+            UPDATE product_records SET name_private = false WHERE product_id IN (
+                SELECT product_id FROM orders
+                JOIN (FROM product_records SEMI JOIN {new} USING (product_id) WHERE name_private AND NOT listed)
+                USING (product_id)
+                WHERE product = name GROUP BY product_id HAVING min(customer_id) <> max(customer_id));
+
+            INSERT INTO product_records (product_id, name, category, supplier, price, listed, name_private)
+            SELECT product_id, coalesce(name, product_id), category, supplier, {_FIGURES["price"]}, false,
+                   name_private AND {not share_names}
+            FROM {new} ANTI JOIN product_records USING (product_id)
+        """)
+
+
+def _adopt_namesakes(db: Writer, journal: Journal) -> None:
+    """Lines that gave only a name belong to the product of that name, once a product file brings its SKU."""
+    db.execute(f"""
+        CREATE OR REPLACE TEMP TABLE adopted AS
+        SELECT old.product_id AS old_id, min(new.product_id) AS new_id
+        FROM (FROM product_records WHERE NOT listed AND NOT ({WORKED_ON})) old
+        JOIN product_records new ON lower(new.name) = lower(old.name) AND new.listed
+        WHERE old.product_id = {identities.product_id_sql("old.name")}
+        GROUP BY old_id HAVING count(*) = 1
+    """)
+    if db.value("SELECT count(*) FROM adopted"):
+        journal.update_lines("product_id = new_id", "adopted", "product_id = old_id")
+        db.execute("DELETE FROM product_records WHERE product_id IN (SELECT old_id FROM adopted)")

@@ -1,0 +1,70 @@
+"""What a batch holds, as figures to check against its source."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Self
+
+from enclave.base import formats
+from enclave.ingest.batch import Batch
+from enclave.store.columns import STANDS
+
+Facts = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Totals:
+    currency: str | None
+    lines: int
+    orders: int
+    amount: Decimal
+    revenue: Decimal
+    first_day: date | None
+    last_day: date | None
+    products: int
+    stock: float | None
+    customers: int
+    offers: int
+
+    @classmethod
+    def of(cls, batch: Batch, keyed_lines: str) -> Self:
+        staging = batch.staging
+        lines, orders, amount, revenue, first_day, last_day = staging.row(f"""
+            SELECT count(*), count(DISTINCT key), coalesce(sum(amount::DECIMAL(18, 4)), 0),
+                   coalesce(sum(amount::DECIMAL(18, 4)) FILTER ({STANDS}), 0), min(order_date), max(order_date)
+            FROM {keyed_lines}
+        """)
+        return cls(
+            *(batch.currency, lines, orders, amount, revenue, first_day, last_day),
+            products=staging.count(batch.products) + staging.count(batch.unlisted),
+            stock=staging.value(f"SELECT sum(stock) FROM {batch.counts}"),
+            customers=staging.count(batch.customers),
+            offers=staging.count(batch.offers),
+        )
+
+    @property
+    def rows(self) -> int:
+        return self.lines + self.products + self.customers + self.offers
+
+    def in_short(self) -> str:
+        counts = {"order line": self.lines, "product": self.products, "customer": self.customers, "offer": self.offers}
+        return ", ".join(formats.counted(count, noun) for noun, count in counts.items() if count)
+
+    def facts(self) -> Facts:
+        not_earned = self.amount - self.revenue
+        return present(
+            ("Order lines", self.lines, formats.number(self.lines)),
+            ("Orders", self.orders, formats.number(self.orders)),
+            ("Days", self.lines, f"{formats.day(self.first_day)} to {formats.day(self.last_day)}"),
+            ("Revenue", self.lines, formats.money(self.revenue, self.currency)),
+            ("Cancelled or returned", not_earned, formats.money(not_earned, self.currency)),
+            ("Products", self.products, formats.number(self.products)),
+            ("Units in stock", self.stock is not None, formats.number(self.stock)),
+            ("Customers", self.customers, formats.number(self.customers)),
+            ("Suppliers' offers", self.offers, formats.number(self.offers)),
+        )
+
+
+def present(*facts: tuple[str, object, str]) -> Facts:
+    """The label and the text of each fact whose middle part is true."""
+    return tuple((label, text) for label, is_present, text in facts if is_present)

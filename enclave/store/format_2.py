@@ -1,0 +1,132 @@
+"""Takes a store from format 1 to format 2, with every figure as it was."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from itertools import count
+from typing import NamedTuple
+
+from enclave.base import clock
+from enclave.store import ledger, schema
+from enclave.store.access import Writer
+from enclave.store.ledger import Movement
+from enclave.store.locations import MAIN
+
+_NEW_COLUMNS = {
+    "orders": ("source VARCHAR DEFAULT 'Imported'", "_number VARCHAR", "_till VARCHAR", "_import INTEGER"),
+    "product_records": ("parent VARCHAR", "is_goods BOOLEAN DEFAULT true", "archived BOOLEAN DEFAULT false"),
+    "restock_orders": ("purchase_order INTEGER",),
+    "product_changes": ("location VARCHAR", "destination VARCHAR"),
+}
+
+
+class _StockChange(NamedTuple):
+    change_id: int
+    changed_at: datetime
+    kind: str
+    before: Decimal | None
+    after: Decimal | None
+    counted_before: date | None
+
+
+def migrate(db: Writer) -> None:
+    movements = _movements(db)
+    _free_the_name_source(db)
+    for column in ("stock", "counted_on"):
+        db.execute(f"ALTER TABLE product_records DROP COLUMN {column}")
+    for table, columns in _NEW_COLUMNS.items():
+        for column in columns:
+            db.execute(f"ALTER TABLE {table} ADD COLUMN {column}")
+    schema.create(db, "11-imports.sql", "23-stock.sql", "24-suppliers.sql", "29-views.sql")
+    ledger.record(db, movements)
+    _carry_sales(db)
+    _inherit_imports(db)
+    _note_edited_figures(db)
+    _gather_purchase_orders(db)
+
+
+def _free_the_name_source(db: Writer) -> None:
+    """A file's own column of that name is renamed as an import would now, and stays as private as it was."""
+    taken = db.cursor.table("orders").columns
+    if "source" in taken:
+        name = next(each for n in count(1) if (each := "source_source" + f"_{n}" * (n > 1)) not in taken)
+        db.execute(f"ALTER TABLE orders RENAME COLUMN source TO {name}")
+        db.execute("UPDATE column_sharing SET name = ? WHERE relation = 'orders' AND name = 'source'", [name])
+
+
+def _movements(db: Writer) -> list[Movement]:
+    changes: dict[str, list[_StockChange]] = {}
+    for product_id, *change in db.rows(f"""
+        SELECT product_id, {", ".join(_StockChange._fields)} FROM product_changes
+        WHERE kind IN ('stock', 'received') ORDER BY change_id DESC
+    """):
+        changes.setdefault(product_id, []).append(_StockChange(*change))
+    movements: list[Movement] = []
+    for product_id, stock, counted_on in db.rows("SELECT product_id, stock, counted_on FROM product_records"):
+        movements += reversed(
+            list(_traced(product_id, stock, counted_on or clock.today(), changes.get(product_id, ())))
+        )
+    return movements
+
+
+def _traced(product_id: str, stock: Decimal | None, day: date, changes: Sequence[_StockChange]) -> Iterator[Movement]:
+    """Format 1 kept one figure: a count plus the receipts since. Its history tells them apart, the newest first."""
+    for change in changes:
+        changed_on = clock.local(change.changed_at).date()
+        if change.after != stock:
+            break  # an import has replaced it
+        if change.kind == "stock":
+            yield Movement(product_id, MAIN, "count", day, stock, change.change_id)
+            stock, day = change.before, min(change.counted_before or day, day)
+            break
+        if change.before is None or change.after is None or changed_on < day:
+            break
+        yield Movement(product_id, MAIN, "receipt", changed_on, change.after - change.before, change.change_id)
+        stock = change.before
+    if stock is not None:
+        yield Movement(product_id, MAIN, "count", day, stock)
+
+
+def _carry_sales(db: Writer) -> None:
+    """Sales did not lower the stock in format 1. Those already in the store are offset, so that only new ones do."""
+    carried = db.rows("""
+        SELECT b.product_id, counted_on, sold, change_id
+        FROM stock_balances b JOIN stock_movements ON entry = count_entry
+    """)
+    ledger.record(db, [Movement(product_id, MAIN, "carried", *rest) for product_id, *rest in carried])
+
+
+def _inherit_imports(db: Writer) -> None:
+    db.execute("""
+        INSERT INTO sources BY NAME
+        SELECT 1 AS source_id, 'Imported' AS name, true AS is_inherited, EXISTS (
+            SELECT 1 FROM orders WHERE order_id IS NOT NULL AND amount >= 0 GROUP BY order_id
+            HAVING min(order_date) < max(order_date) AND min(hash(customer_id)) < max(hash(customer_id))
+        ) AS restarts_numbers
+        WHERE EXISTS (FROM orders);
+
+        INSERT INTO imported_files BY NAME
+        SELECT each.key AS fingerprint, each.value AS imported_on, (SELECT source_id FROM sources) AS source_id
+        FROM (SELECT unnest(map_entries((body -> 'tables')::MAP(VARCHAR, DATE))) AS each
+              FROM documents WHERE key = 'imports')
+    """)
+
+
+def _note_edited_figures(db: Writer) -> None:
+    for figure in ("unit_cost", "reorder_level", "lead_time_days", "pack_size"):
+        db.execute(f"""
+            INSERT INTO edited_figures
+            SELECT product_id, '{figure}', imported FROM product_records JOIN (
+                SELECT product_id, arg_min_null(before, change_id) AS imported, arg_max_null(after, change_id) AS typed
+                FROM product_changes WHERE kind = '{figure}' GROUP BY product_id
+            ) USING (product_id)
+            WHERE {figure} = typed AND typed IS DISTINCT FROM imported
+        """)
+
+
+def _gather_purchase_orders(db: Writer) -> None:
+    db.execute("""
+        UPDATE restock_orders line SET purchase_order = first_line FROM (
+            SELECT number, min(number) OVER (PARTITION BY supplier, raised_at) AS first_line FROM restock_orders
+        ) together WHERE together.number = line.number
+    """)

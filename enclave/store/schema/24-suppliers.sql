@@ -1,0 +1,11 @@
+-- What is known of a supplier besides its name. The contact details are private.
+CREATE TABLE supplier_records (
+    name VARCHAR NOT NULL,
+    lead_time_days INTEGER,
+    minimum_order DECIMAL(18, 4),
+    contact VARCHAR,
+    email VARCHAR,
+    phone VARCHAR,
+    address VARCHAR,
+    terms VARCHAR
+);

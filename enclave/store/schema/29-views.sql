@@ -1,0 +1,36 @@
+CREATE OR REPLACE VIEW named_locations AS SELECT location_id, coalesce(name, 'Main') AS location FROM locations;
+
+CREATE OR REPLACE VIEW stock_levels AS
+SELECT product_id, location, stock, counted_on FROM stock_balances JOIN named_locations USING (location_id);
+
+CREATE OR REPLACE VIEW products AS
+SELECT product_id, name, category, supplier, price, unit_cost, stock, reorder_level,
+       (coalesce(ordered_elsewhere, 0) + coalesce(outstanding, 0))::DECIMAL(18, 4) AS on_order,
+       lead_time_days, pack_size, attributes, parent, is_goods, archived
+FROM product_records
+LEFT JOIN (
+    SELECT product_id, sum(stock)::DECIMAL(18, 4) AS stock FROM stock_balances GROUP BY product_id
+) USING (product_id)
+LEFT JOIN (
+    SELECT product_id, sum(quantity - received) AS outstanding
+    FROM restock_orders
+    WHERE status IN ('raised', 'sent', 'partial')
+    GROUP BY product_id
+) USING (product_id);
+
+CREATE OR REPLACE VIEW suppliers AS
+FROM (
+    SELECT name FROM supplier_records UNION SELECT supplier FROM product_records UNION SELECT supplier FROM offers
+) LEFT JOIN supplier_records USING (name)
+WHERE name IS NOT NULL;
+
+CREATE OR REPLACE VIEW purchase_orders AS
+SELECT purchase_order AS number, any_value(supplier) AS supplier,
+       CASE WHEN bool_and(status = 'cancelled') THEN 'cancelled'
+            WHEN bool_and(status IN ('received', 'cancelled')) THEN 'received'
+            WHEN bool_or(received > 0) THEN 'partial'
+            WHEN bool_or(status = 'sent') THEN 'sent'
+            ELSE 'raised' END AS status,
+       min(raised_at)::DATE AS raised_on, max(due_on) AS due_on,
+       sum(if(status = 'cancelled', received, quantity)::DECIMAL(28, 4) * unit_cost)::DECIMAL(28, 4) AS total
+FROM restock_orders GROUP BY purchase_order;

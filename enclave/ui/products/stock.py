@@ -1,0 +1,90 @@
+"""A product's stock at each location, how each figure comes about, and the buttons that change it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+
+from enclave.base import formats
+from enclave.inventory import Position, movements, positions
+from enclave.inventory.movements import Balance
+from enclave.store import Reader, locations
+from enclave.ui.context import Context
+from enclave.ui.products.stock_dialogs import AdjustDialog, CountDialog, MoveDialog, StockDialog
+from enclave.ui.theme import tabular
+from enclave.ui.widgets import Slot, button, column, label, row
+
+_UNCOUNTED = "It has not been counted. Count it once, and its stock follows sales and receipts from then on."
+_CARRIED = (
+    "Earlier versions did not take sales off the stock, so those imported then are added back until the next count."
+)
+_STEPS: dict[str, Callable[[Balance], Decimal]] = {
+    "Received": lambda balance: balance.received,
+    "Adjusted": lambda balance: balance.adjusted,
+    "Moved": lambda balance: balance.moved,
+    "Sold since": lambda balance: -balance.sold,
+    "Added back": lambda balance: balance.carried,
+}
+_ONLY_IF_ANY = ("Moved", "Added back")
+
+
+@dataclass(frozen=True)
+class Stocked:
+    product: Position
+    balances: Sequence[Balance]
+    # All the shop's.
+    locations: Sequence[str]
+
+
+def read_stocked(db: Reader, product_id: str) -> Stocked | None:
+    if not (product := positions(db, [product_id]).get(product_id)):
+        return None
+    return Stocked(product, movements.balances(db, product_id), list(locations.names(db).values()))
+
+
+class StockTab(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._stocked: Stocked | None = None
+        self._table = Slot()
+        self._adjust = button("Adjust…", partial(self._ask, AdjustDialog))
+        self._move = button("Move…", partial(self._ask, MoveDialog))
+        buttons = row(button("Count…", partial(self._ask, CountDialog)), self._adjust, self._move, None)
+        self.setLayout(column(self._table, buttons, None, spacing=10))
+
+    def show_stock(self, stocked: Stocked) -> None:
+        self._stocked = stocked
+        self._table.fill(_table(stocked.balances) if stocked.balances else label(_UNCOUNTED, "muted", wrap=True))
+        for needs_count in (self._adjust, self._move):
+            needs_count.setEnabled(bool(stocked.balances))
+
+    def _ask(self, dialog: type[StockDialog]) -> None:
+        if stocked := self._stocked:
+            dialog(self._context, stocked.product, stocked.balances, stocked.locations).open()
+
+
+def _table(balances: Sequence[Balance]) -> QLayout:
+    steps = {title: step for title, step in _STEPS.items() if title not in _ONLY_IF_ANY or any(map(step, balances))}
+    lines = [["Location", "Counted on", "Count", *steps, "In stock"]]
+    for each in balances:
+        changes = [formats.signed(step(each)) for step in steps.values()]
+        figures = [formats.number(each.counted), *changes, formats.number(each.stock)]
+        lines.append([each.location, formats.day(each.counted_on), *figures])
+    if len(balances) > 1:
+        lines.append(["In all", *[""] * (len(steps) + 2), formats.number(sum(each.stock for each in balances))])
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(18)
+    grid.setVerticalSpacing(5)
+    grid.setColumnStretch(0, 1)
+    for place, line in enumerate(lines):
+        for at, text in enumerate(line):
+            cell = label(text, "small" if place == 0 else "strong" if at == len(line) - 1 else None, wrap=at == 0)
+            if at > 1:
+                cell.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                cell.setFont(tabular(cell.font()))
+            grid.addWidget(cell, place, at)
+    return column(grid, *[label(_CARRIED, "small", wrap=True)] if "Added back" in steps else [])
