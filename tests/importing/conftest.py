@@ -6,6 +6,7 @@ from enclave.base.errors import EnclaveError
 from enclave.importing.choices import Choices
 from enclave.importing.session import Import
 from enclave.ingest import writing
+from enclave.ingest.decisions import Unsettled
 
 
 class Importer:
@@ -41,6 +42,11 @@ class Importer:
             self(files, **choices)
         assert (self.rows("SELECT * FROM orders"), self.rows("SELECT * FROM products")) == before
         return refused.value.message
+
+    def question(self, files):
+        with pytest.raises(Unsettled) as asked:
+            self(files)
+        return asked.value
 
     def rows(self, sql):
         with self.store.read() as db:

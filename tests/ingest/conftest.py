@@ -1,0 +1,3 @@
+from tests.importing.conftest import importer
+
+__all__ = ["importer"]
