@@ -1,13 +1,17 @@
 """An open store together with the services that live as long as it does."""
 
+from datetime import timedelta
 from pathlib import Path
 from typing import Self
 
 from enclave.analysis import anomalies
 from enclave.approvals import proposals
 from enclave.approvals.queue import Approvals
+from enclave.base import clock
 from enclave.purchasing.upkeep import keep_in_step
-from enclave.store import Store, Topic, Writer, masks
+from enclave.store import Store, Topic, Writer, backups, masks
+
+_BACKUP_INTERVAL = timedelta(days=7)
 
 
 class Shop:
@@ -29,6 +33,15 @@ class Shop:
 
     def close(self) -> None:
         self.store.close()
+
+    def back_up_if_due(self) -> None:
+        """Small imports take no backup, so a shop that only ever gets those is copied once a week."""
+        with self.store.read() as db:
+            first, last = db.row("SELECT min(imported_at), max(imported_at) FROM imports")
+        since = next((backup.taken_at for backup in backups.newest_first(self.store.path)), first)
+        if last and last >= since and clock.now() - since >= _BACKUP_INTERVAL:
+            with self.store.backed_up("closing"):
+                pass
 
     def _tidy_up(self) -> None:
         with self.store.write() as db:

@@ -30,7 +30,7 @@ class Kpi:
 @dataclass(frozen=True)
 class Trend:
     periods: list[Period]
-    # The first dimension that most lines have, or None.
+    # The source, or the first dimension that most lines have, or None.
     by: str | None
     # A period's first day, the dimension's value, and the revenue.
     points: list[tuple[date, str | None, Decimal]]
@@ -70,7 +70,9 @@ def revenue_trend(db: Reader, span: Period) -> Trend:
 
 
 def _well_recorded(db: Reader, shown: str) -> str | None:
-    """Many shops have a region only for a few countries."""
+    """The source, in a shop that sells in several places. Many shops have a region only for a few countries."""
+    if db.value("SELECT count(*) > 1 FROM sources"):
+        return "source"
     shares = ", ".join(f"count({name}) / count(*)" for name in _SERIES_BY)
     found = db.row(f"SELECT {shares} FROM (SELECT {', '.join(_SERIES_BY)} FROM orders WHERE {shown} LIMIT 5000)")
     return next((name for name, share in zip(_SERIES_BY, found, strict=True) if share > 0.75), None)

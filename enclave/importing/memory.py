@@ -16,6 +16,8 @@ class Memory(Document, frozen=True):
 
     # By a layout's signature. Their `kinds` have the key EVERY_TABLE.
     layouts: dict[str, Choices] = Field(default_factory=dict)
+    # The signatures of the layouts that the store had in format 1. Their orders stay with those that they brought then.
+    inherited_layouts: tuple[str, ...] = ()
     # What a layout's own dates have proved, for the week in which they prove nothing.
     date_orders: dict[str, DateOrder] = Field(default_factory=dict)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from enclave.base import formats
 from enclave.base.formats import counted, shown
+from enclave.importing import numbering
 from enclave.importing.fields import PRODUCT_FIELDS
 from enclave.importing.findings import Findings, Part
 from enclave.ingest import recognition
@@ -55,7 +56,10 @@ def _each_order_once(findings: Findings, lines: str, names: Mapping[int, str], b
     pairs = recognition.judged(staging, with_next_file, recognition.summaries(staging, copies), copies)
     # Copies that have no product in common hold different parts of an order.
     pairs = staging.amended(pairs, collides="(share OR neither_has_products) AND NOT is_refund")
-    apart = f"other_customer AND NOT collides OR {_told_apart(findings, pairs, names)}"
+    # Unless they have other customers, or other numbers are plainly used twice, as they are by two tills.
+    is_reusing = staging.has_rows(numbering.reused_numbers(staging, lines, key("source", "order_id")))
+    unlike = one_of({Verdict.UNLIKE} if is_reusing else ())
+    apart = f"other_customer AND NOT collides OR {unlike} OR {_told_apart(findings, pairs, names)}"
     older = f"FROM {pairs} WHERE collides AND NOT ({apart})"
     if count := staging.value(f"SELECT count(DISTINCT number) {older}"):
         findings.notes.append(f"{counted(count, 'order')} found in several files, and taken from the newest.")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from enclave.base import formats
 from enclave.importing import catalogue, customers, kinds, layouts, orders, row_counts
 from enclave.importing.catalogue import Catalogue
 from enclave.importing.fields import AMOUNT_FIELDS, PRODUCT_FIELDS
@@ -40,9 +41,14 @@ def usable(findings: Findings, every: Sequence[Layout]) -> list[Layout]:
     return used
 
 
-def still_needed(used: Sequence[Layout], fingerprints: Mapping[str, str], seen: Collection[str]) -> list[Layout]:
-    """Without copies, and without orders that the store has had, unless a new file is joined to them."""
-    distinct = list({fingerprints[layout.table.name]: layout for layout in used}.values())
+def still_needed(
+    findings: Findings, used: Sequence[Layout], fingerprints: Mapping[str, str], seen: Collection[str]
+) -> list[Layout]:
+    """Drops duplicate tables, and orders that the store has had unless a new table is joined to them."""
+    by_content = {fingerprints[layout.table.name]: layout for layout in used}
+    if copies := [each.table.name for each in used if by_content[fingerprints[each.table.name]] is not each]:
+        findings.notes.append(f"{formats.several(copies, 'file')}: passed over, as another file has the same content.")
+    distinct = list(by_content.values())
     of_orders = [layout for layout in distinct if layout.kind in ("orders", "returns")]
     joined = len({(layout.has("order_date"), layout.has(*PRODUCT_FIELDS)) for layout in of_orders}) > 1
     if joined and any(layout.table.name not in seen for layout in of_orders):

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from enclave.base import clock, formats
+from enclave.base import formats
 from enclave.base.errors import EnclaveError
 from enclave.importing import currencies, grouping, layouts, loading, matching, memory, names, planning
 from enclave.importing.choices import EVERY_TABLE, Choices
@@ -72,10 +72,6 @@ class Import:
         return rows
 
     def _plan(self, choices: Choices, db: Reader) -> Plan:
-        if choices.counted_on and choices.counted_on > clock.today():
-            raise EnclaveError(
-                f"Stock cannot have been counted on {formats.day(choices.counted_on)}, which is still to come."
-            )
         before = db.load(Memory)
         findings = Findings(self._staging, choices, date_orders=dict(before.date_orders))
         used = self._lay_out(findings, before)
@@ -92,13 +88,14 @@ class Import:
         seen = _seen_before(findings, db, prints, source)
         if len(seen) == len(used):
             return Plan(None, tuple(findings.notes), known_tables=len(seen))
-        parts = self._converted(findings, planning.still_needed(used, prints, seen), before)
+        parts = self._converted(findings, planning.still_needed(findings, used, prints, seen), before)
         currency = _currency(findings, db)
         source_of = partial(_source, choices, before)
         rows = planning.contents(findings, parts, seen, db, source_of)
         findings.refuse_bad_rows()
         after = Memory(
             layouts=before.layouts | {layout.signature: settled[layout.table.name] for layout in used},
+            inherited_layouts=before.inherited_layouts,
             date_orders=findings.date_orders,
         )
         files = [
@@ -187,7 +184,8 @@ def _seen_before(findings: Findings, db: Reader, prints: Mapping[str, str], sour
 
 def _source(choices: Choices, remembered: Memory, layout: Layout) -> str:
     recalled = remembered.layouts.get(layout.signature, Choices()).source if choices.recalls_source else None
-    return choices.source or recalled or (layout.platform.source if layout.platform else UNNAMED)
+    platform = None if layout.signature in remembered.inherited_layouts else layout.platform
+    return choices.source or recalled or (platform.source if platform else UNNAMED)
 
 
 def _currency(findings: Findings, db: Reader) -> str | None:

@@ -78,9 +78,9 @@ class Comparison:
         notes = []
         for is_stock, kept, outcome in (
             (True, False, "The file's count replaces that. --keep-stock keeps yours."),
-            (True, True, "Yours is kept."),
-            (False, False, "The file's figures replace yours."),
-            (False, True, "Yours are kept. --overwrite-edits takes the file's."),
+            (True, True, "Your stock is kept."),
+            (False, False, "The file replaces what you typed."),
+            (False, True, "What you typed is kept. --overwrite-edits takes the file's."),
         ):
             if met := [each for each in self.conflicts(of_stock=is_stock) if each.kept == kept]:
                 notes.append(f"{self._told(met)} {outcome}")
@@ -109,7 +109,7 @@ class Comparison:
         currency = self.totals.currency
         examples = [
             f"{shown(each.name)} has a {LABELS[each.figure].lower()} of {each.written(each.before, currency)} "
-            f"({each.work}), and the file says {each.written(each.after, currency)}."
+            f"({each.work}), and the file makes it {each.written(each.after, currency)}."
             for each in met[:_NAMED]
         ]
         more = len(met) - _NAMED

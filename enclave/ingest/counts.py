@@ -46,6 +46,10 @@ def compare(db: Reader, batch: Batch, decisions: Decisions) -> Counts:
         movements = db.arrow(f"FROM {new} WHERE NOT product_id || ' ' || location_id {ONE_OF}", [as_json(kept)])
     if outdated:
         notes.append(f"The shop has newer counts than {counted(outdated, 'count')} in this import, and goes by those.")
+    if (newest := batch.staging.value(f"SELECT max(counted_on) FROM {batch.counts}")) and newest > clock.today():
+        notes.append(
+            f"A count is dated {formats.day(newest)}, which is still to come. No sale until then comes off it."
+        )
     return Counts(movements, named, main_names, [each for _, each in found], notes)
 
 

@@ -96,7 +96,8 @@ def locate(db: Writer, source_id: int, location: str) -> None:
 def remove(store: Store, source_id: int) -> None:
     """With its orders, and the customers that only they told of. Only the backup that is taken first can undo it."""
     with store.backed_up("removal"), store.write() as db:
-        name = _by_id(db, source_id).name
+        source = _by_id(db, source_id)
+        name = source.name
         db.announce_orders(db.values("SELECT DISTINCT order_date FROM orders WHERE source = ?", [name]))
         only_there = "SELECT {0} FROM orders GROUP BY {0} HAVING bool_and(source = $1)".format
         db.execute(f"DELETE FROM customers WHERE customer_id IN ({only_there('customer_id')})", [name])
@@ -108,6 +109,8 @@ def remove(store: Store, source_id: int) -> None:
         db.execute("DELETE FROM orders WHERE source = ?", [name])
         for table in ("sources", "imported_files"):
             db.execute(f"DELETE FROM {table} WHERE source_id = ?", [source_id])
+        if source.is_inherited:
+            db.execute("DELETE FROM stock_movements WHERE kind = 'carried'")  # the sales that these offset are gone
         journal.forget_all_but(db, 0)  # undoing an earlier import would bring some of the orders back
         ledger.derive(db)
 

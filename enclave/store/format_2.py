@@ -108,7 +108,11 @@ def _inherit_imports(db: Writer) -> None:
         INSERT INTO imported_files BY NAME
         SELECT each.key AS fingerprint, each.value AS imported_on, (SELECT source_id FROM sources) AS source_id
         FROM (SELECT unnest(map_entries((body -> 'tables')::MAP(VARCHAR, DATE))) AS each
-              FROM documents WHERE key = 'imports')
+              FROM documents WHERE key = 'imports');
+
+        UPDATE documents
+        SET body = json_merge_patch(body, json_object('tables', NULL, 'inherited_layouts', json_keys(body, 'layouts')))
+        WHERE key = 'imports'
     """)
 
 

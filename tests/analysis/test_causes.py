@@ -168,3 +168,10 @@ def test_a_shop_says_what_it_lacks(agent_on, empty_path):
     assert agent("find_anomalies")["anomalies"] == []
     assert agent("explain_change", period="2025-02", metric="orders")["after"] == 560
     assert "none of the 31 days" in agent("explain_change", period="2025-01")["note"]
+
+
+def test_a_source_can_be_the_cause(shop):
+    agent = shop()
+    agent.sql("UPDATE orders SET source = if(hash(order_id) % 3 = 0, 'Till', 'Web')")
+    agent.plant({"source": "Till"}, volume=0.2)
+    assert [cause["slice"] for cause in agent("explain_change", period="2021-08")["causes"]] == [{"source": "Till"}]

@@ -36,3 +36,18 @@ def test_data_never_goes_into_the_demo(tmp_path, demo_path):
     user_folder.remember_store(demo_path)
     assert "Made a new shop" in enclave("import", sales(tmp_path), "--dates", "dmy").stdout
     assert (revenue(user_folder.recent_stores()[0]), revenue(demo_path)) == (20, before)
+
+
+def test_the_command_shows_what_changes_and_a_dry_run_leaves_it_at_that(tmp_path):
+    def run(text, *flags):
+        (tmp_path / "export.csv").write_text(text)
+        done = enclave("import", tmp_path / "export.csv", "--store", tmp_path / "shop.duckdb", *flags)
+        return " ".join(done.stdout.split())
+
+    assert "dry run" in run("SKU,Name,Price,Stock\nA,Mug,10,20", "--dry-run")
+    assert not (tmp_path / "shop.duckdb").exists()
+    run("SKU,Name,Price,Stock\nA,Mug,10,20", "--counted-on", "2025-03-01")
+    sold = run("Order,Date,SKU,Qty,Price\n1,2025-03-02,A,3,10", "--source", "Till")
+    assert "Source Till Orders added 1 Orders replaced 0" in sold
+    for flags in (["--dry-run"], []):
+        assert 'Stock of "Mug": 17 → 9 Price of "Mug": 10.00 → 12.00' in run("SKU,Price,Stock\nA,12,9", *flags)

@@ -41,7 +41,7 @@ def test_stock_is_the_count_less_what_sold_on_later_days(importer, files):
 def test_a_count_without_a_day_is_todays_unless_one_is_given(importer):
     assert levels(importer(SALES)("SKU,Stock\nMUG,20", counted_on=date(2025, 3, 14))) == {"Main": 21}
     assert levels(importer("SKU,Stock\nMUG,20")) == {"Main": 20}
-    assert "still to come" in importer.refusal("SKU,Stock\nMUG,1", counted_on=clock.today() + timedelta(1))
+    assert "still to come" in importer("SKU,Stock\nMUG,1", counted_on=clock.today() + timedelta(1)).notes
 
 
 def test_an_older_count_changes_nothing_and_says_so(importer):

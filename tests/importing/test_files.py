@@ -8,7 +8,7 @@ import duckdb
 import pytest
 import xlsxwriter
 
-from enclave.importing import limits, loading, matching
+from enclave.importing import delimited, limits, loading, matching
 
 CLEAN = """Order ID,Order Date,SKU,Product,Quantity,Unit Price
 1,2025-01-05,007,Crème brûlée,2,4.50
@@ -75,7 +75,7 @@ def test_other_alphabets_are_recognised_and_the_guess_is_told(importer, name, en
 )
 def test_quoting_follows_the_csv_rules(tmp_path, text, cells):
     (tmp_path / "file.csv").write_bytes(text.encode())
-    table = delimited.read("file.csv", tmp_path / "file.csv", matching.count_known)
+    table = delimited.read("file.csv", tmp_path / "file.csv", matching.count_known, set())
     assert (table.header, [row for _, row in table.rows()]) == (("a", "b"), [cells])
 
 

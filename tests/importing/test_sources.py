@@ -129,6 +129,12 @@ class TestSameNumbers:
         assert "web.csv and till.csv" in importer.refusal(files)
         assert sorted(orders(importer(files, overlap="add")).values()) == [10, 20, 50, 70]
 
+    def test_two_tills_files_in_one_import_keep_their_orders_apart(self, importer):
+        assert sorted(orders(importer({"web.csv": WEB, "till.csv": TILL})).values()) == [10, 20, 500, 600]
+
+    def test_an_order_may_be_cut_in_two_by_the_end_of_a_file(self, importer):
+        assert orders(importer({"1.csv": WEB, "2.csv": HEADER + "1002,2025-03-14,CUP,1,5"})) == {"1001": 10, "1002": 25}
+
     def test_sales_without_ids_meet_only_their_own_sources(self, importer):
         importer("Date,Amount\n2025-03-13,5", source="Stall")(WEB, source="Web")
         importer("Date,Amount\n2025-03-13,8", source="Stall", overlap="replace")
@@ -160,6 +166,14 @@ class TestNumbersThatStartAgain:
     def test_rows_without_a_day_belong_to_the_receipt_above(self, importer):
         importer(HEADER + "1,2025-04-07,A,1,1\n1,,B,1,2\n1,2025-04-08,A,1,4\n1,,B,1,8")
         assert orders(importer) == {"1": 3, "1 (2025-04-08)": 12}
+
+    def test_a_year_and_a_few_days_show_that_the_numbers_start_again(self, importer):
+        days = [(n, "2024-12-30") for n in range(1, 50)] + [(n, "2025-01-02") for n in (1, 2)]
+        assert len(orders(importer(HEADER + "".join(f"R-{n},{day},A,1,1\n" for n, day in days)))) == 51
+
+    def test_a_few_scattered_numbers_on_two_days_stay_the_files_orders(self, importer):
+        days = [(n, "2025-01-01") for n in range(1, 50)] + [(n, "2025-01-02") for n in (7, 49)]
+        assert len(orders(importer(HEADER + "".join(f"{n},{day},A,1,1\n" for n, day in days)))) == 49
 
     def test_one_customers_order_may_span_days(self, importer):
         importer("Order,Date,Amount,Customer ID\n1,2025-04-07,5,K1\n1,2025-04-09,7,K1")

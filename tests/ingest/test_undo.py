@@ -17,7 +17,7 @@ IMPORTS = [
         "acme price list.csv": "SKU,Name,Price\nX,Washer,1",
     },
     {
-        "orders.csv": "Order,Date,SKU,Qty,Price,Customer ID,Note\n1,2025-01-05,A,3,€10,71,rush\n3,2025-01-07,A,1,€9,72,",
+        "orders.csv": "Order,Date,SKU,Qty,Price,Customer ID,Note\n1,2025-01-05,A,3,€10,71,a\n3,2025-01-07,A,1,€9,72,",
         "products.csv": SHOPIFY + "bolt,Big Bolt,A,12,5,6\ncap,Cap,B,1,1,1",
         "stock.csv": "SKU,Location,Stock\nA,Shop,1\nA,Depot,2",
         "acme price list.csv": "SKU,Name,Price\nY,Rivet,2",

@@ -1,14 +1,18 @@
 import subprocess
+from decimal import Decimal
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QPushButton, QTableWidget
+from PySide6.QtWidgets import QPushButton, QTableView, QTableWidget
 
-from enclave.store import columns
+from enclave.inventory import BY_HAND, edit, restock
+from enclave.store import backups, columns
 from enclave.ui.approval.dialog import ApprovalDialog
+from enclave.ui.importing.past import PastImportsDialog
 from enclave.ui.importing.wizard import ImportWizard
-from tests.support import COMMAND
+from tests.inventory.shops import add_product, order
+from tests.support import COMMAND, back_up
 
 SALES = "Order,Date,Item,Qty,Price,Customer ID,Gift Wrap\n1,2025-01-05,<b>Mug for Anna</b>,2,10,K1,yes\n"
 
@@ -96,6 +100,83 @@ def test_an_import_from_the_command_line_waits_for_the_operator(app, saved, answ
         app.click(answer, dialog)
         app.until(lambda: command.poll() is not None)
     assert (command.returncode, app.rows("SELECT count(*) FROM orders")) == (status, [(lines,)])
+
+
+def test_a_tills_orders_get_a_source_of_their_own_which_is_remembered(app, saved):
+    def ready():
+        app.until(app.find("Import", QPushButton).isEnabled)
+
+    begin(app, saved("Order,Date,SKU,Amount\n1,2025-01-05,MUG,10"))
+    finish(app)
+    begin(app, saved("Order,Date,SKU,Amount\n1,2025-01-05,SOFA,500"))
+    app.click("From another shop or till")
+    ready()
+    app.type("Source", "Till")
+    finish(app)  # with no Enter, and no other field taking the focus
+    begin(app, saved("Order,Date,SKU,Amount\n2,2025-01-06,SOFA,600"))
+    app.sees("Source\nTill\nOrders added\n1")
+    finish(app)
+    assert app.rows("SELECT source, order_id FROM orders ORDER BY revenue") == [
+        ("Imported", "1"),
+        ("Till", "1 (Till)"),
+        ("Till", "2"),
+    ]
+
+
+def test_the_wizard_asks_before_work_done_here_is_overwritten(app, saved):
+    with app.store.write() as db:
+        add_product(db, price=10, unit_cost=4, stock=4)
+        restock.receive(db, order(db, 24).number, Decimal(24), BY_HAND)
+        edit(db, "unit_cost", {"A": Decimal(5)}, BY_HAND)
+    begin(app, saved("SKU,Price,Cost,Stock\nA,11,4,4"))
+    app.sees("24 received here")
+    model = app.find("Figures that differ", QTableView).model()
+    assert [[model.index(at, cell).data() for cell in (1, 2, 3)] for at in range(model.rowCount())] == [
+        ["Stock", "28", "4"],
+        ["Cost", "$5.00", "$4.00"],
+        ["Price", "$10.00", "$11.00"],
+    ]
+    assert not app.find("Import", QPushButton).isEnabled()
+    app.click("No: keep my stock")
+    app.click("Keep my figures")
+    app.pick("Figures typed here", "Take the file's")
+    finish(app)
+    assert app.rows("SELECT price, unit_cost, stock FROM products") == [(11, 4, 28)]
+
+
+def test_the_latest_import_is_undone_from_the_list(app, saved):
+    for day in (5, 6):
+        begin(app, saved(f"Date,Amount\n2025-01-0{day},{day}"))
+        finish(app)
+    app.menu("File", "Past imports…")
+    table = app.dialog(PastImportsDialog).table
+    app.click_row(table, 1)
+    app.until(lambda: not app.find("Undo the latest…", QPushButton).isEnabled())
+    app.click_row(table, 0)
+    app.click("Undo the latest…")
+    app.click("Undo it")
+    app.until(lambda: (table.model.row(0) or {}).get("state") == "Undone")
+    assert app.rows("SELECT revenue FROM orders") == [(5,)]
+
+
+def test_a_declined_import_leaves_the_backups_alone(app, saved):
+    with app.store.write() as db:
+        add_product(db)
+    kept = [back_up(app.store) for _ in range(backups.KEPT)]
+    with subprocess.Popen([*COMMAND, "import", saved(SALES), "--store", app.store.path]) as command:
+        app.decline()
+        app.until(lambda: command.poll() is not None)
+    assert backups.newest_first(app.store.path) == kept[::-1]
+
+
+@pytest.mark.parametrize(("days", "occasions"), [(6, []), (7, ["closing"])])
+def test_a_week_of_small_imports_is_backed_up_when_the_window_closes(app, saved, empty_path, days, occasions):
+    begin(app, saved(SALES))
+    finish(app)
+    with app.store.write() as db:
+        db.execute(f"UPDATE imports SET imported_at = imported_at - INTERVAL {days} DAY")
+    app.launcher.close()
+    assert [backup.occasion for backup in backups.newest_first(empty_path)] == occasions
 
 
 def test_a_file_can_be_dropped_on_the_dialog_that_covers_the_window(app, saved):

@@ -156,6 +156,41 @@ def test_edit_figures_from_the_keyboard_and_export_the_new_price(shop, tmp_path)
     assert app.rows("SELECT price_unexported FROM product_records") == [(False,)]
 
 
+def test_count_move_and_adjust_a_products_stock_and_revert_one(shop):
+    def done(verb):
+        app.click(verb, app.dialog())
+        app.until(lambda: not app.dialogs())
+
+    app = shop(add_product)
+    app.click_row(open_view(app, "Products").table, 0)
+    app.sees("has not been counted")
+    app.click("Count…")
+    app.type("Stock count", "20")
+    done("Count")
+    app.click("Move…")
+    app.type("To", "<b>Van</b>")
+    app.type("Quantity", "25")
+    app.click("Move")
+    app.sees("Main has only 20")
+    app.type("Quantity", "5")
+    done("Move")
+    app.sees("<b>Van</b>")
+    app.click("Adjust…")
+    app.pick("Location", "<b>Van</b>")
+    app.type("Adjustment", "-2")
+    app.type("Reason", "Broken")
+    done("Adjust")
+    app.sees("0\n0\n−2\n+5\n0\n3\nIn all")
+    assert app.call("get_product", query="A")["stock_by_location"] == [
+        {"location": "Main", "stock": 15},
+        {"location": "<b>Van</b>", "stock": 3},
+    ]
+    app.click("Show history")
+    app.click_row(app.dialog(HistoryDialog).table, 0)
+    app.click("Revert")
+    app.until(lambda: figure(app, "stock", "A") == 20)
+
+
 def test_other_views_can_ask_to_show_or_restock_products(app):
     app.context.view_wanted.emit("products", {"show": [DOCK]})
     app.open_tab("Product details", "Price and reordering")

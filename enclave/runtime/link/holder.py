@@ -74,6 +74,11 @@ class Holder:
         await self.shop.approvals.settled()
         with contextlib.suppress(Exception):  # a store that cannot be read must still close
             self._tell_of_offer(await self.registry.offered())  # the watch may not have seen the last call yet
+        if self._has_window:
+            try:
+                await asyncio.to_thread(self.shop.back_up_if_due)
+            except Exception:
+                logging.getLogger(__name__).exception("The weekly backup failed")
         # In this order: the address goes before a new holder can write its own, and clients
         # notice the closing only once the file is free.
         await self._running.aclose()

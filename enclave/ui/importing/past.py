@@ -12,10 +12,10 @@ from enclave.ui.widgets import Placeholder, button, label, row
 _COLUMNS = (
     Column("imported_at", "When", "moment", 70),
     Column("title", "Files"),
-    Column("contents", "Held"),
-    TagColumn("state", "", width=80, tone=lambda _: "warn"),
+    Column("contents", "Contents"),
+    TagColumn("state", "Status", width=90, tone=lambda each: "warn" if each["undone_at"] else None),
 )
-_ROWS = Listing("SELECT *, if(undone_at IS NULL, NULL, 'Undone') AS state FROM imports", "import_id")
+_ROWS = Listing("SELECT *, if(undone_at IS NULL, 'Imported', 'Undone') AS state FROM imports", "import_id")
 _KEPT = "What you have done here since stays: counts, receipts, prices and costs."
 
 
@@ -37,11 +37,11 @@ class PastImportsDialog(Dialog):
 
     def _offer(self, latest: PastImport | None) -> None:
         self._latest = latest
-        self._undo.setEnabled(latest is not None)
         self._show_changes()
 
     def _show_changes(self) -> None:
-        chosen = self.table.current()
+        chosen, latest = self.table.current(), self._latest
+        self._undo.setEnabled(latest is not None and (chosen is None or chosen["import_id"] == latest.import_id))
         hint = f"Select an import to see what it changed. The newest {history.UNDOABLE} can be undone in turn."
         self._changes.setText(chosen["changes"] or "It added no orders and changed no figure." if chosen else hint)
 

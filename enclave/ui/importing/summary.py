@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QSizePolicy
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
 from enclave.importing.choices import Choices
 from enclave.importing.review import Review
 from enclave.ingest.sources import LONGEST_NAME
 from enclave.store import Profile
 from enclave.ui.importing.controls import Picker
-from enclave.ui.widgets import Slot, column, divider, frame, label, name_box, row, scrolling
+from enclave.ui.widgets import Slot, column, divider, form, frame, label, name_box, row, scrolling
 
 _WIDTH = 290
 _USUAL = "USD EUR GBP CAD AUD NZD CHF SEK NOK DKK PLN CZK MXN BRL ARS CLP COP JPY CNY INR SGD HKD ZAR"
@@ -27,25 +28,21 @@ class Summary(QFrame):
         self._name.setVisible(self.into_new_shop)
         self._currency: Picker[str | None] = Picker("Currency", lambda code: choose({"currency": code}))
         self._facts = Slot()
-        self._choose, self._shown_source = choose, ""
         self._source = name_box(())
-        self._source.setAccessibleName("Source")
-        self._source.activated.connect(self._choose_source)
-        if typed := self._source.lineEdit():
-            typed.setMaxLength(LONGEST_NAME)
-            typed.setPlaceholderText("Web shop, Till…")
-            typed.editingFinished.connect(self._choose_source)
-        self._source_row = frame(row(label("Source", "muted"), self._source))
-        self._source.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        # At each key, so that Import can never be pressed on a plan for another source than the one that is shown.
+        self._source.editTextChanged.connect(lambda name: choose({"source": name.strip() or None}))
+        self._source.setLineEdit(typed := QLineEdit(maxLength=LONGEST_NAME))
+        self._show_usual_source = typed.setPlaceholderText
+        self._form = form([("Source", self._source), ("Currency", self._currency)])
         self._again = QCheckBox("Import known files again")
         self._again.toggled.connect(lambda checked: choose({"again": checked}))
         demo = [label("Your data is never mixed into the demo.", "small", wrap=True)] if profile.is_demo else []
         self.setLayout(
             column(
                 *(label("Import into", "muted"), self._place, self._name, *demo),
-                *(self._source_row, row(label("Currency", "muted"), self._currency), 4, divider(), 4),
+                *(self._form, 4, divider(), 4),
                 *(
-                    label("Check against your source", "strong"),
+                    label("Check against your files", "strong"),
                     scrolling(frame(column(self._facts, None))),
                     self._again,
                 ),
@@ -64,15 +61,19 @@ class Summary(QFrame):
 
     def offer_sources(self, names: Sequence[str]) -> None:
         typed = self._source.currentText()
-        self._source.addItems(names)
-        self._source.setEditText(typed)
+        with QSignalBlocker(self._source):
+            self._source.addItems(names)
+            self._source.setCurrentIndex(-1)
+            self._source.setEditText(typed)
 
     def show_review(self, review: Review, choices: Choices) -> None:
         plan, comparison = review.plan, review.comparison
         self._name.setVisible(self.into_new_shop)
-        self._shown_source = (comparison and comparison.source_names) or choices.source or ""
-        self._source.setEditText(self._shown_source)
-        self._source_row.setVisible(any(layout.kind == "orders" for layout in review.layouts))
+        if (choices.source or "") != self._source.currentText().strip():
+            with QSignalBlocker(self._source):
+                self._source.setEditText(choices.source or "")
+        self._show_usual_source((comparison and comparison.source_names) or "Web shop, Till…")
+        self._form.setRowVisible(self._source, any(layout.kind == "orders" for layout in review.layouts))
         currency = choices.currency or (comparison.totals.currency if comparison else None)
         codes = dict.fromkeys([*([currency] if currency else []), *_USUAL.split()])
         self._currency.offer({None: "As the files say" if currency else "Not stated", **{code: code for code in codes}})
@@ -81,8 +82,3 @@ class Summary(QFrame):
         lines = [row(label(name, "muted"), None, label(value)) for name, value in facts]
         self._facts.fill(column(*lines, spacing=6) if facts else label("No totals yet.", "muted"))
         self._again.setVisible(choices.again or bool(plan and plan.known_tables))
-
-    def _choose_source(self) -> None:
-        if (name := self._source.currentText().strip()) != self._shown_source:
-            self._shown_source = name
-            self._choose({"source": name or None})

@@ -30,7 +30,7 @@ _COLUMNS = (
     Column("unit_price", "Price", "money", 70),
     Column("revenue", "Revenue", "money", 84),
 )
-_EXTRAS = ("channel", "customer_id", "unit_price", "category", "country")
+_EXTRAS = ("channel", "customer_id", "unit_price", "category", "country", "source")
 
 
 class OrdersView(QWidget):

@@ -21,6 +21,7 @@ _UNCOUNTED = "It has not been counted. Count it once, and its stock follows sale
 _CARRIED = (
     "Earlier versions did not take sales off the stock, so those imported then are added back until the next count."
 )
+_BELOW_ZERO = "More has sold than was there. Count it again, or enter the delivery or the move that is missing."
 _STEPS: dict[str, Callable[[Balance], Decimal]] = {
     "Received": lambda balance: balance.received,
     "Adjusted": lambda balance: balance.adjusted,
@@ -87,4 +88,5 @@ def _table(balances: Sequence[Balance]) -> QLayout:
                 cell.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 cell.setFont(tabular(cell.font()))
             grid.addWidget(cell, place, at)
-    return column(grid, *[label(_CARRIED, "small", wrap=True)] if "Added back" in steps else [])
+    notes = {_BELOW_ZERO: any(each.stock < 0 for each in balances), _CARRIED: "Added back" in steps}
+    return column(grid, *(label(note, "small", wrap=True) for note, applies in notes.items() if applies))

@@ -12,7 +12,7 @@ from enclave.base.errors import EnclaveError
 from enclave.inventory import Position, movements
 from enclave.inventory.amounts import ADJUSTMENT, COUNT, QUANTITY, Amount
 from enclave.inventory.movements import Balance
-from enclave.store import Writer
+from enclave.store import Topic, Writer
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog
 from enclave.ui.widgets import Problem, button, form, label, name_box
@@ -38,6 +38,7 @@ class StockDialog(Dialog):
         self.lay_out(label(self.hint, "muted", wrap=True), form(fields), self._problem, self._answers)
         self._show_stock()
         self._quantity.setFocus()
+        context.watch(self, {Topic.PRODUCTS}, lambda db: movements.balances(db, product.product_id), self._follow)
 
     @property
     def location(self) -> str:
@@ -49,6 +50,10 @@ class StockDialog(Dialog):
 
     def _change(self, quantity: Decimal, origin: Origin) -> Callable[[Writer], None]:
         raise NotImplementedError
+
+    def _follow(self, held: Sequence[Balance]) -> None:
+        self._held = held
+        self._show_stock()
 
     def _show_stock(self) -> None:
         there = [each.stock for each in self._held if each.location.casefold() == self.location.strip().casefold()]
