@@ -34,7 +34,9 @@ def filled_down(findings: Findings, part: Part) -> str:
         return lines
     by_design = part.layout.has("order_discount") or (platform and platform.has_summary_rows)
     if staging.value(f"SELECT 1 FROM {lines} WHERE order_date IS NULL LIMIT 1"):
-        lines = _dated(staging, _continued(findings, part, lines))
+        lines = _with_day_and_till(staging, _continued(findings, part, lines))
+    elif "till" in has and staging.value(f"SELECT 1 FROM {lines} WHERE till IS NULL LIMIT 1"):
+        lines = _with_day_and_till(staging, lines)
     elif not (by_design or "foreign" in has or _has_status_once_an_order(staging, lines, one_order(part, has))):
         return lines
     fields = [quote(field) for field in OF_THE_ORDER if field in has]
@@ -48,7 +50,7 @@ def filled_down(findings: Findings, part: Part) -> str:
     """)
 
 
-def _dated(staging: Staging, lines: str) -> str:
+def _with_day_and_till(staging: Staging, lines: str) -> str:
     """A row without a day or a till has that of the nearest row with its number, looking above first."""
     above = f"PARTITION BY {FILE}, order_id ORDER BY position"
     below = f"{above} ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING"

@@ -33,7 +33,8 @@ def compare(db: Reader, batch: Batch, decisions: Decisions) -> Counts:
     known = locations.names(db)
     by_spelling = {name.casefold(): location_id for location_id, name in known.items()}
     spellings = dict.fromkeys(batch.staging.values(f"SELECT location FROM {batch.counts} WHERE location IS NOT NULL"))
-    listed = list({name.casefold(): name for name in spellings}.values())
+    first_spelling = {name.casefold(): name for name in reversed(spellings)}
+    listed = [name for name in spellings if first_spelling[name.casefold()] == name]
     unknown = [name for name in listed if name.casefold() not in by_spelling]
     main_names, notes = _main_names(db, batch, listed, unknown, decisions.main_location)
     named = {MAIN: main_names[0]} if main_names and main_names[0] in unknown else {}

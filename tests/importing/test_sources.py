@@ -167,6 +167,10 @@ class TestNumbersThatStartAgain:
         importer(HEADER + "1,2025-04-07,A,1,1\n1,,B,1,2\n1,2025-04-08,A,1,4\n1,,B,1,8")
         assert orders(importer) == {"1": 3, "1 (2025-04-08)": 12}
 
+    def test_a_till_may_be_named_only_on_a_receipts_first_row(self, importer):
+        rows = "1,2025-03-14,North,Loaf,1,4\n1,2025-03-14,,Bun,1,1\n1,2025-03-14,South,Loaf,1,8\n1,2025-03-14,,Bun,1,2"
+        assert orders(importer(BRANCH + rows)) == {"1": 5, "1 (South)": 10}
+
     def test_a_year_and_a_few_days_show_that_the_numbers_start_again(self, importer):
         days = [(n, "2024-12-30") for n in range(1, 50)] + [(n, "2025-01-02") for n in (1, 2)]
         assert len(orders(importer(HEADER + "".join(f"R-{n},{day},A,1,1\n" for n, day in days)))) == 51
