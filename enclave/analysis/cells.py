@@ -13,8 +13,8 @@ from pydantic import BaseModel
 
 from enclave.analysis.metrics import Metric
 from enclave.analysis.periods import Period
-from enclave.analysis.slices import PRODUCT, STATUS, Lens, Slice, dimensions_of, literal
-from enclave.store import Reader
+from enclave.analysis.slices import PRODUCT, STATUS, Lens, Slice, dimensions_of
+from enclave.store import Reader, literal
 
 Family = tuple[str, ...]
 

@@ -8,9 +8,9 @@ from enclave.analysis.causes import find_causes
 from enclave.analysis.figures import Change, Ledger
 from enclave.analysis.metrics import Metric
 from enclave.analysis.periods import Period, require_trading_span
-from enclave.analysis.slices import Lens, Slice, literal
+from enclave.analysis.slices import Lens, Slice
 from enclave.base.errors import EnclaveError
-from enclave.store import Reader
+from enclave.store import Reader, literal
 
 
 @dataclass(frozen=True)

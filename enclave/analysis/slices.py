@@ -4,12 +4,10 @@ import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-import duckdb
-
 from enclave.base.errors import EnclaveError
 from enclave.privacy import crowd
 from enclave.privacy.limits import Limits
-from enclave.store import Reader, masks, quote
+from enclave.store import Reader, literal, masks, quote
 from enclave.store.columns import Column, columns
 
 # Pairs of a dimension and its value, where None stands for lines that have none. The whole shop is ().
@@ -133,11 +131,6 @@ class Lens:
         too_few = f", or fewer than {self.group_size} customers do" * (self.group_size > 1)
         said = f"No order has the {dimension} {value!r}{too_few}."
         raise EnclaveError(said, "not_found", candidates=list(hints)[:_HINTS])
-
-
-def literal(text: str) -> str:
-    """Conditions are composed and repeated, which parameters do not lend themselves to."""
-    return str(duckdb.ConstantExpression(text))
 
 
 def dimensions_of(*parts: Slice) -> tuple[str, ...]:

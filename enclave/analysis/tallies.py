@@ -10,8 +10,8 @@ from typing import NamedTuple
 from enclave.analysis import cells, rollup
 from enclave.analysis.cells import Family, Recipe
 from enclave.analysis.periods import Period
-from enclave.analysis.slices import Lens, Slice, dimensions_of, literal
-from enclave.store import Reader
+from enclave.analysis.slices import Lens, Slice, dimensions_of
+from enclave.store import Reader, literal
 
 
 class Tally(NamedTuple):

@@ -45,7 +45,7 @@ def _each_order_once(findings: Findings, lines: str, names: Mapping[int, str], b
         return lines
     copies = staging.table(f"""
         SELECT {copy} AS key, order_key, file, source, order_id AS number, till, customer_id, order_date, product_id,
-               quantity, amount
+               status, quantity, amount
         FROM {lines} JOIN {repeated} ON order_key = {order}
     """)
     with_next_file = f"""(

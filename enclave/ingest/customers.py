@@ -30,7 +30,7 @@ def write(db: Writer, batch: Batch, journal: Journal, *, is_first: bool) -> None
         """)
         db.execute("INSERT INTO customers BY NAME FROM new_customers ANTI JOIN customers USING (customer_id)")
     _adopt_by_email(db, journal)
-    _place_lines(db, journal)
+    _place_lines(journal)
 
 
 def _announce_regrouped(db: Writer, groupings: list[str]) -> None:
@@ -40,18 +40,11 @@ def _announce_regrouped(db: Writer, groupings: list[str]) -> None:
     db.announce_orders(db.values(f"SELECT DISTINCT order_date FROM orders WHERE customer_id IN ({regrouped})"))
 
 
-def _place_lines(db: Writer, journal: Journal) -> None:
+def _place_lines(journal: Journal) -> None:
     """Customers may arrive before or after their orders. A line with no region or country takes its customer's."""
-    db.execute(f"""
-        CREATE OR REPLACE TEMP TABLE placed_customers AS SELECT customer_id, region, country FROM customers
-        WHERE coalesce(region, country) IS NOT NULL AND {_THEIRS}
-    """)
     for place in ("region", "country"):
-        journal.update_lines(
-            f"{place} = c.{place}",
-            "placed_customers c",
-            f"c.customer_id = orders.customer_id AND orders.{place} IS NULL AND c.{place} IS NOT NULL",
-        )
+        known = f"(SELECT customer_id AS _id, {place} AS _place FROM customers WHERE _place IS NOT NULL AND {_THEIRS})"
+        journal.update_lines(f"{place} = _place", known, "_id = customer_id", f"{place} IS NULL")
 
 
 def _adopt_by_email(db: Writer, journal: Journal) -> None:
@@ -59,16 +52,16 @@ def _adopt_by_email(db: Writer, journal: Journal) -> None:
     made_up_id = identities.customer_id_sql("email")
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE adopted_customers AS
-        SELECT old_id, min(new_id) AS new_id
-        FROM (SELECT customer_id AS new_id, {made_up_id} AS old_id FROM new_customers WHERE email IS NOT NULL)
-        SEMI JOIN customers ON customer_id = old_id
-        WHERE new_id <> old_id GROUP BY old_id HAVING count(*) = 1
+        SELECT _old_id, min(_new_id) AS _new_id
+        FROM (SELECT customer_id AS _new_id, {made_up_id} AS _old_id FROM new_customers WHERE email IS NOT NULL)
+        SEMI JOIN customers ON customer_id = _old_id
+        WHERE _new_id <> _old_id GROUP BY _old_id HAVING count(*) = 1
     """)
     if db.value("SELECT count(*) FROM adopted_customers"):
-        mask = masks.for_new_line("new_id", "order_id")
+        mask = masks.for_new_line("_new_id", "order_id")
         journal.update_lines(
-            f"customer_id = new_id, {masks.COLUMN} = {mask}", "adopted_customers", "customer_id = old_id"
+            f"customer_id = _new_id, {masks.COLUMN} = {mask}", "adopted_customers", "customer_id = _old_id"
         )
-        adopted = "customer_id IN (SELECT old_id FROM adopted_customers)"
+        adopted = "customer_id IN (SELECT _old_id FROM adopted_customers)"
         with journal.watching("customers", adopted):
             db.execute(f"DELETE FROM customers WHERE {adopted}")

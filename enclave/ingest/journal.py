@@ -60,10 +60,14 @@ class Journal:
         if self._keep_lines(where):
             self._db.execute(f"DELETE FROM orders WHERE {where}")
 
-    def update_lines(self, assignments: str, joined: str, where: str) -> None:
-        """An UPDATE of `orders` FROM `joined`."""
-        if self._keep_lines(f"EXISTS (FROM {joined} WHERE {where})"):
-            self._db.execute(f"UPDATE orders SET {assignments}, _import = {self.import_id} FROM {joined} WHERE {where}")
+    def update_lines(self, assignments: str, joined: str, on: str, among: str = "true") -> None:
+        """An UPDATE of `orders` FROM `joined`. `among` tests the lines alone, so DuckDB can skip whole blocks.
+
+        Begin the names of the joined columns with an underscore, as none of the shop's own does.
+        """
+        if self._keep_lines(f"{among} AND EXISTS (FROM {joined} WHERE {on})"):
+            stamp = f"_import = {self.import_id}"
+            self._db.execute(f"UPDATE orders SET {assignments}, {stamp} FROM {joined} WHERE {among} AND {on}")
 
     def _keep_lines(self, where: str) -> bool:
         """False if there are none."""

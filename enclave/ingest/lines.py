@@ -47,16 +47,16 @@ def write(db: Writer, batch: Batch, overlaps: Overlaps, order_ids: str, count: i
 
 def fill_in_from_products(journal: Journal) -> None:
     """Products may arrive before or after their orders. What a line already has stays."""
-    cost = f"TRY_CAST(fact::DOUBLE * quantity * ({STANDS})::INTEGER AS {_MONEY})"
+    cost = f"TRY_CAST(_fact::DOUBLE * quantity * ({STANDS})::INTEGER AS {_MONEY})"
     for column, fact, value in (
-        ("product", "nullif(name, product_id)", "fact"),
-        ("category", "category", "fact"),
-        ("supplier", "supplier", "fact"),
+        ("product", "nullif(name, product_id)", "_fact"),
+        ("category", "category", "_fact"),
+        ("supplier", "supplier", "_fact"),
         ("cost", "unit_cost", cost),
     ):
-        known = f"(SELECT product_id AS id, {fact} AS fact FROM product_records WHERE fact IS NOT NULL)"
+        known = f"(SELECT product_id AS _id, {fact} AS _fact FROM product_records WHERE _fact IS NOT NULL)"
         journal.update_lines(
-            f"{column} = {value}", known, f"id = product_id AND {column} IS NULL AND {value} IS NOT NULL"
+            f"{column} = {value}", known, f"_id = product_id AND {value} IS NOT NULL", f"{column} IS NULL"
         )
 
 

@@ -6,8 +6,9 @@ It is the source's own number, qualified only where another source, till or day 
 from itertools import count
 
 from enclave.ingest.overlaps import Overlaps
+from enclave.ingest.sources import is_one_of
 from enclave.ingest.staging import Staging, lent_query
-from enclave.store import Reader, literal
+from enclave.store import Reader
 
 
 def assign(db: Reader, staging: Staging, overlaps: Overlaps) -> str:
@@ -39,7 +40,7 @@ def _needing_qualification(db: Reader, staging: Staging, overlaps: Overlaps) -> 
         else "WHERE instance IS NOT NULL"
     )
     contested = staging.table(f"SELECT order_id AS number FROM {taken} UNION {shared}")
-    restarting = ", ".join(["''", *(literal(each.name) for each in overlaps.sources.values() if each.restarts_numbers)])
+    restarts = is_one_of(each for each in overlaps.sources.values() if each.restarts_numbers)
     return staging.table(f"""
         WITH contender AS (
             SELECT key, source, number, min(till) AS till, min(order_date) AS day
@@ -54,7 +55,7 @@ def _needing_qualification(db: Reader, staging: Staging, overlaps: Overlaps) -> 
         )
         SELECT key, number,
                concat_ws(', ', nullif(source, owner), till,
-                         if(source IN ({restarting}) OR (source = owner AND till IS NULL), day, NULL)) AS label
+                         if({restarts} OR (source = owner AND till IS NULL), day, NULL)) AS label
         FROM ranked WHERE NOT keeps_number
     """)
 

@@ -7,15 +7,12 @@ from itertools import count
 
 from enclave.base import formats
 from enclave.base.formats import counted, shown
-from enclave.ingest import recognition, sources
+from enclave.ingest import pairing, recognition, sources
 from enclave.ingest.batch import Batch
 from enclave.ingest.decisions import Answer, Overlap, Unsettled, overlap_answers
 from enclave.ingest.recognition import OF_ONE_DAY, Verdict, one_of
-from enclave.ingest.sources import Source
-from enclave.ingest.staging import lent_query
+from enclave.ingest.sources import Source, is_one_of
 from enclave.store import Reader, literal
-
-_COMPARED = "key, source, number, till, customer_id, order_date, product_id, quantity, amount"
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ def find(db: Reader, batch: Batch, choice: Overlap | None) -> Overlaps:
 
 class _Search:
     def __init__(self, db: Reader, batch: Batch, by_name: Mapping[str, Source]) -> None:
-        self.db, self.staging = db, batch.staging
+        self.staging = batch.staging
         self.in_store = {source.name: source for source in sources.every(db)}
         self.notes: list[str] = []
         self.lines = _under_sources(batch, by_name)
@@ -57,8 +54,15 @@ class _Search:
             name: replace(source, restarts_numbers=source.restarts_numbers or source.name in restarting)
             for name, source in by_name.items()
         }
-        self.stored = self._stored_lines()
-        self.pairs = self._pairs()
+        self.inherited = [each for each in self.in_store.values() if each.is_inherited]
+        # Format 1 merged the orders that shared a number, so its own are taken day by day if any numbers start again.
+        related = [
+            *self.sources.values(),
+            *self.inherited * (not any(s.restarts_numbers for s in self.sources.values())),
+        ]
+        whole = [each for each in related if not each.restarts_numbers]
+        self.stored = pairing.stored_lines(db, self.staging, self.lines, whole)
+        self.pairs = pairing.pairs(db, self.staging, self.lines, self.stored, whole)
 
     def continued_sources(self) -> dict[str, Source]:
         """For a name that was only worked out: the other source that has these very orders, if there is one."""
@@ -75,7 +79,7 @@ class _Search:
         for name, source in self.sources.items():
             verdicts, self.sources[name] = self._within(source, choice)
             taken.append(f"{_between(source, source)} AND {one_of({*verdicts, Verdict.REFUND})}")
-            taken += self._inherited(source)
+            taken += self._from_other_sources(source)
         matches = self.staging.table(f"""
             FROM {self.pairs} WHERE {" OR ".join(taken)}
             QUALIFY row_number() OVER (PARTITION BY new_key ORDER BY source <> old_source) = 1
@@ -88,65 +92,6 @@ class _Search:
         by_day = f"UNION {self._lines_of_shared_days()}" if choice == "replace" else ""
         replaced = f"FROM {self.stored} WHERE rowid IN ({self._lines_of_orders(matches)} {by_day})"
         return Overlaps(self.sources, self.lines, known, self.staging.table(replaced), tuple(self.notes))
-
-    def _stored_lines(self) -> str:
-        """Those that may be the batch's: with its numbers, or on its days where either side has no number."""
-        restarts = any(source.restarts_numbers for source in self.sources.values())
-        related = [
-            *self.sources.values(),
-            *(each for each in self.in_store.values() if each.is_inherited and not restarts),
-        ]
-        steady = f"source IN ({', '.join(['NULL', *(literal(s.name) for s in related if not s.restarts_numbers)])})"
-        lines = self.lines if self.db.value("SELECT 1 FROM orders LIMIT 1") else f"(FROM {self.lines} LIMIT 0)"
-        days = f"SELECT order_date, bool_or(number IS NULL) AS lacks_numbers FROM {lines} GROUP BY ALL"
-        with (
-            lent_query(
-                self.db, self.staging, f"SELECT DISTINCT number FROM {lines} WHERE number IS NOT NULL"
-            ) as numbers,
-            lent_query(self.db, self.staging, days) as days,
-        ):
-            on_its_days = f"order_date IN (SELECT order_date FROM {days})"
-            candidates = self.db.cursor.sql(f"""
-                WITH line AS NOT MATERIALIZED (
-                    SELECT {recognition.key("chr(30)", "order_id", f"if({steady}, NULL, order_date)")} AS key, source,
-                           order_id, coalesce(_number, order_id) AS number, _till AS till, customer_id, order_date,
-                           product_id, status, quantity::DOUBLE AS quantity, amount::DOUBLE AS amount, revenue, cost
-                    FROM orders)
-                FROM line WHERE {on_its_days} AND (number IS NULL OR number IN (FROM {numbers})
-                                                   OR order_date IN (SELECT order_date FROM {days} WHERE lacks_numbers))
-                UNION ALL FROM line WHERE number IN (FROM {numbers}) AND {steady} AND NOT {on_its_days}
-            """)
-            return self.staging.table_of(candidates.to_arrow_reader())
-
-    def _pairs(self) -> str:
-        """Each order of the batch with the order of each source that is most like it, if that has no better match."""
-        staging = self.staging
-        new = f"SEMI JOIN {self.stored} USING (number)" if staging.has_rows(self.stored) else "LIMIT 0"
-        both = staging.table(f"""
-            SELECT {_COMPARED} FROM {self.stored} WHERE number IS NOT NULL
-            UNION ALL (SELECT {_COMPARED} FROM {self.lines} {new})
-        """)
-        orders = recognition.summaries(staging, both)
-        steady = ", ".join(
-            ["NULL", *(literal(each.name) for each in self.sources.values() if not each.restarts_numbers)]
-        )
-        pairs = " UNION ALL ".join(
-            f"""SELECT n.key AS new_key, o.key AS old_key, n.source, o.source AS old_source, number, n.till,
-                       abs(n.day - o.day) AS days_apart
-                FROM {orders} n JOIN {orders} o USING (number, {shared})
-                WHERE o.key ^@ chr(30) AND NOT n.key ^@ chr(30) AND {condition}"""
-            for shared, condition in (("day", "true"), ("source", f"n.day <> o.day AND n.source IN ({steady})"))
-        )
-        known_tills = self.db.arrow("SELECT DISTINCT source, _till AS till FROM orders WHERE _till IS NOT NULL")
-        # A till that the source has had before numbers its own orders, so another till's are not in question.
-        return staging.table(f"""
-            FROM (FROM {recognition.judged(staging, f"({pairs})", orders, both)}
-                  WHERE NOT (verdict = {Verdict.OTHER_TILL}
-                             AND (source, till) IN (SELECT (source, hash(till)) FROM {staging.table_of(known_tills)}))
-                  QUALIFY row_number() OVER (
-                      PARTITION BY new_key, old_source ORDER BY verdict, days_apart, old_key) = 1)
-            QUALIFY row_number() OVER (PARTITION BY old_key, source ORDER BY verdict, days_apart, new_key) = 1
-        """)
 
     def _verdicts(self, source: Source, old_source: Source) -> Counter[Verdict]:
         counts = self.staging.rows(f"""
@@ -175,8 +120,8 @@ class _Search:
             shares_numbers=source.shares_numbers or bool(of_one_day.keys() - same),
         )
 
-    def _inherited(self, source: Source) -> list[str]:
-        """An order from format 1 belongs to whichever source brings it again. Other sources' orders are never taken."""
+    def _from_other_sources(self, source: Source) -> list[str]:
+        """SQL for the pairs that are replaced: an order from format 1 goes to whichever source brings it again."""
         taken = []
         for other in self.in_store.values():
             verdicts = self._verdicts(source, other) if other.name != source.name else Counter()
@@ -190,13 +135,13 @@ class _Search:
         return taken
 
     def _lines_of_orders(self, matches: str) -> str:
-        """A refund replaces only itself, and a credit from after the batch's last day is one that it cannot know of."""
+        """A refund replaces only itself, and a sale leaves the refunds of later days, which may come in other files."""
         new_days = f"SELECT DISTINCT key AS new_key, order_date, amount < 0 AS is_credit FROM {self.lines}"
         if not self.staging.has_rows(matches):
             return f"SELECT rowid FROM {self.stored} WHERE false"
         return f"""
             SELECT s.rowid FROM {self.stored} s JOIN {matches} ON key = old_key
-            WHERE NOT is_refund AND (amount >= 0 OR order_date <= (SELECT max(order_date) FROM {self.lines}))
+            WHERE NOT is_refund AND (amount >= 0 OR order_date = old_day)
             UNION SELECT s.rowid FROM {self.stored} s
             JOIN (SELECT DISTINCT order_id, new_key FROM {matches} JOIN {self.stored} ON key = old_key) USING (order_id)
             JOIN ({new_days}) n USING (new_key, order_date) WHERE is_credit = (amount < 0)
@@ -204,13 +149,13 @@ class _Search:
 
     def _lines_of_shared_days(self) -> str:
         """The stored lines on days where only a missing number keeps them apart from the batch's."""
-        inherited = [literal(each.name) for each in self.in_store.values() if each.is_inherited]
         return f"""
             SELECT s.rowid AS line FROM {self.stored} s JOIN (
-                SELECT source, order_date, bool_or(number IS NULL) AS lacks_numbers FROM {self.lines} GROUP BY ALL
-            ) n USING (order_date)
-            WHERE if(s.source = n.source, lacks_numbers OR number IS NULL,
-                     s.source IN ({", ".join(["NULL", *inherited])}) AND lacks_numbers AND number IS NULL)
+                SELECT source AS new_source, order_date, bool_or(number IS NULL) AS lacks_numbers
+                FROM {self.lines} GROUP BY ALL
+            ) USING (order_date)
+            WHERE if(source = new_source, lacks_numbers OR number IS NULL,
+                     {is_one_of(self.inherited)} AND lacks_numbers AND number IS NULL)
         """
 
     def _require_days_settled(self, choice: Overlap | None) -> None:

@@ -99,12 +99,12 @@ def _adopt_namesakes(db: Writer, journal: Journal) -> None:
     """Lines that gave only a name belong to the product of that name, once a product file brings its SKU."""
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE adopted AS
-        SELECT old.product_id AS old_id, min(new.product_id) AS new_id
+        SELECT old.product_id AS _old_id, min(new.product_id) AS _new_id
         FROM (FROM product_records WHERE NOT listed AND NOT ({WORKED_ON})) old
         JOIN product_records new ON lower(new.name) = lower(old.name) AND new.listed
         WHERE old.product_id = {identities.product_id_sql("old.name")}
-        GROUP BY old_id HAVING count(*) = 1
+        GROUP BY _old_id HAVING count(*) = 1
     """)
     if db.value("SELECT count(*) FROM adopted"):
-        journal.update_lines("product_id = new_id", "adopted", "product_id = old_id")
-        db.execute("DELETE FROM product_records WHERE product_id IN (SELECT old_id FROM adopted)")
+        journal.update_lines("product_id = _new_id", "adopted", "product_id = _old_id")
+        db.execute("DELETE FROM product_records WHERE product_id IN (SELECT _old_id FROM adopted)")

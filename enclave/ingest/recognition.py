@@ -1,7 +1,7 @@
 """Tells whether two orders with one number are the same order. A number alone proves nothing: every till has a 1001.
 
 The functions take a staging relation of lines with a `key` that names each order, and the columns `source`, `number`,
-`till`, `customer_id`, `order_date`, `product_id`, `quantity` and `amount`.
+`till`, `customer_id`, `order_date`, `product_id`, `status`, `quantity` and `amount`.
 """
 
 from collections import Counter
@@ -9,12 +9,13 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from enclave.ingest.staging import Staging
+from enclave.store.columns import STANDS
 
 
 class Verdict(IntEnum):
     """How two orders compare, from the most alike."""
 
-    # The same goods or customer on one day, or both on any day.
+    # The same goods or customer on one day, or both on any day. A cancellation may have emptied it.
     SAME = 0
     # One day, and a product in common.
     EDITED = 1
@@ -46,7 +47,7 @@ def one_of(verdicts: Iterable[Verdict]) -> str:
 def summaries(staging: Staging, lines: str) -> str:
     """A row for each order. Texts are hashed, as DuckDB cannot spill an aggregate that holds them."""
     return staging.table(f"""
-        SELECT key, source, number, max(amount) < 0 AS is_credit,
+        SELECT key, source, number, max(amount) < 0 AS is_credit, NOT bool_or({STANDS}) AS is_void,
                coalesce(min(order_date) FILTER (amount >= 0), min(order_date)) AS day,
                coalesce(sum(amount) FILTER (amount >= 0), sum(amount)) AS amount,
                min(hash(till)) FILTER (till IS NOT NULL) AS till,
@@ -59,7 +60,8 @@ def summaries(staging: Staging, lines: str) -> str:
 def judged(staging: Staging, pairs: str, orders: str, lines: str) -> str:
     """The `pairs` of a `new_key` and an `old_key`, each with its `verdict`, and whether they `share` a product."""
     facts = staging.table(f"""
-        SELECT p.*, n.day = o.day AS one_day, n.is_credit <> o.is_credit AS is_refund,
+        SELECT p.*, o.day AS old_day, n.day = o.day AS one_day, n.is_credit <> o.is_credit AS is_refund,
+               n.is_void AND NOT o.is_void AS is_voided,
                coalesce(n.till <> o.till, false) AS other_till,
                coalesce(n.customer = o.customer, false) AS same_customer,
                coalesce(n.customer <> o.customer, false) AS other_customer,
@@ -81,6 +83,7 @@ def judged(staging: Staging, pairs: str, orders: str, lines: str) -> str:
                     WHEN other_till THEN {Verdict.OTHER_TILL}
                     WHEN NOT one_day THEN if(same_goods AND NOT other_customer, {Verdict.REDATED}, {Verdict.OTHER_DAY})
                     WHEN same_customer OR (same_goods AND NOT other_customer) THEN {Verdict.SAME}
+                    WHEN is_voided AND (share OR no_products) AND NOT other_customer THEN {Verdict.SAME}
                     WHEN share AND NOT other_customer THEN {Verdict.EDITED}
                     WHEN share OR no_products THEN {Verdict.SIMILAR}
                     ELSE {Verdict.UNLIKE} END AS verdict

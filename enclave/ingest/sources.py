@@ -8,7 +8,7 @@ from decimal import Decimal
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import shown
 from enclave.ingest import journal
-from enclave.store import Reader, Store, Topic, Writer, ledger, locations
+from enclave.store import Reader, Store, Topic, Writer, ledger, literal, locations
 
 UNNAMED = "Imported"
 LONGEST_NAME = 60
@@ -43,6 +43,12 @@ def with_sales(db: Reader) -> list[tuple[Source, Sales]]:
     query = "SELECT source, count(*), sum(revenue), min(order_date), max(order_date) FROM orders GROUP BY source"
     sales = {name: Sales(*figures) for name, *figures in db.rows(query)}
     return [(source, sales.get(source.name, Sales())) for source in every(db)]
+
+
+def is_one_of(sources: Iterable[Source]) -> str:
+    """SQL for a line from any of these."""
+    names = ", ".join(literal(each.name) for each in sources)
+    return f"source IN ({names})" if names else "false"
 
 
 def checked(name: str) -> str:

@@ -51,8 +51,8 @@ def quote(identifier: str) -> str:
 
 
 def literal(text: object) -> str:
-    """Text inside SQL, for the places where a parameter cannot go."""
-    return "'" + str(text).replace("'", "''").replace("\0", "") + "'"
+    """Text inside SQL, where a parameter cannot go or a condition is composed and repeated."""
+    return str(duckdb.ConstantExpression(str(text)))
 
 
 class Reader:

@@ -112,6 +112,12 @@ class TestSameNumbers:
         importer(HEADER + same + "9,2025-03-10,MUG,1,10").refusal(HEADER + same + "9,2025-03-10,SOFA,1,500")
         assert importer(HEADER + same + "9,2025-03-10,SOFA,1,500", overlap="add").revenue == 550
 
+    def test_cancellations_that_empty_their_orders_need_no_question(self, importer):
+        emptied = (
+            "Order,Date,SKU,Qty,Price,Status\n1001,2025-03-13,MUG,0,0,cancelled\n1002,2025-03-14,MUG,0,0,cancelled"
+        )
+        assert orders(importer(WEB)(emptied)) == {"1001": 0, "1002": 0}
+
     def test_adding_does_not_double_a_later_export(self, importer):
         assert importer(WEB)(WEB_LATER, overlap="add").revenue == 60
 
@@ -183,9 +189,9 @@ class TestNumbersThatStartAgain:
         importer("Order,Date,Amount,Customer ID\n1,2025-04-07,5,K1\n1,2025-04-09,7,K1")
         assert orders(importer) == {"1": 12}
 
-    def test_a_refund_joins_its_order_and_outlasts_an_older_export(self, importer):
-        importer(WEB)(HEADER + "1002,2025-04-01,MUG,-1,10")(WEB, again=True)
-        assert orders(importer) == {"1001": 10, "1002": 10}
+    def test_a_refund_joins_its_order_and_outlasts_an_export_of_sales_alone(self, importer):
+        importer(WEB)(HEADER + "1002,2025-03-16,MUG,-1,10")(WEB_LATER)
+        assert orders(importer) == {"1001": 10, "1002": 10, "1003": 30}
 
     def test_a_refund_on_the_day_of_its_sale_leaves_the_sale(self, importer):
         refund = HEADER + "1002,2025-03-14,MUG,-1,10"

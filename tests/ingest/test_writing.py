@@ -84,3 +84,13 @@ def test_running_out_of_room_to_spill_is_a_plain_message(scratch):
     scratch.execute("SET memory_limit = '20MB'; SET max_temp_directory_size = '1MB'")
     with pytest.raises(EnclaveError, match="disk is full"), scratch.explaining():
         scratch.table("SELECT md5(n::VARCHAR) FROM range(5000000) t(n)")
+
+
+def test_a_shops_own_columns_may_have_any_name(importer):
+    names = "Fact,Place,Key,Number,Line,Instance,Old ID,New ID,Day,File,Units,Listed,Now,Before"
+    cells = ",x" * len(names.split(","))
+    orders = f"Order,Date,Item,Qty,Price,Email,{names}\n1,2025-01-05,Bolt,1,10,kim@example.test{cells}"
+    importer(orders)("SKU,Name,Cost,Stock,Counted on\nA,Bolt,4,9,2025-01-01")
+    importer({"customers.csv": f"Customer ID,Email,Country,{names}\n71,kim@example.test,NO{cells}"})(orders, again=True)
+    assert importer.rows("SELECT product_id, customer_id, country, cost FROM orders") == [("A", "71", "NO", 4)]
+    assert importer.column("stock", "products") == [8]

@@ -1,0 +1,68 @@
+"""Pairs each order of a batch with the order in the store that it may be."""
+
+from collections.abc import Collection
+
+from enclave.ingest import recognition
+from enclave.ingest.recognition import Verdict
+from enclave.ingest.sources import Source, is_one_of
+from enclave.ingest.staging import Staging, lent_query
+from enclave.store import Reader
+
+_COMPARED = "key, source, number, till, customer_id, order_date, product_id, status, quantity, amount"
+# Begins the key of each stored order, and of none in the batch.
+_STORED = "chr(30)"
+
+
+def stored_lines(db: Reader, staging: Staging, lines: str, whole: Collection[Source]) -> str:
+    """A staging table of the store's lines that may be among the batch's.
+
+    Those are the lines on its days that have one of its numbers, or where either side has no number. The orders of
+    sources that are compared `whole` come with their lines of other days too. Of the rest, each day counts as an order.
+    """
+    if not db.value("SELECT 1 FROM orders LIMIT 1"):
+        lines = f"(FROM {lines} LIMIT 0)"
+    its_numbers = f"SELECT DISTINCT number FROM {lines} WHERE number IS NOT NULL"
+    its_days = f"SELECT order_date, bool_or(number IS NULL) AS lacks_numbers FROM {lines} GROUP BY ALL"
+    key = recognition.key(_STORED, "order_id", f"if({is_one_of(whole)}, NULL, order_date)")
+    with lent_query(db, staging, its_numbers) as numbers, lent_query(db, staging, its_days) as days:
+        on_its_days = f"order_date IN (SELECT order_date FROM {days})"
+        found = db.cursor.sql(f"""
+            WITH line AS NOT MATERIALIZED (
+                SELECT {key} AS key, source, order_id, coalesce(_number, order_id) AS number, _till AS till,
+                       customer_id, order_date, product_id, status, quantity::DOUBLE AS quantity,
+                       amount::DOUBLE AS amount, revenue, cost
+                FROM orders)
+            FROM line WHERE {on_its_days} AND (number IS NULL OR number IN (FROM {numbers})
+                                               OR order_date IN (SELECT order_date FROM {days} WHERE lacks_numbers))
+            UNION ALL FROM line WHERE number IN (FROM {numbers}) AND {is_one_of(whole)} AND NOT {on_its_days}
+        """)
+        return staging.table_of(found.to_arrow_reader())
+
+
+def pairs(db: Reader, staging: Staging, lines: str, stored: str, whole: Collection[Source]) -> str:
+    """For each order of the batch and each `old_source`, the order most like it, unless another is more like that.
+
+    Besides what `recognition.judged` gives, the table has the batch's `source` and the `number`.
+    """
+    contested = f"SEMI JOIN {stored} USING (number)" if staging.has_rows(stored) else "LIMIT 0"
+    both = staging.table(f"""
+        SELECT {_COMPARED} FROM {stored} WHERE number IS NOT NULL
+        UNION ALL (SELECT {_COMPARED} FROM {lines} {contested})
+    """)
+    orders = recognition.summaries(staging, both)
+    candidates = " UNION ALL ".join(
+        f"""SELECT n.key AS new_key, o.key AS old_key, n.source, o.source AS old_source, number, n.till,
+                   abs(n.day - o.day) AS days_apart
+            FROM {orders} n JOIN {orders} o USING (number, {shared})
+            WHERE o.key ^@ {_STORED} AND NOT n.key ^@ {_STORED} AND {condition}"""
+        for shared, condition in (("day", "true"), ("source", f"n.day <> o.day AND {is_one_of(whole)}"))
+    )
+    judged = recognition.judged(staging, f"({candidates})", orders, both)
+    # A till that the source has had before numbers its own orders, so another till's are not in question.
+    tills = staging.table_of(db.arrow("SELECT DISTINCT source, _till FROM orders WHERE _till IS NOT NULL"))
+    is_own = f"verdict = {Verdict.OTHER_TILL} AND (source, till) IN (SELECT (source, hash(_till)) FROM {tills})"
+    return staging.table(f"""
+        FROM (FROM {judged} WHERE NOT ({is_own})
+              QUALIFY row_number() OVER (PARTITION BY new_key, old_source ORDER BY verdict, days_apart, old_key) = 1)
+        QUALIFY row_number() OVER (PARTITION BY old_key, source ORDER BY verdict, days_apart, new_key) = 1
+    """)
