@@ -91,6 +91,7 @@ def test_a_shops_own_columns_may_have_any_name(importer):
     cells = ",x" * len(names.split(","))
     orders = f"Order,Date,Item,Qty,Price,Email,{names}\n1,2025-01-05,Bolt,1,10,kim@example.test{cells}"
     importer(orders)("SKU,Name,Cost,Stock,Counted on\nA,Bolt,4,9,2025-01-01")
-    importer({"customers.csv": f"Customer ID,Email,Country,{names}\n71,kim@example.test,NO{cells}"})(orders, again=True)
+    importer(f"Customer ID,Email,Country,{names}\n71,kim@example.test,NO{cells}", kinds={"*": "customers"})
+    importer(orders, again=True)
     assert importer.rows("SELECT product_id, customer_id, country, cost FROM orders") == [("A", "71", "NO", 4)]
     assert importer.column("stock", "products") == [8]
