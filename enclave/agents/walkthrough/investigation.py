@@ -6,9 +6,8 @@ from datetime import date, timedelta
 
 from enclave.agents.walkthrough.script import Body, Script, Walkthrough, escaped, listed
 from enclave.analysis.periods import Period
-from enclave.analysis.slices import literal
 from enclave.base.formats import counted, money, number
-from enclave.store import quote
+from enclave.store import literal, quote
 
 Slice = Mapping[str, str | None]
 
