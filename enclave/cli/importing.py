@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 Progress = Callable[[str], object]
 
+_KINDS = ("orders", "products", "customers", "offers", "unused")
+_SHAPES = {"--map": "COLUMN=FIELD", "--status": "WORD={}", "--as": "[FILE=]{}"}
+
 
 def import_files(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, zips or folders.")],
@@ -42,9 +45,10 @@ def import_files(
     columns: Annotated[
         list[str] | None, typer.Option("--map", metavar="COLUMN=FIELD", help="What a column is. Repeatable.")
     ] = None,
-    kind: Annotated[
-        Literal["orders", "products", "customers", "offers"] | None,
-        typer.Option("--as", help="What the files hold. A supplier's price list is offers."),
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding, such as cp1250.")] = None,
+    kinds: Annotated[
+        list[str] | None,
+        typer.Option("--as", metavar="[FILE=]KIND", help="What files hold: orders, products, customers or offers."),
     ] = None,
     statuses: Annotated[
         list[str] | None, typer.Option("--status", metavar="WORD=STATUS", help="What a status means. Repeatable.")
@@ -70,13 +74,15 @@ def import_files(
     from enclave.importing.choices import EVERY_TABLE, Choices
     from enclave.runtime.imports import Request
 
+    of_files = [each if "=" in each else f"{EVERY_TABLE}={each}" for each in kinds or ()]
     choices = Choices().and_also(
         {
             "dates": dates,
             "decimal": decimal,
             "currency": currency and currency.upper(),
             "columns": _pairs("--map", columns),
-            "kinds": {EVERY_TABLE: kind or "offers"} if kind or supplier else {},
+            "kinds": ({EVERY_TABLE: "offers"} if supplier else {}) | _pairs("--as", of_files, _KINDS),
+            "encoding": encoding,
             "statuses": _pairs("--status", statuses, ("completed", "pending", "cancelled", "returned")),
             "supplier": supplier,
             "overlap": overlap,
@@ -106,7 +112,7 @@ def _pairs(flag: str, given: Sequence[str] | None, allowed: Sequence[str] = ()) 
     for pair in given or ():
         name, _, value = (part.strip() for part in pair.rpartition("="))
         if not name or not value or (allowed and value.lower() not in allowed):
-            wanted = f"WORD={'|'.join(allowed)}" if allowed else "COLUMN=FIELD"
+            wanted = _SHAPES[flag].format("|".join(allowed))
             raise EnclaveError(f"{flag} takes {wanted}, not {pair!r}.")
         pairs[name] = value.lower()
     return pairs

@@ -1,1 +1,4 @@
-"""Reads a shop's own files into the store."""
+"""Makes a `Batch` of a shop's own files. Start at `session`, which runs the folders in this order:
+
+`read`, `columns`, `rows` (with `values`), `products`, `orders`.
+"""

@@ -11,7 +11,7 @@ from enclave.ingest.decisions import Decisions
 DateOrder = Literal["dmy", "mdy", "ymd"]
 DecimalMark = Literal["point", "comma"]
 Status = Literal["completed", "pending", "cancelled", "returned"]
-Kind = Literal["orders", "products", "customers", "offers", "suppliers", "categories", "returns", "unused"]
+Kind = Literal["orders", "products", "customers", "offers", "suppliers", "categories", "lookup", "returns", "unused"]
 
 EVERY_TABLE = "*"
 
@@ -20,6 +20,7 @@ class Choices(Decisions, frozen=True):
     dates: DateOrder | None = None
     decimal: DecimalMark | None = None
     currency: str | None = None
+    encoding: str | None = None
     # The field for a column, by "COLUMN" or "TABLE:COLUMN".
     columns: dict[str, str] = Field(default_factory=dict)
     # By a table's name, or EVERY_TABLE.

@@ -7,8 +7,9 @@ CELL_CHARACTERS = 1_000_000
 # A zip or a workbook that unpacks to more than both of these is taken for a bomb.
 UNPACKED_RATIO = 200
 UNPACKED_ALWAYS_FINE = 50 * 10**6
-# A sheet and a catalogue are held in memory, unlike orders and customers in CSV or Parquet.
+# A sheet, JSON and a catalogue are held in memory, unlike orders and customers in CSV or Parquet.
 WORKBOOK_UNPACKED_BYTES = 2 * 10**9
 SHEET_CELLS = 50 * 10**6
+JSON_BYTES = 200 * 10**6
 CATALOGUE_ROWS = 1_000_000
 BAD_ROWS = 100_000

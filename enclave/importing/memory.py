@@ -1,13 +1,18 @@
 """What a store remembers of its imports: how the operator settled each layout, and what tells a file again."""
 
 import hashlib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from pydantic import Field
 
-from enclave.importing.choices import Choices, DateOrder
-from enclave.importing.layouts import Layout
+from enclave.importing.choices import EVERY_TABLE, Choices, DateOrder
+from enclave.importing.columns import layouts, recognition
+from enclave.importing.columns.layouts import Layout
+from enclave.importing.read import text
+from enclave.importing.read.tables import Table
+from enclave.ingest.sources import UNNAMED
 from enclave.store import Document
 
 
@@ -20,6 +25,38 @@ class Memory(Document, frozen=True):
     inherited_layouts: tuple[str, ...] = ()
     # What a layout's own dates have proved, for the week in which they prove nothing.
     date_orders: dict[str, DateOrder] = Field(default_factory=dict)
+    # The last one that the operator named. Text that is not Unicode is taken to be in it.
+    encoding: str | None = None
+
+    def about(self, table: Table) -> Choices:
+        return self.layouts.get(layouts.signature(table), Choices())
+
+    def settled(self, layout: Layout, choices: Choices) -> Choices:
+        """What the operator has said about this layout, now or before."""
+        earlier = self.about(layout.table)
+        kind = choices.kinds.get(layout.table.name) or choices.kinds.get(EVERY_TABLE)
+        return Choices(
+            dates=choices.dates or earlier.dates,
+            decimal=choices.decimal or earlier.decimal,
+            encoding=layout.table.encoding if choices.encoding or self.encoding else None,
+            columns=earlier.columns | recognition.chosen_for(layout.table, choices),
+            kinds={EVERY_TABLE: kind} if kind else earlier.kinds,
+            statuses=earlier.statuses | choices.statuses,
+            supplier=choices.supplier,
+            source=choices.source or earlier.source,
+            counted_on=choices.counted_on,
+        )
+
+    def source(self, choices: Choices, layout: Layout) -> str:
+        recalled = self.about(layout.table).source if choices.recalls_source else None
+        platform = None if layout.signature in self.inherited_layouts else layout.platform
+        return choices.source or recalled or (platform.source if platform else UNNAMED)
+
+    def after(self, settled: Mapping[str, Choices], date_orders: Mapping[str, DateOrder]) -> Self:
+        named = next((each.encoding for each in settled.values() if each.encoding), None)
+        encoding = named if named in text.LABELS else self.encoding
+        changes = {"layouts": {**self.layouts, **settled}, "date_orders": date_orders, "encoding": encoding}
+        return self.model_copy(update=changes)
 
 
 def digest(file: Path) -> str:
@@ -30,13 +67,16 @@ def digest(file: Path) -> str:
 def fingerprint(file_digest: str, layout: Layout, settled: Choices) -> str:
     """Equal for the same content read in the same way, whatever the file is called."""
     sheet = layout.table.name.rpartition(" [")[2] if layout.table.name.endswith("]") else ""
+    # Shopify's orders were first read without these.
+    ignored = ("tax", "paid") if layout.has("paid") else ()
     how = (
         layout.kind,
-        sorted(layout.columns.items()),
+        sorted(each for each in layout.columns.items() if each[0] not in ignored),
         settled.dates,
         settled.decimal,
         sorted(settled.statuses.items()),
     )
     # Stores keep these, so what a file was read without must add nothing.
     day = [settled.counted_on] if settled.counted_on and layout.has("stock") else []
-    return hashlib.sha256(repr((file_digest, sheet, how, settled.supplier, *day)).encode()).hexdigest()[:20]
+    more = [*day, *filter(None, [settled.encoding])]
+    return hashlib.sha256(repr((file_digest, sheet, how, settled.supplier, *more)).encode()).hexdigest()[:20]

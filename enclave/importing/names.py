@@ -23,6 +23,7 @@ def key(name: str) -> str:
     return "".join(_SPELLED_UMLAUT.sub("", "".join(words(spelled))))
 
 
+@lru_cache(maxsize=1024)
 def keys(names: str) -> tuple[str, ...]:
     """The keys of a comma-separated list, as the vocabularies are written."""
     return tuple(dict.fromkeys(key(name) for name in names.split(",") if name.strip()))

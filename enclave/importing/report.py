@@ -5,15 +5,15 @@ from pathlib import Path
 
 from enclave.base import formats, home
 from enclave.base.errors import EnclaveError
-from enclave.importing import grouping
 from enclave.importing.choices import Kind
-from enclave.importing.layouts import Layout
-from enclave.importing.plan import Plan
-from enclave.importing.session import Import
+from enclave.importing.columns.layouts import Layout
+from enclave.importing.rows import grouping
+from enclave.importing.session import Import, Plan
 from enclave.ingest.comparing import Comparison
 from enclave.ingest.totals import Facts
 
 _DIFFERENCES_LISTED = 100
+_SKIPPED_LISTED = 20
 
 KIND_LABELS: dict[Kind, str] = {
     "orders": "Orders",
@@ -22,6 +22,7 @@ KIND_LABELS: dict[Kind, str] = {
     "offers": "A supplier's price list",
     "suppliers": "Suppliers",
     "categories": "Categories",
+    "lookup": "A table that others refer to",
     "returns": "Returns",
     "unused": "Not used",
 }
@@ -38,7 +39,7 @@ def summary(job: Import, plan: Plan, *, in_full: bool = False) -> str:
     tables = [
         f"{formats.several([each.table.name for each in group], 'file')}: {described(group[0])}"
         for group in grouping.alike(job.layouts)
-        if group[0].kind != "unused"
+        if group[0].kind not in ("unused", "categories")
     ]
     listed = [f"{what}: {change}" for what, change in listed_differences(comparison, in_full=in_full)]
     blocks = [tables, *map(_aligned, (plan.row_counts, comparison.totals.facts(), comparison.facts())), listed]
@@ -61,8 +62,15 @@ def _aligned(facts: Facts) -> list[str]:
 
 
 def warnings(plan: Plan) -> list[str]:
-    skipped = [f"Skipped {formats.counted(len({(row.table, row.line) for row in plan.skipped}), 'row')}:"]
-    return [*plan.notes, *(skipped + [f"  {row}" for row in plan.skipped] if plan.skipped else [])]
+    """For the command line. A long list of skipped rows goes to a file."""
+    said = list(map(str, plan.notes))
+    if plan.skipped:
+        said.append(f"Skipped {formats.counted(len({(row.table, row.line) for row in plan.skipped}), 'row')}:")
+        said += [f"  {row}" for row in plan.skipped[:_SKIPPED_LISTED]]
+    if len(plan.skipped) > _SKIPPED_LISTED:
+        save(path := home.folder() / "skipped-rows.txt", "".join(f"{row}\n" for row in plan.skipped))
+        said.append(f"  All of them are listed in {path}")
+    return said
 
 
 def save(path: Path, text: str) -> None:

@@ -1,20 +1,20 @@
 """All that the wizard shows of one attempt to plan an import. It is gathered off the window's thread."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from enclave.base.errors import EnclaveError
-from enclave.importing import extras
 from enclave.importing.choices import Choices
-from enclave.importing.layouts import Layout
-from enclave.importing.plan import Plan
-from enclave.importing.session import Import
+from enclave.importing.columns import extras
+from enclave.importing.columns.layouts import Layout
+from enclave.importing.session import Import, Plan
 from enclave.ingest.batch import Batch
 from enclave.ingest.comparing import Comparison
 from enclave.store import Store, columns
 from enclave.store.columns import Relation
 
+_EXAMPLES = 5
 _PREVIEW_ROWS = 50
 _NAMES_SHOWN = 200
 
@@ -40,7 +40,7 @@ class Review:
 
     layouts: tuple[Layout, ...]
     # Each table's first rows, by its name.
-    examples: Mapping[str, list[list[str]]] = field(default_factory=dict)
+    examples: Mapping[str, list[list[str | None]]] = field(default_factory=dict)
     obstacle: EnclaveError | None = None
     plan: Plan | None = None
     samples: tuple[Sample, ...] = ()
@@ -67,8 +67,8 @@ def review(job: Import, choices: Choices, store: Store | None) -> Review:
         return Review(tuple(job.layouts), _examples(job), None, plan, *shown)
 
 
-def _examples(job: Import) -> dict[str, list[list[str]]]:
-    return {layout.table.name: job.examples(layout.table) for layout in job.layouts}
+def _examples(job: Import) -> dict[str, list[list[str | None]]]:
+    return {layout.table.name: job.first_rows(layout.table, _EXAMPLES) for layout in job.layouts}
 
 
 def _samples(batch: Batch) -> tuple[Sample, ...]:
@@ -88,17 +88,16 @@ def _samples(batch: Batch) -> tuple[Sample, ...]:
 
 
 def _private_columns(batch: Batch, store: Store | None) -> tuple[PrivateColumn, ...]:
-    relations: tuple[Relation, ...] = ("orders", "customers")
+    found: dict[Relation, Collection[str]] = {each: batch.extra_columns(each) for each in ("orders", "customers")}
+    found["products"] = sorted(batch.private_attributes)
     shared = set()
     if store:
         with store.read() as db:
-            shared = {
-                (each, column.name) for each in relations for column in columns.columns(db, each) if column.shared
-            }
+            shared = {(each, column.name) for each in found for column in columns.columns(db, each) if column.shared}
     return tuple(
         PrivateColumn(relation, name, (relation, name) in shared, extras.looks_personal(name))
-        for relation in relations
-        for name in batch.extra_columns(relation)
+        for relation, names in found.items()
+        for name in names
     )
 
 

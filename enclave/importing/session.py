@@ -1,33 +1,49 @@
 """One import, from its files to a plan. The wizard plans again at each correction, without reading twice."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Self
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
-from enclave.importing import currencies, grouping, layouts, loading, matching, memory, names, planning
-from enclave.importing.choices import EVERY_TABLE, Choices
-from enclave.importing.findings import Findings, Part
-from enclave.importing.layouts import Layout
-from enclave.importing.loading import Loaded
+from enclave.importing import assembly, memory, names, selection
+from enclave.importing.choices import Choices
+from enclave.importing.columns import links, matching, recognition, samples
+from enclave.importing.columns.layouts import Layout
+from enclave.importing.log import BadRow, BadRows, Log, note
 from enclave.importing.memory import Memory
-from enclave.importing.plan import Plan
-from enclave.importing.sources import Sources
-from enclave.importing.tables import Table
+from enclave.importing.read import files, loading, text
+from enclave.importing.read.tables import Table
+from enclave.importing.rows import grouping, lookups
+from enclave.importing.rows.parts import Part
+from enclave.importing.values import currencies
 from enclave.ingest import comparing, history
 from enclave.ingest.batch import Batch, File, SourceName
+from enclave.ingest.comparing import Comparison
+from enclave.ingest.decisions import Answer, Note, Unsettled
 from enclave.ingest.sources import UNNAMED
 from enclave.ingest.staging import Staging
+from enclave.ingest.totals import Facts
 from enclave.store import Profile, Reader, Store
+from enclave.store.columns import STANDS
 from enclave.store.file import blank
 
-_EXAMPLES = 5
+
+@dataclass(frozen=True)
+class Plan:
+    """An import that has been read and checked, and has changed nothing yet."""
+
+    # None where the store has had every file before.
+    comparison: Comparison | None
+    notes: tuple[Note, ...]
+    skipped: tuple[BadRow, ...] = ()
+    # How the files' rows come to the totals, where those differ.
+    row_counts: Facts = ()
+    # How many tables the store has had before.
+    known_tables: int = 0
 
 
 class Import:
@@ -40,9 +56,9 @@ class Import:
         self._staging = Staging(on_progress)
         self._hashing = ThreadPoolExecutor(1, "enclave-import")
         self._tables: list[Table] = []
-        self._source_notes: list[str] = []
+        self._encoding: str | None = None
         self._digests: dict[Path, Future[str]] = {}
-        self._loaded: dict[tuple[str, ...], Loaded] = {}
+        self._loaded: dict[tuple[str, ...], loading.Loaded] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -60,158 +76,158 @@ class Import:
     def plan(self, choices: Choices, store: Store | None) -> Plan:
         """Reads and checks everything, for this store or for a new one. Raises `Unsettled` to ask something."""
         with self._staging.explaining(), store.read() if store else blank() as db:
-            return self._plan(choices, db)
+            try:
+                return self._plan(choices, db)
+            except Unsettled as question:
+                if not question.change_totals:
+                    raise
+                layouts, answers = self.layouts, [self._with_totals(each, choices, db) for each in question.answers]
+                self.layouts = layouts
+                raise Unsettled(question.question, *answers) from None
 
-    def examples(self, table: Table) -> list[list[str]]:
-        """A table's first rows."""
-        if table.rows is None:
-            return [[cell or "" for cell in row] for row in self._staging.rows(f"{table.scan} LIMIT {_EXAMPLES}")]
-        rows: list[list[str]] = []
-        with suppress(EnclaveError):  # the plan reports it
-            rows.extend(row for _, row in islice(table.rows(), _EXAMPLES))
-        return rows
+    def first_rows(self, table: Table, count: int) -> list[list[str | None]]:
+        return loading.first_rows(self._staging, table, count)
+
+    def _with_totals(self, answer: Answer, choices: Choices, db: Reader) -> Answer:
+        """Without them, if the answer leads to a further question."""
+        try:
+            tried = choices.and_also({"overlap": choices.overlap or "add", "skip_bad_rows": True, **answer.changes})
+            comparison = self._plan(tried, db).comparison
+        except EnclaveError:
+            self._staging.stop_if_cancelled()
+            return answer
+        if not comparison:
+            return answer
+        totals = comparison.totals
+        units, cost = self._staging.row(f"SELECT sum(quantity), sum(cost) FROM {comparison.batch.lines} WHERE {STANDS}")
+        said = [f"revenue {formats.money(totals.revenue, totals.currency)}"]
+        said += [f"cost {formats.money(cost, totals.currency)}"] if cost else []
+        said += [formats.counted(round(units), "piece")] if units else []
+        said += [f"{formats.day(totals.first_day)} to {formats.day(totals.last_day)}"]
+        return replace(answer, outcome=", ".join(said))
 
     def _plan(self, choices: Choices, db: Reader) -> Plan:
         before = db.load(Memory)
-        findings = Findings(self._staging, choices, date_orders=dict(before.date_orders))
-        used = self._lay_out(findings, before)
-        settled = {layout.table.name: _settled(layout, choices, before) for layout in used}
+        used, log = selection.usable(self._lay_out(choices, before))
+        log = files.about_encodings([layout.table for layout in used]) + log
         if not before.layouts:
             for group in grouping.alike(used):
-                self._load(group)  # while the files are being hashed
+                self._part(group)  # while the files are being hashed
+        told = {each.table.name: before.settled(each, choices) for each in used}
         prints = {
-            name: memory.fingerprint(self._digests[layout.table.file].result(), layout, settled[name])
-            for layout in used
-            for name in [layout.table.name]
+            each.table.name: memory.fingerprint(self._digests[each.table.file].result(), each, told[each.table.name])
+            for each in used
         }
         source = SourceName(UNNAMED, is_given=False) if choices.source is None else SourceName(choices.source)
-        seen = _seen_before(findings, db, prints, source)
+        days = {} if choices.again else history.imported_on(db, prints.values(), source)
+        if seen := sorted(name for name, mark in prints.items() if mark in days):
+            said = f"already imported on {formats.day(days[prints[seen[0]]])}, so passed over."
+            log += note(f"{formats.several(seen, 'file')}: {said}", Answer("Import again", {"again": True}))
         if len(seen) == len(used):
-            return Plan(None, tuple(findings.notes), known_tables=len(seen))
-        parts = self._converted(findings, planning.still_needed(findings, used, prints, seen), before)
-        currency = _currency(findings, db)
-        source_of = partial(_source, choices, before)
-        rows = planning.contents(findings, parts, seen, db, source_of)
-        findings.refuse_bad_rows()
-        after = Memory(
-            layouts=before.layouts | {layout.signature: settled[layout.table.name] for layout in used},
-            inherited_layouts=before.inherited_layouts,
-            date_orders=findings.date_orders,
-        )
-        files = [
-            File(prints[layout.table.name], source_of(layout) if layout.kind in ("orders", "returns") else None)
-            for layout in used
-            if layout.table.name not in seen
-        ]
+            return Plan(None, log.notes, known_tables=len(seen))
+
+        needed, of_copies = selection.still_needed(used, prints, seen)
+        parts, log = self._settled(needed, choices, before, log + of_copies)
+        parts, of_cells, date_orders = grouping.converted(parts, choices, before.about, before.date_orders)
+        log = _readable(log + of_cells, choices)
+        currency, of_currency = _currency(log, choices, db)
+        source_of = partial(before.source, choices)
+        found = assembly.contents(parts, log + of_currency, seen, choices, db, source_of)
+        log = _readable(found.log, choices)
+
         batch = Batch.of(
             *(self._staging, formats.several([path.name for path in self.paths], "file"), source),
-            lines=rows.lines,
-            products=rows.products,
-            customers=rows.customers,
-            counts=rows.counts,
-            suppliers=rows.suppliers,
-            offers=rows.offers,
+            **found.rows,
             currency=currency,
-            files=files,
-            documents=[after],
+            files=[
+                File(prints[name], source_of(layout) if layout.kind in selection.OF_ORDERS else None)
+                for layout in used
+                if (name := layout.table.name) not in seen
+            ],
+            documents=[before.after({each.signature: told[each.table.name] for each in used}, date_orders)],
         )
         comparison = comparing.compare(db, batch, choices)
         if not comparison.totals.rows:
-            why = f" {min(findings.bad_rows)}" if findings.bad_rows else ""
-            raise EnclaveError(f"There are no rows to import: the files have a header and no data.{why}")
-        notes = (*comparison.notes(), *findings.notes)
-        return Plan(comparison, notes, tuple(sorted(findings.bad_rows)), rows.row_counts, len(seen))
+            why = min(log.bad_rows) if log.bad_rows else log.notes[0].text if log.row_changes and log.notes else ""
+            raise EnclaveError(f"There are no rows to import: the files have a header and no data. {why}".strip())
+        notes = (*comparison.notes(), *log.notes)
+        return Plan(comparison, notes, tuple(sorted(log.bad_rows)), found.row_counts, len(seen))
 
-    def _converted(self, findings: Findings, needed: Sequence[Layout], remembered: Memory) -> list[Part]:
-        groups = [(group[0], self._load(group)) for group in grouping.alike(needed)]
-        # Ragged rows come first: whatever else looks wrong may only follow from them.
-        findings.bad_rows += [row for _, loaded in groups for row in loaded.ragged]
-        findings.refuse_bad_rows()
-        parts = grouping.converted(findings, groups, lambda layout: remembered.layouts.get(layout.signature, Choices()))
-        findings.refuse_bad_rows()
-        refined = {
-            table.name: replace(part.layout, table=table) for part in parts for table in part.loaded.tables.values()
-        }
-        self.layouts = [refined.get(layout.table.name, layout) for layout in self.layouts]
-        return parts
-
-    def _lay_out(self, findings: Findings, remembered: Memory) -> list[Layout]:
-        """The tables that hold something to import."""
-        choices = findings.choices
-        tables = self._read_headers(choices, remembered)
-        findings.notes += self._source_notes
+    def _lay_out(self, choices: Choices, before: Memory) -> list[Layout]:
+        tables = self._read_headers(choices, before)
         for alone in (False, True):  # a name like "summary" rules a table out only if another is left
-            self.layouts = [
-                layouts.lay_out(table, choices, remembered.layouts.get(layouts.signature(table), Choices()), alone)
+            self.layouts = links.linked([
+                recognition.lay_out(
+                    table, choices, before.about(table), alone,
+                    lambda table=table: samples.Sample(self.first_rows(table, samples.ROWS)),  # type: ignore[misc]
+                )
                 for table in tables
-            ]
-            self.layouts = layouts.linked(self.layouts)
+            ])  # fmt: skip
             if any(layout.kind != "unused" for layout in self.layouts):
                 break
-        layouts.require_known(tables, choices)
-        return planning.usable(findings, self.layouts)
+        recognition.require_known(tables, choices)
+        return self.layouts
 
-    def _read_headers(self, choices: Choices, remembered: Memory) -> list[Table]:
-        if not self._tables:
-            told = {names.key(name) for each in (choices, *remembered.layouts.values()) for name in each.columns}
-            sources = Sources(
-                self._staging, lambda row: matching.count_known(row) + sum(names.key(cell) in told for cell in row)
-            )
-            self._tables, self._source_notes = sources.tables(self.paths), sources.notes
-            files = dict.fromkeys(table.file for table in self._tables)
-            self._digests = {file: self._hashing.submit(memory.digest, file) for file in files}
+    def _read_headers(self, choices: Choices, before: Memory) -> list[Table]:
+        if not self._tables or choices.encoding != self._encoding:
+            told = {names.key(name) for each in (choices, *before.layouts.values()) for name in each.columns}
+            self._tables = files.Files(
+                self._staging,
+                lambda row: matching.count_known(row) + sum(names.key(cell) in told for cell in row),
+                choices.encoding,
+                [before.encoding] if before.encoding else text.USUAL,
+            ).tables(self.paths)
+            self._encoding, self._loaded = choices.encoding, {}
+            paths = dict.fromkeys(table.file for table in self._tables)
+            self._digests = {path: self._hashing.submit(memory.digest, path) for path in paths}
         return self._tables
 
-    def _load(self, group: Sequence[Layout]) -> Loaded:
-        wanted = tuple(layout.table.name for layout in group)
+    def _part(self, group: Sequence[Layout]) -> Part:
+        first, wanted = group[0], tuple(layout.table.name for layout in group)
         if wanted not in self._loaded:
             tables = {number: table for number, table in enumerate(self._tables) if table.name in wanted}
             # Amazon and others leave off a row's empty last cells.
-            self._loaded[wanted] = loading.load(self._staging, tables, group[0].platform is not None)
-        return self._loaded[wanted]
+            self._loaded[wanted] = loading.load(self._staging, tables, first.platform is not None)
+        loaded = self._loaded[wanted]
+        others = {each.header for each in self._tables} - {first.table.header}
+        keys = frozenset(names.key(name) for header in others for name in header)
+        layout = replace(first, table=replace(first.table, name=loaded.name), files=wanted, other_keys=keys)
+        return Part(self._staging, loaded.name, loaded.relation, Log(), layout, loaded)
+
+    def _settled(self, needed: Sequence[Layout], choices: Choices, before: Memory, log: Log) -> tuple[list[Part], Log]:
+        """Their rows of data, still as text, each with what its lookups say."""
+        parts = [self._part(group) for group in grouping.alike(needed)]
+        # Ragged rows come first: whatever else looks wrong may only follow from them.
+        log = _readable(log + Log(bad_rows=tuple(row for part in parts for row in part.loaded.ragged)), choices)
+        tables = [part for part in parts if part.layout.kind == "lookup"]
+        found: list[Part] = []
+        for part in (part for part in parts if part.layout.kind != "lookup"):
+            part = grouping.settled(part, needed, before.settled(part.layout, choices))
+            self.layouts = [
+                replace(part.layout, table=each.table) if each.table.name in part.layout.files else each
+                for each in self.layouts
+            ]
+            part = lookups.joined(part, tables)
+            found, log = [*found, replace(part, log=Log())], log + part.log
+        return found, log
 
 
-def _seen_before(findings: Findings, db: Reader, prints: Mapping[str, str], source: SourceName) -> set[str]:
-    """The names of the tables that the store has had."""
-    days = history.imported_on(db, prints.values(), source)
-    seen = {name for name, mark in prints.items() if mark in days and not findings.choices.again}
-    if seen:
-        which = min(seen) + (f" and {formats.counted(len(seen) - 1, 'other file')}" if len(seen) > 1 else "")
-        day = formats.day(days[prints[min(seen)]])
-        findings.notes.append(f"{which}: already imported on {day}, so passed over. --again reads such files anew.")
-    return seen
+def _readable(log: Log, choices: Choices) -> Log:
+    if log.bad_rows and not choices.skip_bad_rows:
+        raise BadRows(log.bad_rows)
+    return log
 
 
-def _source(choices: Choices, remembered: Memory, layout: Layout) -> str:
-    recalled = remembered.layouts.get(layout.signature, Choices()).source if choices.recalls_source else None
-    platform = None if layout.signature in remembered.inherited_layouts else layout.platform
-    return choices.source or recalled or (platform.source if platform else UNNAMED)
-
-
-def _currency(findings: Findings, db: Reader) -> str | None:
-    before, has_orders = db.load(Profile).currency, db.value("SELECT 1 FROM orders LIMIT 1")
-    currency = currencies.settle(findings.currencies, findings.choices.currency, before)
-    if currency != before and has_orders:
-        findings.notes.append(
+def _currency(log: Log, choices: Choices, db: Reader) -> tuple[str | None, Log]:
+    before, seen = db.load(Profile).currency, dict(reversed(log.currencies))
+    currency = currencies.settle(dict(reversed(seen.items())), choices.currency, before)
+    said = Log()
+    if currency != before and db.value("SELECT 1 FROM orders LIMIT 1"):
+        said += note(
             f"The shop's earlier orders named no currency, and will count in {currency} too. "
             "If they are in another, import these files into a shop of their own."
         )
-    if currency == "USD" and set(findings.currencies) == {"$"} and not (findings.choices.currency or before):
-        findings.notes.append('"$" is taken for US dollars. --currency names another.')
-    return currency
-
-
-def _settled(layout: Layout, choices: Choices, remembered: Memory) -> Choices:
-    """What the operator has said about this layout, now or before."""
-    earlier = remembered.layouts.get(layout.signature, Choices())
-    kind = choices.kinds.get(layout.table.name) or choices.kinds.get(EVERY_TABLE)
-    return Choices(
-        dates=choices.dates or earlier.dates,
-        decimal=choices.decimal or earlier.decimal,
-        columns=earlier.columns | layouts.chosen_for(layout.table, choices),
-        kinds={EVERY_TABLE: kind} if kind else earlier.kinds,
-        statuses=earlier.statuses | choices.statuses,
-        supplier=choices.supplier,
-        source=choices.source or earlier.source,
-        counted_on=choices.counted_on,
-    )
+    if currency == "USD" and seen.keys() == {"$"} and not (choices.currency or before):
+        others = (Answer(f"It is {code}", {"currency": code}) for code in ("CAD", "AUD", "MXN"))
+        said += note('"$" is taken for US dollars.', *others)
+    return currency, said

@@ -42,10 +42,13 @@ PRODUCTS = _schema(
     attributes=_ATTRIBUTES,
     cells="MAP(VARCHAR, VARCHAR)",
     fills_only="BOOLEAN",
+    archived="BOOLEAN",
+    is_goods="BOOLEAN",
 )
 CUSTOMERS = _schema("customer_id name email phone address segment country region")
 # One row for each product and location. Without a location it is the main one's, and without a day today's.
 # Counts that are `complete` cover all the shop's locations, so one without a location is the product's total.
+# One without a `stock` says that the product is not tracked, anywhere.
 COUNTS = _schema("product_id location", "stock", counted_on="DATE", complete="BOOLEAN")
 SUPPLIERS = _schema("name contact email phone address terms", "lead_time_days minimum_order")
 OFFERS = _schema("product_id name supplier brand category", "price pack_size lead_time_days", attributes=_ATTRIBUTES)
@@ -81,6 +84,8 @@ class Batch:
     counts: str
     suppliers: str
     offers: str
+    # The products' attributes that agents are not to see until the operator shares them.
+    private_attributes: frozenset[str]
     currency: str | None
     files: Sequence[File]
     # The producer's own state, such as how far it has read. It is saved and undone together with the rows.
@@ -99,6 +104,7 @@ class Batch:
         counts: Rows = None,
         suppliers: Rows = None,
         offers: Rows = None,
+        private_attributes: frozenset[str] = frozenset(),
         currency: str | None = None,
         files: Sequence[File] = (),
         documents: Sequence[Document] = (),
@@ -113,6 +119,7 @@ class Batch:
             counts=_conformed(staging, counts, COUNTS),
             suppliers=_conformed(staging, suppliers, SUPPLIERS),
             offers=_conformed(staging, offers, OFFERS),
+            private_attributes=private_attributes,
             currency=currency,
             files=files,
             documents=documents,

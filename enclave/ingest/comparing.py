@@ -9,7 +9,7 @@ from enclave.base.formats import counted, shown
 from enclave.ingest import counts, order_ids, overlaps, products
 from enclave.ingest.batch import Batch
 from enclave.ingest.counts import Counts
-from enclave.ingest.decisions import Answer, Decisions, Unsettled
+from enclave.ingest.decisions import Answer, Decisions, Note, Unsettled
 from enclave.ingest.differences import LABELS, Difference
 from enclave.ingest.overlaps import Overlaps
 from enclave.ingest.staging import lent_query
@@ -17,6 +17,8 @@ from enclave.ingest.totals import Facts, Totals, present
 from enclave.store import Reader
 
 _NAMED = 3
+_KEEP_STOCK = Answer("Keep my stock", {"keep_stock": True})
+_OVERWRITE = Answer("Take the file's figures", {"overwrite_edits": True})
 
 
 @dataclass(frozen=True)
@@ -73,18 +75,18 @@ class Comparison:
             *((f"{label}s that change", number, formats.number(number)) for label, number in changed.items()),
         )
 
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         """Work done here is never overwritten or kept without a word."""
         notes = []
-        for is_stock, kept, outcome in (
-            (True, False, "The file's count replaces that. --keep-stock keeps yours."),
-            (True, True, "Your stock is kept."),
-            (False, False, "The file replaces what you typed."),
-            (False, True, "What you typed is kept. --overwrite-edits takes the file's."),
+        for is_stock, kept, outcome, remedies in (
+            (True, False, "The file's count replaces that.", (_KEEP_STOCK,)),
+            (True, True, "Your stock is kept.", ()),
+            (False, False, "The file replaces what you typed.", ()),
+            (False, True, "What you typed is kept.", (_OVERWRITE,)),
         ):
             if met := [each for each in self.conflicts(of_stock=is_stock) if each.kept == kept]:
-                notes.append(f"{self._told(met)} {outcome}")
-        return [*notes, *self.overlaps.notes, *self.counts.notes]
+                notes.append(Note(f"{self._told(met)} {outcome}", remedies))
+        return [*notes, *map(Note, self.overlaps.notes), *self.counts.notes]
 
     def conflicts(self, *, of_stock: bool) -> list[Difference]:
         return [each for each in self.differences if each.work and (each.figure == "stock") == of_stock]
@@ -94,14 +96,14 @@ class Comparison:
         if self.decisions.keep_stock is None and (met := self.conflicts(of_stock=True)):
             return Unsettled(
                 f"{self._told(met)} Does the file know of that?",
-                Answer("No: keep my stock", "--keep-stock", {"keep_stock": True}),
-                Answer("Yes: take the file's count", "", {"keep_stock": False}),
+                Answer("No: keep my stock", _KEEP_STOCK.changes),
+                Answer("Yes: take the file's count", {"keep_stock": False}),
             )
         if self.decisions.overwrite_edits is None and (met := self.conflicts(of_stock=False)):
             return Unsettled(
                 self._told(met),
-                Answer("Keep my figures", "", {"overwrite_edits": False}),
-                Answer("Take the file's figures", "--overwrite-edits", {"overwrite_edits": True}),
+                Answer("Keep my figures", {"overwrite_edits": False}),
+                _OVERWRITE,
             )
         return None
 

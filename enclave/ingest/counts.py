@@ -9,7 +9,7 @@ from enclave.base import clock, formats
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import counted, shown
 from enclave.ingest.batch import Batch
-from enclave.ingest.decisions import Decisions
+from enclave.ingest.decisions import Answer, Decisions, Note
 from enclave.ingest.differences import Difference
 from enclave.ingest.staging import lent, lent_query
 from enclave.store import Reader, Writer, ledger, locations
@@ -26,7 +26,7 @@ class Counts:
     # What the main location could be called, if the batch raises that question. The first is what it will be.
     main_names: tuple[str, ...]
     differences: Sequence[Difference]
-    notes: Sequence[str]
+    notes: Sequence[Note]
 
 
 def compare(db: Reader, batch: Batch, decisions: Decisions) -> Counts:
@@ -46,11 +46,11 @@ def compare(db: Reader, batch: Batch, decisions: Decisions) -> Counts:
         kept = [f"{each.product_id} {location_id}" for location_id, each in found if each.kept]
         movements = db.arrow(f"FROM {new} WHERE NOT product_id || ' ' || location_id {ONE_OF}", [as_json(kept)])
     if outdated:
-        notes.append(f"The shop has newer counts than {counted(outdated, 'count')} in this import, and goes by those.")
+        text = f"The shop has newer counts than {counted(outdated, 'count')} in this import, and goes by those."
+        notes.append(Note(text))
     if (newest := batch.staging.value(f"SELECT max(counted_on) FROM {batch.counts}")) and newest > clock.today():
-        notes.append(
-            f"A count is dated {formats.day(newest)}, which is still to come. No sale until then comes off it."
-        )
+        text = f"A count is dated {formats.day(newest)}, which is still to come. No sale until then comes off it."
+        notes.append(Note(text))
     return Counts(movements, named, main_names, [each for _, each in found], notes)
 
 
@@ -63,7 +63,7 @@ def write(db: Writer, counts: Counts, import_id: int) -> None:
 
 def _main_names(
     db: Reader, batch: Batch, listed: Sequence[str], unknown: Sequence[str], chosen: str | None
-) -> tuple[tuple[str, ...], list[str]]:
+) -> tuple[tuple[str, ...], list[Note]]:
     """Stock with no location is at the main one, which takes its name from the first counts that name locations.
 
     A count of just one location is the exception: that may as well be a second place. Format 1 added all places up, so
@@ -84,9 +84,10 @@ def _main_names(
     is_whole_shop = len(listed) > 1 or batch.staging.value(f"SELECT bool_or(complete) FROM {batch.counts}")
     if "count" in kinds and "carried" not in kinds and not is_whole_shop:
         note = f"{shown(unknown[0])} is taken for another location, beside the stock that the shop already has."
-        return (present, *unknown), [f"{note} If that stock is there too, use --main-location {shown(unknown[0])}."]
-    note = f"{shown(unknown[0])} becomes the main location, which sales come off. --main-location names another."
-    return tuple(options), [note] * (len(listed) > 1)
+        return (present, *unknown), [Note(note, (Answer("That stock is there too", {"main_location": unknown[0]}),))]
+    others = tuple(Answer(f"Make it {shown(name)}", {"main_location": name}) for name in unknown[1:4])
+    note = f"{shown(unknown[0])} becomes the main location, which sales come off."
+    return tuple(options), [Note(note, others)] * (len(listed) > 1)
 
 
 def _movements(db: Reader, batch: Batch, location_ids: Mapping[str, int], names_main: bool) -> pa.Table:
@@ -102,7 +103,11 @@ def _movements(db: Reader, batch: Batch, location_ids: Mapping[str, int], names_
                        coalesce(counted_on, DATE '{clock.today()}') AS day,
                        stock - if(location IS NULL AND complete, coalesce(elsewhere, 0), 0) AS quantity
                 FROM {given} LEFT JOIN others USING (product_id)
-                LEFT JOIN {as_relation(["name", "id"])} ON name = location
+                LEFT JOIN {as_relation(["name", "id"])} ON name = location WHERE stock IS NOT NULL
+            ),
+            untracked AS (
+                SELECT product_id, location_id, coalesce(given.counted_on, DATE '{clock.today()}'), NULL
+                FROM {given} given JOIN stock_balances USING (product_id) WHERE given.stock IS NULL
             ),
             emptied AS (
                 SELECT product_id, {MAIN}, max(day), 0 FROM placed
@@ -111,7 +116,7 @@ def _movements(db: Reader, batch: Batch, location_ids: Mapping[str, int], names_
             )
             SELECT * REPLACE (quantity::DECIMAL(18, 4) AS quantity), 'count' AS kind,
                    {ledger.next_entry(db) - 1} + row_number() OVER (ORDER BY product_id, location_id) AS entry
-            FROM (FROM placed UNION ALL FROM emptied)
+            FROM (FROM placed UNION ALL FROM emptied UNION ALL FROM untracked)
             """,
             [as_json({"name": name, "id": key} for name, key in location_ids.items())],
         )
@@ -133,7 +138,7 @@ def _differences(
             GROUP BY ALL
         )
         SELECT location_id, product_id, name, now.stock, afterwards.stock, kinds, work.received,
-               afterwards.count_entry IS DISTINCT FROM entry AS is_outdated
+               coalesce(afterwards.count_entry <> entry, quantity IS NOT NULL) AS is_outdated
         FROM {new} JOIN product_records USING (product_id)
         LEFT JOIN ({afterwards}) afterwards USING (product_id, location_id)
         LEFT JOIN stock_balances now USING (product_id, location_id) LEFT JOIN work USING (product_id, location_id)

@@ -1,6 +1,8 @@
 """What the operator decides about a batch, and the questions that ask for it."""
 
-from collections.abc import Mapping
+import re
+import shlex
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +11,9 @@ from pydantic import BaseModel
 from enclave.base.errors import EnclaveError
 
 Overlap = Literal["replace", "add"]
+
+# Every other flag has the name of its choice.
+_FLAGS = {"columns": "--map", "kinds": "--as", "statuses": "--status"}
 
 
 class Decisions(BaseModel, frozen=True):
@@ -28,21 +33,55 @@ class Decisions(BaseModel, frozen=True):
 
 @dataclass(frozen=True)
 class Answer:
+    """A change of the operator's choices. The wizard shows it as a button, and the command as flags."""
+
     label: str
-    flag: str
     changes: Mapping[str, object]
+    # What the totals come to with it.
+    outcome: str = ""
+
+    @property
+    def flags(self) -> str:
+        given = []
+        for name, value in self.changes.items():
+            flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
+            if isinstance(value, dict):
+                given += [f"{flag} {_quoted(each if of == '*' else f'{of}={each}')}" for of, each in value.items()]
+            elif value:
+                given.append(flag if value is True else f"{flag} {_quoted(str(value))}")
+        return " ".join(given)
+
+
+@dataclass(frozen=True)
+class Note:
+    """What the operator should know, and what would change it."""
+
+    text: str
+    remedies: tuple[Answer, ...] = ()
+
+    def __str__(self) -> str:
+        return self.text + _listed(self.remedies)
 
 
 class Unsettled(EnclaveError):
-    """The wizard shows the answers as buttons. On the command line each is a flag."""
+    """Where the answers `change_totals`, each is tried, so that the operator can see what it comes to."""
 
-    def __init__(self, question: str, *answers: Answer) -> None:
-        flags = "".join(f"\n  {answer.flag}  ({answer.label})" for answer in answers)
-        super().__init__(f"{question}\nNothing was changed. Import again with:{flags}", "ambiguous")
-        self.question = question
-        self.answers = answers
+    def __init__(self, question: str, *answers: Answer, change_totals: bool = False) -> None:
+        super().__init__(f"{question}\nNothing was changed. Import again with:{_listed(answers)}", "ambiguous")
+        self.question, self.answers, self.change_totals = question, answers, change_totals
 
 
 def overlap_answers(*, replace: str, add: str) -> tuple[Answer, ...]:
-    labels = {"replace": replace, "add": add}
-    return tuple(Answer(label, f"--overlap {way}", {"overlap": way}) for way, label in labels.items())
+    return Answer(replace, {"overlap": "replace"}), Answer(add, {"overlap": "add"})
+
+
+def _listed(answers: Sequence[Answer]) -> str:
+    return "".join(
+        f"\n  {answer.flags}  ({answer.label}{': ' * bool(answer.outcome)}{answer.outcome})" for answer in answers
+    )
+
+
+def _quoted(text: str) -> str:
+    """For a shell. Double quotes are understood on Windows too, but leave some characters their powers elsewhere."""
+    text = "".join(character if character.isprintable() else " " for character in text)
+    return text if re.fullmatch(r"[\w-]+", text) else shlex.quote(text) if re.search(r'["$`!\\]', text) else f'"{text}"'

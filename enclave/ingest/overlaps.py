@@ -194,7 +194,7 @@ class _Search:
 
     def _another_source(self) -> Answer:
         free = next(name for n in count(2) if not sources.find(self.in_store.values(), name := f"Source {n}"))
-        return Answer("From another shop or till", "--source NAME", {"source": free})
+        return Answer("From another shop or till", {"source": free})
 
 
 def _under_sources(batch: Batch, by_name: Mapping[str, Source]) -> str:

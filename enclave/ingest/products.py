@@ -8,7 +8,7 @@ from enclave.ingest.decisions import Decisions
 from enclave.ingest.differences import Difference
 from enclave.ingest.journal import WORKED_ON, Journal
 from enclave.ingest.staging import lent_query, selected
-from enclave.store import Reader, Writer
+from enclave.store import Reader, Writer, columns
 from enclave.store.bulk import ONE_OF, as_json
 
 _FIGURES = {
@@ -45,7 +45,10 @@ def write_listed(db: Writer, batch: Batch, differences: Sequence[Difference], jo
     kept = [as_json(each.product_id for each in differences if each.kept and each.figure == name) for name in _FIGURES]
     with lent_query(db, batch.staging, f"FROM {batch.products}") as given:
         db.execute(f"CREATE OR REPLACE TEMP TABLE new AS SELECT * REPLACE ({', '.join(figures)}) FROM {given}", kept)
-    described = ("name", "category", "supplier", "parent", *_FIGURES)
+    stored = {column.name for column in columns.columns(db, "products")}
+    for name in batch.private_attributes - stored:
+        columns.share(db, "products", name, False)
+    described = ("name", "category", "supplier", "parent", "archived", "is_goods", *_FIGURES)
     db.execute(f"""
         INSERT INTO product_records (product_id, name, listed)
         SELECT product_id, product_id, false FROM new ANTI JOIN product_records USING (product_id);

@@ -14,8 +14,7 @@ from enclave.base.callers import COMMAND_LINE
 from enclave.base.errors import EnclaveError
 from enclave.importing import report
 from enclave.importing.choices import Choices
-from enclave.importing.plan import Plan
-from enclave.importing.session import Import
+from enclave.importing.session import Import, Plan
 from enclave.ingest import comparing, writing
 from enclave.ingest.comparing import Comparison
 from enclave.shop import Shop
@@ -92,7 +91,7 @@ async def import_into(
         if (comparison := plan.comparison) and outcome.is_written:
             if needs_approval:
                 reason = f"enclave import {' '.join(path.name for path in job.paths)}"
-                change = _ImportChange(comparison, outcome.warnings, reason[:500])
+                change = _ImportChange(comparison, [note.text for note in plan.notes], reason[:500])
                 backup = partial(writing.backed_up, comparison, shop.store)
                 await shop.approvals.ask(change, COMMAND_LINE, lambda _db, _done: None, around=backup)
             else:

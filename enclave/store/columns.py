@@ -1,4 +1,4 @@
-"""The columns of the two private relations, and which of them the operator shares with agents."""
+"""The columns of the two private relations and the attributes of products, and which of them agents see."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 from enclave.base.errors import EnclaveError
 from enclave.store.access import Reader, Topic, Writer
 
-Relation = Literal["orders", "customers"]
+Relation = Literal["orders", "customers", "products"]
 Role = Literal["id", "personal", "standard", "imported"]
 
 # SQL for a line that counts as sold. A cancelled or returned one earns nothing, costs nothing and takes no stock.
@@ -41,6 +41,9 @@ def is_internal(name: str) -> bool:
 
 def columns(db: Reader, relation: Relation) -> list[Column]:
     chosen = {name: shared for of, name, shared in db.rows("FROM column_sharing") if of == relation}
+    if relation == "products":
+        names = db.values("SELECT DISTINCT unnest(map_keys(attributes)) FROM product_records ORDER BY 1")
+        return [Column(relation, name, "VARCHAR[]", "imported", chosen.get(name, True)) for name in names]
     table = db.cursor.table(f"main.{relation}")
     found = []
     for name, sql_type in zip(table.columns, table.types, strict=True):
@@ -53,10 +56,12 @@ def columns(db: Reader, relation: Relation) -> list[Column]:
 
 
 def share(db: Writer, relation: Relation, name: str, shared: bool) -> None:
-    if _role(relation, name) in ("id", "personal"):
+    if relation != "products" and _role(relation, name) in ("id", "personal"):
         raise EnclaveError(f"What agents see of {relation}.{name} cannot be changed.", "refused")
     db.execute("INSERT OR REPLACE INTO column_sharing VALUES (?, ?, ?)", [relation, name, shared])
     db.announce(Topic.SETTINGS)
+    if relation == "products":
+        db.announce(Topic.PRODUCTS)
 
 
 def _role(relation: Relation, name: str) -> Role:

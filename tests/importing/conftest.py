@@ -67,7 +67,7 @@ class Importer:
 
     @property
     def notes(self):
-        return "\n".join(self.plan.notes)
+        return "\n".join(map(str, self.plan.notes))
 
 
 @pytest.fixture

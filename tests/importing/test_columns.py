@@ -4,16 +4,18 @@ from pathlib import Path
 
 import pytest
 
-from enclave.importing import layouts
 from enclave.importing.choices import Choices
-from enclave.importing.tables import Table
+from enclave.importing.columns import recognition
+from enclave.importing.columns.samples import Sample
+from enclave.importing.read.tables import Table
 from enclave.store import columns
 
 LINE = "order_id order_date sku product quantity unit_price amount"
 
 
 def laid_out(header, name="export.csv", alone=True):
-    return layouts.lay_out(Table(name, tuple(header.split(";")), None, Path(name)), Choices(), Choices(), alone)
+    table = Table(name, tuple(header.split(";")), None, Path(name))
+    return recognition.lay_out(table, Choices(), Choices(), alone, lambda: Sample([]))
 
 
 @pytest.mark.parametrize(
@@ -33,7 +35,7 @@ def laid_out(header, name="export.csv", alone=True):
         ("Date;Name;Amount", "order_date customer_name amount"),
         ("Date;Name;Variant;SKU;Amount", "order_date product variant sku amount"),
         ("Date;Cashier name;Pizza name;Amount;VAT (20%)", "order_date other product amount tax"),
-        ("Order date (local);Gross;Fee;Net", "order_date gross_amount other other"),
+        ("Order date (local);Gross;Fee;Net", "order_date amount other other"),
         ("Date;Qty;Price;Discount code;Discount given (%)", "order_date quantity unit_price other discount_percent"),
     ],
 )
@@ -87,7 +89,7 @@ def test_a_tables_kind_comes_from_its_columns_and_its_name(name, header, kind):
 @pytest.mark.parametrize(
     ("text", "choices", "cause"),
     [
-        ("Date,Product,Price\n2025-01-05,Bolt,5", {}, '--map "Price=amount"'),
+        ("Date,Product\n2025-01-05,Bolt", {}, "amount or the price"),
         ("Order,Shipped,Product,Qty,Price\n1,2025-01-05,Bolt,1,5", {}, "order date"),
         ("Date,Amount\n2025-01-05,5", {"Datum": "order_date"}, 'No file has a column "Datum"'),
         ("Date,Amount\n2025-01-05,5", {"Date": "when"}, '"when" is not a field'),

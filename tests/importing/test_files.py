@@ -8,7 +8,9 @@ import duckdb
 import pytest
 import xlsxwriter
 
-from enclave.importing import delimited, limits, loading, matching
+from enclave.importing import limits
+from enclave.importing.columns import matching
+from enclave.importing.read import delimited, loading
 
 CLEAN = """Order ID,Order Date,SKU,Product,Quantity,Unit Price
 1,2025-01-05,007,Crème brûlée,2,4.50
@@ -39,7 +41,7 @@ def workbook(sheets, corner=(0, 0)):
 @pytest.mark.parametrize(
     "content",
     [
-        *(CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252", "mac_roman", "cp850")),
+        *(CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252", "cp850")),
         CLEAN.replace(",", "\t").replace("\n", "\r"),
         CLEAN.replace(",", "|").replace("\n", "\r\n", 1),
         "sep=;\n" + CLEAN.replace(",", ";").replace(".", ","),
@@ -136,7 +138,10 @@ def test_a_workbook_that_is_really_text_is_read_as_text(importer):
         (zipped({"a.csv": CLEAN})[:60], "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
         (b"PAR1 and no more", "damaged"),
-        (CLEAN.encode() + "3,2025-01-17,C,Café,1,2\n".encode("cp1252"), "mixes UTF-8"),
+        (
+            (CLEAN + "2,2025-01-16,B,Nut,1,6.00\n" * 4_000).encode() + "3,2025-01-17,C,Café,1,2\n".encode("cp1252"),
+            "mixes two",
+        ),
         (CLEAN + '3,2025-01-17,C,"Open,1,2\n4,2025-01-17,C,Shut,1,2\n', "line 4: a quote"),
         (CLEAN + "3,2025-01-17,C,Nuts, salted,1,2\n", "line 4"),
         (CLEAN + "3,2025-01-17,C,1,2\n", "5 fields where the header has 6"),

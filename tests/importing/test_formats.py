@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from enclave.importing import dates, numbers, statuses
+from enclave.importing.values import dates, numbers, statuses
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_what_is_ambiguous_is_refused_with_the_flag_that_settles_it(importer, te
 
 
 def test_a_flag_that_the_values_contradict_is_refused(importer):
-    assert '"25/04/2025" is not a date with --dates mdy' in importer.refusal(
+    assert '"25/04/2025" is not a date, read month first' in importer.refusal(
         sales("03/04/2025", "25/04/2025"), dates="mdy"
     )
 
@@ -134,8 +134,14 @@ def test_an_id_that_a_spreadsheet_rounded_is_refused(importer):
 @pytest.mark.parametrize(
     ("words", "status"),
     [
-        ("Shipped, paid, wc-completed, partially_refunded, Livrée, Entregado, versendet", "completed"),
-        ("On Hold, Undelivered, unpaid, Unshipped, In Process, offen, En attente, Pendiente", "pending"),
+        (
+            "Shipped, paid, wc-completed, partially_refunded, Livrée, Entregado, versendet, Spedito, Voltooid",
+            "completed",
+        ),
+        (
+            "On Hold, Undelivered, unpaid, Unshipped, In Process, offen, En attente, Pendiente, Uncaptured, In attesa",
+            "pending",
+        ),
         (
             "Canceled, voided, failed, Unsuccessful, Invalid, Entwurf, Erreur, Storniert, Annulée, Cancelado",
             "cancelled",
@@ -146,14 +152,16 @@ def test_an_id_that_a_spreadsheet_rounded_is_refused(importer):
         ),
     ],
 )
-def test_statuses_are_known_in_four_languages(words, status):
+def test_statuses_are_known_in_each_language(words, status):
     assert {statuses.meaning(word) for word in words.split(", ")} == {status}
 
 
-def test_an_unknown_status_is_told_and_can_be_settled(importer):
-    text = "Order,Date,Amount,Status\n1,2025-01-05,5,Paid\n2,2025-01-05,7,Binned"
-    assert (importer(text).revenue, '"Binned" counted as completed' in importer.notes) == (12, True)
-    assert importer(text, statuses={"binned": "cancelled"}).revenue == 5
+@pytest.mark.parametrize("word", ["Binned", "Payment due", "Shipping label bought"])
+def test_an_unknown_status_is_asked_about_and_remembered(importer, word):
+    text = f"Order,Date,Amount,Status\n1,2025-01-05,5,Payment received\n2,2025-01-05,7,{word}"
+    assert f'--status "{word}=cancelled"' in importer.refusal(text)
+    assert importer(text, statuses={word: "cancelled"}).revenue == 5
+    assert importer(f"Order,Date,Amount,Status\n3,2025-01-06,9,{word}").revenue == 5
 
 
 class TestCurrencies:
@@ -163,7 +171,7 @@ class TestCurrencies:
     def test_a_mixed_file_is_refused_until_one_is_chosen(self, importer, text):
         assert "--currency EUR" in importer.refusal(text)
         assert importer(text, currency="GBP").revenue == 7
-        assert "left out 1 line not in GBP" in importer.notes
+        assert "left out 1 row: in another currency" in importer.notes
 
     def test_another_currency_does_not_enter_a_shop(self, importer):
         assert importer("Order,Date,Amount (EUR)\n1,2025-01-05,5").plan.comparison.totals.currency == "EUR"

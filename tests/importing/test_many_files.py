@@ -2,8 +2,8 @@
 
 import pytest
 
-from enclave.importing import loading
 from enclave.importing.choices import Choices
+from enclave.importing.read import loading
 from enclave.importing.session import Import
 
 HEADER = "Order,Date,SKU,Qty,Price\n"

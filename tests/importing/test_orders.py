@@ -188,17 +188,10 @@ def test_a_discount_beside_the_orders_total_counts_once(importer):
     assert importer.column("revenue") == [27, 9]
 
 
-@pytest.mark.parametrize(
-    ("column", "rows", "field", "revenue"),
-    [
-        ("Total", "1,2025-01-05,Bolt,1,25\n1,2025-01-05,Nut,2,25\n2,2025-01-05,Bolt,1,5", "order_total", 30),
-        ("Price", "1,2025-01-05,Bolt,1,5\n2,2025-01-05,Bolt,3,15", "amount", 20),
-    ],
-)
-def test_money_that_belies_its_name_is_asked_about(importer, column, rows, field, revenue):
-    text = f"Order,Date,Item,Qty,{column}\n{rows}"
-    assert f'--map "{column}={field}"' in importer.refusal(text)
-    assert importer(text, columns={column: field}).revenue == revenue
+def test_an_amount_that_is_the_same_on_each_line_of_an_order_is_asked_about(importer):
+    text = "Order,Date,Item,Qty,Total\n1,2025-01-05,Bolt,1,25\n1,2025-01-05,Nut,2,25\n2,2025-01-05,Bolt,1,5"
+    assert '--map "Total=order_total"' in importer.refusal(text)
+    assert importer(text, columns={"Total": "order_total"}).revenue == 30
 
 
 def test_lines_without_quantities_are_one_piece_each_unless_a_column_may_count_them(importer):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from enclave.importing import platforms
-from enclave.importing.fields import FIELDS
+from enclave.importing.columns import platforms
+from enclave.importing.columns.fields import FIELDS
 
 SHOPIFY = (
     "Name,Email,Financial Status,Currency,Subtotal,Shipping,Discount Amount,Created at,Lineitem quantity,"
@@ -27,7 +27,9 @@ def shopify_order(status="paid", subtotal=50, discount=0, line_discount=0, refun
 
 
 def test_every_description_names_real_fields():
-    assert all(FIELDS[field].belongs_to(each.kind) for each in platforms.PLATFORMS for field in each.fields)
+    assert all(
+        FIELDS[field].belongs_to(each.kind) for each in platforms.every() for field in each.fields.keys() - {"other"}
+    )
 
 
 @pytest.mark.parametrize(
@@ -75,7 +77,7 @@ def test_shopify_products_become_named_variants_with_attributes(importer):
     "inventory",
     [
         "Shop,Depot\ntee,Tee,Color,Blue,Size,M,,,,7,2\nmug,Mug,Title,Default Title,,,MUG,,,not stocked,1",
-        "Location,Available (not editable),On hand (current),On hand (new)\ntee,Tee,Color,Blue,Size,M,,,,Shop,6,7,\n"
+        "Location,Available (not editable),On hand (current),On hand (new)\ntee,Tee,Color,Blue,Size,M,,,,Shop,7,8,\n"
         "tee,Tee,Color,Blue,Size,M,,,,Depot,2,2,\nmug,Mug,Title,Default Title,,,MUG,,,Depot,5,5,1",
     ],
 )

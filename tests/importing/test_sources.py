@@ -89,7 +89,7 @@ class TestSameNumbers:
         ids=["other goods", "the same amount", "another day", "other quantities", "only amounts"],
     )
     def test_orders_that_are_not_recognisably_the_same_are_asked_about(self, importer, other):
-        assert "--source NAME" in importer(WEB).refusal(other)
+        assert '--source "Source 2"' in importer(WEB).refusal(other)
         importer(other, overlap="add")
         assert orders(importer).items() >= {"1001": 10, "1002": 20}.items()
         assert len(orders(importer)) == 2 + other.count("\n")

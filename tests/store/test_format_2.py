@@ -8,8 +8,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from enclave.importing import layouts
-from enclave.importing.tables import Table
+from enclave.importing.columns import layouts
+from enclave.importing.read.tables import Table
 from enclave.ingest import sources
 from enclave.inventory import BY_HAND
 from enclave.inventory.reverting import revert

@@ -62,7 +62,7 @@ def test_a_chosen_file_is_previewed_and_imported_with_what_the_operator_shares(a
 def test_the_operator_corrects_columns_answers_questions_and_is_not_asked_twice(app, saved):
     begin(app, saved("Date,Kasse,Note\n03/04/2025,5,a\n03/05/2025,lots,b\n"))
     app.click("Month first: 4 Mar 2025")
-    app.sees("Say below which column is which")
+    app.sees("Say below which is which")
     app.pick("Kasse is read as", "Line amount, after discounts")
     app.sees('line 3, column "Kasse": "lots"')
     assert not app.find("Import", QPushButton).isEnabled()

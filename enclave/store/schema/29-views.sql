@@ -3,11 +3,19 @@ CREATE OR REPLACE VIEW named_locations AS SELECT location_id, coalesce(name, 'Ma
 CREATE OR REPLACE VIEW stock_levels AS
 SELECT product_id, location, stock, counted_on FROM stock_balances JOIN named_locations USING (location_id);
 
+-- Without the attributes that are private.
+CREATE OR REPLACE VIEW described_products AS
+SELECT product_records.* REPLACE (
+    if(private IS NULL, attributes,
+       map_from_entries(list_filter(map_entries(attributes), lambda each: NOT list_contains(private, each.key))))
+    AS attributes)
+FROM product_records, (SELECT list(name) AS private FROM column_sharing WHERE relation = 'products' AND NOT shared);
+
 CREATE OR REPLACE VIEW products AS
 SELECT product_id, name, category, supplier, price, unit_cost, stock, reorder_level,
        (coalesce(ordered_elsewhere, 0) + coalesce(outstanding, 0))::DECIMAL(18, 4) AS on_order,
        lead_time_days, pack_size, attributes, parent, is_goods, archived
-FROM product_records
+FROM described_products
 LEFT JOIN (
     SELECT product_id, sum(stock)::DECIMAL(18, 4) AS stock FROM stock_balances GROUP BY product_id
 ) USING (product_id)

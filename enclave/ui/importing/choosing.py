@@ -6,14 +6,14 @@ from pathlib import Path
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
-from enclave.importing.sources import SUFFIXES
+from enclave.importing.read.files import SUFFIXES
 from enclave.ui.file_dialogs import choose_files, choose_folder, dropped_files
 from enclave.ui.prompts import Dialog
 from enclave.ui.widgets import Placeholder, button, frame, label, row
 
 _WHAT = (
     "Bring in orders, products with stock, customers or a supplier's price list. Exports from Shopify, WooCommerce, "
-    "Square, Etsy and Amazon are recognised, and so are spreadsheets of your own."
+    "Square, Etsy, Amazon and others are recognised, and so are spreadsheets of your own."
 )
 _SAFE = "Your files stay on this computer. Nothing changes until you have checked the totals."
 
@@ -26,7 +26,9 @@ class ChooseFiles(Dialog):
         files = button("Choose files…", self._choose_files, "primary")
         files.setDefault(True)
         folder = button("Choose a folder…", lambda: choose_folder(self, "Import", lambda path: self._take([path])))
-        target = frame(row(Placeholder("Drop files here", "CSV, Excel, OpenDocument, Parquet or a zip")), "target")
+        target = frame(
+            row(Placeholder("Drop files here", "CSV, Excel, OpenDocument, Parquet, JSON or a zip")), "target"
+        )
         answers = row(button("Cancel", self.reject), None, folder, files)
         self.lay_out(label(_WHAT, wrap=True), target, label(_SAFE, "small", wrap=True), answers, width=540)
 

@@ -6,13 +6,14 @@ from functools import partial
 from PySide6.QtWidgets import QHeaderView, QTableWidgetItem, QWidget
 
 from enclave.base import formats
-from enclave.importing import grouping
 from enclave.importing.choices import Choices, DateOrder, DecimalMark, Kind
-from enclave.importing.fields import FIELDS, KEEP, SKIP
-from enclave.importing.layouts import Layout
+from enclave.importing.columns.fields import FIELDS, KEEP, SKIP
+from enclave.importing.columns.layouts import Layout
+from enclave.importing.read import text
+from enclave.importing.read.tables import STORED_NUMBER, Table
 from enclave.importing.report import KIND_LABELS
 from enclave.importing.review import Review
-from enclave.importing.tables import STORED_NUMBER
+from enclave.importing.rows import grouping
 from enclave.ui.importing.controls import Picker, plain_table
 from enclave.ui.widgets import column, frame, label, row
 
@@ -23,6 +24,7 @@ _DATES: dict[DateOrder | None, str] = {
     "ymd": "Year first",
 }
 _DECIMALS: dict[DecimalMark | None, str] = {None: "As the file shows", "point": "1,234.56", "comma": "1.234,56"}
+_ENCODINGS: dict[str | None, str] = {None: "As the file shows", **dict(text.LABELS.items())}
 _FIELD_WIDTH = 270
 
 
@@ -33,12 +35,13 @@ class MappingTab(QWidget):
         self._review = Review(())
         # Files that are laid out alike are corrected together. They go by the first one's name.
         self._alike: dict[str, list[Layout]] = {}
-        self._drawn: tuple[str, Kind] | None = None
+        self._drawn: tuple[Table, Kind] | None = None
         self._fields: dict[int, Picker[str]] = {}
         self._file: Picker[str] = Picker("File", lambda _: self._show_table())
         self._kind = Picker("Holds", self._choose_kind, KIND_LABELS)
         self._dates = Picker("Dates", lambda order: choose({"dates": order}), _DATES)
         self._decimal = Picker("Numbers", lambda mark: choose({"decimal": mark}), _DECIMALS)
+        self._encoding = Picker("Encoding", lambda name: choose({"encoding": name}), _ENCODINGS)
         self._platform = label(tone="good")
         self._table = plain_table("Columns", ["Column", "First values", "Is read as"])
         header = self._table.horizontalHeader()
@@ -48,16 +51,18 @@ class MappingTab(QWidget):
         top = row(self._file, label("holds", "muted"), self._kind)
         top.setStretch(0, 3)
         top.setStretch(2, 2)
+        pickers = (self._encoding, self._dates, self._decimal)
         spellings = row(
-            self._platform, None, label("Dates", "muted"), self._dates, label("Numbers", "muted"), self._decimal
+            None, *(each for picker in pickers for each in (label(picker.accessibleName(), "muted"), picker))
         )
-        self.setLayout(column(10, top, self._table, spellings))
+        self.setLayout(column(10, top, self._platform, self._table, spellings))
 
     def show_review(self, review: Review, choices: Choices) -> None:
         self._review = review
         in_use_first = sorted(review.layouts, key=lambda layout: layout.kind == "unused")
         self._alike = {group[0].table.name: group for group in grouping.alike(in_use_first)}
         self._file.offer({first: formats.several(self._names(first), "file") for first in self._alike})
+        self._encoding.show_value(choices.encoding)
         self._dates.show_value(choices.dates)
         self._decimal.show_value(choices.decimal)
         if review.layouts:
@@ -74,9 +79,10 @@ class MappingTab(QWidget):
         layout = self._layout
         self._kind.show_value(layout.kind)
         self._platform.setText(f"Recognised: {layout.platform.name}" if layout.platform else "")
+        self._platform.setVisible(layout.platform is not None)
         # Drawing again only for another table keeps the focus and the scroll position.
-        if self._drawn != (layout.table.name, layout.kind):
-            self._drawn = (layout.table.name, layout.kind)
+        if self._drawn != (layout.table, layout.kind):
+            self._drawn = (layout.table, layout.kind)
             self._draw(layout)
         for index, picker in self._fields.items():
             picker.show_value(layout.field_of(index))
@@ -89,7 +95,7 @@ class MappingTab(QWidget):
         self._table.setRowCount(0)
         self._table.setRowCount(len(header))
         for place, index in enumerate(sorted(range(len(header)), key=lambda index: layout.field_of(index) == KEEP)):
-            values = dict.fromkeys(cells[index].lstrip(STORED_NUMBER)[:60] for cells in examples if index < len(cells))
+            values = dict.fromkeys((cells[index] or "").lstrip(STORED_NUMBER)[:60] for cells in examples)
             self._table.setItem(place, 0, QTableWidgetItem(header[index]))
             self._table.setItem(place, 1, QTableWidgetItem(" ".join(" · ".join(filter(None, values)).split())))
             self._fields[index] = Picker(f"{header[index]} is read as", partial(self._choose_field, index), options)

@@ -54,7 +54,9 @@ class PrivacyTab(QWidget):
 
     def _box(self, private: PrivateColumn) -> QCheckBox:
         key = (private.relation, private.name)
-        box = QCheckBox(unmnemonic(private.name[:30]) + (" (customers)" if private.relation == "customers" else ""))
+        box = QCheckBox(
+            unmnemonic(private.name[:30]) + ("" if private.relation == "orders" else f" ({private.relation})")
+        )
         box.setAccessibleName(f"Share {private.relation}.{private.name}")
         box.setChecked(self._chosen.get(key, private.shared))
         box.toggled.connect(partial(self._chosen.__setitem__, key))

@@ -17,14 +17,14 @@ from enclave.importing.session import Import
 from enclave.ingest import sources, writing
 from enclave.ui.context import Context
 from enclave.ui.file_dialogs import choose_new_file
-from enclave.ui.importing import remarks
+from enclave.ui.importing import notes
 from enclave.ui.importing.changes import ChangesTab
 from enclave.ui.importing.mapping import MappingTab
 from enclave.ui.importing.preview import PreviewTab
 from enclave.ui.importing.privacy import PrivacyTab
 from enclave.ui.importing.summary import Summary
 from enclave.ui.prompts import Dialog
-from enclave.ui.widgets import Slot, button, code_box, column, frame, label, row
+from enclave.ui.widgets import Slot, button, column, label, row
 
 T = TypeVar("T")
 
@@ -60,8 +60,7 @@ class ImportWizard(Dialog):
         self._banner = Slot()
         self._mapping, self._preview, self._privacy = MappingTab(self._choose), PreviewTab(), PrivacyTab()
         self._changes = ChangesTab(self._choose)
-        self._notes = code_box("Notes")
-        notes = frame(column(4, self._notes, row(None, button("Save this list…", self._save_notes))))
+        self._notes = notes.NotesTab(self._choose, self._save_notes)
         self._tabs = QTabWidget()
         self._tabs.setAccessibleName("Steps")
         for title, tab in (
@@ -69,7 +68,7 @@ class ImportWizard(Dialog):
             ("Columns", self._mapping),
             ("Preview", self._preview),
             ("Privacy", self._privacy),
-            ("Notes", notes),
+            ("Notes", self._notes),
         ):
             self._tabs.addTab(tab, title)
         self._summary = Summary(self._context.profile, self._choose)
@@ -117,7 +116,7 @@ class ImportWizard(Dialog):
         self._review = found
         self._progress.hide()
         self._step.setText("Nothing has changed yet.")
-        banner = remarks.banner(found, self._choose)
+        banner = notes.banner(found, self._choose)
         self._banner.fill(banner or QWidget())
         self._banner.setVisible(banner is not None)
         self._show_changes(found)
@@ -125,9 +124,8 @@ class ImportWizard(Dialog):
         self._preview.show_review(found)
         self._privacy.show_review(found)
         self._summary.show_review(found, self._choices)
-        notes = remarks.everything(found)
-        self._notes.setPlainText("\n".join(notes))
-        self._tabs.setTabVisible(self._tabs.count() - 1, bool(notes))
+        self._notes.show_review(found)
+        self._tabs.setTabVisible(self._tabs.count() - 1, bool(self._notes.text))
         self._tabs.setEnabled(bool(found.layouts))
         self._summary.setEnabled(True)
         self._import.setEnabled(bool(found.comparison and not found.comparison.question()))
@@ -192,9 +190,7 @@ class ImportWizard(Dialog):
 
         self._context.run(self, outcome(), then, failed)
 
-    def _save_notes(self) -> None:
-        text = self._notes.toPlainText() + "\n"
-
+    def _save_notes(self, text: str) -> None:
         def save(path: Path) -> None:
             self._context.work(self, lambda: report.save(path, text))
 

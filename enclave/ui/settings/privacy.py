@@ -3,15 +3,16 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
+from typing import get_args
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QSpinBox, QWidget
 
 from enclave.base import formats
-from enclave.privacy import exposure, product_names
+from enclave.privacy import product_names
 from enclave.privacy.limits import Limits
 from enclave.privacy.product_names import WithheldName
 from enclave.store import Reader, Topic, Writer
-from enclave.store.columns import Column, columns, share
+from enclave.store.columns import Column, Relation, columns, share
 from enclave.ui.context import Context
 from enclave.ui.settings.privacy_preview import Preview
 from enclave.ui.widgets import Slot, button, column, form, label, row, tooltip, unmnemonic
@@ -93,11 +94,12 @@ class PrivacyPage(QWidget):
 
     def _show_columns(self, known: list[Column]) -> None:
         sections = []
-        for relation in exposure.PRIVATE:
+        for relation in dict.fromkeys(found.relation for found in known):
             own = [found for found in known if found.relation == relation]
             boxes = [self._column_box(found) for found in own if found.role in ("standard", "imported")]
             ids, personal = (", ".join(c.name for c in own if c.role == role) for role in ("id", "personal"))
-            fixed = f"Counted, never shown: {ids}." + (f" Always private: {personal}." if personal else "")
+            fixed = f"Counted, never shown: {ids}." if ids else "Agents can read these for each product."
+            fixed += f" Always private: {personal}." if personal else ""
             sections.append(
                 column(label(relation.capitalize(), "strong"), _grid(boxes, _ACROSS), label(fixed, "small", wrap=True))
             )
@@ -146,7 +148,7 @@ class PrivacyPage(QWidget):
 
 
 def _all_columns(db: Reader) -> list[Column]:
-    return [found for relation in exposure.PRIVATE for found in columns(db, relation)]
+    return [found for relation in get_args(Relation) for found in columns(db, relation)]
 
 
 def _withheld_names(db: Reader) -> tuple[list[WithheldName], int]:

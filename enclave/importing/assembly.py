@@ -1,0 +1,110 @@
+"""Puts typed parts together as the rows of a batch, and accounts for each row of the files on the way."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import TypedDict
+
+import pyarrow as pa
+
+from enclave.base import clock, formats
+from enclave.importing.choices import Choices
+from enclave.importing.columns.layouts import Layout
+from enclave.importing.log import Log
+from enclave.importing.orders import customers, lines
+from enclave.importing.products import catalogue, offers
+from enclave.importing.rows.parts import Part
+from enclave.ingest import batch
+from enclave.ingest.staging import Staging
+from enclave.ingest.totals import Facts
+from enclave.store import Reader, quote
+
+
+class BatchRows(TypedDict):
+    lines: batch.Rows
+    products: batch.Rows
+    customers: batch.Rows
+    counts: batch.Rows
+    suppliers: batch.Rows
+    offers: batch.Rows
+    private_attributes: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Contents:
+    rows: BatchRows
+    log: Log
+    # How the files' rows come to the totals, where those differ.
+    row_counts: Facts
+
+
+def contents(
+    parts: Sequence[Part],
+    log: Log,
+    seen: Collection[str],
+    choices: Choices,
+    db: Reader,
+    source: Callable[[Layout], str],
+) -> Contents:
+    """`log` is that of the earlier stages, and `seen` names the tables that the store has had."""
+
+    def of_kind(kind: str) -> list[Part]:
+        return [part for part in parts if part.layout.kind == kind]
+
+    def files(kind: str) -> list[Part]:
+        return [part.of_files([file]) for part in of_kind(kind) for file in part.loaded.tables]
+
+    def new_files(kind: str) -> list[Part]:
+        return [file for file in files(kind) if file.name not in seen]
+
+    staging, known, suppliers = parts[0].staging, catalogue.known_products(db), catalogue.suppliers(files("suppliers"))
+    goods = catalogue.of(files("products"), known, suppliers, seen, choices.counted_on or clock.today())
+    products = catalogue.as_table(staging, goods.products, batch.PRODUCTS)
+    offered, of_offers = offers.of(new_files("offers"), suppliers, choices.supplier)
+    listed, of_customers = customers.listed(parts, customers.Known(db))
+    references = lines.References(catalogue.with_known(staging, products, known), customers.Known(db, listed), source)
+    found, details = lines.of(parts, references, choices.overlap)
+    log += goods.log + of_offers + of_customers + (found.log if found else Log())
+
+    counted = _accounted(log, details, "order", found.value("count(*)"), "Left out") if found else ()
+    if new_files("products"):
+        counted += _accounted(
+            log, of_kind("products"), "product", len(goods.products), "Variants and repeated products"
+        )
+    counted += _accounted(log, new_files("offers"), "price list", len(offered), "Variants and repeated products")
+    if new_files("customers"):
+        people = staging.value(f"SELECT count(DISTINCT customer_id) FROM {listed}")
+        counted += _accounted(log, of_kind("customers"), "customer", people, "Further rows of a customer")
+
+    sold = found.relation if found else None
+    everyone = customers.gathered(staging, listed if found or new_files("customers") else None, sold)
+    sold = customers.placed(staging, sold, listed) if sold and listed else sold
+    days = {each["supplier"]: each.get("lead_time_days") for each in suppliers.values()}
+    rows = BatchRows(
+        lines=sold and _within(staging, sold, batch.LINES),
+        products=products,
+        customers=everyone and _within(staging, everyone, batch.CUSTOMERS, customer_name="name"),
+        counts=goods.counts,
+        suppliers=pa.table({"name": list(days), "lead_time_days": list(days.values())}) if days else None,
+        offers=catalogue.as_table(staging, offered, batch.OFFERS),
+        private_attributes=goods.private,
+    )
+    return Contents(rows, log, counted)
+
+
+def _accounted(log: Log, parts: Sequence[Part], subject: str, result: int, rest: str) -> Facts:
+    """From the rows of some files to `result`. `rest` is the reason for those that no stage has accounted for."""
+    rows = sum(part.staging.count(part.loaded.relation) + len(part.loaded.ragged) for part in parts)
+    names = {name for part in parts for name in (part.name, part.layout.table.name, *part.layout.files)}
+    changes = log.changes_to(names)
+    changes[rest] += result - rows - changes.total()
+    steps = [(reason, formats.signed(change)) for reason, change in changes.items() if change]
+    return ((f"Rows in the {subject} files", formats.number(rows)), *steps) if steps else ()
+
+
+def _within(staging: Staging, relation: str, schema: batch.Schema, **renamed: str) -> str:
+    """Without the columns that only served to work the rows out."""
+    names = {name: renamed.get(name, name) for name in staging.types(relation)}
+    kept = [
+        f"{quote(old)} AS {quote(new)}" for old, new in names.items() if new in schema or new.startswith(batch.EXTRA)
+    ]
+    return staging.view(f"SELECT {', '.join(kept)} FROM {relation}")

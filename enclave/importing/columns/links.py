@@ -1,0 +1,95 @@
+"""Finds the tables that others refer to by a key, such as territories or subcategories."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from enclave.importing import names
+from enclave.importing.columns import kinds, matching
+from enclave.importing.columns.fields import FIELDS, KEEP, NAME, PRODUCT_FIELDS
+from enclave.importing.columns.layouts import Layout
+
+# What a lookup table can say of the rows that refer to it.
+LOOKED_UP = ("category", "category_id", "brand", "region", "country", "channel", "segment")
+_KEY = re.compile("(.*?)(id|key|code|no|nr|number|codigo)|(?:id|cod(?:igo)?)(.*)")
+# Where these are from is not where a sale went.
+_PEOPLE = re.compile("employee|staff|seller|shipper|carrier|manager|rep$|person|supplier|vendor")
+
+
+def linked(every: Sequence[Layout]) -> list[Layout]:
+    """Turns the unused tables that the others lead to into lookups."""
+    found = _with_own_word_for_products(every)
+    while True:
+        used = [each for each in found if each.kind in ("orders", "products", "customers", "lookup")]
+        reached = {
+            at: lookup
+            for at, each in enumerate(found)
+            if each.kind in ("unused", "categories")
+            for lookup in [_as_lookup(each)]
+            if any(key_column(main, lookup) is not None for main in used) and _says_something(lookup, found)
+        }
+        if not reached:
+            return found
+        found = [reached.get(at, each) for at, each in enumerate(found)]
+
+
+def key_column(main: Layout, lookup: Layout) -> int | None:
+    """The column of `main` that holds the keys in the lookup's first column."""
+    subject = _subject(lookup)
+    if not subject or _PEOPLE.search(subject) or main.table.header == lookup.table.header:
+        return None
+    for at, name in enumerate(main.table.header):
+        stem = _stem(name) or (names.key(name) if main.field_of(at) == "category" else "")
+        # "SalesTerritoryKey" is "TerritoryKey", and "SubcategoryKey" is no "CategoryKey".
+        is_same = stem and (stem.endswith(subject) or subject.endswith(stem)) and ("sub" in stem) == ("sub" in subject)
+        if is_same and main.field_of(at) in (KEEP, "category", "category_id") and (at or main.kind != "lookup"):
+            return at
+    return None
+
+
+def _stem(name: str) -> str:
+    found = _KEY.fullmatch(names.key(name))
+    return (found[1] or found[3] or "") if found else ""
+
+
+def _subject(lookup: Layout) -> str:
+    """What its rows are: "territory", by the column "TerritoryKey" or else by the column "id" of "territories"."""
+    if names.key(lookup.table.header[0]) != "id":
+        return _stem(lookup.table.header[0])
+    title = re.sub(r"\b(csv|tsv|txt|json|parquet|dim|tbl)\b", "", kinds.titles(lookup.table.name)[0])
+    return re.sub("ie$", "y", names.key(title).removesuffix("s"))
+
+
+def _as_lookup(layout: Layout) -> Layout:
+    header = layout.table.header
+    # In "regions", the "name" is the region.
+    named = [_subject(layout) if names.key(name) in names.keys(NAME) else name for name in header]
+    found = matching.by_usual_names(named, "orders") | matching.by_usual_names(named, "products")
+    columns = {field: at for field, at in found.items() if field in LOOKED_UP and at != (0,)}
+    return replace(layout, kind="lookup", columns={f: at for f, at in columns.items() if at[0] not in layout.chosen})
+
+
+def _says_something(lookup: Layout, every: Sequence[Layout]) -> bool:
+    further = (_as_lookup(each) for each in every if each.kind in ("unused", "categories"))
+    return bool(lookup.columns) or any(each.columns and key_column(lookup, each) is not None for each in further)
+
+
+def is_wanted(field: str, main: Layout) -> bool:
+    return main.kind == "lookup" or FIELDS[field].belongs_to(main.kind)
+
+
+def _with_own_word_for_products(every: Sequence[Layout]) -> list[Layout]:
+    """Lines that name no product may name a row of a priced table by its first column, such as "pizza_id"."""
+    found = list(every)
+    for at, lines in enumerate(every):
+        if lines.kind != "orders" or lines.has(*PRODUCT_FIELDS) or not lines.has("quantity"):
+            continue
+        free = {names.key(lines.table.header[index]): index for index in lines.free}
+        for other_at, other in enumerate(every):
+            header = other.table.header
+            goods = replace(other, kind="products", columns=matching.by_usual_names(header, "products"))
+            if other.kind in ("products", "unused") and goods.has("price") and names.key(header[0]) in free:
+                goods = other if other.kind == "products" else goods
+                found[at] = lines.taking(free[names.key(header[0])], "product_id")
+                found[other_at] = goods.taking(0, "product_id") if 0 in goods.free else goods
+    return found

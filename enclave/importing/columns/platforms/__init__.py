@@ -1,0 +1,101 @@
+"""The exports that are recognised by their headers. Each platform is a TOML file in this folder.
+
+A file lists `[[export]]` tables, whose keys are the attributes of `Platform`, and the first that fits counts.
+One that is `like_previous` repeats what the one above it says. `any.toml` has the rules for every file.
+"""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from enclave.importing import names
+from enclave.importing.choices import DateOrder, Kind
+
+# A pattern that each cell must match in full. A column goes by its names, or by its field as "@product".
+Cells = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """What holds for the rows that fit `when` and none of `unless`. It needs the columns that `when` names."""
+
+    when: Cells = field(default_factory=dict)
+    unless: Sequence[Cells] = ()
+    # Why they are left out: at once, or after they have said what they know of their order.
+    leave_out: str | None = None
+    not_revenue: str | None = None
+    # A field whose cell does not count in them.
+    blank: str | None = None
+    mark: Literal["untracked", "archived", "not_goods"] | None = None
+
+
+@dataclass(frozen=True)
+class Platform:
+    name: str
+    kind: Kind
+    # Columns that it always has, and that no other platform has together. "A|B" is either.
+    signature: str
+    # The columns of each field. Of several, the first that is filled counts. "A*" is any that starts so.
+    fields: Mapping[str, str]
+    # Its exports vary, so its other columns are matched by their usual names.
+    usual_names: bool = False
+    rules: Sequence[Rule] = ()
+    dates: DateOrder | None = None
+    channel: str | None = None
+    # What it writes in place of a number that it does not have.
+    blanks: Sequence[str] = ()
+    # A line without a price was given away or never charged.
+    unpriced_is_free: bool = False
+    # Its amounts are what was paid, with the tax and the shipping.
+    includes_charges: bool = False
+    # A line's price, discount and quantity are on rows of their own, and only the first row names the currency.
+    splits_lines: bool = False
+    # It calls a product "[SKU] Name".
+    has_sku_in_name: bool = False
+    # What the operator should know about its figures.
+    caveat: str = ""
+    # A pattern for the columns, among those left over, that each hold one location's stock. Its group is the name.
+    stock_columns: str | None = None
+    # Its counts cover all the shop's locations.
+    has_locations: bool = False
+    # A pattern for the keys of columns that say nothing about a product.
+    noise: str | None = None
+    # The columns by which it knows a product, kept so that new prices can go back to it.
+    identity: str = ""
+
+    @property
+    def source(self) -> str:
+        """What its orders' source is called: "Shopify orders" come from Shopify."""
+        return self.name.split()[0]
+
+
+def recognise(header: Sequence[str]) -> Platform | None:
+    present = set(map(names.key, header))
+    for platform in every():
+        if all(present & set(names.keys(either.replace("|", ","))) for either in platform.signature.split(",")):
+            return platform
+    return None
+
+
+@cache
+def every() -> list[Platform]:
+    found = []
+    for file in _files().values():
+        previous: dict[str, Any] = {}
+        for export in file.get("export", ()):
+            above = previous if export.pop("like_previous", False) else {}
+            previous = above | export | {"fields": above.get("fields", {}) | export.get("fields", {})}
+            found.append(Platform(**previous | {"rules": [Rule(**rule) for rule in previous.get("rules", ())]}))
+    return found
+
+
+def rules(kind: Kind, platform: Platform | None) -> list[Rule]:
+    return [*(platform.rules if platform else ()), *(Rule(**rule) for rule in _files()["any"].get(kind, ()))]
+
+
+@cache
+def _files() -> dict[str, dict[str, Any]]:
+    return {path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(Path(__file__).parent.glob("*.toml"))}

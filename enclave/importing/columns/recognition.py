@@ -1,0 +1,88 @@
+"""Lays a table out from its header: as chosen, as remembered, by its platform, or by usual names."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import get_args
+
+from enclave.base.errors import EnclaveError
+from enclave.base.formats import shown
+from enclave.importing import names
+from enclave.importing.choices import EVERY_TABLE, Choices, Kind
+from enclave.importing.columns import context, kinds, matching, platforms
+from enclave.importing.columns.fields import ALIASES, FIELDS, KEEP, SKIP
+from enclave.importing.columns.layouts import Layout
+from enclave.importing.columns.samples import Sample
+from enclave.importing.read.tables import Table
+
+
+def lay_out(table: Table, choices: Choices, remembered: Choices, alone: bool, sample: Callable[[], Sample]) -> Layout:
+    """A table that is `alone` is not ruled out by its name."""
+    chosen = {**remembered.columns, **chosen_for(table, choices)}
+    platform = platforms.recognise(table.header)
+    kind = choices.kinds.get(table.name) or choices.kinds.get(EVERY_TABLE) or remembered.kinds.get(EVERY_TABLE)
+    if platform and kind in (None, platform.kind):
+        columns = matching.by_platform(table.header, platform)
+        return _with_chosen(Layout(table, platform.kind, platform, columns), chosen)
+    readings = {
+        each: _with_chosen(Layout(table, each, None, matching.by_usual_names(table.header, each)), chosen)
+        for each in get_args(Kind)
+    }
+    return context.settled(readings[kind or kinds.guess(readings, alone, sample)])
+
+
+def chosen_for(table: Table, choices: Choices) -> dict[str, str]:
+    """The operator's fields for this table's columns, by the columns' names."""
+    found: dict[str, str] = {}
+    for qualified in (False, True):
+        for given, field in choices.columns.items():
+            if given.startswith(f"{table.name}:") == qualified:
+                column = given.removeprefix(f"{table.name}:")
+                alike = [name for name in table.header if names.key(name) == names.key(column)]
+                found |= dict.fromkeys([column] if column in table.header else alike[:1], field)
+    return found
+
+
+def require_known(tables: Sequence[Table], choices: Choices) -> None:
+    known = {*FIELDS, KEEP, SKIP, *(alias for aliases in ALIASES.values() for alias in aliases)}
+    for column, field in choices.columns.items():
+        if field not in known:
+            raise EnclaveError(f"{shown(field)} is not a field. The fields are: {', '.join([*FIELDS, KEEP, SKIP])}.")
+        if not any(chosen_for(table, Choices(columns={column: field})) for table in tables):
+            there = "; ".join(f"{table.name} has {_listed(table)}" for table in tables[:5])
+            raise EnclaveError(f"No file has a column {shown(column)}. {there}.")
+    for name in choices.kinds.keys() - {EVERY_TABLE, *(table.name for table in tables)}:
+        raise EnclaveError(f"No file is called {shown(name)}. The first is {tables[0].name}.")
+
+
+class MissingColumn(EnclaveError):
+    """`cause` is the message without the command line's remedy."""
+
+    def __init__(self, layout: Layout, what: str) -> None:
+        self.cause = (
+            f"{layout.table.name} has no column that Enclave recognises as the {what}. Its columns are "
+            f"{_listed(layout.table)}. Orders need a date, and an amount or a price; products need a name or a SKU."
+        )
+        super().__init__(
+            f"{self.cause} Say which is which with --map COLUMN=FIELD, using fields such as order_date, amount, "
+            "quantity, unit_price, order_id, product_id and product. --as products reads a stock list."
+        )
+
+
+def _listed(table: Table) -> str:
+    return ", ".join(map(shown, table.header[:40])) + (" and more" if len(table.header) > 40 else "")
+
+
+def _with_chosen(layout: Layout, chosen: Mapping[str, str]) -> Layout:
+    header, aliases = layout.table.header, ALIASES.get(layout.kind, {})
+    wanted = {header.index(name): aliases.get(field, field) for name, field in chosen.items() if name in header}
+    wanted = {at: field for at, field in wanted.items() if field not in FIELDS or FIELDS[field].belongs_to(layout.kind)}
+    named = {field: (index,) for index, field in wanted.items() if field in FIELDS}
+    # A column named as the product's id is not to lose to one that was only guessed to be the SKU.
+    displaced = {"sku"} if "product_id" in named else set()
+    guessed = {
+        field: left
+        for field, columns in layout.columns.items()
+        if field not in displaced and (left := tuple(index for index in columns if index not in wanted))
+    }
+    skipped = frozenset(index for index, field in wanted.items() if field == SKIP)
+    return replace(layout, columns=guessed | named, skipped=skipped, chosen=frozenset(wanted))

@@ -1,0 +1,1 @@
+"""From order files to order lines and customers."""

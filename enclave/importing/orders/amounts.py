@@ -1,0 +1,146 @@
+"""Works out what each order line is worth and what it cost. What each column means is settled by now."""
+
+from enclave.base import formats
+from enclave.base.formats import shown
+from enclave.importing import names
+from enclave.importing.columns.arithmetic import discount_field
+from enclave.importing.log import note
+from enclave.importing.rows.parts import Part
+from enclave.importing.values.numbers import LARGEST
+
+_GROSS = "coalesce(gross_amount, quantity * unit_price)"
+_NET = f"({_GROSS} - sign({_GROSS}) * coalesce(nullif(abs(discount_amount), 0), abs({_GROSS}) * discount, 0))"
+# A price that was rounded to the cent can be half a cent off for each piece.
+_DIFFERS = f"abs(amount - {_NET}) > 0.011 + 0.005 * abs(coalesce(quantity, 0))"
+# Rows without an order id are each an order of their own.
+ORDER = "PARTITION BY order_id, CASE WHEN order_id IS NULL THEN position END"
+
+
+def with_plain_discounts(part: Part) -> Part:
+    """`discount` becomes a fraction, and `discount_amount` the line's money."""
+    layout, unit = part.layout, part.layout.discount_unit
+    pieces = "quantity" if layout.has("quantity") else "1"
+    if layout.has("rebate"):
+        # Free shipping is written as a rebate of just the shipping.
+        shipping = "shipping" if layout.has("shipping") else "NULL"
+        return part.amended(discount_amount=f"if(abs(rebate) = abs({shipping}), 0, rebate)")
+    field = discount_field(layout)
+    if field == "discount_amount":
+        part = part.amended(discount_amount=f"discount_amount * {pieces}") if unit == "money each" else part
+        return part.amended(discount="NULL::DOUBLE") if layout.has("discount") else part
+    if field not in ("discount", "discount_percent"):
+        return part
+    rate = {"fraction": field, "percent": f"abs({field}) / 100"}.get(unit or "", "NULL")
+    money = {"money": field, "money each": f"{field} * {pieces}"}.get(unit or "", "NULL")
+    columns = {"discount": f"(CASE {field}_unit WHEN '%' THEN abs({field}) / 100 WHEN '' THEN {rate} END)::DOUBLE"}
+    if money != "NULL" or part.exist(f"{field}_unit NOT IN ('', '%')"):
+        columns["discount_amount"] = (
+            f"(CASE {field}_unit WHEN '%' THEN NULL WHEN '' THEN {money} ELSE {field} END)::DOUBLE"
+        )
+    return part.rejecting(f"{columns['discount']} > 1", layout.title(field), field, "is more than 100%").amended(
+        **columns
+    )
+
+
+def worked_out(part: Part, has: frozenset[str]) -> Part:
+    """The part has every field, and `has` names those that its files fill. Afterwards each line has an amount."""
+    platform = part.layout.platform
+    priced = "gross_amount" in has or {"quantity", "unit_price"} <= has
+    by_total = "order_total" in has and not has & {"amount", "gross_amount", "unit_price", "net_price"}
+    if platform and platform.includes_charges:
+        part = part.amended(amount="amount - sign(amount) * (coalesce(abs(tax), 0) + coalesce(abs(shipping), 0))")
+    elif "amount" in has and priced:
+        part = _with_differences_told(part)
+    elif "net_price" in has:
+        part = part.amended(amount="quantity * net_price")
+    elif by_total:
+        part = _with_totals_spread(part)
+    elif not has & {"amount", "gross_amount", "unit_price"}:
+        part = part.amended(unit_price="list_price").noting("with no prices, lines are valued at the products' prices.")
+    elif priced and (at := part.value("min(position)", f"WHERE quantity < 0 AND {_GROSS} > 0")) is not None:
+        part = part.logging(
+            note(f"{part.place(at)}: the quantity is negative, and so is the price, which adds to the revenue.")
+        )
+    free = "true" if platform and platform.unpriced_is_free else "quantity = 0 OR status = 'cancelled'"
+    part = part.amended(amount=f"coalesce(amount, {_NET}, CASE WHEN {free} THEN 0 END)")
+    if part.exist(f"(abs(amount) < {LARGEST}) IS NOT TRUE"):
+        part = _without_unvalued(part)
+    if "is_credit" in has:
+        # Some files write a refund as a positive amount, and only its type tells.
+        part = part.amended(amount="CASE WHEN is_credit THEN -abs(amount) ELSE amount END")
+    if "order_discount" in has and (priced or "amount" not in has) and not by_total:
+        part = _with_order_discounts(part)
+    return _completed(part, has)
+
+
+def _with_differences_told(part: Part) -> Part:
+    count, at = part.staging.row(f"SELECT count(*), min(position) FROM {part.relation} WHERE {_DIFFERS}")
+    if not count:
+        return part
+    amount, computed = part.staging.row(f"SELECT amount, {_NET} FROM {part.relation} WHERE position = {at}")
+    return part.noting(
+        f"on {formats.counted(count, 'line')} {shown(part.layout.title('amount'))} differs from quantity times price, "
+        f"and the stated amount counts. {part.place(at)} has {amount:,.2f} against {computed:,.2f}."
+    )
+
+
+def _with_totals_spread(part: Part) -> Part:
+    """Only the whole order has a value. Its lines share it by their list prices, or else by their quantities."""
+    over = f"OVER ({ORDER})"
+    weight = f"coalesce(nullif(abs(quantity), 0), 1) * if(bool_and(coalesce(list_price, 0) > 0) {over}, list_price, 1)"
+    total = f"max(order_total) {over}"
+    so_far, whole = f"sum(weight) OVER ({ORDER} ORDER BY position)", f"sum(weight) {over}"
+    share = f"round({total} * {so_far} / {whole}, 4) - round({total} * ({so_far} - weight) / {whole}, 4)"
+    part = part.amended(weight=weight).amended(amount=share).kept()
+    return part.noting("only each order has a total. It counts as it stands, and is spread over the order's lines.")
+
+
+def _without_unvalued(part: Part) -> Part:
+    title = part.layout.title
+    if part.layout.has("quantity") and not part.layout.has("amount", "gross_amount"):
+        part = part.rejecting("amount IS NULL AND quantity IS NULL", title("quantity"), "NULL", "the cell is empty")
+    column = title("amount") or title("gross_amount") or title("unit_price") or title("order_total")
+    fault = "the cell is empty, so the line has no amount" if column else "has no price in any product file"
+    part = part.rejecting("amount IS NULL", column, "NULL" if column else "coalesce(product, product_id)", fault)
+    return part.rejecting(f"abs(amount) >= {LARGEST}", title("quantity"), "quantity", "makes the amount too large")
+
+
+def _with_order_discounts(part: Part) -> Part:
+    """Spreads an order's discount over its lines by value, so that the shares add up exactly."""
+    over = f"OVER ({ORDER})"
+    stated, off_goods = f"max(abs(order_discount)) {over}", f"sum({_GROSS}) {over} - max(order_total) {over}"
+    if "subtotal" in names.key(part.layout.title("order_total")):
+        # Shopify counts free shipping as a discount. Its subtotal shows how much of it came off the goods.
+        stated = f"""CASE WHEN {off_goods} > 0.005 OR (abs({off_goods}) <= 0.005 AND {stated} <= max(shipping) {over})
+                     THEN least({stated}, {off_goods}) ELSE {stated} END"""
+    # The order's figure includes what its lines already show.
+    shown_already = f"greatest(sum({_GROSS} - amount) {over}, 0)"
+    left = f"least(greatest(coalesce({stated} - {shown_already}, 0), 0), greatest(sum(amount) {over}, 0))"
+    part = part.amended(
+        rate=f"coalesce({left} / nullif(sum(amount) {over}, 0), 0)",
+        running=f"sum(amount) OVER ({ORDER} ORDER BY position)",
+    )
+    share = "round(rate * running, 2) - round(rate * (running - amount), 2)"
+    return part.as_table(
+        f"SELECT * EXCLUDE (rate, running) REPLACE (amount - ({share}) AS amount) FROM {part.relation}"
+    )
+
+
+def _completed(part: Part, has: frozenset[str]) -> Part:
+    discount = "coalesce(discount, 0)" if "discount" in has else "discount"
+    if has & {"discount_amount", "order_discount"}:
+        discount = f"round(coalesce(1 - amount / nullif({_GROSS}, 0), discount, 0), 6)"
+        if not has & {"gross_amount", "unit_price"}:
+            discount = "round(coalesce(abs(discount_amount) / nullif(abs(amount) + abs(discount_amount), 0), 0), 6)"
+    # A refund is often written with the count of what came back, and only the money negative.
+    quantity = "CASE WHEN amount < 0 THEN -abs(quantity) ELSE quantity END"
+    quantity = (
+        f"if(unit_price < 0 AND {'is_credit' if 'is_credit' in has else 'false'} IS NOT TRUE, quantity, {quantity})"
+    )
+    price = f"coalesce(gross_amount, amount / nullif(1 - coalesce(discount, 0), 0)) / nullif({quantity}, 0)"
+    stated_cost = "if(amount < 0, -abs(cost), cost)" if "cost" in has else "amount - profit"
+    return part.amended(discount=discount).amended(
+        quantity=quantity,
+        unit_price=f"if({quantity} < 0, abs(coalesce(unit_price, {price})), coalesce(unit_price, {price}))",
+        cost=f"coalesce({stated_cost}, unit_cost * {quantity})",
+    )

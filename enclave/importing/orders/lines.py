@@ -1,0 +1,169 @@
+"""Makes order lines out of the order tables: one flat file, a file a year, or headers and lines apart."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from enclave.base import formats
+from enclave.base.errors import EnclaveError
+from enclave.importing.columns.fields import AMOUNT_FIELDS, PRODUCT_FIELDS
+from enclave.importing.columns.layouts import Layout
+from enclave.importing.columns.money import WHAT
+from enclave.importing.columns.recognition import MissingColumn
+from enclave.importing.log import note
+from enclave.importing.orders import amounts, customers, headers, numbering, overlaps, products, refunds
+from enclave.importing.read.loading import FILE
+from enclave.importing.rows.parts import Part, Rows
+from enclave.ingest.batch import EXTRA
+from enclave.ingest.decisions import Overlap
+from enclave.ingest.recognition import key
+from enclave.store import literal, quote
+
+_TEXTS = ("order_id", "customer_id", "region", "country", "channel", "status", "product_id", "product", "category")
+_FIGURES = ("line_no", "quantity", "unit_price", "discount", "amount", "cost", "list_cost", "credit")
+# What every table of lines has at the end, filled or not.
+_LINE = dict.fromkeys((*_TEXTS, "supplier", "till", "instance"), "VARCHAR") | dict.fromkeys(_FIGURES, "DOUBLE")
+_OTHER_FIGURES = (
+    *("gross_amount", "order_total", "discount_amount", "order_discount", "refund", "tax", "shipping"),
+    *("profit", "unit_cost", "list_price", "net_price"),
+)
+# What is needed only to work the lines out.
+_WORKING = dict.fromkeys(_OTHER_FIGURES, "DOUBLE") | dict.fromkeys(("payment_status", "not_revenue"), "VARCHAR")
+_WORKING |= dict.fromkeys(("returned", "cancelled"), "BOOLEAN")
+_STATUS = """CASE WHEN cancelled OR 'cancelled' IN (status, payment_status) THEN 'cancelled'
+                  WHEN returned OR 'returned' IN (status, payment_status) THEN 'returned'
+                  ELSE coalesce(status, payment_status, 'completed') END"""
+
+
+@dataclass(frozen=True)
+class References:
+    """What a line may refer to: a table of all products, the known customers, and each layout's source."""
+
+    products: str
+    customers: customers.Known
+    source: Callable[[Layout], str]
+
+
+def of(parts: Sequence[Part], references: References, overlap: Overlap | None) -> tuple[Rows | None, list[Part]]:
+    """The lines, and the tables whose rows they are."""
+    tables = [amounts.with_plain_discounts(part) for part in parts if part.layout.kind == "orders"]
+    returns = [part for part in parts if part.layout.kind == "returns"]
+    if returns and not tables:
+        raise EnclaveError(f"{returns[0].name} lists returns. Import it together with the orders that they belong to.")
+    heads = headers.among(tables)
+    details = [part for part in tables if part not in heads]
+    if not details:
+        return None, []
+    by_order = headers.by_order(heads) if heads else None
+    lines = overlaps.across_files([_lines_of(part, by_order, references) for part in details], overlap)
+    if sum(len(part.loaded.tables) for part in details) > 1:
+        number, told_apart = key("source", "order_id"), "if(instance ^@ 'file ', instance, NULL)"
+        reused = numbering.reused_numbers(lines.staging, lines.relation, number)
+        lines = lines.amended(instance=f"nullif({key(numbering.instance(reused, number), told_apart)}, '')")
+    for head in heads:
+        lines = lines.logging(head.log)
+    if heads and (empty := heads[-1].value("count(*)", f"ANTI JOIN {lines.relation} USING (order_id)")):
+        lines = lines.logging(note(f"{heads[-1].name}: left out {formats.counted(empty, 'order')} with no lines."))
+    for part in (group.of_files([file]) for group in returns for file in group.loaded.tables):
+        lines = refunds.of_list(lines, part, references.products)
+    return _numbered(refunds.with_credit_lines(lines)), details
+
+
+def _lines_of(part: Part, by_order: str | None, references: References) -> Part:
+    platform = part.layout.platform
+    part.staging.report(f"Working out the orders in {part.name}")
+    part = headers.filled_down(_added_up(part) if platform and platform.splits_lines else part)
+    part = headers.joined(part, by_order) if by_order and "order_id" in part.has else part
+    part = part.noting(platform.caveat) if platform and platform.caveat else part
+    part = _valid(_without_summaries(part), references)
+    if is_return := refunds.are_credits(part):
+        part = part.amended(is_credit="true").noting("its name says returns, so its lines are taken off the revenue.")
+    has = part.has
+    part = replace(part, relation=customers.identified(part.staging, part.relation, references.customers))
+    part = products.identified(_with_order_keys(part), references.products)
+    part = part.amended(**{name: f"NULL::{kind}" for name, kind in (_LINE | _WORKING).items() if name not in part.has})
+    status = _STATUS if has & {"payment_status", "returned", "cancelled"} else "coalesce(status, 'completed')"
+    channel = literal(platform.channel) if platform and platform.channel else "NULL"
+    part = part.amended(status=status, channel=f"coalesce(channel, {channel})")
+    if "not_revenue" in has:
+        # They stay until the end, as they may hold their order's discount or refund.
+        nothing = {
+            name: f"if(not_revenue IS NULL, {name}, 0)" for name in ("amount", "gross_amount", "discount_amount")
+        }
+        part = part.amended(**nothing)
+    part = refunds.of_own_rows(amounts.worked_out(part, has), has)
+    for reason in part.value("list(DISTINCT not_revenue ORDER BY not_revenue)") or () if "not_revenue" in has else ():
+        part = part.without(f"not_revenue = {literal(reason)}", reason) if reason else part
+    kept = [
+        name
+        for name in part.staging.types(part.relation)
+        if name in {*_LINE, *customers.DETAILS} or name.startswith(EXTRA)
+    ]
+    return part.as_view(f"""
+        SELECT * REPLACE (number AS order_id) FROM (
+            SELECT position, {FILE} AS file, {literal(references.source(part.own_layout))} AS source,
+                   number, has_own_numbers, {is_return} AS is_return, order_date, {", ".join(map(quote, kept))}
+            FROM {part.relation})
+    """)
+
+
+def _valid(part: Part, references: References) -> Part:
+    """Each line with a day and a quantity, in the shop's currency."""
+    layout, has = part.layout, part.has
+    if "order_date" not in has:
+        raise MissingColumn(layout, "order date, and no other file has its orders")
+    listed_prices = has & PRODUCT_FIELDS and part.staging.value(f"SELECT count(price) FROM {references.products}")
+    if not (has & {*AMOUNT_FIELDS, "unit_price", "net_price"} or listed_prices):
+        costs = [layout.at(field) for field in ("cost", "unit_cost") if layout.has(field)]
+        raise layout.which(WHAT["amount"], "amount", costs) if costs else MissingColumn(layout, "amount or the price")
+    if not has & {"quantity", "amount", "gross_amount"} and ("unit_price" in has or "order_total" not in has):
+        part = part.amended(quantity="1::DOUBLE")
+    if "foreign" in has:
+        part = part.without('"foreign"', "In another currency")
+    undated = "order_date IS NULL" + " AND not_revenue IS NULL" * ("not_revenue" in has)
+    if layout.has("order_date"):
+        return part.rejecting(undated, layout.title("order_date"), "NULL", "the cell is empty")
+    fault = "is no order with a date in the other files"
+    return part.rejecting(undated, layout.title("order_id"), "order_id", fault)
+
+
+def _added_up(part: Part) -> Part:
+    """One row for each product of an order, out of the rows for its quantity, its price and its discount."""
+    sums = {name: f"sum({name})" for name in part.has & {"quantity", "amount"}} | {"position": "min(position)"}
+    others = [quote(name) for name in sorted(part.has - sums.keys()) if not name.startswith(EXTRA)]
+    columns = ", ".join([*others, *(f"{value} AS {name}" for name, value in sums.items())])
+    return part.as_table(f"SELECT {columns} FROM {part.relation} GROUP BY {', '.join([FILE, *others])}").counted(
+        "Parts of another line", part
+    )
+
+
+def _with_order_keys(part: Part) -> Part:
+    """While amounts are worked out, `order_id` names one order of one file, and `number` is what the file calls it."""
+    lacking = {name: "NULL::VARCHAR" for name in ("order_id", "till") if name not in part.has}
+    part = part.amended(**lacking, has_own_numbers=str(part.layout.platform is not None))
+    number = key(FILE, "order_id") if len(part.loaded.tables) > 1 else "order_id"
+    reused = numbering.reused_numbers(part.staging, part.relation, number)
+    instance = numbering.instance(reused, number) if part.staging.has_rows(reused) else "NULL::VARCHAR"
+    order = key(number, instance) if part.staging.has_rows(reused) else number
+    return part.amended(number="order_id", instance=instance, order_id=f"if(order_id IS NULL, NULL, {order})")
+
+
+def _without_summaries(part: Part) -> Part:
+    """Some tills put a row with no product among an order's lines, which is their sum."""
+    bare = " AND ".join(f"{field} IS NULL" for field in sorted(part.layout.columns.keys() & PRODUCT_FIELDS))
+    if part.layout.platform or not (bare and {"order_id", "amount"} <= part.has and part.exist(bare)):
+        return part
+    order = headers.one_order(part)
+    orders = part.staging.table(f"""
+        SELECT {order} AS summed, abs(sum(amount) FILTER ({bare}) - sum(amount) FILTER (NOT ({bare}))) < 0.011 AS is_sum
+        FROM {part.relation} WHERE order_id IS NOT NULL GROUP BY ALL HAVING bool_or({bare})
+    """)
+    if not part.staging.value(f"SELECT 2 * count(*) FILTER (is_sum) > count(*) FROM {orders}"):
+        return part
+    return part.without(f"{bare} AND {order} IN (SELECT summed FROM {orders} WHERE is_sum)", "Sums of other rows")
+
+
+def _numbered(lines: Rows) -> Rows:
+    if not lines.exist("order_id IS NOT NULL AND (line_no < 1e9) IS NOT TRUE"):
+        return lines
+    number = "row_number() OVER (PARTITION BY source, order_id, instance ORDER BY order_date, file, position)"
+    return lines.amended(line_no=f"CASE WHEN order_id IS NOT NULL THEN {number} END").kept()

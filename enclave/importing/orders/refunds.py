@@ -1,0 +1,91 @@
+"""Money that went back. A whole line is marked as returned, and a part of one becomes a credit line."""
+
+from dataclasses import replace
+
+from enclave.base import formats
+from enclave.importing.columns import kinds
+from enclave.importing.log import note
+from enclave.importing.orders import products
+from enclave.importing.orders.amounts import ORDER
+from enclave.importing.rows.parts import Part, Rows
+from enclave.store.columns import STANDS
+
+
+def are_credits(part: Part) -> bool:
+    """Returns that name no order are lines of their own. A table with a column of types says for itself."""
+    says_itself = part.layout.has("order_id", "is_credit", "returned", "refund", "status")
+    return kinds.is_named_returns(part.layout.table.name) and not says_itself
+
+
+def of_own_rows(part: Part, has: frozenset[str]) -> Part:
+    """Gives each line its `credit`."""
+    if has & {"status", "payment_status", "returned"} and part.exist("amount < 0 AND status = 'returned'"):
+        # A negative line marked "refunded" is the refund itself, and counts unless its sale is marked so too.
+        sale_is_off = (
+            "order_id IS NOT NULL AND bool_or(amount > 0 AND status = 'returned') OVER (PARTITION BY order_id)"
+        )
+        is_credit = f"amount < 0 AND status = 'returned' AND NOT ({sale_is_off})"
+        part = part.amended(status=f"CASE WHEN {is_credit} THEN 'completed' ELSE status END").kept()
+    if "refund" in has:
+        return _with_refunds(part, has)
+    if "returned_quantity" in has:
+        share = "least(coalesce(abs(returned_quantity) / nullif(quantity, 0), 0), 1)"
+        return part.amended(credit=f"CASE WHEN {STANDS} AND amount > 0 THEN amount * {share} END")
+    return part
+
+
+def _with_refunds(part: Part, has: frozenset[str]) -> Part:
+    """One figure for an order, once or on each of its rows, is the order's refund. Several are its lines' own."""
+    over = f"OVER ({ORDER})"
+    refunded = (
+        f"if(min(abs(refund)) {over} = max(abs(refund)) {over}, max(abs(refund)) {over}, sum(abs(refund)) {over})"
+    )
+    part = part.amended(refund=refunded, standing=f"sum(amount) FILTER ({STANDS}) {over}")
+    if "paid" in has:
+        # Revenue never had the tax that was added, nor the shipping.
+        total, tax, shipping, paid = (
+            f"coalesce(max({each}) {over}, 0)" for each in ("order_total", "tax", "shipping", "paid")
+        )
+        added = f"if({paid} - {total} - {shipping} > {tax} - 0.011, {tax}, 0)"
+        goods = f"round(refund * coalesce({total} / nullif({total} + {added}, 0), 1), 2)"
+        part = part.amended(refund=f"if(refund = {shipping}, 0, {goods})")
+    # A row with no amount is the refund alone.
+    last = f"max(position) FILTER (not_revenue IS NULL) {over}"
+    credit = "if(standing = 0, refund, least(refund, coalesce(standing, 0)))"
+    return part.amended(credit=f"CASE WHEN position = {last} AND refund > 0 THEN {credit} END").kept()
+
+
+def of_list(lines: Rows, part: Part, catalogue: str) -> Rows:
+    """A return marks its order or its product as returned. One of some pieces, or of some money, is a refund."""
+    layout = part.layout
+    keys = "order_id, product_id" if layout.has("sku", "product_id") else "order_id"
+    pieces = "sum(abs(quantity))" if layout.has("quantity") and keys != "order_id" else "NULL::DOUBLE"
+    returns = lines.staging.table(f"""
+        SELECT {keys}, {pieces} AS pieces, {"sum(abs(refund))" if layout.has("refund") else "NULL::DOUBLE"} AS money
+        FROM {products.identified(part, catalogue).relation} WHERE {"returned" if layout.has("returned") else "true"}
+        GROUP BY ALL
+    """)
+    if strangers := replace(lines, relation=returns).value("count(*)", f"ANTI JOIN {lines.relation} USING ({keys})"):
+        text = f"{part.name}: left out {formats.counted(strangers, 'return')} of no order in these files."
+        lines = lines.logging(note(text))
+    whole = f"sum(l.amount) OVER (PARTITION BY {keys})"
+    share = f"coalesce(money / nullif({whole}, 0), pieces / nullif(sum(l.quantity) OVER (PARTITION BY {keys}), 0), 1)"
+    return lines.as_table(f"""
+        SELECT l.* REPLACE (
+            CASE WHEN is_back AND {share} >= 1 AND status <> 'cancelled' THEN 'returned' ELSE status END AS status,
+            CASE WHEN is_back AND {share} < 1 THEN l.amount * {share} ELSE credit END AS credit)
+        FROM {lines.relation} l LEFT JOIN (SELECT *, true AS is_back FROM {returns}) USING ({keys})
+    """)
+
+
+def with_credit_lines(lines: Rows) -> Rows:
+    """A negative line for each partial refund. It has no product, as files do not say which was refunded."""
+    if not lines.exist("credit > 0"):
+        return lines
+    return lines.as_table(f"""
+        FROM {lines.relation} UNION ALL BY NAME
+        SELECT source, file, position + 0.5 AS position, order_id, instance, till, order_date, customer_id, region,
+               country, channel, 'completed' AS status, -credit AS amount,
+               CASE WHEN coalesce(cost, list_cost) IS NOT NULL THEN 0 END AS cost
+        FROM {lines.relation} WHERE credit > 0
+    """).counted("Lines for partial refunds", lines)

@@ -1,0 +1,1 @@
+"""From product files and price lists to products, stock counts and offers."""

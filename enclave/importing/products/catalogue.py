@@ -1,0 +1,175 @@
+"""Gathers products and their stock counts from their files, joined to the list of suppliers."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+import pyarrow as pa
+
+from enclave.base import formats
+from enclave.base.formats import shown
+from enclave.importing.log import BadRow, Log, note
+from enclave.importing.products import attributes, counts, items
+from enclave.importing.products.items import Item
+from enclave.importing.products.variants import Cells
+from enclave.importing.rows.parts import Part
+from enclave.ingest import batch, identities
+from enclave.ingest.staging import Staging
+from enclave.store import Reader
+
+# The attribute that holds a file's own id for a product that is stored under its SKU. Order files refer to it.
+SOURCE_ID = "source_id"
+
+_FIGURES = ("price", "unit_cost", "reorder_level", "on_order", "lead_time_days", "pack_size")
+_KNOWN = ("product_id", "name", "category", "supplier", "price", "unit_cost")
+_ARROW: dict[str, pa.DataType] = {
+    "VARCHAR": pa.string(),
+    "DOUBLE": pa.float64(),
+    "BOOLEAN": pa.bool_(),
+    "MAP(VARCHAR, VARCHAR)": pa.map_(pa.string(), pa.string()),
+    "MAP(VARCHAR, VARCHAR[])": pa.map_(pa.string(), pa.list_(pa.string())),
+}
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    products: Collection[Cells]
+    counts: pa.Table | None
+    # The attributes that are not known to describe goods.
+    private: frozenset[str]
+    log: Log
+
+
+def known_products(db: Reader) -> pa.Table:
+    """What the store already has, for files that refer to it."""
+    return db.arrow(f"""
+        SELECT product_id, name, category, supplier, attributes['{SOURCE_ID}'][1] AS {SOURCE_ID},
+               price::DOUBLE AS price, unit_cost::DOUBLE AS unit_cost
+        FROM product_records WHERE listed OR unit_cost IS NOT NULL OR product_id <> {identities.product_id_sql("name")}
+    """)
+
+
+def with_known(staging: Staging, products: str, known: pa.Table) -> str:
+    """A table of every product that an order line may refer to."""
+    merged = [f"coalesce(new.{name}, old.{name}) AS {name}" for name in _KNOWN]
+    return staging.table(f"""
+        SELECT {", ".join(merged)}, coalesce(new.attributes['{SOURCE_ID}'][1], old.{SOURCE_ID}) AS {SOURCE_ID}
+        FROM {products} new FULL JOIN {staging.table_of(known)} old ON new.product_id = old.product_id
+    """)
+
+
+def suppliers(files: Sequence[Part]) -> dict[str, Cells]:
+    """What each supplier's row says of its products, by its id and by its name."""
+    found: dict[str, Cells] = {}
+    for part in files:
+        for row in part.staging.arrow(f"FROM {part.relation} WHERE supplier IS NOT NULL").to_pylist():
+            facts = {name: row[name] for name in ("supplier", "lead_time_days") if row.get(name) is not None}
+            found |= {row["supplier"]: facts, row.get("supplier_id") or row["supplier"]: facts}
+    return found
+
+
+def of(
+    files: Sequence[Part], known: pa.Table, suppliers: Mapping[str, Cells], seen: Collection[str], counted_on: date
+) -> Catalogue:
+    """The files that the store has `seen` before only fill what it lacks."""
+    ids = _Ids(known.to_pylist() if files else [])
+    products: dict[str, Cells] = {}
+    stock, private, log = [], set(), Log()
+    # The fullest description comes first, so that stock counts and price files find their products.
+    for part in sorted(files, key=lambda part: [not part.layout.has(field) for field in ("sku", "product", "price")]):
+        fills_only, (named, said) = part.name in seen, named_items(part, suppliers)
+        found = [(ids.of(item.cells), item) for item in named]
+        stock += [] if fills_only else counts.of_file(part.layout, found, counted_on)
+        private |= {name for item in named for name in item.attributes.keys() - item.options}
+        of_file, repeats = _products_of(part, found)
+        log += said + repeats
+        for product_id, product in of_file.items():
+            earlier = products.get(product_id, {"attributes": {}, "fills_only": fills_only})
+            if earlier["fills_only"] == fills_only:
+                products[product_id] = earlier | product | {"attributes": earlier["attributes"] | product["attributes"]}
+            elif not fills_only:
+                products[product_id] = product | {"fills_only": False}
+    unknown = frozenset(name for name in private if not attributes.describes_goods(name))
+    return Catalogue(products.values(), counts.newest(stock), unknown, log)
+
+
+def named_items(part: Part, suppliers: Mapping[str, Cells]) -> tuple[list[Item], Log]:
+    every, log = items.read(part)
+    for cells in (item.cells for item in every):
+        if supplier := cells.get("supplier_id") or cells.get("supplier"):
+            listed = suppliers.get(supplier, {"supplier": cells.get("supplier", supplier)})
+            cells |= listed | cells | {"supplier": listed["supplier"]}
+        if "category_id" in cells:
+            cells.setdefault("category", cells["category_id"])
+    named = [item for item in every if item.cells.keys() & {"sku", "product_id", "product"}]
+    nameless = {item.cells["position"] for item in every} - {item.cells["position"] for item in named}
+    places = part.loaded.places(nameless).values()
+    return named, log + Log(bad_rows=tuple(BadRow(*at, "", "", "the row has no product name or SKU") for at in places))
+
+
+def as_table(staging: Staging, records: Iterable[Cells], schema: batch.Schema) -> str:
+    rows = [record | {"attributes": list(record["attributes"].items()) or None} for record in records]
+    return staging.table_of(pa.Table.from_pylist(rows, pa.schema({name: _ARROW[of] for name, of in schema.items()})))
+
+
+def _products_of(part: Part, found: Sequence[tuple[str, Item]]) -> tuple[dict[str, Cells], Log]:
+    layout, listings = part.layout, items.identities(part)
+    products: dict[str, Cells] = {}
+    stocks: dict[str, float | None] = {}
+    repeated = []
+    days = {product_id: item.cells.get("counted_on") for product_id, item in sorted(found, key=_day)}
+    for product_id, item in sorted(found, key=_day, reverse=True):
+        product = _product(item, product_id)
+        if layout.platform and listings:
+            product |= {"platform": layout.platform.name, "price_column": layout.title("price")}
+            product["cells"] = list(listings[item.cells["position"]].items())
+        first, stock = products.setdefault(product_id, product), stocks.setdefault(product_id, item.cells.get("stock"))
+        if first is product or item.cells.get("counted_on") != days[product_id]:
+            continue
+        if layout.has("location") and "on_order" in product:
+            first["on_order"] = first.get("on_order", 0) + product["on_order"]
+        elif not layout.has("location") and (product, item.cells.get("stock")) != (first, stock):
+            repeated.append(product.get("name", product_id))
+    if not repeated:
+        return products, Log()
+    text = f"{formats.counted(len(repeated), 'row')} left out for repeating a product, such as {shown(repeated[0])}."
+    return products, note(f"{part.name}: {text} If they are stock in several places, say which column is the place.")
+
+
+def _day(found: tuple[str, Item]) -> date:
+    return found[1].cells.get("counted_on") or date.max
+
+
+def _product(item: Item, product_id: str) -> Cells:
+    cells, attributes = item.cells, dict(item.attributes)
+    if cells.get("product_id", product_id) != product_id:
+        attributes[SOURCE_ID] = [cells["product_id"]]
+    product = {name: cells[name] for name in ("category", "supplier", "parent", "archived", *_FIGURES) if name in cells}
+    product |= {"name": cells["product"]} if "product" in cells else {}
+    product |= {"is_goods": False} if cells.get("not_goods") else {}
+    return product | {"product_id": product_id, "attributes": attributes}
+
+
+class _Ids:
+    """Finds the product that a row is about: by SKU, by the file's own id, or by its name."""
+
+    def __init__(self, known: Sequence[Mapping[str, Any]]) -> None:
+        self._by_source = {row[SOURCE_ID]: row["product_id"] for row in known if row[SOURCE_ID]}
+        self._every = {row["product_id"] for row in known}
+        self._by_name: dict[str, set[str]] = {}
+        for row in known:
+            self._by_name.setdefault(row["name"].lower(), set()).add(row["product_id"])
+
+    def of(self, cells: Cells) -> str:
+        source, name = cells.get("product_id"), cells.get("product", "")
+        if name in self._every and not cells.keys() & {"sku", "product_id"}:
+            return str(cells.pop("product"))  # a count sheet's "Item" is a name in one shop, and a SKU in the next
+        namesakes = self._by_name.setdefault(name.lower(), set())
+        given = cells.get("sku") or self._by_source.get(source, source)
+        found: str = given or (min(namesakes) if len(namesakes) == 1 else identities.product_id(name))
+        if source:
+            self._by_source[source] = found
+        namesakes.add(found)
+        self._every.add(found)
+        return found

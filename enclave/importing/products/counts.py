@@ -1,0 +1,54 @@
+"""Gathers the stock counts in product files: one for each product and location."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+
+import pyarrow as pa
+
+from enclave.importing.columns.layouts import Layout
+from enclave.importing.products.items import Item
+
+
+@dataclass(frozen=True)
+class Count:
+    product_id: str
+    location: str | None
+    # None says that the product's stock is not tracked.
+    stock: float | None
+    counted_on: date
+    complete: bool
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.product_id, (self.location or "").casefold()
+
+
+def of_file(layout: Layout, items: Sequence[tuple[str, Item]], undated: date) -> list[Count]:
+    """A location's rows of one day add up, as those of its shelves do. Without a location, the first counts."""
+    found: dict[object, Count] = {}
+    for count in (count for product_id, item in items for count in _of_item(layout, product_id, item, undated)):
+        first = found.setdefault((count.key, count.counted_on), count)
+        if first is not count and layout.has("location") and count.stock:
+            found[count.key, count.counted_on] = replace(first, stock=(first.stock or 0) + count.stock)
+    return list(found.values())
+
+
+def newest(counts: Iterable[Count]) -> pa.Table | None:
+    """Beside a product's counts by location, a count without one is their total."""
+    found = {count.key: count for count in sorted(counts, key=lambda count: count.counted_on)}
+    by_location = {count.product_id for count in found.values() if count.location}
+    rows = [asdict(each) for each in found.values() if each.location or each.product_id not in by_location]
+    return pa.Table.from_pylist(rows) if rows else None
+
+
+def _of_item(layout: Layout, product_id: str, item: Item, undated: date) -> Iterator[Count]:
+    cells, complete = item.cells, bool(layout.platform and layout.platform.has_locations)
+    day = cells.get("counted_on", undated)
+    if cells.get("untracked") or cells.get("not_goods"):
+        yield Count(product_id, None, None, day, complete)
+        return
+    for location, stock in cells.get("stock_by_location") or [(cells.get("location"), cells.get("stock"))]:
+        if stock is not None:
+            name = " ".join((location or "").split()) or None
+            yield Count(product_id, name, stock - cells.get("committed", 0), day, complete)

@@ -1,0 +1,139 @@
+"""Reads a product file or a price list as items, each of which can be told from the others."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+from enclave.base import formats
+from enclave.base.errors import EnclaveError
+from enclave.base.formats import shown
+from enclave.importing import limits, names
+from enclave.importing.log import Log, note
+from enclave.importing.products import attributes, variants
+from enclave.importing.products.variants import NO_VARIANT, Cells
+from enclave.importing.read.tables import STORED_NUMBER
+from enclave.importing.rows.parts import Part
+from enclave.ingest.batch import EXTRA
+
+_AT_MOST = {"lead_time_days": 3650, "pack_size": math.inf, "unit_cost": math.inf, "reorder_level": math.inf}
+
+
+@dataclass
+class Item:
+    """`cells` holds the fields that the row fills, and `options` names the attributes that make it a variant."""
+
+    cells: Cells
+    attributes: attributes.Attributes
+    options: frozenset[str]
+
+
+def read(part: Part) -> tuple[list[Item], Log]:
+    if part.value("count(*)") > limits.CATALOGUE_ROWS:
+        raise EnclaveError(f"{part.name} has more than {limits.CATALOGUE_ROWS:,} rows, the limit for a catalogue.")
+    part = part.without('"foreign"', "In another currency") if "foreign" in part.has else part
+    rows = list(map(_filled, part.staging.arrow(f"FROM {part.relation} ORDER BY position").to_pylist()))
+    ways = {"handle": variants.by_handle, "parent": variants.by_parent, "skus": variants.by_listed_skus}
+    way = next((way for field, way in ways.items() if part.layout.has(field)), iter)
+    items = [_item(_filled(row), lists_categories=part.layout.has("parent")) for row in way(rows)]
+    said = [*_keep_people_out(items), *_drop_senseless_figures(part, items)]
+    if part.layout.platform or not part.layout.has("location", "counted_on"):
+        said += _free_shared_ids(items, "sku" if part.layout.has("sku", "skus") else "product_id")
+    if any("shares_stock" in item.cells for item in items):
+        said.append("a listing with several SKUs has one stock figure for all, so those have no stock here.")
+    _tell_namesakes_apart(items, is_each_a_product=bool(part.layout.platform))
+    return items, sum((note(f"{part.name}: {text}") for text in said), part.log)
+
+
+def identities(part: Part) -> dict[int, dict[str, str]]:
+    """By position, the cells by which the shop's platform knows each row, under the file's own headers."""
+    layout = part.layout
+    wanted = names.keys(layout.platform.identity) if layout.platform and layout.has("price") else ()
+    columns = {name: f"c{index}" for index, name in enumerate(layout.table.header) if names.key(name) in wanted}
+    if not columns:
+        return {}
+    found: dict[int, dict[str, str]] = {}
+    firsts: dict[str, dict[str, str]] = {}
+    sql = f"SELECT position, {', '.join(columns.values())} FROM {part.loaded.relation} ORDER BY position"
+    for position, *values in part.staging.rows(sql):
+        cells = {name: (value or "").lstrip(STORED_NUMBER) for name, value in zip(columns, values, strict=True)}
+        if handle := cells.get(layout.title("handle")):
+            first = firsts.setdefault(handle, cells)
+            cells |= {name: first[name] for name in cells if names.key(name).endswith(("title", "name"))}
+        found[position] = cells
+    return found
+
+
+def _filled(row: Cells) -> Cells:
+    return {name: value for name, value in row.items() if value is not None}
+
+
+def _item(row: Cells, lists_categories: bool) -> Item:
+    cells = {name: value for name, value in row.items() if not name.startswith(EXTRA)}
+    item = Item(cells, attributes.of(row), frozenset(attributes.option_name(name) for name, _ in variants.options(row)))
+    if (variant := cells.get("variant")) and variant not in NO_VARIANT and "product" in cells:
+        _name_variant(item, variant)
+    # "Clothing > Hoodies, Sale" is the category Hoodies, and all three are kept for search.
+    category = cells.get("category", "")
+    category = category.replace("/", ">") if category.startswith("Default Category") else category
+    if (lists_categories or ">" in category) and (paths := attributes.several(category, r"(?<!\\),(?![^>]*&)")):
+        cells["category"] = paths[0].split(">")[-1].strip()
+        item.attributes["categories"] = attributes.several(">".join(paths), ">")
+    return item
+
+
+def _name_variant(item: Item, variant: str) -> None:
+    name = item.cells["product"].removesuffix(f" - {variant}")
+    item.cells |= {"product": f"{name} - {variant}", "parent": name}
+
+
+def _keep_people_out(items: list[Item]) -> list[str]:
+    personal = attributes.personal([item.attributes for item in items])
+    for item in items if personal else ():
+        item.attributes = {name: values for name, values in item.attributes.items() if name not in personal}
+    return [f"left out {', '.join(map(shown, sorted(personal)))}, which looks personal."] if personal else []
+
+
+def _drop_senseless_figures(part: Part, items: list[Item]) -> list[str]:
+    """Some programs write -1 or 99999 for "not known"."""
+    return [
+        f"{shown(part.layout.title(name))} is left empty where it makes no sense, "
+        f"as {formats.number(wrong[0])} does ({formats.counted(len(wrong), 'row')})."
+        for name, most in _AT_MOST.items()
+        if (wrong := [item.cells.pop(name) for item in items if not 0 <= item.cells.get(name, 0) <= most])
+    ]
+
+
+def _free_shared_ids(items: list[Item], field: str) -> list[str]:
+    """An id that several names share stays the first one's, and the others go by their names."""
+    owners: dict[str, str] = {}
+    shared = []
+    for item in items:
+        given, name = item.cells.get(field), item.cells.get("product")
+        if given and name and owners.setdefault(given, name) != name:
+            item.attributes["sku"] = [item.cells.pop(field)]
+            shared.append(given)
+    text = "several products share an id, such as {}. Each is kept, and sales under that id count for the first."
+    return [text.format(shown(shared[0]))] if shared else []
+
+
+def _tell_namesakes_apart(items: list[Item], is_each_a_product: bool) -> None:
+    """Without an id the name is the identity. Rows of one name in several sizes or colours are variants."""
+    namesakes: dict[tuple[str, str | None], list[Item]] = defaultdict(list)
+    for item in items:
+        if "product" in item.cells and not item.cells.keys() & {"sku", "product_id"}:
+            namesakes[item.cells["product"], item.cells.get("location")].append(item)
+    for group in (group for group in namesakes.values() if len(group) > 1):
+        sizes = [
+            " / ".join(
+                v for name, each in item.attributes.items() if attributes.SIZE_OR_COLOUR.fullmatch(name) for v in each
+            )
+            for item in group
+        ]
+        labels = ([item.cells.get(field) for item in group] for field in ("handle", "category"))
+        numbers = list(range(1, len(group) + 1))
+        apart = next((each for each in labels if all(each) and len(set(each)) == len(group)), numbers)
+        for item, size, label in zip(group, sizes, apart, strict=True):
+            if size and len(set(sizes)) > 1:
+                _name_variant(item, size)
+            elif is_each_a_product:
+                item.cells["product"] += f" ({label})"

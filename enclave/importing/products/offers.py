@@ -1,0 +1,47 @@
+"""Gathers suppliers' offers from their price lists."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath
+
+from enclave.base.formats import shown
+from enclave.importing.columns.kinds import PRICE_LIST
+from enclave.importing.log import Log, note
+from enclave.importing.products import catalogue
+from enclave.importing.products.catalogue import SOURCE_ID
+from enclave.importing.products.items import Item
+from enclave.importing.products.variants import Cells
+from enclave.importing.rows.parts import Part
+from enclave.ingest import identities
+
+
+def of(files: Sequence[Part], suppliers: Mapping[str, Cells], named: str | None) -> tuple[list[Cells], Log]:
+    """`named` is the supplier that the operator gave."""
+    offers: list[Cells] = []
+    log = Log()
+    for part in files:
+        items, said = catalogue.named_items(part, suppliers)
+        default = named or _supplier_in_name(part.name)
+        offers, log = offers + [_offer(item, default) for item in items], log + said
+        if not part.layout.has("supplier", "supplier_id") and not named:
+            log += note(f"{part.name} names no supplier, so it is filed under {shown(default)}, after its file.")
+    return offers, log
+
+
+def _offer(item: Item, supplier: str) -> Cells:
+    cells, attributes = item.cells, {name: values for name, values in item.attributes.items() if name != "brand"}
+    product_id = cells.get("sku") or cells.get("product_id") or identities.product_id(cells["product"])
+    if cells.get("product_id", product_id) != product_id:
+        attributes[SOURCE_ID] = [cells["product_id"]]
+    # Of a trade price and a retail price, the shop pays the first.
+    if "unit_cost" in cells and "price" in cells:
+        attributes["retail_price"] = [f"{cells['price']:.2f}"]
+    own = {"product_id": product_id, "name": cells.get("product", product_id), "attributes": attributes}
+    return {"supplier": supplier} | cells | own | {"price": cells.get("unit_cost", cells.get("price"))}
+
+
+def _supplier_in_name(table: str) -> str:
+    """ "aurora-supply_price_list_2025.csv" is from Aurora Supply."""
+    stem = re.sub(r"[\W_]+", " ", PurePath(table.split(" [")[0]).stem)
+    rest = re.sub(rf"(?i)\b({PRICE_LIST}|prices|\d+)\b", "", stem).split()
+    return " ".join(word if word[0].isupper() else word.capitalize() for word in rest) or "Supplier"

@@ -1,0 +1,73 @@
+"""Makes a row of each thing that can be sold, out of the ways in which platforms write a product and its variants."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from enclave.ingest.batch import EXTRA
+
+Cells = dict[str, Any]
+
+NO_VARIANT = ("Default Title", "Regular", "Default")
+OPTION_COLUMN = re.compile(r"(option|opcion|attribute?|atributo|variation)_?(\d|name|value)")
+_OPTION_NAME = re.compile(r"(option|opcion|attribute?|atributo|variation)_?(\d+)_(name|type|nombre)|option_name_(\d+)")
+# What a variant takes from its product's row if its own is empty.
+_INHERITED = ("product", "category", "supplier", "brand")
+
+
+def options(row: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """Pairs of columns such as "Option1 Name" and "Option1 Value"."""
+    found = []
+    for column, name in row.items():
+        if _OPTION_NAME.fullmatch(column.removeprefix(EXTRA)):
+            stem = re.sub("name|type", "value", column).replace("nombre", "valor")
+            value = row.get(stem) or row.get(f"{stem}s") or row.get(f"{stem}_s")
+            if value and value not in NO_VARIANT:
+                found.append((name, value))
+    return found
+
+
+def by_handle(rows: list[Cells]) -> Iterator[Cells]:
+    """Shopify and Loyverse: a product's first row describes it, and further rows are variants or only carry images."""
+    firsts: dict[str, Cells] = {}
+    for row in rows:
+        first = firsts.setdefault(row.get("handle", ""), row)
+        if row is first or row.keys() & {"sku", "price", "stock", f"{EXTRA}option1_value"}:
+            shared = {name: value for name, value in first.items() if name in _INHERITED or _describes_product(name)}
+            marks = {mark: first[mark] for mark in ("archived", "not_goods") if mark in first}
+            variant = {"product": row.get("handle")} | shared | row | marks
+            yield variant | {"variant": " / ".join(value for _, value in options(variant))}
+
+
+def by_parent(rows: list[Cells]) -> Iterator[Cells]:
+    """WooCommerce: a variation names its parent, which is not itself for sale unless it holds the stock."""
+    by_reference = {f"id:{row['product_id']}": row for row in rows if "product_id" in row}
+    by_reference |= {row[name]: row for name in ("product_id", "sku") for row in rows if name in row}
+    parents = [by_reference.get(row.get("parent", "")) for row in rows]
+    with_variants = {id(parent) for parent in parents}
+    for row, parent in zip(rows, parents, strict=True):
+        if parent:
+            inherited = (*_INHERITED, "reorder_level")
+            shared = {name: value for name, value in parent.items() if name in inherited or name.startswith(EXTRA)}
+            named_alike = row.get("product") in (None, parent.get("product"))
+            variant = " / ".join(value for _, value in options(row)) if named_alike else None
+            yield shared | row | {"variant": variant, "parent": parent.get("product")}
+        elif id(row) not in with_variants or row.get("stock"):
+            yield row
+
+
+def by_listed_skus(rows: list[Cells]) -> Iterator[Cells]:
+    """Etsy: one cell lists the SKUs of all variants. The stock is theirs together, so none of them gets it."""
+    for row in rows:
+        skus = list(dict.fromkeys(filter(None, map(str.strip, row.get("skus", "").split(",")))))
+        if len(skus) < 2:
+            yield row | ({"sku": skus[0]} if skus else {})
+            continue
+        chosen = options(row)
+        values = chosen[0][1].split(",") if len(chosen) == 1 else []
+        for sku, variant in zip(skus, values if len(values) == len(skus) else skus, strict=True):
+            yield row | {"sku": sku, "variant": variant.strip(), "stock": None, "shares_stock": True}
+
+
+def _describes_product(column: str) -> bool:
+    return column.startswith(EXTRA) and not re.search(r"^.variant|val(ue|or)$|bar|weight|compare|bin_name", column)

@@ -1,0 +1,71 @@
+"""Turns a text file into UTF-8."""
+
+import codecs
+import re
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from enclave.base.errors import EnclaveError
+
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# Those that are guessed. Central European text has to be named: in a short file, its Ł passes for a £.
+USUAL = ("cp1252", "mac_roman", "cp850", "cp1251", "cp1253", "cp932", "gb18030", "cp949", "big5")
+LABELS = {
+    "utf-8": "UTF-8",
+    "cp1252": "Western (Windows)",
+    "mac_roman": "Western (Mac)",
+    "cp850": "Western (DOS)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1257": "Baltic",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "big5": "Chinese, traditional",
+    "cp949": "Korean",
+}
+_BLOCK = 1 << 16
+
+
+def encoding_of(name: str, path: Path, candidates: Sequence[str]) -> str:
+    import chardet
+
+    with path.open("rb") as file:
+        blocks = iter(lambda: file.read(_BLOCK) + file.readline(_BLOCK), b"")
+        sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"ascii")
+    found = chardet.detect(sample, compat_names=False, include_encodings=[*UNICODE, *candidates])["encoding"]
+    if found is None:
+        raise EnclaveError(f"{name} is damaged, or is not a text file, a workbook or Parquet.")
+    return found
+
+
+def canonical(encoding: str) -> str:
+    try:
+        return codecs.lookup(encoding).name.replace("mac-", "mac_")
+    except LookupError:
+        raise EnclaveError(f"{encoding} is not an encoding. Use one like {', '.join(LABELS)}.") from None
+
+
+def as_utf8(name: str, path: Path, encoding: str, spare: Path) -> Path:
+    """The file itself, or its translation at `spare`."""
+    if encoding in UNICODE[:3]:
+        return path
+    try:
+        with path.open(encoding=encoding, newline="") as source, spare.open("w", encoding="utf-8", newline="") as copy:
+            shutil.copyfileobj(source, copy)
+    except (UnicodeError, LookupError):
+        raise not_in(name, encoding) from None
+    return spare
+
+
+def not_in(name: str, encoding: str) -> EnclaveError:
+    return EnclaveError(f"{name} is not all in the encoding {encoding}. It has another, mixes two, or is damaged.")
+
+
+def telling_word(path: Path) -> str:
+    """The first word of a UTF-8 file that another encoding would have spelled differently."""
+    with path.open(encoding="utf-8") as file:
+        line = next((line for line in file if not line.isascii()), "")
+    return next((word for word in re.split(r'[ \t\n,;|"]', line) if not word.isascii()), "")

@@ -1,0 +1,1 @@
+"""From rows of text to rows of typed fields, without those that are no data."""

@@ -1,0 +1,82 @@
+"""Prepares tables that are laid out alike as one, so that hundreds of files cost about what their rows cost."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+
+from enclave.importing import names
+from enclave.importing.choices import Choices, DateOrder
+from enclave.importing.columns import evidence, kinds, samples
+from enclave.importing.columns.figures import CHARGE_WORD
+from enclave.importing.columns.layouts import Layout
+from enclave.importing.columns.samples import Sample
+from enclave.importing.log import Log
+from enclave.importing.read.tables import Table
+from enclave.importing.rows import calendars, conversion, filtering, rules
+from enclave.importing.rows.parts import Part
+from enclave.importing.values import currencies
+from enclave.ingest.decisions import Unsettled
+from enclave.store import literal
+
+_TELLING_FIELDS = ("quantity", "discount", "discount_percent", "discount_amount", "order_discount")
+
+
+def alike(layouts: Sequence[Layout]) -> list[list[Layout]]:
+    groups: dict[Hashable, list[Layout]] = {}
+    for layout in layouts:
+        table, columns = layout.table, tuple(layout.columns.items())
+        reading = (layout.kind, columns, layout.skipped, layout.chosen, kinds.is_named_returns(table.name))
+        groups.setdefault((table.header, table.stores_numbers, currencies.in_title(table.title), reading), []).append(
+            layout
+        )
+    return list(groups.values())
+
+
+def settled(part: Part, every: Sequence[Layout], told: Choices) -> Part:
+    """Its rows of data, still as text, with the layout that they bear out."""
+    part = calendars.with_whole_dates(rules.applied(filtering.of_data(part)))
+    layout = evidence.settled(part.layout, _sample(part), every, set(map(names.key, told.statuses)))
+    return filtering.without_closed_days(replace(part, layout=layout).logging(Log(layout.notes)))
+
+
+def converted(
+    parts: Sequence[Part], choices: Choices, remembered: Callable[[Table], Choices], proven: dict[str, DateOrder]
+) -> tuple[list[Part], Log, dict[str, DateOrder]]:
+    """The parts with typed fields, what converting them logged, and the date orders now `proven`, by signature.
+
+    Files that spell days or numbers differently from each other are taken apart again. One that leaves a question open
+    waits for the others with its columns, which may answer it.
+    """
+    ahead, waiting, found, log = list(parts), set(), [], Log()
+    while ahead:
+        part = ahead.pop(0)
+        signature = part.own_layout.signature
+        try:
+            typed, order = conversion.convert(part, choices, remembered(part.own_layout.table), proven.get(signature))
+        except conversion.MixedSpellings:
+            files = list(part.loaded.tables)
+            ahead[:0] = [part.of_files(some) for some in (files[: len(files) // 2], files[len(files) // 2 :])]
+        except Unsettled:
+            if part.name in waiting or all(later.own_layout.signature != signature for later in ahead):
+                raise
+            waiting.add(part.name)
+            ahead.append(part)
+        else:
+            proven, log = proven | ({signature: order} if order else {}), log + typed.log
+            found.append(replace(typed, log=Log()))
+    return sorted(found, key=lambda part: min(part.loaded.tables)), log, proven
+
+
+def _sample(part: Part) -> Sample:
+    """The first rows, and the first with several pieces, a discount or a charge, as only those can prove anything."""
+    layout, cells = part.layout, ", ".join(f"c{at}" for at in range(len(part.layout.table.header)))
+
+    def first(count: int, condition: str) -> list[tuple[str | None, ...]]:
+        return part.staging.rows(f"SELECT {cells} FROM {part.relation} WHERE {condition} LIMIT {count}")
+
+    rows = first(samples.ROWS, "true")
+    for at in range(len(layout.table.header)) if len(rows) == samples.ROWS and layout.kind == "orders" else ():
+        if layout.field_of(at) in _TELLING_FIELDS or CHARGE_WORD.search(layout.words(at)):
+            plain = {cell for row in rows if (cell := row[at])}
+            if len(plain) < 2:
+                rows += first(samples.ROWS // 20, f"c{at} <> {literal(min(plain, default=''))}")
+    return Sample(rows)

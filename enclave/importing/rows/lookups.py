@@ -1,0 +1,35 @@
+"""Brings to a table's rows what the tables that they refer to say, as further columns of text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from enclave.base import formats
+from enclave.importing.columns import links
+from enclave.importing.rows.parts import Part
+
+
+def joined(part: Part, lookups: Sequence[Part]) -> Part:
+    for lookup in lookups:
+        if (key := links.key_column(part.layout, lookup.layout)) is not None:
+            part = _with_one(part, key, joined(lookup, [each for each in lookups if each is not lookup]))
+    return part
+
+
+def _with_one(part: Part, key: int, lookup: Part) -> Part:
+    layout, header = part.layout, part.layout.table.header
+    # A column of categories may hold their keys, and then gives way to their names.
+    lacking = [field for field in lookup.layout.columns if layout.columns.get(field, (key,)) == (key,)]
+    brought = {field: len(header) + n for n, field in enumerate(f for f in lacking if links.is_wanted(f, layout))}
+    if not brought:
+        return part
+    if lookup.value("count(c0) > count(DISTINCT c0)"):
+        return part.noting(f"{lookup.name} is not joined to it, as a key stands there twice.")
+    cells = ", ".join(f"l.c{lookup.layout.at(field)} AS c{at}" for field, at in brought.items())
+    rows = part.as_view(f"SELECT m.*, {cells} FROM {part.relation} m LEFT JOIN {lookup.relation} l ON l.c0 = m.c{key}")
+    if strangers := part.value(
+        "count(*)", f"ANTI JOIN (SELECT c0 AS k FROM {lookup.relation}) ON k = c{key} WHERE c{key} IS NOT NULL"
+    ):
+        rows = rows.noting(f"{formats.counted(strangers, 'row')} with a {layout.shown(key)} that {lookup.name} lacks.")
+    table = replace(layout.table, header=(*header, *map(lookup.layout.title, brought)))
+    columns = layout.columns | {field: (at, *layout.columns.get(field, ())) for field, at in brought.items()}
+    return replace(rows, layout=replace(layout, table=table, columns=columns))

@@ -1,0 +1,105 @@
+"""What the stages of an import hand on. Each takes rows and returns new ones, with its part of the log added."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+from enclave.base import formats
+from enclave.importing import limits
+from enclave.importing.columns.layouts import Layout
+from enclave.importing.log import BadRow, Log, note
+from enclave.importing.read.loading import Loaded, of_files
+from enclave.importing.read.tables import STORED_NUMBER
+from enclave.ingest.decisions import Answer
+from enclave.ingest.staging import Staging
+
+
+@dataclass(frozen=True)
+class Rows:
+    staging: Staging
+    # What notes call them.
+    name: str
+    relation: str
+    log: Log
+
+    @cached_property
+    def has(self) -> frozenset[str]:
+        """The relation's columns."""
+        return frozenset(self.staging.types(self.relation))
+
+    def exist(self, condition: str) -> bool:
+        return bool(self.value("1", f"WHERE {condition} LIMIT 1"))
+
+    def value(self, expression: str, clauses: str = "") -> Any:
+        return self.staging.value(f"SELECT {expression} FROM {self.relation} {clauses}")
+
+    def as_view(self, sql: str) -> Self:
+        return replace(self, relation=self.staging.view(sql))
+
+    def as_table(self, sql: str) -> Self:
+        return replace(self, relation=self.staging.table(sql))
+
+    def amended(self, **columns: str) -> Self:
+        return replace(self, relation=self.staging.amended(self.relation, **columns)) if columns else self
+
+    def kept(self) -> Self:
+        return replace(self, relation=self.staging.kept(self.relation))
+
+    def logging(self, more: Log) -> Self:
+        return replace(self, log=self.log + more)
+
+    def noting(self, text: str, *remedies: Answer) -> Self:
+        return self.logging(note(f"{self.name}: {text}", *remedies))
+
+    def counted(self, reason: str, before: "Rows") -> Self:
+        """Logs by how many rows these differ from those `before`."""
+        if self.relation == before.relation:
+            return self
+        return self.logging(Log(row_changes=((self.name, reason, self.value("count(*)") - before.value("count(*)")),)))
+
+    def without(self, condition: str, reason: str) -> Self:
+        if not (count := self.value("count(*)", f"WHERE {condition}")):
+            return self
+        left = self.as_view(f"FROM {self.relation} WHERE ({condition}) IS NOT TRUE")
+        left = left.logging(Log(row_changes=((self.name, reason, -count),)))
+        return left.noting(f"left out {formats.counted(count, 'row')}: {reason[0].lower()}{reason[1:]}.")
+
+
+@dataclass(frozen=True)
+class Part(Rows):
+    """Tables of one layout. They have `position` and, once converted, a column for each field and each extra."""
+
+    layout: Layout
+    loaded: Loaded
+
+    @property
+    def own_layout(self) -> Layout:
+        """With its files' own header, which lookups have not added to."""
+        return replace(self.layout, table=next(iter(self.loaded.tables.values())))
+
+    def of_files(self, files: Sequence[int]) -> "Part":
+        """Some of its tables, which follow each other."""
+        if len(files) == len(self.loaded.tables):
+            return self
+        loaded = self.loaded.only(self.staging, files)
+        return replace(self, name=loaded.name, relation=of_files(self.staging, self.relation, files), loaded=loaded)
+
+    def place(self, position: int) -> str:
+        return "{}, line {}".format(*self.loaded.places([position])[position])
+
+    def rejecting(self, condition: str, column: str, value: str, fault: Callable[[str], str] | str) -> Self:
+        """Logs the rows that meet the condition as bad, and goes on without them."""
+        found = self.staging.rows(
+            f"SELECT position, coalesce(({value})::VARCHAR, '') FROM {self.relation} WHERE {condition} "
+            f"LIMIT {limits.BAD_ROWS + 1}"
+        )
+        if not found:
+            return self
+        places = self.loaded.places([position for position, _ in found])
+        bad_rows = (
+            BadRow(*places[at], column, text.lstrip(STORED_NUMBER), fault if isinstance(fault, str) else fault(text))
+            for at, text in sorted(found)
+        )
+        left = self.as_view(f"FROM {self.relation} WHERE ({condition}) IS NOT TRUE")
+        return left.logging(Log(bad_rows=tuple(bad_rows)))

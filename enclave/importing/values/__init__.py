@@ -1,0 +1,1 @@
+"""What a cell says: dates, numbers, currencies and statuses, as people write them."""
