@@ -119,7 +119,7 @@ def _pairs(flag: str, given: Sequence[str] | None, allowed: Sequence[str] = ()) 
 
 
 def _import(request: "Request", given: Path | None, on_progress: Progress) -> None:
-    from enclave.importing import report
+    from enclave.runtime import import_report
 
     path = given or next(iter(home.recent_stores()), None)
     outcome = _into_existing(request, path, on_progress) if path and path.exists() else None
@@ -127,7 +127,7 @@ def _import(request: "Request", given: Path | None, on_progress: Progress) -> No
         raise EnclaveError(f"{given} is the demo, and your own data never goes into it. Name a new file with --store.")
     done = "Imported. File > Past imports in the window can undo it."
     if not outcome or outcome.is_demo:
-        path = given or report.free_store_path("My shop")
+        path = given or import_report.free_store_path("My shop")
         outcome, done = _into_new(request, path, on_progress), f"Made a new shop. Open it with: enclave --store {path}"
         if outcome.is_written and not given:
             home.remember_store(path)
@@ -136,9 +136,9 @@ def _import(request: "Request", given: Path | None, on_progress: Progress) -> No
 
 
 def _into_new(request: "Request", path: Path, on_progress: Progress) -> "Outcome":
-    from enclave.importing import report
     from enclave.importing.session import Import
     from enclave.ingest import writing
+    from enclave.runtime import import_report
     from enclave.runtime.imports import Outcome
     from enclave.shop import Shop
 
@@ -146,7 +146,7 @@ def _into_new(request: "Request", path: Path, on_progress: Progress) -> "Outcome
         plan = job.plan(request.choices, None)
         _show(outcome := Outcome.foreseen(job, plan, request))
         if plan.comparison and outcome.is_written:
-            writing.into_new_store(plan.comparison, path, report.shop_name(path))
+            writing.into_new_store(plan.comparison, path, import_report.shop_name(path))
             Shop(path).close()  # makes the rollup, which the first launch would otherwise wait for
         return outcome
 

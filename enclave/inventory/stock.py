@@ -84,7 +84,8 @@ def low_stock(db: Reader, supplier: str | None = None) -> list[Position]:
 
 def needing_attention(db: Reader, supplier: str | None = None) -> list[Position]:
     """The products that are low or running out, costliest first. One without a reorder level has its proposed one."""
-    return _select(db, "stock IS NOT NULL AND (supplier = $1 OR $1 IS NULL)", "is_low OR is_running_out", [supplier])
+    among = "stock IS NOT NULL AND archived IS NOT TRUE AND (supplier = $1 OR $1 IS NULL)"
+    return _select(db, among, "is_low OR is_running_out", [supplier])
 
 
 def positions_query(db: Reader, among: str = "true") -> str:

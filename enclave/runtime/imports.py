@@ -12,11 +12,11 @@ from pydantic import BaseModel, ValidationError
 from enclave.approvals.changes import Approved, Origin, Preview
 from enclave.base.callers import COMMAND_LINE
 from enclave.base.errors import EnclaveError
-from enclave.importing import report
 from enclave.importing.choices import Choices
 from enclave.importing.session import Import, Plan
 from enclave.ingest import comparing, writing
 from enclave.ingest.comparing import Comparison
+from enclave.runtime import import_report
 from enclave.shop import Shop
 from enclave.store import Profile, Reader, Writer
 
@@ -42,8 +42,8 @@ class Outcome(BaseModel, frozen=True):
     @classmethod
     def foreseen(cls, job: Import, plan: Plan, request: Request) -> Self:
         return cls(
-            summary=report.summary(job, plan, in_full=request.dry_run),
-            warnings=tuple(report.warnings(plan)),
+            summary=import_report.summary(job, plan, in_full=request.dry_run),
+            warnings=tuple(import_report.warnings(plan)),
             is_written=bool(plan.comparison) and not request.dry_run,
         )
 
@@ -56,7 +56,7 @@ class _ImportChange:
 
     def preview(self, db: Reader) -> Preview:
         comparison = self.comparison
-        facts = (*comparison.facts(), *comparison.totals.facts(), *report.listed_differences(comparison))
+        facts = (*comparison.facts(), *comparison.totals.facts(), *import_report.listed_differences(comparison))
         return Preview("Import files", "other", comparing.revision(db), (), facts, tuple(self.warnings[:_NOTES_SHOWN]))
 
     def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:

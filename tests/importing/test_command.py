@@ -51,3 +51,10 @@ def test_the_command_shows_what_changes_and_a_dry_run_leaves_it_at_that(tmp_path
     assert "Source Till Orders added 1 Orders replaced 0" in sold
     for flags in (["--dry-run"], []):
         assert 'Stock of "Mug": 17 → 9 Price of "Mug": 10.00 → 12.00' in run("SKU,Price,Stock\nA,12,9", *flags)
+
+
+def test_the_first_skipped_rows_are_printed_and_all_are_in_a_file(tmp_path, home):
+    text = "Date,Amount\n" + "2025-01-05,5\n" * 40 + "2025-01-05,lots\n" * 30
+    done = enclave("import", sales(tmp_path, text), "--store", tmp_path / "shop.duckdb", "--skip-bad-rows")
+    assert (done.stderr.count('"lots"'), str(home / "skipped-rows.txt") in done.stderr) == (20, True)
+    assert (home / "skipped-rows.txt").read_text().count('"lots"') == 30

@@ -201,3 +201,40 @@ def test_a_workbooks_own_sums_and_unfinished_formulas_add_nothing(importer):
     }
     importer({"sales.xlsx": workbook(sheets)})
     assert (importer.column("revenue"), importer.column("stock", "products")) == ([20], [None])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"order": 1, "date": "2025-01-05", "sku": "007", "qty": 1.125, "price": 8, "note": null}]',
+        '{"count": 1, "sales": [{"order": 1, "date": "2025-01-05", "item": {"sku": "007"}, "qty": 1.125, "price": 8}]}',
+        '{"order": 1, "date": "2025-01-05T23:00:00-08:00", "sku": "007", "qty": 1, "price": 4}\n\n'
+        '{"order": 1, "date": "2025-01-05", "sku": "007", "price": 5, "qty": 1}\n',
+        '[{"id": 1, "date": "2025-01-05", "total": 9, "items": [{"sku": "007", "qty": 3, "price": 3}]}]',
+    ],
+    ids=["a list", "a wrapped list", "lines", "orders with their items"],
+)
+def test_json_records_are_rows(importer, text):
+    importer({"sales.json": text})
+    stored = importer.rows("SELECT order_id, order_date, product_id, sum(revenue) FROM orders GROUP BY ALL")
+    assert stored == [("1", date(2025, 1, 5), "007", 9)]
+
+
+def test_json_that_is_no_table_is_passed_over_and_broken_json_is_refused(importer):
+    assert importer({"sales.csv": CLEAN, "package.json": '{"name": "shop"}'}).rows(STORED) == LINES
+    assert "neither valid JSON" in importer.refusal({"sales.json": '[{"order": 1,'})
+
+
+def test_an_encoding_is_told_with_a_word_and_can_be_named_once(importer):
+    def names(text, **choices):
+        return importer(f"SKU,Name,Price\n{text},5".encode("cp1250"), **choices).column(
+            "name", "products ORDER BY price"
+        )
+
+    garbled = names("A,Świeca żółta")[0]
+    assert (garbled != "Świeca żółta", f'gives "{garbled.split()[0]}"' in importer.notes) == (True, True)
+    assert "--encoding cp1250" in importer.notes
+    assert names("A,Świeca żółta", encoding="windows-1250") == ["Świeca żółta"]
+    assert "Łyżka" in names("B,Łyżka")
+    assert "is not an encoding" in importer.refusal(CLEAN, encoding="klingon")
+    assert importer(CLEAN.encode("mac_roman"), encoding="mac_roman").rows(STORED) == LINES

@@ -2,6 +2,9 @@
 
 import pytest
 
+from enclave.search import items
+from enclave.store import columns
+
 STOCK = "SELECT name, stock FROM products ORDER BY name"
 
 
@@ -40,3 +43,18 @@ def test_columns_about_people_never_become_attributes(importer):
     importer("SKU,Stock,Phone model,Supplier phone,Reserved for,Remark\nA,5,X1,555 0100,Kim,ask kim@example.test")
     assert importer.column("attributes", "product_records") == [{"phone_model": ["X1"]}]
     assert '"reserved_for"' in importer.notes
+
+
+def test_columns_that_are_not_known_to_describe_goods_are_private_until_shared(importer):
+    def seen():
+        with importer.store.read() as db:
+            searched = [dict(item.attributes) for item in items.all_items(db)]
+        assert searched == importer.column("attributes", "products")
+        return searched
+
+    importer("SKU,Name,Price,Colour,Voor wie\nA,Vase,20,Blue,Ida Example")
+    assert seen() == [{"colour": ["Blue"]}]
+    with importer.store.write() as db:
+        columns.share(db, "products", "voor_wie", True)
+    importer("SKU,Name,Price,Colour,Voor wie\nA,Vase,21,Blue,Ida Example")
+    assert seen() == [{"colour": ["Blue"], "voor_wie": ["Ida Example"]}]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from enclave.importing import names
 from enclave.importing.choices import Kind
-from enclave.importing.columns.fields import BY_CONTEXT, FIELDS
+from enclave.importing.columns.fields import FIELDS, HEADERS
 from enclave.importing.columns.platforms import Platform
 from enclave.importing.values import currencies
 
@@ -101,27 +101,39 @@ def _key(name: str) -> str:
 
 @lru_cache(maxsize=8192)
 def _matches(key: str, kind: Kind) -> list[Match]:
-    known = _vocabulary(kind)
+    # An "Item ID" is a product's id, but a "Customer ID" is not an order's.
+    takes_prefix = _LAST if kind in ("products", "offers") else _BY_CONTEXT
     return [
         match._replace(is_prefixed=cut > 0)
         for cut in range(len(key))
-        for match in known.get(key[cut:], ())
-        if not cut
-        or (
-            key[:cut] in names.keys(FIELDS[match.field].all_prefixes)
-            and (match.rank != _BY_CONTEXT or kind in ("products", "offers"))
-        )
+        for match in _vocabulary(kind).get(key[cut:], ())
+        if not cut or (key[:cut] in _prefixes(match.field) and (match.rank < takes_prefix or match.rank == _LAST))
     ]
+
+
+@cache
+def _prefixes(field: str) -> list[str]:
+    return _keys(HEADERS["prefixes"].get(field, "{line}") + ", {name}" * (FIELDS[field].type == "text"))
 
 
 @cache
 def _vocabulary(kind: Kind) -> dict[str, list[Match]]:
     known: dict[str, list[Match]] = {}
-    for name, field in FIELDS.items():
-        ranks = dict(enumerate(field.names.split(";"))) | {_BY_CONTEXT: BY_CONTEXT.get(kind, {}).get(name, "")}
-        if field.names and names.key(name) not in names.keys(field.names.replace(";", ",")):
-            ranks[0] += f", {name}"
-        for rank, listed in ranks.items() if field.belongs_to(kind) else ():
-            for place, key in enumerate(dict.fromkeys(_key(each) for each in listed.split(",") if each)):
-                known.setdefault(key, []).append(Match(_LAST if key in _LAST_RESORT else rank, False, place, name))
+    for field, listed in HEADERS["names"].items():
+        ranks = dict(enumerate(listed.split(";"))) | {_BY_CONTEXT: HEADERS["in"].get(kind, {}).get(field, "")}
+        ranks[0] += "" if _key(field) in _keys(listed.replace(";", ",")) else f", {field}"
+        for rank, each in ranks.items() if FIELDS[field].belongs_to(kind) else ():
+            for place, key in enumerate(_keys(each)):
+                known.setdefault(key, []).append(Match(_LAST if key in _LAST_RESORT else rank, False, place, field))
     return known
+
+
+@cache
+def _keys(listed: str) -> list[str]:
+    spelled = []
+    for name in filter(str.strip, listed.split(",")):
+        found = re.search(r"\{(\w+)\}", name)
+        words = HEADERS["words"][found[1]].split(",") if found else [""]
+        spelled += [name.replace(found[0], word) for word in words] if found else [name]
+        spelled += [f"{word} {name.replace(found[0], '')}" for word in words] if found and found[1] == "number" else []
+    return list(dict.fromkeys(map(_key, spelled)))

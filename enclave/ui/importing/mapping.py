@@ -11,10 +11,10 @@ from enclave.importing.columns.fields import FIELDS, KEEP, SKIP
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.read import text
 from enclave.importing.read.tables import STORED_NUMBER, Table
-from enclave.importing.report import KIND_LABELS
-from enclave.importing.review import Review
 from enclave.importing.rows import grouping
+from enclave.runtime.import_report import KIND_LABELS
 from enclave.ui.importing.controls import Picker, plain_table
+from enclave.ui.importing.review import Review
 from enclave.ui.widgets import column, frame, label, row
 
 _DATES: dict[DateOrder | None, str] = {

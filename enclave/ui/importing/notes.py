@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 from enclave.base import formats
 from enclave.importing.columns.recognition import MissingColumn
 from enclave.importing.log import BadRows
-from enclave.importing.review import Review
 from enclave.ingest.decisions import Answer, Note, Unsettled
+from enclave.ui.importing.review import Review
 from enclave.ui.widgets import Part, Slot, button, code_box, column, frame, label, row, scrolling
 
 Choose = Callable[[Mapping[str, object]], object]

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableWidgetItem, QWidget
 
 from enclave.base import formats
-from enclave.importing.review import Review, Sample
 from enclave.ui.importing.controls import Picker, plain_table
+from enclave.ui.importing.review import Review, Sample
 from enclave.ui.widgets import column, label, row
 
 _MONEY = ("unit_price", "amount", "price", "unit_cost")

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from enclave.importing.review import PrivateColumn, Review
 from enclave.ingest.writing import Sharing
 from enclave.store.columns import Relation
+from enclave.ui.importing.review import PrivateColumn, Review
 from enclave.ui.widgets import Part, Slot, column, label, scrolling, unmnemonic
 
 _NEVER = "Customers' names, emails, phones and addresses never reach an agent."

@@ -6,10 +6,10 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
 from enclave.importing.choices import Choices
-from enclave.importing.review import Review
 from enclave.ingest.sources import LONGEST_NAME
 from enclave.store import Profile
 from enclave.ui.importing.controls import Picker
+from enclave.ui.importing.review import Review
 from enclave.ui.widgets import Slot, column, divider, form, frame, label, name_box, row, scrolling
 
 _WIDTH = 290

@@ -10,11 +10,10 @@ from PySide6.QtWidgets import QProgressBar, QTabWidget, QWidget
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
-from enclave.importing import report
 from enclave.importing.choices import Choices
-from enclave.importing.review import Review, review
 from enclave.importing.session import Import
 from enclave.ingest import sources, writing
+from enclave.runtime import import_report
 from enclave.ui.context import Context
 from enclave.ui.file_dialogs import choose_new_file
 from enclave.ui.importing import notes
@@ -22,6 +21,7 @@ from enclave.ui.importing.changes import ChangesTab
 from enclave.ui.importing.mapping import MappingTab
 from enclave.ui.importing.preview import PreviewTab
 from enclave.ui.importing.privacy import PrivacyTab
+from enclave.ui.importing.review import Review, review
 from enclave.ui.importing.summary import Summary
 from enclave.ui.prompts import Dialog
 from enclave.ui.widgets import Slot, button, column, label, row
@@ -146,7 +146,7 @@ class ImportWizard(Dialog):
         for part in (self._banner, self._tabs, self._summary):
             part.setEnabled(False)
         if self._summary.into_new_shop:
-            path = report.free_store_path(name)
+            path = import_report.free_store_path(name)
             self._work(
                 lambda: writing.into_new_store(comparison, path, name, sharing),
                 lambda _: self._done(path),
@@ -192,7 +192,7 @@ class ImportWizard(Dialog):
 
     def _save_notes(self, text: str) -> None:
         def save(path: Path) -> None:
-            self._context.work(self, lambda: report.save(path, text))
+            self._context.work(self, lambda: import_report.save(path, text))
 
         choose_new_file(self, "Import notes", {"Text": "txt"}, save)
 

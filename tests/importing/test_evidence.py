@@ -1,0 +1,160 @@
+"""Money, the date, the quantity and the kind of table are taken on evidence. Without it, the operator is asked."""
+
+import shlex
+
+import pytest
+
+from enclave.ingest.decisions import Answer
+from tests.support import enclave
+
+
+def table(header, *rows):
+    return "\n".join([header, *rows])
+
+
+@pytest.mark.parametrize(
+    ("text", "revenue"),
+    [
+        (table("Date,Wieviele,Tarif,Macht", "2025-01-05,2,1.50,3.00", "2025-01-06,3,2.50,7.50"), 10.5),
+        (table("Date,Crates,Price,Total", "2025-01-05,2,1.5,3", "2025-01-06,3,2.5,7.5"), 10.5),
+        (table("Date,Qty,Price,Amount,Total", "2025-01-05,2,10,23,20", "2025-01-06,1,5,9,5"), 25),
+        (table("Date,Total,VAT,Amount", "2025-01-05,12,2,10", "2025-01-06,6,1,5"), 15),
+        (table("Date,Revenue,Tips,Service charge,Gross sales", "2025-01-05,13,1,2,10", "2025-01-06,5,0,0,5"), 15),
+        (table("Date,Qty,Price,CGST,SGST,Total", "2025-01-05,2,50,9,9,118", "2025-01-06,1,10,0.9,0.9,11.8"), 110),
+        (table("Date,Total incl. VAT,Total excl. VAT", "2025-01-05,12,10"), 10),
+        (table("DATE,PCS,RATE,GROSS AMT", "2025-01-05,1,60,60", "2025-01-06,6,50,270", "2025-01-06,4,25,90"), 420),
+        (table("Date,Item,Qty,Price", "2025-01-05,Soup,1,8", "2025-01-06,Soup,3,24"), 32),
+        (table("Date,Item,Qty,Gross Price,Net Price", "2025-01-05,Soup,2,16,16", "2025-01-06,Pie,3,42,42"), 58),
+        (table("Order,Date,Item,Order Total", "1,2025-01-05,Soup,8", "1,2025-01-05,Pie,14"), 22),
+        (table("Date,Qty,Price,Discount,Total", "2025-01-05,4,10,2,32", "2025-01-06,2,10,0,20"), 52),
+    ],
+    ids=[
+        *("no known name", "an unknown count", "two amounts", "net plus tax", "tips and charges", "two taxes"),
+        *("with and without tax", "a stated amount", "a line's price", "a line's net price", "a line's total"),
+        "a discount for each piece",
+    ],
+)
+def test_arithmetic_in_the_file_says_which_column_is_the_revenue(importer, text, revenue):
+    assert importer(text).revenue == revenue
+
+
+def test_rows_that_prove_something_are_found_far_down_a_file(importer):
+    plain = ["2025-01-05,1,10,0,10"] * 3_000
+    assert importer(table("Date,Qty,Price,Tax,Total", *plain, "2025-01-06,1,10,2,12")).revenue == 30_010
+
+
+@pytest.mark.parametrize(
+    ("text", "outcomes"),
+    [
+        (table("Date,Sales,Total", "2025-01-05,10,13", "2025-01-06,5,9"), ["revenue 15.00", "revenue 22.00"]),
+        (table("Date,Qty,Price,Total", "2025-01-05,2,10,23", "2025-01-06,1,5,9"), ["revenue 25.00", "revenue 32.00"]),
+        (table("Date,Qty,Quantity ordered,Price", "2025-01-05,2,3,10"), ["2 pieces", "3 pieces"]),
+        (table("Date,Invoice date,Total", "2025-01-05,2025-02-01,5"), ["5 Jan 2025", "1 Feb 2025"]),
+        (table("Date,SKU,Qty,Sales,Cost", "2025-01-05,A,2,30,4"), ["cost 8.00", "cost 4.00"]),
+        (table("Date,Qty,Price,Discount", "2025-01-05,4,10,5"), ["revenue 38.00", "revenue 35.00"]),
+        (table("Date,Item,Total cost", "2025-01-05,Soup,8"), ["revenue 8.00"]),
+    ],
+    ids=["amounts", "an unexplained total", "quantities", "dates", "a cost", "a discount", "only a cost"],
+)
+def test_without_evidence_each_answer_shows_the_totals_that_it_gives(importer, text, outcomes):
+    question = importer.question(text)
+    assert len(question.answers) == len(outcomes)
+    for answer, outcome in zip(question.answers, outcomes, strict=True):
+        assert (outcome in answer.outcome, answer.outcome in question.message) == (True, True)
+
+
+def test_a_suggested_flag_gives_what_it_promised_and_leaves_other_files_alone(tmp_path):
+    (tmp_path / "a $1.csv").write_text(table("Date,Sales,Total", "2025-01-05,10,13", "2025-01-06,5,9"))
+    (tmp_path / "b.csv").write_text(table("Date,Net sales,Total", "2025-02-05,100,130"))
+    command = ("import", tmp_path / "a $1.csv", tmp_path / "b.csv", "--store", tmp_path / "shop.duckdb")
+    flags, promised = enclave(*command).stderr.splitlines()[-1].strip().split("  (")
+    assert "revenue 122.00" in promised
+    assert "Revenue 122.00" in " ".join(enclave(*command, *shlex.split(flags)).stdout.split())
+
+
+def test_a_flag_is_safe_to_paste():
+    flags = Answer("", {"columns": {'a"; $(x) `y`': "amount"}, "again": True, "kinds": {"*": "orders"}}).flags
+    assert shlex.split(flags) == ["--map", 'a"; $(x) `y`=amount', "--again", "--as", "orders"]
+    assert flags.startswith("--map '")
+
+
+@pytest.mark.parametrize("name", ["cost", "Cost", "COST"])
+def test_a_cost_that_is_the_same_for_any_quantity_is_a_pieces(importer, name):
+    assert importer(table(f"date,sku,qty,amount,{name}", "2025-01-05,A,3,30,4", "2025-01-06,A,1,10,4")).column(
+        "cost"
+    ) == [12, 4]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table("created_at,creation_date,total", "2026-04-20 16:00:03,2025-01-05,5", "2026-04-20 16:00:04,2025-01-06,5"),
+        table("Wanneer,Delivered on,Total", "2025-01-05,2025-02-01,5", "2025-01-06,2025-02-02,5"),
+        table("DateKey,RevenueEUR", "20250105,5", "20250106,5"),
+        table("Data,Day,Total", "n/a,2025-01-05,5", "n/a,2025-01-06,5"),
+    ],
+    ids=["a load time", "an unknown name", "a key", "a name that misleads"],
+)
+def test_the_day_of_the_sale_is_found(importer, text):
+    assert importer(text).column("order_date::VARCHAR") == ["2025-01-05", "2025-01-06"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(table("Month,Sales", f"{month},5") for month in ("Mar 2025", "2025-03", "03/2025", "Mar-25", "202503")),
+        table("Mês,Vendas", "março de 2025,5"),
+        table("Year,Month,Sales", "2025,March,5"),
+    ],
+)
+def test_a_month_counts_on_its_first_day(importer, text):
+    assert importer(text).column("order_date::VARCHAR") == ["2025-03-01"]
+    assert "first day of its month" in importer.notes
+
+
+@pytest.mark.parametrize("name", ["products.csv", "inventory.csv", "price list.csv", "loja.csv"])
+def test_dates_and_repeating_products_are_sales_whatever_the_file_is_called(importer, name):
+    rows = ("A,Radio,2,Ida Example,2025-01-05,150", "A,Radio,1,Bo Example,2025-01-06,150")
+    assert importer({name: table("SKU,Product,Qty,Voor,Wanneer,Price", *rows)}).revenue == 450
+    assert not importer.rows("SELECT 1 FROM product_records p WHERE p::VARCHAR LIKE '%Example%'")
+
+
+def test_sales_without_any_date_are_no_stock_count(importer):
+    assert "order date" in importer.refusal({"items.csv": table("Item,Qty,Net sales", "Soup,4,32")})
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Nº do pedido;Data da venda;Código do produto;Produto;Quantidade;Preço unitário",
+        "Numero ordine;Data ordine;Codice articolo;Descrizione;Quantità;Prezzo unitario",
+        "Ordernummer;Besteldatum;Artikelnummer;Omschrijving;Aantal;Prijs per stuk",
+    ],
+)
+def test_portuguese_italian_and_dutch_headers_need_no_flag(importer, header):
+    importer(table(header, "7;25/01/2025;A;Vaso;2;4,50"))
+    assert importer.rows("SELECT order_id, product_id, product, revenue FROM orders") == [("7", "A", "Vaso", 9)]
+
+
+class TestWhatIsLeftOut:
+    def test_figures_dates_and_flags_that_are_not_used_are_named(self, importer):
+        header = "Date,Amount,Wrapping fee,Shipped on,Gift qty,Was voided,Weight"
+        importer(table(header, "2025-01-05,20,1.5,2025-01-07,3,yes,2", "2025-01-06,5,0,2025-01-08,2,no,3"))
+        assert '"Wrapping fee" (money); "Shipped on" (a date); "Was voided" (a flag).' in importer.notes
+        assert '"Gift qty" is taken for "Quantity"' in importer.notes
+
+    def test_the_remedy_for_a_void_flag_takes_its_lines_out(self, importer):
+        text = table("Order,Date,Amount,Was voided", "1,2025-01-05,20,yes", "2,2025-01-06,5,no")
+        ((remedy,),) = [note.remedies for note in importer(text).plan.notes]
+        assert importer(text, **remedy.changes).revenue == 5
+
+    @pytest.mark.parametrize(
+        ("text", "said"),
+        [("SKU,Name,Stock\nA,Bolt,5", "gives no price."), ("SKU,Name,Price,Stock\nA,Bolt,5,", "gives no stock.")],
+    )
+    def test_a_product_file_says_what_it_lacks(self, importer, text, said):
+        assert said in importer(text).notes
+
+    def test_a_day_without_takings_is_no_bad_row(self, importer):
+        assert importer(table("Date,Revenue", "2025-12-24,180", "2025-12-25,", "2025-12-26,Closed")).revenue == 180
+        assert "left out 2 rows: days without sales" in importer.notes

@@ -1,0 +1,36 @@
+"""Tables that others refer to by a key."""
+
+STAR = {
+    "sales.csv": "OrderDate,OrderNumber,ProductKey,TerritoryKey,OrderQuantity\n"
+    "2025-03-03,S1,1,7,2\n2025-03-04,S2,2,8,3",
+    "products.csv": "ProductKey,ProductSubcategoryKey,ProductName,ProductPrice\n1,10,Kite,20\n2,11,Sail,50",
+    "subcategories.csv": "ProductSubcategoryKey,SubcategoryName,ProductCategoryKey\n10,Kites,1\n11,Sails,2",
+    "categories.csv": "ProductCategoryKey,CategoryName\n1,Toys\n2,Boats",
+    "territories.csv": "SalesTerritoryKey,Region,Country\n7,Wales,United Kingdom\n8,Tyrol,Austria",
+}
+LINES = "SELECT category, region, country, revenue FROM orders"
+
+
+def test_keys_are_followed_from_table_to_table(importer):
+    assert importer(STAR).rows(LINES) == [("Toys", "Wales", "United Kingdom", 40), ("Boats", "Tyrol", "Austria", 150)]
+
+
+def test_returned_quantities_are_valued_also_on_a_day_with_sales(importer):
+    importer(STAR | {"returns.csv": "ReturnDate,TerritoryKey,ProductKey,ReturnQuantity\n2025-03-04,8,2,1"})
+    assert importer.rows(f"{LINES} WHERE quantity < 0") == [("Boats", "Tyrol", "Austria", -50)]
+    assert importer.revenue == 140
+
+
+def test_a_table_of_ids_and_names_goes_by_its_own_name_and_staff_place_no_sale(importer):
+    importer({
+        "sales.csv": "date,amount,region_id,employee_id\n2025-03-03,5,1,1\n2025-03-04,5,9,1",
+        "regions.csv": "id,name\n1,North",
+        "employees.csv": "employee_id,country\n1,Peru",
+    })  # fmt: skip
+    assert importer.rows("SELECT region, country FROM orders") == [("North", None), (None, None)]
+    assert '1 row with a "region_id" that regions.csv lacks' in importer.notes
+
+
+def test_a_key_that_stands_twice_multiplies_no_sale(importer):
+    importer(STAR | {"territories.csv": STAR["territories.csv"] + "\n7,Kent,United Kingdom"})
+    assert (importer.revenue, "territories.csv is not joined" in importer.notes) == (190, True)
