@@ -15,7 +15,7 @@ _MAIN_KINDS = (*OF_ORDERS, "products", "customers", "offers")
 
 
 def usable(every: Sequence[Layout]) -> tuple[list[Layout], Log]:
-    whole = [layout for layout in every if layout.kind not in ("unused", "categories") and not kinds.lacking(layout)]
+    whole = [layout for layout in every if layout.kind != "unused" and not kinds.lacking(layout)]
     used, log = [], Log()
     for layout in every:
         name, lacking = layout.table.name, kinds.lacking(layout)
@@ -33,7 +33,7 @@ def usable(every: Sequence[Layout]) -> tuple[list[Layout], Log]:
             log += note(
                 f"{name} is not used: by its name it holds no sales.", Answer("It does", {"kinds": {name: "orders"}})
             )
-        elif layout.kind in ("unused", "categories") or (says_nothing and len(every) > 1):
+        elif layout.kind == "unused" or (says_nothing and len(every) > 1):
             log += note(f"{name} is not used: it holds no orders, products or customers.")
         else:
             used.append(layout)

@@ -155,18 +155,17 @@ class Import:
 
     def _lay_out(self, choices: Choices, before: Memory) -> list[Layout]:
         tables = self._read_headers(choices, before)
+        ruled_out = [name for name, kind in choices.kinds.items() if kind == "unused"]
         for alone in (False, True):  # a name like "summary" rules a table out only if another is left
-            self.layouts = links.linked([
-                recognition.lay_out(
-                    table, choices, before.about(table), alone,
-                    lambda table=table: samples.Sample(self.first_rows(table, samples.ROWS)),  # type: ignore[misc]
-                )
-                for table in tables
-            ])  # fmt: skip
+            each = [recognition.lay_out(table, choices, before.about(table), alone, self._sample) for table in tables]
+            self.layouts = links.linked(each, ruled_out)
             if any(layout.kind != "unused" for layout in self.layouts):
                 break
         recognition.require_known(tables, choices)
         return self.layouts
+
+    def _sample(self, table: Table) -> samples.Sample:
+        return samples.Sample(self.first_rows(table, samples.ROWS))
 
     def _read_headers(self, choices: Choices, before: Memory) -> list[Table]:
         if not self._tables or choices.encoding != self._encoding:

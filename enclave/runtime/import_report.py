@@ -21,7 +21,6 @@ KIND_LABELS: dict[Kind, str] = {
     "customers": "Customers",
     "offers": "A supplier's price list",
     "suppliers": "Suppliers",
-    "categories": "Categories",
     "lookup": "A table that others refer to",
     "returns": "Returns",
     "unused": "Not used",
@@ -39,7 +38,7 @@ def summary(job: Import, plan: Plan, *, in_full: bool = False) -> str:
     tables = [
         f"{formats.several([each.table.name for each in group], 'file')}: {described(group[0])}"
         for group in grouping.alike(job.layouts)
-        if group[0].kind not in ("unused", "categories")
+        if group[0].kind != "unused"
     ]
     listed = [f"{what}: {change}" for what, change in listed_differences(comparison, in_full=in_full)]
     blocks = [tables, *map(_aligned, (plan.row_counts, comparison.totals.facts(), comparison.facts())), listed]

@@ -15,7 +15,7 @@ LINE = "order_id order_date sku product quantity unit_price amount"
 
 def laid_out(header, name="export.csv", alone=True):
     table = Table(name, tuple(header.split(";")), None, Path(name))
-    return recognition.lay_out(table, Choices(), Choices(), alone, lambda: Sample([]))
+    return recognition.lay_out(table, Choices(), Choices(), alone, lambda _: Sample([]))
 
 
 @pytest.mark.parametrize(

@@ -74,6 +74,31 @@ def test_the_operator_corrects_columns_answers_questions_and_is_not_asked_twice(
     assert app.rows("SELECT order_date::VARCHAR, revenue FROM orders") == [("2025-03-04", 5), ("2025-03-06", 7)]
 
 
+def test_answers_show_their_totals_and_a_notes_remedy_is_a_button(app, saved):
+    begin(app, saved("Date,Sales,Total,Was voided\n2025-01-05,10,13,no\n2025-01-06,5,9,yes\n"))
+    app.sees("Gives revenue $22.00")
+    app.click('"Sales"')
+    app.sees("not used in any figure")
+    app.open_tab("Steps", "Notes")
+    assert "--" not in app.text()
+    app.click('"Was voided" cancels a line')
+    app.sees("Cancelled or returned")
+    finish(app)
+    assert app.rows("SELECT sum(revenue) FROM orders") == [(10,)]
+
+
+def test_the_encoding_can_be_changed_and_a_products_own_column_shared(app, tmp_path):
+    (tmp_path / "goods.csv").write_bytes("SKU,Name,Price,Stock,Fach\nA,Łyżka stołowa,5,1,top\n".encode("cp1250"))
+    begin(app, tmp_path / "goods.csv")
+    app.sees("choose another encoding")
+    app.pick("Encoding", "Central European")
+    app.sees('which gives "Łyżka"')
+    app.open_tab("Steps", "Privacy")
+    app.click("Share products.fach")
+    finish(app)
+    assert app.rows("SELECT name, attributes FROM products") == [("Łyżka stołowa", {"fach": ["top"]})]
+
+
 def test_cancelling_changes_nothing_and_leaves_no_scratch_files(app, saved, home):
     begin(app, saved(SALES))
     app.click("Cancel")

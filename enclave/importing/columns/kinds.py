@@ -9,6 +9,7 @@ from enclave.importing.columns import contents
 from enclave.importing.columns.fields import AMOUNT_FIELDS, CUSTOMER_FIELDS, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.samples import Sample
+from enclave.importing.read.tables import Table
 
 PRICE_LIST = (
     r"price ?(list|sheet|book)s?|preisliste\w*|tarifs?|tarifas?|liste? de prix|lista de precios|offers|angebote?"
@@ -73,7 +74,7 @@ def lacking(layout: Layout) -> str | None:
     return next((what for what, either in _NEEDS.get(layout.kind, {}).items() if not layout.has(*either)), None)
 
 
-def guess(readings: Mapping[Kind, Layout], alone: bool, sample: Callable[[], Sample]) -> Kind:
+def guess(readings: Mapping[Kind, Layout], alone: bool, sample: Callable[[Table], Sample]) -> Kind:
     """`readings` has the table's layout as each kind."""
     orders, products = readings["orders"], readings["products"]
     hint = _hint(orders.table.name)
@@ -167,11 +168,11 @@ def _holds_orders(orders: Layout, products: Layout, hint: Kind | None) -> bool:
     return hint == "orders" or valued or sold or not (stocked or of_record or orders.has("email"))
 
 
-def _has_dated_sales(orders: Layout, products: Layout, hint: Kind | None, sample: Callable[[], Sample]) -> bool:
+def _has_dated_sales(orders: Layout, products: Layout, hint: Kind | None, sample: Callable[[Table], Sample]) -> bool:
     """Products that recur on different days are sales, whatever the file is called."""
     if _is_stocked(orders, products) or (hint in _SUBJECTS and not orders.has(*PRODUCT_FIELDS)):
         return False
-    rows, columns = sample(), [*orders.columns.get("order_date", ()), *orders.free]
+    rows, columns = sample(orders.table), [*orders.columns.get("order_date", ()), *orders.free]
     dated = [at for at in columns if not _OF_A_RECORD.search(orders.words(at)) and rows.days(at)]
     if not orders.has(*PRODUCT_FIELDS):  # dates and numbers under unknown names
         return (

@@ -1,7 +1,7 @@
 """Finds the tables that others refer to by a key, such as territories or subcategories."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from enclave.importing import names
@@ -9,28 +9,26 @@ from enclave.importing.columns import kinds, matching
 from enclave.importing.columns.fields import FIELDS, KEEP, NAME, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 
-# What a lookup table can say of the rows that refer to it.
-LOOKED_UP = ("category", "category_id", "brand", "region", "country", "channel", "segment")
 _KEY = re.compile("(.*?)(id|key|code|no|nr|number|codigo)|(?:id|cod(?:igo)?)(.*)")
 # Where these are from is not where a sale went.
 _PEOPLE = re.compile("employee|staff|seller|shipper|carrier|manager|rep$|person|supplier|vendor")
 
 
-def linked(every: Sequence[Layout]) -> list[Layout]:
-    """Turns the unused tables that the others lead to into lookups."""
-    found = _with_own_word_for_products(every)
-    while True:
-        used = [each for each in found if each.kind in ("orders", "products", "customers", "lookup")]
-        reached = {
-            at: lookup
-            for at, each in enumerate(found)
-            if each.kind in ("unused", "categories")
-            for lookup in [_as_lookup(each)]
-            if any(key_column(main, lookup) is not None for main in used) and _says_something(lookup, found)
-        }
-        if not reached:
-            return found
-        found = [reached.get(at, each) for at, each in enumerate(found)]
+def linked(every: Sequence[Layout], ruled_out: Collection[str]) -> list[Layout]:
+    """Turns the unused tables that others lead to into lookups, unless the operator has `ruled_out` their names."""
+    found = [replace(each, kind="unused") if each.kind in ("categories", "lookup") else each for each in every]
+    found = _with_own_word_for_products(found)
+    spare = {at: _as_lookup(each) for at, each in enumerate(found) if each.kind == "unused"}
+    spare = {at: each for at, each in spare.items() if each.table.name not in ruled_out}
+
+    def is_reached(lookup: Layout) -> bool:
+        mains = (each for each in found if each.kind in ("orders", "products", "customers", "lookup"))
+        leads_on = any(each.columns and key_column(lookup, each) is not None for each in spare.values())
+        return bool(lookup.columns or leads_on) and any(key_column(main, lookup) is not None for main in mains)
+
+    while (reached := next((at for at, lookup in spare.items() if is_reached(lookup)), None)) is not None:
+        found[reached] = spare.pop(reached)
+    return found
 
 
 def key_column(main: Layout, lookup: Layout) -> int | None:
@@ -61,21 +59,13 @@ def _subject(lookup: Layout) -> str:
 
 
 def _as_lookup(layout: Layout) -> Layout:
-    header = layout.table.header
     # In "regions", the "name" is the region.
-    named = [_subject(layout) if names.key(name) in names.keys(NAME) else name for name in header]
-    found = matching.by_usual_names(named, "orders") | matching.by_usual_names(named, "products")
-    columns = {field: at for field, at in found.items() if field in LOOKED_UP and at != (0,)}
-    return replace(layout, kind="lookup", columns={f: at for f, at in columns.items() if at[0] not in layout.chosen})
-
-
-def _says_something(lookup: Layout, every: Sequence[Layout]) -> bool:
-    further = (_as_lookup(each) for each in every if each.kind in ("unused", "categories"))
-    return bool(lookup.columns) or any(each.columns and key_column(lookup, each) is not None for each in further)
-
-
-def is_wanted(field: str, main: Layout) -> bool:
-    return main.kind == "lookup" or FIELDS[field].belongs_to(main.kind)
+    named = [_subject(layout) if names.key(name) in names.keys(NAME) else name for name in layout.table.header]
+    found = {
+        field: at for field, at in matching.by_usual_names(named, "lookup").items() if at[0] not in {0, *layout.chosen}
+    }
+    chosen = {f: at for f, at in layout.columns.items() if at[0] in layout.chosen and FIELDS[f].belongs_to("lookup")}
+    return replace(layout, kind="lookup", columns=found | chosen)
 
 
 def _with_own_word_for_products(every: Sequence[Layout]) -> list[Layout]:

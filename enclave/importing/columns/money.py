@@ -9,7 +9,7 @@ from enclave.importing.columns.figures import AMOUNT_WORD, COUNT_WORD, PRICE_WOR
 from enclave.importing.columns.layouts import Layout
 from enclave.ingest.decisions import Unsettled
 
-WHAT = {"amount": "what a line was sold for", "quantity": "the quantity", "unit_price": "the price of one piece"}
+WHAT = {"amount": "the amount of a sale", "quantity": "the quantity", "unit_price": "the price of one piece"}
 _MOST_TRIED = 6
 
 

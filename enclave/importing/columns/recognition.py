@@ -15,7 +15,9 @@ from enclave.importing.columns.samples import Sample
 from enclave.importing.read.tables import Table
 
 
-def lay_out(table: Table, choices: Choices, remembered: Choices, alone: bool, sample: Callable[[], Sample]) -> Layout:
+def lay_out(
+    table: Table, choices: Choices, remembered: Choices, alone: bool, sample: Callable[[Table], Sample]
+) -> Layout:
     """A table that is `alone` is not ruled out by its name."""
     chosen = {**remembered.columns, **chosen_for(table, choices)}
     platform = platforms.recognise(table.header)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from enclave.base import formats
 from enclave.importing.columns import links
+from enclave.importing.columns.fields import FIELDS
 from enclave.importing.rows.parts import Part
 
 
@@ -19,7 +20,9 @@ def _with_one(part: Part, key: int, lookup: Part) -> Part:
     layout, header = part.layout, part.layout.table.header
     # A column of categories may hold their keys, and then gives way to their names.
     lacking = [field for field in lookup.layout.columns if layout.columns.get(field, (key,)) == (key,)]
-    brought = {field: len(header) + n for n, field in enumerate(f for f in lacking if links.is_wanted(f, layout))}
+    brought = {
+        field: len(header) + n for n, field in enumerate(f for f in lacking if FIELDS[f].belongs_to(layout.kind))
+    }
     if not brought:
         return part
     if lookup.value("count(c0) > count(DISTINCT c0)"):

@@ -59,7 +59,7 @@ class MappingTab(QWidget):
 
     def show_review(self, review: Review, choices: Choices) -> None:
         self._review = review
-        in_use_first = sorted(review.layouts, key=lambda layout: layout.kind == "unused")
+        in_use_first = sorted(review.layouts, key=lambda layout: list(KIND_LABELS).index(layout.kind))
         self._alike = {group[0].table.name: group for group in grouping.alike(in_use_first)}
         self._file.offer({first: formats.several(self._names(first), "file") for first in self._alike})
         self._encoding.show_value(choices.encoding)

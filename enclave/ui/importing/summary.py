@@ -31,7 +31,9 @@ class Summary(QFrame):
         self._source = name_box(())
         # At each key, so that Import can never be pressed on a plan for another source than the one that is shown.
         self._source.editTextChanged.connect(lambda name: choose({"source": name.strip() or None}))
-        self._source.setLineEdit(typed := QLineEdit(maxLength=LONGEST_NAME))
+        typed = self._source.lineEdit()
+        assert typed, "the box is editable"
+        typed.setMaxLength(LONGEST_NAME)
         self._show_usual_source = typed.setPlaceholderText
         self._form = form([("Source", self._source), ("Currency", self._currency)])
         self._again = QCheckBox("Import known files again")

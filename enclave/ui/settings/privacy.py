@@ -28,7 +28,7 @@ _LIMITS = (
 )
 _COLUMNS = (
     "Agents can ask for totals by a ticked column, and never get its rows. An unticked column is private: no answer "
-    "can use it. Products and supplier offers are open."
+    "can use it. The rest of products, and supplier offers, are open."
 )
 _NAMES = (
     "These names came from a single customer's orders, so they may be personalised, like “Mug for Anna”. "
