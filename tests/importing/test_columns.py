@@ -62,6 +62,7 @@ def test_columns_are_matched_by_their_usual_names(header, fields):
         ("order_items.csv", "id;order_id;product_id;quantity;price", "orders"),
         ("orders.csv", "id;customer_id;created_at;status", "orders"),
         ("customers.csv", "id;first_name;last_name;email;created_at;total_spent", "customers"),
+        ("a.csv", "Number;Name;Email;Units", "customers"),
         ("a.csv", "Kundennummer;Firma;Land", "customers"),
         ("a.csv", "Customer ID;First Name;Email;Total Spent;Total Orders", "customers"),
         ("Preisliste 2025.csv", "Artikelnummer;Bezeichnung;Preis", "offers"),

@@ -27,11 +27,13 @@ def table(header, *rows):
         (table("Date,Item,Qty,Gross Price,Net Price", "2025-01-05,Soup,2,16,16", "2025-01-06,Pie,3,42,42"), 58),
         (table("Order,Date,Item,Order Total", "1,2025-01-05,Soup,8", "1,2025-01-05,Pie,14"), 22),
         (table("Date,Qty,Price,Discount,Total", "2025-01-05,4,10,2,32", "2025-01-06,2,10,0,20"), 52),
+        (table("Date,Qty,Price,Final amount", "2025-01-05,2,10,20", "2025-01-05,2,10,17", "2025-01-06,1,10,7"), 44),
+        (table("Date,Qty,Price,Total,Discount,Total after discount", "2025-01-05,2,10,20,2,18"), 18),
     ],
     ids=[
         *("no known name", "an unknown count", "two amounts", "net plus tax", "tips and charges", "two taxes"),
         *("with and without tax", "a stated amount", "a line's price", "a line's net price", "a line's total"),
-        "a discount for each piece",
+        *("a discount for each piece", "an amount that is mostly lower", "a total after the discount"),
     ],
 )
 def test_arithmetic_in_the_file_says_which_column_is_the_revenue(importer, text, revenue):
@@ -52,9 +54,19 @@ def test_rows_that_prove_something_are_found_far_down_a_file(importer):
         (table("Date,Invoice date,Total", "2025-01-05,2025-02-01,5"), ["5 Jan 2025", "1 Feb 2025"]),
         (table("Date,SKU,Qty,Sales,Cost", "2025-01-05,A,2,30,4"), ["cost 8.00", "cost 4.00"]),
         (table("Date,Qty,Price,Discount", "2025-01-05,4,10,5"), ["revenue 38.00", "revenue 35.00"]),
+        (table("Date,Qty,Price,Final amount", "2025-01-05,2,10,17"), ["revenue 17.00", "revenue 20.00"]),
         (table("Date,Item,Total cost", "2025-01-05,Soup,8"), ["revenue 8.00"]),
     ],
-    ids=["amounts", "an unexplained total", "quantities", "dates", "a cost", "a discount", "only a cost"],
+    ids=[
+        "amounts",
+        "an unexplained total",
+        "quantities",
+        "dates",
+        "a cost",
+        "a discount",
+        "an unusual amount",
+        "only a cost",
+    ],
 )
 def test_without_evidence_each_answer_shows_the_totals_that_it_gives(importer, text, outcomes):
     question = importer.question(text)
@@ -153,6 +165,16 @@ class TestWhatIsLeftOut:
         [("SKU,Name,Stock\nA,Bolt,5", "gives no price."), ("SKU,Name,Price,Stock\nA,Bolt,5,", "gives no stock.")],
     )
     def test_a_product_file_says_what_it_lacks(self, importer, text, said):
+        assert said in importer(text).notes
+
+    @pytest.mark.parametrize(
+        ("text", "said"),
+        [
+            (table("Date,Amount,Void reason", "2025-01-05,5,", "2025-01-05,5,Spilled"), '"Void reason" (a flag)'),
+            (table("Date,Tax,Total", "2025-01-05,2,12"), "If it includes tax or shipping, revenue is too high"),
+        ],
+    )
+    def test_what_may_make_revenue_too_high_is_told(self, importer, text, said):
         assert said in importer(text).notes
 
     def test_a_day_without_takings_is_no_bad_row(self, importer):

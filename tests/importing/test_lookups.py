@@ -21,6 +21,16 @@ def test_returned_quantities_are_valued_also_on_a_day_with_sales(importer):
     assert importer.revenue == 140
 
 
+def test_returned_quantities_are_worth_what_they_sold_for(importer):
+    importer({"sales.csv": "date,sku,qty,amount\n2025-01-05,A,4,36", "returns.csv": "date,sku,qty\n2025-01-09,A,1"})
+    assert importer.column("revenue") == [36, -9]
+
+
+def test_some_pieces_of_an_order_come_back(importer):
+    importer({"sales.csv": "order,date,qty,price\n1,2025-01-05,4,10", "returns.csv": "order,qty\n1,1"})
+    assert importer.revenue == 30
+
+
 def test_a_table_of_ids_and_names_goes_by_its_own_name_and_staff_place_no_sale(importer):
     importer({
         "sales.csv": "date,amount,region_id,employee_id\n2025-03-03,5,1,1\n2025-03-04,5,9,1",

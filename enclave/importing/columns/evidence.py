@@ -10,8 +10,8 @@ from enclave.importing.columns.recognition import MissingColumn
 from enclave.importing.columns.samples import Sample
 
 _OF_LINES = (
-    *(money.without_sums, money.by_multiplying, money.by_names, meanings.of_totals, meanings.of_prices),
-    *(meanings.of_amounts, money.one_piece_each, meanings.of_discounts, meanings.of_costs),
+    *(money.without_sums, money.by_multiplying, money.by_names, money.beside_prices, meanings.of_totals),
+    *(meanings.of_prices, meanings.of_amounts, money.one_piece_each, meanings.of_discounts, meanings.of_costs),
 )
 _OF_HEADERS = (money.without_sums, meanings.of_discounts)
 

@@ -15,7 +15,7 @@ AMOUNT_WORD = re.compile(
     r"|erlos|montant|\bca\b|vente|import[eo]|venta|monto|ingreso|valor|vend[ai]|receita|fat+ura|ricav|incass|bedrag|omzet"
 )
 COUNT_WORD = re.compile(r"qty|quanti|\bunits\b|pieces|\bsold\b|menge|anzahl|cantidad|unidades|\bqt[dae]+\b|aantal")
-TAX_WORD = re.compile(r"tax|\b(vat|[csi]?gst|mwst|ust|tva|iva|btw)\b|steuer|impuesto|imposto")
+TAX_WORD = re.compile(r"tax(?!able)|\b(vat|[csi]?gst|mwst|ust|tva|iva|btw)\b|steuer|impuesto|imposto")
 CHARGE_WORD = re.compile(
     TAX_WORD.pattern + r"|ship|freight|postage|deliver|\btips?\b|gratuity|charge|\bfees?\b|versand|trinkgeld|frais"
     r"|\bport\b|envio|propina|frete|gorjeta|spedizione|verzend|fooi"
@@ -28,7 +28,7 @@ _NO_FIGURE_OF_A_SALE = re.compile(
     r"|rating|avalia|score|parcela|instal|unnamed|^column \d"
     r"|\b(buy|avg|index|row|age|edad|idade|year|quarter|month|week|weekday|day|hour|time|jahr|ano|anno|mes|table|size)\b"
 )
-_WITH_OR_WITHOUT = re.compile(r"\b(with|incl?|inkl|excl?|exkl|ex|after|before|pre|sin|con|sem|com)\b")
+_WITH_OR_WITHOUT = re.compile(r"\b(with|incl?|inkl|excl?|exkl|ex|after|before|pre|sin|con|sem|com|apres|nach|apos)\b")
 _MOST_CHARGES = 4
 
 
@@ -54,7 +54,8 @@ class Sales:
         return [
             at
             for at, text in words.items()
-            if not (_is_charge(text) or OTHER_MONEY_WORD.search(text) or _NO_FIGURE_OF_A_SALE.search(text))
+            if not (_is_charge(text) or _NO_FIGURE_OF_A_SALE.search(text))
+            and not OTHER_MONEY_WORD.search(re.sub(f"{_WITH_OR_WITHOUT.pattern}.*", "", text))
         ]
 
     def charges(self) -> list[int]:

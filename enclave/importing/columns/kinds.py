@@ -84,7 +84,15 @@ def guess(readings: Mapping[Kind, Layout], alone: bool, sample: Callable[[Table]
         return "returns"
     if _holds_orders(orders, products, hint) or _has_dated_sales(orders, products, hint, sample):
         return "orders"
-    if not lacking(products) and products.has("price", "unit_cost", "stock", "reorder_level", "sku"):
+    # A bare "Name" beside an email or an address is a person's, and must not become an open product.
+    is_of_people = readings["customers"].has("email", "phone", "address", "last_name") and not orders.has(
+        *PRODUCT_FIELDS
+    )
+    if (
+        not is_of_people
+        and not lacking(products)
+        and products.has("price", "unit_cost", "stock", "reorder_level", "sku")
+    ):
         return "offers" if not lacking(readings["offers"]) and _is_price_list(products, hint) else "products"
     if hint in _SUBJECTS and not lacking(readings[hint]):
         return hint
@@ -153,7 +161,8 @@ def _holds_orders(orders: Layout, products: Layout, hint: Kind | None) -> bool:
         # Sales whose date went unrecognised must not pass for a stock count.
         words = map(orders.words, range(len(orders.table.header)))
         some_date = any(_OF_A_SALE.search(title) and not _OF_A_RECORD.search(title) for title in words)
-        like_sales = hint in (None, "unused") and (valued or some_date or orders.has(*CUSTOMER_FIELDS))
+        is_bought = orders.has(*CUSTOMER_FIELDS) and orders.has(*PRODUCT_FIELDS)
+        like_sales = hint in (None, "unused") and (valued or some_date or is_bought)
         if counted and not stocked and re.search(_TAKINGS, _key(orders, "amount")):
             return True
         is_returns = hint == "returns" and orders.has("quantity", "returned_quantity", "refund", *AMOUNT_FIELDS)
@@ -162,7 +171,7 @@ def _holds_orders(orders: Layout, products: Layout, hint: Kind | None) -> bool:
     of_record = bool(_OF_A_RECORD.search(_key(orders, "order_date")))
     if hint in (*_SUBJECTS, "offers"):
         is_count = re.search("stock|invent|lager|bestand|estoque|magazz|voorraad", names.key(orders.table.name))
-        priced = counted and orders.has("unit_price") and not is_count
+        priced = counted and orders.has("unit_price") and (not is_count or orders.has(*CUSTOMER_FIELDS))
         return (valued or priced) and not of_record and not stocked and hint != "offers"
     sold = counted and (not stocked or bool(re.search("sold|verk|vend", _key(orders, "quantity"))))
     return hint == "orders" or valued or sold or not (stocked or of_record or orders.has("email"))

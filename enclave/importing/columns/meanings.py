@@ -11,6 +11,8 @@ from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.samples import mostly
 from enclave.ingest.decisions import Unsettled
 
+_WITH_CHARGES = re.compile(r"(?!.*(sub|sous|net|\bht\b|ex[ck]?l?\b)).*(tota|gesamt|brut|ttc|paid|in[ck]l).*")
+
 
 def of_totals(sales: Sales) -> Layout:
     """An amount that is the same on all lines of an order may be the whole order's, and the other way round."""
@@ -69,10 +71,14 @@ def of_prices(sales: Sales) -> Layout:
 def of_amounts(sales: Sales) -> Layout:
     """A stated amount counts, unless it provably is something else."""
     layout, amounts, worth = sales.layout, sales.of("amount"), sales.before_discounts
-    if not (layout.is_guessed("amount") and worth):
+    if not layout.is_guessed("amount"):
         return layout
-    at, formula, discount = layout.at("amount"), explain(sales, amounts, worth), discount_field(layout)
-    title = layout.shown(at)
+    at, title = layout.at("amount"), layout.shown(layout.at("amount"))
+    if not worth:
+        is_open = at not in layout.proven and _WITH_CHARGES.fullmatch(layout.words(at))
+        text = f"{title} counts as it stands. If it includes tax or shipping, revenue is too high."
+        return layout.noting(text) if is_open and sales.charges() else layout
+    formula, discount = explain(sales, amounts, worth), discount_field(layout)
     if layout.table.stores_numbers and not any(amounts):  # a program that writes formulas leaves zeros as results
         return layout.without("amount").noting(f"{title} is zero throughout, so it is worked out.")
     if formula and formula.charges:

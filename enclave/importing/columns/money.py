@@ -5,7 +5,7 @@ from itertools import permutations, product
 
 from enclave.importing.columns.arithmetic import explain
 from enclave.importing.columns.fields import AMOUNT_FIELDS, KEEP
-from enclave.importing.columns.figures import AMOUNT_WORD, COUNT_WORD, PRICE_WORD, Sales, times
+from enclave.importing.columns.figures import AMOUNT_WORD, COUNT_WORD, PRICE_WORD, Sales, is_near, times
 from enclave.importing.columns.layouts import Layout
 from enclave.ingest.decisions import Unsettled
 
@@ -70,6 +70,26 @@ def by_names(sales: Sales) -> Layout:
             raise layout.which(what, field, different)
         sales = replace(sales, layout=layout.taking(rivals[0], field) if rivals else layout)
     return sales.layout
+
+
+def beside_prices(sales: Sales) -> Layout:
+    """Quantity times price is not taken for the amount while another column may state it, with discounts in it."""
+    layout, worth, pieces = sales.layout, sales.before_discounts, sales.pieces
+    if layout.has(*AMOUNT_FIELDS, "net_price") or not layout.has("unit_price"):
+        return layout
+
+    def agrees(at: int) -> bool:
+        rows = zip(sales.sample.figures(at), worth, pieces, strict=False)
+        return any(is_near(figure, each, count) for figure, each, count in rows if each and (count or 0) > 1)
+
+    named = [at for at in sales.unnamed() if _by_word(sales, at) == "amount"]
+    if len(agreeing := list(filter(agrees, named))) == 1:
+        return replace(layout.taking(agreeing[0], "amount"), loose=layout.loose | {agreeing[0]})
+    if named:
+        worked_out = layout.answer("None: count quantity times price", KEEP, *named)
+        question = layout.which(WHAT["amount"], "amount", named)
+        raise Unsettled(question.question, *question.answers, worked_out, change_totals=True)
+    return layout
 
 
 def one_piece_each(sales: Sales) -> Layout:

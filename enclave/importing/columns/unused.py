@@ -11,7 +11,13 @@ from enclave.importing.columns.order_date import DATE_WORD
 from enclave.importing.columns.samples import Sample
 from enclave.importing.values import numbers, statuses
 
-_MONEY_WORDS = (figures.PRICE_WORD, figures.AMOUNT_WORD, figures.CHARGE_WORD, figures.OTHER_MONEY_WORD)
+_MONEY_WORDS: tuple[re.Pattern[str], ...] = (
+    figures.PRICE_WORD,
+    figures.AMOUNT_WORD,
+    figures.CHARGE_WORD,
+    figures.OTHER_MONEY_WORD,
+)
+_MONEY_WORDS += (re.compile(r"\b(gross|net|netto|brutt?o?)\b"),)
 _COUNT_WORD = re.compile(figures.COUNT_WORD.pattern + r"|stock|invent|\bcount\b|bestand|existenc|estoque|voorraad")
 _VOID_WORD = re.compile(r"void|cancel|delet|refund|return|\btest|storn|an+ul|devol|retour")
 _NAMED = 8
@@ -51,8 +57,12 @@ def told(layout: Layout, sample: Sample) -> Layout:
 
 def _looks_like(layout: Layout, sample: Sample, at: int) -> str | None:
     words, texts = layout.words(at), sample.texts(at)
-    if _VOID_WORD.search(words) and all(map(statuses.is_yes_or_no, texts)):
-        return "a flag" if any(text.lower() in statuses.YES for text in texts) else None
+    if _VOID_WORD.search(words) and (all(map(statuses.is_yes_or_no, texts)) or not sample.figures(at)):
+        is_set = any(text.lower() not in statuses.NO for text in texts)
+        # A text or a date on every row, such as a policy, marks none of them.
+        return (
+            "a flag" if is_set and not (all(sample.cells(at)) and not all(map(statuses.is_yes_or_no, texts))) else None
+        )
     if sample.days(at, bool(DATE_WORD.search(words))):
         return "a date"
     if extras.is_code(words.replace(" ", "_")) or not any(sample.figures(at)):

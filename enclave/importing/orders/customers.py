@@ -19,7 +19,8 @@ _NAME = r"\pL[\pL.''-]*(,? \pL[\pL.''&-]*)+"
 _NOBODY = (
     "0, -1, walk-in, walk in, walkin, walk-in customer, walk in customer, guest, guest customer, anonymous, unknown, "
     "no customer, cash, cash sale, cash customer, laufkunde, laufkundschaft, barverkauf, gast, client de passage, "
-    "client comptoir, anonyme, consumidor final, público en general, consumidor, cliente occasionale, passant"
+    "client comptoir, anonyme, consumidor final, público en general, consumidor, cliente balcão, "
+    "cliente occasionale, passant, 0.0, 00, 000, 0000, 00000, 000000"
 ).split(", ")
 
 

@@ -54,7 +54,13 @@ def of(parts: Sequence[Part], references: References, overlap: Overlap | None) -
     if not details:
         return None, []
     by_order = headers.by_order(heads) if heads else None
-    lines = overlaps.across_files([_lines_of(part, by_order, references) for part in details], overlap)
+    each = [_lines_of(part, by_order, references) for part in details if not refunds.are_credits(part)]
+    if returned := list(filter(refunds.are_credits, details)):
+        at_sold_prices = (
+            replace(references, products=products.as_sold(references.products, each)) if each else references
+        )
+        each += [_lines_of(part, by_order, at_sold_prices) for part in returned]
+    lines = overlaps.across_files(each, overlap)
     if sum(len(part.loaded.tables) for part in details) > 1:
         number, told_apart = key("source", "order_id"), "if(instance ^@ 'file ', instance, NULL)"
         reused = numbering.reused_numbers(lines.staging, lines.relation, number)

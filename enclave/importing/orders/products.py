@@ -1,5 +1,7 @@
 """Finds the product that an order line is about."""
 
+from collections.abc import Sequence
+
 from enclave.importing.products.catalogue import SOURCE_ID
 from enclave.importing.products.variants import NO_VARIANT
 from enclave.importing.rows.parts import Part
@@ -44,6 +46,21 @@ def identified(part: Part, catalogue: str) -> Part:
     }
     on = " AND ".join(f"l.{each} IS NOT DISTINCT FROM p.line_{each}" for each in keys)
     return part.as_view(f"SELECT {', '.join(selected(columns))} FROM {part.relation} l LEFT JOIN {found} p ON {on}")
+
+
+def as_sold(catalogue: str, sales: Sequence[Part]) -> str:
+    """The catalogue with the average prices of these lines, and with the products that only they tell of."""
+    staging = sales[0].staging
+    return staging.table(f"""
+        SELECT product_id, coalesce(name, product) AS name, coalesce(listed.category, sold.category) AS category,
+               supplier, coalesce(average, price) AS price, unit_cost, {SOURCE_ID}
+        FROM {catalogue} listed FULL JOIN (
+            SELECT product_id, min(product) AS product, min(category) AS category,
+                   sum(amount) / sum(quantity) AS average
+            FROM {staging.stacked([part.relation for part in sales])}
+            WHERE quantity > 0 AND product_id IS NOT NULL GROUP BY ALL
+        ) sold USING (product_id)
+    """)
 
 
 def _options(variant: str) -> str:

@@ -59,7 +59,7 @@ def of_list(lines: Rows, part: Part, catalogue: str) -> Rows:
     """A return marks its order or its product as returned. One of some pieces, or of some money, is a refund."""
     layout = part.layout
     keys = "order_id, product_id" if layout.has("sku", "product_id") else "order_id"
-    pieces = "sum(abs(quantity))" if layout.has("quantity") and keys != "order_id" else "NULL::DOUBLE"
+    pieces = "sum(abs(quantity))" if layout.has("quantity") else "NULL::DOUBLE"
     returns = lines.staging.table(f"""
         SELECT {keys}, {pieces} AS pieces, {"sum(abs(refund))" if layout.has("refund") else "NULL::DOUBLE"} AS money
         FROM {products.identified(part, catalogue).relation} WHERE {"returned" if layout.has("returned") else "true"}
