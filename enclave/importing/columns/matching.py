@@ -39,11 +39,12 @@ class Match(NamedTuple):
     field: str
 
 
-def candidates(header: Sequence[str], kind: Kind) -> list[tuple[Match, int]]:
+@lru_cache(maxsize=1024)
+def candidates(header: tuple[str, ...], kind: Kind) -> list[tuple[Match, int]]:
     """Each column that names a field, the best first."""
     found = [
         (min(matches, key=lambda match: (match.rank >= _BY_CONTEXT, *match[1:])), index)
-        for index, spellings in enumerate(_spellings(tuple(header)))
+        for index, spellings in enumerate(_spellings(header))
         if (matches := next(filter(None, (_matches(each, kind) for each in spellings)), None))
     ]
     said = [_TAX_SAID.search(" ".join(names.words(name))) for name in header]
@@ -52,7 +53,7 @@ def candidates(header: Sequence[str], kind: Kind) -> list[tuple[Match, int]]:
 
 
 def by_usual_names(header: Sequence[str], kind: Kind) -> Columns:
-    return {match.field: (index,) for match, index in reversed(candidates(header, kind))}
+    return {match.field: (index,) for match, index in reversed(candidates(tuple(header), kind))}
 
 
 def by_platform(header: Sequence[str], platform: Platform) -> Columns:

@@ -31,7 +31,8 @@ def settled(layout: Layout, sample: Sample, is_dated_elsewhere: bool) -> Layout:
         is_vague = layout.has("order_date") and not re.search("dat[eu]|fecha", layout.words(layout.at("order_date")))
         return layout.without("order_date") if is_vague else layout
     at = _one_of(layout, sample, dated)
-    return replace(layout.taking(at, "order_date"), loose=layout.loose | {at})
+    is_own = _RETURN.search(layout.words(at))  # in a list of returns
+    return replace(layout.taking(at, "order_date"), loose=layout.loose if is_own else layout.loose | {at})
 
 
 def _one_of(layout: Layout, sample: Sample, rivals: list[int]) -> int:

@@ -13,6 +13,7 @@ from enclave.importing.products.items import Item
 from enclave.importing.products.variants import Cells
 from enclave.importing.rows.parts import Part
 from enclave.ingest import identities
+from enclave.ingest.decisions import Answer
 
 
 def of(files: Sequence[Part], suppliers: Mapping[str, Cells], named: str | None) -> tuple[list[Cells], Log]:
@@ -24,7 +25,8 @@ def of(files: Sequence[Part], suppliers: Mapping[str, Cells], named: str | None)
         default = named or _supplier_in_name(part.name)
         offers, log = offers + [_offer(item, default) for item in items], log + said
         if not part.layout.has("supplier", "supplier_id") and not named:
-            log += note(f"{part.name} names no supplier, so it is filed under {shown(default)}, after its file.")
+            text = f"{part.name} is read as a supplier's price list, and filed under {shown(default)} after its name."
+            log += note(text, Answer("These are the shop's own products", {"kinds": {part.name: "products"}}))
     return offers, log
 
 

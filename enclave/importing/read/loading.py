@@ -27,6 +27,7 @@ TOTAL = (
 SCANNED_FROM_BYTES = 4 * 10**6
 _CELLS_PER_BATCH = 500_000
 _FEW_ROWS = 5_000
+_MANY_FILES = 30
 # A row's position is its file's number times this, plus its place in the file.
 _PER_FILE = 2**32
 FILE = f"(position::BIGINT // {_PER_FILE})"
@@ -135,7 +136,11 @@ def _copied(staging: Staging, file: int, table: Table) -> Path | None:
 
 def _scanned(staging: Staging, copies: Sequence[Path], names: Sequence[str]) -> str:
     staging.is_large = True
-    source = f"read_parquet([{', '.join(map(literal, copies))}], file_row_number = true, hive_partitioning = false)"
+    files = f"read_parquet([{', '.join(map(literal, copies))}], file_row_number = true, hive_partitioning = false)"
+    source = f"(SELECT start + file_row_number AS position, {', '.join(names)} FROM {files})"
+    if len(copies) > _MANY_FILES:  # every later query would open each of them
+        staging.execute(f"COPY {source} TO {literal(joined := staging.spare_path())} (FORMAT parquet, COMPRESSION lz4)")
+        source = f"read_parquet({literal(joined)}, hive_partitioning = false)"
     nulls = f"[{', '.join(map(literal, sorted(NULL_WORDS)))}]"
     tidied = {
         name: f"CASE WHEN NOT list_contains({nulls}, trim({name}, '{_SPACE}')) THEN trim({name}, '{_SPACE}') END"
@@ -145,7 +150,7 @@ def _scanned(staging: Staging, copies: Sequence[Path], names: Sequence[str]) -> 
     tests = [f"count({name}) > count({_if_plain(name)})" for name in names]
     untidy = staging.row(f"SELECT {', '.join(tests)} FROM {source}")
     cells = selected({name: tidied[name] if needs else name for name, needs in zip(names, untidy, strict=True)})
-    return staging.view(f"SELECT start + file_row_number AS position, {', '.join(cells)} FROM {source}")
+    return staging.view(f"SELECT position, {', '.join(cells)} FROM {source}")
 
 
 def _if_plain(cell: str) -> str:

@@ -45,7 +45,11 @@ def _fitting(layout: Layout, cells: Cells) -> str:
     for column, pattern in cells.items():
         for word, spellings in (("{yes}", statuses.YES), ("{no}", statuses.NO)):
             pattern = pattern.replace(word, "|".join(map(re.escape, spellings)))
-        tests.append(f"regexp_full_match(coalesce({_cell(layout, column) or 'NULL'}, ''), {literal(pattern)}, 'i')")
+        # On the bare column, DuckDB tests each different value only once.
+        filled, empty = (
+            f"regexp_full_match({each}, {literal(pattern)}, 'i')" for each in (_cell(layout, column) or "NULL", "''")
+        )
+        tests.append(f"coalesce({filled}, {empty})")
     return " AND ".join(tests)
 
 
