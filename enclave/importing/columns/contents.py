@@ -23,9 +23,8 @@ def checked(layout: Layout, sample: Sample, told_statuses: Collection[str]) -> L
     if layout.is_guessed("amount") and names.key(layout.title("amount")).startswith("net"):
         layout = layout.without(*filter(layout.is_guessed, ("refund", "returned_quantity")))
     # A bare date may be the day on which a product was added. It is a count's if products recur with other dates.
-    if layout.is_titled("counted_on", DATE) and not (
-        layout.has("stock") and recur(layout, sample, layout.at("counted_on"))
-    ):
+    is_bare = layout.is_titled("counted_on", DATE)
+    if is_bare and not (layout.has("stock") and recur(layout, sample, layout.at("counted_on"))):
         layout = layout.without("counted_on")
     return _with_labels(layout, sample) if layout.kind == "orders" else layout
 
@@ -39,11 +38,8 @@ def recur(layout: Layout, sample: Sample, dated: int) -> bool:
 def _best_filled(layout: Layout, sample: Sample, field: str) -> Layout:
     """A column that is empty, or says only whether there is stock, gives way to the next one named for its field."""
     texts = sample.texts(layout.at(field))
-    if texts and not (
-        layout.is_titled("stock", "in stock, en stock, available")
-        and field == "stock"
-        and all(map(statuses.is_yes_or_no, texts))
-    ):
+    may_be_flag = layout.is_titled(field, "in stock, en stock, available")
+    if texts and not (may_be_flag and all(map(statuses.is_yes_or_no, texts))):
         return layout
     others = [at for at in layout.named(field) if at != layout.at(field) and sample.texts(at)]
     return layout.taking(others[0], field) if others else layout
@@ -64,13 +60,8 @@ def _by_values(layout: Layout, sample: Sample, field: str, told: Collection[str]
         if not fits and field == "returned" and sample.is_whole(at) and not layout.has("returned_quantity"):
             return layout.taking(at, "returned_quantity")
     elif kind in numbers.PARSERS:
-        parsed = (numbers.PARSERS[kind](text) for text in texts)
-        fits = (all if FIELDS[field].tentative else any)(
-            each and (each.unit != "%" or kind == "rate") for each in parsed
-        )
-        fits &= not (
-            field.startswith("discount") and any(map(str.isalpha, texts)) and all(map(statuses.is_yes_or_no, texts))
-        )
+        are_numbers = (each and (each.unit != "%" or kind == "rate") for each in map(numbers.PARSERS[kind], texts))
+        fits = all(are_numbers) if FIELDS[field].tentative else any(are_numbers)
     else:
         fits = kind != "date" or field == "order_date" or any(map(dates.parse, texts)) or bool(sample.days(at))
     if fits or field == "line_no" or FIELDS[field].also_kept:

@@ -13,9 +13,11 @@ SUBTOTAL = re.compile("sub ?tota|sous total|zwischensumme")
 _FEES = "fee, fees, gebuhr, gebuhren, frais, commission, comision, tarifa"
 _STOCK = "stock|bestand|existencia|on ?hand|estoque|giacenz|voorraad"
 _NO_COUNT = (
-    "open|begin|start|initial|inicial|anfang|min|max|soll|safe|sicher|secur|segur|target|low|baj|baix|alert|reserv|optim"
-    "|restock|valu|valeur|valor|wert|cost|price|status|statut|date|days|code|id$|no$|number|out|in$|manage|track|unit$|turn"
+    "open|begin|start|initial|inicial|anfang|min|max|soll|safe|sicher|secur|segur|target|low|baj|baix|alert|reserv"
+    "|optim|restock|valu|valeur|valor|wert|cost|price|status|statut|date|days|code|id$|no$|number|out|in$|manage|track"
+    "|unit$|turn"
 )
+_NO_PRICE = OTHER_MONEY_WORD.pattern + "|buy|purchas|kauf|achat|compra|code|type|rate|id$"
 _DISCOUNT = "discount|rabatt|remise|descuento|desconto|sconto|korting|coupon (amount|value)"
 _NO_DISCOUNT = "code|id$|name|type|band|reason|grund|tax|shipping|versand|pri[cxj]|pre[icz]|after|before|^is|^has|total"
 
@@ -24,16 +26,11 @@ def settled(layout: Layout) -> Layout:
     if layout.kind == "orders":
         layout = _with_money(_with_references(layout))
     if layout.kind == "products":
-        for field, word, unless in (
-            ("stock", _STOCK, _NO_COUNT),
-            ("stock", COUNT_WORD.pattern, _NO_COUNT + "|sold|vend|order|pack|box|case|per"),
-            (
-                "price",
-                PRICE_WORD.pattern,
-                OTHER_MONEY_WORD.pattern + r"|buy|purchas|kauf|achat|compra|code|type|rate|id$",
-            ),
-        ):
-            layout = _offered_like(layout, field, word, unless)
+        layout = _offered_like(layout, "stock", _STOCK, unless=_NO_COUNT)
+        layout = _offered_like(
+            layout, "stock", COUNT_WORD.pattern, unless=f"{_NO_COUNT}|sold|vend|order|pack|box|case|per"
+        )
+        layout = _offered_like(layout, "price", PRICE_WORD.pattern, unless=_NO_PRICE)
         # WooCommerce's German for stock is everyone else's for a warehouse.
         if layout.has("parent") and layout.is_titled("location", "lager"):
             layout = _moved(layout, "location", "stock")

@@ -58,8 +58,6 @@ class Sample:
         days = {text: re.sub(dates.TIME_OF_DAY, "", text) for text in self.texts(index)}
         some = list(days.values())[:: len(days) // 20 + 1]
         are_dates = mostly(bool(dates.parse(text) or dates.parse_month(text, is_named)) for text in some)
-        return (
-            [days.get(cell or "") for cell in self.cells(index)]
-            if are_dates and (is_named or not self.figures(index))
-            else ()
-        )
+        if not are_dates or (not is_named and self.figures(index)):
+            return ()
+        return [days.get(cell or "") for cell in self.cells(index)]

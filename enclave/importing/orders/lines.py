@@ -56,10 +56,8 @@ def of(parts: Sequence[Part], references: References, overlap: Overlap | None) -
     by_order = headers.by_order(heads) if heads else None
     each = [_lines_of(part, by_order, references) for part in details if not refunds.are_credits(part)]
     if returned := list(filter(refunds.are_credits, details)):
-        at_sold_prices = (
-            replace(references, products=products.as_sold(references.products, each)) if each else references
-        )
-        each += [_lines_of(part, by_order, at_sold_prices) for part in returned]
+        priced = products.as_sold(references.products, each) if each else references.products
+        each += [_lines_of(part, by_order, replace(references, products=priced)) for part in returned]
     lines = overlaps.across_files(each, overlap)
     if sum(len(part.loaded.tables) for part in details) > 1:
         number, told_apart = key("source", "order_id"), "if(instance ^@ 'file ', instance, NULL)"
@@ -90,15 +88,7 @@ def _lines_of(part: Part, by_order: str | None, references: References) -> Part:
     status = _STATUS if has & {"payment_status", "returned", "cancelled"} else "coalesce(status, 'completed')"
     channel = literal(platform.channel) if platform and platform.channel else "NULL"
     part = part.amended(status=status, channel=f"coalesce(channel, {channel})")
-    if "not_revenue" in has:
-        # They stay until the end, as they may hold their order's discount or refund.
-        nothing = {
-            name: f"if(not_revenue IS NULL, {name}, 0)" for name in ("amount", "gross_amount", "discount_amount")
-        }
-        part = part.amended(**nothing)
-    part = refunds.of_own_rows(amounts.worked_out(part, has), has)
-    for reason in part.value("list(DISTINCT not_revenue ORDER BY not_revenue)") or () if "not_revenue" in has else ():
-        part = part.without(f"not_revenue = {literal(reason)}", reason) if reason else part
+    part = _valued(part, has)
     kept = [
         name
         for name in part.staging.types(part.relation)
@@ -110,6 +100,18 @@ def _lines_of(part: Part, by_order: str | None, references: References) -> Part:
                    number, has_own_numbers, {is_return} AS is_return, order_date, {", ".join(map(quote, kept))}
             FROM {part.relation})
     """)
+
+
+def _valued(part: Part, has: frozenset[str]) -> Part:
+    """Tips and the like stay until the end, worth nothing, as their rows may hold their order's discount or refund."""
+    if "not_revenue" not in has:
+        return refunds.of_own_rows(amounts.worked_out(part, has), has)
+    money = ("amount", "gross_amount", "discount_amount")
+    part = part.amended(**{name: f"if(not_revenue IS NULL, {name}, 0)" for name in money})
+    part = refunds.of_own_rows(amounts.worked_out(part, has), has)
+    for reason in sorted(filter(None, part.staging.values(f"SELECT DISTINCT not_revenue FROM {part.relation}"))):
+        part = part.without(f"not_revenue = {literal(reason)}", reason)
+    return part
 
 
 def _valid(part: Part, references: References) -> Part:

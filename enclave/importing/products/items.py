@@ -122,7 +122,9 @@ def _tell_namesakes_apart(items: list[Item], is_each_a_product: bool) -> None:
     for item in items:
         if "product" in item.cells and not item.cells.keys() & {"sku", "product_id"}:
             namesakes[item.cells["product"], item.cells.get("location")].append(item)
-    for group in (group for group in namesakes.values() if len(group) > 1):
+    for group in namesakes.values():
+        if len({item.cells.get("handle", id(item)) for item in group}) == 1:
+            continue
         sizes = [
             " / ".join(
                 v for name, each in item.attributes.items() if attributes.SIZE_OR_COLOUR.fullmatch(name) for v in each

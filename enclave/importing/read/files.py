@@ -76,11 +76,10 @@ class Files:
         with utf8.open("rb") as file:
             is_json = re.match(rb'(\xef\xbb\xbf)?\s*(\[\s*[{\]]|\{\s*["}])', file.read(200))
         try:
-            table = (
-                json_records.read(name, utf8)
-                if is_json
-                else delimited.read(name, utf8, self._recognised, self._headers)
-            )
+            if is_json:
+                table = json_records.read(name, utf8)
+            else:
+                table = delimited.read(name, utf8, self._recognised, self._headers)
         except UnicodeError:
             raise text.not_in(name, "UTF-8") from None
         return [replace(table, encoding=None if encoding in text.UNICODE else encoding)] if table else []

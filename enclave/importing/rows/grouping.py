@@ -17,7 +17,7 @@ from enclave.importing.values import currencies
 from enclave.ingest.decisions import Unsettled
 from enclave.store import literal
 
-_TELLING_FIELDS = ("quantity", "discount", "discount_percent", "discount_amount", "order_discount")
+_TELLING_FIELDS = ("quantity", "discount", "discount_percent", "discount_amount", "order_discount", "counted_on")
 
 
 def alike(layouts: Sequence[Layout]) -> list[list[Layout]]:
@@ -25,9 +25,8 @@ def alike(layouts: Sequence[Layout]) -> list[list[Layout]]:
     for layout in layouts:
         table, columns = layout.table, tuple(layout.columns.items())
         reading = (layout.kind, columns, layout.skipped, layout.chosen, kinds.is_named_returns(table.name))
-        groups.setdefault((table.header, table.stores_numbers, currencies.in_title(table.title), reading), []).append(
-            layout
-        )
+        spelling = (table.stores_numbers, currencies.in_title(table.title))
+        groups.setdefault((table.header, spelling, reading), []).append(layout)
     return list(groups.values())
 
 
@@ -67,16 +66,17 @@ def converted(
 
 
 def _sample(part: Part) -> Sample:
-    """The first rows, and the first with several pieces, a discount or a charge, as only those can prove anything."""
-    layout, cells = part.layout, ", ".join(f"c{at}" for at in range(len(part.layout.table.header)))
+    """The first rows. Where those all have one quantity, discount, charge or day of a count, also the first others."""
+    layout, columns = part.layout, range(len(part.layout.table.header))
 
-    def first(count: int, condition: str) -> list[tuple[str | None, ...]]:
-        return part.staging.rows(f"SELECT {cells} FROM {part.relation} WHERE {condition} LIMIT {count}")
+    def first(condition: str) -> list[tuple[str | None, ...]]:
+        cells = ", ".join(f"c{at}" for at in columns)
+        return part.staging.rows(f"SELECT {cells} FROM {part.relation} WHERE {condition} LIMIT {samples.ROWS}")
 
-    rows = first(samples.ROWS, "true")
-    for at in range(len(layout.table.header)) if len(rows) == samples.ROWS and layout.kind == "orders" else ():
-        if layout.field_of(at) in _TELLING_FIELDS or CHARGE_WORD.search(layout.words(at)):
-            plain = {cell for row in rows if (cell := row[at])}
-            if len(plain) < 2:
-                rows += first(samples.ROWS // 20, f"c{at} <> {literal(min(plain, default=''))}")
+    rows = first("true")
+    for at in columns if len(rows) == samples.ROWS else ():
+        is_charge = layout.kind == "orders" and CHARGE_WORD.search(layout.words(at))
+        seen = {cell for row in rows if (cell := row[at])}
+        if (is_charge or layout.field_of(at) in _TELLING_FIELDS) and len(seen) < 2:
+            rows += first(f"c{at} <> {literal(min(seen, default=''))}")
     return Sample(rows)

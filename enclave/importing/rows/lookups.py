@@ -20,18 +20,15 @@ def _with_one(part: Part, key: int, lookup: Part) -> Part:
     layout, header = part.layout, part.layout.table.header
     # A column of categories may hold their keys, and then gives way to their names.
     lacking = [field for field in lookup.layout.columns if layout.columns.get(field, (key,)) == (key,)]
-    brought = {
-        field: len(header) + n for n, field in enumerate(f for f in lacking if FIELDS[f].belongs_to(layout.kind))
-    }
+    wanted = (field for field in lacking if FIELDS[field].belongs_to(layout.kind))
+    brought = {field: at for at, field in enumerate(wanted, len(header))}
     if not brought:
         return part
     if lookup.value("count(c0) > count(DISTINCT c0)"):
         return part.noting(f"{lookup.name} is not joined to it, as a key stands there twice.")
     cells = ", ".join(f"l.c{lookup.layout.at(field)} AS c{at}" for field, at in brought.items())
     rows = part.as_view(f"SELECT m.*, {cells} FROM {part.relation} m LEFT JOIN {lookup.relation} l ON l.c0 = m.c{key}")
-    if strangers := part.value(
-        "count(*)", f"ANTI JOIN (SELECT c0 AS k FROM {lookup.relation}) ON k = c{key} WHERE c{key} IS NOT NULL"
-    ):
+    if strangers := part.value(f"count(c{key})", f"ANTI JOIN (SELECT c0 AS k FROM {lookup.relation}) ON k = c{key}"):
         rows = rows.noting(f"{formats.counted(strangers, 'row')} with a {layout.shown(key)} that {lookup.name} lacks.")
     table = replace(layout.table, header=(*header, *map(lookup.layout.title, brought)))
     columns = layout.columns | {field: (at, *layout.columns.get(field, ())) for field, at in brought.items()}
