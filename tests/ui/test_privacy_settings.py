@@ -10,6 +10,7 @@ def page(app):
     with app.store.write() as db:
         db.execute("""ALTER TABLE orders ADD COLUMN "Gift <b>& note" VARCHAR DEFAULT 'wrapped'""")
         db.insert("product_records", product_id="MUG-1", name="Mug for Anna", name_private=True)
+        db.execute("UPDATE product_records SET attributes = MAP {'shelf': ['top']} WHERE NOT name_private")
         db.announce(Topic.ORDERS)
     app.context.settings_wanted.emit("Privacy")
     app.sees("rows shown, 0 hidden")
@@ -34,6 +35,14 @@ def test_the_limits_are_saved_and_bind_the_next_reply(page):
     page.sees("2 rows shown")
     page.sees("one customer's order")
     assert len(page.call("run_sql", sql="SELECT name FROM products")["rows"]) == 2
+
+
+def test_a_products_attribute_can_be_made_private(page):
+    sql = "SELECT max(attributes['shelf'][1]) FROM products"
+    assert page.call("run_sql", sql=sql)["rows"] == [["top"]]
+    page.click("Share products.shelf")
+    page.until(lambda: page.rows("FROM column_sharing WHERE name = 'shelf' AND NOT shared"))
+    assert page.call("run_sql", sql=sql)["rows"] == [[None]]
 
 
 def test_a_column_can_be_shared_and_made_private(page):

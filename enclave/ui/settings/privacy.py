@@ -98,7 +98,7 @@ class PrivacyPage(QWidget):
             own = [found for found in known if found.relation == relation]
             boxes = [self._column_box(found) for found in own if found.role in ("standard", "imported")]
             ids, personal = (", ".join(c.name for c in own if c.role == role) for role in ("id", "personal"))
-            fixed = f"Counted, never shown: {ids}." if ids else "Agents can read these for each product."
+            fixed = f"Counted, never shown: {ids}." if ids else "Agents can read a ticked one for each product."
             fixed += f" Always private: {personal}." if personal else ""
             sections.append(
                 column(label(relation.capitalize(), "strong"), _grid(boxes, _ACROSS), label(fixed, "small", wrap=True))
