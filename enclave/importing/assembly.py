@@ -51,32 +51,33 @@ def contents(
         return [part for part in parts if part.layout.kind == kind]
 
     def files(kind: str) -> list[Part]:
-        return [part.of_files([file]) for part in of_kind(kind) for file in part.loaded.tables]
+        return [file for part in of_kind(kind) for file in part.each_file()]
 
-    def new_files(kind: str) -> list[Part]:
-        return [file for file in files(kind) if file.name not in seen]
+    def has_new(kind: str) -> bool:
+        return any(table.name not in seen for part in of_kind(kind) for table in part.loaded.tables.values())
 
     staging, known, suppliers = parts[0].staging, catalogue.known_products(db), catalogue.suppliers(files("suppliers"))
     goods = catalogue.of(files("products"), known, suppliers, seen, choices.counted_on or clock.today())
     products = catalogue.as_table(staging, goods.products, batch.PRODUCTS)
-    offered, of_offers = offers.of(new_files("offers"), suppliers, choices.supplier)
+    price_lists = [file for file in files("offers") if file.name not in seen]
+    offered, of_offers = offers.of(price_lists, suppliers, choices.supplier)
     listed, of_customers = customers.listed(parts, customers.Known(db))
     references = lines.References(catalogue.with_known(staging, products, known), customers.Known(db, listed), source)
     found, details = lines.of(parts, references, choices.overlap)
     log += goods.log + of_offers + of_customers + (found.log if found else Log())
 
     counted = _accounted(log, details, "order", found.value("count(*)"), "Left out") if found else ()
-    if new_files("products"):
+    if has_new("products"):
         counted += _accounted(
             log, of_kind("products"), "product", len(goods.products), "Variants and repeated products"
         )
-    counted += _accounted(log, new_files("offers"), "price list", len(offered), "Variants and repeated products")
-    if new_files("customers"):
+    counted += _accounted(log, price_lists, "price list", len(offered), "Variants and repeated products")
+    if has_new("customers"):
         people = staging.value(f"SELECT count(DISTINCT customer_id) FROM {listed}")
         counted += _accounted(log, of_kind("customers"), "customer", people, "Further rows of a customer")
 
     sold = found.relation if found else None
-    everyone = customers.gathered(staging, listed if found or new_files("customers") else None, sold)
+    everyone = customers.gathered(staging, listed if found or has_new("customers") else None, sold)
     sold = customers.placed(staging, sold, listed) if sold and listed else sold
     days = {each["supplier"]: each.get("lead_time_days") for each in suppliers.values()}
     rows = BatchRows(

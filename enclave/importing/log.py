@@ -1,7 +1,7 @@
 """What a stage of an import has to tell besides its rows: notes, unreadable rows, and how the count of rows changed."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from enclave.base import formats
@@ -37,6 +37,11 @@ class BadRows(Unsettled):
         super().__init__("\n".join(named), skip)
 
 
+def count_rows(bad_rows: Iterable[BadRow]) -> int:
+    """One row may have several bad cells."""
+    return len({(bad.table, bad.line) for bad in bad_rows})
+
+
 def require_few(rows: Sequence[BadRow]) -> None:
     if len(rows) > limits.BAD_ROWS:
         raise EnclaveError(f"More than {limits.BAD_ROWS:,} rows cannot be read, too many to skip. The first: {rows[0]}")
@@ -61,7 +66,7 @@ class Log:
         changes: Counter[str] = Counter()
         for table, reason, change in self.row_changes:
             changes[reason] += change * (table in tables)
-        changes["Skipped as unreadable"] -= len({(bad.table, bad.line) for bad in self.bad_rows if bad.table in tables})
+        changes["Skipped as unreadable"] -= count_rows(bad for bad in self.bad_rows if bad.table in tables)
         return changes
 
 

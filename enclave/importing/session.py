@@ -218,8 +218,11 @@ def _readable(log: Log, choices: Choices) -> Log:
 
 
 def _currency(log: Log, choices: Choices, db: Reader) -> tuple[str | None, Log]:
-    before, seen = db.load(Profile).currency, dict(reversed(log.currencies))
-    currency = currencies.settle(dict(reversed(seen.items())), choices.currency, before)
+    before = db.load(Profile).currency
+    seen: dict[str, str] = {}
+    for sign, place in log.currencies:
+        seen.setdefault(sign, place)
+    currency = currencies.settle(seen, choices.currency, before)
     said = Log()
     if currency != before and db.value("SELECT 1 FROM orders LIMIT 1"):
         said += note(

@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from enclave.base import formats, home
-from enclave.base.errors import EnclaveError
+from enclave.base import exporting, formats, home
 from enclave.importing.choices import Kind
 from enclave.importing.columns.layouts import Layout
+from enclave.importing.log import count_rows
 from enclave.importing.rows import grouping
 from enclave.importing.session import Import, Plan
 from enclave.ingest.comparing import Comparison
@@ -64,7 +64,7 @@ def warnings(plan: Plan) -> list[str]:
     """For the command line. A long list of skipped rows goes to a file."""
     said = list(map(str, plan.notes))
     if plan.skipped:
-        said.append(f"Skipped {formats.counted(len({(row.table, row.line) for row in plan.skipped}), 'row')}:")
+        said.append(f"Skipped {formats.counted(count_rows(plan.skipped), 'row')}:")
         said += [f"  {row}" for row in plan.skipped[:_SKIPPED_LISTED]]
     if len(plan.skipped) > _SKIPPED_LISTED:
         save(path := home.folder() / "skipped-rows.txt", "".join(f"{row}\n" for row in plan.skipped))
@@ -73,10 +73,8 @@ def warnings(plan: Plan) -> list[str]:
 
 
 def save(path: Path, text: str) -> None:
-    try:
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise EnclaveError(f"{path} cannot be written: {error.strerror}.", "failed") from error
+    with exporting.replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
 def shop_name(store: Path) -> str:

@@ -1,7 +1,6 @@
 """Settles the column names whose meaning depends on which other columns there are."""
 
 import re
-from dataclasses import replace
 
 from enclave.importing import names
 from enclave.importing.columns import kinds
@@ -48,7 +47,7 @@ def _offered_like(layout: Layout, field: str, pattern: str, unless: str) -> Layo
     alike = [at for at in layout.free if re.search(pattern, words := layout.words(at)) and not re.search(unless, words)]
     if len(alike) != 1 or layout.has(field):
         return layout
-    return replace(layout.taking(alike[0], field), loose=layout.loose | {alike[0]})
+    return layout.taking_loosely(alike[0], field)
 
 
 def _free(layout: Layout, titles: str) -> list[int]:

@@ -15,8 +15,8 @@ _CODE = re.compile(
 )
 _PERSONAL = re.compile(
     r"(^|_)(nom|tel|rue|ip|calle)(_|\d|$)|mail|phone|telefon|mobile|movil|fax|addr|adress|street|strasse|direccion"
-    r"|anschrift|endereco|indirizzo|nome|naam|nombre|apellido|prenom|(first|last|full|vor|nach|sur|ship|shipping|billing|buyer|customer|client|contact"
-    r"|recipient|delivery|user|kunden|source)_?name|buyer$"
+    r"|anschrift|endereco|indirizzo|nome|naam|nombre|apellido|prenom|(first|last|full|vor|nach|sur|ship|shipping"
+    r"|billing|buyer|customer|client|contact|recipient|delivery|user|kunden|source)_?name|buyer$"
 )
 _TILL = re.compile(
     "(sales|pos)?(till|register|cashregister|terminal|store|shop|branch|outlet|location|storelocation|kasse|kassen"

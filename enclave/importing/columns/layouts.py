@@ -88,7 +88,12 @@ class Layout:
         others = {each: at for each, at in self.columns.items() if index not in at and each != field}
         return replace(self, columns=others if field == KEEP else others | {field: (index,)})
 
+    def taking_loosely(self, index: int, field: str) -> Self:
+        """On a word in its name alone, which the operator will be told."""
+        return replace(self.taking(index, field), loose=self.loose | {index})
+
     def settling(self, index: int, field: str) -> Self:
+        """On the evidence of other columns, so that later steps leave it as it is."""
         return replace(self.taking(index, field), proven=self.proven | {index})
 
     def without(self, *fields: str) -> Self:
@@ -104,10 +109,14 @@ class Layout:
             given += [f"{file}:{name}" for file in self.files] if names.key(name) in self.other_keys else [name]
         return Answer(label, {"columns": dict.fromkeys(given, field)})
 
-    def which(self, what: str, field: str, indexes: list[int]) -> Unsettled:
+    def asking(self, text: str, *answers: Answer) -> Unsettled:
+        """A question whose answers each come with the totals that they give."""
+        return Unsettled(f"{self.table.name}: {text}", *answers, change_totals=True)
+
+    def which(self, what: str, field: str, indexes: list[int], *others: Answer) -> Unsettled:
         """The question of which column is the field."""
         answers = (self.answer(self.shown(index), field, index) for index in indexes)
-        return Unsettled(f"{self.table.name}: which column is {what}?", *answers, change_totals=True)
+        return self.asking(f"which column is {what}?", *answers, *others)
 
 
 def signature(table: Table) -> str:

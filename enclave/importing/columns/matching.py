@@ -1,7 +1,7 @@
 """Matches column names to fields, ignoring case, spacing, units and harmless prefixes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -50,6 +50,11 @@ def candidates(header: tuple[str, ...], kind: Kind) -> list[tuple[Match, int]]:
     said = [_TAX_SAID.search(" ".join(names.words(name))) for name in header]
     with_tax = {at for at, found in enumerate(said) if found and found[1]}
     return sorted((match._replace(rank=_WITH_TAX) if at in with_tax else match, at) for match, at in found)
+
+
+def best_named(ranks: Mapping[int, int]) -> list[int]:
+    """Of columns with the ranks of their names, those that share the best."""
+    return [at for at, rank in ranks.items() if rank == min(ranks.values())]
 
 
 def by_usual_names(header: Sequence[str], kind: Kind) -> Columns:

@@ -9,8 +9,11 @@ from enclave.importing.columns.fields import COST, DISCOUNT_FIELDS, KEEP, PRODUC
 from enclave.importing.columns.figures import Sales, is_near, times
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.samples import mostly
+from enclave.importing.read.tables import STORED_NUMBER
 from enclave.ingest.decisions import Unsettled
 
+_HAS_UNIT = re.compile(rf"[^\d\s.,()+\-{STORED_NUMBER}]")
+# A name such as "Total" or "Gross", unlike "Subtotal" or "Net total".
 _WITH_CHARGES = re.compile(r"(?!.*(sub|sous|net|\bht\b|ex[ck]?l?\b)).*(tota|gesamt|brut|ttc|paid|in[ck]l).*")
 
 
@@ -37,11 +40,10 @@ def of_totals(sales: Sales) -> Layout:
     # A shop with one price for everything also has orders of like lines.
     if worth or len({round(total / (count or 1), 2) for total, count in zip(totals, pieces, strict=True) if total}) < 2:
         return layout
-    raise Unsettled(
-        f"{layout.table.name}: {layout.shown(at)} is the same on every line of an order.",
+    raise layout.asking(
+        f"{layout.shown(at)} is the same on every line of an order.",
         layout.answer("It is the whole order's total", "order_total", at),
         layout.answer("It is each line's own amount", "amount", at),
-        change_totals=True,
     )
 
 
@@ -92,11 +94,10 @@ def of_amounts(sales: Sales) -> Layout:
     above = [a > w for a, w in zip(amounts, worth, strict=False) if a and w and w > 0]
     is_net = re.search(r"\bnet|\bht\b|liquid", layout.words(at))
     if not formula and layout.has("quantity") and above and all(above) and not is_net:
-        raise Unsettled(
-            f"{layout.table.name}: {title} is always more than quantity times price, and no column says why.",
+        raise layout.asking(
+            f"{title} is always more than quantity times price, and no column says why.",
             layout.answer("It includes tax or shipping: count quantity times price", KEEP, at),
             layout.answer("It is what the goods were sold for", "amount", at),
-            change_totals=True,
         )
     return layout
 
@@ -113,8 +114,8 @@ def of_discounts(sales: Sales) -> Layout:
         return replace(layout, discount_unit=formula.discount if formula else None)
     at = layout.at(field)
     cells = [(text, d) for text, d in zip(sales.sample.cells(at), sales.of(field), strict=False) if text and d]
-    bare = [d for text, d in cells if not re.search(r"[^\d\s.,()+\-\x01]", text)]
-    signs = {"%" in text for text, _ in cells if re.search(r"[^\d\s.,()+\-\x01]", text)}
+    bare = [d for text, d in cells if not _HAS_UNIT.search(text)]
+    signs = {"%" in text for text, _ in cells if _HAS_UNIT.search(text)}
     if not bare or (0 < min(bare) < 1 and max(bare) <= 1):
         return replace(layout, discount_unit="fraction")
     if field == "discount_percent" or signs == {True}:
@@ -152,9 +153,8 @@ def of_costs(sales: Sales) -> Layout:
         or mostly((of_line[row] or 0) > (worth[row] or 0) for row in several)
     ):
         return layout
-    raise Unsettled(
-        f"{layout.table.name}: {layout.shown(at)} could be the cost of one piece or of the whole line.",
+    raise layout.asking(
+        f"{layout.shown(at)} could be the cost of one piece or of the whole line.",
         layout.answer("Of one piece", "unit_cost", at),
         layout.answer("Of the whole line", "cost", at),
-        change_totals=True,
     )

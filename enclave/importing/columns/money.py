@@ -7,6 +7,7 @@ from enclave.importing.columns.arithmetic import explain
 from enclave.importing.columns.fields import AMOUNT_FIELDS, KEEP
 from enclave.importing.columns.figures import AMOUNT_WORD, COUNT_WORD, PRICE_WORD, Sales, is_near, times
 from enclave.importing.columns.layouts import Layout
+from enclave.importing.columns.matching import best_named
 from enclave.ingest.decisions import Unsettled
 
 WHAT = {"amount": "the amount of a sale", "quantity": "the quantity", "unit_price": "the price of one piece"}
@@ -39,7 +40,7 @@ def without_sums(sales: Sales) -> Layout:
 def by_multiplying(sales: Sales) -> Layout:
     """Takes the columns for which quantity times price is the amount, also if some have no usual name."""
     layout, figures = sales.layout, sales.sample.figures
-    amounts = _best(sales, "amount") or layout.columns.get("gross_amount", ())
+    amounts = best_named(_named(sales, "amount")) or layout.columns.get("gross_amount", ())
     counts, prices = _named(sales, "quantity"), _named(sales, "unit_price")
     unnamed = [at for at in sales.unnamed() if at not in {*counts, *prices, *amounts}][:_MOST_TRIED]
     whole = list(filter(sales.sample.is_whole, unnamed))
@@ -58,7 +59,7 @@ def by_multiplying(sales: Sales) -> Layout:
 def by_names(sales: Sales) -> Layout:
     """Where no column has a usual name, the one whose name contains a word for the field is taken."""
     for field, what in WHAT.items():
-        layout, rivals = sales.layout, _best(sales, field)
+        layout, rivals = sales.layout, best_named(_named(sales, field))
         is_lacking = not layout.has(*AMOUNT_FIELDS, "unit_price", "net_price")
         if field == "quantity":  # a word is too little evidence for one that prices are multiplied by
             is_lacking = layout.has("amount") and not layout.has("quantity")
@@ -84,11 +85,10 @@ def beside_prices(sales: Sales) -> Layout:
 
     named = [at for at in sales.unnamed() if _by_word(sales, at) == "amount"]
     if len(agreeing := list(filter(agrees, named))) == 1:
-        return replace(layout.taking(agreeing[0], "amount"), loose=layout.loose | {agreeing[0]})
+        return layout.taking_loosely(agreeing[0], "amount")
     if named:
         worked_out = layout.answer("None: count quantity times price", KEEP, *named)
-        question = layout.which(WHAT["amount"], "amount", named)
-        raise Unsettled(question.question, *question.answers, worked_out, change_totals=True)
+        raise layout.which(WHAT["amount"], "amount", named, worked_out)
     return layout
 
 
@@ -114,11 +114,6 @@ def _named(sales: Sales, field: str) -> dict[int, int]:
     is_open = not layout.has(field) or (layout.is_guessed(field) and layout.at(field) not in layout.proven)
     found = {at: rank for at, rank in layout.named(field).items() if is_open and sales.sample.figures(at)}
     return found or dict.fromkeys(layout.columns.get(field, ()), 0)
-
-
-def _best(sales: Sales, field: str) -> list[int]:
-    named = _named(sales, field)
-    return [at for at, rank in named.items() if rank == min(named.values())]
 
 
 def _by_word(sales: Sales, at: int) -> str | None:

@@ -1,10 +1,10 @@
 """Settles which column is the day of the order."""
 
 import re
-from dataclasses import replace
 
 from enclave.importing.columns import kinds
 from enclave.importing.columns.layouts import Layout
+from enclave.importing.columns.matching import best_named
 from enclave.importing.columns.samples import Sample
 
 DATE_WORD = re.compile(r"date|datum|fecha|\bdata\b|time|month|period|\b(day|dt|at|on|when)\b")
@@ -19,8 +19,7 @@ def settled(layout: Layout, sample: Sample, is_dated_elsewhere: bool) -> Layout:
     if layout.has("order_date") and not layout.is_guessed("order_date"):
         return layout
     named = {at: rank for at, rank in layout.named("order_date").items() if sample.days(at, True)}
-    best = [at for at, rank in named.items() if rank == min(named.values())]
-    if best:
+    if best := best_named(named):
         return layout.taking(_one_of(layout, sample, best), "order_date")
     dated = [at for at in layout.free if sample.days(at, bool(DATE_WORD.search(layout.words(at))))]
     dated = [at for at in dated if not _OTHER_EVENT.search(layout.words(at))]
@@ -32,7 +31,7 @@ def settled(layout: Layout, sample: Sample, is_dated_elsewhere: bool) -> Layout:
         return layout.without("order_date") if is_vague else layout
     at = _one_of(layout, sample, dated)
     is_own = _RETURN.search(layout.words(at))  # in a list of returns
-    return replace(layout.taking(at, "order_date"), loose=layout.loose if is_own else layout.loose | {at})
+    return layout.taking(at, "order_date") if is_own else layout.taking_loosely(at, "order_date")
 
 
 def _one_of(layout: Layout, sample: Sample, rivals: list[int]) -> int:

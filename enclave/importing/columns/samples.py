@@ -22,13 +22,16 @@ def mostly(tests: Iterable[bool]) -> bool:
 class Sample:
     def __init__(self, rows: Sequence[Sequence[str | None]]) -> None:
         self.rows = rows
+        # Each is worked out once for a column, when it is first wanted.
+        self.cells = cache(self._cells)
+        self.texts = cache(self._texts)
         self.figures = cache(self._figures)
         self.days = cache(self._days)
 
-    def cells(self, index: int) -> list[str | None]:
+    def _cells(self, index: int) -> list[str | None]:
         return [None if (row[index] or "").lower() in numbers.NO_VALUE else row[index] for row in self.rows]
 
-    def texts(self, index: int) -> list[str]:
+    def _texts(self, index: int) -> list[str]:
         """Each different one."""
         return sorted(set(filter(None, self.cells(index))))
 

@@ -67,7 +67,7 @@ def of(parts: Sequence[Part], references: References, overlap: Overlap | None) -
         lines = lines.logging(head.log)
     if heads and (empty := heads[-1].value("count(*)", f"ANTI JOIN {lines.relation} USING (order_id)")):
         lines = lines.logging(note(f"{heads[-1].name}: left out {formats.counted(empty, 'order')} with no lines."))
-    for part in (group.of_files([file]) for group in returns for file in group.loaded.tables):
+    for part in (file for group in returns for file in group.each_file()):
         lines = refunds.of_list(lines, part, references.products)
     return _numbered(refunds.with_credit_lines(lines)), details
 

@@ -1,7 +1,5 @@
 """Money that went back. A whole line is marked as returned, and a part of one becomes a credit line."""
 
-from dataclasses import replace
-
 from enclave.base import formats
 from enclave.importing.columns import kinds
 from enclave.importing.log import note
@@ -65,7 +63,7 @@ def of_list(lines: Rows, part: Part, catalogue: str) -> Rows:
         FROM {products.identified(part, catalogue).relation} WHERE {"returned" if layout.has("returned") else "true"}
         GROUP BY ALL
     """)
-    if strangers := replace(lines, relation=returns).value("count(*)", f"ANTI JOIN {lines.relation} USING ({keys})"):
+    if strangers := lines.staging.value(f"SELECT count(*) FROM {returns} ANTI JOIN {lines.relation} USING ({keys})"):
         text = f"{part.name}: left out {formats.counted(strangers, 'return')} of no order in these files."
         lines = lines.logging(note(text))
     whole = f"sum(l.amount) OVER (PARTITION BY {keys})"

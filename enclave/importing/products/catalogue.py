@@ -116,20 +116,19 @@ def as_table(staging: Staging, records: Iterable[Cells], schema: batch.Schema) -
 def _products_of(part: Part, found: Sequence[tuple[str, Item]]) -> tuple[dict[str, Cells], Log]:
     layout, listings = part.layout, items.identities(part)
     products: dict[str, Cells] = {}
-    stocks: dict[str, float | None] = {}
+    newest: dict[str, Cells] = {}
     repeated = []
-    days = {product_id: item.cells.get("counted_on") for product_id, item in sorted(found, key=_day)}
     for product_id, item in sorted(found, key=_day, reverse=True):
         product = _product(item, product_id)
         if layout.platform and listings:
             product |= {"platform": layout.platform.name, "price_column": layout.title("price")}
             product["cells"] = list(listings[item.cells["position"]].items())
-        first, stock = products.setdefault(product_id, product), stocks.setdefault(product_id, item.cells.get("stock"))
-        if first is product or item.cells.get("counted_on") != days[product_id]:
+        first, cells = products.setdefault(product_id, product), newest.setdefault(product_id, item.cells)
+        if first is product or item.cells.get("counted_on") != cells.get("counted_on"):
             continue
         if layout.has("location") and "on_order" in product:
             first["on_order"] = first.get("on_order", 0) + product["on_order"]
-        elif not layout.has("location") and (product, item.cells.get("stock")) != (first, stock):
+        elif not layout.has("location") and (product, item.cells.get("stock")) != (first, cells.get("stock")):
             repeated.append(product.get("name", product_id))
     if not repeated:
         return products, Log()

@@ -15,9 +15,12 @@ def read(name: str, path: Path) -> Table | None:
     if path.stat().st_size > limits.JSON_BYTES:
         raise EnclaveError(f"{name} is larger than {limits.JSON_BYTES // 10**6} MB, the limit for JSON.")
     found = _values(name, path.read_text(encoding="utf-8-sig"))
-    if len(found) == 1:
+    if len(found) == 1:  # a list, an object around one, or the only line of JSON Lines
         lists = [found[0]] if isinstance(found[0], list) else list(filter(_are_records, found[0].values()))
-        found = lists[0] if len(lists) == 1 else found * (not lists and path.suffix != ".json")
+        if len(lists) == 1:
+            found = lists[0]
+        elif lists or path.suffix == ".json":
+            return None
     if not _are_records(found):
         return None
     records = [dict(_cells(name, row, "")) for record in found for row in _lines(record)]

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from enclave.base.errors import EnclaveError
 
-UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_UTF_8 = ("ascii", "utf-8", "utf-8-sig")
+UNICODE = (*_UTF_8, "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # Those that are guessed. Central European text has to be named: in a short file, its Ł passes for a £.
 USUAL = ("cp1252", "mac_roman", "cp850", "cp1251", "cp1253", "cp932", "gb18030", "cp949", "big5")
 LABELS = {
@@ -30,11 +31,13 @@ _BLOCK = 1 << 16
 
 
 def encoding_of(name: str, path: Path, candidates: Sequence[str]) -> str:
-    import chardet
-
     with path.open("rb") as file:
         blocks = iter(lambda: file.read(_BLOCK) + file.readline(_BLOCK), b"")
-        sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"ascii")
+        sample = next((block for block in blocks if not block.isascii() or b"\0" in block), None)
+    if sample is None:
+        return "ascii"
+    import chardet  # slow to load, and most exports never need it
+
     found = chardet.detect(sample, compat_names=False, include_encodings=[*UNICODE, *candidates])["encoding"]
     if found is None:
         raise EnclaveError(f"{name} is damaged, or is not a text file, a workbook or Parquet.")
@@ -50,7 +53,7 @@ def canonical(encoding: str) -> str:
 
 def as_utf8(name: str, path: Path, encoding: str, spare: Path) -> Path:
     """The file itself, or its translation at `spare`."""
-    if encoding in UNICODE[:3]:
+    if encoding in _UTF_8:
         return path
     try:
         with path.open(encoding=encoding, newline="") as source, spare.open("w", encoding="utf-8", newline="") as copy:

@@ -6,7 +6,6 @@ from enclave.base import formats
 from enclave.base.formats import shown
 from enclave.importing.columns.fields import CUSTOMER_FIELDS, FIELDS, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.log import Log
 from enclave.importing.read.loading import FILE, TOTAL
 from enclave.importing.rows.parts import Part
 from enclave.store import literal
@@ -51,7 +50,7 @@ def of_data(part: Part) -> Part:
         )
     found = staging.rows(f"SELECT kind, count(*), arg_min(text, position) FROM {odd} GROUP BY kind ORDER BY kind")
     for kind, count, text in found:
-        part = part.logging(Log(row_changes=((part.name, "Blank rows, totals and remarks", -count),)))
+        part = part.changed_by(-count, "Blank rows, totals and remarks")
         if what := _WHAT.get(kind):
             part = part.noting(f"left out {formats.counted(count, what, what.replace('row', 'rows'))} ({shown(text)}).")
     return part.as_view(f"FROM {raw} WHERE position NOT IN (SELECT position FROM {odd})") if found else part

@@ -52,17 +52,20 @@ class Rows:
     def noting(self, text: str, *remedies: Answer) -> Self:
         return self.logging(note(f"{self.name}: {text}", *remedies))
 
+    def changed_by(self, rows: int, reason: str) -> Self:
+        """Logs that so many rows were added or, if negative, left out."""
+        return self.logging(Log(row_changes=((self.name, reason, rows),)))
+
     def counted(self, reason: str, before: "Rows") -> Self:
         """Logs by how many rows these differ from those `before`."""
         if self.relation == before.relation:
             return self
-        return self.logging(Log(row_changes=((self.name, reason, self.value("count(*)") - before.value("count(*)")),)))
+        return self.changed_by(self.value("count(*)") - before.value("count(*)"), reason)
 
     def without(self, condition: str, reason: str) -> Self:
         if not (count := self.value("count(*)", f"WHERE {condition}")):
             return self
-        left = self.as_view(f"FROM {self.relation} WHERE ({condition}) IS NOT TRUE")
-        left = left.logging(Log(row_changes=((self.name, reason, -count),)))
+        left = self.as_view(f"FROM {self.relation} WHERE ({condition}) IS NOT TRUE").changed_by(-count, reason)
         return left.noting(f"left out {formats.counted(count, 'row')}: {reason[0].lower()}{reason[1:]}.")
 
 
@@ -84,6 +87,9 @@ class Part(Rows):
             return self
         loaded = self.loaded.only(self.staging, files)
         return replace(self, name=loaded.name, relation=of_files(self.staging, self.relation, files), loaded=loaded)
+
+    def each_file(self) -> list["Part"]:
+        return [self.of_files([file]) for file in self.loaded.tables]
 
     def place(self, position: int) -> str:
         return "{}, line {}".format(*self.loaded.places([position])[position])

@@ -36,27 +36,8 @@ _FILLERS = re.compile(
     "wc|order|payment|remote|fully|partially|in|up|out|for|to|and|by|buyer|customer|on|time|late|early|paiement|zahlung"
     "|pagamento|pedido|commande|ordine|bestellung|bestelling|a|distance|em|en"
 )
-YES: tuple[str, ...] = (
-    "yes",
-    "y",
-    "true",
-    "t",
-    "1",
-    "x",
-    "ja",
-    "j",
-    "oui",
-    "si",
-    "sí",
-    "sì",
-    "sim",
-    "s",
-    "wahr",
-    "vrai",
-    "verdadero",
-)
-NO: tuple[str, ...] = ("no", "n", "false", "f", "0", "nein", "non", "não", "nao", "nee", "falsch", "faux", "falso")
-NO += ("not returned", "not cancelled")
+YES = "yes, y, true, t, 1, x, ja, j, oui, si, sí, sì, sim, s, wahr, vrai, verdadero".split(", ")
+NO = "no, n, false, f, 0, nein, non, não, nao, nee, falsch, faux, falso, not returned, not cancelled".split(", ")
 # In a column of transaction types, these mark money that went back.
 CREDIT = (
     "refunds?|refund receipt|returns?|sales return|(sales )?credit (note|memo)|gutschrift|retoure?|(ruck)?erstattung"

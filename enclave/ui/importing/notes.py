@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from enclave.base import formats
 from enclave.importing.columns.recognition import MissingColumn
-from enclave.importing.log import BadRows
+from enclave.importing.log import BadRows, count_rows
 from enclave.ingest.decisions import Answer, Note, Unsettled
 from enclave.ui.importing.review import Review
 from enclave.ui.widgets import Part, Slot, button, code_box, column, frame, label, row, scrolling
@@ -63,9 +63,8 @@ class NotesTab(QWidget):
 def _notes(review: Review) -> list[Note]:
     if review.plan is None:
         return []
-    rows = {(bad.table, bad.line) for bad in review.plan.skipped}
-    skipped = Note(f"{formats.counted(len(rows), 'row')} will be skipped, as listed under Notes.")
-    return [*([skipped] if rows else []), *review.plan.notes]
+    skipped = Note(f"{formats.counted(count_rows(review.plan.skipped), 'row')} will be skipped, as listed under Notes.")
+    return [*([skipped] if review.plan.skipped else []), *review.plan.notes]
 
 
 def _buttons(answers: Sequence[Answer], choose: Choose) -> QGridLayout:
