@@ -84,8 +84,7 @@ def low_stock(db: Reader, supplier: str | None = None) -> list[Position]:
 
 def needing_attention(db: Reader, supplier: str | None = None) -> list[Position]:
     """The products that are low or running out, costliest first. One without a reorder level has its proposed one."""
-    among = "stock IS NOT NULL AND archived IS NOT TRUE AND (supplier = $1 OR $1 IS NULL)"
-    return _select(db, among, "is_low OR is_running_out", [supplier])
+    return _select(db, "stock IS NOT NULL AND (supplier = $1 OR $1 IS NULL)", "is_low OR is_running_out", [supplier])
 
 
 def positions_query(db: Reader, among: str = "true") -> str:
@@ -104,7 +103,7 @@ def positions_query(db: Reader, among: str = "true") -> str:
             WHERE {IS_OPEN} AND due_on - DATE '{clock.today()}' > 2 * lead_days::BIGINT GROUP BY product_id
         ),
         chosen AS (
-            SELECT * EXCLUDE (attributes, parent, is_goods, archived, late_units),
+            SELECT * EXCLUDE (attributes, parent, is_goods, late_units),
                    coalesce(late_units, 0) AS due_too_late, on_order - due_too_late AS arriving
             FROM products JOIN records USING (product_id) LEFT JOIN late USING (product_id) WHERE {among}
         ),
@@ -120,11 +119,11 @@ def positions_query(db: Reader, among: str = "true") -> str:
                    greatest(lead_days - greatest(stock + arriving, 0) / counted_rate, 0) AS days_short
             FROM ({with_demand(db, "chosen")})
         )
-        SELECT * EXCLUDE (pack, packs_needed, counted_rate, days_short),
+        SELECT * EXCLUDE (archived, pack, packs_needed, counted_rate, days_short),
                greatest(ceil(round(packs_needed, 9)), 0)::BIGINT * pack AS suggested_quantity,
                coalesce(stock <= 0, false) AS is_out,
-               coalesce(stock + arriving < level, false) AS is_low,
-               days_short > 0 AS is_running_out,
+               coalesce(stock + arriving < level, false) AND archived IS NOT TRUE AS is_low,
+               days_short > 0 AND archived IS NOT TRUE AS is_running_out,
                greatest(stock, 0) / counted_rate AS days_of_cover,
                coalesce(demand.rate * price, demand.revenue) AS revenue_per_day,
                revenue_per_day * if(lead_days > 0, days_short / lead_days, is_out::INTEGER) AS lost_per_day

@@ -10,6 +10,7 @@ from enclave.importing.log import count_rows
 from enclave.importing.rows import grouping
 from enclave.importing.session import Import, Plan
 from enclave.ingest.comparing import Comparison
+from enclave.ingest.decisions import Note
 from enclave.ingest.totals import Facts
 
 _DIFFERENCES_LISTED = 100
@@ -58,6 +59,12 @@ def listed_differences(comparison: Comparison, *, in_full: bool = False) -> Fact
 
 def _aligned(facts: Facts) -> list[str]:
     return [f"{label:<32}{value}" for label, value in facts]
+
+
+def window_notes(plan: Plan) -> list[Note]:
+    """For the wizard and the approval dialog, which show the first few."""
+    skipped = Note(f"{formats.counted(count_rows(plan.skipped), 'row')} will be skipped as unreadable.")
+    return [*([skipped] if plan.skipped else []), *plan.notes]
 
 
 def warnings(plan: Plan) -> list[str]:

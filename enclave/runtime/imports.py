@@ -91,7 +91,9 @@ async def import_into(
         if (comparison := plan.comparison) and outcome.is_written:
             if needs_approval:
                 reason = f"enclave import {' '.join(path.name for path in job.paths)}"
-                change = _ImportChange(comparison, [note.text for note in plan.notes], reason[:500])
+                change = _ImportChange(
+                    comparison, [note.text for note in import_report.window_notes(plan)], reason[:500]
+                )
                 backup = partial(writing.backed_up, comparison, shop.store)
                 await shop.approvals.ask(change, COMMAND_LINE, lambda _db, _done: None, around=backup)
             else:

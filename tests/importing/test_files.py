@@ -222,6 +222,8 @@ def test_json_records_are_rows(importer, text):
 
 def test_json_that_is_no_table_is_passed_over_and_broken_json_is_refused(importer):
     assert importer({"sales.csv": CLEAN, "package.json": '{"name": "shop"}'}).rows(STORED) == LINES
+    importer({"all.zip": zipped({"sales.csv": CLEAN, "package.json": '{"name": "shop", "price": 5}'})})
+    assert not importer.rows("FROM products WHERE name = 'shop'")
     assert "neither valid JSON" in importer.refusal({"sales.json": '[{"order": 1,'})
 
 

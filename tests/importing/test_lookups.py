@@ -26,6 +26,17 @@ def test_returned_quantities_are_worth_what_they_sold_for(importer):
     assert importer.column("revenue") == [36, -9]
 
 
+def test_two_lists_of_returns_that_share_a_day_are_asked_about(importer):
+    sales, returned = "date,sku,qty,amount\n2025-01-09,A,4,40", "date,sku,qty\n2025-01-09,A,1"
+    files = {"sales.csv": sales, "returns 1.csv": returned, "returns 2.csv": returned + "\n2025-01-10,A,1"}
+    assert "--overlap replace" in importer.refusal(files)
+    assert importer(files, overlap="replace").revenue == 20
+
+
+def test_a_category_id_that_no_table_explains_is_kept(importer):
+    assert importer("date,amount,category_id\n2025-01-09,5,7").column("category_id") == ["7"]
+
+
 def test_some_pieces_of_an_order_come_back(importer):
     importer({"sales.csv": "order,date,qty,price\n1,2025-01-05,4,10", "returns.csv": "order,qty\n1,1"})
     assert importer.revenue == 30

@@ -50,6 +50,11 @@ def test_columns_about_people_never_become_attributes(importer):
     assert '"reserved_for"' in importer.notes
 
 
+def test_what_buyers_wrote_in_reviews_is_private(importer):
+    importer("SKU,Name,Price,Rating,Review\nA,Vase,20,4,Lovely says Ida Example")
+    assert importer.column("attributes", "products") == [{"rating": ["4"]}]
+
+
 def test_columns_that_are_not_known_to_describe_goods_are_private_until_shared(importer):
     def seen():
         with importer.store.read() as db:

@@ -240,6 +240,7 @@ def test_an_archived_product_is_never_low(importer):
     importer("SKU,Stock,Reorder level,Status\nA,0,5,archived\nB,0,5,active")
     with importer.store.read() as db:
         assert [each.product_id for each in stock.low_stock(db)] == ["B"]
+        assert not stock.positions(db, ["A"])["A"].is_low
 
 
 def test_a_product_can_be_archived_stop_being_tracked_and_come_back(importer):

@@ -127,6 +127,16 @@ def test_an_import_from_the_command_line_waits_for_the_operator(app, saved, answ
     assert (command.returncode, app.rows("SELECT count(*) FROM orders")) == (status, [(lines,)])
 
 
+def test_the_approval_of_an_import_says_that_rows_are_skipped(app, saved):
+    path = saved(SALES + "2,2025-01-06,Jug,1,call us,K2,no\n")
+    with subprocess.Popen([*COMMAND, "import", path, "--store", app.store.path, "--skip-bad-rows"]) as command:
+        dialog = app.dialog(ApprovalDialog)
+        said = app.text(dialog)
+        app.click("Decline", dialog)
+        app.until(lambda: command.poll() is not None)
+    assert "1 row will be skipped" in said
+
+
 def test_a_tills_orders_get_a_source_of_their_own_which_is_remembered(app, saved):
     def ready():
         app.until(app.find("Import", QPushButton).isEnabled)

@@ -97,15 +97,14 @@ def _told_apart(staging: Staging, pairs: str, names: Mapping[int, str], overlap:
 
 
 def _each_day_once(rows: Rows, names: Mapping[int, str], overlap: Overlap | None) -> Rows:
-    """A file of returns has no day in common with the sales."""
+    """Returns are compared only with returns, as they share their days with the sales."""
     staging = rows.staging
-    lines = f"(FROM {rows.relation} WHERE NOT is_return)"
     shared_days = staging.table(f"""
-        SELECT source, order_date, min(file) AS oldest, max(file) AS newest FROM {lines} GROUP BY ALL
+        SELECT source, is_return, order_date, min(file) AS oldest, max(file) AS newest FROM {rows.relation} GROUP BY ALL
         HAVING oldest < newest AND bool_or(order_id IS NULL)
            AND count(DISTINCT file) FILTER (order_id IS NOT NULL) < count(DISTINCT file)
     """)
-    for _, day, one, other in staging.rows(f"FROM {shared_days} ORDER BY order_date LIMIT 1"):
+    for day, one, other in staging.rows(f"SELECT order_date, oldest, newest FROM {shared_days} ORDER BY ALL LIMIT 1"):
         if overlap is None:
             raise Unsettled(
                 f"{names[one]} and {names[other]} both have sales on {formats.day(day)}, "
@@ -114,8 +113,8 @@ def _each_day_once(rows: Rows, names: Mapping[int, str], overlap: Overlap | None
             )
         if overlap == "replace":
             return rows.as_view(f"""
-                SELECT l.* FROM {rows.relation} l LEFT JOIN {shared_days} USING (source, order_date)
-                WHERE file >= coalesce(newest, 0) OR is_return
+                SELECT l.* FROM {rows.relation} l LEFT JOIN {shared_days} USING (source, is_return, order_date)
+                WHERE file >= coalesce(newest, 0)
             """)
     return rows
 

@@ -23,7 +23,7 @@ _OF_GOODS = re.compile(
     r"|sub_?category|type|material[ei]?|matiere|materiaal|fabric|pattern|finish|fit|gender|age_group|season|collection"
     r"|weight|grams|gewicht|poids|peso|length|width|height|depth|dimensions|volume|capacity|unit|unit_of_measure|uom"
     r"|quantity_per_unit|barcode|ean|upc|gtin|isbn|asin|mpn|origin|country_of_origin|ingredients|allergens|vintage"
-    r"|genre|language|format|condition|warranty|rating|average_rating|reviews?|review_count|rating_count|status"
+    r"|genre|language|format|condition|warranty|rating|average_rating|review_count|rating_count|status"
     r"|discontinued|compare_at_price|sale_price|list_price|retail_price|msrp|rrp)(_(k?g|lbs?|oz|[cm]?m|in|m?l))?"
 )
 # Here "mobile" or "phone model" describe the goods.

@@ -19,7 +19,7 @@ def read(name: str, path: Path) -> Table | None:
         lists = [found[0]] if isinstance(found[0], list) else list(filter(_are_records, found[0].values()))
         if len(lists) == 1:
             found = lists[0]
-        elif lists or path.suffix == ".json":
+        elif lists or name.lower().endswith(".json"):
             return None
     if not _are_records(found):
         return None

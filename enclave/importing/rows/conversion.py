@@ -120,7 +120,7 @@ class _Conversion:
             index
             for index, name in enumerate(self.header)
             if (field := self.layout.field_of(index)) == KEEP or (field in FIELDS and FIELDS[field].also_kept)
-            or (field == "variant" and self.layout.kind == "orders")
+            or (field in ("variant", "category_id") and self.layout.kind == "orders")
             if not (noise and re.search(noise, names.key(name)))
         ]  # fmt: skip
         counts = (

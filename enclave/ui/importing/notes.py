@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from enclave.base import formats
 from enclave.importing.columns.recognition import MissingColumn
-from enclave.importing.log import BadRows, count_rows
+from enclave.importing.log import BadRows
 from enclave.ingest.decisions import Answer, Note, Unsettled
+from enclave.runtime import import_report
 from enclave.ui.importing.review import Review
 from enclave.ui.widgets import Part, Slot, button, code_box, column, frame, label, row, scrolling
 
@@ -61,10 +62,7 @@ class NotesTab(QWidget):
 
 
 def _notes(review: Review) -> list[Note]:
-    if review.plan is None:
-        return []
-    skipped = Note(f"{formats.counted(count_rows(review.plan.skipped), 'row')} will be skipped, as listed under Notes.")
-    return [*([skipped] if review.plan.skipped else []), *review.plan.notes]
+    return import_report.window_notes(review.plan) if review.plan else []
 
 
 def _buttons(answers: Sequence[Answer], choose: Choose) -> QGridLayout:

@@ -29,7 +29,8 @@ SHOWN = {
     "Price not exported": "price_unexported",
 }
 _ROWS = """
-    SELECT * EXCLUDE (attributes), coalesce(reorder_level, proposed_level) AS level,
+    SELECT * EXCLUDE (attributes) REPLACE (if(archived, 'Archived', status) AS status),
+           coalesce(reorder_level, proposed_level) AS level,
            reorder_level IS NULL AND proposed_level IS NOT NULL AS level_is_proposed
     FROM products JOIN forecast USING (product_id)
 """
@@ -83,15 +84,14 @@ def take_survey(db: Reader) -> Survey:
     forecast = db.arrow(f"""
         SELECT product_id, counted_on, price_unexported, suggested_quantity, round(demand.rate, 4) AS daily_rate,
                round(days_of_cover) AS days_of_cover, nullif(proposed_level, 0) AS proposed_level,
-               (is_low OR is_running_out) AND archived IS NOT TRUE AS needs_attention,
+               is_low OR is_running_out AS needs_attention,
                row_number() OVER (ORDER BY needs_attention DESC, {BY_URGENCY}) AS urgency,
-               CASE WHEN archived THEN 'Archived'
-                    WHEN is_out AND (needs_attention OR arriving = 0) THEN 'Out'
+               CASE WHEN is_out AND (needs_attention OR arriving = 0) THEN 'Out'
                     WHEN is_low THEN 'Low'
                     WHEN is_running_out THEN 'Running out'
                     WHEN on_order > 0 THEN 'On order'
                     WHEN stock IS NOT NULL THEN 'In stock' END AS status
-        FROM ({positions_query(db)}) JOIN (SELECT product_id, archived FROM product_records) USING (product_id)
+        FROM ({positions_query(db)})
     """)
     db.cursor.register("forecast", forecast)
     attention, proposed, oldest, newest, known = db.row(f"""
