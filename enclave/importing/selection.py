@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from enclave.base import formats
-from enclave.importing.columns import kinds
+from enclave.importing.columns import kinds, titles
 from enclave.importing.columns.fields import AMOUNT_FIELDS, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.recognition import MissingColumn
@@ -29,7 +29,7 @@ def usable(every: Sequence[Layout]) -> tuple[list[Layout], Log]:
             log += note(f"{name} is not used: it has no {lacking}.")
         elif lacking and layout.kind != "orders":
             raise MissingColumn(layout, lacking)
-        elif layout.kind == "unused" and kinds.is_named_no_sales(layout):
+        elif layout.kind == "unused" and titles.says_no_sales(layout):
             log += note(
                 f"{name} is not used: by its name it holds no sales.", Answer("It does", {"kinds": {name: "orders"}})
             )
@@ -37,7 +37,7 @@ def usable(every: Sequence[Layout]) -> tuple[list[Layout], Log]:
             log += note(f"{name} is not used: it holds no orders, products or customers.")
         else:
             used.append(layout)
-            if layout.kind == "orders" and kinds.is_named_no_sales(layout):
+            if layout.kind == "orders" and titles.says_no_sales(layout):
                 log += note(f"{name} is read as sales, though its name suggests something else.")
     if not any(layout.kind in _MAIN_KINDS for layout in used):
         raise MissingColumn(max(every, key=lambda layout: len(layout.table.header)), "order date or the product")

@@ -99,6 +99,8 @@ class Import:
         if not comparison:
             return answer
         totals = comparison.totals
+        if not totals.lines:
+            return replace(answer, outcome=formats.counted(totals.products, "product"))
         units, cost = self._staging.row(f"SELECT sum(quantity), sum(cost) FROM {comparison.batch.lines} WHERE {STANDS}")
         said = [f"revenue {formats.money(totals.revenue, totals.currency)}"]
         said += [f"cost {formats.money(cost, totals.currency)}"] if cost else []

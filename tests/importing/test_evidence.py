@@ -180,3 +180,30 @@ class TestWhatIsLeftOut:
     def test_a_day_without_takings_is_no_bad_row(self, importer):
         assert importer(table("Date,Revenue", "2025-12-24,180", "2025-12-25,", "2025-12-26,Closed")).revenue == 180
         assert "left out 2 rows: days without sales" in importer.notes
+
+
+@pytest.mark.parametrize(
+    ("name", "header"),
+    [("inventory.csv", "Date,Item,Qty,Price,Total"), ("export.csv", "Created at,Item,Qty,Price,Total")],
+)
+def test_a_dated_list_with_each_product_once_is_asked_about(importer, name, header):
+    files = {name: f"{header}\n2025-03-01,Mug,4,5,20\n2025-03-02,Cup,2,3,6\n"}
+    sales, stock = importer.question(files).answers
+    assert (sales.outcome.startswith("revenue 26.00"), stock.outcome) == (True, "2 products")
+    assert importer(files, **stock.changes).rows("SELECT name, stock FROM products ORDER BY 1") == [
+        ("Cup", 2),
+        ("Mug", 4),
+    ]
+    assert importer.column("count(*)") == [0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Item,Qty,Price,Total\n2025-03-01,Mug,4,5,20\n2025-03-02,Mug,2,3,6\n",
+        "Date,Item,Qty sold,Price,Total\n2025-03-01,Mug,4,5,20\n2025-03-02,Cup,2,3,6\n",
+        "Date,Customer,Item,Qty,Price\n2025-03-01,Ann Lee,Mug,4,5\n2025-03-02,Bo Ray,Cup,2,3\n",
+    ],
+)
+def test_a_sign_of_a_sale_outweighs_the_files_name(importer, text):
+    assert importer({"inventory.csv": text}).revenue == 26

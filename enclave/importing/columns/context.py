@@ -3,7 +3,7 @@
 import re
 
 from enclave.importing import names
-from enclave.importing.columns import kinds
+from enclave.importing.columns import titles
 from enclave.importing.columns.fields import CUSTOMER_FIELDS, DISCOUNT_FIELDS, KEEP, NAME, PRODUCT_FIELDS
 from enclave.importing.columns.figures import COUNT_WORD, OTHER_MONEY_WORD, PRICE_WORD
 from enclave.importing.columns.layouts import Layout
@@ -50,12 +50,12 @@ def _offered_like(layout: Layout, field: str, pattern: str, unless: str) -> Layo
     return layout.taking_loosely(alike[0], field)
 
 
-def _free(layout: Layout, titles: str) -> list[int]:
-    return [at for key in names.keys(titles) for at in layout.free if names.key(layout.table.header[at]) == key]
+def _free(layout: Layout, headers: str) -> list[int]:
+    return [at for key in names.keys(headers) for at in layout.free if names.key(layout.table.header[at]) == key]
 
 
-def _offered(layout: Layout, field: str, titles: str) -> Layout:
-    found = _free(layout, titles)
+def _offered(layout: Layout, field: str, headers: str) -> Layout:
+    found = _free(layout, headers)
     return layout.taking(found[0], field) if found and not layout.has(field) else layout
 
 
@@ -71,7 +71,7 @@ def _with_references(layout: Layout) -> Layout:
     before_variant = any(layout.columns.get("variant") == (index + 1,) for index in _free(layout, "name"))
     of_product = layout.has("sku", "product_id") and (before_variant or layout.has(*CUSTOMER_FIELDS))
     layout = _offered(layout, "product" if of_product and not layout.has("product") else "customer_name", NAME)
-    if kinds.is_named_returns(layout.table.name) and layout.has("returned_quantity") and not layout.has("quantity"):
+    if titles.says_returns(layout.table.name) and layout.has("returned_quantity") and not layout.has("quantity"):
         layout = _moved(layout, "returned_quantity", "quantity")
     return layout.without("order_id") if layout.is_titled("order_id", "id") and not layout.has("order_date") else layout
 

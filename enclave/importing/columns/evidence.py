@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from enclave.importing.columns import contents, meanings, money, order_date, unused
+from enclave.importing.columns import contents, kinds, meanings, money, order_date, unused
 from enclave.importing.columns.fields import PRODUCT_FIELDS
 from enclave.importing.columns.figures import Sales
 from enclave.importing.columns.layouts import Layout
@@ -25,6 +25,7 @@ def settled(layout: Layout, sample: Sample, every: Sequence[Layout], told_status
         is_header = not layout.has(*PRODUCT_FIELDS) and any(each.has(*PRODUCT_FIELDS) for each in related)
         is_dated_elsewhere = any(each.has("order_date") for each in related)
         layout = order_date.settled(layout, sample, is_dated_elsewhere)
+        kinds.require_sales(layout, sample)
         if not (layout.has("order_date") or related):
             beside = " (order lines need their orders beside them)"
             raise MissingColumn(layout, "order date" + beside * layout.has("order_id"))

@@ -23,6 +23,8 @@ class Layout:
     kind: Kind
     platform: Platform | None
     columns: Columns
+    # By the operator or by a platform.
+    kind_is_given: bool = False
     skipped: frozenset[int] = frozenset()
     # The columns that the operator named, which are never second-guessed.
     chosen: frozenset[int] = frozenset()

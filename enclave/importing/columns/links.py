@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from enclave.importing import names
-from enclave.importing.columns import kinds, matching
+from enclave.importing.columns import matching, titles
 from enclave.importing.columns.fields import FIELDS, KEEP, NAME, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 
@@ -54,7 +54,7 @@ def _subject(lookup: Layout) -> str:
     """What its rows are: "territory", by the column "TerritoryKey" or else by the column "id" of "territories"."""
     if names.key(lookup.table.header[0]) != "id":
         return _stem(lookup.table.header[0])
-    title = re.sub(r"\b(csv|tsv|txt|json|parquet|dim|tbl)\b", "", kinds.titles(lookup.table.name)[0])
+    title = re.sub(r"\b(csv|tsv|txt|json|parquet|dim|tbl)\b", "", titles.of(lookup.table.name)[0])
     return re.sub("ie$", "y", names.key(title).removesuffix("s"))
 
 

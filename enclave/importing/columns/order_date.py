@@ -2,7 +2,7 @@
 
 import re
 
-from enclave.importing.columns import kinds
+from enclave.importing.columns import titles
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.matching import best_named
 from enclave.importing.columns.samples import Sample
@@ -23,7 +23,7 @@ def settled(layout: Layout, sample: Sample, is_dated_elsewhere: bool) -> Layout:
         return layout.taking(_one_of(layout, sample, best), "order_date")
     dated = [at for at in layout.free if sample.days(at, bool(DATE_WORD.search(layout.words(at))))]
     dated = [at for at in dated if not _OTHER_EVENT.search(layout.words(at))]
-    if not kinds.is_named_returns(layout.table.name):
+    if not titles.says_returns(layout.table.name):
         dated = [at for at in dated if not _RETURN.search(layout.words(at))]
     if not dated or (is_dated_elsewhere and layout.has("order_id")):
         # What only may name a date, such as a month without its year, has no cells to mend.

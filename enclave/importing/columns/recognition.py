@@ -24,12 +24,12 @@ def lay_out(
     kind = choices.kinds.get(table.name) or choices.kinds.get(EVERY_TABLE) or remembered.kinds.get(EVERY_TABLE)
     if platform and kind in (None, platform.kind):
         columns = matching.by_platform(table.header, platform)
-        return _with_chosen(Layout(table, platform.kind, platform, columns), chosen)
+        return _with_chosen(Layout(table, platform.kind, platform, columns, kind_is_given=True), chosen)
     readings = {
         each: _with_chosen(Layout(table, each, None, matching.by_usual_names(table.header, each)), chosen)
         for each in get_args(Kind)
     }
-    return context.settled(readings[kind or kinds.guess(readings, alone, sample)])
+    return context.settled(replace(readings[kind or kinds.guess(readings, alone, sample)], kind_is_given=bool(kind)))
 
 
 def chosen_for(table: Table, choices: Choices) -> dict[str, str]:

@@ -70,7 +70,7 @@ def worked_out(part: Part, has: frozenset[str]) -> Part:
         part = part.amended(amount="CASE WHEN is_credit THEN -abs(amount) ELSE amount END")
     if "order_discount" in has and (priced or "amount" not in has) and not by_total:
         part = _with_order_discounts(part)
-    return _completed(part, has)
+    return _with_price_and_cost(_with_discount_rate(part, has), has)
 
 
 def _with_differences_told(part: Part) -> Part:
@@ -126,21 +126,22 @@ def _with_order_discounts(part: Part) -> Part:
     )
 
 
-def _completed(part: Part, has: frozenset[str]) -> Part:
-    discount = "coalesce(discount, 0)" if "discount" in has else "discount"
-    if has & {"discount_amount", "order_discount"}:
-        discount = f"round(coalesce(1 - amount / nullif({_GROSS}, 0), discount, 0), 6)"
-        if not has & {"gross_amount", "unit_price"}:
-            discount = "round(coalesce(abs(discount_amount) / nullif(abs(amount) + abs(discount_amount), 0), 0), 6)"
-    # A refund is often written with the count of what came back, and only the money negative.
-    quantity = "CASE WHEN amount < 0 THEN -abs(quantity) ELSE quantity END"
-    quantity = (
-        f"if(unit_price < 0 AND {'is_credit' if 'is_credit' in has else 'false'} IS NOT TRUE, quantity, {quantity})"
-    )
-    price = f"coalesce(gross_amount, amount / nullif(1 - coalesce(discount, 0), 0)) / nullif({quantity}, 0)"
+def _with_discount_rate(part: Part, has: frozenset[str]) -> Part:
+    if not has & {"discount_amount", "order_discount"}:
+        return part.amended(discount="coalesce(discount, 0)") if "discount" in has else part
+    if has & {"gross_amount", "unit_price"}:
+        return part.amended(discount=f"round(coalesce(1 - amount / nullif({_GROSS}, 0), discount, 0), 6)")
+    off = "abs(discount_amount)"
+    return part.amended(discount=f"round(coalesce({off} / nullif(abs(amount) + {off}, 0), 0), 6)")
+
+
+def _with_price_and_cost(part: Part, has: frozenset[str]) -> Part:
+    """A refund gets a negative quantity, however it was written. A negative price that is no credit is a voucher's."""
+    is_refund = f"amount < 0 AND ((unit_price < 0) IS NOT TRUE OR {'is_credit' if 'is_credit' in has else 'false'})"
+    part = part.amended(quantity=f"if({is_refund}, -abs(quantity), quantity)")
+    before_discount = "coalesce(gross_amount, amount / nullif(1 - coalesce(discount, 0), 0))"
+    price = f"coalesce(unit_price, {before_discount} / nullif(quantity, 0))"
     stated_cost = "if(amount < 0, -abs(cost), cost)" if "cost" in has else "amount - profit"
-    return part.amended(discount=discount).amended(
-        quantity=quantity,
-        unit_price=f"if({quantity} < 0, abs(coalesce(unit_price, {price})), coalesce(unit_price, {price}))",
-        cost=f"coalesce({stated_cost}, unit_cost * {quantity})",
+    return part.amended(
+        unit_price=f"if(quantity < 0, abs({price}), {price})", cost=f"coalesce({stated_cost}, unit_cost * quantity)"
     )

@@ -1,7 +1,7 @@
 """Money that went back. A whole line is marked as returned, and a part of one becomes a credit line."""
 
 from enclave.base import formats
-from enclave.importing.columns import kinds
+from enclave.importing.columns import titles
 from enclave.importing.log import note
 from enclave.importing.orders import products
 from enclave.importing.orders.amounts import ORDER
@@ -12,7 +12,7 @@ from enclave.store.columns import STANDS
 def are_credits(part: Part) -> bool:
     """Returns that name no order are lines of their own. A table with a column of types says for itself."""
     says_itself = part.layout.has("order_id", "is_credit", "returned", "refund", "status")
-    return kinds.is_named_returns(part.layout.table.name) and not says_itself
+    return titles.says_returns(part.layout.table.name) and not says_itself
 
 
 def of_own_rows(part: Part, has: frozenset[str]) -> Part:

@@ -8,6 +8,7 @@ from enclave.base import formats
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import shown
 from enclave.importing import limits, names
+from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import Log, note
 from enclave.importing.products import attributes, variants
 from enclave.importing.products.variants import NO_VARIANT, Cells
@@ -34,7 +35,7 @@ def read(part: Part) -> tuple[list[Item], Log]:
     rows = list(map(_filled, part.staging.arrow(f"FROM {part.relation} ORDER BY position").to_pylist()))
     ways = {"handle": variants.by_handle, "parent": variants.by_parent, "skus": variants.by_listed_skus}
     way = next((way for field, way in ways.items() if part.layout.has(field)), iter)
-    items = [_item(_filled(row), lists_categories=part.layout.has("parent")) for row in way(rows)]
+    items = [_item(_filled(row), part.layout) for row in way(rows)]
     said = [*_keep_people_out(items), *_drop_senseless_figures(part, items)]
     if part.layout.platform or not part.layout.has("location", "counted_on"):
         said += _free_shared_ids(items, "sku" if part.layout.has("sku", "skus") else "product_id")
@@ -67,15 +68,14 @@ def _filled(row: Cells) -> Cells:
     return {name: value for name, value in row.items() if value is not None}
 
 
-def _item(row: Cells, lists_categories: bool) -> Item:
+def _item(row: Cells, layout: Layout) -> Item:
     cells = {name: value for name, value in row.items() if not name.startswith(EXTRA)}
     item = Item(cells, attributes.of(row), frozenset(attributes.option_name(name) for name, _ in variants.options(row)))
     if (variant := cells.get("variant")) and variant not in NO_VARIANT and "product" in cells:
         _name_variant(item, variant)
     # "Clothing > Hoodies, Sale" is the category Hoodies, and all three are kept for search.
-    category = cells.get("category", "")
-    category = category.replace("/", ">") if category.startswith("Default Category") else category
-    if (lists_categories or ">" in category) and (paths := attributes.several(category, r"(?<!\\),(?![^>]*&)")):
+    category = cells.get("category", "").replace(layout.platform.category_path if layout.platform else ">", ">")
+    if (layout.has("parent") or ">" in category) and (paths := attributes.several(category, r"(?<!\\),(?![^>]*&)")):
         cells["category"] = paths[0].split(">")[-1].strip()
         item.attributes["categories"] = attributes.several(">".join(paths), ">")
     return item
@@ -125,17 +125,24 @@ def _tell_namesakes_apart(items: list[Item], is_each_a_product: bool) -> None:
     for group in namesakes.values():
         if len({item.cells.get("handle", id(item)) for item in group}) == 1:
             continue
-        sizes = [
-            " / ".join(
-                v for name, each in item.attributes.items() if attributes.SIZE_OR_COLOUR.fullmatch(name) for v in each
-            )
-            for item in group
-        ]
-        labels = ([item.cells.get(field) for item in group] for field in ("handle", "category"))
-        numbers = list(range(1, len(group) + 1))
-        apart = next((each for each in labels if all(each) and len(set(each)) == len(group)), numbers)
-        for item, size, label in zip(group, sizes, apart, strict=True):
+        sizes = list(map(_size_and_colour, group))
+        for item, size, label in zip(group, sizes, _labels(group), strict=True):
             if size and len(set(sizes)) > 1:
                 _name_variant(item, size)
             elif is_each_a_product:
                 item.cells["product"] += f" ({label})"
+
+
+def _size_and_colour(item: Item) -> str:
+    return " / ".join(
+        v for name, each in item.attributes.items() if attributes.SIZE_OR_COLOUR.fullmatch(name) for v in each
+    )
+
+
+def _labels(namesakes: list[Item]) -> list[str]:
+    """Their handles or their categories, if those differ, or else numbers."""
+    for field in ("handle", "category"):
+        labels = [item.cells.get(field, "") for item in namesakes]
+        if all(labels) and len(set(labels)) == len(labels):
+            return labels
+    return [str(number) for number, _ in enumerate(namesakes, 1)]

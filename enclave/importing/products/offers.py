@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
 from enclave.base.formats import shown
-from enclave.importing.columns.kinds import PRICE_LIST
+from enclave.importing.columns.titles import PRICE_LIST
 from enclave.importing.log import Log, note
 from enclave.importing.products import catalogue
 from enclave.importing.products.catalogue import SOURCE_ID

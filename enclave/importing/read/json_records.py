@@ -1,6 +1,7 @@
 """Reads JSON and JSON Lines that hold one record for each row."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 from enclave.base.errors import EnclaveError
 from enclave.importing import limits
 from enclave.importing.read.tables import STORED_NUMBER, Table, column_names
+
+_NOT_SPACE = re.compile(r"\S")
 
 
 def read(name: str, path: Path) -> Table | None:
@@ -30,18 +33,16 @@ def read(name: str, path: Path) -> Table | None:
 
 
 def _values(name: str, text: str) -> list[Any]:
-    def parsed(text: str) -> Any:
-        return json.loads(text, parse_int=str, parse_float=STORED_NUMBER.__add__, parse_constant=lambda _: None)
-
+    """JSON is one value, and JSON Lines is one after another."""
+    decoder = json.JSONDecoder(parse_int=str, parse_float=STORED_NUMBER.__add__, parse_constant=lambda _: None)
+    values, end = [], 0
     try:
-        try:
-            return [parsed(text)]
-        except json.JSONDecodeError as error:
-            if error.msg != "Extra data":
-                raise
-        return [parsed(line) for line in text.split("\n") if line.strip()]
+        while start := _NOT_SPACE.search(text, end):
+            value, end = decoder.raw_decode(text, start.start())
+            values.append(value)
     except (json.JSONDecodeError, RecursionError) as error:
         raise EnclaveError(f"{name} is neither valid JSON nor JSON Lines: {error}.") from None
+    return values
 
 
 def _are_records(value: object) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from enclave.importing import names
 from enclave.importing.choices import Choices, DateOrder
-from enclave.importing.columns import evidence, kinds, samples
+from enclave.importing.columns import evidence, samples, titles
 from enclave.importing.columns.figures import CHARGE_WORD
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.samples import Sample
@@ -24,9 +24,9 @@ def alike(layouts: Sequence[Layout]) -> list[list[Layout]]:
     groups: dict[Hashable, list[Layout]] = {}
     for layout in layouts:
         table, columns = layout.table, tuple(layout.columns.items())
-        reading = (layout.kind, columns, layout.skipped, layout.chosen, kinds.is_named_returns(table.name))
+        kind = (layout.kind, layout.kind_is_given, titles.says_returns(table.name))
         spelling = (table.stores_numbers, currencies.in_title(table.title))
-        groups.setdefault((table.header, spelling, reading), []).append(layout)
+        groups.setdefault((table.header, spelling, kind, columns, layout.skipped, layout.chosen), []).append(layout)
     return list(groups.values())
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTableWidgetItem, QWidget
 
 from enclave.base import formats
 from enclave.ui.importing.controls import Picker, plain_table
-from enclave.ui.importing.review import Review, Sample
+from enclave.ui.importing.review import Excerpt, Review
 from enclave.ui.widgets import column, label, row
 
 _MONEY = ("unit_price", "amount", "price", "unit_cost")
@@ -18,7 +18,7 @@ _WIDEST = 220
 class PreviewTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._samples: dict[str, Sample] = {}
+        self._excerpts: dict[str, Excerpt] = {}
         self._currency: str | None = None
         self._which: Picker[str] = Picker("Preview of", lambda _: self._draw())
         self._table = plain_table("Preview")
@@ -28,20 +28,20 @@ class PreviewTab(QWidget):
         self.setLayout(column(10, row(self._which, self._caption, None), self._table))
 
     def show_review(self, review: Review) -> None:
-        self._samples = {sample.title: sample for sample in review.samples}
+        self._excerpts = {excerpt.title: excerpt for excerpt in review.excerpts}
         self._currency = review.comparison.totals.currency if review.comparison else None
-        self._which.offer({title: title for title in self._samples})
-        self._which.setVisible(bool(self._samples))
-        self._caption.setText("The first rows, as they will be stored." if self._samples else "Nothing to show yet.")
+        self._which.offer({title: title for title in self._excerpts})
+        self._which.setVisible(bool(self._excerpts))
+        self._caption.setText("The first rows, as they will be stored." if self._excerpts else "Nothing to show yet.")
         self._draw()
 
     def _draw(self) -> None:
-        sample = self._samples[self._which.value] if self._samples else Sample("", (), [])
-        self._table.setColumnCount(len(sample.columns))
-        self._table.setRowCount(len(sample.rows))
-        for place, name in enumerate(sample.columns):
+        excerpt = self._excerpts[self._which.value] if self._excerpts else Excerpt("", (), [])
+        self._table.setColumnCount(len(excerpt.columns))
+        self._table.setRowCount(len(excerpt.rows))
+        for place, name in enumerate(excerpt.columns):
             self._table.setHorizontalHeaderItem(place, _cell(name, name.replace("_", " ").capitalize()))
-            for number, values in enumerate(sample.rows):
+            for number, values in enumerate(excerpt.rows):
                 self._table.setItem(number, place, _cell(name, self._text(name, values[place])))
         self._table.resizeColumnsToContents()
 

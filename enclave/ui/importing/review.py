@@ -20,7 +20,7 @@ _NAMES_SHOWN = 200
 
 
 @dataclass(frozen=True)
-class Sample:
+class Excerpt:
     title: str
     columns: tuple[str, ...]
     rows: list[tuple[Any, ...]]
@@ -43,7 +43,7 @@ class Review:
     examples: Mapping[str, list[list[str | None]]] = field(default_factory=dict)
     obstacle: EnclaveError | None = None
     plan: Plan | None = None
-    samples: tuple[Sample, ...] = ()
+    excerpts: tuple[Excerpt, ...] = ()
     private_columns: tuple[PrivateColumn, ...] = ()
     private_names: tuple[str, ...] = ()
 
@@ -63,7 +63,7 @@ def review(job: Import, choices: Choices, store: Store | None) -> Review:
         return Review(tuple(job.layouts), _examples(job), plan=plan)
     batch = plan.comparison.batch
     with batch.staging.explaining():
-        shown = _samples(batch), _private_columns(batch, store), _names(batch)
+        shown = _excerpts(batch), _private_columns(batch, store), _names(batch)
         return Review(tuple(job.layouts), _examples(job), None, plan, *shown)
 
 
@@ -71,7 +71,7 @@ def _examples(job: Import) -> dict[str, list[list[str | None]]]:
     return {layout.table.name: job.first_rows(layout.table, _EXAMPLES) for layout in job.layouts}
 
 
-def _samples(batch: Batch) -> tuple[Sample, ...]:
+def _excerpts(batch: Batch) -> tuple[Excerpt, ...]:
     wanted = (
         ("Order lines", batch.lines, "order_id order_date product quantity unit_price discount amount status"),
         ("Products", batch.products, "product_id name category supplier price unit_cost reorder_level"),
@@ -79,12 +79,12 @@ def _samples(batch: Batch) -> tuple[Sample, ...]:
         ("Offers", batch.offers, "product_id name supplier brand price pack_size lead_time_days"),
         ("Customers", batch.customers, "customer_id name email segment country region"),
     )
-    samples = []
+    excerpts = []
     for title, relation, names in wanted:
         shown, order = tuple(names.split()), "ORDER BY file, position" if relation == batch.lines else ""
         rows = batch.staging.rows(f"SELECT {', '.join(shown)} FROM {relation} {order} LIMIT {_PREVIEW_ROWS}")
-        samples += [Sample(title, shown, rows)] if rows else []
-    return tuple(samples)
+        excerpts += [Excerpt(title, shown, rows)] if rows else []
+    return tuple(excerpts)
 
 
 def _private_columns(batch: Batch, store: Store | None) -> tuple[PrivateColumn, ...]:

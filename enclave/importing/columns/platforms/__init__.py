@@ -55,6 +55,8 @@ class Platform:
     splits_lines: bool = False
     # It calls a product "[SKU] Name".
     has_sku_in_name: bool = False
+    # What stands between a category and its subcategory.
+    category_path: str = ">"
     # What the operator should know about its figures.
     caveat: str = ""
     # A pattern for the columns, among those left over, that each hold one location's stock. Its group is the name.
