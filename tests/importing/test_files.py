@@ -49,6 +49,7 @@ def workbook(sheets, corner=(0, 0)):
         'Sales report\n"From: 1 Jan, 2025"\n\n' + CLEAN + "\n,,,,,\nTotal,,,,3,15.00\nPrinted on 1 February\n",
         CLEAN.replace("\n2", "\n" + CLEAN.split("\n")[0] + "\n2") + ",,,,3,\n",
         CLEAN.replace("007", '"=""007"""'),
+        CLEAN.replace("2,2025-01-16,B,Größe,1,6.00", '"2,2025-01-16,B,""Größe"",1,6.00"'),
     ],
 )
 def test_ways_of_saving_a_csv_give_the_same_lines(importer, content):
@@ -240,3 +241,10 @@ def test_an_encoding_is_told_with_a_word_and_can_be_named_once(importer):
     assert "Łyżka" in names("B,Łyżka")
     assert "is not an encoding" in importer.refusal(CLEAN, encoding="klingon")
     assert importer(CLEAN.encode("mac_roman"), encoding="mac_roman").rows(STORED) == LINES
+
+
+def test_a_sheet_with_a_pivot_table_is_passed_over(importer):
+    lines = [line.split(",") for line in CLEAN.splitlines()]
+    pivot = [["Day", "Product", "Sum of Quantity", "Sales"], [5, "Crème brûlée", 2, 9]]
+    assert importer({"shop.xlsx": workbook({"Sheet1": pivot, "Sheet2": lines})}).rows(STORED) == LINES
+    assert "[Sheet1] is not used" in importer.notes

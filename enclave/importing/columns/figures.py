@@ -21,7 +21,8 @@ CHARGE_WORD = re.compile(
     r"|\bport\b|envio|propina|frete|gorjeta|spedizione|verzend|fooi"
 )
 OTHER_MONEY_WORD = re.compile(
-    "cost|cogs|kost|cout|custo|profit|margin|marge|lucro|discount|rabatt|scont|korting|refund|balance|commis|budget"
+    "cost|cogs|kost|cout|custo(?!m)|profit|margin|marge|lucro|discount|rabatt|scont|korting|refund|balance|commis"
+    "|budget"
 )
 _NO_FIGURE_OF_A_SALE = re.compile(
     r"return|cancel|stock|estoque|target|forecast|average|percent|point|weight"

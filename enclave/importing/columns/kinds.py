@@ -33,6 +33,7 @@ _SUBJECTS: dict[Kind, str] = {
 _TAKINGS = "sales|revenu|^net|umsatz|omzet|vent|vend|receita|fat+ura"
 _SOLD = "sold|verk|vend"
 _COUNT = "stock|invent|lager|bestand|estoque|magazz|voorraad"
+_OF_A_PIVOT = re.compile("Row Labels|Sum of |Summe von |Somme de |Suma de |Soma de |Somma di |Som van ")
 _OF_A_SALE = re.compile(r"\b(date|datum|fecha|when|sold|month|week)\b")
 _OF_A_RECORD = re.compile(
     r"creat|erstellt|added|updated|modified|last|expir|count|receiv|stock|valid|venc|scad|cadastr"
@@ -111,7 +112,8 @@ def _shows_sales(orders: Layout) -> bool:
 
 def _is_beside_the_point(orders: Layout, products: Layout, hint: Kind | None) -> bool:
     name = orders.table.name
-    if titles.says_no_sales(orders):
+    is_pivot = name.endswith("]") and any(map(_OF_A_PIVOT.match, orders.table.header))
+    if is_pivot or titles.says_no_sales(orders):
         return True
     if titles.says_sums(name) and orders.has(*AMOUNT_FIELDS) and not orders.has("order_date", "order_id"):
         return not _is_stocked(orders, products)

@@ -47,11 +47,19 @@ def read(name: str, path: Path, recognised: Recogniser, earlier: set[tuple[str, 
     header = column_names(name, cells)
 
     def rows() -> Iterator[Row]:
-        return (row for row in _rows(name, path, separator) if row[0] > header_line)
+        for line, cells in _rows(name, path, separator):
+            if line > header_line:
+                yield line, cells if any(cells[1:]) else _unwrapped(cells, separator, len(header))
 
     scan = _scan(path, separator, len(header)) if header_line == 1 else None
     title = "\n".join(" ".join(row) for _, row in starts[separator][: headers[separator]])
     return Table(name, header, rows, path, scan, title=title)
+
+
+def _unwrapped(cells: list[str], separator: str, width: int) -> list[str]:
+    """A spreadsheet that failed to split a row saves it whole, as one quoted cell."""
+    inner = next(csv.reader(cells[0].splitlines()[:1], delimiter=separator), [])
+    return inner if len(inner) == width > 2 else cells
 
 
 def _separators(path: Path) -> str:
