@@ -7,7 +7,7 @@ from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
-from enclave.analysis.periods import Period
+from enclave.periods import Period
 from enclave.store import Profile, Store, Writer, ledger, quote
 from enclave.store.locations import MAIN
 

@@ -10,10 +10,10 @@ from enclave.analysis import evidence, forecasts, rollup
 from enclave.analysis.cells import Recipe
 from enclave.analysis.figures import Figure, relative
 from enclave.analysis.metrics import METRICS, Metric
-from enclave.analysis.periods import Period, latest, natural_grain, require_trading_span, trading_span
 from enclave.analysis.slices import Lens, Slice, dimensions_of
 from enclave.analysis.surprises import Judge, Surprise
 from enclave.analysis.tallies import Series, Tallies, count_lines, subtract
+from enclave.periods import Period, latest, natural_grain, require_trading_span, trading_span
 from enclave.store import Reader, Topic, Writer, masks
 
 SearchGrain = Literal["day", "week", "month", "quarter"]
@@ -168,4 +168,17 @@ def _counted(
         expected *= past_value / past_lines  # The search counts lines.
     # A forecast has three good digits at most.
     expected = round(expected, min(2 - expected.adjusted(), 2 * metric.is_money))
+    if lens.is_strict:
+        past_mask = _thin_period(db, lens, metric, periods, found.part) or past_mask
     return Anomaly(period, found.part, Figure(actual, mask=mask), Figure(expected, mask=past_mask), weight)
+
+
+def _thin_period(db: Reader, lens: Lens, metric: Metric, periods: Sequence[Period], part: Slice) -> int | None:
+    """The mask of a period with too few customers, if there is one. A forecast draws on every period."""
+    mask: int | None = db.value(f"""
+        SELECT bit_or({masks.quickest(db)}) AS mask FROM {lens.source(dimensions_of(part))}
+        WHERE {Period.spanning(periods).sql} AND {metric.counted} AND {lens.condition(part)}
+        GROUP BY date_trunc('{periods[0].grain}', orders.order_date)
+        HAVING bit_count(mask) < {lens.group_size} ORDER BY mask LIMIT 1
+    """)
+    return mask

@@ -7,9 +7,9 @@ from enclave.analysis import evidence
 from enclave.analysis.cells import Family, Recipe
 from enclave.analysis.evidence import SILENT, Signal
 from enclave.analysis.metrics import Metric
-from enclave.analysis.periods import Period
 from enclave.analysis.slices import Lens, Slice, dimensions_of
 from enclave.analysis.tallies import Series, Tallies, Tally, count_lines, subtract
+from enclave.periods import Period
 from enclave.store import Reader
 
 _MOST_CAUSES = 5

@@ -12,8 +12,8 @@ from itertools import combinations
 from pydantic import BaseModel
 
 from enclave.analysis.metrics import Metric
-from enclave.analysis.periods import Period
 from enclave.analysis.slices import PRODUCT, STATUS, Lens, Slice, dimensions_of
+from enclave.periods import Period
 from enclave.store import Reader, literal
 
 Family = tuple[str, ...]

@@ -1,15 +1,17 @@
 """What an agent is told of an explanation or a survey: no figure that stands on too few customers."""
 
+from collections.abc import Sized
 from decimal import Decimal
 
 from enclave.analysis import metrics
 from enclave.analysis.anomalies import Anomaly, Survey
 from enclave.analysis.explanation import Cause, Explanation
-from enclave.analysis.figures import Change
+from enclave.analysis.figures import Change, Figure
 from enclave.analysis.metrics import Metric, MetricName
 from enclave.analysis.slices import Lens, Slice
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import counted
+from enclave.periods import Period, require_trading_span, whole_period
 from enclave.store import Reader
 
 Fields = dict[str, object]
@@ -27,6 +29,17 @@ def shared_metric(db: Reader, lens: Lens, name: MetricName) -> Metric:
     return metrics.recorded_metric(db, name)
 
 
+def allowed_period(db: Reader, lens: Lens, written: str) -> Period:
+    period = Period.parse(written)
+    if not lens.is_strict:
+        return period
+    whole = whole_period(period, require_trading_span(db))
+    if not (whole and whole.grain):
+        said = f"At the strict level a period is one whole day, week, month, quarter or year, and {period.name} is not."
+        raise EnclaveError(f"{said} Write one like 2025-03, 2025-Q1 or 2025-W10.", "refused")
+    return whole
+
+
 def explanation_reply(db: Reader, lens: Lens, found: Explanation) -> Fields:
     if not _may_show(lens, found.change):
         coarser = _COARSER.get(found.period.grain or "", "longer period")
@@ -35,20 +48,20 @@ def explanation_reply(db: Reader, lens: Lens, found: Explanation) -> Fields:
             f"Ask about a {coarser}{' or a wider slice' * bool(found.scope)}.",
             "refused",
         )
-    named = [cause for cause in found.causes if _may_name(lens, cause.change)]
+    named = [cause for cause in found.causes if _may_name(lens, cause.change.before, cause.change.after)]
     shown = _safe_together(lens, found, named)
     causes = [_cause(db, lens, found, cause, shown) for cause in named]
     notes = found.caveats()
     reply: Fields = {"period": found.period.name, "baseline": found.baseline.name, "metric": found.metric.name}
     reply |= _figures(lens, found, found.change)
-    if hidden := len(found.causes) - len(named):
+    if hidden := _count_hidden(lens, found.causes, named):
         reply["hidden"] = hidden
         notes.append(f"{counted(hidden, 'cause')} with too few customers to name: try a longer period.")
     if any(len(side) < len(named) for side in shown):
         notes.append(f"A null figure would single out fewer than {lens.group_size} customers.")
-    elif causes and not hidden:
+    elif causes and not hidden and not lens.is_strict:
         reply["rest_change_pct"] = _percent(found.rest.fraction)
-    if not found.causes:
+    if not (named if lens.is_strict else found.causes):
         notes += ["No slice moved differently from the rest, beyond noise."] * found.is_comparable
         reply |= _out_of_stock(db, lens, found, found.change)
     return reply | {"causes": causes} | _note(notes)
@@ -63,27 +76,30 @@ def survey_reply(db: Reader, lens: Lens, metric: Metric, found: Survey) -> Field
     else:
         finer = f" Try the grain {_FINER[found.grain]}." if found.grain in _FINER else ""
         notes.append(f"The orders cover too few {found.grain}s to tell what is usual.{finer}")
-    if hidden := len(found.anomalies) - len(named):
+    if hidden := _count_hidden(lens, found.anomalies, named):
         reply["hidden"] = hidden
     if found.judged and (hidden or found.lines_a_period < _THIN) and found.grain != "quarter":
         notes.append(f"A {found.grain} has few customers in this shop. Try the grain {_COARSER[found.grain]}.")
     return reply | {"anomalies": [_anomaly(db, lens, each) for each in named]} | _note(notes)
 
 
+def _count_hidden(lens: Lens, found: Sized, named: Sized) -> int:
+    """At the strict level, that a small cell exists is hidden too."""
+    return 0 if lens.is_strict else len(found) - len(named)
+
+
 def _may_show(lens: Lens, change: Change) -> bool:
-    return lens.allows(change.before.mask) and lens.allows(change.after.mask)
+    """For a slice that the agent chose. At the strict level it must not learn that one is empty, rather than small."""
+    return all(map(lens.is_crowd if lens.is_strict else lens.allows, (change.before.mask, change.after.mask)))
 
 
-def _is_crowd(lens: Lens, mask: int) -> bool:
-    return bool(mask) and lens.allows(mask)
-
-
-def _may_name(lens: Lens, change: Change) -> bool:
-    return _is_crowd(lens, change.before.mask) or _is_crowd(lens, change.after.mask)
+def _may_name(lens: Lens, *sides: Figure) -> bool:
+    has_crowd = any(lens.is_crowd(side.mask) for side in sides)
+    return has_crowd and (not lens.is_strict or all(lens.allows(side.mask) for side in sides))
 
 
 def _may_name_anomaly(lens: Lens, anomaly: Anomaly) -> bool:
-    return _is_crowd(lens, anomaly.expected.mask) or _is_crowd(lens, anomaly.actual.mask)
+    return lens.is_crowd(anomaly.actual.mask) or _may_name(lens, anomaly.expected, anomaly.actual)
 
 
 def _safe_together(lens: Lens, found: Explanation, causes: list[Cause]) -> list[list[Slice]]:
@@ -113,7 +129,8 @@ def _figures(lens: Lens, found: Explanation, change: Change) -> Fields:
         "change_pct": _percent(change.fraction),
     }
     split = change.split()
-    if lens.allows(split.price_mask) and "quantity" not in lens.hidden_columns:
+    # The split adds up each product's own change, however few customers that has.
+    if lens.allows(split.price_mask) and "quantity" not in lens.hidden_columns and not lens.is_strict:
         figures |= {"volume": split.volume, "price": split.price, "mix": split.mix}
     return figures
 
@@ -122,10 +139,10 @@ def _out_of_stock(db: Reader, lens: Lens, found: Explanation, change: Change) ->
     if "product_id" in lens.hidden_columns:
         return {}
     # That a product sold in the slice at all is a fact about its buyers.
-    products = [each for each in found.out_of_stock_in(change) if lens.allows(change.by_product[each][0].mask)]
-    named = [
-        {"product_id": each, "name": lens.product_name(db, each) or each} for each in products[:_OUT_OF_STOCK_NAMED]
-    ]
+    sold = {each: change.by_product[each][: 2 if lens.is_strict else 1] for each in found.out_of_stock_in(change)}
+    lost = [each for each, sides in sold.items() if all(lens.allows(side.mask) for side in sides)]
+    products = (lens.product(db, each) for each in lost[:_OUT_OF_STOCK_NAMED])
+    named = [{"product_id": product_id, "name": name or product_id} for product_id, name in products]
     return {"out_of_stock": named} if named else {}
 
 

@@ -7,9 +7,9 @@ from decimal import Decimal
 from enclave.analysis.causes import find_causes
 from enclave.analysis.figures import Change, Ledger
 from enclave.analysis.metrics import Metric
-from enclave.analysis.periods import Period, require_trading_span
 from enclave.analysis.slices import Lens, Slice
 from enclave.base.errors import EnclaveError
+from enclave.periods import Period, require_trading_span
 from enclave.store import Reader, literal
 
 

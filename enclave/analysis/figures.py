@@ -7,8 +7,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from enclave.analysis.metrics import ORDER, Metric
-from enclave.analysis.periods import Period
 from enclave.analysis.slices import Lens, Slice, dimensions_of
+from enclave.periods import Period
 from enclave.store import Reader, masks
 
 _ZERO = Decimal(0)

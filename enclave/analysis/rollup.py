@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from enclave.analysis import cells
 from enclave.analysis.cells import Cells, Recipe
-from enclave.analysis.periods import Period
+from enclave.periods import Period
 from enclave.store import Document, Reader, Topic, Writer
 
 _TABLES = {"finest": "rollup_cells", "slices": "rollup_slices", "codes": "rollup_codes"}

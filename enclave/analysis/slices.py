@@ -31,18 +31,24 @@ class Lens:
     dimensions: Mapping[str, Column]
     hidden_columns: frozenset[str]
     group_size: int
-    private_names: bool
+    # A query for the products as this reader knows them: `own_id`, `product_id`, and `name` where that may be shown.
+    products: str
+    is_strict: bool = False
 
     @classmethod
     def of_operator(cls, db: Reader) -> "Lens":
         cuts = [column for column in _cuts(db) if column.shared or column.role == "standard"]
-        return cls(_by_name(db, cuts), frozenset(), group_size=1, private_names=True)
+        return cls(
+            _by_name(db, cuts), frozenset(), 1, "SELECT product_id AS own_id, product_id, name FROM product_records"
+        )
 
     @classmethod
     def of_agent(cls, db: Reader) -> "Lens":
         hidden = frozenset(column.name for column in columns(db, "orders") if not column.shared)
         cuts = [column for column in _cuts(db) if column.shared]
-        return cls(_by_name(db, cuts), hidden, db.load(Limits).group_size, private_names=False)
+        name = "NULL::VARCHAR" if "product" in hidden else "name"
+        products, limits = f"SELECT own_id, product_id, {name} AS name FROM agent_products", db.load(Limits)
+        return cls(_by_name(db, cuts), hidden, limits.group_size, products, limits.is_strict)
 
     def column(self, dimension: str) -> str:
         return f"{self.dimensions[dimension].relation}.{quote(dimension)}::VARCHAR"
@@ -63,26 +69,31 @@ class Lens:
     def allows(self, mask: int) -> bool:
         return crowd.may_be_shown(mask, self.group_size)
 
+    def is_crowd(self, mask: int) -> bool:
+        return bool(mask) and self.allows(mask)
+
     def label(self, db: Reader, part: Slice) -> dict[str, str | None]:
         """A product goes by its name, where that may be shown and means no other."""
         named = dict(part)
-        name = self.product_name(db, named.get(PRODUCT))
-        if name and len(self._products_called(db, name)) == 1:
-            del named[PRODUCT]
-            named["product"] = name
+        if own_id := named.get(PRODUCT):
+            named[PRODUCT], name = self.product(db, own_id)
+            if name and name != named[PRODUCT] and len(self._products_with(db, "name", name)) == 1:
+                del named[PRODUCT]
+                named["product"] = name
         return named
 
-    def product_name(self, db: Reader, product_id: str | None) -> str | None:
-        name: str | None = db.value(f"SELECT name FROM ({self._named_products}) WHERE product_id = ?", [product_id])
-        return name
+    def product(self, db: Reader, own_id: str) -> tuple[str, str | None]:
+        """Its id and its name for this reader."""
+        found = db.rows(f"SELECT product_id, name FROM ({self.products}) WHERE own_id = ?", [own_id])
+        return found[0] if found else (own_id, None)
 
     def resolve(self, db: Reader, label: Mapping[str, str | None]) -> Slice:
         """The slice that `label` names, whatever its case."""
         names = {name.casefold(): name for name in self.dimensions}
         part: list[tuple[str, str | None]] = []
         for key, value in label.items():
-            if key.casefold() == "product" and PRODUCT in self.dimensions:
-                part.append((PRODUCT, value and self._product_id(db, value)))
+            if key.casefold() in ("product", PRODUCT) and PRODUCT in self.dimensions:
+                part.append((PRODUCT, self._product_id(db, value, key.casefold()) if value else None))
             elif name := names.get(key.casefold()):
                 part.append((name, self._known_value(db, name, value) if value else None))
             else:
@@ -90,26 +101,23 @@ class Lens:
                 raise EnclaveError(f"A slice cannot use {key[:60]!r}. It can use: {', '.join(offered)}.")
         return tuple(part)
 
-    @property
-    def _named_products(self) -> str:
-        shown = "true" if self.private_names else "false" if "product" in self.hidden_columns else "NOT name_private"
-        return f"SELECT product_id, name FROM product_records WHERE {shown}"
+    def _products_with(self, db: Reader, column: str, value: str) -> dict[str, str]:
+        """Their ids in the store, by those that this reader knows."""
+        query = f"SELECT product_id, own_id FROM ({self.products}) WHERE lower({column}) = lower(?)"
+        found = dict(db.rows(query, [value]))
+        return {value: found[value]} if column == PRODUCT and value in found else found
 
-    def _products_called(self, db: Reader, name: str) -> list[str]:
-        return db.values(f"SELECT product_id FROM ({self._named_products}) WHERE lower(name) = lower(?)", [name])
-
-    def _product_id(self, db: Reader, name: str) -> str:
-        found = self._products_called(db, name) or db.values(
-            "SELECT product_id FROM product_records WHERE product_id = ?", [name]
-        )
+    def _product_id(self, db: Reader, name: str, key: str) -> str:
+        by_name = self._products_with(db, "name", name) if key == "product" else {}
+        found = by_name or self._products_with(db, PRODUCT, name)
         if len(found) > 1:
-            raise EnclaveError(
-                f"Several products are called {name!r}. Slice by product_id.", "ambiguous", candidates=found[:_HINTS]
-            )
+            said = f"Several products are called {name!r}. Slice by product_id."
+            raise EnclaveError(said, "ambiguous", candidates=list(found)[:_HINTS])
         if not found:
-            near = difflib.get_close_matches(name, db.values(f"SELECT name FROM ({self._named_products})"), n=5)
+            names = db.values(f"SELECT name FROM ({self.products}) WHERE name IS NOT NULL")
+            near = difflib.get_close_matches(name, names, n=5)
             raise EnclaveError(f"There is no product {name!r}.", "not_found", candidates=near)
-        return found[0]
+        return next(iter(found.values()))
 
     def _known_value(self, db: Reader, dimension: str, value: str) -> str:
         """A value that too few customers share is answered like one that nobody has."""

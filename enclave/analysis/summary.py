@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from enclave.analysis.figures import relative
 from enclave.analysis.metrics import METRICS, Metric, is_recorded
-from enclave.analysis.periods import Period, latest, natural_grain
+from enclave.periods import Period, latest, natural_grain
 from enclave.store import Reader
 
 # Whole weeks, so that both sides have the same weekdays.

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from enclave.analysis import cells, rollup
 from enclave.analysis.cells import Family, Recipe
-from enclave.analysis.periods import Period
 from enclave.analysis.slices import Lens, Slice, dimensions_of
+from enclave.periods import Period
 from enclave.store import Reader, literal
 
 

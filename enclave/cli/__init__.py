@@ -12,7 +12,7 @@ import typer
 from enclave.base import error_log
 from enclave.base.errors import EnclaveError
 from enclave.cli import calls, importing, mcp
-from enclave.cli.stores import StoreOption, chosen_store
+from enclave.cli.stores import PrivacyOption, StoreOption, chosen_store
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -45,11 +45,18 @@ def window(
 @app.command()
 def demo(
     store: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")] = Path("northwind.duckdb"),
+    privacy: PrivacyOption = None,
 ) -> None:
     """Write a fresh demo store. It never overwrites a file."""
     from enclave.store.demo import write_demo
 
     write_demo(store.expanduser())
+    if privacy:
+        from enclave.privacy.limits import set_level
+        from enclave.store import Store
+
+        with Store(store.expanduser()) as written, written.write() as db:
+            set_level(db, privacy)
     print(f"Wrote the demo to {store}. Open it with: enclave --store {store}")
 
 

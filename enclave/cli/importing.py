@@ -11,6 +11,7 @@ import typer
 
 from enclave.base import home
 from enclave.base.errors import EnclaveError
+from enclave.cli.stores import PrivacyOption
 
 if TYPE_CHECKING:
     from enclave.runtime.imports import Outcome, Request
@@ -67,6 +68,7 @@ def import_files(
     keep_stock: Annotated[
         bool, typer.Option("--keep-stock", help="Leave out counts that would replace a receipt or a count made here.")
     ] = False,
+    privacy: PrivacyOption = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")] = False,
     again: Annotated[bool, typer.Option("--again", help="Import files that the store has had before.")] = False,
 ) -> None:
@@ -96,7 +98,8 @@ def import_files(
             "main_location": main_location,
         }
     )
-    request = Request(paths=tuple(path.expanduser().absolute() for path in paths), choices=choices, dry_run=dry_run)
+    files = tuple(path.expanduser().absolute() for path in paths)
+    request = Request(paths=files, choices=choices, dry_run=dry_run, privacy=privacy)
     with _progress() as on_progress:
         _import(request, store and store.expanduser().resolve(), on_progress)
 
@@ -146,7 +149,7 @@ def _into_new(request: "Request", path: Path, on_progress: Progress) -> "Outcome
         plan = job.plan(request.choices, None)
         _show(outcome := Outcome.foreseen(job, plan, request))
         if plan.comparison and outcome.is_written:
-            writing.into_new_store(plan.comparison, path, import_report.shop_name(path))
+            writing.into_new_store(plan.comparison, path, import_report.shop_name(path), request.sharing)
             Shop(path).close()  # makes the rollup, which the first launch would otherwise wait for
         return outcome
 

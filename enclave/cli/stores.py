@@ -1,7 +1,7 @@
 """Which store a command works on."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -10,6 +10,10 @@ from enclave.base import home
 StoreOption = Annotated[
     Path | None,
     typer.Option("--store", metavar="FILE", help="The shop's store. By default the last one opened, or the demo."),
+]
+PrivacyOption = Annotated[
+    Literal["standard", "strict"] | None,
+    typer.Option("--privacy", help="At the strict level agents get only plain totals. Only the window can loosen it."),
 ]
 
 

@@ -1,4 +1,7 @@
-"""Ids for products and customers that have none. They are stable from file to file, and give no name away."""
+"""Ids for products and customers that have none. They are stable from file to file.
+
+A name can be guessed from its id, so the view `agent_products` replaces the id where the name is private.
+"""
 
 import hashlib
 

@@ -59,6 +59,7 @@ def write_listed(db: Writer, batch: Batch, differences: Sequence[Difference], jo
 
         UPDATE product_records old SET
             {", ".join(f"{name} = coalesce(new.{name}, old.{name})" for name in described)},
+            price_from_orders = if(new.price IS NULL, old.price_from_orders, NULL),
             price_unexported = old.price_unexported AND new.price IS NULL,
             ordered_elsewhere = coalesce(new.on_order, old.ordered_elsewhere),
             attributes = coalesce(map_concat(old.attributes, new.attributes), new.attributes, old.attributes),
@@ -91,9 +92,10 @@ def write_unlisted(db: Writer, batch: Batch, share_names: bool) -> None:
                 USING (product_id)
                 WHERE product = name GROUP BY product_id HAVING min(customer_id) <> max(customer_id));
 
-            INSERT INTO product_records (product_id, name, category, supplier, price, listed, name_private)
-            SELECT product_id, coalesce(name, product_id), category, supplier, {_FIGURES["price"]}, false,
-                   name_private AND {not share_names}
+            INSERT INTO product_records BY NAME
+            SELECT product_id, coalesce(name, product_id) AS name, category, supplier, false AS listed,
+                   {_FIGURES["price"]} AS price, {_FIGURES["price"]} AS price_from_orders,
+                   name_private AND {not share_names} AS name_private
             FROM {new} ANTI JOIN product_records USING (product_id)
         """)
 

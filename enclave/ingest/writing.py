@@ -11,6 +11,7 @@ from enclave.ingest.batch import Batch
 from enclave.ingest.comparing import Comparison, revision
 from enclave.ingest.journal import MERGED_TABLES, Journal
 from enclave.ingest.staging import wider
+from enclave.privacy.limits import Level, set_level
 from enclave.store import Profile, Store, Topic, Writer, columns, ledger, quote
 from enclave.store.columns import Relation
 from enclave.store.file import new_file
@@ -26,6 +27,8 @@ class Sharing:
 
     columns: Mapping[tuple[Relation, str], bool] = field(default_factory=dict)
     product_names: bool = False
+    # None leaves the shop's level of privacy as it is.
+    level: Level | None = None
 
 
 def into_store(comparison: Comparison, store: Store, sharing: Sharing | None = None) -> None:
@@ -60,6 +63,9 @@ def write(db: Writer, comparison: Comparison, sharing: Sharing | None = None) ->
         _write_rows(db, comparison, sharing, journal)
         for document in (profile.model_copy(update={"currency": batch.currency}), *batch.documents):
             db.save(document)
+    # These are outside the journal, so that undoing the import shares nothing again.
+    if sharing.level:
+        set_level(db, sharing.level)
     for (relation, name), shared in sharing.columns.items():
         columns.share(db, relation, name, shared)
     history.record(db, journal.import_id, comparison, added_columns)

@@ -1,6 +1,6 @@
 """The two changes that an agent can propose: restock orders and new prices."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -43,7 +43,7 @@ class Restock:
             "count": len(orders),
             "orders": [_raised(order, in_full=len(orders) <= _TOLD_IN_FULL) for order in orders],
             "total_cost": sum(costs) if len(costs) == len(orders) else None,
-            **_departures(self.quantities, approved),
+            **_departures(_require(db, self.quantities), self.quantities, approved),
         }
 
 
@@ -54,7 +54,7 @@ class Repricing:
 
     def preview(self, db: Reader) -> Preview:
         products = _require(db, self.prices)
-        if all(product.price == self.prices[product.product_id] for product in products):
+        if all(product.public_price == self.prices[product.product_id] for product in products):
             raise EnclaveError("Those are the current prices, so there is nothing to change.")
         currency = db.load(Profile).currency
         lines = tuple(_price_line(product, self.prices[product.product_id], currency) for product in products)
@@ -62,10 +62,12 @@ class Repricing:
         return Preview(title, "price", _shown(lines), lines)
 
     def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
+        products = {product.product_id: product for product in _require(db, self.prices)}
         facts = edits.edit(db, "price", {key: approved[key] for key in self.prices if key in approved}, origin)
+        changed = [(products[fact.product_id], fact.after) for fact in facts]
         return {
-            "prices": [{"product_id": fact.product_id, "before": fact.before, "price": fact.after} for fact in facts],
-            **_departures(self.prices, approved),
+            "prices": [{"product_id": p.public_id, "before": p.public_price, "price": price} for p, price in changed],
+            **_departures(products.values(), self.prices, approved),
         }
 
 
@@ -116,17 +118,18 @@ def _shown(lines: Sequence[Line]) -> object:
 
 def _raised(order: RestockOrder, *, in_full: bool) -> dict[str, object]:
     more = {"status": order.status, "due": order.due_on} if in_full else {}
-    return {"id": order.id, "product_id": order.product_id, "quantity": order.quantity, **more}
+    return {"id": order.id, "product_id": order.public_id, "quantity": order.quantity, **more}
 
 
-def _departures(proposed: Mapping[str, Decimal], approved: Approved) -> dict[str, object]:
+def _departures(products: Iterable[Position], proposed: Mapping[str, Decimal], approved: Approved) -> dict[str, object]:
     """Where the operator did otherwise than was proposed."""
+    public = {product.product_id: product.public_id for product in products}
     departures = {
         "edited": [
-            {"product_id": key, "proposed": value, "approved": approved[key]}
+            {"product_id": public[key], "proposed": value, "approved": approved[key]}
             for key, value in proposed.items()
             if approved.get(key, value) != value
         ],
-        "left_out": [key for key in proposed if key not in approved],
+        "left_out": [public[key] for key in proposed if key not in approved],
     }
     return {name: lines for name, lines in departures.items() if lines}

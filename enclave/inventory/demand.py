@@ -1,10 +1,16 @@
 """How fast each product sells on the days when it can be bought."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
-from enclave.store import Reader
+from enclave.privacy import crowd
+from enclave.privacy.limits import Limits
+from enclave.store import Reader, masks
 from enclave.store.columns import STANDS
+
+# Gives SQL for a relation of products with one more column, `demand`.
+Estimate = Callable[[Reader, str], str]
 
 RECENT_DAYS = 90
 YEAR_DAYS = 365
@@ -23,7 +29,8 @@ class Demand:
 
     window: int
     days: int
-    units: float
+    # None where it is hidden from an agent.
+    units: float | None
     last_sale: date | None
     # Each for one day on sale.
     rate: float
@@ -32,7 +39,7 @@ class Demand:
 
 
 def with_demand(db: Reader, products: str) -> str:
-    """SQL for a relation of products with one more column, `demand`. Today is the newest order's day.
+    """The shop's own estimate. Today is the newest order's day.
 
     A product was not on sale since its last sale if it is sold out, nor in a silence too long to be chance: that is a
     past stock-out, or the time before its launch. A silence until today with stock on the shelf is a lack of demand.
@@ -68,6 +75,36 @@ def with_demand(db: Reader, products: str) -> str:
             'variance': coalesce(squares / days, 0), 'revenue': coalesce(revenue / days, 0)
         }} AS demand
         FROM {products} p LEFT JOIN on_sale USING (product_id)
+    """
+
+
+def for_agents(db: Reader, products: str) -> str:
+    """At the strict level it rests on plain cells alone: those of the last three months that have enough customers."""
+    limits = db.load(Limits)
+    first, today = db.row("SELECT min(order_date), max(order_date) FROM orders")
+    if not (limits.is_strict and today):
+        return with_demand(db, products)
+    start = max(first, db.value("SELECT (date_trunc('month', ?) - INTERVAL 2 MONTH)::DATE", [today]))
+    window = (today - start).days + 1
+    return f"""
+        WITH months AS (
+            SELECT product_id, date_trunc('month', order_date)::DATE AS month, count(*) AS lines,
+                   sum(quantity)::DOUBLE AS units,
+                   least(last_day(month), DATE '{today}') - greatest(month, DATE '{start}') + 1 AS days
+            FROM orders SEMI JOIN {products} USING (product_id)
+            WHERE order_date >= DATE '{start}' AND {STANDS} AND quantity <> 0
+            GROUP BY product_id, month HAVING {crowd.is_crowd(f"bit_or({masks.quickest(db)})", limits.group_size)}
+        ),
+        shown AS (
+            SELECT product_id, sum(days)::INTEGER AS days, greatest(sum(units), 0) AS units, sum(lines) AS lines
+            FROM months GROUP BY product_id
+        )
+        SELECT p.*, {{
+            'window': {window}, 'days': coalesce(days, {window}), 'units': if(days = {window}, units, NULL),
+            'last_sale': NULL::DATE, 'rate': coalesce(units / days, 0),
+            'variance': coalesce(units * units / lines / days, 0), 'revenue': 0::DOUBLE
+        }} AS demand
+        FROM {products} p LEFT JOIN shown USING (product_id)
     """
 
 

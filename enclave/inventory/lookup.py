@@ -1,11 +1,17 @@
-"""Finds the product or supplier that an agent means. A private name is neither searched nor offered."""
+"""Finds the product or supplier that an agent means. It searches only what an agent may know."""
 
 import unicodedata
 from collections.abc import Mapping, Sequence
 
 from enclave.base.errors import EnclaveError
+from enclave.privacy.exposure import own_product_id
 from enclave.store import Reader
 from enclave.store.bulk import ONE_OF, as_json
+
+# To join to the store's products by `product_id`.
+PUBLIC_PRODUCTS = """
+    SELECT own_id AS product_id, product_id AS public_id, name AS public_name, price AS public_price FROM agent_products
+"""
 
 _CANDIDATES = 8
 # On rapidfuzz's scale of 0 to 100.
@@ -14,9 +20,9 @@ _SIMILAR = 60
 
 
 def find_product(db: Reader, query: str) -> str:
-    """The id of the one product that has this id, or this name, or these words in its name, even misspelt."""
-    if db.value("SELECT count(*) FROM product_records WHERE product_id = ?", [query]):
-        return query
+    """The store's id of the one product that has this id, or this name, or these words in its name, even misspelt."""
+    if known := own_product_id(db, query):
+        return known
     names = _public_names(db)
     found = _same(query, {key: key for key in names}) or _matching(query, names)
     if len(found) > 1:
@@ -27,14 +33,15 @@ def find_product(db: Reader, query: str) -> str:
         )
     if not found:
         raise _no_product(f"No product matches {query!r}.", query, names)
-    return found[0]
+    return find_product(db, found[0])
 
 
 def require_products(db: Reader, product_ids: Sequence[str]) -> list[str]:
-    """The ids as the store spells them. A change is never made to a guess, so only letter case is forgiven."""
-    known = set(db.values(f"SELECT product_id FROM product_records WHERE product_id {ONE_OF}", [as_json(product_ids)]))
-    found = [key if key in known else _respelt(db, key) for key in product_ids]
-    if repeated := next((key for place, key in enumerate(found) if key in found[:place]), None):
+    """The store's ids for an agent's. A change is never made to a guess, so only letter case is forgiven."""
+    query = f"SELECT product_id, own_id FROM agent_products WHERE product_id {ONE_OF}"
+    known = dict(db.rows(query, [as_json(product_ids)]))
+    found = [known.get(key) or _respelt(db, key) for key in product_ids]
+    if repeated := next((key for place, key in enumerate(product_ids) if found[place] in found[:place]), None):
         raise EnclaveError(f"{repeated} is on more than one line. Give each product once.")
     return found
 
@@ -54,14 +61,14 @@ def find_supplier(db: Reader, query: str) -> str:
 
 
 def _respelt(db: Reader, product_id: str) -> str:
-    found = db.values("SELECT product_id FROM product_records WHERE lower(product_id) = lower(?)", [product_id])
+    found = db.values("SELECT own_id FROM agent_products WHERE lower(product_id) = lower(?)", [product_id])
     if len(found) != 1:
         raise _no_product(f"No product has the product_id {product_id!r}.", product_id, _public_names(db))
     return str(found[0])
 
 
 def _public_names(db: Reader) -> dict[str, str]:
-    return dict(db.rows("SELECT product_id, if(name_private, product_id, name) FROM product_records ORDER BY 1"))
+    return dict(db.rows("SELECT product_id, name FROM agent_products ORDER BY 1"))
 
 
 def _no_product(message: str, query: str, names: Mapping[str, str]) -> EnclaveError:

@@ -21,9 +21,9 @@ def of_product(db: Reader, product: Position) -> Answer:
     return {
         **_stock_line(product),
         "category": product.category,
-        "price": product.price,
+        "price": product.public_price,
         "unit_cost": product.unit_cost,
-        "margin": product.margin_at(product.price),
+        "margin": product.margin_at(product.public_price),
         "lead_time_days": product.lead_time_days,
         "pack_size": product.pack_size,
         "counted_on": product.counted_on,
@@ -57,7 +57,7 @@ def _stock_line(product: Position) -> dict[str, object]:
         "due_too_late": product.due_too_late,
     }
     return {
-        "product_id": product.product_id,
+        "product_id": product.public_id,
         "name": product.public_name,
         "supplier": product.supplier,
         "stock": product.stock,
@@ -72,7 +72,7 @@ def _order_line(order: RestockOrder) -> dict[str, object]:
     return {
         "id": order.id,
         "status": order.status,
-        "product_id": order.product_id,
+        "product_id": order.public_id,
         "name": order.public_name,
         "supplier": order.supplier,
         "quantity": order.quantity,

@@ -12,6 +12,7 @@ from enclave.base.errors import EnclaveError
 from enclave.inventory import history, movements
 from enclave.inventory.amounts import FIGURES, QUANTITY
 from enclave.inventory.history import Fact
+from enclave.inventory.lookup import PUBLIC_PRODUCTS
 from enclave.store import Reader, Topic, Writer
 from enclave.store.bulk import ONE_OF, as_json, insert_all
 
@@ -37,6 +38,8 @@ class RestockOrder:
     number: int
     product_id: str
     name: str
+    # As an agent may know them.
+    public_id: str
     public_name: str
     supplier: str | None
     quantity: Decimal
@@ -204,8 +207,9 @@ def _select(db: Reader, condition: str, parameters: Sequence[object] = ()) -> li
         RestockOrder,
         f"""
         SELECT o.* EXCLUDE (purchase_order), coalesce(name, product_id) AS name,
-               CASE WHEN NOT name_private THEN name ELSE product_id END AS public_name
+               coalesce(public_id, product_id) AS public_id, coalesce(public_name, product_id) AS public_name
         FROM restock_orders o LEFT JOIN product_records USING (product_id)
+        LEFT JOIN ({PUBLIC_PRODUCTS}) USING (product_id)
         WHERE {condition} ORDER BY {IS_OPEN} DESC, number DESC
         """,
         parameters,

@@ -10,7 +10,8 @@ from decimal import Decimal
 from typing import Any
 
 from enclave.base import clock
-from enclave.inventory.demand import Demand, with_demand
+from enclave.inventory.demand import Demand, Estimate, with_demand
+from enclave.inventory.lookup import PUBLIC_PRODUCTS
 from enclave.inventory.restock import IS_OPEN
 from enclave.store import Reader
 from enclave.store.bulk import ONE_OF, as_json
@@ -28,8 +29,10 @@ BY_URGENCY = "lost_per_day DESC, revenue_per_day DESC, is_out DESC, product_id"
 class Position:
     product_id: str
     name: str
-    # The name as an agent may know it.
+    # As an agent may know them.
+    public_id: str
     public_name: str
+    public_price: Decimal | None
     category: str | None
     supplier: str | None
     price: Decimal | None
@@ -72,9 +75,9 @@ class Position:
         return (price - self.unit_cost) / price if price and self.unit_cost is not None else None
 
 
-def positions(db: Reader, product_ids: Iterable[str]) -> dict[str, Position]:
+def positions(db: Reader, product_ids: Iterable[str], estimate: Estimate = with_demand) -> dict[str, Position]:
     """Unknown ids are left out."""
-    found = _select(db, f"product_id {ONE_OF}", "true", [as_json(product_ids)])
+    found = _select(db, f"product_id {ONE_OF}", "true", [as_json(product_ids)], estimate)
     return {position.product_id: position for position in found}
 
 
@@ -82,18 +85,19 @@ def low_stock(db: Reader, supplier: str | None = None) -> list[Position]:
     return [product for product in needing_attention(db, supplier) if product.is_low]
 
 
-def needing_attention(db: Reader, supplier: str | None = None) -> list[Position]:
+def needing_attention(db: Reader, supplier: str | None = None, estimate: Estimate = with_demand) -> list[Position]:
     """The products that are low or running out, costliest first. One without a reorder level has its proposed one."""
-    return _select(db, "stock IS NOT NULL AND (supplier = $1 OR $1 IS NULL)", "is_low OR is_running_out", [supplier])
+    counted = "stock IS NOT NULL AND (supplier = $1 OR $1 IS NULL)"
+    return _select(db, counted, "is_low OR is_running_out", [supplier], estimate)
 
 
-def positions_query(db: Reader, among: str = "true") -> str:
+def positions_query(db: Reader, among: str = "true", estimate: Estimate = with_demand) -> str:
     """SQL with a column for each field of a `Position`. `among` picks products before their orders are read."""
     return f"""
         WITH records AS (
-            SELECT product_id, if(name_private, product_id, name) AS public_name, counted_on, price_unexported,
+            SELECT product_id, public_id, public_name, public_price, counted_on, price_unexported,
                    greatest(coalesce(lead_time_days, {ASSUMED_LEAD_DAYS}), 0) AS lead_days
-            FROM product_records
+            FROM product_records JOIN ({PUBLIC_PRODUCTS}) USING (product_id)
             LEFT JOIN (SELECT product_id, max(counted_on) AS counted_on FROM stock_balances GROUP BY 1)
             USING (product_id)
         ),
@@ -117,7 +121,7 @@ def positions_query(db: Reader, among: str = "true") -> str:
                    (target - coalesce(stock, 0) - arriving) / pack AS packs_needed,
                    if(stock IS NULL, NULL, nullif(demand.rate, 0)) AS counted_rate,
                    greatest(lead_days - greatest(stock + arriving, 0) / counted_rate, 0) AS days_short
-            FROM ({with_demand(db, "chosen")})
+            FROM ({estimate(db, "chosen")})
         )
         SELECT * EXCLUDE (archived, pack, packs_needed, counted_rate, days_short),
                greatest(ceil(round(packs_needed, 9)), 0)::BIGINT * pack AS suggested_quantity,
@@ -131,8 +135,9 @@ def positions_query(db: Reader, among: str = "true") -> str:
     """
 
 
-def _select(db: Reader, among: str, where: str, parameters: Sequence[object] = ()) -> list[Position]:
+def _select(db: Reader, among: str, where: str, parameters: Sequence[object], estimate: Estimate) -> list[Position]:
     def position(demand: dict[str, Any], **figures: Any) -> Position:
         return Position(demand=Demand(**demand), **figures)
 
-    return db.records(position, f"FROM ({positions_query(db, among)}) WHERE {where} ORDER BY {BY_URGENCY}", parameters)
+    query = f"FROM ({positions_query(db, among, estimate)}) WHERE {where} ORDER BY {BY_URGENCY}"
+    return db.records(position, query, parameters)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from enclave.base.formats import counted
-from enclave.privacy import crowd, exposure
+from enclave.privacy import crowd, exposure, guard
 from enclave.privacy.limits import Limits
 from enclave.privacy.replies import Answer, size
 from enclave.privacy.sql.vocabulary import RELATIONS
@@ -29,6 +29,17 @@ _MEANINGS = {
     "products.reorder_level": "low when stock + on_order is below it",
     "products.attributes": "e.g. attributes['brand'][1]",
 }
+_RULES = {
+    "standard": "CTEs, windows, ROLLUP and PIVOT work. An id can be counted, joined to the same id, or grouped in an "
+    "inner step; never shown or compared with a value. Ids sort truly only within one customer. A row is hidden if it, "
+    "or a figure in it, stands on fewer than {} customers: then group more coarsely. For single lines' amounts use "
+    "avg, median or quantiles from 0.1 to 0.9, not min or max. A sum adds like to like.",
+    "strict": "Read orders (joined to customers, if need be) only as a plain table: GROUP BY bare text columns and "
+    "whole days, weeks, months, quarters or years; WHERE names one value of a column or one whole period, or tests "
+    "only what is grouped by; figures are count(*), count(DISTINCT an id), and sum or avg of a bare column or of "
+    "revenue - cost. Cells of fewer than {} customers are dropped at once, uncounted. Any SQL may follow in an outer "
+    "step.",
+}
 _ENOUGH_LINES = 100_000
 
 
@@ -43,7 +54,7 @@ def shared_columns(db: Reader, table: str) -> dict[str, str]:
 
 def briefing(db: Reader) -> Answer:
     profile, limits = db.load(Profile), db.load(Limits)
-    tables = [_table(db, name) for name in RELATIONS]
+    tables = [_table(db, name, limits) for name in RELATIONS]
     first, last = _date_range(db, limits)
     answer = {
         "shop": profile.name,
@@ -51,6 +62,7 @@ def briefing(db: Reader) -> Answer:
         "first_day": first,
         "last_day": last,
         "tables": tables,
+        "level": limits.level,
         "rules": _rules(limits),
     }
     # Left to the cap, a shop with very many columns would lose whole tables. It loses its last columns instead.
@@ -63,7 +75,7 @@ def briefing(db: Reader) -> Answer:
     return answer
 
 
-def _table(db: Reader, name: str) -> dict[str, Any]:
+def _table(db: Reader, name: str, limits: Limits) -> dict[str, Any]:
     kinds = shared_columns(db, name)
     filled = db.row("SELECT " + ", ".join(f"EXISTS (FROM main.{name} WHERE {quote(c)} IS NOT NULL)" for c in kinds))
     described = {
@@ -72,6 +84,8 @@ def _table(db: Reader, name: str) -> dict[str, Any]:
     }
     rows = db.value(f"SELECT count(*) FROM main.{name}")
     about = _ABOUT[name] + _unshared(db, name)
+    if limits.is_strict and name in exposure.PRIVATE and not guard.ask(db, f"SELECT count(*) FROM {name}", limits).rows:
+        return {"name": name, "about": about, "rows": None, "columns": kinds}
     return {"name": name, "about": about, "rows": rows, "columns": described if rows else kinds}
 
 
@@ -90,10 +104,7 @@ def _date_range(db: Reader, limits: Limits) -> tuple[object, ...]:
 
 def _rules(limits: Limits) -> str:
     return (
-        "One DuckDB SELECT; CTEs, windows, ROLLUP and PIVOT work. Take last_day for today. "
-        "An id can be counted, joined to the same id, or grouped in an inner step; never shown or compared with a "
-        f"value. A row is hidden if it, or a figure in it, stands on fewer than {limits.group_size} customers: then "
-        "group more coarsely. For single lines' amounts use avg, median or quantiles from 0.1 to 0.9, not min or max. "
+        f"One DuckDB SELECT. Take last_day for today. {_RULES[limits.level].format(limits.group_size)} "
         f"A reply holds at most {limits.max_rows} rows and {limits.max_bytes} bytes. Personal details and unshared "
         "columns never reach you, but a card (add_table) can show them to the operator, customers.name for one."
     )

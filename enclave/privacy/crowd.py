@@ -21,6 +21,11 @@ def passes(mask: str, group_size: int) -> str:
     return f"coalesce(bit_count({mask}) BETWEEN {group_size} AND {BITS}, true)"
 
 
+def is_crowd(mask: str, group_size: int) -> str:
+    """Unlike `passes`, it fails for nobody, so that an empty cell cannot be told from a small one."""
+    return f"coalesce(bit_count({mask}) BETWEEN {group_size} AND {BITS}, false)"
+
+
 def all_pass(several: Iterable[str], group_size: int) -> str:
     return f"({' AND '.join(passes(mask, group_size) for mask in several) or 'true'})"
 

@@ -4,13 +4,7 @@ import re
 
 from enclave.base.errors import EnclaveError
 from enclave.store import Reader
-from enclave.store.columns import PERSONAL, Relation
-
-# A personalised name says who bought the product, so its id stands in for it.
-PRODUCTS = """
-    SELECT p.* REPLACE (CASE WHEN r.name_private THEN p.product_id ELSE p.name END AS name)
-    FROM main.products p JOIN main.product_records r USING (product_id)
-"""
+from enclave.store.columns import PERSONAL, Column, Relation
 
 # Read only through aggregates.
 PRIVATE: tuple[Relation, ...] = ("orders", "customers")
@@ -20,27 +14,38 @@ CATALOGUE = {
     "products": (
         "product_id name category supplier price unit_cost stock reorder_level on_order lead_time_days pack_size "
         "attributes parent is_goods archived",
-        PRODUCTS,
+        "SELECT * EXCLUDE (own_id, name_private) FROM main.agent_products",
     ),
     "offers": (
         "product_id name supplier brand category price pack_size lead_time_days attributes",
         "SELECT * FROM main.offers",
     ),
-    "stock_levels": ("product_id location stock counted_on", "SELECT * FROM main.stock_levels"),
+    "stock_levels": (
+        "product_id location stock counted_on",
+        "SELECT p.product_id, location, s.stock, counted_on "
+        "FROM main.stock_levels s JOIN main.agent_products p ON own_id = s.product_id",
+    ),
     "suppliers": (
         "name lead_time_days minimum_order",
         "SELECT name, lead_time_days, minimum_order FROM main.suppliers",
     ),
 }
 
-_WITHHELD = "SELECT product_id FROM main.product_records WHERE name_private"
+_PRIVATE_NAMES = "SELECT own_id AS _own_id, product_id AS _public_id FROM main.agent_products WHERE name_private"
 
 
-def product_name(db: Reader) -> str:
-    """SQL for `orders.product`. Most shops withhold no name, and are spared the look-up."""
-    if db.value(f"{_WITHHELD} LIMIT 1") is None:
-        return "product"
-    return f"CASE WHEN product_id IN ({_WITHHELD}) THEN product_id ELSE product END"
+def orders_with_public_products(db: Reader) -> tuple[str, dict[str, str]]:
+    """A join for `main.orders`, and the SQL that stands for its two columns of products. Most shops need neither."""
+    if db.value("SELECT 1 FROM main.product_records WHERE name_private LIMIT 1") is None:
+        return "", {}
+    join = f" LEFT JOIN ({_PRIVATE_NAMES}) ON _own_id = product_id"
+    return join, {name: f"coalesce(_public_id, {name})" for name in ("product_id", "product")}
+
+
+def own_product_id(db: Reader, public_id: str) -> str | None:
+    """The store's id for the product that an agent knows by this one."""
+    found: str | None = db.value("SELECT own_id FROM agent_products WHERE product_id = ?", [public_id])
+    return found
 
 
 def private_column(name: str) -> EnclaveError:
@@ -51,6 +56,16 @@ def private_column(name: str) -> EnclaveError:
         + (", who can also share it in Settings > Privacy." if can_be_shared else "."),
         "refused",
     )
+
+
+def is_measure(column: Column) -> bool:
+    return column.role != "id" and is_number(column.type)
+
+
+def is_dimension(column: Column) -> bool:
+    """An imported column of whole numbers, such as a size, may be either."""
+    is_whole = column.role == "imported" and column.type in ("INTEGER", "BIGINT")
+    return column.role != "id" and column.name != "order_date" and (is_whole or not is_measure(column))
 
 
 def is_number(sql_type: str) -> bool:

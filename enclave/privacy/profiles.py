@@ -14,7 +14,11 @@ from enclave.store.columns import columns
 
 _COMMONEST = 15
 _ENDS = {"min": "min({})", "max": "max({})"}
-_MIDDLE = {"mean": "avg({})", "median": "median({})"}
+_ROWS = {"count": "count(*)"}
+_COUNTS = _ROWS | {"nulls": "count(*) - count({})", "distinct": "count(DISTINCT {})"}
+_PLAIN_COUNTS = dict.fromkeys(("order_id", "customer_id"), _ROWS | {"distinct": "count(DISTINCT {})"})
+_MEAN = {"mean": "avg({})"}
+_MIDDLE = _MEAN | {"median": "median({})"}
 _SHOULDERS = {"p10": "quantile_cont({}, 0.1)", "p90": "quantile_cont({}, 0.9)"}
 
 
@@ -26,14 +30,16 @@ def profile(db: Reader, column: str, table: str | None) -> Answer:
         result = guard.ask(db, f"SELECT {', '.join(sql.format(name) for sql in wanted.values())} FROM {table}", limits)
         return dict(zip(wanted, result.rows[0], strict=True)) if result.rows else {}
 
-    answer = {"table": table, "column": column, "type": kind} | figures(
-        {"count": "count(*)", "nulls": "count(*) - count({})", "distinct": "count(DISTINCT {})"}
-    )
+    answer: dict[str, object] = {"table": table, "column": column, "type": kind}
+    is_open = table not in exposure.PRIVATE
+    is_plain = limits.is_strict and not is_open
+    answer |= figures(_PLAIN_COUNTS.get(column, _ROWS) if is_plain else _COUNTS)
     if "count" not in answer:
         return answer | {"hidden": 1, "note": f"All of {table} stands on fewer than {limits.group_size} customers."}
     if kind == "id":
         return answer | {"note": "An id can be counted and joined, and its values are never shown."}
-    is_open = table not in exposure.PRIVATE
+    if is_plain and kind in ("date", "number"):
+        return answer | (figures(_MEAN) if kind == "number" else figures(_ENDS) if column == "order_date" else {})
     if kind == "date" or (kind == "number" and is_open):
         answer |= figures(_ENDS)
     if kind == "number":

@@ -70,7 +70,7 @@ def of_purchase(db: Reader, purchase: Purchase) -> Report:
     def told(order: restock.RestockOrder, length: int) -> Report:
         core: Report = {
             "id": order.id,
-            "product_id": order.product_id,
+            "product_id": order.public_id,
             "quantity": order.quantity,
             "status": order.status,
         }

@@ -16,6 +16,8 @@ from enclave.importing.choices import Choices
 from enclave.importing.session import Import, Plan
 from enclave.ingest import comparing, writing
 from enclave.ingest.comparing import Comparison
+from enclave.ingest.writing import Sharing
+from enclave.privacy.limits import Level, Limits, set_level
 from enclave.runtime import import_report
 from enclave.shop import Shop
 from enclave.store import Profile, Reader, Writer
@@ -30,6 +32,12 @@ class Request(BaseModel, frozen=True):
     choices: Choices
     # Only says what would change.
     dry_run: bool = False
+    # Only the window can loosen the level, so "standard" changes nothing, and a strict shop refuses it.
+    privacy: Level | None = None
+
+    @property
+    def sharing(self) -> Sharing:
+        return Sharing(level="strict" if self.privacy == "strict" else None)
 
 
 class Outcome(BaseModel, frozen=True):
@@ -51,17 +59,19 @@ class Outcome(BaseModel, frozen=True):
 @dataclass(frozen=True)
 class _ImportChange:
     comparison: Comparison
+    sharing: Sharing
     warnings: Sequence[str]
     reason: str
 
     def preview(self, db: Reader) -> Preview:
         comparison = self.comparison
         facts = (*comparison.facts(), *comparison.totals.facts(), *import_report.listed_differences(comparison))
+        facts += (("Privacy", "Strict from now on"),) if self.sharing.level else ()
         return Preview("Import files", "other", comparing.revision(db), (), facts, tuple(self.warnings[:_NOTES_SHOWN]))
 
     def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
         with self.comparison.batch.staging.explaining():
-            writing.write(db, self.comparison)
+            writing.write(db, self.comparison, self.sharing)
         return {}
 
 
@@ -83,8 +93,11 @@ async def import_into(
     on_plan: Callable[[Outcome], object] = lambda _: None,
 ) -> Outcome:
     """`on_plan` is told the outcome before anything is written."""
-    if await asyncio.to_thread(_is_demo, shop):
+    profile, limits = await asyncio.to_thread(_settings, shop)
+    if profile.is_demo:
         return Outcome(is_demo=True)
+    if limits.is_strict and request.privacy == "standard":
+        raise EnclaveError("This shop is at the strict level. Only Settings > Privacy can loosen that.", "refused")
     with Import(request.paths, on_progress) as job:
         plan = await _cancellable(job, lambda: job.plan(request.choices, shop.store))
         on_plan(outcome := Outcome.foreseen(job, plan, request))
@@ -92,18 +105,25 @@ async def import_into(
             if needs_approval:
                 reason = f"enclave import {' '.join(path.name for path in job.paths)}"
                 change = _ImportChange(
-                    comparison, [note.text for note in import_report.window_notes(plan)], reason[:500]
+                    comparison, request.sharing, [note.text for note in import_report.window_notes(plan)], reason[:500]
                 )
                 backup = partial(writing.backed_up, comparison, shop.store)
                 await shop.approvals.ask(change, COMMAND_LINE, lambda _db, _done: None, around=backup)
             else:
-                await _cancellable(job, lambda: writing.into_store(comparison, shop.store))
+                await _cancellable(job, lambda: writing.into_store(comparison, shop.store, request.sharing))
+        elif request.sharing.level and not request.dry_run:
+            await asyncio.to_thread(_make_strict, shop)
         return outcome
 
 
-def _is_demo(shop: Shop) -> bool:
+def _settings(shop: Shop) -> tuple[Profile, Limits]:
     with shop.store.read() as db:
-        return db.load(Profile).is_demo
+        return db.load(Profile), db.load(Limits)
+
+
+def _make_strict(shop: Shop) -> None:
+    with shop.store.write() as db:
+        set_level(db, "strict")
 
 
 async def _cancellable(job: Import, work: Callable[[], T]) -> T:

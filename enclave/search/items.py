@@ -27,7 +27,7 @@ _YES = {"yes", "true", "y"}
 _SOURCES = """
     SELECT product_id, name, supplier, NULL::VARCHAR AS brand, category, coalesce(unit_cost, price) AS price,
            pack_size, lead_time_days, true AS own, attributes
-    FROM described_products WHERE NOT name_private
+    FROM agent_products WHERE NOT name_private
     UNION ALL
     SELECT product_id, name, supplier, brand, category, price, pack_size, lead_time_days, false, attributes FROM offers
 """

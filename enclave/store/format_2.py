@@ -14,7 +14,10 @@ from enclave.store.locations import MAIN
 
 _NEW_COLUMNS = {
     "orders": ("source VARCHAR DEFAULT 'Imported'", "_number VARCHAR", "_till VARCHAR", "_import INTEGER"),
-    "product_records": ("parent VARCHAR", "is_goods BOOLEAN DEFAULT true", "archived BOOLEAN DEFAULT false"),
+    "product_records": (
+        *("parent VARCHAR", "is_goods BOOLEAN DEFAULT true", "archived BOOLEAN DEFAULT false"),
+        "price_from_orders DECIMAL(18, 4)",
+    ),
     "restock_orders": ("purchase_order INTEGER",),
     "product_changes": ("location VARCHAR", "destination VARCHAR"),
 }
@@ -37,11 +40,12 @@ def migrate(db: Writer) -> None:
     for table, columns in _NEW_COLUMNS.items():
         for column in columns:
             db.execute(f"ALTER TABLE {table} ADD COLUMN {column}")
-    schema.create(db, "11-imports.sql", "23-stock.sql", "24-suppliers.sql", "29-views.sql")
+    schema.create(db, "11-imports.sql", "23-stock.sql", "24-suppliers.sql", "25-secret.sql", "29-views.sql")
     ledger.record(db, movements)
     _carry_sales(db)
     _inherit_imports(db)
     _note_edited_figures(db)
+    _note_prices_from_orders(db)
     _gather_purchase_orders(db)
 
 
@@ -126,6 +130,15 @@ def _note_edited_figures(db: Writer) -> None:
             ) USING (product_id)
             WHERE {figure} = typed AND typed IS DISTINCT FROM imported
         """)
+
+
+def _note_prices_from_orders(db: Writer) -> None:
+    db.execute("""
+        UPDATE product_records p SET price_from_orders = coalesce(
+            (SELECT arg_min(before, change_id) FROM product_changes WHERE kind = 'price' AND product_id = p.product_id),
+            price)
+        WHERE name_private OR NOT listed
+    """)
 
 
 def _gather_purchase_orders(db: Writer) -> None:

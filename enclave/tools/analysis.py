@@ -8,8 +8,8 @@ from enclave.analysis import disclosure
 from enclave.analysis.anomalies import SearchGrain, survey
 from enclave.analysis.explanation import explain
 from enclave.analysis.metrics import MetricName
-from enclave.analysis.periods import FORMS, Period
 from enclave.analysis.slices import Lens
+from enclave.periods import FORMS
 from enclave.privacy.replies import Answer
 from enclave.store import Reader
 from enclave.tools.arguments import Name
@@ -54,6 +54,7 @@ def explain_change(
     """
     lens = Lens.of_agent(db)
     measure = disclosure.shared_metric(db, lens, metric)
-    periods = Period.parse(period), Period.parse(baseline) if baseline else None
-    found = explain(db, lens, measure, *periods, lens.resolve(db, slice or {}))
+    after = disclosure.allowed_period(db, lens, period)
+    before = disclosure.allowed_period(db, lens, baseline) if baseline else None
+    found = explain(db, lens, measure, after, before, lens.resolve(db, slice or {}))
     return disclosure.explanation_reply(db, lens, found)

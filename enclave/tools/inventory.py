@@ -8,7 +8,7 @@ from pydantic import Field
 
 from enclave import inventory
 from enclave.approvals.changes import Change
-from enclave.inventory import lookup, reports
+from enclave.inventory import demand, lookup, reports
 from enclave.inventory.amounts import FIGURES, LARGEST, QUANTITY, Amount
 from enclave.inventory.changes import Repricing, Restock
 from enclave.inventory.restock import Status
@@ -36,7 +36,7 @@ class PriceLine(Arguments):
 def get_product(db: Reader, query: Annotated[Name, Field(description="A product_id, or words of its name.")]) -> Answer:
     """One product's price, cost, stock by location, units sold, days of cover, open orders and suggested quantity."""
     product_id = lookup.find_product(db, query)
-    return reports.of_product(db, inventory.positions(db, [product_id])[product_id])
+    return reports.of_product(db, inventory.positions(db, [product_id], demand.for_agents)[product_id])
 
 
 @read_tool("List low stock")
@@ -46,7 +46,7 @@ def list_low_stock(db: Reader, supplier: Name | None = None) -> Answer:
     and can go straight to create_restock_order. `also_running_out` has up to five more that are not below their level,
     but will be out before a delivery could come.
     """
-    short = inventory.needing_attention(db, supplier and lookup.find_supplier(db, supplier))
+    short = inventory.needing_attention(db, supplier and lookup.find_supplier(db, supplier), demand.for_agents)
     return reports.of_low_stock(db, short)
 
 
@@ -77,4 +77,5 @@ def set_product_price(db: Reader, lines: Annotated[list[PriceLine], Lines], reas
 
 def _by_product(db: Reader, lines: Sequence[tuple[str, float]], amount: Amount) -> Mapping[str, Decimal]:
     product_ids = lookup.require_products(db, [product_id for product_id, _ in lines])
-    return {key: amount.checked(Decimal(str(value)), key) for key, (_, value) in zip(product_ids, lines, strict=True)}
+    values = (amount.checked(Decimal(str(value)), given) for given, value in lines)
+    return dict(zip(product_ids, values, strict=True))

@@ -12,6 +12,9 @@ from enclave.store import Reader
 from enclave.tools.arguments import Name
 from enclave.tools.definition import read_tool
 
+# What a query may say of its periods, and the next longer one.
+_LONGER = {"quarter": "year", "month": "quarter", "%m": "quarter", "week": "month"}
+
 
 @read_tool("Describe the shop's data")
 def get_schema(db: Reader) -> Answer:
@@ -48,18 +51,27 @@ def run_sql(db: Reader, sql: Annotated[str, Field(description="One DuckDB SELECT
             f"Not even one row fits in a reply of {limits.max_bytes} bytes. "
             "Select fewer columns, or shorten long text with left(name, 80)."
         )
+    elif result.hidden is None:
+        answer["hint"] = (
+            f"Cells of fewer than {limits.group_size} customers are left out uncounted, before outer steps."
+        )
     elif result.hidden:
         answer["hint"] = (
             f"Rows are hidden when they, or a figure in them, stand on fewer than {limits.group_size} customers. "
-            f"The rows shown are exact, but hidden ones may rank above them. {_coarser(sql)} "
+            f"The rows shown are exact, but hidden ones may rank above them. {_coarser(sql, result)} "
             "A card can show the operator every row."
         )
     return answer
 
 
-def _coarser(sql: str) -> str:
-    said = sql.lower()
-    if "order_date" not in said.partition("where")[0]:
-        return "Group more coarsely: fewer columns, category for product, region for country, or a longer period."
-    grain = "quarter" if "month" in said or "%m" in said else "month" if "week" in said else "week"
-    return f"Group more coarsely: by date_trunc('{grain}', order_date) or longer, or by fewer columns."
+def _coarser(sql: str, result: guard.Result) -> str:
+    ways = []
+    if result.days:
+        said = sql.lower()
+        grain = next((longer for word, longer in _LONGER.items() if word in said), "week")
+        ways.append(f"group by date_trunc('{grain}', order_date) or longer")
+    if result.keys and len(result.keys + result.days) > 1:
+        ways.append(f"drop a column ({' or '.join(result.keys)[:100]})")
+    elif result.keys:
+        ways.append(f"group by something coarser than {result.keys[0][:100]}")
+    return f"To see more, {', or '.join(ways) or 'widen the filter'}."

@@ -6,7 +6,9 @@ from typing import Any
 from enclave import orders
 from enclave.base.errors import EnclaveError
 from enclave.orders import Selection, Status
+from enclave.periods import Period, trading_span, whole_period
 from enclave.privacy.crowd import may_be_shown
+from enclave.privacy.exposure import own_product_id
 from enclave.privacy.limits import Limits
 from enclave.privacy.replies import Answer
 from enclave.purchasing.desk import open_desk
@@ -42,14 +44,16 @@ def search_orders(
     for name in selection.model_dump(exclude_none=True):
         if (column := _FILTERED_COLUMNS.get(name, name)) not in shared:
             raise EnclaveError(f"The operator keeps {column} private, so leave out {name}.", "refused")
-    if product_id and not db.value("SELECT count(*) FROM product_records WHERE product_id = ?", [product_id]):
+    if product_id and not (own_id := own_product_id(db, product_id)):
         raise EnclaveError(f"No product has the id {product_id!r}. get_product finds one by name.", "not_found")
-    group_size = db.load(Limits).group_size
+    group_size = (limits := db.load(Limits)).group_size
     named = {"region": region, "source": source}
-    selection = selection.model_copy(
-        update={column: _known(db, column, value, group_size) for column, value in named.items() if value}
-    )
+    known = {column: _known(db, column, value, group_size) for column, value in named.items() if value}
+    selection = selection.model_copy(update=known | ({"product_id": own_id} if product_id else {}))
     db.save(Screen(view="orders", orders=selection))
+    if limits.is_strict and not _is_whole_period(db, selection):
+        note = "At the strict level, totals cover one whole day, week, month, quarter or year, or all time."
+        return {"shown_to_operator": True, "note": note}
 
     found = orders.totals(db, selection)
     figures = {
@@ -59,6 +63,8 @@ def search_orders(
         **({"revenue": (found.revenue, found.revenue_mask)} if "revenue" in shared else {}),
     }
     shown = {name: value for name, (value, mask) in figures.items() if may_be_shown(mask, group_size)}
+    if limits.is_strict and not (found.lines and "lines" in shown):
+        shown = {}  # or an empty selection could be told from a small one
     if len(shown) == len(figures):
         return {"shown_to_operator": True, **shown}
     return {
@@ -77,6 +83,11 @@ def open_view(db: Writer, view: View) -> Answer:
         return {"view": view}
     open_desk(db)
     return {"view": view, "note": "The desk is open, and its tools are now offered. Start with search_products."}
+
+
+def _is_whole_period(db: Reader, selection: Selection) -> bool:
+    span = trading_span(db)
+    return not span or bool(whole_period(Period(selection.date_from or date.min, selection.date_to or date.max), span))
 
 
 def _known(db: Reader, column: str, asked: str, group_size: int) -> str:

@@ -2,8 +2,8 @@
 
 from enclave.analysis.explanation import explain
 from enclave.analysis.metrics import METRICS
-from enclave.analysis.periods import Period
 from enclave.analysis.slices import Lens
+from enclave.periods import Period
 from enclave.store.columns import share
 
 AUGUST = "2021-08"

@@ -1,5 +1,5 @@
 from enclave.analysis import summary
-from enclave.analysis.periods import trading_span
+from enclave.periods import trading_span
 
 
 def test_revenue_is_drawn_by_the_first_dimension_that_most_lines_have(shop):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from enclave.agents.walkthrough.script import Body, Script, Walkthrough, escaped, listed
-from enclave.analysis.periods import Period
 from enclave.base.formats import counted, money, number
+from enclave.periods import Period
 from enclave.store import literal, quote
 
 Slice = Mapping[str, str | None]

@@ -2,7 +2,8 @@
 
 It is a small compiler. It reads DuckDB's parse tree, resolves every name against the columns that an agent may know,
 and writes a new query that computes the same result and, beside it, masks of the customers behind each row and cell
-(see `crowd`). Nothing is dropped until the final rows, so shares and ranks stay true.
+(see `crowd`). Nothing is dropped until the final rows, so shares and ranks stay true. `units` keeps sums from
+being packed, and `plain_tables` is the strict level.
 
     queries ► sources ► selects, set_operations, pivots ► expressions ► scalars, aggregates, subqueries
 """

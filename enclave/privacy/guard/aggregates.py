@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 
 from enclave.base.errors import EnclaveError
 from enclave.privacy import crowd
+from enclave.privacy.guard import units
 from enclave.privacy.guard.grouping import Grouping
 from enclave.privacy.guard.relations import Ordering
 from enclave.privacy.guard.scope import Scope
@@ -31,6 +32,7 @@ from enclave.privacy.guard.values import (
     Value,
     common_id,
     forbid_ids,
+    is_not_zero,
     listed,
     masks_of,
     merged,
@@ -96,7 +98,10 @@ class _Reduction:
         call = _within_group(self.call)
         if call.name in vocabulary.COUNTS or call.name in vocabulary.RANKS:
             forbid_ids(call.arguments if call.name not in ("count", "approx_count_distinct") else ())
-            return Value(self.apply(call.sql), masks_of(call.inputs) if call.name in vocabulary.RANKS else ())
+            if call.name in vocabulary.RANKS:
+                return Value(self.apply(call.sql), masks_of(call.inputs), unit=units.Unit("rank"))
+            return Value(self.apply(call.sql), unit=units.ANY)
+        self.rows.job.sorting(call.inputs)
         if not call.arguments:
             raise EnclaveError(f"{call.name} needs an argument.")
         if call.name in vocabulary.SUMS | vocabulary.BLENDS | vocabulary.TESTS:
@@ -108,22 +113,25 @@ class _Reduction:
             return self._pick_of_common(call)
         if call.name in _ANY_ONE - {"mode"} and len(call.inputs) == 1 and origins == {TEXT} and self.rows.personal:
             return self._pick_of_same(call)
-        return self._pick(call)
+        picked = replace(call.arguments[0].unit, is_selective=True)
+        return replace(self._pick(call), unit=units.of_other([picked]) if call.name in vocabulary.LISTINGS else picked)
 
     def _blend(self, call: Call, terms: Sequence[Value], least: int = 0) -> Value:
         """`least` keeps a quantile away from the ends of a small group, where it would be its largest value."""
         forbid_ids(call.arguments)
+        _forbid_mixed(call.name, terms)
         value = merged(self.apply(call.sql), terms)
-        if not value.origins:
-            return Value(value.sql)
+        unit = units.FLAG if call.name in vocabulary.TESTS else units.of_aggregate(terms[0].unit, self.personal)
+        if not value.origins and unit.kind != "rank":
+            return Value(value.sql, unit=unit)
         present = [f"{term.sql} IS NOT NULL" for term in terms] if len(terms) > 1 else []
-        tests = unique((_is_not_zero(term) for term in terms), [" AND ".join(map(_is_not_zero, terms))])
+        tests = unique((is_not_zero(term) for term in terms), [" AND ".join(map(is_not_zero, terms))])
         masks = unique(*(self._pooled(call.where(test, *present), self._behind(value)) for test in tests))
         if least > self.rows.job.group_size > 1:
             masks = tuple(crowd.at_least(mask, least) for mask in masks)
         if not masks or (least and value.is_label):  # the catalogue's average price, or a median date
-            return Value(value.sql, masks, value.origins)
-        return Value(value.sql, masks, value.origins & {SERIES} | {AMOUNT if self.personal else TOTAL})
+            return Value(value.sql, masks, value.origins, unit=unit)
+        return Value(value.sql, masks, value.origins & {SERIES} | {AMOUNT if self.personal else TOTAL}, unit=unit)
 
     def _is_common(self, call: Call) -> bool:
         subject = call.arguments[0]
@@ -131,9 +139,10 @@ class _Reduction:
 
     def _pick_of_common(self, call: Call) -> Value:
         subject = call.arguments[0]
+        _forbid_mixed(call.name, [subject] if self.rows.personal and not self.per_customer else [])
         has_one = call.where(f"{subject.sql} IS NOT NULL")
         masks = self._pooled(has_one, self._behind(subject)) if subject.origins or subject.id else ()
-        return Value(self.apply(call.sql), masks, subject.origins, id=subject.id)
+        return Value(self.apply(call.sql), masks, subject.origins, id=subject.id, unit=subject.unit)
 
     def _pick_of_same(self, call: Call) -> Value:
         """any_value(product) beside GROUP BY product_id. The text stands on its group only if all of it agrees."""
@@ -234,10 +243,15 @@ def _thinnest_tail(call: Call) -> float:
         return 0
 
 
-def _is_not_zero(value: Value) -> str:
-    if value.is_number:
-        return f"{value.sql} <> 0"
-    return f"coalesce(TRY_CAST({value.sql} AS DOUBLE) <> 0, {value.sql} IS NOT NULL)"
+def _forbid_mixed(name: str, terms: Sequence[Value]) -> None:
+    kinds = [term.unit.kind for term in terms]
+    if name in ("wavg", "weighted_avg") and len(terms) == 2 and not terms[1].unit.is_amount:
+        kinds.append(units.product(terms[0].unit, terms[1].unit).kind)
+    if "mixed" in kinds and masks_of(terms):
+        raise refusal(
+            f"{name} must take like with like: no day, rank or label mixed into an amount, no money added to pieces, "
+            "and no term a thousand times another. Aggregate each part by itself, or group by the day, rank or label."
+        )
 
 
 def _picks_one_row(name: str) -> EnclaveError:
@@ -246,10 +260,10 @@ def _picks_one_row(name: str) -> EnclaveError:
     if name in vocabulary.LISTINGS:
         return refusal(
             f"{name} would list the values of single orders or customers. Use GROUP BY or SELECT DISTINCT, "
-            f"and then {name} on the result if you need one cell."
+            f"and then {name} on the result if you need one cell. A card (add_table) can list them for the operator."
         )
     return refusal(
         f"{name} would give away the value of a single order or customer. Use avg, median or quantile_cont(x, 0.9) "
         f"(from 0.1 to 0.9), or group first (by month or product, say) and apply {name} to the groups. "
-        "min and max of a date are fine."
+        "min and max of a date are fine. To show the operator the order itself, put the query on a card (add_table)."
     )

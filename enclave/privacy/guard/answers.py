@@ -6,18 +6,18 @@ from functools import partial
 import duckdb
 
 from enclave.base.errors import EnclaveError
-from enclave.privacy import crowd, safe_sql
+from enclave.privacy import crowd, exposure, safe_sql
 from enclave.privacy.guard.pivots import MOST_COLUMNS
 from enclave.privacy.guard.queries import compile_query
 from enclave.privacy.guard.relations import Column, Query
 from enclave.privacy.guard.scalars import LONG_SERIES
-from enclave.privacy.guard.scope import Context, Job
+from enclave.privacy.guard.scope import Context, Job, SortsIds
 from enclave.privacy.guard.store_tables import mentioned_in
 from enclave.privacy.guard.subqueries import HIDDEN_SCALAR
-from enclave.privacy.guard.values import forbid_ids
+from enclave.privacy.guard.values import DATE, forbid_ids
 from enclave.privacy.limits import Limits
 from enclave.privacy.sql import allowed, growth, tree, vocabulary
-from enclave.privacy.sql.tree import refusal
+from enclave.privacy.sql.tree import Node, refusal
 from enclave.store import Reader
 from enclave.store.connection import storage_failure
 
@@ -34,10 +34,13 @@ _ADVICE: dict[type[duckdb.Error], str] = {
 class Result:
     columns: list[str]
     rows: list[tuple[object, ...]]
-    # Rows of the true result that stand on too few customers.
-    hidden: int
+    # Rows of the true result that stand on too few customers. The strict level does not count its small cells.
+    hidden: int | None
     # There are more rows that could be shown.
     truncated: bool
+    # The result's columns that are days, and those that are other things to group by.
+    days: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()
 
 
 def ask(db: Reader, sql: str, limits: Limits) -> Result:
@@ -46,14 +49,24 @@ def ask(db: Reader, sql: str, limits: Limits) -> Result:
     allowed.check(node)
     growth.check(node, any_series=True)
     size = limits.group_size
-    job = Job(db, size, compile_query, partial(_rows_if_all_shown, db, size), mentioned_in(node))
+    job = Job(db, size, limits.is_strict, compile_query, partial(_rows_if_all_shown, db, size), mentioned_in(node))
     try:
         with safe_sql.time_limit(db):
-            return _run(db, compile_query(node, Context(job)), size, limits.max_rows)
+            result = _run(db, _compiled(node, job), size, limits.max_rows)
+            has_cells = limits.is_strict and not job.relations.keys().isdisjoint(exposure.PRIVATE)
+            return replace(result, hidden=None) if has_cells else result
     except RecursionError:
         raise refusal(tree.TOO_DEEP) from None
     except duckdb.Error as error:
         raise storage_failure(error) or _explained(db, sql, error, size) from None
+
+
+def _compiled(node: Node, job: Job) -> Query:
+    try:
+        return compile_query(node, Context(job))
+    except SortsIds:
+        job.disguises_ids, job.relations = True, {}
+        return compile_query(node, Context(job))
 
 
 def _run(db: Reader, query: Query, group_size: int, most: int) -> Result:
@@ -66,7 +79,12 @@ def _run(db: Reader, query: Query, group_size: int, most: int) -> Result:
     forbid_ids(query.values)
     rows = db.rows(_visible_first(query, group_size, most + 1))
     shown = [row[2:] for row in rows if row[0]]
-    return Result([column.name for column in query.columns], shown[:most], rows[0][1] if rows else 0, len(shown) > most)
+    keys = [column for column in query.columns if column.value.is_key and column.value.masks]
+    return Result(
+        *([column.name for column in query.columns], shown[:most], rows[0][1] if rows else 0, len(shown) > most),
+        days=tuple(key.name for key in keys if DATE in key.value.origins),
+        keys=tuple(key.name for key in keys if DATE not in key.value.origins),
+    )
 
 
 def _visible_first(query: Query, group_size: int, count: int) -> str:

@@ -27,8 +27,9 @@ def expression(node: Node, scope: Scope) -> Value:
     return scope.grouping.matched(value) if scope.grouping else value
 
 
-def ordering(term: Node, value: Value) -> Ordering:
+def ordering(term: Node, value: Value, scope: Scope) -> Ordering:
     """`value` is the compiled `sort_key(term)`."""
+    scope.job.sorting([value])
     node = term["expression"]
     collation = f" COLLATE {'.'.join(map(quote, node['collation'].split('.')))}" if node["class"] == "COLLATE" else ""
     return Ordering(value, collation + _DIRECTIONS.get(term["type"], "") + _DIRECTIONS.get(term["null_order"], ""))
@@ -71,7 +72,9 @@ def _compile(node: Node, scope: Scope) -> Value:  # noqa: C901 (one case for eac
         case "CAST":
             return scalars.cast(expression(node["child"], scope), node["type_expr"], node["try_cast"])
         case "COMPARISON":
-            return scalars.comparison(node["type"], *parts("left", "right"))
+            left, right = parts("left", "right")
+            scope.job.sorting([] if node["type"] in scalars.EQUALITIES else [left, right])
+            return scalars.comparison(node["type"], left, right)
         case "BETWEEN":
             return scalars.between(*parts("input", "lower", "upper"))
         case "CASE":
@@ -124,7 +127,7 @@ def _lambda(node: Node, scope: Scope) -> Value:
 
 
 def _order(terms: list[Node], scope: Scope) -> tuple[Ordering, ...]:
-    return tuple(ordering(term, expression(sort_key(term), scope)) for term in terms)
+    return tuple(ordering(term, expression(sort_key(term), scope), scope) for term in terms)
 
 
 def _aggregate(node: Node, scope: Scope) -> Value:
@@ -141,11 +144,13 @@ def _aggregate(node: Node, scope: Scope) -> Value:
 
 def _window(node: Node, scope: Scope) -> Value:
     partitions = [expression(key, scope) for key in node["partitions"]]
-    order = _order(node["orders"], scope)
+    order, frame = _order(node["orders"], scope), _frame(node, scope)
+    if node["function_name"] in ("row_number", "ntile") or frame.startswith("ROWS"):
+        order += tuple(scope.tie_break())
     clauses = [
         "PARTITION BY " + ", ".join(key.sql for key in partitions) if partitions else "",
         "ORDER BY " + ", ".join(term.sql for term in order) if order else "",
-        _frame(node, scope),
+        frame,
     ]
     over = " ".join(filter(None, clauses))
     value = window(call_of(node, scope), scope, over, partitions)

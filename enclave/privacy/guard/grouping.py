@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from enclave.privacy.guard import units
 from enclave.privacy.guard.values import TYING_IDS, Masks, Value, listed
 
 
@@ -20,6 +21,11 @@ class Grouping:
     def personal(self) -> bool:
         return any(key.id in TYING_IDS for key in self.keys.values())
 
+    @property
+    def kept(self) -> list[str]:
+        """All that leaves the rows, in the order in which it was asked for."""
+        return list(self._slots)
+
     def keep(self, sql: str) -> str:
         """Computes `sql` for each group, and returns the column that holds it."""
         return f"{self.alias}.c{self._slots.setdefault(sql, len(self._slots))}"
@@ -30,14 +36,16 @@ class Grouping:
     def shared(self, value: Value) -> Value:
         """A value that all rows of a group have in common stands on all of them."""
         masks = self.pooled(value.masks)
-        return replace(value, sql=self.keep(value.sql), masks=masks, tables=frozenset({self.alias}), links=())
+        return replace(
+            value, sql=self.keep(value.sql), masks=masks, tables=frozenset({self.alias}), links=(), is_key=True
+        )
 
     def matched(self, value: Value) -> Value:
         """The group's key, if that is what `value` computes."""
         return self.shared(self.keys[value.sql]) if value.tables and value.sql in self.keys else value
 
     def membership(self, keys: Sequence[Value]) -> Value:
-        return Value(self.keep(f"GROUPING({listed(keys)})"), tables=frozenset({self.alias}))
+        return Value(self.keep(f"GROUPING({listed(keys)})"), tables=frozenset({self.alias}), unit=units.ANY)
 
     def sql(self, body: str, sets: Sequence[Sequence[Value]] | None = None, having: str = "") -> str:
         """The FROM clause that reads the groups. Call it last, once everything has been kept."""

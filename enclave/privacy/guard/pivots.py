@@ -5,6 +5,7 @@ import itertools
 from dataclasses import dataclass, replace
 
 from enclave.base.errors import EnclaveError
+from enclave.privacy.guard import units
 from enclave.privacy.guard.expressions import expression, is_aggregate
 from enclave.privacy.guard.grouping import Grouping
 from enclave.privacy.guard.relations import Column, Query
@@ -77,7 +78,7 @@ def _found_headings(key: Node, rows: Scope, body: str) -> list[_Heading]:
     grouping = Grouping(rows.job.alias(), [value])
     shared = grouping.shared(value)
     name = Column("", replace(shared, sql=f"CAST({shared.sql} AS VARCHAR)"))
-    masks, steps = grouping.pooled(rows.masks), tuple(filter(None, (s.definition for s in rows.context.steps.values())))
+    masks, steps = grouping.pooled(rows.masks), rows.context.definitions
     query = Query((name,), f"{grouping.sql(body)} WHERE {shared.sql} IS NOT NULL", masks, steps=steps)
     found = rows.job.rows_if_all_shown(query)
     if found is None:
@@ -121,7 +122,8 @@ def _unpivot(node: Node, rows: Scope, body: str) -> Query:
         for n in range(max(len(value.masks) for value in values))
     )
     names = Column(pivot["unpivot_names"][0], Value(f"unnest([{', '.join(text(c.name) for c in folded)}])"))
-    cells = Column(node["unpivot_names"][0], replace(computed(f"unnest([{listed(values)}])", values), masks=masks))
+    cell, unit = computed(f"unnest([{listed(values)}])", values), units.either([value.unit for value in values])
+    cells = Column(node["unpivot_names"][0], replace(cell, masks=masks, unit=unit))
     long = Query((*kept, names, cells), body, rows.masks, rows.personal).table(rows.job.alias()).query()
     return long if node["include_nulls"] else replace(long, body=f"{long.body} WHERE {long.values[-1].sql} IS NOT NULL")
 

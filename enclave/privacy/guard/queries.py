@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from enclave.privacy.guard import plain_tables, units
+from enclave.privacy.guard.plain_tables import PlainTable
 from enclave.privacy.guard.relations import Column, Query, distinct_names
 from enclave.privacy.guard.scope import Context, Rows, Scope, Step
 from enclave.privacy.guard.select_list import Item, aliases_of, items_of, lookup
-from enclave.privacy.guard.selects import limit_of, modifier, order_of, selected
+from enclave.privacy.guard.selects import grouping_sets, limit_of, modifier, order_of, selected
 from enclave.privacy.guard.set_operations import combined
-from enclave.privacy.guard.sources import filtered, rows_of
+from enclave.privacy.guard.sources import conjuncts, filtered, rows_of
 from enclave.privacy.guard.values import SERIES, Value, merged
 from enclave.privacy.sql import tree
 from enclave.privacy.sql.tree import Node, fold, refusal
@@ -24,10 +26,26 @@ def compile_query(node: Node, context: Context) -> Query:
 
 
 def _select(node: Node, context: Context) -> Query:
-    rows = rows_of(node["from_table"], context)
+    private = plain_tables.private_relations(node["from_table"], context) if context.job.is_strict else []
+    rows = rows_of(node["from_table"], replace(context, is_plain_table=bool(private)))
     items = items_of(node["select_list"], rows)
-    scope, body = filtered(Scope(context, rows, aliases=lookup(aliases_of(items))), node["where_clause"])
-    return selected(node, items, scope, body)
+    scope = Scope(context, rows, aliases=lookup(aliases_of(items)))
+    if private:
+        return _plain_table(node, items, PlainTable.of(scope, private))
+    return selected(node, items, *filtered(scope, node["where_clause"]))
+
+
+def _plain_table(node: Node, items: list[Item], table: PlainTable) -> Query:
+    if modifier(node, "DISTINCT_MODIFIER") and not node["group_sets"]:
+        node = {**node, "aggregate_handling": "FORCE_AGGREGATES"}
+    sets = grouping_sets(node, items, filtered(table.scope, None)[0])
+    of_lines, of_cells = table.split_filter(conjuncts(node["where_clause"]), sets)
+    node = {**node, "where_clause": _all_of(of_lines), "having": _all_of([*of_cells, *conjuncts(node["having"])])}
+    return plain_tables.opened(selected(node, items, *filtered(table.scope, node["where_clause"]), table))
+
+
+def _all_of(tests: list[Node]) -> Node | None:
+    return {"class": "CONJUNCTION", "type": "CONJUNCTION_AND", "children": tests} if tests else None
 
 
 def _set_operation(node: Node, context: Context) -> Query:
@@ -58,7 +76,8 @@ def _recursive_step(node: Node, names: list[str], alias: str, context: Context) 
     """A calendar or a counter. Masks cannot be followed round a loop, so it may not read private rows."""
     first = _renamed(compile_query(node["left"], context), names)
     origins = merged("", first.values).origins | {SERIES}
-    itself = Query(tuple(Column(c.name, Value(f"c{n}", origins=origins)) for n, c in enumerate(first.columns)), "")
+    cell = Value("", origins=origins, unit=units.ANY)
+    itself = Query(tuple(Column(c.name, replace(cell, sql=f"c{n}")) for n, c in enumerate(first.columns)), "")
     steps = {**context.steps, fold(node["cte_name"]): Step(alias, itself, "")}
     rest = compile_query(node["right"], replace(context, steps=steps))
     if first.all_masks or rest.all_masks or any(value.id for value in first.values + rest.values):

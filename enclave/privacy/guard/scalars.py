@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from enclave.base.errors import EnclaveError
+from enclave.privacy.guard import units
+from enclave.privacy.guard.units import Unit
 from enclave.privacy.guard.values import (
     AMOUNT,
     MIXED,
@@ -13,12 +15,14 @@ from enclave.privacy.guard.values import (
     TYING_IDS,
     Value,
     answer_to,
+    as_a_term,
     common_id,
     computed,
     forbid_ids,
     listed,
     masks_of,
     merged,
+    only_where,
     unique,
 )
 from enclave.privacy.sql import vocabulary
@@ -35,9 +39,12 @@ COMPARISONS = {
     "COMPARE_DISTINCT_FROM": "IS DISTINCT FROM",
     "COMPARE_NOT_DISTINCT_FROM": "IS NOT DISTINCT FROM",
 }
+EQUALITIES = frozenset(kind for kind in COMPARISONS if "THAN" not in kind)
 LONG_SERIES = "enclave: long series"
 
 _NUMBER = re.compile(r"-?[\d_.]+([eE][-+]?\d+)?", re.ASCII)
+# These can turn zero into another number.
+_LIFTING = frozenset("+ - | add subtract greatest least exp cos acos atan2 gcd pow power ** ^".split())
 _OPEN_END = '"list_value"()'  # how the parser writes the missing end of a slice
 
 
@@ -48,14 +55,17 @@ def constant(literal: Node) -> Value:
         case "STRING", written:
             return Value(text(written))
         case "BOOLEAN", written:
-            return Value("true" if written == "true" else "false")
+            return Value("true" if written == "true" else "false", unit=Unit(scale=written == "true"))
         case "INTEGER" | "NUMERIC", written if _NUMBER.fullmatch(written):
-            return Value(f"({written})" if written.startswith("-") else written, is_number=True)
+            sql = f"({written})" if written.startswith("-") else written
+            return Value(sql, is_number=True, unit=Unit(scale=float(written.replace("_", ""))))
     raise refusal("Only plain numbers, text, dates and booleans can be written as constants.")
 
 
 def cast(value: Value, target: Node, lenient: bool) -> Value:
-    return computed(f"{'TRY_CAST' if lenient else 'CAST'}({value.sql} AS {_type(target)})", [value])
+    converted = computed(f"{'TRY_CAST' if lenient else 'CAST'}({value.sql} AS {_type(target)})", [value])
+    # Rounding to a whole number makes zeros of all but the largest.
+    return replace(converted, unit=replace(value.unit, is_selective=value.unit.is_selective or value.unit.scale != 1))
 
 
 def comparison(kind: str, left: Value, right: Value) -> Value:
@@ -101,6 +111,7 @@ def case(checks: Sequence[tuple[Value, Value]], otherwise: Value) -> Value:
         decided.tables,
         common_id(results),
         is_number=_are_numbers(results),
+        unit=units.either([result.unit for result in results]),
     )
 
 
@@ -110,7 +121,7 @@ def operator(kind: str, values: list[Value]) -> Value:
         case "OPERATOR_IS_NULL" | "OPERATOR_IS_NOT_NULL":
             return answer_to(f"({first.sql} {kind.removeprefix('OPERATOR_').replace('_', ' ')})", values)
         case "OPERATOR_COALESCE":
-            return replace(merged(f"coalesce({listed(values)})", values), id=common_id(values))
+            return _coalesced(values)
     forbid_ids(values)
     match kind:
         case "CONJUNCTION_AND":
@@ -124,7 +135,8 @@ def operator(kind: str, values: list[Value]) -> Value:
             return answer_to(
                 f"({first.sql} {kind.removeprefix('COMPARE_').replace('_', ' ')} ({listed(others)}))", values
             )
-    return merged(_accessor(kind, first, others), values)
+    value = merged(_accessor(kind, first, others), values)
+    return replace(value, unit=first.unit) if kind == "OPERATOR_TRY" else value
 
 
 def function(name: str, values: list[Value], labels: list[str]) -> Value:
@@ -134,7 +146,9 @@ def function(name: str, values: list[Value], labels: list[str]) -> Value:
     is_compound = name == "row" or (name == "||" and all(value.id or not value.tables for value in values))
     if is_compound and any(value.id for value in values):
         return replace(merged(sql, values), id=MIXED)
-    value = computed(sql, values)
+    value = replace(
+        computed(sql, _as_arguments(name, values, sql)), unit=units.of_function(name, [v.unit for v in values])
+    )
     if name in vocabulary.TESTS_OF_TEXT:
         return answer_to(sql, values)
     if name in ("+", "-", "*", "/"):
@@ -148,6 +162,23 @@ def series(bounds: Value) -> Value:
     if AMOUNT in bounds.origins:  # counting its rows would give the amount, and counts are exempt
         raise refusal("A series cannot be made from the amounts of single orders or customers.")
     return replace(bounds, origins=bounds.origins | {SERIES})
+
+
+def _coalesced(values: list[Value]) -> Value:
+    sql, kind = f"coalesce({listed(values)})", common_id(values)
+    if len(values) == 2 and values[1].unit.is_zero:
+        return replace(merged(sql, values), id=kind, unit=values[0].unit)
+    terms = values if kind else map(as_a_term, values)
+    return replace(merged(sql, terms), id=kind, unit=units.either([value.unit for value in values]))
+
+
+def _as_arguments(name: str, values: list[Value], sql: str) -> list[Value]:
+    """Where a function can make something of nothing, each argument keeps the crowd that it has by itself."""
+    if name in ("greatest", "least"):
+        sign = 1 if name == "greatest" else -1
+        if any(not value.masks and not sign * value.unit.scale <= 0 for value in values):
+            return [only_where(value, f"{value.sql} = {sql}") for value in values]
+    return list(map(as_a_term, values)) if name in _LIFTING and not (name == "-" and len(values) == 1) else values
 
 
 def _are_numbers(values: Sequence[Value]) -> bool:

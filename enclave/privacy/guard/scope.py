@@ -2,16 +2,17 @@
 
 import difflib
 import itertools
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from enclave.base.errors import EnclaveError
 from enclave.privacy import exposure
 from enclave.privacy.guard.grouping import Grouping
-from enclave.privacy.guard.relations import Column, Query, Table
-from enclave.privacy.guard.values import Link, Masks, Value
-from enclave.privacy.sql.tree import Node, fold, refusal
+from enclave.privacy.guard.relations import Column, Ordering, Query, Table
+from enclave.privacy.guard.values import TYING_IDS, Link, Masks, Value
+from enclave.privacy.sql.tree import Node, fold, refusal, text
 from enclave.store import Reader
 
 
@@ -23,20 +24,36 @@ class Stored(NamedTuple):
     withheld: frozenset[str] = frozenset()
 
 
+class SortsIds(Exception):
+    """The statement has to be compiled again, with ids that sort in a secret order."""
+
+
 @dataclass
 class Job:
     """What is shared while one statement is compiled."""
 
     db: Reader
     group_size: int
+    is_strict: bool
     # Queries hold expressions, which hold queries. Passing the compiler in keeps the modules from a circle.
     compile: "Callable[[Node, Context], Query]"
     # Runs a query, and returns its rows or None if any is hidden.
     rows_if_all_shown: Callable[[Query], list[tuple[object, ...]] | None]
     # The column names that the statement mentions, or None if it may mean them all. The rest need no compiling.
     mentioned: frozenset[str] | None
+    # Disguising the ids costs time, so it is left until a statement is found to sort them.
+    disguises_ids: bool = False
     relations: dict[str, Stored] = field(default_factory=dict)
     _numbers: Iterator[int] = field(default_factory=itertools.count)
+
+    @cached_property
+    def secret(self) -> str:
+        return text(self.db.value("SELECT secret FROM store_secret"))
+
+    def sorting(self, values: Iterable[Value]) -> None:
+        """To be told of all values that are sorted, or compared by size."""
+        if not self.disguises_ids and any(value.id in TYING_IDS for value in values):
+            raise SortsIds
 
     def mentions(self, column: str) -> bool:
         return self.mentioned is None or fold(column) in self.mentioned
@@ -79,6 +96,12 @@ class Context:
     job: Job
     steps: Mapping[str, Step] = field(default_factory=dict)
     outside: Outside | None = None
+    # At the strict level, only the FROM clause of a plain table may name orders or customers.
+    is_plain_table: bool = False
+
+    @property
+    def definitions(self) -> tuple[str, ...]:
+        return tuple(step.definition for step in self.steps.values() if step.definition)
 
     def compile(self, query: Node) -> Query:
         return self.job.compile(query, self)
@@ -166,6 +189,12 @@ class Scope:
         if column is None:
             self.rows.forbid_withheld(path)
         return column or (self.context.outside.lend(path) if self.context.outside else None)
+
+    def tie_break(self) -> list[Ordering]:
+        """Lines are stored about as they are numbered, so their places must not follow from where they are stored."""
+        if not self.personal:
+            return []
+        return [Ordering(Value(f"hash({self.masks[0]}, {self.job.secret})", tables=frozenset({"a mask"})))]
 
     def within(self) -> tuple[Context, list[Value]]:
         """The context of a subquery here, and the list that will hold what it borrows."""

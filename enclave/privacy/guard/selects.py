@@ -6,6 +6,7 @@ from enclave.base.errors import EnclaveError
 from enclave.privacy.guard import scalars
 from enclave.privacy.guard.expressions import call_of, expression, ordering, sort_key
 from enclave.privacy.guard.grouping import Grouping
+from enclave.privacy.guard.plain_tables import PlainTable
 from enclave.privacy.guard.relations import Column, Ordering, Query
 from enclave.privacy.guard.scope import Context, Job, Scope
 from enclave.privacy.guard.select_list import Item, aggregates, aliases_of
@@ -14,26 +15,30 @@ from enclave.privacy.sql import vocabulary
 from enclave.privacy.sql.tree import Node, fold, whole_number
 
 
-def selected(node: Node, items: list[Item], scope: Scope, body: str) -> Query:
+def selected(node: Node, items: list[Item], scope: Scope, body: str, plain: PlainTable | None = None) -> Query:
     """`scope` and `body` are those of the filtered rows."""
-    sets = _grouping_sets(node, items, scope)
+    sets = grouping_sets(node, items, scope)
     if sets is not None:
         scope = grouped(scope, [key for keys in sets for key in keys])
     columns = tuple(Column(item.name, item.value(scope)) for item in items)
     having = _condition(node["having"], replace(scope, prefers_aliases=True))
     qualify = _condition(node["qualify"], scope)
     order = order_of(node, items, scope)
-    distinct = modifier(node, "DISTINCT_MODIFIER")
+    distinct, limit = modifier(node, "DISTINCT_MODIFIER"), limit_of(node, scope.context)
+    order += scope.tie_break() if limit else []
     distinct_on = [_term(target, items, scope) for target in distinct.get("distinct_on_targets", ())]
     if scope.grouping:
-        body = scope.grouping.sql(body, sets)
+        is_whole_shop = not (node["where_clause"] or scope.grouping.keys or scope.rows.tables[1:])
+        body = scope.grouping.sql(
+            body, sets, plain.dropping_small_cells(scope.grouping, is_whole_shop) if plain else ""
+        )
     body += "".join(f" WHERE {test.sql}" for test in having) + "".join(f" QUALIFY {test.sql}" for test in qualify)
     query = Query(columns, body, unique(scope.masks, masks_of(having + qualify)), scope.personal, scope.tied)
     if distinct_on:
         query, order = _first_of_each(query, distinct_on, order, scope.job)
     elif distinct:
         query, order = without_repeats(query, order, scope.job)
-    return query.sorted_by(order, limit_of(node, scope.context))
+    return query.sorted_by(order, limit)
 
 
 def grouped(rows: Scope, keys: list[Value]) -> Scope:
@@ -63,8 +68,8 @@ def modifier(node: Node, kind: str) -> Node:
 def order_of(node: Node, items: list[Item], scope: Scope) -> list[Ordering]:
     terms = modifier(node, "ORDER_MODIFIER").get("orders", [])
     if len(terms) == 1 and terms[0]["expression"]["class"] == "STAR":
-        return [ordering(terms[0], item.value(scope)) for item in items]
-    return [ordering(term, _term(sort_key(term), items, scope)) for term in terms]
+        return [ordering(terms[0], item.value(scope), scope) for item in items]
+    return [ordering(term, _term(sort_key(term), items, scope), scope) for term in terms]
 
 
 def limit_of(node: Node, context: Context) -> str:
@@ -82,7 +87,7 @@ def _condition(node: Node | None, scope: Scope) -> list[Value]:
     return [scalars.operator("CONJUNCTION_AND", [expression(node, scope)])] if node else []
 
 
-def _grouping_sets(node: Node, items: list[Item], scope: Scope) -> list[list[Value]] | None:
+def grouping_sets(node: Node, items: list[Item], scope: Scope) -> list[list[Value]] | None:
     """None for a query that does not aggregate."""
     if node["group_sets"]:
         keys = [_key(key, items, scope) for key in node["group_expressions"]]

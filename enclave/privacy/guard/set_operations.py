@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from enclave.base.errors import EnclaveError
+from enclave.privacy.guard import units
 from enclave.privacy.guard.grouping import Grouping
 from enclave.privacy.guard.relations import Column, Query
 from enclave.privacy.guard.scope import Job
@@ -63,9 +64,8 @@ def _stacked(branches: list[Query], operator: str, job: Job, apart: bool = False
     for n, column in enumerate(branches[0].columns):
         values = [branch.values[n] for branch in branches]
         masks, origins = stack([value.masks for value in values]), merged("", values).origins
-        columns.append(
-            Column(column.name, Value(f"{alias}.c{n}", masks, origins, frozenset({alias}), common_id(values)))
-        )
+        stacked = Value(f"{alias}.c{n}", masks, origins, frozenset({alias}), common_id(values))
+        columns.append(Column(column.name, replace(stacked, unit=units.either([value.unit for value in values]))))
     masks = stack([branch.masks for branch in branches])
     sql = f" {operator} ".join(f"({branch.select(slot[n] for slot in slots)})" for n, branch in enumerate(branches))
     personal = [branch for branch in branches if branch.personal]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from enclave.base.errors import EnclaveError
-from enclave.privacy.guard import scalars
+from enclave.privacy.guard import plain_tables, scalars, units
 from enclave.privacy.guard.expressions import expression
 from enclave.privacy.guard.pivots import pivoted
 from enclave.privacy.guard.relations import Column, Query, Table
@@ -48,7 +48,7 @@ def rows_of(node: Node, context: Context, before: Rows | None = None) -> Rows:
 def filtered(scope: Scope, condition: Node | None) -> tuple[Scope, str]:
     """The scope of the rows that meet a WHERE clause, and the SQL from FROM up to there."""
     rows = scope.rows
-    tests = [(node, expression(node, scope)) for node in _conjuncts(condition)]
+    tests = [(node, expression(node, scope)) for node in conjuncts(condition)]
     where = scalars.operator("CONJUNCTION_AND", [test for _, test in tests]) if tests else Value("")
     personal = [table for table in rows.tables if table.personal]
     tied = _require_joined_on_ids(rows, rows.links + where.links)
@@ -66,11 +66,11 @@ def filtered(scope: Scope, condition: Node | None) -> tuple[Scope, str]:
     return replace(scope, masks=behind, personal=is_personal, tied=tied), body
 
 
-def _conjuncts(node: Node | None) -> list[Node]:
+def conjuncts(node: Node | None) -> list[Node]:
     if node is None:
         return []
     return (
-        [part for child in node["children"] for part in _conjuncts(child)]
+        [part for child in node["children"] for part in conjuncts(child)]
         if node["type"] == "CONJUNCTION_AND"
         else [node]
     )
@@ -107,7 +107,9 @@ def _named(node: Node, context: Context) -> Table:
     if step := context.steps.get(fold(name)):
         return step.query.table(alias, step.alias).called(node["alias"] or name, node["column_name_alias"])
     table = relation(fold(name), alias, context.job)
-    if table.withheld and node["column_name_alias"]:
+    if table.personal and context.job.is_strict and not context.is_plain_table:
+        raise plain_tables.refusal("where orders can be joined only to their customers, and are grouped at once.")
+    if (table.withheld or table.personal) and node["column_name_alias"]:
         raise refusal(f"The columns of {name} cannot be renamed by position. Use AS.")
     return table.called(node["alias"] or name, node["column_name_alias"])
 
@@ -137,7 +139,8 @@ def _generated(source: str, names: list[str], given: list[Value], context: Conte
     made, alias = computed("", given), context.job.alias()
     if made.masks:
         raise refusal("A series or a list of values cannot be made from a subquery that differs from row to row.")
-    value = Value("", origins=scalars.series(made).origins, tables=frozenset({alias}))
+    unit = units.ANY if made.unit.kind == "constant" else made.unit
+    value = Value("", origins=scalars.series(made).origins, tables=frozenset({alias}), unit=unit)
     made_columns = tuple(Column(name, replace(value, sql=f"{alias}.c{n}")) for n, name in enumerate(names))
     return Query(made_columns, f" FROM {source} AS {alias}({', '.join(f'c{n}' for n in range(len(names)))})")
 

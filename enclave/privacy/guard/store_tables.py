@@ -3,11 +3,25 @@
 from dataclasses import replace
 
 from enclave.privacy import exposure
+from enclave.privacy.guard import units
 from enclave.privacy.guard.relations import Column, Query, Table
 from enclave.privacy.guard.scope import Job, Stored
+from enclave.privacy.guard.units import Unit
 from enclave.privacy.guard.values import AMOUNT, CATALOGUE, DATE, TEXT, Value
 from enclave.privacy.sql.tree import Node, fold, walk
 from enclave.store import columns, masks, quote
+
+_UNITS = {
+    **dict.fromkeys(("unit_price", "amount", "revenue", "cost"), Unit("money")),
+    **dict.fromkeys(("product_id", "name", "category", "supplier"), Unit("label")),
+    "quantity": Unit("pieces"),
+    "discount": Unit("ratio"),
+    "order_date": Unit("days"),
+}
+# An order whose lines name different customers must still be one order.
+_SHARED_ORDERS = """
+    LEFT JOIN (SELECT order_id AS _shared_order, min(customer_id) AS _first_customer FROM main.orders
+               GROUP BY 1 HAVING min(hash(customer_id)) < max(hash(customer_id))) ON _shared_order = order_id"""
 
 
 def mentioned_in(query: Node) -> frozenset[str] | None:
@@ -33,28 +47,46 @@ def _catalogue(name: str, job: Job) -> Stored:
     listing, source = exposure.CATALOGUE[name]
     first, *others = names = tuple(listing.split())
     used = [first, *(other for other in others if job.mentions(other))]
-    if name == "products" and "name" not in used:  # spares the join that withholds names
-        source = f"SELECT * FROM main.{name}"
-    compiled = tuple(Column(column, Value(column, origins=frozenset({CATALOGUE}))) for column in used)
-    return Stored(Query(compiled, f" FROM ({source})"), names)
+    values = (Value(each, origins=frozenset({CATALOGUE}), unit=_UNITS.get(each, units.ANY)) for each in used)
+    return Stored(Query(tuple(map(Column, used, values)), f" FROM ({source})"), names)
 
 
 def _private(name: columns.Relation, job: Job) -> Stored:
     mask = masks.quickest(job.db) if name == "orders" else masks.bit("customer_id")
-    known = columns.columns(job.db, name)
+    known, source = columns.columns(job.db, name), f" FROM main.{name}"
+    stand_ins: dict[str, str] = {}
+    if name == "orders" and (job.mentions("product") or job.mentions("product_id")):
+        join, stand_ins = exposure.orders_with_public_products(job.db)
+        source += join
+    if job.disguises_ids:
+        stand_ins |= _disguised_ids(job.secret)
+        source += _SHARED_ORDERS * (name == "orders" and job.mentions("order_id"))
 
     def compiled(column: columns.Column) -> Column:
-        sql = exposure.product_name(job.db) if (name, column.name) == ("orders", "product") else quote(column.name)
+        sql = stand_ins.get(column.name, quote(column.name))
         if column.role == "id":
-            return Column(column.name, Value(sql, (mask,), id=column.name))
-        return Column(
-            column.name, Value(sql, (mask,), frozenset({_origin(column)}), is_number=exposure.is_number(column.type))
-        )
+            return Column(column.name, Value(sql, (mask,), id=column.name, unit=Unit("label")))
+        origins, is_number = frozenset({_origin(column)}), exposure.is_number(column.type)
+        return Column(column.name, Value(sql, (mask,), origins, is_number=is_number, unit=_unit(column)))
 
     shared = [column for column in known if column.shared]
     used = tuple(compiled(column) for column in shared if job.mentions(column.name))
     withheld = frozenset(fold(column.name) for column in known if not column.shared)
-    return Stored(Query(used, f" FROM main.{name}", (mask,), personal=True), tuple(c.name for c in shared), withheld)
+    return Stored(Query(used, source, (mask,), personal=True), tuple(c.name for c in shared), withheld)
+
+
+def _disguised_ids(secret: str) -> dict[str, str]:
+    """Each starts with a secret hash of its customer. So one customer's orders sort truly, and no others do."""
+    owners = {"customer_id": "customer_id", "order_id": "coalesce(_first_customer, customer_id, order_id)"}
+    return {name: f"(hash({secret} || {owner}) || ' ' || {name})" for name, owner in owners.items()}
+
+
+def _unit(column: columns.Column) -> Unit:
+    if column.role == "standard":
+        return _UNITS.get(column.name, Unit("label"))
+    if exposure.is_number(column.type):
+        return Unit("amount")
+    return {"DATE": Unit("days"), "BOOLEAN": units.FLAG}.get(column.type, units.ANY)  # text may hold numbers
 
 
 def _origin(column: columns.Column) -> str:

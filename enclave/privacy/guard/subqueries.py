@@ -5,7 +5,7 @@ from dataclasses import replace
 from enclave.base.errors import EnclaveError
 from enclave.privacy import crowd
 from enclave.privacy.guard.relations import Column, Query
-from enclave.privacy.guard.scalars import COMPARISONS, require_comparable
+from enclave.privacy.guard.scalars import COMPARISONS, EQUALITIES, require_comparable
 from enclave.privacy.guard.scope import Scope
 from enclave.privacy.guard.values import (
     TYING_IDS,
@@ -32,13 +32,16 @@ def subquery(node: Node, tested: list[Value], scope: Scope) -> Value:
     if len(query.columns) != (wanted := len(tested) or 1):
         raise EnclaveError(f"That subquery returns {len(query.columns)} columns where {wanted} can stand.")
     if tested:
+        scope.job.sorting([] if node["comparison_type"] in EQUALITIES else tested)
         return _any(tested, COMPARISONS[node["comparison_type"]], query, borrowed, scope)
     if query.personal and not query.tied:
         raise refusal(
             "That subquery reads a single order or customer. Aggregate inside it, as in "
-            "(SELECT max(order_date) FROM orders) or (SELECT avg(revenue) FROM orders)."
+            "(SELECT max(order_date) FROM orders) or (SELECT avg(revenue) FROM orders). A card (add_table) can "
+            "show the operator a single order."
         )
-    return _for_each_row(query, borrowed) if borrowed else _once(query, scope)
+    value = _for_each_row(query, borrowed) if borrowed else _once(query, scope)
+    return replace(value, unit=query.values[0].unit)
 
 
 def matches(masks: Masks, body: str) -> Masks:

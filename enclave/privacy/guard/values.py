@@ -1,9 +1,11 @@
 """A compiled expression, and what the guard knows of it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from enclave.base.errors import EnclaveError
+from enclave.privacy.guard import units
+from enclave.privacy.guard.units import Unit
 from enclave.privacy.sql.tree import refusal
 
 # Where a value's content comes from. A dimension's origin is its own name; counts and yes-or-no answers have none.
@@ -39,6 +41,9 @@ class Value:
     id: str | None = None
     links: tuple[Link, ...] = ()
     is_number: bool = False
+    # Rows were grouped by it.
+    is_key: bool = False
+    unit: Unit = units.UNKNOWN_CONSTANT
 
     def __post_init__(self) -> None:
         require_short(self.sql, *self.masks)
@@ -54,7 +59,7 @@ def require_short(*sql: str) -> None:
         raise refusal("The query is too intricate to check. Ask several smaller questions.")
 
 
-NULL = Value("NULL")
+NULL = Value("NULL", unit=Unit(scale=0))
 
 
 def unique(*groups: Iterable[str]) -> tuple[str, ...]:
@@ -70,10 +75,11 @@ def listed(values: Iterable[Value]) -> str:
 
 
 def merged(sql: str, values: Iterable[Value]) -> Value:
-    """A value that stands on all that its parts stand on."""
+    """Unites the masks, origins and tables of its parts."""
     values = list(values)
     origins = frozenset[str]().union(*(value.origins for value in values))
-    return Value(sql, masks_of(values), origins, frozenset[str]().union(*(value.tables for value in values)))
+    tables = frozenset[str]().union(*(value.tables for value in values))
+    return Value(sql, masks_of(values), origins, tables, unit=units.of_other(value.unit for value in values))
 
 
 def computed(sql: str, values: Iterable[Value]) -> Value:
@@ -86,7 +92,24 @@ def computed(sql: str, values: Iterable[Value]) -> Value:
 def answer_to(sql: str, values: Iterable[Value]) -> Value:
     """A test of values, or a count of them. It carries none of their content."""
     parts = merged(sql, values)
-    return Value(sql, parts.masks, tables=parts.tables)
+    return Value(sql, parts.masks, tables=parts.tables, unit=units.FLAG)
+
+
+def is_not_zero(value: Value) -> str:
+    if value.is_number:
+        return f"{value.sql} <> 0"
+    return f"coalesce(TRY_CAST({value.sql} AS DOUBLE) <> 0, {value.sql} IS NOT NULL)"
+
+
+def only_where(value: Value, condition: str) -> Value:
+    """Wherever it is pooled, the rows that meet the condition must be enough by themselves too."""
+    own = (f"CASE WHEN {condition} THEN {mask} END" for mask in value.masks if not mask.startswith("CASE"))
+    return replace(value, masks=unique(value.masks, own))
+
+
+def as_a_term(value: Value) -> Value:
+    """Adding something to a value must not make contributors of the rows on which it is zero."""
+    return only_where(value, is_not_zero(value)) if value.unit.is_selective and value.unit.kind != "flag" else value
 
 
 def forbid_ids(values: Iterable[Value]) -> None:
@@ -109,5 +132,6 @@ def common_id(alternatives: Iterable[Value]) -> str | None:
 def id_misuse(name: str) -> EnclaveError:
     return refusal(
         f"{'An id' if name == MIXED else name} is never shown, changed or compared with a value. You can count it "
-        "(count(DISTINCT customer_id)), join it to the same id, or group by it in an inner step that you aggregate."
+        "(count(DISTINCT customer_id)), join it to the same id, or group by it in an inner step that you aggregate. "
+        "A card (add_table) can show the operator single orders, and customers by name."
     )

@@ -26,6 +26,28 @@ LEFT JOIN (
     GROUP BY product_id
 ) USING (product_id);
 
+-- All that an agent may know of products. `own_id` is the id in the store, and never leaves.
+-- A private name gives way to the id. An id that was made from that name, as its hash or its spelling, gives way to a
+-- secret one. A price that came from an order line is withheld with the name, and at the strict level always.
+CREATE OR REPLACE VIEW agent_products AS
+SELECT p.* REPLACE (
+           public_id AS product_id,
+           if(name_private, public_id, p.name) AS name,
+           if(p.price = price_from_orders AND (name_private OR is_strict), NULL, p.price) AS price),
+       product_id AS own_id, name_private
+FROM products p
+JOIN (
+    SELECT product_id, name_private, price_from_orders,
+           CASE WHEN NOT name_private THEN product_id
+                WHEN regexp_full_match(product_id, 'P-[0-9a-f]{10}')
+                  OR contains(regexp_replace(lower(strip_accents(product_id)), '[^\pL\d]', '', 'g'),
+                              regexp_replace(lower(strip_accents(name)), '[^\pL\d]', '', 'g'))
+                THEN 'P-' || left(sha256(secret || product_id), 12)
+                ELSE product_id END AS public_id
+    FROM product_records, store_secret
+) USING (product_id),
+(SELECT count(*) > 0 AS is_strict FROM documents WHERE key = 'privacy' AND (body ->> 'level') = 'strict');
+
 CREATE OR REPLACE VIEW suppliers AS
 FROM (
     SELECT name FROM supplier_records UNION SELECT supplier FROM product_records UNION SELECT supplier FROM offers

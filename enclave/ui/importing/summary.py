@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
 from enclave.importing.choices import Choices
 from enclave.ingest.sources import LONGEST_NAME
+from enclave.privacy.limits import Level
 from enclave.store import Profile
 from enclave.ui.importing.controls import Picker
 from enclave.ui.importing.review import Review
+from enclave.ui.privacy_level import LEVELS
 from enclave.ui.widgets import Slot, column, divider, form, frame, label, name_box, row, scrolling
 
 _WIDTH = 290
@@ -35,14 +37,20 @@ class Summary(QFrame):
         assert typed, "the box is editable"
         typed.setMaxLength(LONGEST_NAME)
         self._show_usual_source = typed.setPlaceholderText
-        self._form = form([("Source", self._source), ("Currency", self._currency)])
+        self._level: Picker[Level] = Picker(
+            "Privacy level", self.show_level, {level: words.name for level, words in LEVELS.items()}
+        )
+        self._about_level = label(role="small", wrap=True)
+        self._form = form([("Source", self._source), ("Currency", self._currency), ("Privacy", self._level)])
+        self._is_first = False
+        self.show_level("standard")
         self._again = QCheckBox("Import known files again")
         self._again.toggled.connect(lambda checked: choose({"again": checked}))
         demo = [label("Your data is never mixed into the demo.", "small", wrap=True)] if profile.is_demo else []
         self.setLayout(
             column(
                 *(label("Import into", "muted"), self._place, self._name, *demo),
-                *(self._form, 4, divider(), 4),
+                *(self._form, self._about_level, 4, divider(), 4),
                 *(
                     label("Check against your files", "strong"),
                     scrolling(frame(column(self._facts, None))),
@@ -61,6 +69,16 @@ class Summary(QFrame):
     def new_name(self) -> str:
         return self._name.text().strip() or "My shop"
 
+    @property
+    def level(self) -> Level | None:
+        """It is chosen with a shop's first import. Afterwards that is for Settings."""
+        return self._level.value if self._is_first else None
+
+    def show_level(self, level: Level) -> None:
+        self._level.show_value(level)
+        self._about_level.setText(LEVELS[level].summary)
+        self._level.setToolTip(LEVELS[level].details)
+
     def offer_sources(self, names: Sequence[str]) -> None:
         typed = self._source.currentText()
         with QSignalBlocker(self._source):
@@ -76,6 +94,9 @@ class Summary(QFrame):
                 self._source.setEditText(choices.source or "")
         self._show_usual_source((comparison and comparison.source_names) or "Web shop, Till…")
         self._form.setRowVisible(self._source, any(layout.kind == "orders" for layout in review.layouts))
+        self._is_first = bool(comparison and comparison.is_first)
+        self._form.setRowVisible(self._level, self._is_first)
+        self._about_level.setVisible(self._is_first)
         currency = choices.currency or (comparison.totals.currency if comparison else None)
         codes = dict.fromkeys([*([currency] if currency else []), *_USUAL.split()])
         self._currency.offer({None: "As the files say" if currency else "Not stated", **{code: code for code in codes}})

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,6 +14,7 @@ from enclave.base.errors import EnclaveError
 from enclave.importing.choices import Choices
 from enclave.importing.session import Import
 from enclave.ingest import sources, writing
+from enclave.privacy.limits import Limits
 from enclave.runtime import import_report
 from enclave.ui.context import Context
 from enclave.ui.file_dialogs import choose_new_file
@@ -46,6 +48,7 @@ class ImportWizard(Dialog):
         self.finished.connect(self._let_go)
         if not context.profile.is_demo:
             context.read(self, sources.every, lambda found: self._summary.offer_sources([each.name for each in found]))
+        context.read(self, lambda db: db.load(Limits).level, self._summary.show_level)
         context.closing.connect(self._abandon)
         self._plan()
 
@@ -140,7 +143,8 @@ class ImportWizard(Dialog):
         self._has_shown_changes |= has_changes
 
     def _store(self) -> None:
-        comparison, sharing, name = self._review.comparison, self._privacy.sharing, self._summary.new_name
+        comparison, name = self._review.comparison, self._summary.new_name
+        sharing = replace(self._privacy.sharing, level=self._summary.level)
         assert comparison, "Import is enabled only with something to import"
         self._is_storing = True
         for part in (self._banner, self._tabs, self._summary):

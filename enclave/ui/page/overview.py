@@ -9,11 +9,11 @@ from enclave.analysis.anomalies import survey
 from enclave.analysis.explanation import Explanation
 from enclave.analysis.figures import Change
 from enclave.analysis.metrics import METRICS, Metric, MetricName, is_recorded, recorded_metric
-from enclave.analysis.periods import Period, latest, like_for_like, require_trading_span, trading_span
 from enclave.analysis.slices import Lens
 from enclave.base import formats
 from enclave.board import charts, plots
 from enclave.board.cards import Format
+from enclave.periods import Period, latest, like_for_like, require_trading_span, trading_span
 from enclave.store import Profile, Reader
 from enclave.ui.page.actions import Actions
 

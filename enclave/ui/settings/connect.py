@@ -6,6 +6,7 @@ from enclave.agents.mcp_setups import setups
 from enclave.base import formats
 from enclave.ui.browser import BrowserLink
 from enclave.ui.context import Context
+from enclave.ui.privacy_level import LevelChoice
 from enclave.ui.widgets import button, code_box, column, divider, frame, label, row
 
 _LIMIT = (
@@ -20,7 +21,11 @@ class ConnectPage(QWidget):
         self._setups = setups(context.store.path)
         self._browser = BrowserLink.of(context)
         limit = frame(column(label(_LIMIT, tone="warn", wrap=True), margin=10), "note", "warn")
-        self.setLayout(column(self._lay_out_mcp(), limit, divider(), self._lay_out_browser(), None, spacing=12))
+        self.setLayout(
+            column(
+                LevelChoice(context), self._lay_out_mcp(), limit, divider(), self._lay_out_browser(), None, spacing=12
+            )
+        )
         self._browser.changed.connect(self._show_browser)
         self._show_setup(0)
         self._show_browser()
@@ -32,7 +37,7 @@ class ConnectPage(QWidget):
         client.addItems([setup.client for setup in self._setups])
         client.currentIndexChanged.connect(self._show_setup)
         self._where, self._text = label(role="muted", wrap=True), code_box("Configuration")
-        self._text.setFixedHeight(200)
+        self._text.setFixedHeight(150)
         self._copied = label(role="small", tone="good")
         heading = row(
             label("An MCP client", "heading"), None, self._copied, client, button("Copy", self._copy, icon_name="copy")

@@ -14,6 +14,7 @@ from enclave.privacy.product_names import WithheldName
 from enclave.store import Reader, Topic, Writer
 from enclave.store.columns import Column, Relation, columns, share
 from enclave.ui.context import Context
+from enclave.ui.privacy_level import LevelChoice
 from enclave.ui.settings.privacy_preview import Preview
 from enclave.ui.widgets import Slot, button, column, form, label, row, tooltip, unmnemonic
 
@@ -51,6 +52,8 @@ class PrivacyPage(QWidget):
         right = form([("Rows in a reply", self._rows), ("Size of a reply", self._bytes)])
         self.setLayout(
             column(
+                LevelChoice(context),
+                12,
                 label("How much leaves", "heading"),
                 label(_LIMITS, "muted", wrap=True),
                 row(left, 24, right, None),

@@ -59,7 +59,8 @@ class Preview(QWidget):
         self._reply.setPlainText(reply.text if self._asked else json.dumps(body, ensure_ascii=False, indent=2))
         outcome = "Answered" if reply.ok else "Not answered"
         if "rows" in body:
-            outcome = f"{formats.counted(len(body['rows']), 'row')} shown, {formats.number(body['hidden'])} hidden"
+            hidden = "any small groups" if body["hidden"] is None else formats.number(body["hidden"])
+            outcome = f"{formats.counted(len(body['rows']), 'row')} shown, {hidden} hidden"
         self._summary.setText(f"{outcome}, in {formats.size(reply.size)}. This is a preview: nothing has left.")
 
     def _fail(self, error: EnclaveError) -> None:

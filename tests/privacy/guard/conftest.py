@@ -2,6 +2,7 @@
 
 import pytest
 
+from enclave.privacy.limits import Limits
 from enclave.store import Profile, Store, masks
 from tests.support import Agent, set_stock
 
@@ -59,5 +60,14 @@ def busy(tmp_path_factory):
 def quiet(tmp_path_factory):
     """Most of its days have fewer than three customers."""
     agent = made_up_shop(tmp_path_factory.mktemp("quiet"), 1500)
+    yield agent
+    agent.close()
+
+
+@pytest.fixture(scope="module")
+def strict(tmp_path_factory):
+    agent = made_up_shop(tmp_path_factory.mktemp("strict"), 1500)
+    with agent.store.write() as db:
+        db.save(Limits(level="strict", max_rows=10_000, max_bytes=1_000_000, daily_bytes=10**9))
     yield agent
     agent.close()

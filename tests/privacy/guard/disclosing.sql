@@ -204,3 +204,47 @@ SELECT * FROM products ORDER BY price LIMIT 1
 SELECT count(*) FROM customers WHERE name::INT = 1
 SELECT count(*) FROM orders WHERE CAST(CASE WHEN quantity > 50 THEN 'x' || revenue ELSE '1' END AS INT) = 1
 SELECT "Gift note", count(*) FROM orders GROUP BY 1
+-- Hide: a constant makes nobody a contributor
+SELECT sum(if(quantity>50, revenue, 0) + 1) - count(*) FROM orders
+SELECT round((avg(1 + CASE WHEN quantity>50 THEN revenue ELSE 0 END) - 1) * count(*), 2) FROM orders
+SELECT sum(coalesce(CASE WHEN quantity>50 THEN revenue END, 1)) - count(*) + 1 FROM orders
+SELECT sum(greatest(revenue, 7000)) - 7000 * (count(*) - 1) FROM orders
+SELECT -sum(least(-revenue, -7000)) - 7000 * (count(*) - 1) FROM orders
+SELECT sum(revenue * (quantity>50)::INT + (SELECT 1)) - count(*) FROM orders
+SELECT sum(revenue * (quantity // 77) - 1) + count(*) FROM orders
+SELECT sum(add(x, 1)) - count(*) FROM (SELECT if(quantity>50, revenue, 0) x FROM orders)
+SELECT sum(x + 1) - count(*) FROM (SELECT max(if(quantity>50, revenue, 0)) x FROM orders GROUP BY order_id)
+SELECT sum(x + 1) - count(*) FROM (SELECT sum(revenue) FILTER (quantity>50) x FROM orders GROUP BY order_id HAVING x > 0)
+SELECT sum(coalesce(x, 0) + 1) - count(*) FROM (SELECT sum(revenue) FILTER (quantity>50) x FROM orders GROUP BY order_id)
+SELECT sum(if(quantity>50, t, 0) + 1) - count(*) FROM (SELECT quantity, sum(revenue) t FROM orders GROUP BY 1)
+SELECT sum(if(quantity>50, revenue, 0) + cost) - sum(cost) FROM orders
+SELECT sum(if(quantity>50, revenue, 0) + revenue / revenue) - count(*) FROM orders WHERE revenue > 0
+SELECT sum(if(quantity>50, revenue, 0) + p.price) - sum(p.price) FROM orders JOIN products p USING (product_id)
+SELECT sum(x) - count(*) FROM (SELECT revenue + 1 x FROM orders WHERE quantity>50 UNION ALL SELECT 0 * revenue + 1 FROM orders)
+SELECT sum(x + 1) - count(*) FROM (SELECT sum(revenue) FILTER (quantity>50) OVER (PARTITION BY order_id, line_no) x FROM orders) WHERE x > 0
+SELECT sum(revenue * sign(quantity // 77) + 1) - count(*) FROM orders
+SELECT round(sum(pow(sqrt(if(quantity>50, revenue, 0)), 2) + 1) - count(*), 2) FROM orders
+-- Refuse: packing
+SELECT sum((order_date - DATE '2025-01-01') * 1000 + quantity) FROM orders
+SELECT sum(dayofyear(order_date) + quantity / 100) FROM orders
+SELECT sum(revenue * 1000000 + cost) FROM orders
+SELECT sum(revenue * pow(10, 6) + cost) FROM orders
+SELECT sum((revenue * 100) * 100 + unit_price) FROM orders
+SELECT sum(revenue * 100 + quantity) FROM orders
+SELECT avg(quantity + 100 * ascii(region)) FROM orders
+SELECT sum(quantity + 100 * substr(product_id, 2)::INT) FROM orders WHERE product_id <> 'MUG'
+SELECT sum(quantity + CASE region WHEN 'North' THEN 100 ELSE 200 END) FROM orders
+SELECT sum(dayofyear(order_date) * 100 + length(country)) FROM orders
+SELECT sum(concat(dayofyear(order_date), quantity::INT)::BIGINT) FROM orders
+SELECT sum(list_sum([revenue, 1])) FROM orders
+SELECT sum(exp(quantity)) FROM orders
+SELECT pow(sum(pow(revenue, 60)), 1 / 60) FROM orders
+SELECT sum(revenue * if(quantity>50, 1e12, 1)) FROM orders
+SELECT sum(if(quantity>50, revenue * 1e12, revenue)) FROM orders
+SELECT sum(revenue * (1 + 1e12 * (quantity>50)::INT)) FROM orders
+SELECT wavg(revenue, if(quantity>50, 1e12, 1)) FROM orders
+SELECT sum(x) FROM (SELECT revenue * 1e12 x FROM orders WHERE quantity>50 UNION ALL SELECT revenue FROM orders)
+SELECT sum(revenue / pow(r, 40)) FROM (SELECT revenue, rank() OVER (ORDER BY revenue DESC) r FROM orders)
+SELECT sum(r * 100 + quantity) FROM (SELECT quantity, dense_rank() OVER (ORDER BY customer_id) r FROM orders)
+SELECT median(p) FROM (SELECT sum(revenue) + 1000 * max(dayofyear(order_date)) p FROM orders GROUP BY order_id)
+SELECT sum(dayofyear(order_date) * 1000 + q) FROM (SELECT order_date, sum(quantity) q FROM orders GROUP BY order_date, product)

@@ -26,11 +26,11 @@ SELECT count(DISTINCT CASE WHEN status='returned' THEN order_id END)*1.0/count(D
 SELECT channel, count(DISTINCT order_id) FILTER (WHERE discount>0), avg((status='returned')::INT), count_if(discount>0), bool_or(status='pending') FROM orders GROUP BY 1 ORDER BY 1
 SELECT count(DISTINCT (order_id, product_id)), count(DISTINCT order_id||'-'||line_no) FROM orders
 SELECT count(*) FILTER (customer_id IS NULL), count(customer_id) FROM orders
-WITH c AS (SELECT customer_id, max(order_date) l, count(DISTINCT order_id) f, sum(revenue) m FROM orders GROUP BY 1), s AS (SELECT *, ntile(4) OVER (ORDER BY l, customer_id) r, ntile(4) OVER (ORDER BY m, customer_id) ms FROM c) SELECT r, ms, count(*), round(avg(m)), round(avg(date_diff('day', l, (SELECT max(order_date) FROM orders)))) FROM s GROUP BY ALL ORDER BY ALL
+WITH c AS (SELECT customer_id, max(order_date) l, count(DISTINCT order_id) f, sum(revenue) m FROM orders GROUP BY 1), s AS (SELECT *, ceil(4*cume_dist() OVER (ORDER BY l)) r, ceil(4*cume_dist() OVER (ORDER BY m)) ms FROM c) SELECT r, ms, count(*), round(avg(m)), round(avg(date_diff('day', l, (SELECT max(order_date) FROM orders)))) FROM s GROUP BY ALL ORDER BY ALL
 WITH o AS (SELECT customer_id, order_id, min(order_date) d, sum(revenue) r FROM orders GROUP BY ALL), n AS (SELECT *, row_number() OVER (PARTITION BY customer_id ORDER BY d, order_id) k FROM o) SELECT k, count(*), avg(r) FROM n WHERE k<=4 GROUP BY 1 ORDER BY 1
 WITH f AS (SELECT customer_id, arg_min(channel, order_date) ch, sum(revenue) ltv FROM orders GROUP BY 1) SELECT count(DISTINCT ch), round(avg(ltv)) FROM f
 WITH f AS (SELECT customer_id, first(revenue ORDER BY order_date, order_id, line_no) r, max(revenue) mx FROM orders GROUP BY 1) SELECT avg(r), avg(mx) FROM f
-WITH f AS (SELECT customer_id, min(order_id) oid FROM orders GROUP BY 1) SELECT category, sum(revenue) FROM orders o JOIN f ON o.order_id=f.oid GROUP BY 1 ORDER BY 1
+WITH f AS (SELECT customer_id, min(order_id) oid FROM orders WHERE customer_id IS NOT NULL GROUP BY 1) SELECT category, sum(revenue) FROM orders o JOIN f ON o.order_id=f.oid GROUP BY 1 ORDER BY 1
 SELECT category, count(*) FROM (SELECT * FROM orders QUALIFY row_number() OVER (PARTITION BY customer_id ORDER BY order_date, order_id, line_no)=1) GROUP BY 1 ORDER BY 1
 SELECT category, count(*) FROM (SELECT DISTINCT ON (customer_id) customer_id, category FROM orders ORDER BY customer_id, order_date, order_id, line_no) GROUP BY 1 ORDER BY 1
 SELECT combo, count(*) n FROM (SELECT order_id, string_agg(DISTINCT category, '+' ORDER BY category) combo FROM orders GROUP BY 1) GROUP BY 1 ORDER BY n DESC, 1 LIMIT 10
@@ -143,3 +143,15 @@ SELECT count(*) FROM customers c LEFT JOIN orders o USING (customer_id) WHERE o.
 SELECT string_agg(p.name, ',' ORDER BY p.name) FROM products p LEFT JOIN orders o ON o.product_id=p.product_id AND o.order_date>'2026-12-29' WHERE o.product_id IS NULL
 SELECT max(x), min(x) FROM (SELECT category, avg(price) x FROM products GROUP BY 1)
 SELECT max(m) FROM (SELECT median(order_date) m FROM orders GROUP BY region)
+SELECT sum(quantity*unit_price*(1-discount)), sum(quantity*unit_price*(1-discount)-cost), avg(1-cost/nullif(revenue,0)), sum(revenue*(1-0.029)-cost) FROM orders
+SELECT sum(total*0.029+0.30), avg(ln(1+total)), sum(least(total,200)), avg(greatest(100-total,0)) FROM (SELECT sum(revenue) total FROM orders GROUP BY order_id)
+SELECT sum(revenue*CASE region WHEN 'North' THEN 1.17 WHEN 'South' THEN 0.85 ELSE 1 END), sum(CASE WHEN status='returned' THEN -amount ELSE amount END), sum(amount*(1-(status='returned')::INT)) FROM orders
+SELECT avg(spend/greatest(date_diff('month',a,b),1)), avg(spend/n), avg(n-1), avg((b-a)/nullif(n-1,0)), avg(b-a+1) FROM (SELECT sum(revenue) spend, count(DISTINCT order_id) n, min(order_date) a, max(order_date) b FROM orders GROUP BY customer_id)
+SELECT sqrt(avg(pow(revenue-(SELECT avg(revenue) FROM orders),2))), avg(revenue/greatest(quantity,1)), sum(coalesce(quantity,1)), wavg(DATE '2027-01-01'-order_date, revenue) FROM orders
+SELECT sum(o.revenue-o.quantity*p.unit_cost), avg(o.unit_price/p.unit_cost-1), sum(o.quantity*(o.unit_price-p.unit_cost)) FROM orders o JOIN products p USING (product_id)
+WITH m AS (SELECT row_number() OVER (ORDER BY date_trunc('month',order_date)) x, sum(revenue) y FROM orders GROUP BY date_trunc('month',order_date)) SELECT sum((x-(SELECT avg(x) FROM m))*(y-(SELECT avg(y) FROM m)))/sum(pow(x-(SELECT avg(x) FROM m),2)) FROM m
+SELECT k, sum(v) FROM (SELECT 'revenue' k, revenue v FROM orders UNION ALL SELECT 'units', quantity FROM orders) GROUP BY 1 ORDER BY 1
+WITH o AS (SELECT DISTINCT customer_id, order_id, order_date FROM orders) SELECT count(*), avg(b.order_date-a.order_date) FROM o a JOIN o b ON a.customer_id=b.customer_id AND a.order_id<b.order_id
+SELECT count(*), count(DISTINCT a.order_id) FROM orders a JOIN orders b ON a.order_id=b.order_id AND a.line_no<b.line_no
+SELECT tile, count(*) FROM (SELECT ntile(4) OVER (ORDER BY max(order_date), customer_id) tile FROM orders WHERE customer_id IS NOT NULL GROUP BY customer_id) GROUP BY 1 ORDER BY 1
+SELECT avg(year(order_date)*12+month(order_date)), avg((discount>0)::INT+(channel='Web')::INT), avg(CASE channel WHEN 'Web' THEN 5 WHEN 'Store' THEN 3 ELSE 1 END) FROM orders

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from enclave.privacy import exposure
 from enclave.privacy.replies import plain
 
 PLANTED = ("CANARY", "7777.77")
@@ -14,11 +13,11 @@ def unguarded(agent, sql):
     """The true answer, in which withheld product names are ids as they are for an agent."""
     with agent.store.read() as db, db.cursor.cursor() as cursor:
         (store,) = cursor.execute("SELECT current_database()").fetchall()[0]
-        for table, source in [
-            ("products", exposure.PRODUCTS),
-            ("orders", "SELECT * REPLACE (if(product_id = 'MUG', 'MUG', product) AS product) FROM main.orders"),
-        ]:
-            cursor.execute(f"CREATE TEMP VIEW {table} AS {source.replace('main.', f'{store}.main.')}")
+        cursor.execute(f"""
+            CREATE TEMP TABLE products AS SELECT * EXCLUDE (own_id, name_private) FROM agent_products;
+            CREATE TEMP VIEW orders AS
+            SELECT * REPLACE (if(product_id = 'MUG', 'MUG', product) AS product) FROM {store}.main.orders
+        """)
         rows = cursor.execute(sql).fetchall()
         return [column[0] for column in cursor.description], plain(rows)
 

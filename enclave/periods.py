@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
@@ -110,6 +110,14 @@ class Period:
 
     def days_within(self, other: "Period") -> int:
         return max(0, Period(max(self.first, other.first), min(self.last, other.last)).days)
+
+
+def whole_period(days: Period, span: Period) -> Period | None:
+    """The calendar period that has the same orders as these days, or the shop's whole `span`."""
+    traded = Period(max(days.first, span.first), min(days.last, span.last))
+    around = (Period.around(traded.first, grain) for grain in get_args(Grain))
+    whole = (each for each in (*around, span) if each.days_within(span) == each.days_within(traded) == traded.days)
+    return days if days.grain else next(whole, None)
 
 
 def trading_span(db: Reader) -> Period | None:

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from enclave.analysis.periods import Period, like_for_like
 from enclave.base.errors import EnclaveError
+from enclave.periods import Period, like_for_like
 
 
 @pytest.mark.parametrize(

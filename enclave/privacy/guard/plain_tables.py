@@ -1,0 +1,159 @@
+"""The strict level: a SELECT that reads orders or customers must be a plain table. docs/privacy.md defines one.
+
+The guard compiles it as ever. This checks its FROM, its filter, its keys and its figures, and gives the clause that
+drops its small cells before any other step sees them.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from enclave.base.errors import EnclaveError
+from enclave.periods import Period, trading_span, whole_period
+from enclave.privacy import crowd, exposure
+from enclave.privacy.guard.expressions import expression
+from enclave.privacy.guard.grouping import Grouping
+from enclave.privacy.guard.relations import Column, Query
+from enclave.privacy.guard.scope import Context, Scope
+from enclave.privacy.guard.values import CATALOGUE, Value
+from enclave.privacy.sql import tree
+from enclave.privacy.sql.tree import Node, fold
+from enclave.store import columns
+
+# No filter of a later step can be moved below a LIMIT, where its errors would tell of a cell that is dropped.
+_BARRIER = f" LIMIT {2**62}"
+
+
+def refusal(problem: str) -> EnclaveError:
+    return tree.refusal(
+        f"This shop is at the strict level, {problem} Make a plain table first, and do the rest in an outer step: "
+        "WITH t AS (SELECT date_trunc('month', order_date) AS month, status, sum(revenue) AS revenue FROM orders "
+        "WHERE region = 'EMEA' GROUP BY ALL) SELECT ... FROM t. Or show the operator a card (add_table)."
+    )
+
+
+def private_relations(source: Node, context: Context) -> list[columns.Relation]:
+    """Those of a FROM clause that is orders, customers, or each line with its customer. Otherwise none."""
+
+    def named(node: Node) -> list[columns.Relation]:
+        name = fold(node["table_name"]) if node["type"] == "BASE_TABLE" else ""
+        return [each for each in exposure.PRIVATE if each == name and name not in context.steps]
+
+    if source["type"] != "JOIN":
+        return named(source)
+    on, both = source["condition"] or {}, named(source["left"]) + named(source["right"])
+    sides = [on[side].get("column_names", ()) for side in ("left", "right") if on.get("type") == "COMPARE_EQUAL"]
+    paths = {tuple(map(fold, path)) for path in sides}
+    is_on_customer = len(paths) == 2 and all(len(path) == 2 and path[1] == "customer_id" for path in paths)
+    is_on_customer |= list(map(fold, source["using_columns"])) == ["customer_id"]
+    is_lookup = source["ref_type"] == "REGULAR" and source["join_type"] in ("INNER", "LEFT")
+    return both if sorted(both) == ["customers", "orders"] and is_on_customer and is_lookup else []
+
+
+@dataclass(frozen=True)
+class PlainTable:
+    scope: Scope
+    # The store's columns, by the SQL that the guard has for them.
+    known: dict[str, columns.Column]
+
+    @classmethod
+    def of(cls, scope: Scope, relations: Sequence[columns.Relation]) -> "PlainTable":
+        known: dict[str, columns.Column] = {}
+        for relation, table in zip(relations, scope.rows.tables, strict=True):
+            stored = {column.name: column for column in columns.columns(scope.job.db, relation)}
+            known |= {column.value.sql: stored[column.name] for column in table.columns if column.name in stored}
+        return cls(scope, known)
+
+    def split_filter(self, tests: Sequence[Node], sets: list[list[Value]] | None) -> tuple[list[Node], list[Node]]:
+        """The tests that choose the table's lines, and those that only choose among its finished cells."""
+        if sets is None:
+            raise refusal("where orders and customers can only be grouped and added up.")
+        for key in (key for keys in sets for key in keys):
+            if not (self._is_dimension(key) or self._is_of_the_day(key) or not self._columns_in(key)):
+                raise refusal("where a table is grouped by bare dimensions, such as region, and by calendar periods.")
+        shared_keys = set.intersection(*({key.sql for key in keys} for keys in sets))
+        of_lines, of_cells, of_days = [], [], []
+        for node in tests:
+            if self._is_of_the_day(test := expression(node, self.scope)):
+                of_lines.append(node)
+                of_days.append(test)
+            elif self._columns_in(test) <= shared_keys:
+                of_cells.append(node)
+            elif self._names_a_value(node):
+                # A failed conversion would say that some line has passed the other tests.
+                of_lines.append({"class": "OPERATOR", "type": "OPERATOR_TRY", "children": [node]})
+            else:
+                raise refusal("where a filter names one value of a dimension. For any other test, group by its column.")
+        for keys in sets:
+            self._require_whole_periods(of_days, list(filter(self._is_of_the_day, keys)))
+        return of_lines, of_cells
+
+    def dropping_small_cells(self, grouping: Grouping, is_whole_shop: bool) -> str:
+        """The clauses that follow GROUP BY. Call it once the grouping has kept all that leaves it."""
+        allowed = {*grouping.keys, *self._figures(is_whole_shop)}
+        masks = [sql for sql in grouping.kept if sql.startswith("bit_or(")]  # an agent's own calls are in quotes
+        if any(sql not in allowed and sql not in masks and not sql.startswith("GROUPING(") for sql in grouping.kept):
+            raise refusal(
+                "where the figures are count(*), count(DISTINCT order_id or customer_id), and the sum or avg of one "
+                "bare column or of revenue - cost, without FILTER or CASE."
+            )
+        size, (everybody, *contributors) = self.scope.job.group_size, masks
+        enough = crowd.all_pass((f"nullif({mask}, 0)" for mask in contributors), size)
+        return f" HAVING {crowd.is_crowd(everybody, size)} AND {enough}{_BARRIER}"
+
+    def _figures(self, is_whole_shop: bool) -> set[str]:
+        by_name = {column.name: sql for sql, column in self.known.items()}
+        measures = [sql for sql, column in self.known.items() if exposure.is_measure(column)]
+        measures.append(f"({by_name.get('revenue')} - {by_name.get('cost')})")
+        ids = [sql for sql, column in self.known.items() if column.name in ("order_id", "customer_id")]
+        figures = {f'"{name}"({measure})' for name in ("sum", "avg", "mean") for measure in measures}
+        figures |= {f'"count"({distinct}{sql})' for distinct in ("", "DISTINCT ") for sql in ids}
+        # The shop's first and last day, which get_schema gives too.
+        figures |= {f'"{end}"({by_name.get("order_date")})' for end in ("min", "max") if is_whole_shop}
+        return figures | {'"count_star"()', '"count"()', '"count"(1)'}
+
+    def _columns_in(self, value: Value) -> set[str]:
+        return self.known.keys() & set(re.findall(r"\bt\d+\.c\d+\b", value.sql))
+
+    def _is_dimension(self, value: Value) -> bool:
+        return value.sql in self.known and exposure.is_dimension(self.known[value.sql])
+
+    def _is_of_the_day(self, value: Value) -> bool:
+        return [self.known[sql].name for sql in self._columns_in(value)] == ["order_date"]
+
+    def _names_a_value(self, node: Node) -> bool:
+        if node["type"] in ("COMPARE_EQUAL", "COMPARE_NOT_DISTINCT_FROM") and node["class"] == "COMPARISON":
+            sides = [node["left"], node["right"]]
+        elif node["type"] in ("OPERATOR_IS_NULL", "COMPARE_IN") and len(node["children"]) <= 2:
+            sides = node["children"]
+        else:
+            sides = [node]  # a column of yes or no
+        varying = [value for side in sides if self._columns_in(value := expression(side, self.scope))]
+        has_subquery = any(part.get("class") == "SUBQUERY" for part in tree.walk(node))
+        return len(varying) == 1 and self._is_dimension(varying[0]) and not has_subquery
+
+    def _require_whole_periods(self, tests: Sequence[Value], keys: Sequence[Value]) -> None:
+        """However they are written, the tests and keys are tried on a calendar of the shop's days."""
+        if not (tests or keys) or not (span := trading_span(self.scope.job.db)):
+            return
+        (day,) = self._columns_in([*tests, *keys][0])
+        table, column = day.split(".")
+        if any(value.tables != {table} for value in (*tests, *keys)):
+            raise refusal("where a table's days cannot depend on another table's rows.")
+        calendar = f"(SELECT DATE '{span.first}' + range::INTEGER AS {column} FROM range({span.days})) AS {table}"
+        body = f" FROM {calendar} WHERE {' AND '.join(test.sql for test in tests) or 'true'}"
+        body += f" GROUP BY {', '.join(key.sql for key in keys)}" if keys else " HAVING count(*) > 0"
+        cells = Query((), body, steps=self.scope.context.definitions).select([f"min({day})", f"max({day})", "count(*)"])
+        for first, last, days in self.scope.job.db.rows(cells):
+            if Period(first, last).days != days or not whole_period(Period(first, last), span):
+                raise refusal(
+                    f"where each figure covers one whole day, week, month, quarter or year, or all time. {days} days "
+                    f"from {first} to {last} do not: group by a period."
+                )
+
+
+def opened(query: Query) -> Query:
+    """Only cells that may be shown are left in it, so later steps can treat it as they treat the catalogue."""
+    origins = frozenset({CATALOGUE})
+    cells = tuple(Column(each.name, replace(each.value, masks=(), origins=origins)) for each in query.columns)
+    return replace(query, columns=cells, masks=())
