@@ -21,7 +21,7 @@ LEVELS: dict[Level, Wording] = {
         "Standard",
         "For an agent that you trust.",
         "It never gets names or lists of orders, and can ask nearly anything else. "
-        "One that sets out to can work out single orders from the totals.",
+        "A prying one could work out single orders by subtracting totals.",
     ),
     "strict": Wording(
         "Strict",

@@ -5,6 +5,7 @@ import pytest
 from enclave.agents.assistant.conversation import Conversation
 from enclave.agents.assistant.conversations import Called, Interrupted, Narrated
 from enclave.agents.walkthrough import INVESTIGATION, PURCHASE, script
+from enclave.privacy.limits import set_level
 from enclave.purchasing.reading import write_rules
 from enclave.store import Profile, Topic
 
@@ -26,7 +27,10 @@ def play(walkthrough, agent):
     return "\n".join(entry.text for entry in entries if isinstance(entry, Narrated)), calls
 
 
-def test_finds_the_demos_story_and_proposes_its_restock(agent):
+@pytest.mark.parametrize("level", ["standard", "strict"])
+def test_finds_the_demos_story_and_proposes_its_restock(agent, level):
+    with agent.store.write() as db:
+        set_level(db, level)
     said, calls = play(INVESTIGATION, agent)
 
     assert all(words in said for words in ("March 2025", "EMEA **fell 52%**", "Aurora Supply", "Nimbus Charging Dock"))

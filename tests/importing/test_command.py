@@ -1,5 +1,7 @@
 """`enclave import`, as a real process."""
 
+import json
+
 import duckdb
 
 from enclave.base import home as user_folder
@@ -58,3 +60,18 @@ def test_the_first_skipped_rows_are_printed_and_all_are_in_a_file(tmp_path, home
     done = enclave("import", sales(tmp_path, text), "--store", tmp_path / "shop.duckdb", "--skip-bad-rows")
     assert (done.stderr.count('"lots"'), str(home / "skipped-rows.txt") in done.stderr) == (20, True)
     assert (home / "skipped-rows.txt").read_text().count('"lots"') == 30
+
+
+def test_the_command_can_tighten_the_level_of_privacy_but_not_loosen_it(tmp_path):
+    def level(store):
+        return json.loads(enclave("call", "get_schema", "--store", store).stdout)["level"]
+
+    file, first, second = sales(tmp_path, "Date,Total\n2025-04-03,20\n"), tmp_path / "a.duckdb", tmp_path / "b.duckdb"
+    enclave("import", file, "--store", first, "--privacy", "strict")
+    assert "Settings" in enclave("import", file, "--store", first, "--privacy", "standard", "--again").stderr
+    assert level(first) == "strict"
+    enclave("import", file, "--store", second)
+    enclave("import", file, "--store", second, "--privacy", "strict", "--dry-run")
+    assert level(second) == "standard"
+    assert "already imported" in enclave("import", file, "--store", second, "--privacy", "strict").stderr
+    assert level(second) == "strict"

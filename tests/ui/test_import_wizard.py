@@ -6,6 +6,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QPushButton, QTableView, QTableWidget
 
+from enclave.ingest import history
 from enclave.inventory import BY_HAND, edit, restock
 from enclave.store import backups, columns
 from enclave.ui.approval.dialog import ApprovalDialog
@@ -223,3 +224,19 @@ def test_a_file_can_be_dropped_on_the_dialog_that_covers_the_window(app, saved):
     )
     app.dialog().dropEvent(drop)
     assert app.dialog(ImportWizard).windowTitle() == "Import sales.csv"
+
+
+def test_the_first_import_offers_the_level_of_privacy_and_undoing_it_keeps_that(app, saved):
+    begin(app, saved(SALES))
+    app.sees("For an agent that you trust")
+    app.pick("Privacy", "Strict")
+    app.sees("might pry")
+    finish(app)
+    dialog = begin(app, saved(SALES.replace("1,2025-01-05", "2,2025-01-06")))
+    app.until(app.find("Import", QPushButton).isEnabled)
+    assert "might pry" not in app.text(dialog)
+    finish(app)
+    with app.store.write() as db:
+        for import_id in (2, 1):
+            history.undo(db, import_id)
+    assert app.call("get_schema")["level"] == "strict"

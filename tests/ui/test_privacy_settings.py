@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QRadioButton
 
 from enclave.privacy.limits import Limits
 from enclave.store import Topic
@@ -72,3 +73,15 @@ def test_the_preview_is_the_agents_exact_reply_and_is_not_logged(page):
     assert page.rows("FROM calls") == []
     page.call("run_sql", sql=sql)
     assert page.rows("SELECT reply FROM calls") == [(page.find("The reply").toPlainText(),)]
+
+
+@pytest.mark.parametrize("title", ["Privacy", "Connect an agent"])
+def test_the_level_is_chosen_at_a_click_and_shown_on_the_meter(app, title):
+    sql, meter = "SELECT median(revenue) FROM orders", app.find("What left today")
+    app.sees("Standard privacy", meter)
+    app.context.settings_wanted.emit(title)
+    app.until(app.find("Standard privacy", QRadioButton).isChecked)
+    for level, is_answered in (("Strict privacy", False), ("Standard privacy", True)):
+        app.qtbot.keyClick(app.find(level, QRadioButton), Qt.Key.Key_Space)
+        app.sees(level, meter)
+        assert app.call("run_sql", sql=sql)["ok"] == is_answered

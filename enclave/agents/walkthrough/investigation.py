@@ -82,10 +82,11 @@ async def _main_region(script: Script, period: Period, goods: Slice) -> str | No
     if not goods or not goods.keys() <= _GOODS:
         return None
     days = Period.spanning([period.previous(), period])
-    sql = (
-        "SELECT region, sum(revenue) / sum(sum(revenue)) OVER () AS share FROM orders "
-        f"WHERE {_condition(goods)} AND {days.sql} GROUP BY region"
+    cells = (
+        f"SELECT region, date_trunc('{period.grain}', order_date), sum(revenue) AS revenue FROM orders "
+        f"WHERE {_condition(goods)} AND {days.sql} GROUP BY ALL"
     )
+    sql = f"SELECT region, sum(revenue) / sum(sum(revenue)) OVER () AS share FROM ({cells}) GROUP BY region"
     shares = (await script.attempt("run_sql", sql=sql)).get("rows", ())
     return next((region for region, share in shares if (share or 0) > _MOST), None)
 

@@ -38,7 +38,7 @@ class Summary(QFrame):
         typed.setMaxLength(LONGEST_NAME)
         self._show_usual_source = typed.setPlaceholderText
         self._level: Picker[Level] = Picker(
-            "Privacy level", self.show_level, {level: words.name for level, words in LEVELS.items()}
+            "Privacy", self.show_level, {level: words.name for level, words in LEVELS.items()}
         )
         self._about_level = label(role="small", wrap=True)
         self._form = form([("Source", self._source), ("Currency", self._currency), ("Privacy", self._level)])

@@ -37,7 +37,7 @@ class ConnectPage(QWidget):
         client.addItems([setup.client for setup in self._setups])
         client.currentIndexChanged.connect(self._show_setup)
         self._where, self._text = label(role="muted", wrap=True), code_box("Configuration")
-        self._text.setFixedHeight(150)
+        self._text.setFixedHeight(180)
         self._copied = label(role="small", tone="good")
         heading = row(
             label("An MCP client", "heading"), None, self._copied, client, button("Copy", self._copy, icon_name="copy")

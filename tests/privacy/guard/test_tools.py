@@ -29,6 +29,46 @@ def test_small_groups_are_counted_and_a_coarser_grouping_is_suggested(quiet):
     assert (len(monthly["rows"]), monthly["hidden"], "hint" in monthly) == (24, 0, False)
 
 
+@pytest.mark.parametrize(
+    ("sql", "advice"),
+    [
+        ("SELECT product, country, channel, count(*) FROM orders GROUP BY ALL", "drop a column (product or country or"),
+        (
+            "SELECT product, country, count(*) FROM (FROM orders WHERE order_date > '2026-01-01') GROUP BY ALL",
+            "To see more, drop a column (product or country).",
+        ),
+        (
+            "SELECT date_trunc('month', order_date), country, product, count(*) FROM orders GROUP BY ALL",
+            "date_trunc('quarter', order_date) or longer, or drop a column (country or product)",
+        ),
+        (
+            "SELECT product, max(order_date) FROM orders GROUP BY 1",
+            "To see more, group by something coarser than product",
+        ),
+        ("SELECT sum(revenue) FROM orders WHERE quantity > 50", "To see more, widen the filter"),
+    ],
+)
+def test_the_hint_for_hidden_rows_fits_the_query(quiet, sql, advice):
+    assert advice in quiet("run_sql", sql=sql)["hint"]
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT max(revenue) FROM orders",
+        "SELECT max(total) FROM (SELECT sum(revenue) AS total FROM orders GROUP BY order_id)",
+        "SELECT order_id, sum(revenue) FROM orders GROUP BY 1 ORDER BY 2 DESC LIMIT 1",
+        "SELECT (SELECT revenue FROM orders ORDER BY 1 DESC LIMIT 1)",
+        "SELECT arg_max(order_id, revenue) FROM orders",
+        "SELECT sum(revenue) FROM orders WHERE order_id = 'V1'",
+        "SELECT list(revenue) FROM orders",
+    ],
+)
+def test_what_only_the_operator_may_see_is_refused_with_the_offer_of_a_card(quiet, sql):
+    assert "add_table" in quiet("run_sql", sql=sql)["error"]
+    assert quiet("add_table", title="For the operator", sql=sql)["ok"]
+
+
 @pytest.mark.parametrize(("count", "truncated"), [(50, False), (51, True)])
 def test_truncated_means_that_more_rows_could_be_shown(quiet, count, truncated):
     reply = quiet("run_sql", sql=f"SELECT * FROM range({count})")
