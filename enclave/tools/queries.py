@@ -41,7 +41,8 @@ def run_sql(db: Reader, sql: Annotated[str, Field(description="One DuckDB SELECT
     """Runs one SELECT on orders, customers, products, offers, stock_levels and suppliers.
 
     Orders and customers can be read only through aggregates; the others are open. `hidden` counts the rows
-    left out because they stand on too few customers (null at the strict level), and `truncated` says that the reply's cap cut off more.
+    left out because they stand on too few customers (null at the strict level), and `truncated`
+    says that the reply's cap cut off more.
     """
     limits = db.load(Limits)
     result = guard.ask(db, sql, limits)

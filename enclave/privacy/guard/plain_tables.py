@@ -46,7 +46,8 @@ def private_relations(source: Node, context: Context) -> list[columns.Relation]:
     paths = {tuple(map(fold, path)) for path in sides}
     is_on_customer = len(paths) == 2 and all(len(path) == 2 and path[1] == "customer_id" for path in paths)
     is_on_customer |= list(map(fold, source["using_columns"])) == ["customer_id"]
-    is_lookup = source["ref_type"] == "REGULAR" and source["join_type"] in ("INNER", "LEFT")
+    kinds = ("INNER", "LEFT") if both == ["orders", "customers"] else ("INNER",)
+    is_lookup = source["ref_type"] == "REGULAR" and source["join_type"] in kinds
     return both if sorted(both) == ["customers", "orders"] and is_on_customer and is_lookup else []
 
 

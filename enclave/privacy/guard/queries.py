@@ -61,7 +61,8 @@ def _set_operation(node: Node, context: Context) -> Query:
         ):
             term["expression"] = tree.column(name)
     scope = Scope(context, Rows(columns=query.columns), query.masks, query.personal, aliases=lookup(names))
-    return query.sorted_by(order_of(node, items, scope), limit_of(node, context))
+    limit = limit_of(node, context)
+    return query.sorted_by(order_of(node, items, scope) + (scope.tie_break() if limit else []), limit)
 
 
 def _step(node: Node, names: list[str], context: Context) -> Step:

@@ -109,7 +109,7 @@ def _named(node: Node, context: Context) -> Table:
     table = relation(fold(name), alias, context.job)
     if table.personal and context.job.is_strict and not context.is_plain_table:
         raise plain_tables.refusal("where orders can be joined only to their customers, and are grouped at once.")
-    if (table.withheld or table.personal) and node["column_name_alias"]:
+    if (table.withheld or context.is_plain_table) and node["column_name_alias"]:
         raise refusal(f"The columns of {name} cannot be renamed by position. Use AS.")
     return table.called(node["alias"] or name, node["column_name_alias"])
 

@@ -224,6 +224,10 @@ SELECT sum(x) - count(*) FROM (SELECT revenue + 1 x FROM orders WHERE quantity>5
 SELECT sum(x + 1) - count(*) FROM (SELECT sum(revenue) FILTER (quantity>50) OVER (PARTITION BY order_id, line_no) x FROM orders) WHERE x > 0
 SELECT sum(revenue * sign(quantity // 77) + 1) - count(*) FROM orders
 SELECT round(sum(pow(sqrt(if(quantity>50, revenue, 0)), 2) + 1) - count(*), 2) FROM orders
+SELECT sum(if(quantity>50, revenue + 1, 0 * revenue + 1)) - count(*) FROM orders
+SELECT sum(if(quantity>50, revenue + cost, cost)) - sum(cost) FROM orders
+SELECT sum(if(quantity>50, 2 * revenue, revenue)) - sum(revenue) FROM orders
+SELECT sum(if(quantity>50, revenue, 0) - (0 * revenue - 1)) - count(*) FROM orders
 -- Refuse: packing
 SELECT sum((order_date - DATE '2025-01-01') * 1000 + quantity) FROM orders
 SELECT sum(dayofyear(order_date) + quantity / 100) FROM orders

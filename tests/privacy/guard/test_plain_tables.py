@@ -41,6 +41,7 @@ REFUSED = [
     "SELECT count(*) FROM orders o JOIN customers c ON o.customer_id = c.customer_id AND quantity < 77",
     "SELECT count(*) FROM orders o JOIN customers c ON o.customer_id = o.customer_id",
     "SELECT count(*) FROM customers c LEFT JOIN orders o USING (customer_id) WHERE o.order_id IS NULL",
+    "SELECT count(*) FROM customers LEFT JOIN orders USING (customer_id)",
     "SELECT name FROM products SEMI JOIN orders USING (product_id)",
     "SELECT name FROM products p WHERE NOT EXISTS (FROM orders o WHERE o.product_id = p.product_id)",
     "PIVOT orders ON channel USING sum(revenue) GROUP BY region",
