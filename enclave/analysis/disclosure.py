@@ -41,6 +41,10 @@ def allowed_period(db: Reader, lens: Lens, written: str) -> Period:
 
 
 def explanation_reply(db: Reader, lens: Lens, found: Explanation) -> Fields:
+    if lens.is_strict and not found.baseline.days_within(found.span):
+        raise EnclaveError(
+            f"There are no orders in {found.baseline.name}. They run from {found.span.name}.", "not_found"
+        )
     if not _may_show(lens, found.change):
         coarser = _COARSER.get(found.period.grain or "", "longer period")
         raise EnclaveError(

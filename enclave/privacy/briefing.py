@@ -21,7 +21,7 @@ _ABOUT = {
 _MEANINGS = {
     "orders.status": "completed, pending, cancelled or returned",
     "orders.source": "the shop or till that took it",
-    "orders.product": "its name",
+    "orders.product": "its name, which can vary by line",
     "orders.discount": "a fraction",
     "orders.amount": "the line after discounts, whatever its status",
     "orders.revenue": "amount, or 0 if cancelled or returned; sum this for sales",
@@ -105,7 +105,7 @@ def _date_range(db: Reader, limits: Limits) -> tuple[object, ...]:
 def _rules(limits: Limits) -> str:
     return (
         f"One DuckDB SELECT. Take last_day for today. {_RULES[limits.level].format(limits.group_size)} "
-        f"A reply holds at most {limits.max_rows} rows and {limits.max_bytes} bytes. Personal details and unshared "
+        f"An order without a customer counts as one. A reply holds at most {limits.max_rows} rows and {limits.max_bytes} bytes. Personal details and unshared "
         "columns never reach you, but a card (add_table) can show them to the operator, customers.name for one."
     )
 

@@ -54,7 +54,8 @@ def run_sql(db: Reader, sql: Annotated[str, Field(description="One DuckDB SELECT
         )
     elif result.hidden is None:
         answer["hint"] = (
-            f"Cells of fewer than {limits.group_size} customers are left out uncounted, before outer steps."
+            f"A missing cell is not zero: any with fewer than {limits.group_size} customers is left out. So a sum of "
+            "cells can be too low, and only a cell of its own is a true total."
         )
     elif result.hidden:
         answer["hint"] = (

@@ -26,9 +26,10 @@ _BARRIER = f" LIMIT {2**62}"
 
 def refusal(problem: str) -> EnclaveError:
     return tree.refusal(
-        f"This shop is at the strict level, {problem} Make a plain table first, and do the rest in an outer step: "
-        "WITH t AS (SELECT date_trunc('month', order_date) AS month, status, sum(revenue) AS revenue FROM orders "
-        "WHERE region = 'EMEA' GROUP BY ALL) SELECT ... FROM t. Or show the operator a card (add_table)."
+        f"This shop is at the strict level, {problem} A question about single customers, orders or lines can only go "
+        "on a card (add_table), which the operator sees. For others, make a plain table and go on in an outer step: "
+        "WITH t AS (SELECT order_date, country, sum(revenue) AS revenue FROM orders WHERE status = 'completed' "
+        "GROUP BY ALL) SELECT ... FROM t."
     )
 
 
@@ -148,8 +149,8 @@ class PlainTable:
         for first, last, days in self.scope.job.db.rows(cells):
             if Period(first, last).days != days or not whole_period(Period(first, last), span):
                 raise refusal(
-                    f"where each figure covers one whole day, week, month, quarter or year, or all time. {days} days "
-                    f"from {first} to {last} do not: group by a period."
+                    "where each cell covers one whole day, week, month, quarter or year, or all time. For weekdays or "
+                    "other ranges, group by order_date first."
                 )
 
 

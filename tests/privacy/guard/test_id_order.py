@@ -16,7 +16,7 @@ LAST = [
     "(FROM orders QUALIFY row_number() OVER () > count(*) OVER () - 3)",
     "(FROM orders ORDER BY order_id DESC LIMIT 3)",
     "(FROM orders OFFSET (SELECT count(*) - 3 FROM orders))",
-    "((FROM orders WHERE false) UNION ALL (FROM orders) OFFSET (SELECT count(*) - 3 FROM orders))",
+    "((FROM orders WHERE false) UNION ALL (FROM orders) OFFSET 1200)",
     "(FROM orders o WHERE NOT EXISTS (FROM orders later WHERE later.order_id > o.order_id))",
     "(FROM orders WHERE order_id >= ALL (SELECT order_id FROM orders))",
 ]

@@ -127,6 +127,10 @@ def test_nor_can_another_tool_tell_them_apart(strict, tool):
     assert reply("P7") == reply("P8")
 
 
+def test_a_baseline_before_the_first_order_is_not_taken_for_a_small_one(strict):
+    assert "no orders in 2024-12" in strict("explain_change", period="2025-01")["error"]
+
+
 def test_the_schema_gives_the_level_and_its_rules(strict, quiet):
     assert (strict("get_schema")["level"], quiet("get_schema")["level"]) == ("strict", "standard")
     assert "plain table" in strict("get_schema")["rules"]

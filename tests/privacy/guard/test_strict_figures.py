@@ -136,7 +136,7 @@ def test_search_orders(strict, period, part):
 @given(period=periods, part=slices, metric=st.sampled_from(sorted(METRICS)))
 def test_explain_change(strict, period, part, metric):
     reply = strict("explain_change", period=period.name, slice=part, metric=metric)
-    assert reply["ok"] or reply["code"] == "refused"
+    assert reply["ok"] or reply["code"] in ("refused", "not_found")
     for found in [reply, *reply["causes"]] if reply["ok"] else ():
         assert numbers_in(found) <= {"before", "after", "change_pct"}
         for side, name in (("before", "baseline"), ("after", "period")):
