@@ -105,7 +105,8 @@ def _date_range(db: Reader, limits: Limits) -> tuple[object, ...]:
 def _rules(limits: Limits) -> str:
     return (
         f"One DuckDB SELECT. Take last_day for today. {_RULES[limits.level].format(limits.group_size)} "
-        f"An order without a customer counts as one. A reply holds at most {limits.max_rows} rows and {limits.max_bytes} bytes. Personal details and unshared "
+        "An order with no customer counts as a customer. "
+        f"A reply holds at most {limits.max_rows} rows and {limits.max_bytes} bytes. Personal details and unshared "
         "columns never reach you, but a card (add_table) can show them to the operator, customers.name for one."
     )
 
