@@ -207,3 +207,10 @@ def test_a_dated_list_with_each_product_once_is_asked_about(importer, name, head
 )
 def test_a_sign_of_a_sale_outweighs_the_files_name(importer, text):
     assert importer({"inventory.csv": text}).revenue == 26
+
+
+def test_a_stated_amount_that_ignores_the_discount_counts_with_a_way_to_take_it_off(importer):
+    files = "Date,Item,Qty,Price,Discount,Revenue\n2025-03-01,Mug,4,5,0.1,20\n2025-03-02,Cup,2,5,0,10\n"
+    assert importer(files).revenue == 30
+    (take_off,) = next(note for note in importer.plan.notes if "is not taken off" in note.text).remedies
+    assert importer(files, overlap="replace", **take_off.changes).revenue == 28
