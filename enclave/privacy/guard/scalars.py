@@ -103,7 +103,8 @@ def case(checks: Sequence[tuple[Value, Value]], otherwise: Value) -> Value:
         choose(options) if pads and NULL.sql in options else masks_of(results)[n] for n, options in enumerate(taken)
     ]
     # Of several amounts, each is counted only on the rows that take it.
-    if len(amounts := [result for result in results if result.unit.is_amount and result.masks]) > 1:
+    amounts = [result for result in results if result.unit.is_amount and result.masks]
+    if len(amounts) > 1 and units.differ([amount.unit for amount in amounts]):
         masks += [choose([each.masks[0] if each is amount else NULL.sql for each in results]) for amount in amounts]
     value = merged(choose([result.sql for result in results]), results)
     decided = merged(value.sql, [value, *tests])

@@ -113,6 +113,11 @@ def of_aggregate(term: Unit, is_personal: bool) -> Unit:
     return Unit(term.kind if keeps_kind else "any", 1 if term.kind == "constant" else term.scale)
 
 
+def differ(amounts: Sequence[Unit]) -> bool:
+    """By more than their signs."""
+    return len({(each.kind, abs(each.scale)) for each in amounts}) > 1 or any(each.is_selective for each in amounts)
+
+
 def _quotient(a: Unit, b: Unit) -> Unit:
     if a.is_amount and b.kind == "days":  # a rate, such as what a customer spends in a month
         b = replace(b, kind="any")
@@ -128,7 +133,8 @@ def _sum(a: Unit, b: Unit) -> Unit:
         other = b if a.kind == "constant" else a
         is_weight = other.kind == "flag" and abs(a.scale) != abs(b.scale)  # unlike 1 - is_returned
         return Unit("label" if is_weight else other.kind, other.scale, other.is_amount or other.is_selective)
-    is_unlike = len(kinds & (_AMOUNTS - {"amount"})) > 1 or ("flag" in kinds and bool(kinds & _AMOUNTS))
+    # Beside money, a number by condition is a fee.
+    is_unlike = len(kinds & {"money", "pieces", "ratio"}) > 1 or kinds == {"flag", "pieces"}
     if is_unlike or not _are_alike([a, b]):
         return MIXED
     return Unit(_common(kinds), max(abs(a.scale), abs(b.scale)), a.is_amount or a.is_selective or b.is_selective)

@@ -155,3 +155,5 @@ WITH o AS (SELECT DISTINCT customer_id, order_id, order_date FROM orders) SELECT
 SELECT count(*), count(DISTINCT a.order_id) FROM orders a JOIN orders b ON a.order_id=b.order_id AND a.line_no<b.line_no
 SELECT tile, count(*) FROM (SELECT ntile(4) OVER (ORDER BY max(order_date), customer_id) tile FROM orders WHERE customer_id IS NOT NULL GROUP BY customer_id) GROUP BY 1 ORDER BY 1
 SELECT avg(year(order_date)*12+month(order_date)), avg((discount>0)::INT+(channel='Web')::INT), avg(CASE channel WHEN 'Web' THEN 5 WHEN 'Store' THEN 3 ELSE 1 END) FROM orders
+SELECT avg(t + CASE WHEN t<50 THEN 4.95 ELSE 0 END) FROM (SELECT sum(revenue) t FROM orders GROUP BY order_id)
+SELECT product, date_trunc('quarter',order_date), sum(CASE WHEN status='returned' THEN -amount ELSE amount END) FROM orders WHERE product_id='P1' GROUP BY ALL ORDER BY ALL
