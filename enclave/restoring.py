@@ -1,14 +1,13 @@
 """Takes a store back to an earlier copy of itself: a backup, or the demo as it came."""
 
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from enclave.approvals import proposals
 from enclave.approvals.standing import Rules
-from enclave.base import clock, formats
+from enclave.base import clock, formats, scratch
 from enclave.base.errors import EnclaveError
 from enclave.privacy.budget import Extra
 from enclave.privacy.limits import Limits
@@ -79,8 +78,8 @@ def replace_damaged(path: Path, backup: backups.Backup) -> Path:
 @contextmanager
 def _copy_beside(path: Path, source: Path) -> Iterator[Path]:
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".enclave-") as folder:
-            copy = shutil.copyfile(source, Path(folder) / "earlier.duckdb")
+        with scratch.folder(path.parent) as folder:
+            copy = shutil.copyfile(source, folder / "earlier.duckdb")
             copy.chmod(0o600)
             yield copy
     except OSError as error:

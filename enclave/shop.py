@@ -9,7 +9,7 @@ from enclave.approvals import proposals
 from enclave.approvals.queue import Approvals
 from enclave.base import clock
 from enclave.purchasing.upkeep import keep_in_step
-from enclave.store import Store, Topic, Writer, backups, masks
+from enclave.store import Store, Topic, Writer, backups, leftovers, masks
 
 _BACKUP_INTERVAL = timedelta(days=7)
 
@@ -44,6 +44,7 @@ class Shop:
                 pass
 
     def _tidy_up(self) -> None:
+        leftovers.clear(self.store.path)
         with self.store.write() as db:
             masks.fill(db)
             anomalies.roll_up(db)

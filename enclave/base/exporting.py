@@ -4,13 +4,13 @@ import csv
 import itertools
 import math
 import re
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
 
+from enclave.base import scratch
 from enclave.base.errors import EnclaveError
 
 Rows = Iterable[Sequence[object]]
@@ -29,8 +29,8 @@ def write_table(path: Path, headings: Sequence[str], rows: Rows) -> None:
 def replacing(path: Path) -> Iterator[Path]:
     """A draft that takes the place of `path` only once it is complete."""
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".enclave-") as folder:
-            draft = Path(folder) / path.name
+        with scratch.folder(path.parent) as folder:
+            draft = folder / path.name
             yield draft
             draft.replace(path)
     except OSError as error:

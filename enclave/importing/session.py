@@ -71,7 +71,7 @@ class Import:
         self._staging.close()
 
     def cancel(self) -> None:
-        self._staging.cancel()
+        self._staging.interrupt()
 
     def plan(self, choices: Choices, store: Store | None) -> Plan:
         """Reads and checks everything, for this store or for a new one. Raises `Unsettled` to ask something."""

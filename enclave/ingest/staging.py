@@ -3,12 +3,8 @@
 The store's own instance cannot read files, so rows cross between the two as Arrow streams.
 """
 
-import shutil
-import tempfile
-import threading
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -16,25 +12,21 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from enclave.base import home
+from enclave.base import home, scratch
 from enclave.base.errors import EnclaveError
 from enclave.store import Reader, quote
 from enclave.store.connection import disk_full, storage_failure
 
 MEMORY_LIMIT = "600MB"
-_ABANDONED_SECONDS = 24 * 3600
 _BATCH_ROWS = 122_880  # one of DuckDB's row groups
 
 
 class Staging(Reader):
     def __init__(self, on_progress: Callable[[str], object]) -> None:
-        _remove_what_a_crash_left()
+        self._cleanup = ExitStack()
         # Not in the system's temporary folder, which is often held in memory.
-        self._scratch = tempfile.TemporaryDirectory(dir=home.folder(), prefix="import-", ignore_cleanup_errors=True)
-        self.folder = Path(self._scratch.name)
-        (self.folder / "spilled").mkdir()
+        self.folder = self._cleanup.enter_context(scratch.folder(home.folder(), "import"))
         self._on_progress = on_progress
-        self._cancelled = threading.Event()
         self._numbers = count()
         # While there are few rows, storing each step is quicker than binding views upon views.
         self.is_large = False
@@ -49,12 +41,7 @@ class Staging(Reader):
 
     def close(self) -> None:
         self.cursor.close()
-        self._scratch.cleanup()
-
-    def cancel(self) -> None:
-        """Callable from any thread."""
-        self._cancelled.set()
-        self.cursor.interrupt()
+        self._cleanup.close()
 
     def report(self, step: str) -> None:
         """Says what is being done, or raises if the import has been cancelled."""
@@ -62,7 +49,7 @@ class Staging(Reader):
         self._on_progress(step)
 
     def stop_if_cancelled(self) -> None:
-        if self._cancelled.is_set():
+        if self.interrupted.is_set():
             raise EnclaveError("The import was cancelled. Nothing was changed.", "cancelled")
 
     def execute(self, sql: str) -> None:
@@ -155,14 +142,6 @@ def _failure(error: Exception) -> EnclaveError | None:
     if isinstance(error, OSError):
         return EnclaveError(f"The import failed, and nothing was changed: {error.strerror or error}.", "failed")
     return None
-
-
-def _remove_what_a_crash_left() -> None:
-    """Such folders hold customers' data. A younger one may belong to an import that is still running."""
-    for folder in home.folder().glob("import-*/"):
-        with suppress(OSError):
-            if (folder / "spilled").is_dir() and time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:
-                shutil.rmtree(folder)
 
 
 @contextmanager

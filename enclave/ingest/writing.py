@@ -13,7 +13,7 @@ from enclave.ingest.journal import MERGED_TABLES, Journal
 from enclave.ingest.staging import wider
 from enclave.store import Profile, Store, Topic, Writer, columns, ledger, quote
 from enclave.store.columns import Relation
-from enclave.store.file import new_file
+from enclave.store.new_files import new_file
 
 # A store is backed up before a batch of at least this share of its rows, so that the copy costs in proportion too.
 _BACKED_UP_FROM = 0.1

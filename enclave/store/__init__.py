@@ -3,6 +3,7 @@
 from enclave.store.access import Document, Reader, Topic, Writer, literal, quote
 from enclave.store.connection import StoreDamaged, StoreInUse
 from enclave.store.file import Store
+from enclave.store.held_file import StoreDisplaced
 from enclave.store.profile import Profile
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "Reader",
     "Store",
     "StoreDamaged",
+    "StoreDisplaced",
     "StoreInUse",
     "Topic",
     "Writer",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from enum import Enum, auto
@@ -60,6 +61,13 @@ class Reader:
 
     def __init__(self, cursor: duckdb.DuckDBPyConnection) -> None:
         self.cursor = cursor
+        # For work that is done on this reader's behalf, but not by its cursor.
+        self.interrupted = threading.Event()
+
+    def interrupt(self) -> None:
+        """Callable from any thread."""
+        self.interrupted.set()
+        self.cursor.interrupt()
 
     def rows(self, sql: str, parameters: Parameters = ()) -> list[tuple[Any, ...]]:
         return self.cursor.execute(sql, parameters).fetchall()

@@ -34,6 +34,10 @@ def newest_first(store: Path) -> list[Backup]:
     return sorted(found, key=lambda backup: backup.taken_at, reverse=True)
 
 
+def unfinished(store: Path) -> list[Path]:
+    return list(folder(store).glob("*-before-*.part"))
+
+
 def take(store: Path, occasion: str) -> Backup:
     """Copies a closed store. Call `drop_oldest` once what it was taken for has happened."""
     taken_at = clock.now()

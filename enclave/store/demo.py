@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from enclave.base import home
-from enclave.store.file import NameTaken, new_file
+from enclave.store.new_files import NameTaken, new_file
 
 ORIGINAL = Path(__file__).parent.parent / "data" / "northwind.duckdb"
 

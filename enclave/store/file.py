@@ -1,23 +1,24 @@
 """An open store: its transactions, and the news of what they changed."""
 
-import os
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 import duckdb
 
-from enclave.base import clock
 from enclave.base.errors import EnclaveError
 from enclave.base.events import Event
 from enclave.store import backups
 from enclave.store import format as store_format
 from enclave.store.access import Reader, Topic, Writer
 from enclave.store.connection import connect, storage_failure
+from enclave.store.held_file import HeldFile, StoreDisplaced
+from enclave.store.new_files import new_file, write_copy
 from enclave.store.profile import Profile
+
+R = TypeVar("R", bound=Reader)
 
 _READERS_WAIT_SECONDS = 30
 
@@ -29,18 +30,15 @@ class Store:
         """Opens an existing store, and migrates it if it is from an earlier release."""
         self.path = path.resolve()
         self.changed: Event[frozenset[Topic]] = Event()
+        # A write was refused, as the open file is no longer the one at `path`.
+        self.displaced: Event[StoreDisplaced] = Event()
         # Each runs last in every write, to keep what depends on the change in step with it.
         self.before_commit: list[Callable[[Writer], None]] = []
         self._writing = threading.RLock()
-        self._cursors_changed = threading.Condition()
-        self._cursors: set[duckdb.DuckDBPyConnection] = set()
+        self._transactions_changed = threading.Condition()
+        self._transactions: set[Reader] = set()
         self._closed = False
-        if not self.path.is_file():
-            raise EnclaveError(
-                f"There is no store at {path}. Make one with `enclave import` or `enclave demo`.", "not_found"
-            )
-        _require_usable_name(self.path)
-        self._connection = connect(self.path)
+        self._file = HeldFile(self.path)
         try:
             self._bring_up_to_date()
         except BaseException:
@@ -64,28 +62,47 @@ class Store:
 
     @contextmanager
     def read(self) -> Iterator[Reader]:
-        with self._cursor() as cursor:
-            cursor.execute("BEGIN TRANSACTION READ ONLY")
-            yield Reader(cursor)
+        with self._transaction(Reader) as db:
+            yield db
 
     @contextmanager
     def write(self) -> Iterator[Writer]:
         """Commits at the end of the block, or changes nothing if it raises."""
-        with self._writing, self._cursor() as cursor:
-            cursor.begin()
-            db = Writer(cursor)
-            yield db
-            for follow in self.before_commit:
-                follow(db)
-            cursor.commit()
+        with self._writing:
+            self.check_file()
+            with self._transaction(Writer) as db:
+                yield db
+                for follow in self.before_commit:
+                    follow(db)
+                self._file.commit(db.cursor)
         if db.topics:
             self.changed.publish(frozenset(db.topics))
 
+    def check_file(self) -> None:
+        """Raises `StoreDisplaced` if the open file is no longer the one at `path`."""
+        with self._writing:
+            if self._file.is_open:
+                self._file.secure()
+                try:
+                    self._file.check()
+                except StoreDisplaced as error:
+                    self.displaced.publish(error)
+                    raise
+
+    def save_as(self, path: Path) -> None:
+        """Writes the open shop to a new file. If that is where its own file was, the store carries on there."""
+        with self._writing:
+            with self.read() as db:
+                write_copy(db, path)
+            if path.resolve() == self.path:
+                with self._file_closed():
+                    pass
+
     def interrupt(self, db: Reader) -> None:
         """From any thread: stops the query that a reader is running, if it still is."""
-        with self._cursors_changed:
-            if db.cursor in self._cursors:
-                db.cursor.interrupt()
+        with self._transactions_changed:
+            if db in self._transactions:
+                db.interrupt()
 
     @contextmanager
     def writing_alone(self) -> Iterator[None]:
@@ -99,16 +116,12 @@ class Store:
 
         Copying it while open would fail on Windows, and elsewhere drop this process's lock on it.
         """
-        with self._writing, self._cursors_changed:
-            if not self._cursors_changed.wait_for(lambda: not self._cursors, _READERS_WAIT_SECONDS):
-                raise EnclaveError("The store is busy with a long query. Try again in a moment.", "failed")
-            with self._cursor() as cursor:
-                cursor.execute("CHECKPOINT")
-            self._connection.close()
-            try:
+        with self._alone():
+            self.check_file()
+            with self.read():  # reopens the file if need be, and explains a failure
+                self._file.checkpoint()
+            with self._file_closed():
                 yield self.path
-            finally:
-                self._connection = connect(self.path)
 
     @contextmanager
     def backed_up(self, occasion: str) -> Iterator[None]:
@@ -128,32 +141,70 @@ class Store:
 
     def close(self) -> None:
         """Lets a write finish, and interrupts reads."""
-        with self._writing, self._cursors_changed:
+        with self._writing, self._transactions_changed:
             self._closed = True
-            while self._cursors:
-                for cursor in self._cursors:
-                    cursor.interrupt()
-                self._cursors_changed.wait(0.05)
-            self._connection.close()
+            while self._transactions:
+                for db in self._transactions:
+                    db.interrupt()
+                self._transactions_changed.wait(0.05)
+            self._file.close()
 
     @contextmanager
-    def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
-        with self._cursors_changed:
-            if self._closed:
-                raise EnclaveError("The store has been closed.", "cancelled")
-            cursor = self._connection.cursor()
-            self._cursors.add(cursor)
+    def _alone(self) -> Iterator[None]:
+        with self._writing, self._transactions_changed:
+            if not self._transactions_changed.wait_for(lambda: not self._transactions, _READERS_WAIT_SECONDS):
+                raise EnclaveError("The store is busy with a long query. Try again in a moment.", "failed")
+            yield
+
+    @contextmanager
+    def _file_closed(self) -> Iterator[None]:
+        with self._alone():
+            self._file.close()
+            try:
+                yield
+            finally:
+                self._file = HeldFile(self.path)
+
+    @contextmanager
+    def _transaction(self, kind: type[R]) -> Iterator[R]:
+        db = self._begin_or_reopen(kind)
         try:
-            yield cursor
+            yield db
         except duckdb.Error as error:
             if failure := storage_failure(error):
                 raise failure from error
             raise
         finally:
-            with self._cursors_changed:
-                self._cursors.remove(cursor)
-                cursor.close()
-                self._cursors_changed.notify_all()
+            with self._transactions_changed:
+                self._transactions.remove(db)
+                db.cursor.close()
+                self._transactions_changed.notify_all()
+
+    def _begin_or_reopen(self, kind: type[R]) -> R:
+        """After a fatal error, such as a checkpoint on a full disk, DuckDB refuses everything until it is reopened."""
+        tried = self._file
+        try:
+            return self._begin(kind)
+        except (duckdb.FatalException, duckdb.ConnectionException):
+            with self._writing:
+                if self._file is tried and not self._closed:  # no other thread has reopened it meanwhile
+                    self.check_file()
+                    with self._file_closed():
+                        pass
+            return self._begin(kind)
+
+    def _begin(self, kind: type[R]) -> R:
+        with self._transactions_changed:
+            if self._closed:
+                raise EnclaveError("The store has been closed.", "cancelled")
+            cursor = self._file.connection.cursor()
+            try:
+                cursor.execute("BEGIN" if kind is Writer else "BEGIN TRANSACTION READ ONLY")
+            except duckdb.Error:
+                cursor.close()  # an open cursor would keep the failed database alive
+                raise
+            self._transactions.add(db := kind(cursor))
+            return db
 
     def _bring_up_to_date(self) -> None:
         with self.read() as db:
@@ -176,50 +227,3 @@ def blank() -> Iterator[Reader]:
     with duckdb.connect() as connection:
         store_format.create(Writer(connection))
         yield Reader(connection)
-
-
-class NameTaken(EnclaveError):
-    def __init__(self, path: Path) -> None:
-        super().__init__(f"{path} already exists, and Enclave never overwrites a file. Choose another name.")
-
-
-@contextmanager
-def new_file(path: Path) -> Iterator[Path]:
-    """A draft to fill, which takes the name `path` once the block has ended well."""
-    if os.path.lexists(path):
-        raise NameTaken(path)
-    _require_usable_name(path.resolve())
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # DuckDB would replay into the new store what a crash left of a deleted one.
-        if (journal := Path(f"{path}.wal")).exists() and not path.exists():
-            journal.rename(f"{journal}.orphaned-{clock.now():%Y%m%dT%H%M%S}")
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".enclave-") as folder:
-            draft = Path(folder) / "draft.duckdb"
-            yield draft
-            draft.chmod(0o600)
-            _give_name(draft, path)
-    except OSError as error:
-        raise EnclaveError(f"{path} cannot be written: {error.strerror}.", "failed") from error
-
-
-def _give_name(draft: Path, path: Path) -> None:
-    """Unlike renaming, linking fails if another program has taken the name meanwhile."""
-    try:
-        path.hardlink_to(draft)
-    except OSError:
-        if os.path.lexists(path):
-            raise NameTaken(path) from None
-        draft.rename(path)  # this file system has no links
-
-
-def _require_usable_name(path: Path) -> None:
-    # DuckDB would take a file with one of these endings for data, and open an empty database in memory.
-    if path.suffix.lower() in {".csv", ".tsv", ".json", ".jsonl", ".parquet", ".xlsx", ".gz", ".zst"}:
-        raise EnclaveError(
-            f"{path} is not an Enclave store, whose name ends like shop.duckdb. "
-            "To read a file of data into one, use `enclave import`."
-        )
-    # It takes what follows a question mark for options, and could then commit nothing.
-    if "?" in str(path).removeprefix("\\\\?"):
-        raise EnclaveError(f"{path} cannot be a store, because its path has a question mark. Rename it.")

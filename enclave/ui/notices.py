@@ -5,10 +5,12 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from enclave.approvals import proposals
-from enclave.base import formats
+from enclave.base import formats, synced_folders
+from enclave.base.errors import EnclaveError
 from enclave.privacy import budget
 from enclave.privacy.limits import Limits
-from enclave.store import Topic, Writer
+from enclave.store import StoreDisplaced, Topic, Writer
+from enclave.ui import shops
 from enclave.ui.approval.expired import ExpiredDialog
 from enclave.ui.context import Context
 from enclave.ui.widgets import Tone, button, column, frame, label, row, set_tone
@@ -16,6 +18,7 @@ from enclave.ui.widgets import Tone, button, column, frame, label, row, set_tone
 _TOAST_MS, _TOAST_WIDTH = 7000, 460
 # The margins and the button.
 _TOAST_CHROME = 80
+_FILE_CHECK_MS = 2000
 _MOVES = (QEvent.Type.Resize, QEvent.Type.Move, QEvent.Type.Show, QEvent.Type.Hide)
 
 
@@ -77,6 +80,39 @@ class Banners(QWidget):
         context.listen(self, context.registry.budget_spent, lambda caller: self._ask_for_budget(caller.name))
         context.listen(self, context.shop.approvals.stopped_changed, self._show_stopped)
         context.watch(self, {Topic.PROPOSALS}, lambda db: len(proposals.expired(db)), self._show_expired)
+        context.work(self, lambda: synced_folders.to_warn_of(context.store.path), self._warn_of_syncing)
+        self._next_file_check = QTimer(self, singleShot=True, interval=_FILE_CHECK_MS)
+        self._next_file_check.timeout.connect(self._check_file)
+        self._next_file_check.start()
+
+    def _check_file(self) -> None:
+        """Writes check it too. This tells the operator before they lose any work."""
+
+        def show(error: EnclaveError | None) -> None:
+            self._next_file_check.start()
+            if not isinstance(error, StoreDisplaced):
+                self._drop("file")
+            elif "file" not in self._shown:
+                self._show_displaced(error)
+
+        self._context.work(self, self._context.store.check_file, show, show)
+
+    def _show_displaced(self, error: StoreDisplaced) -> None:
+        if error.is_overwritten:
+            text = "Another program has overwritten this shop's file. Close Enclave and open the shop again."
+            remedy = button("Close Enclave", self._context.window.close)
+        else:
+            text = "This shop's file was moved, replaced or deleted. Nothing can be changed until you save the shop."
+            remedy = button("Save the shop elsewhere…", lambda: shops.save_elsewhere(self._context))
+        self._raise("file", text, remedy, tone="bad")
+
+    def _warn_of_syncing(self, service: str | None) -> None:
+        if service:
+            text = (
+                f"This shop's file is in a folder synced by {service}, which can replace it while you work, and "
+                "uploads your customers' details. It is safer to close Enclave and move the file out of that folder."
+            )
+            self._raise("synced", text, button("Got it", lambda: self._drop("synced")), tone="warn")
 
     def _ask_for_budget(self, caller: str) -> None:
         def allow(db: Writer) -> None:
@@ -103,11 +139,11 @@ class Banners(QWidget):
             review = button("Review", lambda: ExpiredDialog(self._context).open())
             self._raise("expired", f"{formats.counted(count, 'request')} expired before you answered.", review)
 
-    def _raise(self, key: str, text: str, *buttons: QPushButton) -> None:
+    def _raise(self, key: str, text: str, *buttons: QPushButton, tone: Tone = "accent") -> None:
         self._drop(key)
-        layout = row(4, words := label(text, tone="accent", wrap=True), *buttons, margin=6)
+        layout = row(4, words := label(text, tone=tone, wrap=True), *buttons, margin=6)
         layout.setStretchFactor(words, 1)
-        outer = row(frame(layout, "note", "accent"))
+        outer = row(frame(layout, "note", tone))
         outer.setContentsMargins(20, 10, 20, 0)
         self._shown[key] = frame(outer)
         self._layout.addWidget(self._shown[key])

@@ -63,6 +63,16 @@ def new_shop(context: Context) -> None:
     dialog.open()
 
 
+def save_elsewhere(context: Context) -> None:
+    """For a shop whose file has gone from its place. The window then moves to the new file."""
+
+    def save(path: Path) -> None:
+        context.tell(f"Saving {path.name}…")
+        context.work(context, lambda: context.store.save_as(path), lambda _: context.store_wanted.emit(path))
+
+    choose_new_file(context.window, f"{context.profile.name} (saved)", STORE_FILES, save)
+
+
 def restore_backup(context: Context) -> None:
     found = backups.newest_first(context.store.path)
     if not found:

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import shutil
 import socket
 import stat
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ from enclave.purchasing.desk import open_desk
 from enclave.runtime.link.client import Link
 from enclave.runtime.link.holder import Holder
 from enclave.runtime.link.wire import address_file
+from enclave.store.demo import ORIGINAL
 from enclave.ui.approval.dialog import ApprovalDialog
 from tests.support import TESTER, Conversation, enclave, eventually
 
@@ -74,6 +76,27 @@ def test_the_link_answers_nobody_without_its_secret(app, demo_path):
         stranger.connect(json.loads(file.read_text())["socket"])
         stranger.sendall(b'{"secret": "guess"}\n')
         assert stranger.recv(100) == b""
+
+
+def test_a_copy_of_an_open_stores_folder_is_a_store_of_its_own(app, demo_path, tmp_path_factory):
+    copy = tmp_path_factory.mktemp("copy") / demo_path.name
+    copy.write_bytes(ORIGINAL.read_bytes())
+    shutil.copy(address_file(demo_path), address_file(copy))
+    with Conversation(copy) as call:
+        assert (
+            call("set_product_price", lines=[{"product_id": "NW-1121", "price": 9}], reason="r")["code"]
+            == "no_operator"
+        )
+    assert app.rows("FROM calls") == []
+
+
+def test_without_a_window_a_replaced_file_refuses_one_call_and_then_takes_over(demo_path, empty_path):
+    with Conversation(demo_path) as call:
+        assert call("add_note", markdown="in the old file")["ok"]
+        empty_path.replace(demo_path)
+        assert "replaced" in call("add_note", markdown="refused")["error"]
+        assert call("add_note", markdown="in the new file")["ok"]
+        assert notes(call) == ["in the new file"]
 
 
 def test_a_caller_that_dies_closes_its_dialog(app, demo_path):

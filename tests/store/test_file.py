@@ -9,7 +9,7 @@ from enclave.base.errors import EnclaveError
 from enclave.store import Profile, Store, StoreInUse, Topic, backups
 from enclave.store import format as store_format
 from enclave.store.demo import write_demo
-from enclave.store.file import new_file
+from enclave.store.new_files import new_file
 from tests.support import back_up, enclave
 
 

@@ -1,9 +1,10 @@
 from PySide6.QtCore import Qt
 
 from enclave.approvals import standing
-from enclave.base import home
+from enclave.base import home, synced_folders
 from enclave.privacy.limits import Limits
 from enclave.store import Store, backups
+from enclave.store.demo import write_demo
 from enclave.ui import desktop_entry
 from tests.support import back_up
 
@@ -76,6 +77,33 @@ def test_a_damaged_store_is_offered_its_newest_backup_and_kept(app, empty_path):
     app.click("Restore the backup")
     app.until(lambda: app.window.windowTitle() == "Corner Shop - Enclave")
     assert [path.read_bytes()[:7] for path in empty_path.parent.glob("*.damaged-*")] == [b"damaged"]
+
+
+def test_an_approval_is_refused_once_the_file_is_replaced_and_the_shop_is_saved_elsewhere(app, demo_path, empty_path):
+    price = "SELECT price FROM products WHERE product_id = 'NW-1121'"
+    change = {"lines": [{"product_id": "NW-1121", "price": 9}], "reason": "r"}
+    app.call("add_note", markdown="kept")
+    before, pending = app.rows(price), app.begin("set_product_price", **change)
+    app.dialog()
+    empty_path.replace(demo_path)
+    app.approve()
+    assert "replaced" in app.finish(pending)["error"]
+
+    app.click("Save the shop elsewhere…", app.window)
+    app.choose_file(saved := demo_path.with_name("saved.duckdb"))
+    app.until(lambda: app.store.path == saved)
+    assert (app.rows(price), app.call("read_dashboard")["cards"][0]["markdown"]) == (before, "kept")
+    pending = app.begin("set_product_price", **change)
+    app.approve()
+    assert (app.finish(pending)["ok"], app.rows(price)) == (True, [(9,)])
+
+
+def test_a_shop_in_a_synced_folder_is_warned_of_once(app_on, tmp_path):
+    write_demo(path := tmp_path / "OneDrive - Acme" / "shop.duckdb")
+    app = app_on(path)
+    app.sees("synced by OneDrive")
+    app.click("Got it")
+    assert ("synced" in app.text(), synced_folders.to_warn_of(path)) == (False, None)
 
 
 def test_settings_rename_the_shop(app):

@@ -47,6 +47,9 @@ class Holder:
             raise
         holder.registry.offer_changed.subscribe(holder._tell_of_offer)
         holder._running.callback(asyncio.create_task(holder.registry.watch_offer(holder._offer_told)).cancel)
+        if not has_window:  # nobody can save the shop elsewhere, so later calls get whatever is at the path by then
+            loop = asyncio.get_running_loop()
+            holder.shop.store.displaced.subscribe(lambda _: loop.call_soon_threadsafe(holder._begin_closing))
         holder._wait_for_idleness()
         return holder
 

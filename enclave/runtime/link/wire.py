@@ -1,7 +1,8 @@
 """The link's transport: lines of JSON over a socket that only this user can use.
 
 The holder leaves its address and two secrets in a private file beside the store. Each side shows one secret,
-so neither a stranger nor a stale address gets anything.
+so neither a stranger nor a stale address gets anything. The address names the store, as the file may have been
+copied with its folder.
 """
 
 import asyncio
@@ -28,10 +29,15 @@ _LONGEST_SOCKET_FOLDER = 60  # a socket's whole path must fit in about 100 bytes
 
 
 class Address(BaseModel):
+    store: Path
     socket: str | None = None
     port: int | None = None
     client_secret: str = Field(default_factory=secrets.token_hex)
     holder_secret: str = Field(default_factory=secrets.token_hex)
+
+    def is_for(self, store: Path) -> bool:
+        """The holder checks, before each commit, that the file it has open is still the one at its path."""
+        return self.store == store.resolve() or self.store.samefile(store)
 
 
 class Wire:
@@ -69,7 +75,7 @@ def address_file(store: Path) -> Path:
 
 @contextlib.asynccontextmanager
 async def listening(store: Path, serve: Callable[[Wire], Awaitable[None]]) -> AsyncIterator[None]:
-    address = Address()
+    address = Address(store=store)
 
     async def greet(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         wire = Wire(reader, writer)
@@ -103,6 +109,8 @@ async def dial(store: Path) -> Wire | None:
     """A wire to the store's holder, or None if nobody answers."""
     try:
         address = Address.model_validate_json(address_file(store).read_bytes())
+        if not address.is_for(store):
+            return None
         if sys.platform == "win32":
             wire = Wire(*await asyncio.open_connection("127.0.0.1", address.port, limit=LONGEST_LINE))
         else:

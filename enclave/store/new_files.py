@@ -1,0 +1,57 @@
+"""Makes a store's file, which appears whole or not at all, and never replaces another."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from enclave.base import scratch
+from enclave.base.errors import EnclaveError
+from enclave.store.access import Reader, quote
+from enclave.store.connection import connect, require_usable_name, set_journal_aside
+
+
+class NameTaken(EnclaveError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} already exists, and Enclave never overwrites a file. Choose another name.")
+
+
+@contextmanager
+def new_file(path: Path) -> Iterator[Path]:
+    """A draft to fill, which takes the name `path` once the block has ended well."""
+    if os.path.lexists(path):
+        raise NameTaken(path)
+    require_usable_name(path.resolve())
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():  # DuckDB would replay into the new store what a crash left of a deleted one
+            set_journal_aside(path)
+        with scratch.folder(path.parent) as folder:
+            draft = folder / "draft.duckdb"
+            yield draft
+            draft.chmod(0o600)
+            _give_name(draft, path)
+    except OSError as error:
+        raise EnclaveError(f"{path} cannot be written: {error.strerror}.", "failed") from error
+
+
+def write_copy(db: Reader, path: Path) -> None:
+    """Copies an open store table by table, which works even when its own file has been deleted."""
+    own = "database_name = current_database()"
+    with new_file(path) as draft, connect(draft) as copy:
+        for table, definition in db.rows(f"SELECT table_name, sql FROM duckdb_tables() WHERE {own}"):
+            copy.execute(definition)
+            copy.from_arrow(db.cursor.sql(f"FROM {quote(table)}").to_arrow_reader()).insert_into(table)
+        for definition in db.values(f"SELECT sql FROM duckdb_views() WHERE {own} AND NOT internal ORDER BY view_oid"):
+            copy.execute(definition)
+        copy.execute("CHECKPOINT")  # closing would do this too, but would not report a failure
+
+
+def _give_name(draft: Path, path: Path) -> None:
+    """Unlike renaming, linking fails if another program has taken the name meanwhile."""
+    try:
+        path.hardlink_to(draft)
+    except OSError:
+        if os.path.lexists(path):
+            raise NameTaken(path) from None
+        draft.rename(path)  # this file system has no links
