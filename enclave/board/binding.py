@@ -25,25 +25,25 @@ class Column:
     numeric: bool
 
 
-def lay_orders(db: Reader, where: str = "") -> None:
-    """Puts a TEMP view over `orders`, for this cursor alone: filtered, and without Enclave's own column.
+def orders_view(db: Reader, where: str = "") -> str:
+    """SQL that puts a TEMP view over `orders`, for one cursor alone: filtered, and without Enclave's own column.
 
     Inside the filter, `orders` still means every order.
     """
     names = ", ".join(quote(column.name) for column in store_columns.columns(db, "orders"))
     store = quote(db.value("SELECT current_database()"))
-    db.cursor.execute(f"""
+    return f"""
         CREATE OR REPLACE TEMP VIEW orders AS
         WITH orders AS NOT MATERIALIZED (SELECT {names} FROM {store}.main.orders)
         SELECT * FROM orders WHERE {safe_sql.safe_condition(where) if where else "true"}
-    """)
+    """
 
 
 def columns(db: Reader, sql: str) -> list[Column]:
     """On a cursor of its own, so that neither the view nor an error touches the caller's transaction."""
     with db.cursor.cursor() as cursor:
-        lay_orders(apart := Reader(cursor))
-        bound = safe_sql.bind(apart, sql)
+        apart = Reader(cursor)
+        bound = safe_sql.bind(apart, sql, orders_view(apart))
     found = [Column(name, sql_type, bool(_NUMERIC.fullmatch(sql_type))) for name, sql_type in bound]
     if len(found) > MOST_COLUMNS:
         raise EnclaveError(f"The query returns {len(found)} columns, and a card shows at most {MOST_COLUMNS}.")

@@ -14,6 +14,7 @@ from enclave.base.errors import EnclaveError
 from enclave.board import binding, periods
 from enclave.board.binding import Column
 from enclave.privacy import safe_sql
+from enclave.privacy.bounded import Runner
 from enclave.privacy.sql import tree
 from enclave.store import Reader
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 MOST_EXPORTED = 1_000_000
+_MOST_BYTES_DRAWN, _MOST_BYTES_EXPORTED = 30_000_000, 500_000_000
 
 _DAYS = re.compile(r"DATE|TIMESTAMP(_\w+| WITH TIME ZONE)?")
 
@@ -38,14 +40,14 @@ class Result:
                 yield tuple(periods.first_day(cell) or cell if isinstance(cell, datetime) else cell for cell in row)
 
 
-def run(db: Reader, sql: str, where: str, most_rows: int) -> Result:
+def run(db: Reader, sql: str, where: str, most_rows: int, most_bytes: int = _MOST_BYTES_DRAWN) -> Result:
     """Give it a transaction of its own: the filter lasts as long as the cursor does."""
     columns = binding.columns(db, sql)
     cells = ", ".join(f"{_readable(f'#{place}', column)} AS c{place}" for place, column in enumerate(columns, 1))
+    written = [sql, f"SELECT {safe_sql.safe_condition(where)}"] if where else [sql]
+    runner = Runner(db, list(map(safe_sql.safe_tree, written)), binding.orders_view(db, where))
     try:
-        binding.lay_orders(db, where)
-        with safe_sql.time_limit(db, safe_sql.TIME_LIMIT_SECONDS):
-            table = db.arrow(f"SELECT {cells} FROM ({safe_sql.safe_select(sql)}) LIMIT {most_rows + 1}")
+        table = runner.arrow(f"SELECT {cells} FROM ({safe_sql.safe_select(sql)}) LIMIT {most_rows + 1}", most_bytes)
     except duckdb.OutOfMemoryException:
         raise EnclaveError("The query needs too much memory. Narrow it, or aggregate before joining.") from None
     except (duckdb.DataError, duckdb.ProgrammingError, duckdb.NotSupportedError) as error:
@@ -55,7 +57,7 @@ def run(db: Reader, sql: str, where: str, most_rows: int) -> Result:
 
 
 def for_export(db: Reader, sql: str, where: str) -> Result:
-    result = run(db, sql, where, MOST_EXPORTED)
+    result = run(db, sql, where, MOST_EXPORTED, _MOST_BYTES_EXPORTED)
     if result.cut:
         raise EnclaveError(f"This card has more than {MOST_EXPORTED:,} rows. Filter the board, and export it in parts.")
     return result

@@ -1,22 +1,19 @@
-"""SQL that cannot write, touch a file or run away. It may read anything in the store's relations, as a card does.
+"""SQL that cannot write or touch a file. It may read anything in the store's relations, as a card does.
 
 What an agent may be told of the result is the business of the guard, which builds on this.
 """
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 
 import duckdb
 
 from enclave.base.errors import EnclaveError
+from enclave.privacy.bounded import Runner
 from enclave.privacy.sql import allowed, growth, tree
-from enclave.privacy.sql.tree import Node, fold, refusal
+from enclave.privacy.sql.tree import Node, fold
 from enclave.privacy.sql.vocabulary import RELATIONS
 from enclave.store import Reader
 from enclave.store.columns import is_internal
-
-TIME_LIMIT_SECONDS = 10
 
 _FILTERED = "SELECT * FROM orders WHERE "
 _UNKNOWN_COLUMN = re.compile(r"Referenced column|does not have a column|not found in FROM|does not exist on")
@@ -44,14 +41,14 @@ def safe_condition(where: str) -> str:
     return f"({sql.removeprefix(_FILTERED)})"
 
 
-def bind(db: Reader, sql: str) -> list[tuple[str, str]]:
+def bind(db: Reader, sql: str, setup: str = "") -> list[tuple[str, str]]:
     """The name and type of each column that a query would return. No row is read, so an error cannot quote one.
 
     After an error the transaction is over.
     """
     query = safe_tree(sql)
     try:
-        return [(name, sql_type) for name, sql_type, *_ in db.rows(f"DESCRIBE {tree.render(query)}")]
+        return Runner(db, [query], setup).describe(tree.render(query))
     except (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError) as error:
         said = binder_message(error)
         if _UNKNOWN_COLUMN.search(said):
@@ -63,21 +60,6 @@ def binder_message(error: duckdb.Error) -> str:
     """DuckDB's words without its copy of the query. Only for an error raised before any row was read."""
     said = re.split(r"\n\s*(?:LINE \d+:|Candidate functions:)", str(error))[0]
     return " ".join(re.sub(r"^[\w ]+ Error: ", "", said).split())[:400].rstrip(".!") + "."
-
-
-@contextmanager
-def time_limit(db: Reader, seconds: float = TIME_LIMIT_SECONDS) -> Iterator[None]:
-    """Stops each query of the block that runs too long. Fetch the rows inside the block too."""
-    db.cursor.execute(f"SET max_execution_time = {round(seconds * 1000)}")
-    try:
-        yield
-    except duckdb.InterruptException:
-        raise refusal(
-            f"The query was stopped after {seconds:g} seconds. Narrow it, or aggregate before joining."
-        ) from None
-    finally:
-        with suppress(duckdb.Error):  # a failed transaction takes no more statements, and its cursor is closed next
-            db.cursor.execute("RESET max_execution_time")
 
 
 def _columns_of(db: Reader, query: Node) -> str:

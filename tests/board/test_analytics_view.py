@@ -9,7 +9,7 @@ from PySide6.QtPdf import QPdfDocument
 from python_calamine import CalamineWorkbook
 
 from enclave.board import drawing
-from enclave.privacy import safe_sql
+from enclave.privacy.bounded import watchdog
 from enclave.store import Profile, Store
 from enclave.ui.boards.sharing import OpenSharedDialog, ShareDialog
 
@@ -102,7 +102,7 @@ def test_an_agents_cards_are_drawn_marked_and_never_read_as_html(app):
 
 
 def test_slow_and_broken_cards_hold_up_no_other(app, monkeypatch):
-    monkeypatch.setattr(safe_sql, "TIME_LIMIT_SECONDS", 150)
+    monkeypatch.setattr(watchdog, "TIME_LIMIT_SECONDS", 150)
     for _ in range(3):
         app.call("add_kpi", title="Slow", sql="SELECT sum(a.range * b.range) FROM range(900000) a, range(900000) b")
     app.call("add_table", title="Broken", sql="SELECT name::INTEGER FROM customers")

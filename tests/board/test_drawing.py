@@ -6,7 +6,7 @@ import pytest
 from enclave.base.errors import EnclaveError
 from enclave.board import charts, drawing, notes, recipes, results
 from enclave.board.cards import Definition
-from enclave.privacy import safe_sql
+from enclave.privacy.bounded import watchdog
 from enclave.store import Store
 
 TOTAL = "SELECT sum(revenue) AS revenue FROM orders"
@@ -69,7 +69,7 @@ def test_a_card_states_its_row_limit_and_keeps_the_querys_order(draw):
 
 
 def test_a_card_states_its_time_limit(draw, monkeypatch):
-    monkeypatch.setattr(safe_sql, "TIME_LIMIT_SECONDS", 0.2)
+    monkeypatch.setattr(watchdog, "TIME_LIMIT_SECONDS", 0.2)
     with pytest.raises(EnclaveError, match=r"stopped after 0\.2 seconds"):
         draw("kpi", "SELECT sum(a.range * b.range) FROM range(900000) a, range(900000) b")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from enclave.base.errors import EnclaveError
-from enclave.privacy.safe_sql import bind, safe_condition, safe_select, time_limit
+from enclave.privacy.safe_sql import bind, safe_condition, safe_select
 
 
 @pytest.fixture
@@ -95,8 +95,3 @@ def test_an_unknown_column_lists_the_columns(db):
     message = error_of(bind, db, "SELECT sum(revenu) FROM orders").message
     assert "revenu" in message
     assert "order_date, customer_id, region" in message
-
-
-def test_a_long_query_is_stopped(db):
-    with pytest.raises(EnclaveError, match="stopped after"), time_limit(db, 0.05):
-        db.rows("SELECT count(*) FROM range(100_000_000_000) t(i) WHERE i % 7 = 1")

@@ -7,6 +7,7 @@ import duckdb
 
 from enclave.base.errors import EnclaveError
 from enclave.privacy import crowd, safe_sql
+from enclave.privacy.bounded import Runner
 from enclave.privacy.guard.pivots import MOST_COLUMNS
 from enclave.privacy.guard.queries import compile_query
 from enclave.privacy.guard.relations import Column, Query
@@ -45,18 +46,17 @@ def ask(db: Reader, sql: str, limits: Limits) -> Result:
     node = tree.parse(tree.with_pivot_lists(sql))
     allowed.check(node)
     growth.check(node, any_series=True)
-    size = limits.group_size
-    job = Job(db, size, compile_query, partial(_rows_if_all_shown, db, size), mentioned_in(node))
+    size, runner = limits.group_size, Runner(db, [node])
+    job = Job(db, size, compile_query, partial(_rows_if_all_shown, runner, size), mentioned_in(node))
     try:
-        with safe_sql.time_limit(db):
-            return _run(db, compile_query(node, Context(job)), size, limits.max_rows)
+        return _run(runner, compile_query(node, Context(job)), size, limits.max_rows)
     except RecursionError:
         raise refusal(tree.TOO_DEEP) from None
     except duckdb.Error as error:
         raise storage_failure(error) or _explained(db, sql, error, size) from None
 
 
-def _run(db: Reader, query: Query, group_size: int, most: int) -> Result:
+def _run(runner: Runner, query: Query, group_size: int, most: int) -> Result:
     if query.personal:
         raise refusal(
             "That would list single orders or customers, and only totals may leave. Aggregate, as in "
@@ -64,7 +64,7 @@ def _run(db: Reader, query: Query, group_size: int, most: int) -> Result:
             "To show rows to the operator, use add_table or search_orders."
         )
     forbid_ids(query.values)
-    rows = db.rows(_visible_first(query, group_size, most + 1))
+    rows = runner.rows(_visible_first(query, group_size, most + 1))
     shown = [row[2:] for row in rows if row[0]]
     return Result([column.name for column in query.columns], shown[:most], rows[0][1] if rows else 0, len(shown) > most)
 
@@ -85,8 +85,8 @@ def _visible_first(query: Query, group_size: int, count: int) -> str:
     )
 
 
-def _rows_if_all_shown(db: Reader, group_size: int, query: Query) -> list[tuple[object, ...]] | None:
-    result = _run(db, query, group_size, MOST_COLUMNS)
+def _rows_if_all_shown(runner: Runner, group_size: int, query: Query) -> list[tuple[object, ...]] | None:
+    result = _run(runner, query, group_size, MOST_COLUMNS)
     return None if result.hidden or result.truncated else result.rows
 
 

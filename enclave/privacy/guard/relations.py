@@ -1,10 +1,14 @@
 """A compiled query, and the table that it becomes inside another."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from enclave.privacy.guard.values import Masks, Value, masks_of, require_short, unique
-from enclave.privacy.sql.tree import fold
+from enclave.privacy.sql.tree import fold, refusal
+
+# `SELECT *, *` doubles a table's columns at each level.
+_MOST_COLUMNS = 500
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,10 @@ class Query:
     limit: str = ""
     steps: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        if len(self.columns) > _MOST_COLUMNS:
+            raise refusal(f"A step of the query has more than {_MOST_COLUMNS} columns. Select fewer.")
+
     @property
     def values(self) -> list[Value]:
         return [column.value for column in self.columns]
@@ -125,10 +133,11 @@ class Query:
 def distinct_names(names: Iterable[str]) -> list[str]:
     """Numbers repeated names as DuckDB does: a, a_1, a_2."""
     taken: dict[str, str] = {}
+    repeats = Counter[str]()
     for name in names:
-        candidate, number = name, 0
+        candidate = name
         while fold(candidate) in taken:
-            number += 1
-            candidate = f"{name}_{number}"
+            repeats[name] += 1
+            candidate = f"{name}_{repeats[name]}"
         taken[fold(candidate)] = candidate
     return list(taken.values())

@@ -1,11 +1,12 @@
-"""Refuses a short query that would build something enormous.
+"""Estimates how large a query's values and expressions can get, and refuses one that would build something enormous.
 
-DuckDB checks its time and memory limits between calls, so one call, or the binder, can run away regardless:
-`repeat('x', 1e9)`, a text doubled thirty times, an alias used twice in each of thirty others.
+Such as `repeat('x', 1e9)`, a text doubled thirty times, or an alias used twice in each of thirty others. This gives a
+useful refusal at once. The limits that always hold are those of `privacy.bounded`.
 """
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import date
 
 from enclave.privacy.sql import vocabulary
@@ -14,6 +15,8 @@ from enclave.privacy.sql.tree import Node, arguments, fold, literal, parts, refu
 # In characters, for one value. A column of the store is taken to hold _CELL.
 _LARGEST = 200_000
 _CELL = 40
+# For one row of a card, which is accepted without being run and then drawn at every start.
+_WIDEST_ROW = 50_000
 # In nodes, for one expression with its aliases and macros spelt out.
 _HEAVIEST = 50_000
 
@@ -27,17 +30,34 @@ _WIDE_FORMAT = re.compile(r"%[^a-zA-Z%]*(\d{3}|\*)|\{[^}]*(\d{3}|\{)")
 _TOO_LARGE = "The query would build an enormous text, list or expression. Write it more plainly."
 
 
+@dataclass(frozen=True)
+class Extent:
+    # The characters in the largest value, and in the widest row.
+    value: int
+    row: int
+    # The nodes in all expressions, with their aliases and macros spelt out.
+    weight: int
+
+
 def check(query: Node, any_series: bool = False) -> None:
-    """`any_series` is for a caller that limits the length of series while they run."""
-    nodes = list(walk(query))
+    """`any_series` is for a caller that limits the length of series while they run, and the size of its result."""
+    if extent(query, any_series).row > _WIDEST_ROW and not any_series:
+        raise refusal(_TOO_LARGE)
+
+
+def extent(query: Node, any_series: bool = True) -> Extent:
+    nodes, sizes, weight = list(walk(query)), _Sizes(any_series), 0
     if any(node.get("function_name") in _GROWING for node in nodes):
-        _Sizes(any_series).of_query(query, {}, _CELL)
+        sizes.of_query(query, {}, _CELL)
     for node in nodes:
         if "select_list" in node:
-            weights: dict[str, int] = {}
+            aliases: dict[str, int] = {}
             for item in node["select_list"]:
-                weights[fold(item["alias"])] = _weight(item, weights)
-            _weight({key: value for key, value in node.items() if key != "select_list"}, weights)
+                aliases[fold(item["alias"])] = _weight(item, aliases)
+                weight += aliases[fold(item["alias"])]
+            weight += _weight({key: value for key, value in node.items() if key != "select_list"}, aliases)
+    longest = max((len(literal(node) or "") for node in nodes), default=0)
+    return Extent(max(sizes.largest, longest), sizes.widest_row, weight)
 
 
 def _weight(node: Node, aliases: Mapping[str, int]) -> int:
@@ -55,6 +75,7 @@ class _Sizes:
 
     def __init__(self, any_series: bool) -> None:
         self.any_series = any_series
+        self.largest = self.widest_row = _CELL
 
     def of_query(self, node: Node, steps: Mapping[str, int], outer: int) -> int:
         for step in node["cte_map"]["map"]:
@@ -73,6 +94,7 @@ class _Sizes:
         for item in node.get("select_list", ()):
             sizes.append(self.of(item, steps, column, aliases))
             aliases[fold(item["alias"])] = sizes[-1]
+        self.widest_row = max(self.widest_row, sum(sizes))
         rest = {
             key: value for key, value in node.items() if key not in ("select_list", "from_table", "cte_map", "children")
         }
@@ -106,6 +128,7 @@ class _Sizes:
             sizes.append(self.of(argument, steps, max([column, *sizes]) if "lhs" in argument else column, aliases))
         if (size := self._of_call(node["function_name"], arguments(node), sizes or [0])) > _LARGEST:
             raise refusal(_TOO_LARGE)
+        self.largest = max(self.largest, size)
         return size
 
     def _of_call(self, name: str, given: list[Node], sizes: list[int]) -> int:

@@ -1,0 +1,101 @@
+"""Recognises the queries whose expressions all take DuckDB little time and memory for one step, which is 2,048 rows.
+
+These are allow-lists: a query that they do not recognise still runs, only in isolation.
+"""
+
+import math
+from collections import Counter
+
+from enclave.privacy.sql import growth, tree, vocabulary
+from enclave.privacy.sql.tree import Node, fold
+
+# In characters, as `growth` counts them.
+_LARGEST_VALUE = 400
+_LONGEST_PATTERN = 40
+# In nodes of the parse tree, with all that the planner repeats spelt out.
+_HEAVIEST = 5_000
+
+# Their work is the text's length times that of their second argument.
+_SEARCHING = frozenset(
+    """
+    ~~ !~~ ~~* !~~* contains instr ltrim position replace rtrim split_part strpos trim
+""".split()
+)
+# Their work is in proportion to the size of their arguments.
+_LINEAR = (
+    vocabulary.MATHS
+    | vocabulary.DATES
+    | frozenset(
+        """
+    + - * / // % ** ^ || ^@ @ & | array_extract cardinality char_length concat concat_ws element_at ends_with format
+    generate_series if lcase left len length list_contains list_extract list_value lower lpad map_contains map_extract
+    map_keys nullif prefix printf range right row rpad starts_with struct_extract struct_pack
+    substr substring suffix ucase unnest upper
+""".split()
+    )
+)
+# A list of a group's values has no bound on its size.
+_AGGREGATES = vocabulary.AGGREGATES - vocabulary.LISTINGS
+# DuckDB may compute any other afresh from each row's whole frame.
+_WINDOWS = (vocabulary.RANKS | vocabulary.NEIGHBOURS | vocabulary.COUNTS | vocabulary.SUMS | vocabulary.EXTREMES) | {
+    "avg",
+    "stddev",
+    "stddev_pop",
+    "stddev_samp",
+}
+# With one more argument, these give a list.
+_MOST_ARGUMENTS = dict.fromkeys(vocabulary.EXTREMES, 1) | dict.fromkeys(vocabulary.PICKS, 2)
+
+
+def are_short(query: Node) -> bool:
+    nodes = list(tree.walk(query))
+    if not all(map(_is_short, nodes)) or _reads_whole_rows(nodes):
+        return False
+    extent = growth.extent(query)
+    return extent.value <= _LARGEST_VALUE and extent.weight * _copies(nodes) <= _HEAVIEST
+
+
+def step_names(nodes: list[Node]) -> set[str]:
+    return {fold(step["key"]) for node in nodes for step in node.get("cte_map", {}).get("map", ())}
+
+
+def _is_short(node: Node) -> bool:
+    match node:
+        case {"function_name": name} if len(node["arguments"]) > _MOST_ARGUMENTS.get(name, math.inf):
+            return False
+        case {"class": "WINDOW", "function_name": name}:
+            return name in _WINDOWS and not (node["distinct"] or node["arg_orders"])
+        case {"function_name": name} if name in _SEARCHING:
+            return all(map(_is_short_pattern, tree.arguments(node)[1:]))
+        case {"function_name": name}:
+            return name in _LINEAR or name in _AGGREGATES
+        case {"class": "STAR"}:
+            return not node["expr"]
+    return node.get("type") not in ("RECURSIVE_CTE_NODE", "ARRAY_CONSTRUCTOR", "OPERATOR_UNPACK")
+
+
+def _reads_whole_rows(nodes: list[Node]) -> bool:
+    """A table's name can stand for its row as one value, whose size `growth` does not know."""
+    tables = {fold(node["alias"] or node.get("table_name", "")) for node in nodes if _is_table(node)}
+    names = {fold(node["column_names"][-1]) for node in nodes if "column_names" in node}
+    return any(name in tables or name.startswith("unnamed_") for name in names)
+
+
+def _is_table(node: Node) -> bool:
+    return "class" not in node and node.get("type") in vocabulary.TABLES
+
+
+def _copies(nodes: list[Node]) -> int:
+    """At most how often the planner repeats a part: for each use of a CTE, star, grouping set and pivot value."""
+    uses = Counter(fold(node["table_name"]) for node in nodes if node.get("type") == "BASE_TABLE")
+    counts = [count for name, count in uses.items() if name in step_names(nodes)]
+    for select in (node for node in nodes if "select_list" in node):
+        counts += [sum(item["class"] == "STAR" for item in select["select_list"]), len(select["group_sets"])]
+    counts += [len(pivot["entries"]) for node in nodes for pivot in node.get("pivots", ())]
+    return math.prod(filter(None, counts))
+
+
+def _is_short_pattern(node: Node) -> bool:
+    """LIKE backtracks at each % but a last one."""
+    pattern = tree.literal(node)
+    return pattern is not None and len(pattern) <= _LONGEST_PATTERN and pattern.rstrip("%").count("%") <= 1

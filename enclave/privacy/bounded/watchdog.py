@@ -1,0 +1,73 @@
+"""Watches a query from another thread, and stops it when it takes too much time, memory or disk."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from enclave.base.errors import EnclaveError
+from enclave.privacy.sql.tree import refusal
+from enclave.store import Reader
+
+TIME_LIMIT_SECONDS: float = 10
+MOST_SPILLED = 500_000_000
+TOO_LARGE = "The query's result is too large. Select fewer columns, or shorten long text with left(name, 80)."
+LOOK_SECONDS = 0.02
+
+# What a query may add to a process that was already near its limit, as the window is during a large import.
+_LEAST_MEMORY = 250_000_000
+_ADVICE = "Narrow it, or aggregate before joining."
+
+
+def reason_to_stop(db: Reader, deadline: float) -> EnclaveError | None:
+    if db.interrupted.is_set():
+        return EnclaveError("The query was cancelled.", "cancelled")
+    if time.monotonic() > deadline:
+        return refusal(f"The query was stopped after {TIME_LIMIT_SECONDS:g} seconds. {_ADVICE}")
+    return None
+
+
+@contextmanager
+def watching(
+    db: Reader, deadline: float, pid: int, most_memory: int, spill: Path, stop: Callable[[], object]
+) -> Iterator[None]:
+    """Once a limit is passed, calls `stop` until the block ends, and then raises in place of the block's own error."""
+    process, ended = psutil.Process(pid), threading.Event()
+    most_memory = max(most_memory, process.memory_info().rss + _LEAST_MEMORY)
+    most_spilled = _bytes_in(spill) + MOST_SPILLED
+    reason: EnclaveError | None = None
+
+    def excess() -> EnclaveError | None:
+        if process.memory_info().rss > most_memory or _bytes_in(spill) > most_spilled:
+            return refusal(f"The query needs too much memory. {_ADVICE}")
+        return None
+
+    def watch() -> None:
+        nonlocal reason
+        while not ended.wait(LOOK_SECONDS):
+            with suppress(psutil.NoSuchProcess):
+                if reason := reason or reason_to_stop(db, deadline) or excess():
+                    stop()
+
+    thread = threading.Thread(target=watch, name="enclave-watchdog", daemon=True)
+    thread.start()
+    try:
+        yield
+    except Exception:
+        if found := reason or reason_to_stop(db, deadline):
+            raise found from None
+        raise
+    finally:
+        ended.set()
+        thread.join()
+
+
+def _bytes_in(folder: Path) -> int:
+    total = 0
+    for file in folder.glob("*"):
+        with suppress(OSError):  # DuckDB removes them as it goes
+            total += file.stat().st_size
+    return total
