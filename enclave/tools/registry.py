@@ -1,17 +1,20 @@
 """The one call path: offered now? ► validate ► run ► cap ► log ► reply. Errors take it too."""
 
 import asyncio
+import contextlib
 import difflib
 import json
 import logging
 import uuid
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from enclave.approvals import proposals
 from enclave.approvals.changes import Change
 from enclave.approvals.proposals import Source
 from enclave.approvals.queue import stopped_error
+from enclave.base import nesting
 from enclave.base.callers import OPERATOR, Caller
 from enclave.base.errors import EnclaveError
 from enclave.base.events import Event
@@ -20,7 +23,7 @@ from enclave.privacy.limits import Limits
 from enclave.privacy.log import Call
 from enclave.privacy.replies import Answer, Reply
 from enclave.shop import Shop
-from enclave.store import Reader, Topic, Writer
+from enclave.store import Reader, StoreDamaged, StoreDisplaced, Topic, Writer
 from enclave.tools.arguments import validate
 from enclave.tools.catalogue import all_tools
 from enclave.tools.definition import Tool
@@ -50,6 +53,8 @@ class Registry:
     async def call(self, tool: str, arguments: object, caller: Caller, call_id: str | None = None) -> Reply:
         """Always answers. A reply is in the log before it is returned."""
         call = Call(call_id or uuid.uuid4().hex, caller, tool, arguments)
+        if nesting.is_too_deep(arguments):
+            return await self.refuse(replace(call, arguments=None), EnclaveError(nesting.TOO_DEEP))
         try:
             result = await asyncio.to_thread(self._start, call)
             return result if isinstance(result, Reply) else await self._propose(call, result)
@@ -96,9 +101,10 @@ class Registry:
                 await news.wait()
                 timer.cancel()
                 news.clear()
-                if (now := await self.offered()) != before:
-                    before = now
-                    self.offer_changed.publish(now)
+                with contextlib.suppress(EnclaveError):  # a store that cannot be read now may recover
+                    if (now := await self.offered()) != before:
+                        before = now
+                        self.offer_changed.publish(now)
         finally:
             unsubscribe()
 
@@ -159,6 +165,8 @@ class Registry:
                 if "proposal_id" not in error.details and not budget.covers(db, reply.size, limits):
                     reply = replies.refused(self._over_budget(call), limits)
                 log.record(db, call, reply)
+        except (StoreDisplaced, StoreDamaged) as failure:
+            return replies.unlogged(failure)
         except Exception:
             logger.exception("A reply could not be logged")
             return replies.unlogged(_UNLOGGED)

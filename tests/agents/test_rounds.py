@@ -172,7 +172,11 @@ def test_no_network_is_told_plainly(agent):
         assert "cannot reach 127.0.0.1" in chat("Hello?").message
 
 
-@pytest.mark.parametrize("arguments", ['{"markdown": "unfinished', "[1, 2]", "[" * 5000])
+@pytest.mark.parametrize(
+    "arguments",
+    ['{"markdown": "unfinished', "[1, 2]", "[" * 5000, '{"markdown": ' + "[" * 900 + "]" * 900 + "}"],
+    ids=["unfinished", "a list", "too deep to read", "too deep to use"],
+)
 def test_malformed_arguments_are_answered_and_logged_without_running(chat, model, arguments):
     model.expect(completed(call("add_note", arguments)), completed(message("Oops.")))
 

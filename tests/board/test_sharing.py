@@ -20,6 +20,11 @@ def board(**changes):
     return json.dumps(FIRST_FORMAT | changes).encode()
 
 
+def test_a_deeply_nested_board_is_no_board():
+    with pytest.raises(EnclaveError, match="board"):
+        sharing.read_link(link_to(board(cards=[0]).replace(b"0", b"[" * 985 + b"]" * 985)))
+
+
 def test_a_link_and_a_file_carry_the_same_definitions_and_no_results(agent, tmp_path):
     agent("add_table", title="People", sql=TABLE["sql"])
     agent("add_note", markdown="Größe 👍")

@@ -34,6 +34,12 @@ def test_each_line_gets_one_reply_however_bad_it_is(demo_path):
     assert (done.returncode, codes) == (0, [None, "invalid", "invalid", "unknown_tool", "invalid"])
 
 
+def test_arguments_nested_about_as_deep_as_python_can_read_are_invalid(demo_path):
+    lines = [f'{{"tool": "run_sql", "args": {{"sql": {"[" * depth}{"]" * depth}}}}}' for depth in range(950, 1000)]
+    done = enclave("call", "--store", demo_path, stdin="\n".join(lines))
+    assert (done.returncode, [json.loads(line)["code"] for line in done.stdout.splitlines()]) == (0, ["invalid"] * 50)
+
+
 def test_a_missing_store_is_a_plain_message_and_makes_no_file(tmp_path):
     for command in (["tools"], ["call"], []):
         done = enclave(*command, "--store", tmp_path / "typo.duckdb")

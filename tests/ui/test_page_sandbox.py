@@ -16,6 +16,23 @@ ATTEMPTS = """await Promise.allSettled([
     (async () => { location.href = URL; })(),
 ]).then((results) => results.length)"""
 
+# Any script in the page can call these. Add none that answers an approval, or changes the business without one.
+ACTIONS = {
+    "tools": "list call",
+    "shell": "state open_view start_import tell",
+    "overview": "kpis trend alerts stock choices explain",
+    "analytics": """
+        board draw card_choices recipe columns filter_choices save_card move_card resize_card clear_highlights
+        remove_card set_filter undo redo switch_board new_board rename_board delete_board share_board
+        open_shared_board save_rows save_picture paper_colours save_pdf
+    """,
+    "purchasing": """
+        state results close_desk start_search refine_search answer remove_chip show_item show_alternatives compare
+        close_sheet show_results add_packs set_quantity swap empty_cart undo write_rules fill_in discard_written
+        set_rate request_approval withdraw_approval check_out
+    """,
+}
+
 
 @pytest.fixture
 def listener():
@@ -43,9 +60,26 @@ def test_the_page_reaches_no_server_and_goes_nowhere(app, listener, caplog):
     caplog.clear()  # Chromium reports each attempt that it blocked
 
 
-def test_page_script_has_no_way_to_approve(app):
-    code = app.js("(await import('enclave://app/bridge.js')).ask('approve').catch((error) => error.code)")
+def test_page_script_can_call_these_actions_and_no_others(app):
+    expected = {f"{view}.{name}" for view, names in ACTIONS.items() for name in names.split()}
+    assert app.window.page.bridge.handlers.keys() == expected
+    code = app.js("(await import('enclave://app/bridge.js')).ask('shell.unlisted').catch((error) => error.code)")
     assert code == "refused"
+
+
+def test_page_script_reaches_python_through_one_slot(app):
+    (port,) = app.window.page.bridge.channel.registeredObjects().values()
+    published = port.metaObject()
+    own = (published.method(n).name() for n in range(published.methodOffset(), published.methodCount()))
+    assert {name.toStdString() for name in own} == {"received", "send"}
+
+
+def test_deeply_nested_arguments_from_the_page_are_answered(app):
+    ask = "(await import('enclave://app/bridge.js')).ask"
+    for depth in (900, 5000):
+        nested = f"JSON.parse('['.repeat({depth}) + ']'.repeat({depth}))"
+        reply = app.js(f"await {ask}('tools.call', {{name: 'run_sql', input: {{sql: {nested}}}}}).catch(String)")
+        assert "nested too deeply" in reply
 
 
 def test_only_the_pages_own_files_are_served():

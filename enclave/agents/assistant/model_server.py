@@ -106,7 +106,7 @@ class ModelServer:
             yield
         except openai.APIError as error:
             raise EnclaveError(self._explain(error), "failed") from None
-        except (ValueError, TypeError, KeyError, AttributeError):
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             raise EnclaveError(
                 f"{self._endpoint.host} sent something that is not the Responses API. Check the base URL.", "failed"
             ) from None

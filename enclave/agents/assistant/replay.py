@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from enclave.agents.assistant.conversation import Conversation
 from enclave.agents.assistant.conversations import Asked, Called, Responded
+from enclave.base import nesting
 
 Item = dict[str, Any]
 
@@ -53,9 +55,9 @@ def _without_reasoning(response: Responded) -> Iterator[Item]:
 
 def _readable(item: Item) -> Item:
     """A server that parses earlier calls would refuse every later request over one with malformed arguments."""
-    try:
-        if item.get("type") != "function_call" or isinstance(json.loads(item["arguments"]), dict):
+    if item.get("type") != "function_call":
+        return item
+    with suppress(ValueError, RecursionError):
+        if isinstance(arguments := json.loads(item["arguments"]), dict) and not nesting.is_too_deep(arguments):
             return item
-    except (ValueError, RecursionError):
-        pass
     return item | {"arguments": "{}"}

@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from enclave.base import nesting
 from enclave.base.callers import Caller
 from enclave.base.events import Event
 from enclave.privacy.replies import Reply
@@ -44,6 +45,8 @@ class Access:
 
     async def call(self, tool: str, arguments: object, caller: Caller) -> Reply:
         """Never sends a call twice: if the link breaks, the next holder is asked what became of it."""
+        if nesting.is_too_deep(arguments):
+            return await self.refuse(tool[:100], None, caller, nesting.TOO_DEEP)
         if len(json.dumps([tool, arguments])) > LONGEST_LINE // 2:
             return await self.refuse(tool[:100], None, caller, "The arguments are far too long.")
         return Reply(await self._request("call", "outcome", **_call_fields(tool, arguments, caller)))

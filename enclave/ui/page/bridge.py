@@ -1,6 +1,7 @@
 """One page's connection to Python, over a QWebChannel of its own, since a channel broadcasts to all its clients."""
 
 import json
+import re
 from collections.abc import Mapping
 from concurrent.futures import Future
 from typing import Any
@@ -8,11 +9,14 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal, Slot
 from PySide6.QtWebChannel import QWebChannel
 
+from enclave.base import nesting
 from enclave.base.callers import Caller
 from enclave.base.errors import EnclaveError
 from enclave.privacy.replies import plain
 from enclave.ui.context import Context, readable
 from enclave.ui.page.actions import Handler
+
+_REQUEST_ID = re.compile(r'\{"id":(\d{1,15}),')
 
 
 class Port(QObject):
@@ -39,7 +43,7 @@ class Bridge(QObject):
     ) -> None:
         super().__init__(parent)
         self._context, self._caller = context, caller
-        self._handlers: dict[str, Handler] = {"tools.list": self._list, "tools.call": self._call, **(handlers or {})}
+        self.handlers: dict[str, Handler] = {"tools.list": self._list, "tools.call": self._call, **(handlers or {})}
         self._running: dict[object, Future[str]] = {}
         self._port = Port(self)
         self.channel = QWebChannel(self)
@@ -58,7 +62,11 @@ class Bridge(QObject):
     def take(self, message: str) -> None:
         try:
             request = json.loads(message)
-        except (ValueError, RecursionError):
+        except RecursionError:
+            if found := _REQUEST_ID.match(message):  # or its caller would wait for ever
+                self._send(json.dumps({"id": int(found[1]), "error": nesting.TOO_DEEP, "code": "invalid"}))
+            return
+        except ValueError:
             return
         match request:
             case {"id": int(number), "action": str(action), "args": dict(given)}:
@@ -80,9 +88,9 @@ class Bridge(QObject):
             return json.dumps({"id": number, "result": plain(await work)})
 
         try:
-            if action not in self._handlers:
+            if action not in self.handlers:
                 raise EnclaveError("This page has no such action.", "refused")
-            work = self._handlers[action](self._context, given)
+            work = self.handlers[action](self._context, given)
         except Exception as error:
             fail(readable(error))
         else:
