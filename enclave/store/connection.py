@@ -124,9 +124,8 @@ def why_not_opened(path: Path, error: duckdb.Error) -> EnclaveError:
     elif _says(reason, _DAMAGED) or not isinstance(error, duckdb.IOException | duckdb.OutOfMemoryException):
         return StoreDamaged(path)
     else:
-        problem = (
-            f"cannot be opened just now, and has been left as it is: {reason.rpartition(': ')[2].strip().rstrip('.')}."
-        )
+        systems_words = reason.rpartition(": ")[2].strip().rstrip(".")
+        problem = f"cannot be opened just now, and has been left as it is: {systems_words}."
     return EnclaveError(f"{path} {problem}", "failed")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from enclave.base import scratch
 from enclave.base.errors import EnclaveError
 from enclave.store.access import Reader, quote
-from enclave.store.connection import connect, require_usable_name, set_journal_aside
+from enclave.store.connection import connect, disk_full, journal, require_usable_name, set_journal_aside
 
 
 class NameTaken(EnclaveError):
@@ -29,6 +29,8 @@ def new_file(path: Path) -> Iterator[Path]:
         with scratch.folder(path.parent) as folder:
             draft = folder / "draft.duckdb"
             yield draft
+            if journal(draft).exists():  # the last checkpoint failed, so the file alone is not the whole store
+                raise disk_full()
             draft.chmod(0o600)
             _give_name(draft, path)
     except OSError as error:
@@ -44,7 +46,6 @@ def write_copy(db: Reader, path: Path) -> None:
             copy.from_arrow(db.cursor.sql(f"FROM {quote(table)}").to_arrow_reader()).insert_into(table)
         for definition in db.values(f"SELECT sql FROM duckdb_views() WHERE {own} AND NOT internal ORDER BY view_oid"):
             copy.execute(definition)
-        copy.execute("CHECKPOINT")  # closing would do this too, but would not report a failure
 
 
 def _give_name(draft: Path, path: Path) -> None:

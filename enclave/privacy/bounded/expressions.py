@@ -16,33 +16,19 @@ _LONGEST_PATTERN = 40
 _HEAVIEST = 5_000
 
 # Their work is the text's length times that of their second argument.
-_SEARCHING = frozenset(
-    """
-    ~~ !~~ ~~* !~~* contains instr ltrim position replace rtrim split_part strpos trim
-""".split()
-)
+_SEARCHING = frozenset("~~ !~~ ~~* !~~* contains instr ltrim position replace rtrim split_part strpos trim".split())
 # Their work is in proportion to the size of their arguments.
-_LINEAR = (
-    vocabulary.MATHS
-    | vocabulary.DATES
-    | frozenset(
-        """
+_LINEAR = """
     + - * / // % ** ^ || ^@ @ & | array_extract cardinality char_length concat concat_ws element_at ends_with format
     generate_series if lcase left len length list_contains list_extract list_value lower lpad map_contains map_extract
-    map_keys nullif prefix printf range right row rpad starts_with struct_extract struct_pack
-    substr substring suffix ucase unnest upper
+    map_keys nullif prefix printf range right row rpad starts_with struct_extract struct_pack substr substring suffix
+    ucase unnest upper
 """.split()
-    )
-)
 # A list of a group's values has no bound on its size.
-_AGGREGATES = vocabulary.AGGREGATES - vocabulary.LISTINGS
+_FUNCTIONS = vocabulary.MATHS | vocabulary.DATES | set(_LINEAR) | (vocabulary.AGGREGATES - vocabulary.LISTINGS)
 # DuckDB may compute any other afresh from each row's whole frame.
-_WINDOWS = (vocabulary.RANKS | vocabulary.NEIGHBOURS | vocabulary.COUNTS | vocabulary.SUMS | vocabulary.EXTREMES) | {
-    "avg",
-    "stddev",
-    "stddev_pop",
-    "stddev_samp",
-}
+_WINDOWS = vocabulary.RANKS | vocabulary.NEIGHBOURS | vocabulary.COUNTS | vocabulary.SUMS | vocabulary.EXTREMES
+_WINDOWS |= {"avg", "stddev", "stddev_pop", "stddev_samp"}
 # With one more argument, these give a list.
 _MOST_ARGUMENTS = dict.fromkeys(vocabulary.EXTREMES, 1) | dict.fromkeys(vocabulary.PICKS, 2)
 
@@ -68,7 +54,7 @@ def _is_short(node: Node) -> bool:
         case {"function_name": name} if name in _SEARCHING:
             return all(map(_is_short_pattern, tree.arguments(node)[1:]))
         case {"function_name": name}:
-            return name in _LINEAR or name in _AGGREGATES
+            return name in _FUNCTIONS
         case {"class": "STAR"}:
             return not node["expr"]
     return node.get("type") not in ("RECURSIVE_CTE_NODE", "ARRAY_CONSTRUCTOR", "OPERATOR_UNPACK")
@@ -88,7 +74,7 @@ def _is_table(node: Node) -> bool:
 def _copies(nodes: list[Node]) -> int:
     """At most how often the planner repeats a part: for each use of a CTE, star, grouping set and pivot value."""
     uses = Counter(fold(node["table_name"]) for node in nodes if node.get("type") == "BASE_TABLE")
-    counts = [count for name, count in uses.items() if name in step_names(nodes)]
+    counts = [uses[name] for name in step_names(nodes)]
     for select in (node for node in nodes if "select_list" in node):
         counts += [sum(item["class"] == "STAR" for item in select["select_list"]), len(select["group_sets"])]
     counts += [len(pivot["entries"]) for node in nodes for pivot in node.get("pivots", ())]
@@ -96,6 +82,6 @@ def _copies(nodes: list[Node]) -> int:
 
 
 def _is_short_pattern(node: Node) -> bool:
-    """LIKE backtracks at each % but a last one."""
+    """LIKE searches anew at each % but a last one."""
     pattern = tree.literal(node)
     return pattern is not None and len(pattern) <= _LONGEST_PATTERN and pattern.rstrip("%").count("%") <= 1
