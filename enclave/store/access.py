@@ -94,6 +94,11 @@ class Reader:
         table: pa.Table = self.cursor.sql(sql, params=parameters or None).to_arrow_table()
         return table
 
+    def tables(self) -> dict[str, str]:
+        """Every stored table's quoted name, with its schema, and the SQL that creates it."""
+        found = self.rows("SELECT schema_name, table_name, sql FROM duckdb_tables() WHERE NOT temporary")
+        return {f"{quote(schema)}.{quote(name)}": sql for schema, name, sql in found}
+
     def load(self, document: type[D]) -> D:
         return document.model_validate_json(
             self.value("SELECT body FROM documents WHERE key = ?", [document.key]) or "{}"

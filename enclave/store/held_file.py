@@ -11,8 +11,8 @@ from pathlib import Path
 import duckdb
 
 from enclave.base.errors import EnclaveError
-from enclave.store.access import Reader, quote
-from enclave.store.connection import connect, journal, require_usable_name, why_not_opened
+from enclave.store.access import Reader
+from enclave.store.connection import StoreDamaged, connect, journal, require_usable_name, why_not_opened
 
 _HEADER_BYTES = 3 * 4096
 
@@ -46,10 +46,12 @@ class HeldFile:
         self._bytes = None if sys.platform == "win32" else path.open("rb", buffering=0)
         self._note_own_write()
         try:
-            self._require_whole()
+            failure: EnclaveError | None = StoreDamaged(path) if self._is_cut_short() else None
         except duckdb.Error as error:
+            failure = why_not_opened(path, error)
+        if failure:
             self._let_go()
-            raise why_not_opened(path, error) from error
+            raise failure
 
     def check(self) -> None:
         """Raises `StoreDisplaced` unless a commit made now would be found at the path later."""
@@ -106,13 +108,13 @@ class HeldFile:
         self._bytes.seek(0)
         return self._bytes.read(_HEADER_BYTES), self._bytes.seek(0, os.SEEK_END)
 
-    def _require_whole(self) -> None:
-        """A file that was cut short may open, and fail only later. The missing blocks may also be unused ones."""
+    def _is_cut_short(self) -> bool:
+        """Such a file may open, and fail only later. A sound one can lack blocks at its end too, but unused ones."""
         db = Reader(self.connection)
-        expected = _HEADER_BYTES + db.value("SELECT max(total_blocks * block_size) FROM pragma_database_size()")
-        if self._path.stat().st_size < expected:
-            for table in db.values("SELECT table_name FROM duckdb_tables()"):
-                db.rows(f"SELECT max(hash(*COLUMNS(*))) FROM {quote(table)}")
+        blocks, block_bytes = db.row("SELECT total_blocks, block_size FROM pragma_database_size() WHERE block_size > 0")
+        present = (self._path.stat().st_size - _HEADER_BYTES) // block_bytes
+        missing = "SELECT 1 FROM pragma_storage_info($1) WHERE greatest(block_id, list_max(additional_block_ids)) >= $2"
+        return present < blocks and any(db.rows(missing, [table, present]) for table in db.tables())
 
     def _let_go(self) -> None:
         self.is_open = False

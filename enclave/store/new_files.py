@@ -41,9 +41,12 @@ def write_copy(db: Reader, path: Path) -> None:
     """Copies an open store table by table, which works even when its own file has been deleted."""
     own = "database_name = current_database()"
     with new_file(path) as draft, connect(draft) as copy:
-        for table, definition in db.rows(f"SELECT table_name, sql FROM duckdb_tables() WHERE {own}"):
+        for schema in db.values(f"SELECT schema_name FROM duckdb_schemas() WHERE {own}"):
+            copy.execute(f"CREATE SCHEMA IF NOT EXISTS {quote(schema)}")
+        for table, definition in db.tables().items():
             copy.execute(definition)
-            copy.from_arrow(db.cursor.sql(f"FROM {quote(table)}").to_arrow_reader()).insert_into(table)
+            copy.register("arriving", db.cursor.sql(f"FROM {table}").to_arrow_reader())
+            copy.execute(f"INSERT INTO {table} FROM arriving")
         for definition in db.values(f"SELECT sql FROM duckdb_views() WHERE {own} AND NOT internal ORDER BY view_oid"):
             copy.execute(definition)
 

@@ -23,7 +23,7 @@ def name_at(path):
 def contents(store):
     with store.read() as db:
         shape = db.rows("SELECT table_name, column_name, data_type, column_default FROM duckdb_columns() ORDER BY ALL")
-        tables = db.values("SHOW TABLES")
+        tables = [*db.tables(), "products"]
         return shape, {table: db.row(f"SELECT count(*), sum(hash(t)) FROM {table} t") for table in tables}
 
 
@@ -72,6 +72,8 @@ def test_a_file_that_goes_during_a_transaction_is_noticed_before_the_commit(path
 
 def test_a_deleted_shop_saved_under_its_own_name_carries_on_whole(demo_path):
     with Store(demo_path) as store:
+        with store.write() as db:
+            db.execute('CREATE SCHEMA IF NOT EXISTS undo; CREATE TABLE undo."1 1 orders" AS FROM orders LIMIT 5')
         before = contents(store)
         demo_path.unlink()
         store.save_as(demo_path)

@@ -92,7 +92,8 @@ def _tables_named(db: Reader, sql: str) -> Tables:
     tables: Tables = {}
     for table, name, sql_type in db.rows(
         """SELECT table_name, column_name, data_type FROM duckdb_columns()
-           WHERE database_name = current_database() AND list_contains(?, table_name) ORDER BY column_index""",
+           WHERE database_name = current_database() AND schema_name = 'main' AND list_contains(?, table_name)
+           ORDER BY column_index""",
         [list(set(re.findall(r"\w+", sql.lower())))],
     ):
         tables.setdefault(table, {})[name] = sql_type
