@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from enum import Enum, auto
@@ -60,6 +61,13 @@ class Reader:
 
     def __init__(self, cursor: duckdb.DuckDBPyConnection) -> None:
         self.cursor = cursor
+        # For work that is done on this reader's behalf, but not by its cursor.
+        self.interrupted = threading.Event()
+
+    def interrupt(self) -> None:
+        """Callable from any thread."""
+        self.interrupted.set()
+        self.cursor.interrupt()
 
     def rows(self, sql: str, parameters: Parameters = ()) -> list[tuple[Any, ...]]:
         return self.cursor.execute(sql, parameters).fetchall()
@@ -85,6 +93,11 @@ class Reader:
     def arrow(self, sql: str, parameters: Parameters = ()) -> pa.Table:
         table: pa.Table = self.cursor.sql(sql, params=parameters or None).to_arrow_table()
         return table
+
+    def tables(self) -> dict[str, str]:
+        """Every stored table's quoted name, with its schema, and the SQL that creates it."""
+        found = self.rows("SELECT schema_name, table_name, sql FROM duckdb_tables() WHERE NOT temporary")
+        return {f"{quote(schema)}.{quote(name)}": sql for schema, name, sql in found}
 
     def load(self, document: type[D]) -> D:
         return document.model_validate_json(

@@ -7,6 +7,7 @@ import duckdb
 
 from enclave.base.errors import EnclaveError
 from enclave.privacy import crowd, exposure, safe_sql
+from enclave.privacy.bounded import Runner
 from enclave.privacy.guard.pivots import MOST_COLUMNS
 from enclave.privacy.guard.queries import compile_query
 from enclave.privacy.guard.relations import Column, Query
@@ -48,13 +49,13 @@ def ask(db: Reader, sql: str, limits: Limits) -> Result:
     node = tree.parse(tree.with_pivot_lists(sql))
     allowed.check(node)
     growth.check(node, any_series=True)
-    size = limits.group_size
-    job = Job(db, size, limits.is_strict, compile_query, partial(_rows_if_all_shown, db, size), mentioned_in(node))
+    size, runner = limits.group_size, Runner(db, [node])
+    all_shown = partial(_rows_if_all_shown, runner, size)
+    job = Job(db, runner, size, limits.is_strict, compile_query, all_shown, mentioned_in(node))
     try:
-        with safe_sql.time_limit(db):
-            result = _run(db, _compiled(node, job), size, limits.max_rows)
-            has_cells = limits.is_strict and not job.relations.keys().isdisjoint(exposure.PRIVATE)
-            return replace(result, hidden=None) if has_cells else result
+        result = _run(runner, _compiled(node, job), size, limits.max_rows)
+        has_cells = limits.is_strict and not job.relations.keys().isdisjoint(exposure.PRIVATE)
+        return replace(result, hidden=None) if has_cells else result
     except RecursionError:
         raise refusal(tree.TOO_DEEP) from None
     except duckdb.Error as error:
@@ -69,7 +70,7 @@ def _compiled(node: Node, job: Job) -> Query:
         return compile_query(node, Context(job))
 
 
-def _run(db: Reader, query: Query, group_size: int, most: int) -> Result:
+def _run(runner: Runner, query: Query, group_size: int, most: int) -> Result:
     if query.personal:
         raise refusal(
             "That would list single orders or customers, and only totals may leave. Aggregate, as in "
@@ -77,7 +78,7 @@ def _run(db: Reader, query: Query, group_size: int, most: int) -> Result:
             "To show rows to the operator, use add_table or search_orders."
         )
     forbid_ids(query.values)
-    rows = db.rows(_visible_first(query, group_size, most + 1))
+    rows = runner.rows(_visible_first(query, group_size, most + 1))
     shown = [row[2:] for row in rows if row[0]]
     keys = [column for column in query.columns if column.value.is_key and column.value.masks]
     return Result(
@@ -103,8 +104,8 @@ def _visible_first(query: Query, group_size: int, count: int) -> str:
     )
 
 
-def _rows_if_all_shown(db: Reader, group_size: int, query: Query) -> list[tuple[object, ...]] | None:
-    result = _run(db, query, group_size, MOST_COLUMNS)
+def _rows_if_all_shown(runner: Runner, group_size: int, query: Query) -> list[tuple[object, ...]] | None:
+    result = _run(runner, query, group_size, MOST_COLUMNS)
     return None if result.hidden or result.truncated else result.rows
 
 

@@ -146,7 +146,7 @@ class PlainTable:
         body = f" FROM {calendar} WHERE {' AND '.join(test.sql for test in tests) or 'true'}"
         body += f" GROUP BY {', '.join(key.sql for key in keys)}" if keys else " HAVING count(*) > 0"
         cells = Query((), body, steps=self.scope.context.definitions).select([f"min({day})", f"max({day})", "count(*)"])
-        for first, last, days in self.scope.job.db.rows(cells):
+        for first, last, days in self.scope.job.runner.rows(cells):
             if Period(first, last).days != days or not whole_period(Period(first, last), span):
                 raise refusal(
                     "where each cell covers one whole day, week, month, quarter or year, or all time. For weekdays or "

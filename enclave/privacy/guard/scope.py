@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from enclave.base.errors import EnclaveError
 from enclave.privacy import exposure
+from enclave.privacy.bounded import Runner
 from enclave.privacy.guard.grouping import Grouping
 from enclave.privacy.guard.relations import Column, Ordering, Query, Table
 from enclave.privacy.guard.values import TYING_IDS, Link, Masks, Value
@@ -33,6 +34,8 @@ class Job:
     """What is shared while one statement is compiled."""
 
     db: Reader
+    # For any SQL that holds a part of the statement.
+    runner: Runner
     group_size: int
     is_strict: bool
     # Queries hold expressions, which hold queries. Passing the compiler in keeps the modules from a circle.
