@@ -40,7 +40,7 @@ def migrate(db: Writer) -> None:
     for table, columns in _NEW_COLUMNS.items():
         for column in columns:
             db.execute(f"ALTER TABLE {table} ADD COLUMN {column}")
-    schema.create(db, "11-imports.sql", "23-stock.sql", "24-suppliers.sql", "25-secret.sql", "29-views.sql")
+    schema.create(db, "11-imports.sql", "23-stock.sql", "24-suppliers.sql", "25-secret.sql", schema.VIEWS)
     ledger.record(db, movements)
     _carry_sales(db)
     _inherit_imports(db)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from enclave.base import scratch
 from enclave.base.errors import EnclaveError
-from enclave.store.access import Reader, quote
+from enclave.store import schema
+from enclave.store.access import Reader, Writer, quote
 from enclave.store.connection import connect, disk_full, journal, require_usable_name, set_journal_aside
 
 
@@ -39,16 +40,14 @@ def new_file(path: Path) -> Iterator[Path]:
 
 def write_copy(db: Reader, path: Path) -> None:
     """Copies an open store table by table, which works even when its own file has been deleted."""
-    own = "database_name = current_database()"
     with new_file(path) as draft, connect(draft) as copy:
-        for schema in db.values(f"SELECT schema_name FROM duckdb_schemas() WHERE {own}"):
-            copy.execute(f"CREATE SCHEMA IF NOT EXISTS {quote(schema)}")
+        for name in db.values("SELECT schema_name FROM duckdb_schemas() WHERE database_name = current_database()"):
+            copy.execute(f"CREATE SCHEMA IF NOT EXISTS {quote(name)}")
         for table, definition in db.tables().items():
             copy.execute(definition)
             copy.register("arriving", db.cursor.sql(f"FROM {table}").to_arrow_reader())
             copy.execute(f"INSERT INTO {table} FROM arriving")
-        for definition in db.values(f"SELECT sql FROM duckdb_views() WHERE {own} AND NOT internal ORDER BY view_oid"):
-            copy.execute(definition)
+        schema.create(Writer(copy), schema.VIEWS)
 
 
 def _give_name(draft: Path, path: Path) -> None:

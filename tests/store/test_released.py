@@ -69,6 +69,18 @@ def test_a_released_store_and_board_open_whole(folder, tmp_path, agent_on):
         assert sharing.fit(db, board).cards == [None] * 4
 
 
+@pytest.mark.parametrize("folder", RELEASED, ids=lambda folder: folder.name)
+def test_a_migrated_store_whose_file_has_gone_is_saved_whole(folder, tmp_path, agent_on):
+    path = tmp_path / "shop.duckdb"
+    path.write_bytes(gzip.decompress((folder / "shop.duckdb.gz").read_bytes()))
+    Store(path).close()
+    with Store(path) as store:
+        path.unlink()
+        store.save_as(tmp_path / "saved.duckdb")
+    saved = agent_on(tmp_path / "saved.duckdb")
+    assert_kept(json.loads((folder / "contents.json").read_text(encoding="utf-8")), contents(saved))
+
+
 def test_every_format_that_is_migrated_has_a_released_store():
     assert {folder.name for folder in RELEASED} >= {f"format-{n}" for n in range(1, store_format.newest())}
 

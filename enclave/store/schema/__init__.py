@@ -4,6 +4,8 @@ from importlib import resources
 
 from enclave.store.access import Writer
 
+VIEWS = "29-views.sql"
+
 
 def names() -> list[str]:
     return sorted(script.name for script in resources.files(__name__).iterdir() if script.name.endswith(".sql"))
