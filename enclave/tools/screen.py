@@ -44,12 +44,11 @@ def search_orders(
     for name in selection.model_dump(exclude_none=True):
         if (column := _FILTERED_COLUMNS.get(name, name)) not in shared:
             raise EnclaveError(f"The operator keeps {column} private, so leave out {name}.", "refused")
-    if product_id and not (own_id := own_product_id(db, product_id)):
-        raise EnclaveError(f"No product has the id {product_id!r}. get_product finds one by name.", "not_found")
-    group_size = (limits := db.load(Limits)).group_size
-    named = {"region": region, "source": source}
-    known = {column: _known(db, column, value, group_size) for column, value in named.items() if value}
-    selection = selection.model_copy(update=known | ({"product_id": own_id} if product_id else {}))
+    limits = db.load(Limits)
+    group_size, named = limits.group_size, {"region": region, "source": source}
+    known = {"product_id": _own_id(db, product_id)} if product_id else {}
+    known |= {column: _known(db, column, value, group_size) for column, value in named.items() if value}
+    selection = selection.model_copy(update=known)
     db.save(Screen(view="orders", orders=selection))
     if limits.is_strict and not _is_whole_period(db, selection):
         note = "At the strict level, totals cover one whole day, week, month, quarter or year, or all time."
@@ -83,6 +82,12 @@ def open_view(db: Writer, view: View) -> Answer:
         return {"view": view}
     open_desk(db)
     return {"view": view, "note": "The desk is open, and its tools are now offered. Start with search_products."}
+
+
+def _own_id(db: Reader, product_id: str) -> str:
+    if own_id := own_product_id(db, product_id):
+        return own_id
+    raise EnclaveError(f"No product has the id {product_id!r}. get_product finds one by name.", "not_found")
 
 
 def _is_whole_period(db: Reader, selection: Selection) -> bool:

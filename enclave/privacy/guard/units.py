@@ -7,6 +7,7 @@ apart into the fields of single lines. A mixed value can still filter, group and
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import Literal
 
 # "any" goes with every other kind: a count, a group's total, a number from the catalogue.
@@ -15,6 +16,8 @@ Kind = Literal["constant", "any", "flag", "money", "pieces", "ratio", "amount", 
 # Of one line, order or customer. An "amount" is of no known unit, like an imported column.
 _AMOUNTS = frozenset({"money", "pieces", "ratio", "amount"})
 _MARKS = frozenset({"days", "rank", "label"})
+# These leave the kind of what they multiply as it is, the first most surely.
+_FACTORS = ("constant", "flag", "any", "ratio")
 # A term that is this much larger than another leaves room for it in its lower digits.
 _ROOM = 1000
 _HIGHEST_POWER = 4
@@ -95,7 +98,7 @@ def either(options: Sequence[Unit]) -> Unit:
 
 
 def product(a: Unit, b: Unit) -> Unit:
-    factor, other = sorted((a, b), key=lambda each: {"constant": 0, "flag": 1, "any": 2, "ratio": 3}.get(each.kind, 4))
+    factor, other = sorted((a, b), key=lambda each: (*_FACTORS, each.kind).index(each.kind))
     kinds, scale = {a.kind, b.kind}, a.scale * b.scale
     is_selective = a.is_selective or b.is_selective or "flag" in kinds
     if factor.kind in ("constant", "flag"):
@@ -148,4 +151,4 @@ def _common(kinds: set[Kind]) -> Kind:
 
 
 def _are_alike(terms: Sequence[Unit]) -> bool:
-    return all(abs(a.scale) < _ROOM * abs(b.scale) for a in terms for b in terms if a is not b)
+    return all(abs(a.scale) < _ROOM * abs(b.scale) for a, b in permutations(terms, 2))

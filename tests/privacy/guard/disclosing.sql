@@ -246,6 +246,7 @@ SELECT pow(sum(pow(revenue, 60)), 1 / 60) FROM orders
 SELECT sum(revenue * if(quantity>50, 1e12, 1)) FROM orders
 SELECT sum(if(quantity>50, revenue * 1e12, revenue)) FROM orders
 SELECT sum(revenue * (1 + 1e12 * (quantity>50)::INT)) FROM orders
+SELECT sum(revenue * if(quantity>50, '1e12', '1')::DOUBLE) FROM orders
 SELECT wavg(revenue, if(quantity>50, 1e12, 1)) FROM orders
 SELECT sum(x) FROM (SELECT revenue * 1e12 x FROM orders WHERE quantity>50 UNION ALL SELECT revenue FROM orders)
 SELECT sum(revenue / pow(r, 40)) FROM (SELECT revenue, rank() OVER (ORDER BY revenue DESC) r FROM orders)
