@@ -12,7 +12,7 @@ from enclave.base.errors import EnclaveError
 from enclave.privacy.budget import Extra
 from enclave.privacy.limits import Limits
 from enclave.purchasing import gate
-from enclave.store import Reader, Store, Topic, Writer, backups, quote
+from enclave.store import Reader, Store, StoreDamaged, Topic, Writer, backups, quote
 from enclave.store.bulk import ONE_OF, as_json
 
 # Going back must not erase what has left, refill the budget, or share again what has since been made private.
@@ -37,15 +37,24 @@ _DOCUMENTS = {
 
 def losses(store: Store, source: Path) -> list[str]:
     """What the store holds now and the copy does not, in the operator's words."""
-    with _working_copy(store, source) as earlier, earlier.read() as then, store.read() as now:
-        lost = [*_lost_orders(now, then)]
-        for table, words in _RECORDS.items():
-            query = f"SELECT hash(t) FROM {table} t"
-            if count := len(set(now.values(query)) - set(then.values(query))):
-                lost.append(f"{words}: {count:,}")
-        documents = "SELECT key, body FROM documents"
-        changed = {key for key, _ in set(now.rows(documents)) - set(then.rows(documents))}
-        return lost + [words for key, words in _DOCUMENTS.items() if key in changed]
+    with _working_copy(store, source) as earlier, earlier.read() as then:
+        try:
+            with store.read() as now:
+                return _losses(now, then)
+        except StoreDamaged:
+            _losses(then, then)  # raises if it is the copy that is damaged
+            return ["Whatever has changed since. The shop's file is damaged, so that cannot be listed."]
+
+
+def _losses(now: Reader, then: Reader) -> list[str]:
+    lost = [*_lost_orders(now, then)]
+    for table, words in _RECORDS.items():
+        query = f"SELECT hash(t) FROM {table} t"
+        if count := len(set(now.values(query)) - set(then.values(query))):
+            lost.append(f"{words}: {count:,}")
+    documents = "SELECT key, body FROM documents"
+    changed = {key for key, _ in set(now.rows(documents)) - set(then.rows(documents))}
+    return lost + [words for key, words in _DOCUMENTS.items() if key in changed]
 
 
 def restore(store: Store, source: Path) -> None:

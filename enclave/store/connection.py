@@ -96,7 +96,8 @@ def require_usable_name(path: Path) -> None:
 
 def storage_failure(error: duckdb.Error) -> EnclaveError | None:
     """The message for a failure of the disk or the file, or None where the SQL is at fault."""
-    if not isinstance(error, duckdb.IOException | duckdb.FatalException | duckdb.TransactionException):
+    is_of_storage = isinstance(error, duckdb.IOException | duckdb.FatalException | duckdb.TransactionException)
+    if not is_of_storage and type(error) is not duckdb.Error:  # a wrong checksum has no class of its own
         return None
     if _says(error, _DISK_FULL):
         return disk_full()
