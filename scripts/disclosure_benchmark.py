@@ -59,6 +59,7 @@ async def rebuilt(shop: Shop) -> tuple[int, int, int]:
         reply = (await registry.call("run_sql", {"sql": block(first)}, Caller("Benchmark", "cli"))).body
         calls += 1
         if not reply["ok"]:
+            print(f"Stopped: {reply['error'][:70]}")
             break
         lines = (line.split() for (cell,) in reply["rows"] for line in cell.split(","))
         found.update(tuple(map(int, line[:2] + line[3:])) for line in lines)

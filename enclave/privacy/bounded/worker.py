@@ -12,6 +12,7 @@ It cannot open the store, which its parent holds. They exchange pickles over sta
 
 from __future__ import annotations
 
+import importlib
 import json
 import os
 import pickle
@@ -62,6 +63,8 @@ def _main() -> None:
         if task.setup:
             db.execute(task.setup)
         wanted = _columns_read(db, task.sql, tables) if task.reads_rows else {}
+        if wanted:  # unpickling the rows would import it on the other thread, and two imports at once can fail
+            importlib.import_module("pyarrow")
         send(sys.stdout.buffer, wanted)
         _create(db, {table: tables[table] for table in wanted}, stored=wanted)
         for table, columns in wanted.items():
