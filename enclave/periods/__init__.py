@@ -137,9 +137,9 @@ def natural_grain(span: Period) -> Literal["day", "week", "month"]:
     return "month" if span.days > 120 else "week" if span.days > 28 else "day"
 
 
-def like_for_like(period: Period, span: Period) -> tuple[Period, Period]:
-    """A period and the one before it, both cut to the same days if the orders stop inside the period."""
-    previous = period.previous()
+def like_for_like(period: Period, span: Period, baseline: Period | None = None) -> tuple[Period, Period]:
+    """A period and its baseline, by default the one before, both cut to the same days if the orders stop inside it."""
+    previous = baseline or period.previous()
     if not period.first <= span.last < period.last:
         return period, previous
     same_day = previous.first + (span.last - period.first)
