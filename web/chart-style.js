@@ -1,7 +1,9 @@
 /** Dresses a chart's plain options in the theme. Tooltips are built as elements, so that data is never read as HTML. */
 
+import { besideBars, fitted, LINE_HEIGHT, widthOf } from "./chart-labels.js";
+import { barAmount, waterfall } from "./chart-waterfall.js";
 import { h } from "./dom.js";
-import { day, money, number, percent } from "./format.js";
+import { day, FORMATS, number, percent } from "./format.js";
 
 /**
  * @typedef {import("./charts.js").Chart} Chart
@@ -9,14 +11,12 @@ import { day, money, number, percent } from "./format.js";
  * @typedef {(token: string) => string} Colours
  */
 
-export const FORMATS = { number, money, percent };
-
 const SERIES_COLOURS = 8;
 // As in enclave/board/plots.py.
 const OTHER = "All others";
-const LETTER_WIDTH = 6.5;
+const LEGEND_WIDTH = 170;
+const SLANTED_WIDTH = 120;
 const COMPACT = { notation: "compact", minimumFractionDigits: 0, maximumFractionDigits: 2 };
-const SIGNED = { signDisplay: "exceptZero" };
 
 /**
  * @param {Chart} chart
@@ -28,12 +28,17 @@ export function styled(chart, element, size, title = undefined) {
   const style = getComputedStyle(element);
   const colour = (token) => style.getPropertyValue(`--${token}`).trim();
   const [margin, top] = title === undefined ? [2, 8] : [24, 64];
-  const legendName = (name) => shortened(chart.type === "pie" ? xLabel(chart, name) : name, 22);
   const entries = (chart.type === "pie" ? chart.option.series[0]?.data : chart.option.series) ?? [];
   const hasLegend = entries.length > (chart.type === "pie" ? 0 : 1);
-  const names = entries.map(({ name }) => legendName(name));
-  const bottom = margin + (hasLegend ? legendHeight(names, size.width - 2 * margin) : 0);
-  const body = chart.type === "pie" ? pie(chart, colour, { top, bottom }) : onAxes(chart, colour, size);
+  const written = (name) => (chart.type === "pie" ? xLabel(chart, name) : name);
+  const names = fitted(
+    entries.map(({ name }) => written(name)),
+    LEGEND_WIDTH,
+  );
+  const bottom = margin + (hasLegend ? legendHeight([...names.values()], size.width - 2 * margin) : 0);
+  const plot = { width: size.width - 2 * margin, height: size.height - top - bottom };
+  const draw = chart.type === "waterfall" ? waterfall : onAxes;
+  const body = chart.type === "pie" ? pie(chart, colour, { top, bottom }) : draw(chart, colour, plot);
   return {
     animation: false,
     backgroundColor: title === undefined ? "transparent" : colour("surface"),
@@ -62,7 +67,7 @@ export function styled(chart, element, size, title = undefined) {
       itemHeight: 8,
       itemGap: 8,
       itemStyle: { borderWidth: 0 },
-      formatter: legendName,
+      formatter: (name) => names.get(written(name)),
       textStyle: { color: colour("muted"), fontSize: 11 },
       inactiveColor: colour("border-strong"),
     },
@@ -111,7 +116,7 @@ function palette(entries, colour) {
 function legendHeight(names, width) {
   let [rows, used] = [1, 0];
   for (const name of names) {
-    const needed = name.length * LETTER_WIDTH + 21;
+    const needed = widthOf(name) + 23;
     if (used + needed > width) [rows, used] = [rows + 1, 0];
     used += needed;
   }
@@ -142,11 +147,12 @@ function onAxes(chart, colour, size) {
 
   const labels = xAxis.data.map((x) => xLabel(chart, x));
   const room = (size.width - 60) / labels.length;
-  const crowded = !chart.grain && labels.some((label) => label.length * LETTER_WIDTH > room);
+  const crowded = !chart.grain && labels.some((label) => widthOf(label) + 6 > room);
   // Names that do not fit under their bars read better beside them.
-  const sideways = crowded && chart.type.endsWith("bar") && labels.length * 16 < size.height;
-  const wrapped = chart.type === "waterfall";
-  const slanted = crowded && !sideways && !wrapped && chart.type.endsWith("bar");
+  const sideways = crowded && chart.type.endsWith("bar") && labels.length * 14 < size.height;
+  const slanted = crowded && !sideways && chart.type.endsWith("bar");
+  const beside = { ...size, height: size.height - 20 };
+  const short = crowded && (sideways ? besideBars(labels, beside) : fitted(labels, SLANTED_WIDTH));
   const categories = {
     ...xAxis,
     inverse: sideways,
@@ -156,14 +162,13 @@ function onAxes(chart, colour, size) {
     axisLabel: {
       color: (x) => colour(chart.marked.includes(x) ? "accent" : "muted"),
       fontSize: 11,
-      hideOverlap: !wrapped,
-      formatter: (x) => shortened(xLabel(chart, x), sideways ? size.width / 2.4 / LETTER_WIDTH : wrapped ? 60 : 18),
-      ...(sideways && { interval: 0 }),
+      hideOverlap: !sideways,
+      formatter: (x) => (short ? short.get(x) : xLabel(chart, x)),
+      ...(sideways && { interval: 0, lineHeight: LINE_HEIGHT }),
       ...(slanted && { rotate: 40 }),
-      ...(wrapped && { interval: 0, width: room - 6, overflow: "break" }),
     },
   };
-  const drawn = series.map((one) => ({ ...one, ...(wrapped && { renderItem: waterfallBar(chart, colour) }) }));
+  const drawn = [...series];
   if (chart.unfinished) drawn.push(veil(chart, colour));
   if (chart.marked.length) drawn.push(marks(chart, colour, sideways));
   return { xAxis: sideways ? yAxis : categories, yAxis: sideways ? categories : yAxis, series: drawn };
@@ -213,32 +218,6 @@ function markedPoint(colour) {
   return { symbolSize: 13, itemStyle: { borderColor: colour("accent"), borderWidth: 3, opacity: 1 } };
 }
 
-function waterfallBar(chart, colour) {
-  const fills = { total: colour("series-7"), rise: colour("series-3"), fall: colour("series-6") };
-  return ({ dataIndex }, api) => {
-    const bar = chart.option.series[0].data[dataIndex];
-    const [[x, from], [, to]] = bar.value.slice(1).map((level) => api.coord([dataIndex, level]));
-    const width = Math.min(api.size([1, 0])[0] * 0.7, 72);
-    return {
-      type: "rect",
-      shape: { x: x - width / 2, y: Math.min(from, to), width, height: Math.max(Math.abs(to - from), 1) },
-      style: { fill: fills[bar.role] },
-      textConfig: { position: "top", distance: 2 },
-      textContent: {
-        style: {
-          text: barAmount(chart, bar, { notation: "compact", maximumSignificantDigits: 3 }),
-          fill: colour("text"),
-          font: "11px Inter, system-ui, sans-serif",
-        },
-      },
-    };
-  };
-}
-
-function barAmount(chart, { value: [, from, to], role }, options = {}) {
-  return FORMATS[chart.format](to - from, { ...options, ...(role !== "total" && SIGNED) });
-}
-
 function pie(chart, colour, box) {
   const mark = (slice) => (chart.marked.includes(slice.name) ? { ...slice, ...markedPoint(colour) } : slice);
   const series = chart.option.series.map((ring) => ({
@@ -273,18 +252,9 @@ function tooltip(chart, points) {
       "div",
       { class: "toolbar", style: "flex-wrap: nowrap" },
       name && h("span", { style: `color: ${dot ?? "transparent"}` }, "●"),
-      name && h("span", { class: "spacer" }, shortened(name, 48)),
+      name && h("span", { class: "spacer" }, name),
       h("span", { class: "number" }, value),
     );
   const heading = `${chart.grain === "week" ? "Week of " : ""}${xLabel(chart, shown[0].name)}`;
-  return h("div", {}, h("strong", {}, shortened(heading, 60)), lines.map(line));
-}
-
-/**
- * @param {string} text
- * @param {number} length
- */
-function shortened(text, length) {
-  const letters = [...text.replace(/\s+/g, " ")];
-  return letters.length > length ? `${letters.slice(0, Math.floor(length) - 1).join("")}…` : letters.join("");
+  return h("div", { style: "max-width: 280px; white-space: normal" }, h("strong", {}, heading), lines.map(line));
 }

@@ -34,6 +34,8 @@ export function percent(fraction, options = {}) {
   return number(fraction, { style: "percent", maximumFractionDigits: 1, ...options });
 }
 
+export const FORMATS = { number, money, percent };
+
 /**
  * Never through `Date`, which would shift the day with the time zone.
  * @param {string | null} iso Like 2025-03-01, or 2025-03 for a month.

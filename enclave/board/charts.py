@@ -57,7 +57,12 @@ def chart(
 
 
 def waterfall(
-    start: tuple[str, Number], steps: Sequence[tuple[str, Number]], end: tuple[str, Number], value_format: Format
+    start: tuple[str, Number],
+    steps: Sequence[tuple[str, Number]],
+    end: tuple[str, Number],
+    value_format: Format,
+    *,
+    rise_is_bad: bool = False,
 ) -> Chart:
     """From one total to another by named changes. A bar's data is [place, from, to], so it may cross zero."""
     from pyecharts.charts import Custom
@@ -65,10 +70,10 @@ def waterfall(
     bars = [{"name": start[0], "value": [0, 0, float(start[1])], "role": "total"}]
     level = float(start[1])
     for place, (name, change) in enumerate(steps, 1):
-        role = "fall" if change < 0 else "rise"
+        role = "bad" if (change > 0 if rise_is_bad else change < 0) else "good"
         bars.append({"name": name, "value": [place, level, level := level + float(change)], "role": role})
     bars.append({"name": end[0], "value": [len(bars), 0, float(end[1])], "role": "total"})
-    drawn = Custom().add("Change", None, data=bars, encode={"x": 0, "y": [1, 2]})
+    drawn = Custom().add("Change", None, data=bars)
     option = _plain(drawn, type="category", data=[bar["name"] for bar in bars])
     return Chart(type="waterfall", option=option, format=value_format, grain=None, marked=[], remarks=[])
 

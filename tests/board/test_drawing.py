@@ -142,6 +142,12 @@ def test_a_waterfall_may_cross_zero():
     assert [bar["value"][1:] for bar in bars] == [[0, 10], [10, -2], [0, -2]]
 
 
+@pytest.mark.parametrize(("rise_is_bad", "roles"), [(False, ["good", "bad"]), (True, ["bad", "good"])])
+def test_a_waterfall_knows_which_way_is_good_news(rise_is_bad, roles):
+    chart = charts.waterfall(("Before", 5), [("Up", 3), ("Down", -1)], ("After", 7), "money", rise_is_bad=rise_is_bad)
+    assert [bar["role"] for bar in chart["option"]["series"][0]["data"]] == ["total", *roles, "total"]
+
+
 def test_text_that_pyecharts_would_take_for_javascript_stays_text():
     name = "--x_x--0_0--alert(1)--x_x--0_0--"
     assert list(series(json.loads(json.dumps(charts.chart("bar", [(name, name, 1)]))))) == [name]

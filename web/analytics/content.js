@@ -1,9 +1,8 @@
 /** The inside of a card, on the board, in the editor's preview and on paper. */
 
-import { FORMATS } from "../chart-style.js";
 import { drawChart } from "../charts.js";
 import { fill, h } from "../dom.js";
-import { day, percent } from "../format.js";
+import { day, FORMATS, percent } from "../format.js";
 
 const CELLS = { ...FORMATS, day, month: (iso) => day(iso.slice(0, 7)), text: String, label: String };
 const LONGEST_UNBROKEN = 40;
