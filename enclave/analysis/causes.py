@@ -1,6 +1,8 @@
 """Finds the slices that changed differently from the rest of the shop. docs/analysis.md has the method."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cache
 
 from enclave.analysis import evidence
@@ -47,9 +49,14 @@ class _Suspect:
         return max(self.search_cost + _MARGIN, _LEAST_EVIDENCE)
 
 
-def find_causes(db: Reader, lens: Lens, metric: Metric, baseline: Period, period: Period, scope: Slice) -> list[Slice]:
-    """Takes the likeliest cause out of the data and looks again, until what is left is noise. Strongest first."""
-    periods = [baseline, period]
+def find_causes(
+    db: Reader, lens: Lens, metric: Metric, compared: Sequence[Period], scope: Slice, least_move: Decimal
+) -> list[Slice]:
+    """Takes the likeliest cause out of the data and looks again, until what is left is noise. Strongest first.
+
+    A slice whose own figure moved by less than `least_move` is passed over, as far as a sample can tell.
+    """
+    baseline, period = periods = list(compared)
     lines = count_lines(db, lens, periods, scope)
     if lines < _PLENTY_OF_LINES:
         earlier = min(periods, key=lambda each: each.first)
@@ -61,7 +68,7 @@ def find_causes(db: Reader, lens: Lens, metric: Metric, baseline: Period, period
     found: dict[Slice, float] = {}
     while len(found) < _MOST_CAUSES:
         search = _Search(tallies, series, period.days / baseline.days)
-        if not (cause := search.likeliest(least_impact)):
+        if not (cause := search.likeliest(least_impact, float(least_move) / tallies.step)):
             break
         least_impact = max(least_impact, _LEAST_BESIDE_LARGEST * search.impact(cause))
         series = subtract(series, tallies.inside(cause.part, but_not=list(found)))
@@ -83,10 +90,11 @@ class _Search:
         self._suspect = cache(self._examine)
         self._dispersions = cache(self._measure_dispersions)
 
-    def likeliest(self, least_impact: float) -> _Suspect | None:
+    def likeliest(self, least_impact: float, least_move: float) -> _Suspect | None:
         if not (self._whole[0].lines and self._whole[1].lines):
             return None
-        suspects = [self._suspect(part) for part in self._series if part and self._is_worth_a_look(part)]
+        moved = [part for part, each in self._series.items() if abs(each[1].value - each[0].value) >= least_move]
+        suspects = [self._suspect(part) for part in moved if part and self._is_worth_a_look(part)]
         for suspect in sorted(suspects, key=lambda suspect: -suspect.odds):
             if suspect.odds < _MARGIN:
                 break

@@ -12,7 +12,7 @@ from itertools import combinations
 from pydantic import BaseModel
 
 from enclave.analysis.metrics import Metric
-from enclave.analysis.slices import PRODUCT, STATUS, Lens, Slice, dimensions_of
+from enclave.analysis.slices import PRODUCT, Lens, Slice, dimensions_of
 from enclave.periods import Period
 from enclave.store import Reader, literal
 
@@ -42,8 +42,7 @@ class Recipe:
     @cached_property
     def aliases(self) -> dict[str, str]:
         """The dimensions that are searched, each with the name of its column in the tables."""
-        searched = [name for name in self.lens.dimensions if name != STATUS and name not in dimensions_of(self.scope)]
-        return {name: f"d{index}" for index, name in enumerate(searched)}
+        return {name: f"d{index}" for index, name in enumerate(self.lens.searched(self.metric, self.scope))}
 
     def dimensions_from(self, relation: str) -> list[str]:
         return [name for name in self.aliases if self.lens.dimensions[name].relation == relation]

@@ -1,6 +1,7 @@
 """What an agent is told of an explanation or a survey: no figure that stands on too few customers."""
 
 from collections.abc import Sized
+from datetime import date
 from decimal import Decimal
 
 from enclave.analysis import metrics
@@ -11,8 +12,8 @@ from enclave.analysis.metrics import Metric, MetricName
 from enclave.analysis.slices import Lens, Slice
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import counted
-from enclave.periods import Period, require_trading_span, whole_period
-from enclave.store import Reader
+from enclave.periods import Period, require_trading_span, rolling, whole_period
+from enclave.store import Reader, masks
 
 Fields = dict[str, object]
 
@@ -29,11 +30,18 @@ def shared_metric(db: Reader, lens: Lens, name: MetricName) -> Metric:
     return metrics.recorded_metric(db, name)
 
 
-def allowed_period(db: Reader, lens: Lens, written: str) -> Period:
-    period = Period.parse(written)
+def allowed_periods(db: Reader, lens: Lens, period: str, baseline: str | None) -> tuple[Period, Period]:
+    span = require_trading_span(db)
+    asked = _allowed(lens, rolling.resolve(period, span.last), span)
+    if not baseline:
+        return asked, asked.previous()
+    return asked, _allowed(lens, rolling.resolve_baseline(baseline, asked, span.last), span)
+
+
+def _allowed(lens: Lens, period: Period, span: Period) -> Period:
     if not lens.is_strict:
         return period
-    whole = whole_period(period, require_trading_span(db))
+    whole = whole_period(period, span)
     if not (whole and whole.grain):
         said = f"At the strict level a period is one whole day, week, month, quarter or year, and {period.name} is not."
         raise EnclaveError(f"{said} Write one like 2025-03, 2025-Q1 or 2025-W10.", "refused")
@@ -53,7 +61,10 @@ def explanation_reply(db: Reader, lens: Lens, found: Explanation) -> Fields:
             "refused",
         )
     named = [cause for cause in found.causes if _may_name(lens, cause.change.before, cause.change.after)]
-    shown = _safe_together(lens, found, named)
+    shown: list[list[Slice]] = [[], []]
+    for cause in named:
+        for side in _safe_sides(lens, found, cause.part, shown):
+            shown[side].append(cause.part)
     causes = [_cause(db, lens, found, cause, shown) for cause in named]
     notes = found.caveats()
     reply: Fields = {"period": found.period.name, "baseline": found.baseline.name, "metric": found.metric.name}
@@ -65,10 +76,27 @@ def explanation_reply(db: Reader, lens: Lens, found: Explanation) -> Fields:
         notes.append(f"A null figure would single out fewer than {lens.group_size} customers.")
     elif causes and not hidden and not lens.is_strict:
         reply["rest_change_pct"] = _percent(found.rest.fraction)
+    if days := _trading_days(db, lens, found):
+        reply["trading_days"] = days
+        notes += [f"The difference in days accounts for {found.days.step:+.0f}."] * (
+            found.days_matter and not found.causes
+        )
+    if not lens.is_strict:
+        reply["one_off"] = found.one_off is not None
+        notes += ["One order or credit makes a third or more of the change."] * (found.one_off is not None)
     if not (named if lens.is_strict else found.causes):
-        notes += ["No slice moved differently from the rest, beyond noise."] * found.is_comparable
+        notes += ["No slice moved differently from the rest."] * found.is_comparable
         reply |= _out_of_stock(db, lens, found, found.change)
-    return reply | {"causes": causes} | _note(notes)
+    return reply | {"causes": causes, "movers": _movers(db, lens, found, shown)} | _note(notes)
+
+
+def first_day(db: Reader, since: str | None) -> date:
+    if not since:
+        return date.min
+    span = require_trading_span(db)
+    if (first := rolling.resolve(since, span.last).first) > span.last:
+        raise EnclaveError(f"There are no orders since {first}. They run from {span.name}.", "not_found")
+    return first
 
 
 def survey_reply(db: Reader, lens: Lens, metric: Metric, found: Survey) -> Fields:
@@ -106,16 +134,36 @@ def _may_name_anomaly(lens: Lens, anomaly: Anomaly) -> bool:
     return lens.is_crowd(anomaly.actual.mask) or _may_name(lens, anomaly.expected, anomaly.actual)
 
 
-def _safe_together(lens: Lens, found: Explanation, causes: list[Cause]) -> list[list[Slice]]:
-    """For each period, the causes whose figure may be shown, also once subtracted from the total or from another's."""
-    sides: list[list[Slice]] = [[], []]
-    for cause in causes:
-        for side, shown in enumerate(sides):
-            changes = [cause.change, found.ledger.change(outside=[*shown, cause.part])]
-            changes += [found.ledger.change(a, [b]) for o in shown for a, b in ((o, cause.part), (cause.part, o))]
-            if all(lens.allows((change.before, change.after)[side].mask) for change in changes):
-                shown.append(cause.part)
-    return sides
+def _safe_sides(lens: Lens, found: Explanation, part: Slice, shown: list[list[Slice]]) -> list[int]:
+    """The periods whose figure may join those shown, also once it is subtracted from the total or from another."""
+    ledger, safe = found.ledger, []
+    for side, others in enumerate(shown):
+        changes = [ledger.change(part), ledger.change(outside=[*others, part])]
+        changes += [ledger.change(a, [b]) for other in others for a, b in ((other, part), (part, other))]
+        if all(lens.allows((change.before, change.after)[side].mask) for change in changes):
+            safe.append(side)
+    return safe
+
+
+def _movers(db: Reader, lens: Lens, found: Explanation, shown_causes: list[list[Slice]]) -> list[Fields]:
+    """One whose figures cannot both be shown makes room for the next."""
+    shown, named = [list(side) for side in shown_causes], []
+    for part in found.movers:
+        if len(_safe_sides(lens, found, part, shown)) == len(shown):
+            named.append(part)
+            shown = [[*side, part] for side in shown]
+    changes = {part: found.ledger.change(part) for part in found.in_order(named)}
+    return [
+        {"slice": lens.label(db, part), "before": change.before.value, "after": change.after.value}
+        for part, change in changes.items()
+    ]
+
+
+def _trading_days(db: Reader, lens: Lens, found: Explanation) -> Fields:
+    """The strict level does not count a day that is too small a cell."""
+    thin = f"""SELECT 1 FROM orders WHERE {found.baseline.sql} OR {found.period.sql} GROUP BY order_date
+               HAVING bit_count(bit_or({masks.quickest(db)})) < {lens.group_size} LIMIT 1"""
+    return {} if lens.is_strict and db.rows(thin) else {"before": found.days.before, "after": found.days.after}
 
 
 def _cause(db: Reader, lens: Lens, found: Explanation, cause: Cause, shown: list[list[Slice]]) -> Fields:
@@ -123,6 +171,8 @@ def _cause(db: Reader, lens: Lens, found: Explanation, cause: Cause, shown: list
     figures = _figures(lens, found, cause.change)
     if not (before and after):
         figures = {"before": figures["before"] if before else None, "after": figures["after"] if after else None}
+    elif found.is_against(cause.change.difference):
+        figures["against_change"] = True
     return {"slice": lens.label(db, cause.part)} | figures | _out_of_stock(db, lens, found, cause.change)
 
 
@@ -154,7 +204,9 @@ def _anomaly(db: Reader, lens: Lens, anomaly: Anomaly) -> Fields:
     actual, expected = (f.value if lens.allows(f.mask) else None for f in (anomaly.actual, anomaly.expected))
     return {
         "period": anomaly.period.name,
+        **({"until": anomaly.until.name} if anomaly.until != anomaly.period else {}),
         "slice": lens.label(db, anomaly.part),
+        "kind": anomaly.kind,
         "change_pct": None if actual is None or expected is None else _percent(anomaly.fraction),
         "actual": actual,
         "expected": expected,

@@ -1,23 +1,30 @@
 """Why a figure changed between two periods."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from enclave.analysis import movers, one_offs
 from enclave.analysis.causes import find_causes
-from enclave.analysis.figures import Change, Ledger
+from enclave.analysis.figures import Change, Ledger, Part
 from enclave.analysis.metrics import Metric
-from enclave.analysis.slices import Lens, Slice
+from enclave.analysis.one_offs import OneOff
+from enclave.analysis.slices import Lens, Slice, dimensions_of
+from enclave.analysis.trading_days import Days, count_days
 from enclave.base.errors import EnclaveError
 from enclave.periods import Period, require_trading_span
 from enclave.store import Reader, literal
+
+# What is less than this share of a change does not explain it.
+_LEAST_OF_CHANGE = Decimal("0.05")
+_MOST_MOVERS = 5
 
 
 @dataclass(frozen=True)
 class Cause:
     part: Slice
     change: Change
-    # Its change in the lines that no stronger cause covers. These and the rest's add up to the whole change.
+    # Its change in the lines that neither a one-off nor a stronger cause covers.
     step: Decimal
 
 
@@ -31,7 +38,12 @@ class Explanation:
     span: Period
     change: Change
     causes: list[Cause]
+    # The lines outside all causes.
     rest: Change
+    # Candidates, the largest move first. The ledger has their figures.
+    movers: list[Slice]
+    one_off: OneOff | None
+    days: Days
     # Products that sold less, have no stock, and have not sold since.
     out_of_stock: frozenset[str]
     ledger: Ledger
@@ -40,6 +52,17 @@ class Explanation:
     def is_comparable(self) -> bool:
         """Where one of the periods has nothing, no slice can differ from the rest."""
         return bool(self.change.before.mask and self.change.after.mask)
+
+    @property
+    def days_matter(self) -> bool:
+        return self.is_comparable and abs(self.days.step) > _LEAST_OF_CHANGE * abs(self.change.difference)
+
+    def is_against(self, difference: Decimal) -> bool:
+        return difference * self.change.difference < 0
+
+    def in_order(self, moved: Sequence[Slice]) -> list[Slice]:
+        """The movers to show, those in the change's own direction first."""
+        return sorted(moved[:_MOST_MOVERS], key=lambda part: self.is_against(self.ledger.change(part).difference))
 
     def out_of_stock_in(self, change: Change) -> list[str]:
         """The greatest loss first."""
@@ -67,21 +90,47 @@ def explain(
     db: Reader, lens: Lens, metric: Metric, period: Period, baseline: Period | None = None, scope: Slice = ()
 ) -> Explanation:
     baseline = baseline or period.previous()
-    span = require_trading_span(db)
+    span, periods = require_trading_span(db), (baseline, period)
     if not period.days_within(span):
         raise EnclaveError(f"There are no orders in {period.name}. They run from {span.name}.", "not_found")
     if period.days_within(baseline):
         raise EnclaveError(f"{baseline.name} overlaps {period.name}. Choose a baseline with other days.")
-    parts = find_causes(db, lens, metric, baseline, period, scope)
-    ledger = Ledger(db, lens, metric, (baseline, period), scope, parts)
-    change, rest = ledger.change(), ledger.change(outside=parts)
-    causes = [
-        Cause(part, ledger.change(part), ledger.change(part, parts[:n]).difference) for n, part in enumerate(parts)
-    ]
+    before, after = (_total(db, lens, metric, each, scope) for each in periods)
+    least_move = _LEAST_OF_CHANGE * abs(after - before)
+    suspects = find_causes(db, lens, metric, periods, scope, least_move)
+    moved = movers.biggest(db, lens, metric, periods, scope, before, after)
+    one_off = one_offs.behind(db, lens, metric, periods, scope, after - before)
+    # An order that is not out of the ordinary is left among the others.
+    apart: list[Part] = [one_off.order] if one_off and one_off.is_outsized else []
+    ledger = Ledger(db, lens, metric, periods, scope, [*suspects, *moved, *apart])
+    parts = [part for part in suspects if abs(ledger.change(part, apart).difference) >= least_move]
+    parts = [part for part in parts if abs(ledger.change(part).difference) >= least_move]
+    change = ledger.change()
     # Somewhere in a whole shop something has always run out, so it is worth saying only of a slice.
     sold = change.by_product if (parts or scope) and metric.name != "returns" else {}
-    out_of_stock = _out_since(db, period, sold)
-    return Explanation(metric, period, baseline, scope, span, change, causes, rest, out_of_stock, ledger)
+    return Explanation(
+        metric,
+        period,
+        baseline,
+        scope,
+        span,
+        change,
+        causes=[
+            Cause(part, ledger.change(part), ledger.change(part, [*apart, *parts[:n]]).difference)
+            for n, part in enumerate(parts)
+        ],
+        rest=ledger.change(outside=parts),
+        movers=moved,
+        one_off=one_off,
+        days=count_days(db, periods, span, ledger.change(outside=[*apart, *parts]).before.value),
+        out_of_stock=_out_since(db, period, sold),
+        ledger=ledger,
+    )
+
+
+def _total(db: Reader, lens: Lens, metric: Metric, period: Period, scope: Slice) -> Decimal:
+    where = f"{period.sql} AND {metric.counted} AND {lens.condition(scope)}"
+    return Decimal(db.value(f"SELECT {metric.total} FROM {lens.source(dimensions_of(scope))} WHERE {where}") or 0)
 
 
 def _out_since(db: Reader, period: Period, products: Collection[str | None]) -> frozenset[str]:

@@ -1,15 +1,19 @@
 """A change counted exactly, from every line, for the whole and for any combination of its causes."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import NamedTuple
 
 from enclave.analysis.metrics import ORDER, Metric
+from enclave.analysis.one_offs import LargeOrder
 from enclave.analysis.slices import Lens, Slice, dimensions_of
 from enclave.periods import Period
 from enclave.store import Reader, masks
+
+Part = Slice | LargeOrder
 
 _ZERO = Decimal(0)
 
@@ -38,7 +42,15 @@ class Split:
 class Change:
     before: Figure
     after: Figure
-    by_product: dict[str | None, list[Figure]]
+    # Each product's figure on one side, of which there may be several.
+    products: Callable[[], Iterable[tuple[str | None, int, Figure]]]
+
+    @cached_property
+    def by_product(self) -> dict[str | None, list[Figure]]:
+        found: dict[str | None, list[Figure]] = defaultdict(lambda: [Figure(), Figure()])
+        for product, side, figure in self.products():
+            found[product][side] = found[product][side].plus(figure)
+        return found
 
     @property
     def difference(self) -> Decimal:
@@ -62,18 +74,20 @@ class Change:
 
 
 class Ledger:
-    """Two periods' figures by product and by which of the parts a line is in."""
+    """Two periods' figures by product and by which of the parts a line is in. A part is a slice or a single order."""
 
     def __init__(
-        self, db: Reader, lens: Lens, metric: Metric, periods: Sequence[Period], scope: Slice, parts: Sequence[Slice]
+        self, db: Reader, lens: Lens, metric: Metric, periods: Sequence[Period], scope: Slice, parts: Iterable[Part]
     ) -> None:
-        self._parts = parts
+        self._parts = list(dict.fromkeys(parts))
         baseline, period = periods
-        hits = "".join(f" + CASE WHEN {lens.condition(part)} THEN {1 << n} ELSE 0 END" for n, part in enumerate(parts))
+        tests = [part.sql if isinstance(part, LargeOrder) else lens.condition(part) for part in self._parts]
+        hits = "".join(f" + CASE WHEN {test} THEN {1 << n} ELSE 0 END" for n, test in enumerate(tests))
+        slices = [part for part in self._parts if not isinstance(part, LargeOrder)]
         lines = f"""
             SELECT ({period.sql})::INTEGER AS side, orders.product_id AS product, 0 {hits} AS hits,
                    {ORDER} AS order_id, {metric.value} AS value, {metric.units} AS units, {masks.quickest(db)} AS mask
-            FROM {lens.source(dimensions_of(scope, *parts))}
+            FROM {lens.source(dimensions_of(scope, *slices))}
             WHERE ({baseline.sql} OR {period.sql}) AND {Period.spanning(periods).sql}
               AND {metric.counted} AND {lens.condition(scope)}
         """
@@ -82,24 +96,30 @@ class Ledger:
             lines = f"""SELECT side, arg_max(l.product, l.hits) AS product, bit_or(l.hits) AS hits,
                                1 AS value, 1 AS units, bit_or(l.mask) AS mask
                         FROM ({lines}) l GROUP BY side, order_id"""
-        self._rows = db.rows(f"""
+        self._products: dict[tuple[int, int], list[tuple[str | None, Figure]]] = defaultdict(list)
+        self._totals: dict[tuple[int, int], Figure] = defaultdict(Figure)
+        for side, product, hit, value, units, mask in db.rows(f"""
             SELECT side, product, hits, sum(value), sum(units), bit_or(mask) FROM ({lines}) GROUP BY ALL ORDER BY ALL
-        """)
+        """):
+            figure = Figure(Decimal(value), Decimal(units), mask)
+            self._products[side, hit].append((product, figure))
+            self._totals[side, hit] = self._totals[side, hit].plus(figure)
 
-    def change(self, inside: Slice = (), outside: Sequence[Slice] = ()) -> Change:
+    def change(self, inside: Part = (), outside: Sequence[Part] = ()) -> Change:
         """For the lines that are in one of the parts, or in the whole scope, and in none of `outside`."""
         wanted, unwanted = self._bits([inside] if inside else []), self._bits(outside)
+        groups = [(side, hits) for side, hits in self._totals if hits & wanted == wanted and not hits & unwanted]
         totals = [Figure(), Figure()]
-        by_product: dict[str | None, list[Figure]] = defaultdict(lambda: [Figure(), Figure()])
-        for side, product, hits, value, units, mask in self._rows:
-            if hits & wanted == wanted and not hits & unwanted:
-                figure = Figure(Decimal(value), Decimal(units), mask)
-                totals[side] = totals[side].plus(figure)
-                by_product[product][side] = by_product[product][side].plus(figure)
-        return Change(totals[0], totals[1], by_product)
+        for side, hits in groups:
+            totals[side] = totals[side].plus(self._totals[side, hits])
+        return Change(
+            totals[0],
+            totals[1],
+            lambda: ((each, side, figure) for side, hits in groups for each, figure in self._products[side, hits]),
+        )
 
-    def _bits(self, parts: Sequence[Slice]) -> int:
-        return sum(1 << self._parts.index(part) for part in parts)
+    def _bits(self, parts: Sequence[Part]) -> int:
+        return sum({1 << self._parts.index(part) for part in parts})
 
 
 def relative(before: Decimal, after: Decimal) -> Decimal | None:

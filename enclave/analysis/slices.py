@@ -4,11 +4,12 @@ import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from enclave.analysis.metrics import Metric
 from enclave.base.errors import EnclaveError
 from enclave.privacy import crowd
 from enclave.privacy.limits import Limits
 from enclave.store import Reader, literal, masks, quote
-from enclave.store.columns import Column, columns
+from enclave.store.columns import Column, Relation, columns
 
 # Pairs of a dimension and its value, where None stands for lines that have none. The whole shop is ().
 Slice = tuple[tuple[str, str | None], ...]
@@ -16,6 +17,10 @@ Slice = tuple[tuple[str, str | None], ...]
 PRODUCT = "product_id"
 # A line's status changes as it ages, so it would pass for a cause in every newest period.
 STATUS = "status"
+# Bands of the column `discount`. They are searched only for margin, which is what a discount comes out of.
+DISCOUNT_DEPTH = "discount_depth"
+_DISCOUNT_BANDS = """CASE WHEN orders.discount > 0.405 THEN 'Over 40% off' WHEN orders.discount > 0.205 THEN '21 to 40% off'
+                          WHEN orders.discount > 0.005 THEN 'Up to 20% off' ELSE 'No discount' END"""
 
 _STANDARD = frozenset({"source", "region", "country", "channel", "category", "supplier", "segment", PRODUCT, STATUS})
 _LABEL_TYPES = frozenset({"VARCHAR", "BOOLEAN", "INTEGER", "BIGINT"})
@@ -25,10 +30,17 @@ _ENOUGH_LINES = 1000
 
 
 @dataclass(frozen=True)
+class Dimension:
+    relation: Relation
+    # Its value as text.
+    sql: str
+
+
+@dataclass(frozen=True)
 class Lens:
     """How one reader may cut the shop. The operator's lens hides nothing: its group size is 1."""
 
-    dimensions: Mapping[str, Column]
+    dimensions: Mapping[str, Dimension]
     hidden_columns: frozenset[str]
     group_size: int
     # A query for the products as this reader knows them: `own_id`, `product_id`, and `name` where that may be shown.
@@ -38,9 +50,8 @@ class Lens:
     @classmethod
     def of_operator(cls, db: Reader) -> "Lens":
         cuts = [column for column in _cuts(db) if column.shared or column.role == "standard"]
-        return cls(
-            _by_name(db, cuts), frozenset(), 1, "SELECT product_id AS own_id, product_id, name FROM product_records"
-        )
+        products = "SELECT product_id AS own_id, product_id, name FROM product_records"
+        return cls(_by_name(db, cuts, with_discounts=True), frozenset(), 1, products)
 
     @classmethod
     def of_agent(cls, db: Reader) -> "Lens":
@@ -48,10 +59,17 @@ class Lens:
         cuts = [column for column in _cuts(db) if column.shared]
         name = "NULL::VARCHAR" if "product" in hidden else "name"
         products, limits = f"SELECT own_id, product_id, {name} AS name FROM agent_products", db.load(Limits)
-        return cls(_by_name(db, cuts), hidden, limits.group_size, products, limits.is_strict)
+        # A band of a measure is no cell of a plain table.
+        dimensions = _by_name(db, cuts, with_discounts="discount" not in hidden and not limits.is_strict)
+        return cls(dimensions, hidden, limits.group_size, products, limits.is_strict)
+
+    def searched(self, metric: Metric, scope: Slice = ()) -> list[str]:
+        """The dimensions in which a change of the metric may be found."""
+        skipped = {STATUS, *dimensions_of(scope), *[DISCOUNT_DEPTH] * (metric.name != "margin")}
+        return [name for name in self.dimensions if name not in skipped]
 
     def column(self, dimension: str) -> str:
-        return f"{self.dimensions[dimension].relation}.{quote(dimension)}::VARCHAR"
+        return self.dimensions[dimension].sql
 
     def source(self, dimensions: Iterable[str]) -> str:
         """The join is the dearest part of a scan, so it is made only for those who need it."""
@@ -153,14 +171,16 @@ def _cuts(db: Reader) -> list[Column]:
     ]
 
 
-def _by_name(db: Reader, cuts: list[Column]) -> dict[str, Column]:
+def _by_name(db: Reader, cuts: list[Column], *, with_discounts: bool) -> dict[str, Dimension]:
     """A customer's column counts where some customer has it, and the orders have no column of that name."""
     taken = {column.name for column in columns(db, "orders") if column.role != "imported"}
-    found: dict[str, Column] = {}
+    found: dict[str, Dimension] = {}
     for column in cuts:
         if column.relation == "orders" or (
             column.name not in taken
             and db.rows(f"SELECT 1 FROM customers WHERE {quote(column.name)} IS NOT NULL LIMIT 1")
         ):
-            found.setdefault(column.name, column)
+            found.setdefault(column.name, Dimension(column.relation, f"{column.relation}.{quote(column.name)}::VARCHAR"))
+    if with_discounts and db.rows("SELECT 1 FROM orders WHERE discount > 0 LIMIT 1"):
+        found.setdefault(DISCOUNT_DEPTH, Dimension("orders", _DISCOUNT_BANDS))
     return found

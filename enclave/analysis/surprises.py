@@ -5,17 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from heapq import nsmallest
+from itertools import accumulate
 from statistics import median
 
 from enclave.analysis import evidence, forecasts
 from enclave.analysis.evidence import SILENT, Signal
+from enclave.analysis.history import History
 from enclave.analysis.slices import Slice, dimensions_of
 from enclave.analysis.tallies import Series, Tallies, Tally
 
 # What a surprise needs beyond the cost of searching every slice in every period.
 _MARGIN = 3.0
 
-_LEAST_EFFECT = 0.15
+LEAST_EFFECT = 0.15
 _LEAST_SHARE = 0.005
 # How far a slice's lines, their size and their price wander for no reason worth naming, and how far the whole shop's.
 _DRIFT = (0.02, 0.02, 0.01)
@@ -42,10 +44,8 @@ class Surprise:
 
 
 class Judge:
-    """`exposure` is each period's days with orders. `season` is the number of periods after which they repeat."""
-
-    def __init__(self, tallies: Tallies, series: dict[Slice, Series], exposure: Sequence[int], season: int) -> None:
-        self._tallies, self._series, self._exposure, self._season = tallies, series, exposure, season
+    def __init__(self, tallies: Tallies, series: dict[Slice, Series], history: History) -> None:
+        self._tallies, self._series, self._history = tallies, series, history
         self._whole = whole = series[()]
         self._track = cache(self._follow)
         self._all = Tally.total(whole)
@@ -77,16 +77,16 @@ class Judge:
         if not found:
             return []
         # A slice that always swings must swing further to be news.
-        dispersions = list(map(evidence.dispersion, self._history([part])))
+        dispersions = list(map(evidence.dispersion, self._all_signals([part])))
         surprises = []
         for at, signals in found.items():
             expected, usual_total = track.expected_value(at), self.usual_total(at)
             effect, difference = evidence.net_effect(signals), series[at].value - expected
             convincing = (
                 _beats(signals, cost, dispersions, _DRIFT if part else (_SHOP_DRIFT,) * 3)
-                and abs(effect) >= _LEAST_EFFECT
+                and abs(effect) >= LEAST_EFFECT
                 # A new price list is a clear signal, and no anomaly while the figure itself stays as it was.
-                and math.copysign(1, effect) * difference >= _LEAST_EFFECT / 2 * abs(expected)
+                and math.copysign(1, effect) * difference >= LEAST_EFFECT / 2 * abs(expected)
                 and abs(difference) >= _LEAST_SHARE * usual_total > 0
             )
             surprises.append(Surprise(part, at, expected, signals, cost, convincing))
@@ -102,19 +102,19 @@ class Judge:
 
         own = size(surprise.part)
         peers = nsmallest(_PEERS, self._tallies.members[dimensions_of(surprise.part)], lambda p: abs(size(p) - own))
-        dispersions = list(map(evidence.wide_dispersion, self._history(peers)))
+        dispersions = list(map(evidence.wide_dispersion, self._all_signals(peers)))
         return _beats(surprise.signals, surprise.cost, dispersions, _DRIFT)
 
     def moves(self, part: Slice, at: int) -> list[float]:
         """How far the slice, and then the rest, are from their own recent daily values."""
         series = self._series[part]
         return [
-            evidence.move(self._recent_rate(each, at) * self._exposure[at], each[at].value)
+            evidence.move(self._usual(each, at), each[at].value)
             for each in (series, list(map(Tally.without, self._whole, series)))
         ]
 
     def usual_total(self, at: int) -> float:
-        return abs(self._recent_rate(self._whole, at)) * self._exposure[at]
+        return abs(self._usual(self._whole, at))
 
     def _follow(self, part: Slice) -> "_Track":
         series = self._series[part]
@@ -124,14 +124,14 @@ class Judge:
         clustering = [
             max(usual, self._tallies.clustering(part, *pair)) for pair in zip(series, self._whole, strict=True)
         ]
-        return _Track(series, self._whole if part else None, self._exposure, self._season, spreads, clustering)
+        return _Track(series, self._whole if part else None, self._history, spreads, clustering)
 
-    def _history(self, parts: Sequence[Slice]) -> Iterator[Sequence[Signal]]:
+    def _all_signals(self, parts: Sequence[Slice]) -> Iterator[Sequence[Signal]]:
         """All their signals of lines, then all of size, then all of price."""
         return zip(*(self._track(part).signals(at) for part in parts for at in self._points), strict=True)
 
-    def _recent_rate(self, series: Series, at: int) -> float:
-        return median(series[near].value / self._exposure[near] for near in forecasts.neighbours(at))
+    def _usual(self, series: Series, at: int) -> float:
+        return self._history.usual([tally.value for tally in series], at)
 
 
 def _beats(signals: Sequence[Signal], cost: float, dispersions: Sequence[float], drifts: Sequence[float]) -> bool:
@@ -145,18 +145,18 @@ class _Track:
         self,
         series: Series,
         whole: Series | None,
-        exposure: Sequence[int],
-        season: int,
+        history: History,
         spreads: Sequence[float],
         clustering: Sequence[float],
     ) -> None:
-        self._series, self._season, self._is_slice = series, season, whole is not None
+        self._series, self._season, self._is_slice = series, history.season, whole is not None
         self._spreads, self._clustering = spreads, clustering
         self.signals = cache(self._measure)
-        self._rest = list(map(Tally.without, whole, series)) if whole else [Tally(days) for days in exposure]
-        pairs = list(zip(series, self._rest, strict=True))
+        self._rest = list(map(Tally.without, whole, series)) if whole else [Tally(days) for days in history.open_days]
+        # A period in which the shop was closed repeats the one before.
+        pairs = list(accumulate(zip(series, self._rest, strict=True), lambda last, each: each if each[1].lines else last))
         self._logs = [
-            [math.log((own.lines + 0.5) / (rest.lines + 0.5 * self._is_slice)) for own, rest in pairs],
+            [math.log((own.lines + 0.5) / (rest.lines + 0.5 * self._is_slice or 1)) for own, rest in pairs],
             [own.size / own.lines - rest.size / rest.lines if own.lines and rest.lines else 0 for own, rest in pairs],
             [own.price / own.lines - rest.price / rest.lines if own.lines and rest.lines else 0 for own, rest in pairs],
         ]
@@ -173,8 +173,7 @@ class _Track:
 
     def _measure(self, at: int) -> list[Signal]:
         own, rest, clustering = self._series[at], self._rest[at], self._clustering[at]
-        near = [self._series[near] for near in forecasts.neighbours(at)]
-        if not rest.lines or not any(self._rest[near].lines for near in forecasts.neighbours(at)):
+        if not rest.lines or not (near := self._open_neighbours(at)):
             return [SILENT] * 3
         expected = self._expected_lines(at)
         # An unfinished period is short, and its forecast still rests on whole ones.
@@ -195,10 +194,13 @@ class _Track:
         ]
 
     def expected_value(self, at: int) -> float:
-        near = [self._series[near] for near in forecasts.neighbours(at) if self._series[near].lines]
-        if len(near) <= len(forecasts.neighbours(at)) // 2:
+        near = [tally for tally in self._open_neighbours(at) if tally.lines]
+        if len(near) <= len(self._open_neighbours(at)) // 2:
             return 0
         return self._expected_lines(at) * median(tally.value / tally.lines for tally in near)
+
+    def _open_neighbours(self, at: int) -> Series:
+        return [self._series[near] for near in forecasts.neighbours(at) if self._rest[near].lines]
 
     def _expected_lines(self, at: int) -> float:
         odds = math.exp(forecasts.forecast(self._logs[0], at, self._season, self._trend))

@@ -137,11 +137,10 @@ class Batch:
         Of a product's several names, one that more than one customer bought is the least likely to be personal.
         """
         return self.staging.table(f"""
-            SELECT product_id, product AS name, category, supplier, price,
+            SELECT product_id, product AS name, category, supplier,
                    product IS NOT NULL AND (sole_buyer OR regexp_matches(product, '{EMAIL}')) AS name_private
             FROM (SELECT product_id, product, count(*) AS lines, max(order_date) AS latest,
                          arg_max(category, order_date) AS category, arg_max(supplier, order_date) AS supplier,
-                         arg_max(unit_price, (order_date, position)) FILTER (unit_price > 0) AS price,
                          coalesce(min(customer_id) = max(customer_id), false) AS sole_buyer
                   FROM {self.lines} ANTI JOIN {self.products} USING (product_id)
                   WHERE product_id IS NOT NULL GROUP BY ALL)

@@ -12,7 +12,6 @@ from enclave.ingest.counts import Counts
 from enclave.ingest.decisions import Answer, Decisions, Note, Unsettled
 from enclave.ingest.differences import LABELS, Difference
 from enclave.ingest.overlaps import Overlaps
-from enclave.ingest.staging import lent_query
 from enclave.ingest.totals import Facts, Totals, present
 from enclave.store import Reader
 
@@ -43,6 +42,8 @@ class Comparison:
     order_ids: str
     replaced: Replaced
     new_products: int
+    # The names of those that look like postage or fees.
+    charges: Sequence[str]
     counts: Counts
     # Those that meet work done here come first, and those that only fill a gap last.
     differences: Sequence[Difference]
@@ -130,15 +131,13 @@ def compare(db: Reader, batch: Batch, decisions: Decisions) -> Comparison:
     stock = counts.compare(db, batch, decisions)
     differences = [*stock.differences, *products.compare(db, batch, decisions)]
     differences.sort(key=lambda each: (not each.work, each.before is None))
-    every_id = f"SELECT product_id FROM {batch.products} UNION SELECT product_id FROM {batch.unlisted}"
-    with lent_query(db, staging, every_id) as ids:
-        new_products = db.value(f"SELECT count(*) FROM {ids} ANTI JOIN product_records USING (product_id)")
+    new_products, charges = products.newcomers(db, batch)
     totals, ids = Totals.of(batch, found.lines), order_ids.assign(db, staging, found)
     rows = sum(
         db.value(f"SELECT count(*) FROM {each}") for each in ("orders", "product_records", "customers", "offers")
     )
     return Comparison(
-        batch, decisions, revision(db), rows, totals, found, ids, replaced, new_products, stock, differences
+        batch, decisions, revision(db), rows, totals, found, ids, replaced, new_products, charges, stock, differences
     )
 
 

@@ -30,6 +30,8 @@ _MERGED = {
     ),
 }
 MERGED_TABLES = tuple(_MERGED)
+# A cell that says where another came from is put back only with that one.
+_DESCRIBES = {"price_from_orders": "price"}
 
 
 class Journal:
@@ -132,15 +134,17 @@ def _merge(db: Writer, table: str, before: str, after: str) -> None:
         DELETE FROM {table}
         WHERE ({key}) IN (SELECT ({key}) FROM {after} ANTI JOIN {before} USING ({key})) AND NOT ({in_use})
     """)
-    cells = [
-        f"{name} = if(now.{name} IS NOT DISTINCT FROM after.{name}, before.{name}, now.{name})"
-        for name in (quote(column) for column in _columns(db, before) if column not in keys)
-    ]
+    cells = [_put_back(column) for column in _columns(db, before) if column not in keys]
     db.execute(f"""
         UPDATE {table} now SET {", ".join(cells)} FROM {before} before JOIN {after} after USING ({key})
         WHERE {" AND ".join(f"now.{name} = before.{name}" for name in keys)}
     """)
     _insert(db, table, f"(FROM {before} ANTI JOIN {after} USING ({key}) ANTI JOIN {table} USING ({key}))")
+
+
+def _put_back(column: str) -> str:
+    name, judged = quote(column), quote(_DESCRIBES.get(column, column))
+    return f"{name} = if(now.{judged} IS NOT DISTINCT FROM after.{judged}, before.{name}, now.{name})"
 
 
 def _insert(db: Writer, table: str, rows: str) -> None:

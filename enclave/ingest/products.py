@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from enclave.ingest import identities
 from enclave.ingest.batch import Batch
+from enclave.ingest.charges import is_charge
 from enclave.ingest.decisions import Decisions
 from enclave.ingest.differences import Difference
 from enclave.ingest.journal import WORKED_ON, Journal
@@ -16,6 +17,8 @@ _FIGURES = {
     "lead_time_days": "TRY_CAST(ceil(lead_time_days) AS INTEGER)",
 }
 _APPLIES = "(new.fills_only IS NOT TRUE OR NOT old.listed)"
+# SQL for a product of which the operator has said whether it is goods.
+KIND_DECIDED = "product_id IN (SELECT product_id FROM product_changes WHERE kind = 'is_goods')"
 
 
 def compare(db: Reader, batch: Batch, decisions: Decisions) -> list[Difference]:
@@ -40,11 +43,27 @@ def compare(db: Reader, batch: Batch, decisions: Decisions) -> list[Difference]:
     return found
 
 
+def newcomers(db: Reader, batch: Batch) -> tuple[int, list[str]]:
+    """How many products are new to the store, and the names of those among them that look like charges."""
+    every = f"""
+        SELECT product_id, coalesce(name, product_id) AS name, is_goods FROM {batch.products}
+        UNION ALL SELECT product_id, coalesce(name, product_id), NULL FROM {batch.unlisted}
+    """
+    with lent_query(db, batch.staging, every) as given:
+        count, charges = db.row(f"""
+            SELECT count(DISTINCT product_id),
+                   list(name ORDER BY lower(name)) FILTER (is_goods IS NULL AND {is_charge("name")})
+            FROM {given} ANTI JOIN product_records USING (product_id)
+        """)
+    return count, charges or []
+
+
 def write_listed(db: Writer, batch: Batch, differences: Sequence[Difference], journal: Journal) -> None:
-    figures = [f"if(product_id {ONE_OF}, NULL, {value}) AS {name}" for name, value in _FIGURES.items()]
+    taken = [f"if(product_id {ONE_OF}, NULL, {value}) AS {name}" for name, value in _FIGURES.items()]
+    taken.append(f"if({KIND_DECIDED}, NULL, is_goods) AS is_goods")
     kept = [as_json(each.product_id for each in differences if each.kept and each.figure == name) for name in _FIGURES]
     with lent_query(db, batch.staging, f"FROM {batch.products}") as given:
-        db.execute(f"CREATE OR REPLACE TEMP TABLE new AS SELECT * REPLACE ({', '.join(figures)}) FROM {given}", kept)
+        db.execute(f"CREATE OR REPLACE TEMP TABLE new AS SELECT * REPLACE ({', '.join(taken)}) FROM {given}", kept)
     stored = {column.name for column in columns.columns(db, "products")}
     for name in batch.private_attributes - stored:
         columns.share(db, "products", name, False)
@@ -94,7 +113,6 @@ def write_unlisted(db: Writer, batch: Batch, share_names: bool) -> None:
 
             INSERT INTO product_records BY NAME
             SELECT product_id, coalesce(name, product_id) AS name, category, supplier, false AS listed,
-                   {_FIGURES["price"]} AS price, {_FIGURES["price"]} AS price_from_orders,
                    name_private AND {not share_names} AS name_private
             FROM {new} ANTI JOIN product_records USING (product_id)
         """)

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import shown
-from enclave.ingest import journal
+from enclave.ingest import journal, usual_prices
 from enclave.store import Reader, Store, Topic, Writer, ledger, literal, locations
 
 UNNAMED = "Imported"
@@ -118,6 +118,7 @@ def remove(store: Store, source_id: int) -> None:
         if source.is_inherited:
             db.execute("DELETE FROM stock_movements WHERE kind = 'carried'")  # the sales that these offset are gone
         journal.forget_all_but(db, 0)  # undoing an earlier import would bring some of the orders back
+        usual_prices.derive(db)
         ledger.derive(db)
 
 

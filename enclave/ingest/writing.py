@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from enclave.base.errors import EnclaveError
-from enclave.ingest import counts, customers, history, lines, products, sources, suppliers
+from enclave.ingest import counts, customers, history, lines, products, sources, suppliers, usual_prices
 from enclave.ingest.batch import Batch
 from enclave.ingest.comparing import Comparison, revision
 from enclave.ingest.journal import MERGED_TABLES, Journal
@@ -82,6 +82,7 @@ def _write_rows(db: Writer, comparison: Comparison, sharing: Sharing, journal: J
             sources.save(db, source)
         lines.write(db, batch, comparison.overlaps, comparison.order_ids, totals.lines, journal)
         products.write_unlisted(db, batch, sharing.product_names)
+        usual_prices.derive(db)
     if totals.customers:
         customers.write(db, batch, journal, is_first=comparison.is_first)
     if totals.offers:

@@ -16,7 +16,7 @@ from enclave.store.bulk import insert_all
 Figure = Literal["price", "unit_cost", "reorder_level", "lead_time_days", "pack_size"]
 Step = Literal["raised", "sent", "received", "cancelled", "unsent", "reopened"]
 # A count is of the kind "stock".
-Kind = Figure | Step | Literal["stock", "adjusted", "moved"]
+Kind = Figure | Step | Literal["stock", "adjusted", "moved", "is_goods"]
 
 BY_HAND = Origin(OPERATOR.name, "")
 # A column for each field of an `Entry`.

@@ -42,6 +42,8 @@ def balances(db: Reader, product_id: str) -> list[Balance]:
 def count(db: Writer, product_id: str, quantity: Decimal | None, origin: Origin, location: str | None = None) -> None:
     """None stops tracking it there. Without a `location`, this and the others mean the first that has the product."""
     shelf = _Shelf.of(db, product_id, location)
+    if db.value("SELECT NOT is_goods FROM product_records WHERE product_id = ?", [product_id]):
+        raise EnclaveError("It is marked as not goods, so it has no stock to count.")
     quantity = None if quantity is None else COUNT.checked(quantity, product_id)
     if quantity is not None or shelf.balance:
         ledger.record(db, [shelf.movement(db, "count", quantity)])

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from enclave.approvals.changes import Origin
 from enclave.base.errors import EnclaveError
-from enclave.inventory import edits, history, movements, restock
+from enclave.inventory import edits, history, movements, not_goods, restock
 from enclave.inventory.amounts import FIGURES
 from enclave.inventory.history import Entry, Figure
 from enclave.inventory.restock import RestockOrder, Status
@@ -15,6 +15,8 @@ def obstacle(db: Reader, entry: Entry) -> str | None:
     """Why the change cannot be reverted, or None if it can."""
     if entry.reverted:
         return "It has already been reverted."
+    if entry.kind == "is_goods":
+        return _decided_since(db, entry)
     if entry.restock_number is None:
         return _changed_since(db, entry, figure) if (figure := _figure(entry)) else movements.obstacle(db, entry)
     if entry.reverts is not None:
@@ -37,6 +39,8 @@ def revert(db: Writer, change_id: int, origin: Origin) -> None:
         raise EnclaveError(f"That change cannot be reverted. {why}", "stale")
     if entry.restock_number is not None:
         _revert_step(db, entry, restock.numbered(db, [entry.restock_number])[0], origin)
+    elif entry.kind == "is_goods":
+        not_goods.decide(db, {entry.product_id: bool(entry.before)}, origin, reverts=entry.change_id)
     elif figure := _figure(entry):
         edits.assign(db, figure, {entry.product_id: entry.before}, origin, reverts=entry.change_id)
     else:
@@ -71,6 +75,13 @@ def _changed_since(db: Reader, entry: Entry, figure: Figure) -> str | None:
     if not now:
         return "The product is no longer in the shop."
     return None if now == [(entry.after,)] else f"The {FIGURES[figure].label.lower()} has changed since."
+
+
+def _decided_since(db: Reader, entry: Entry) -> str | None:
+    if entry.before == entry.after:
+        return "It changed nothing. The product's Stock tab can mark it as not goods."
+    now = db.value("SELECT is_goods FROM product_records WHERE product_id = ?", [entry.product_id])
+    return None if now == bool(entry.after) else "It has been marked otherwise since."
 
 
 def _figure(entry: Entry) -> Figure | None:

@@ -97,6 +97,8 @@ def described(fact: Fact, currency: str | None) -> str:
             return f"Stock{at} adjusted {number(fact.before)} → {number(fact.after)}"
         case "moved":
             return f"{number(fact.quantity)} moved from {fact.location} to {fact.destination}"
+        case "is_goods":
+            return f"{'Kept' if fact.before == fact.after else 'Marked'} as {'goods' if fact.after else 'not goods'}"
     if fact.restock_number is None:
         amount = next(amount for figure, amount in FIGURES.items() if figure == fact.kind)
         return f"{amount.label} {amount.written(fact.before, currency)} → {amount.written(fact.after, currency)}"

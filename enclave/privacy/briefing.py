@@ -40,6 +40,10 @@ _RULES = {
     "revenue - cost. Cells of fewer than {} customers are dropped at once, uncounted. Any SQL may follow in an outer "
     "step.",
 }
+_CREDITS = (
+    " This shop keeps refunds as negative lines (revenue < 0), whose status is not 'returned'. "
+    "Sums of revenue and quantity are net of them."
+)
 _ENOUGH_LINES = 100_000
 
 
@@ -83,10 +87,17 @@ def _table(db: Reader, name: str, limits: Limits) -> dict[str, Any]:
         for (column, kind), has_values in zip(kinds.items(), filled, strict=True)
     }
     rows = db.value(f"SELECT count(*) FROM main.{name}")
-    about = _ABOUT[name] + _unshared(db, name)
+    about = _ABOUT[name] + (_credits(db, limits) if name == "orders" else "") + _unshared(db, name)
     if limits.is_strict and name in exposure.PRIVATE and not guard.ask(db, f"SELECT count(*) FROM {name}", limits).rows:
         return {"name": name, "about": about, "rows": None, "columns": kinds}
     return {"name": name, "about": about, "rows": rows, "columns": described if rows else kinds}
+
+
+def _credits(db: Reader, limits: Limits) -> str:
+    """The strict level does not tell even this much of only a few customers."""
+    lines = f"SELECT {masks.computed()} AS mask FROM orders WHERE revenue < 0 LIMIT {_ENOUGH_LINES}"
+    some = db.value(f"SELECT bit_or(mask) FROM ({lines})")
+    return _CREDITS if some and (not limits.is_strict or crowd.may_be_shown(some, limits.group_size)) else ""
 
 
 def _unshared(db: Reader, table: str) -> str:

@@ -12,6 +12,7 @@ from enclave.importing.session import Import, Plan
 from enclave.ingest.comparing import Comparison
 from enclave.ingest.decisions import Note
 from enclave.ingest.totals import Facts
+from enclave.inventory import not_goods
 
 _DIFFERENCES_LISTED = 100
 _SKIPPED_LISTED = 20
@@ -42,7 +43,8 @@ def summary(job: Import, plan: Plan, *, in_full: bool = False) -> str:
         if group[0].kind != "unused"
     ]
     listed = [f"{what}: {change}" for what, change in listed_differences(comparison, in_full=in_full)]
-    blocks = [tables, *map(_aligned, (plan.row_counts, comparison.totals.facts(), comparison.facts())), listed]
+    facts = map(_aligned, (plan.row_counts, comparison.totals.facts(), comparison.facts()))
+    blocks = [tables, *facts, listed, _about_charges(plan)]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
@@ -61,10 +63,16 @@ def _aligned(facts: Facts) -> list[str]:
     return [f"{label:<32}{value}" for label, value in facts]
 
 
+def _about_charges(plan: Plan) -> list[str]:
+    if not (plan.comparison and (names := plan.comparison.charges)):
+        return []
+    return [f"{not_goods.doubt(names)} You can review that in Products, in Enclave's window."]
+
+
 def window_notes(plan: Plan) -> list[Note]:
     """For the wizard and the approval dialog, which show the first few."""
     skipped = Note(f"{formats.counted(count_rows(plan.skipped), 'row')} will be skipped as unreadable.")
-    return [*([skipped] if plan.skipped else []), *plan.notes]
+    return [*([skipped] if plan.skipped else []), *plan.notes, *map(Note, _about_charges(plan))]
 
 
 def warnings(plan: Plan) -> list[str]:

@@ -72,7 +72,7 @@ CREATE TABLE product_records (
     -- False for postage, fees and the like, which have no stock.
     is_goods BOOLEAN DEFAULT true,
     archived BOOLEAN DEFAULT false,
-    -- The price as it was taken from an order line. While `price` equals it, that may be one customer's.
+    -- The price as it was taken from order lines. While `price` equals it, that may be one customer's.
     price_from_orders DECIMAL(18, 4)
 );
 

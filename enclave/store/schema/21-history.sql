@@ -7,7 +7,7 @@ CREATE TABLE product_changes (
     -- raised, sent, received or cancelled, and unsent or reopened where one is reverted. A reverted receipt is a receipt
     -- of a negative quantity.
     kind VARCHAR NOT NULL,
-    -- The edited figure, or the stock at the location.
+    -- The edited figure, 1 or 0 for is_goods, or the stock at the location.
     before DECIMAL(18, 4),
     after DECIMAL(18, 4),
     restock_number INTEGER,

@@ -1,0 +1,101 @@
+"""Joins surprises into events, so that what happened once is reported once."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from enclave.analysis import evidence, forecasts
+from enclave.analysis.history import History
+from enclave.analysis.slices import PRODUCT, Slice, dimensions_of
+from enclave.analysis.tallies import Series
+
+Kind = Literal["fall", "rise", "new", "one_off"]
+
+# Sales that are this many times smaller than what follows them, such as samples before a launch, count as none.
+NEGLIGIBLE = 10
+
+
+@dataclass(frozen=True)
+class Event:
+    part: Slice
+    # The places of its first and last period in the history.
+    at: int
+    until: int
+    # Of its first period, and of the lines that were tallied.
+    expected: float
+    is_rise: bool
+    # The largest difference as a share of the shop's usual total, by which events are ranked.
+    weight: float
+    is_new: bool = False
+
+
+def joined(surprises: Iterable[Event], series: dict[Slice, Series], history: History, since: int) -> list[Event]:
+    """The strongest first. What began before `since` and goes on is dated from there, unless it is a launch."""
+    by_part: dict[Slice, list[Event]] = defaultdict(list)
+    for each in surprises:
+        by_part[each.part].append(each)
+    found: list[Event] = []
+    for part, own in by_part.items():
+        values = [tally.value for tally in series[part]]
+        dated = sorted((_from_its_start(each, series[part]) for each in own), key=lambda each: (each.at, each.until))
+        events = list(_runs(each for each in _without_recoveries(dated, values, history) if each.at >= since))
+        if PRODUCT in dimensions_of(part):
+            # Products come into fashion in spurts.
+            first_rise = max((each for each in events if each.is_rise), key=_importance, default=None)
+            events = [each for each in events if not each.is_rise or each is first_rise]
+        found += events
+    return sorted(found, key=lambda each: (-each.weight, -each.at))
+
+
+def start_of_sales(series: Series, at: int) -> int | None:
+    """Where a slice that sells in a period began to, if it had hardly sold in the periods before that."""
+    for start in range(at, max(at - forecasts.NEIGHBOURS, 0), -1):
+        if NEGLIGIBLE * abs(series[start - 1].value) < abs(series[start].value):
+            return start if _is_negligible(series[forecasts.neighbours(start).start : start], series[start:]) else None
+    return None
+
+
+def _is_negligible(before: Series, after: Series) -> bool:
+    return NEGLIGIBLE * sum(abs(tally.value) for tally in before) < abs(after[0].value)
+
+
+def _from_its_start(event: Event, series: Series) -> Event:
+    """A slice that is back after a long pause, as a seasonal product is, is not new."""
+    start = start_of_sales(series, event.at) if event.part and event.is_rise else None
+    if start is None:
+        return event
+    return replace(event, at=start, expected=0, is_new=_is_negligible(series[:start], series[start:]))
+
+
+def _without_recoveries(surprises: Sequence[Event], values: Sequence[float], history: History) -> Iterator[Event]:
+    """After a long event the forecast has got used to it, and the way back to normal surprises it."""
+    events = list(_runs(surprises))
+    for each in surprises:
+        actual = values[each.at]
+        if not any(
+            evidence.move(event.expected * history.open_days[each.at] / history.open_days[event.at], actual)
+            < evidence.move(each.expected, actual) / 2
+            for event in events
+            if event.is_rise != each.is_rise
+            and event.until < each.at <= event.until + forecasts.NEIGHBOURS // 2 + 1
+            and event.expected
+        ):
+            yield each
+
+
+def _runs(surprises: Iterable[Event]) -> Iterator[Event]:
+    run: Event | None = None
+    for each in surprises:
+        if run and run.is_rise == each.is_rise and each.at <= run.until + 1:
+            run = replace(run, until=max(run.until, each.until), weight=max(run.weight, each.weight))
+            continue
+        if run:
+            yield run
+        run = each
+    if run:
+        yield run
+
+
+def _importance(event: Event) -> tuple[bool, float]:
+    return event.is_new, event.weight

@@ -1,0 +1,88 @@
+"""Single orders and credits that are large enough to move a whole period's figure."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from enclave.analysis.metrics import ORDER, Metric
+from enclave.analysis.slices import Lens, Slice, dimensions_of
+from enclave.periods import Period
+from enclave.store import Reader, literal
+
+# Enough that some are left once those that cancel each other are gone.
+_LARGEST = 6
+# How many times the largest order of an ordinary period an order must be to be out of the ordinary.
+_OUTSIZED = 2
+
+
+@dataclass(frozen=True)
+class LargeOrder:
+    # Its order_id, or the number of its one row.
+    key: str
+    period: Period
+    # What it adds to the metric, in the slice that was searched.
+    value: Decimal
+
+    @property
+    def sql(self) -> str:
+        return f"({ORDER} = {literal(self.key)} AND {self.period.sql})"
+
+    def is_outsized(self, usual_largest: Decimal) -> bool:
+        return abs(self.value) >= _OUTSIZED * abs(usual_largest)
+
+
+@dataclass(frozen=True)
+class OneOff:
+    """An order that makes a third or more of a change, by being in the period or by having been in the baseline."""
+
+    order: LargeOrder
+    step: Decimal
+    # False where the other period had one much like it, as happens in any small change.
+    is_outsized: bool
+
+
+def behind(
+    db: Reader, lens: Lens, metric: Metric, periods: Sequence[Period], scope: Slice, difference: Decimal
+) -> OneOff | None:
+    before, after = largest_orders(db, lens, metric, periods, scope)
+    steps = [(order, -order.value, after) for order in before] + [(order, order.value, before) for order in after]
+    found = [
+        OneOff(order, step, order.is_outsized(size_of_largest(others)))
+        for order, step, others in steps
+        if makes_a_third(step, difference)
+    ]
+    return max(found, key=lambda each: abs(each.step), default=None)
+
+
+def largest_orders(
+    db: Reader, lens: Lens, metric: Metric, periods: Sequence[Period], part: Slice
+) -> list[list[LargeOrder]]:
+    """Each period's, the largest first, whatever their sign. An order that is credited in full there moves nothing."""
+    which = " ".join(f"WHEN {period.sql} THEN {index}" for index, period in enumerate(periods))
+    rows = db.rows(f"""
+        SELECT period, max_by((key, value), (abs(value), key), {_LARGEST}) FROM (
+            SELECT CASE {which} END AS period, {ORDER} AS key, {metric.total} AS value
+            FROM {lens.source(dimensions_of(part))}
+            WHERE {Period.spanning(periods).sql} AND ({" OR ".join(period.sql for period in periods)})
+              AND {metric.counted} AND {lens.condition(part)}
+            GROUP BY 1, 2)
+        GROUP BY 1
+    """)
+    found: dict[int, list[LargeOrder]] = defaultdict(list)
+    for index, largest in rows:
+        orders = found[index]
+        for key, value in largest:
+            if cancelled := next((each for each in orders if each.value == -value), None):
+                orders.remove(cancelled)
+            elif value:
+                orders.append(LargeOrder(key, periods[index], Decimal(value)))
+    return [found[index] for index in range(len(periods))]
+
+
+def makes_a_third(step: Decimal, difference: Decimal) -> bool:
+    return step * difference > 0 and 3 * abs(step) >= abs(difference)
+
+
+def size_of_largest(orders: Sequence[LargeOrder]) -> Decimal:
+    return abs(orders[0].value) if orders else Decimal(0)
