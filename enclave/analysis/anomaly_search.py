@@ -94,7 +94,7 @@ def _likeliest(surprises: list[Surprise], tallies: Tallies, judge: Judge) -> Sur
     convincing.sort(key=lambda surprise: (bool(surprise.part), surprise.odds), reverse=True)
     best = next(filter(judge.outdoes_its_peers, convincing), None)
     if best is None or len(best.part) != 1:
-        return best
+        return best and judge.or_wider(best)
     family = tallies.members[dimensions_of(best.part)]
     siblings = [each for each in convincing if each.part in family and each is not best]
     own_move, others_move = judge.moves(best.part, best.at)

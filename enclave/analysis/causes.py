@@ -99,9 +99,7 @@ class _Search:
             if suspect.odds < _MARGIN:
                 break
             if self._convinces(suspect, least_impact):
-                # A part of a slice can pass by luck where the whole, which fits better, just fails.
-                wider = [self._suspect((test,)) for test in suspect.part if (test,) in self._series]
-                return self._or_sibling(max([suspect, *wider], key=lambda suspect: suspect.odds))
+                return self._or_sibling(self._or_wider(suspect))
         return None
 
     def impact(self, suspect: _Suspect) -> float:
@@ -126,11 +124,12 @@ class _Search:
         return size * size > bound * self._spread[0] or price * price > bound * self._spread[1]
 
     def _examine(self, part: Slice) -> _Suspect:
-        series = self._series[part]
+        return _Suspect(part, self._signals(part, self._series[part]), self._tallies.search_cost(part))
+
+    def _signals(self, part: Slice, series: Series) -> list[Signal]:
         both = Tally.total(series[:2])
         clustering = self._tallies.clustering(part, both, self._both)
-        signals = [self._volume(series, clustering), *self._per_line(series, both, clustering)]
-        return _Suspect(part, signals, self._tallies.search_cost(part))
+        return [self._volume(series, clustering), *self._per_line(series, both, clustering)]
 
     def _volume(self, series: Series, clustering: float) -> Signal:
         (n, m, *past), (all_n, all_m, *all_past) = ([tally.lines for tally in each] for each in (series, self._whole))
@@ -177,6 +176,15 @@ class _Search:
         """Where every product swings, one product's swing is no news."""
         members = (self._suspect(part).signals for part in self._tallies.members[family])
         return [evidence.dispersion(signals) for signals in zip(*members, strict=True)]
+
+    def _or_wider(self, suspect: _Suspect) -> _Suspect:
+        """A part can pass by luck where the whole fits better. With large orders, it can also outscore the whole."""
+        wider = [self._suspect((test,)) for test in suspect.part if (test,) in self._series]
+        for whole in sorted(wider, key=lambda whole: -whole.odds):
+            others = list(map(Tally.without, self._series[whole.part], self._series[suspect.part]))
+            if whole.odds > suspect.odds or evidence.moves_along(self._signals(whole.part, others), suspect.signals):
+                return whole
+        return suspect
 
     def _or_sibling(self, suspect: _Suspect) -> _Suspect:
         if len(suspect.part) > 1:

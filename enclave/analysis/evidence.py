@@ -9,6 +9,7 @@ from enclave.analysis.tallies import Tally
 
 # What chance alone often gives one signal.
 _CHANCE = 2.0
+_THREE_SIGMA = 4.5
 # A price that never moved has no variance, yet rounding moves it.
 _LEAST_VARIANCE = 0.01**2
 _NORMAL_MEDIAN_DEVIATION = 0.6745
@@ -47,6 +48,12 @@ def combined(signals: Sequence[Signal]) -> float:
 def net_effect(signals: Sequence[Signal]) -> float:
     """The relative change that the clear signals make together. A price cut can pay for itself in volume."""
     return math.expm1(min(sum(signal.effect for signal in signals if signal.evidence > _CHANCE), 20))
+
+
+def moves_along(others: Sequence[Signal], own: Sequence[Signal]) -> bool:
+    """Whether other lines clearly moved as a slice did, and at least half as far."""
+    theirs, its = (sum(each.effect for each in signals if each.evidence > _CHANCE) for signals in (others, own))
+    return combined(others) >= _THREE_SIGMA and theirs * its >= its * its / 2 > 0
 
 
 def deviance(count: float, expected: float) -> float:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from heapq import nsmallest
 from itertools import accumulate
@@ -47,7 +47,7 @@ class Judge:
     def __init__(self, tallies: Tallies, series: dict[Slice, Series], history: History) -> None:
         self._tallies, self._series, self._history = tallies, series, history
         self._whole = whole = series[()]
-        self._track = cache(self._follow)
+        self._track = cache(lambda part: self._follow(part, series[part]))
         self._all = Tally.total(whole)
         self._spread = evidence.spread(self._all)
         self._points = range(forecasts.FEWEST_NEIGHBOURS, len(whole))
@@ -105,6 +105,17 @@ class Judge:
         dispersions = list(map(evidence.wide_dispersion, self._all_signals(peers)))
         return _beats(surprise.signals, surprise.cost, dispersions, _DRIFT)
 
+    def or_wider(self, surprise: Surprise) -> Surprise:
+        """Where orders are large, a part of a slice can outscore the whole though all of that moved alike."""
+        wider = []
+        for whole in ((test,) for test in surprise.part if (test,) in self._series):
+            others = list(map(Tally.without, self._series[whole], self._series[surprise.part]))
+            if evidence.moves_along(self._follow(whole, others).signals(surprise.at), surprise.signals):
+                track = self._track(whole)
+                expected, signals = track.expected_value(surprise.at), track.signals(surprise.at)
+                wider.append(replace(surprise, part=whole, expected=expected, signals=signals))
+        return max(wider, key=lambda each: each.odds, default=surprise)
+
     def moves(self, part: Slice, at: int) -> list[float]:
         """How far the slice, and then the rest, are from their own recent daily values."""
         series = self._series[part]
@@ -116,8 +127,7 @@ class Judge:
     def usual_total(self, at: int) -> float:
         return abs(self._usual(self._whole, at))
 
-    def _follow(self, part: Slice) -> "_Track":
-        series = self._series[part]
+    def _follow(self, part: Slice, series: Series) -> "_Track":
         total = Tally.total(series)
         spreads = [max(pair) for pair in zip(evidence.spread(total), self._spread, strict=True)]
         usual = self._tallies.clustering(part, total, self._all)
