@@ -1,6 +1,7 @@
 /** Dresses a chart's plain options in the theme. Tooltips are built as elements, so that data is never read as HTML. */
 
 import { besideBars, fitted, LINE_HEIGHT, widthOf } from "./chart-labels.js";
+import { isUnfinished, withUnfinished } from "./chart-unfinished.js";
 import { barAmount, waterfall } from "./chart-waterfall.js";
 import { h } from "./dom.js";
 import { day, FORMATS, number, percent } from "./format.js";
@@ -39,10 +40,13 @@ export function styled(chart, element, size, title = undefined) {
   const plot = { width: size.width - 2 * margin, height: size.height - top - bottom };
   const draw = chart.type === "waterfall" ? waterfall : onAxes;
   const body = chart.type === "pie" ? pie(chart, colour, { top, bottom }) : draw(chart, colour, plot);
+  const colours = palette(entries, colour);
+  // An unfinished point is hollow, so its own colour does not say which series it is of.
+  const dots = new Map(chart.unfinished ? entries.map(({ name }, place) => [name, colours[place]]) : []);
   return {
     animation: false,
     backgroundColor: title === undefined ? "transparent" : colour("surface"),
-    color: palette(entries, colour),
+    color: colours,
     textStyle: { fontFamily: "Inter, system-ui, sans-serif", color: colour("muted") },
     title: title && {
       text: title,
@@ -81,7 +85,7 @@ export function styled(chart, element, size, title = undefined) {
       backgroundColor: colour("surface"),
       borderColor: colour("border-strong"),
       textStyle: { color: colour("text"), fontSize: 12 },
-      formatter: (points) => tooltip(chart, [points].flat()),
+      formatter: (points) => tooltip(chart, [points].flat(), dots),
     },
     ...body,
   };
@@ -168,8 +172,7 @@ function onAxes(chart, colour, size) {
       ...(slanted && { rotate: 40 }),
     },
   };
-  const drawn = [...series];
-  if (chart.unfinished) drawn.push(veil(chart, colour));
+  const drawn = withUnfinished(chart, palette(series, colour), colour("surface"));
   if (chart.marked.length) drawn.push(marks(chart, colour, sideways));
   return { xAxis: sideways ? yAxis : categories, yAxis: sideways ? categories : yAxis, series: drawn };
 }
@@ -192,23 +195,6 @@ function marks(chart, colour, sideways) {
         ? { x, width, y: middle - band / 2, height: band }
         : { y, height, x: middle - band / 2, width: band };
       return { type: "rect", shape, style: { fill: colour("accent"), opacity: 0.2 } };
-    },
-  };
-}
-
-/** Dims the last period, whose fall would otherwise look like news. */
-function veil(chart, colour) {
-  return {
-    type: "custom",
-    silent: true,
-    z: 10,
-    tooltip: { show: false },
-    encode: { x: 0, y: -1 },
-    data: [[chart.option.xAxis.data.length - 1]],
-    renderItem: ({ coordSys: { y, height } }, api) => {
-      const [[last], [step]] = [api.coord([api.value(0), 0]), api.size([1, 1])];
-      const shape = { x: last - (chart.type === "line" ? step : step / 2), width: step + 1, y, height };
-      return { type: "rect", shape, style: { fill: colour("surface"), opacity: 0.6 } };
     },
   };
 }
@@ -237,13 +223,15 @@ function pie(chart, colour, box) {
   return { series };
 }
 
-function tooltip(chart, points) {
+function tooltip(chart, points, colours) {
   const shown = points.filter(({ value }) => ([value].flat().at(-1) ?? null) !== null);
   if (!shown.length) return "";
   const format = FORMATS[chart.format];
   const amount = ({ value, data }) =>
     chart.type === "waterfall" ? barAmount(chart, data) : format([value].flat().at(-1));
-  const lines = shown.map((point) => [point.color, chart.type === "waterfall" ? "" : point.seriesName, amount(point)]);
+  const caption = ({ name, seriesName }) =>
+    chart.type === "waterfall" ? "" : `${seriesName}${isUnfinished(chart, name, seriesName) ? ", in part" : ""}`;
+  const lines = shown.map((point) => [colours.get(point.seriesName) ?? point.color, caption(point), amount(point)]);
   if (["stacked_bar", "area"].includes(chart.type) && shown.length > 1) {
     lines.push([null, "Total", format(shown.reduce((sum, { value }) => sum + [value].flat().at(-1), 0))]);
   }

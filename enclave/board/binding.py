@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from enclave.base.errors import EnclaveError
+from enclave.board import timeframe
 from enclave.board.cards import NOUNS, Definition
+from enclave.board.timeframe import Timeframe
 from enclave.privacy import safe_sql
+from enclave.privacy.sql.tree import text
 from enclave.store import Reader, quote
 from enclave.store import columns as store_columns
 
@@ -25,17 +28,21 @@ class Column:
     numeric: bool
 
 
-def orders_view(db: Reader, where: str = "") -> str:
-    """SQL that puts a TEMP view over `orders`, for one cursor alone: filtered, and without Enclave's own column.
+def orders_view(db: Reader, sql: str, where: str = "", frame: Timeframe | None = None) -> str:
+    """SQL that puts a TEMP view over `orders`, for one query on one cursor: narrowed, without Enclave's own columns.
 
     Inside the filter, `orders` still means every order.
     """
     names = ", ".join(quote(column.name) for column in store_columns.columns(db, "orders"))
     store = quote(db.value("SELECT current_database()"))
+    if timeframe.is_named_in(sql):
+        cells, days = f"*, {frame.column if frame else text('current')} AS {timeframe.COLUMN}", "true"
+    else:
+        cells, days = "*", frame.condition if frame else "true"
     return f"""
         CREATE OR REPLACE TEMP VIEW orders AS
         WITH orders AS NOT MATERIALIZED (SELECT {names} FROM {store}.main.orders)
-        SELECT * FROM orders WHERE {safe_sql.safe_condition(where) if where else "true"}
+        SELECT {cells} FROM orders WHERE {days} AND {safe_sql.safe_condition(where) if where else "true"}
     """
 
 
@@ -43,7 +50,7 @@ def columns(db: Reader, sql: str) -> list[Column]:
     """On a cursor of its own, so that neither the view nor an error touches the caller's transaction."""
     with db.cursor.cursor() as cursor:
         apart = Reader(cursor)
-        bound = safe_sql.bind(apart, sql, orders_view(apart))
+        bound = safe_sql.bind(apart, sql, orders_view(apart, sql))
     found = [Column(name, sql_type, bool(_NUMERIC.fullmatch(sql_type))) for name, sql_type in bound]
     if len(found) > MOST_COLUMNS:
         raise EnclaveError(f"The query returns {len(found)} columns, and a card shows at most {MOST_COLUMNS}.")
@@ -51,7 +58,10 @@ def columns(db: Reader, sql: str) -> list[Column]:
 
 
 def check_filter(db: Reader, where: str) -> None:
-    columns(db, f"SELECT 1 FROM orders WHERE {safe_sql.safe_condition(where)}")
+    probe = f"SELECT 1 FROM orders WHERE {safe_sql.safe_condition(where)}"
+    if timeframe.is_named_in(probe):
+        raise EnclaveError(f"Only a card's query can use {timeframe.COLUMN}.")
+    columns(db, probe)
 
 
 def require_complete(card: Definition) -> None:

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from enclave.base.callers import Caller
 from enclave.base.errors import EnclaveError
+from enclave.board import ready_made
 from enclave.board.cards import Content, Title, checked
 from enclave.store import Document, Reader, Topic, Writer
 
@@ -18,13 +19,21 @@ class Entry(BaseModel, frozen=True, defer_build=True):
     name: Title
     version: int = 0
 
+    @property
+    def is_ready_made(self) -> bool:
+        return self.id < 0
+
 
 class Shelf(Document, frozen=True):
     key: ClassVar[str] = "boards"
     topic: ClassVar[Topic] = Topic.BOARD
 
     boards: tuple[Entry, ...] = (Entry(id=1, name="My board"),)
+    # Those that have not been deleted. Their ids are below zero, and agents know nothing of them.
+    ready_made: tuple[Entry, ...] = tuple(Entry(id=each.id, name=each.name) for each in ready_made.BOARDS)
     open_id: int = 1
+    # While a ready-made board is open, the operator's own that was open before.
+    behind_id: int = 1
     # No id is used twice, so that a stale one never means something else.
     boards_made: int = 1
     cards_made: int = 0
@@ -33,8 +42,13 @@ class Shelf(Document, frozen=True):
     def open(self) -> Entry:
         return self.entry(self.open_id)
 
+    @property
+    def own(self) -> Entry:
+        """The board that agents read and build."""
+        return self.entry(self.behind_id) if self.open.is_ready_made else self.open
+
     def entry(self, board_id: int) -> Entry:
-        for entry in self.boards:
+        for entry in (*self.boards, *self.ready_made):
             if entry.id == board_id:
                 return entry
         raise EnclaveError("That board has been deleted.", "not_found")
@@ -52,18 +66,41 @@ class Board:
 
 
 def current(db: Reader) -> Board:
-    entry = db.load(Shelf).open
+    return _read(db, db.load(Shelf).open)
+
+
+def own(db: Reader) -> Board:
+    return _read(db, db.load(Shelf).own)
+
+
+def _read(db: Reader, entry: Entry) -> Board:
     at = [entry.id, entry.version]
-    content = db.value("SELECT content FROM board_versions WHERE board_id = ? AND version = ?", at)
+    stored = db.value("SELECT content FROM board_versions WHERE board_id = ? AND version = ?", at)
+    content = Content.model_validate_json(stored or "{}")
+    if entry.is_ready_made and (stored is None or content.follows_shop):
+        content = ready_made.fitted(db, entry.id, content if stored else None)
     changes = dict(db.rows("SELECT version, change FROM board_versions WHERE board_id = ?", [entry.id]))
     has_earlier = entry.version == 1 or entry.version - 1 in changes
     return Board(
         entry.id,
         entry.name,
-        Content.model_validate_json(content or "{}"),
+        content,
         undoable=changes.get(entry.version) if has_earlier else None,
         redoable=changes.get(entry.version + 1),
     )
+
+
+def listed(db: Reader) -> list[Entry]:
+    """The ready-made boards that this shop has the data for, or that the operator has changed, and then their own."""
+    shelf, fitting = db.load(Shelf), ready_made.fitting(db)
+    wanted = (entry for entry in shelf.ready_made if entry.id in (*fitting, shelf.open_id) or entry.version)
+    return [*wanted, *shelf.boards]
+
+
+def first_to_show(db: Reader) -> int | None:
+    """The ready-made board that Analytics starts on, in a shop whose boards nobody has touched."""
+    is_untouched = not db.rows("SELECT 1 FROM documents WHERE key = ?", [Shelf.key])
+    return next(iter(ready_made.fitting(db)), None) if is_untouched else None
 
 
 def create(db: Writer, name: str) -> None:
@@ -80,7 +117,14 @@ def free_name(db: Reader, wanted: str) -> str:
 
 
 def switch_to(db: Writer, board_id: int) -> None:
-    _save(db, open_id=db.load(Shelf).entry(board_id).id)
+    shelf = db.load(Shelf)
+    _save(db, open_id=shelf.entry(board_id).id, behind_id=shelf.own.id)
+
+
+def open_own(db: Writer) -> None:
+    """Before an agent's change, which never falls on a ready-made board."""
+    if (shelf := db.load(Shelf)).open.is_ready_made:
+        switch_to(db, shelf.own.id)
 
 
 def rename(db: Writer, name: str) -> None:
@@ -89,9 +133,12 @@ def rename(db: Writer, name: str) -> None:
 
 
 def delete(db: Writer) -> None:
-    """Deletes the open board with its history. A shop always has one board, so the last is replaced by an empty one."""
+    """Deletes the open board with its history. The last of the operator's own is replaced by an empty one."""
     shelf = db.load(Shelf)
     db.execute("DELETE FROM board_versions WHERE board_id = ?", [shelf.open_id])
+    if shelf.open.is_ready_made:
+        _save(db, ready_made=tuple(entry for entry in shelf.ready_made if entry != shelf.open), open_id=shelf.own.id)
+        return
     others = tuple(entry for entry in shelf.boards if entry.id != shelf.open_id)
     _save(db, boards=others, open_id=others[0].id if others else 0)
     if not others:
@@ -113,6 +160,9 @@ def record(db: Writer, caller: Caller, change: str, content: Content) -> None:
     entry, before = db.load(Shelf).open, current(db).content
     if content == before:
         return
+    if content.follows_shop:
+        is_changed = content.cards != before.cards
+        content = content.model_copy(update={"follows_shop": False} if is_changed else {"cards": ()})
     last, holds_operators_work = db.row(
         "SELECT max(version), bool_or(by_operator AND undone_by_agent AND version > ?)"
         " FROM board_versions WHERE board_id = ?",
@@ -164,13 +214,15 @@ def _named(shelf: Shelf, entry: Entry, name: str) -> Entry:
     named = checked(Entry, id=entry.id, name=name, version=entry.version)
     if not named.name:
         raise EnclaveError("Give the board a name.")
-    if any(other.id != entry.id and other.name.casefold() == named.name.casefold() for other in shelf.boards):
+    others = shelf.ready_made if entry.is_ready_made else shelf.boards
+    if any(other.id != entry.id and other.name.casefold() == named.name.casefold() for other in others):
         raise EnclaveError(f"There is already a board called “{named.name}”.")
     return named
 
 
 def _replace(db: Writer, entry: Entry) -> None:
-    _save(db, boards=tuple(entry if other.id == entry.id else other for other in db.load(Shelf).boards))
+    group = "ready_made" if entry.is_ready_made else "boards"
+    _save(db, **{group: tuple(entry if other.id == entry.id else other for other in getattr(db.load(Shelf), group))})
 
 
 def _save(db: Writer, **changes: object) -> None:

@@ -1,8 +1,9 @@
 """What a board holds: definitions, and never the results of their queries."""
 
+import re
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import BaseModel, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationError
 
 from enclave.base.errors import EnclaveError
 from enclave.privacy.sql.tree import LONGEST
@@ -10,16 +11,27 @@ from enclave.privacy.sql.tree import LONGEST
 MOST_CARDS = 100
 FULL_WIDTH = 12
 
+_PERIOD = re.compile(r"|(this|last)-(week|month|quarter|year)|last-[1-9]\d?-(day|week|month)s|(19|20)\d\d", re.ASCII)
+
 Kind = Literal["kpi", "chart", "table", "note"]
 ChartType = Literal["bar", "stacked_bar", "line", "area", "scatter", "pie"]
 Format = Literal["number", "money", "percent"]
 Text = Literal["title", "sql", "markdown", "highlights"]
+
+
+def _rolling_or_year(period: str) -> str:
+    """Or empty, for all time. Agents read a board's period, so it can hold no days of the operator's choosing."""
+    if not _PERIOD.fullmatch(period):
+        raise ValueError("expected a period such as last-week, last-30-days or 2025")
+    return period
+
 
 Title = Annotated[str, StringConstraints(strip_whitespace=True, max_length=120)]
 Sql = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST)]
 Markdown = Annotated[str, StringConstraints(max_length=10_000)]
 Condition = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
 ColumnName = Annotated[str, StringConstraints(max_length=300)]
+PeriodName = Annotated[str, AfterValidator(_rolling_or_year)]
 Span = Annotated[int, Field(ge=1, le=FULL_WIDTH)]
 
 TEXTS: tuple[Text, ...] = ("title", "sql", "markdown", "highlights")
@@ -71,6 +83,9 @@ class Content(BaseModel, frozen=True, defer_build=True):
     filter: Condition = ""
     # The agent that set the filter.
     filter_agent: str | None = None
+    period: PeriodName = ""
+    # Set while a ready-made board's cards are Enclave's. They are then not stored, but fitted to the shop when read.
+    follows_shop: bool = False
 
     def card(self, card_id: str) -> Card:
         for card in self.cards:

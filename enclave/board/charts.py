@@ -5,7 +5,7 @@ The page adds the theme, the tooltips and the formats. pyecharts is slow to load
 
 import json
 from collections.abc import Collection, Sequence
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from enclave.base.formats import Number
 from enclave.board import periods, plots
@@ -14,6 +14,12 @@ from enclave.board.periods import Grain
 from enclave.board.plots import Plot, Point
 
 Options = dict[str, Any]
+
+
+class Place(TypedDict):
+    x: str
+    # None stands for every series.
+    series: str | None
 
 
 class Chart(TypedDict):
@@ -26,6 +32,8 @@ class Chart(TypedDict):
     marked: list[str]
     # What the reader must know of how the rows were drawn.
     remarks: list[str]
+    # The points that stand on part of a period. True means the last one.
+    unfinished: NotRequired[bool | list[Place]]
 
 
 def chart(

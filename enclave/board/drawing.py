@@ -4,11 +4,13 @@ import re
 from datetime import date
 from typing import Any, Literal, cast, get_args
 
-from enclave.board import binding, charts, notes, plots, results
+from enclave.board import binding, charts, conditions, notes, plots, results, timeframe, unfinished
 from enclave.board.binding import Column
 from enclave.board.cards import Definition, Format
 from enclave.board.periods import Grain
 from enclave.board.results import Result
+from enclave.board.timeframe import Timeframe
+from enclave.periods import Period
 from enclave.store import Reader
 
 TABLE_ROWS = 500
@@ -27,13 +29,14 @@ _NOT_MONEY |= {"pct", "percent", "percentage", "share", "rate", "ratio", "growth
 _MONEY = {"revenue", "amount", "cost", "costs", "price", "margin", "profit", "sales", "spend", "spent", "aov"}
 
 
-def draw(db: Reader, card: Definition, where: str) -> Drawing:
+def draw(db: Reader, card: Definition, where: str, period: str = "") -> Drawing:
     """`remarks` are what the reader must know, such as that rows were left out."""
     if card.kind == "note":
         return {"note": notes.render(card.markdown), "remarks": []}
     chart_rows = SCATTER_ROWS if card.chart_type == "scatter" else CHART_ROWS
     limit = {"kpi": 1, "table": TABLE_ROWS, "chart": chart_rows}[card.kind]
-    result = results.run(db, card.sql, where, limit)
+    frame = timeframe.of(db, period)
+    result = results.run(db, card.sql, where, limit, frame)
     card = binding.fitted(card, result.columns)
     remarks = []
     if result.cut:
@@ -45,8 +48,12 @@ def draw(db: Reader, card: Definition, where: str) -> Drawing:
         return {"remarks": remarks}
     if card.kind == "chart":
         chart = _chart(card, result)
+        if frame and results.reads_orders(card.sql):
+            chart = unfinished.marked(db, chart, card, _covered(card, where, frame))
         return {"chart": chart, "remarks": remarks + chart["remarks"]}
-    return {card.kind: _kpi(card, result) if card.kind == "kpi" else _table(result), "remarks": remarks}
+    if card.kind == "table":
+        return {"table": _table(result), "remarks": remarks}
+    return {"kpi": _kpi(card, result, _before(db, card, result, where, frame)), "remarks": remarks}
 
 
 def guessed_format(name: str) -> Format:
@@ -56,13 +63,29 @@ def guessed_format(name: str) -> Format:
     return "money" if is_money and not words & _NOT_MONEY and "%" not in name else "number"
 
 
-def _kpi(card: Definition, result: Result) -> Drawing:
+def _covered(card: Definition, where: str, frame: Timeframe) -> Period:
+    """The days that a card's rows can come from."""
+    days = frame.span if timeframe.is_named_in(card.sql) else frame.days
+    traded = Period(max(days.first, frame.span.first), min(days.last, frame.span.last))
+    return conditions.days_kept(traded, where, card.sql)
+
+
+def _before(db: Reader, card: Definition, result: Result, where: str, frame: Timeframe | None) -> float | None:
+    """A KPI's number in the previous period. Only for a lone number: beside a name, it may be another product's."""
+    is_lone = len(result.columns) == 1 and not result.cut
+    follows_period = results.reads_orders(card.sql) and not timeframe.is_named_in(card.sql)
+    if not (is_lone and follows_period and frame and (earlier := frame.step_back())):
+        return None
+    return next((plots.finite(value) for (value,) in results.run(db, card.sql, where, 1, earlier).rows()), None)
+
+
+def _kpi(card: Definition, result: Result, before: float | None) -> Drawing:
     cells = list(zip(result.columns, next(result.rows()), strict=True))
     numbers = [(column, value) for column, value in cells if column.numeric and not _is_label(column)]
     earlier = [cell for cell in numbers if _words(cell[0].name) & _EARLIER]
     column, value = next((cell for cell in numbers if cell not in earlier), cells[0])
     now = plots.finite(value)
-    before = next((plots.finite(then) for other, then in earlier if other != column), None)
+    before = next((plots.finite(then) for other, then in earlier if other != column), before)
     texts = [plots.label(_short(text)) for other, text in cells if other != column and text and not other.numeric]
     return {
         "value": _short(value),

@@ -56,10 +56,16 @@ def set_filter(db: Writer, caller: Caller, where: str) -> None:
     """An empty `where` clears the filter."""
     content = boards.current(db).content
     agent = caller.name if where.strip() and caller.way != "operator" else None
-    filtered = checked(Content, cards=content.cards, filter=where, filter_agent=agent)
+    filtered = checked(Content, **{**dict(content), "filter": where, "filter_agent": agent})
     if filtered.filter:
         binding.check_filter(db, filtered.filter)
     boards.record(db, caller, "set the filter" if filtered.filter else "clear the filter", filtered)
+
+
+def set_period(db: Writer, caller: Caller, period: str) -> None:
+    """An empty `period` is all time."""
+    content = checked(Content, **{**dict(boards.current(db).content), "period": period})
+    boards.record(db, caller, "choose a period", content)
 
 
 def _revised(db: Reader, caller: Caller, before: Card, fields: Mapping[str, object]) -> Card:

@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING
 import duckdb
 
 from enclave.base.errors import EnclaveError
-from enclave.board import binding, periods
+from enclave.board import binding, periods, timeframe
 from enclave.board.binding import Column
+from enclave.board.cards import Content
+from enclave.board.timeframe import Timeframe
 from enclave.privacy import safe_sql
 from enclave.privacy.bounded import Runner
 from enclave.privacy.sql import tree
@@ -40,12 +42,19 @@ class Result:
                 yield tuple(periods.first_day(cell) or cell if isinstance(cell, datetime) else cell for cell in row)
 
 
-def run(db: Reader, sql: str, where: str, most_rows: int, most_bytes: int = _MOST_BYTES_DRAWN) -> Result:
+def run(
+    db: Reader,
+    sql: str,
+    where: str,
+    most_rows: int,
+    frame: Timeframe | None = None,
+    most_bytes: int = _MOST_BYTES_DRAWN,
+) -> Result:
     """Give it a transaction of its own: the filter lasts as long as the cursor does."""
     columns = binding.columns(db, sql)
     cells = ", ".join(f"{_readable(f'#{place}', column)} AS c{place}" for place, column in enumerate(columns, 1))
     written = [sql, f"SELECT {safe_sql.safe_condition(where)}"] if where else [sql]
-    runner = Runner(db, list(map(safe_sql.safe_tree, written)), binding.orders_view(db, where))
+    runner = Runner(db, list(map(safe_sql.safe_tree, written)), binding.orders_view(db, sql, where, frame))
     try:
         table = runner.arrow(f"SELECT {cells} FROM ({safe_sql.safe_select(sql)}) LIMIT {most_rows + 1}", most_bytes)
     except duckdb.OutOfMemoryException:
@@ -56,8 +65,8 @@ def run(db: Reader, sql: str, where: str, most_rows: int, most_bytes: int = _MOS
     return Result(columns, table.slice(0, most_rows), cut=table.num_rows > most_rows)
 
 
-def for_export(db: Reader, sql: str, where: str) -> Result:
-    result = run(db, sql, where, MOST_EXPORTED, _MOST_BYTES_EXPORTED)
+def for_export(db: Reader, sql: str, board: Content) -> Result:
+    result = run(db, sql, board.filter, MOST_EXPORTED, timeframe.of(db, board.period), _MOST_BYTES_EXPORTED)
     if result.cut:
         raise EnclaveError(f"This card has more than {MOST_EXPORTED:,} rows. Filter the board, and export it in parts.")
     return result

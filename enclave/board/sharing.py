@@ -11,12 +11,23 @@ from pydantic import BaseModel, Field, ValidationError
 
 from enclave.base.callers import OPERATOR
 from enclave.base.errors import EnclaveError
-from enclave.board import binding, boards
+from enclave.board import binding, boards, timeframe
 from enclave.board.boards import Board
-from enclave.board.cards import MOST_CARDS, NOUNS, TEXTS, Card, Condition, Content, Definition, Title, misfit
+from enclave.board.cards import (
+    MOST_CARDS,
+    NOUNS,
+    TEXTS,
+    Card,
+    Condition,
+    Content,
+    Definition,
+    PeriodName,
+    Title,
+    misfit,
+)
 from enclave.store import Reader, Writer
 
-VERSION = 1
+VERSION = 2
 MOST_BYTES = 500_000
 LINK = "enclave://board/"
 
@@ -33,6 +44,7 @@ class _Heading(BaseModel, frozen=True, defer_build=True):
 class SharedBoard(_Heading, frozen=True, extra="forbid"):
     name: Title
     filter: Condition = ""
+    period: PeriodName = ""
     cards: Annotated[tuple[Definition, ...], Field(max_length=MOST_CARDS)]
 
     def encoded(self) -> bytes:
@@ -56,7 +68,12 @@ class Fit:
 def pack(board: Board, *, notes: bool = True, with_filter: bool = True) -> SharedBoard:
     cards = tuple(_bare(card) for card in board.content.cards if notes or card.kind != "note")
     where = board.content.filter if with_filter else ""
-    return SharedBoard(format="enclave-board", version=VERSION, name=board.name, filter=where, cards=cards)
+    period = board.content.period
+    # Version 2 brought periods. A board that does without them stays readable to the releases before.
+    version = VERSION if period or any(timeframe.COLUMN in card.sql.lower() for card in cards) else 1
+    return SharedBoard(
+        format="enclave-board", version=version, name=board.name, filter=where, period=period, cards=cards
+    )
 
 
 def read_file(path: Path) -> SharedBoard:
@@ -97,13 +114,15 @@ def add(db: Writer, shared: SharedBoard) -> None:
     where = "" if _filter_problem(db, shared) else shared.filter
     boards.create(db, boards.free_name(db, shared.name or "Shared board"))
     cards = tuple(Card(**dict(card), id=boards.next_card_id(db), typed=frozenset(TEXTS)) for card in shared.cards)
-    boards.record(db, OPERATOR, "add a shared board's cards", Content(cards=cards, filter=where))
+    boards.record(db, OPERATOR, "add a shared board's cards", Content(cards=cards, filter=where, period=shared.period))
 
 
 def preview(shared: SharedBoard, found: Fit | None = None) -> str:
     """Every word that the board carries, for the operator to read before it leaves or arrives."""
     problems = found.cards if found else [None] * len(shared.cards)
     parts = [f"Board: {shared.name}"]
+    if shared.period:
+        parts.append(f"Period: {timeframe.title(shared.period)}")
     if shared.filter:
         left_out = f"\n⚠ Left out: {found.filter}" if found and found.filter else ""
         parts.append(f"Filter: {shared.filter}{left_out}")

@@ -122,12 +122,14 @@ def update_card(
     fields = _given(title=title, sql=sql, markdown=markdown, span=span, **drawing)
     if not fields and position is None:
         raise EnclaveError("Give at least one field to change, such as `title`, `sql`, `span` or `position`.")
+    boards.open_own(db)
     return _receipt(db, withholding.revise(db, caller, id, fields, position), fields)
 
 
 @workspace_tool("Remove a card", destructive=True)
 def remove_card(db: Writer, caller: Caller, id: CardId) -> Answer:
     """Takes a card off the board. `undo` brings it back."""
+    boards.open_own(db)
     editing.remove_card(db, caller, id)
     return {"id": id}
 
@@ -135,6 +137,7 @@ def remove_card(db: Writer, caller: Caller, id: CardId) -> Answer:
 @workspace_tool("Highlight points on a chart")
 def highlight_points(db: Writer, caller: Caller, id: CardId, values: Points) -> Answer:
     """Marks x values on a chart, such as ["2025-03"] or ["EMEA"], in place of earlier marks. [] clears them."""
+    boards.open_own(db)
     card = withholding.revise(db, caller, id, {"highlights": values}, None)
     return {"id": id, "highlights": card.highlights}
 
@@ -144,8 +147,8 @@ def read_dashboard(db: Reader, page: Annotated[int, Field(ge=1)] = 1) -> Answer:
     """The open board's filter and the definitions of its cards in order, without their data. Text that the operator
     typed and has not shared reads <withheld>; you can still change such a card's other fields. A large board has
     several `pages`, and a card marked `continues` goes on in the next entry."""
-    board = boards.current(db)
-    heading = {"filter": withholding.readable_filter(db, board)}
+    board = boards.own(db)
+    heading = {"filter": withholding.readable_filter(db, board), **_given(period=board.content.period or None)}
     pages = paging.pages(
         (withholding.readable_card(db, card) for card in board.content.cards), db.load(Limits), heading
     )
@@ -161,6 +164,7 @@ def set_global_filter(db: Writer, caller: Caller, where: cards.Condition = "") -
     it. It affects cards only, never run_sql or any other tool."""
     withholding.refuse_stand_ins(where)
     condition = re.sub(r"(?i)^where\s+", "", where)
+    boards.open_own(db)
     editing.set_filter(db, caller, condition)
     return {"filter": condition or None}
 
@@ -168,6 +172,7 @@ def set_global_filter(db: Writer, caller: Caller, where: cards.Condition = "") -
 @workspace_tool("Undo the last board change")
 def undo(db: Writer, caller: Caller) -> Answer:
     """Takes back the last change to the open board, whoever made it. It never touches stock, prices or orders."""
+    boards.open_own(db)
     return {"undone": boards.undo(db, caller)}
 
 
@@ -177,11 +182,14 @@ def _given(**fields: object) -> dict[str, object]:
 
 def _add(db: Writer, caller: Caller, kind: cards.Kind, **fields: object) -> Answer:
     withholding.refuse_stand_ins(fields.get("sql"))
+    boards.open_own(db)
     return _receipt(db, editing.add_card(db, caller, kind, _given(**fields)), fields)
 
 
 def _receipt(db: Reader, card: cards.Card, fields: Mapping[str, object]) -> Answer:
     if editing.QUERY_FIELDS.isdisjoint(fields):
         return {"id": card.id}
-    note = {"note": "The board's filter applies to this card too."} if boards.current(db).content.filter else {}
-    return {"id": card.id, "columns": withholding.column_names(db, card), **note}
+    board = boards.current(db).content
+    notes = ["The board's filter applies to this card too."] * bool(board.filter)
+    notes += [f"The board's period, {board.period}, limits this card's orders."] * bool(board.period)
+    return {"id": card.id, "columns": withholding.column_names(db, card), **_given(note=" ".join(notes) or None)}

@@ -24,7 +24,7 @@ ACTIONS = {
     "analytics": """
         board draw card_choices recipe columns filter_choices save_card move_card resize_card clear_highlights
         remove_card set_filter undo redo switch_board new_board rename_board delete_board share_board
-        open_shared_board save_rows save_picture paper_colours save_pdf
+        open_shared_board save_rows save_picture paper_colours save_pdf start set_period
     """,
     "purchasing": """
         state results close_desk start_search refine_search answer remove_chip show_item show_alternatives compare

@@ -48,10 +48,10 @@ export class CardView {
 
   /**
    * @param {import("./view.js").Card} card
-   * @param {string} where
+   * @param {import("./content.js").Scope} scope
    * @param {number} dataVersion
    */
-  show(card, where, dataVersion) {
+  show(card, scope, dataVersion) {
     this.card = card;
     const { title, span, ...definition } = card.definition;
     const name = title ?? "Note";
@@ -61,10 +61,10 @@ export class CardView {
     Object.assign(this.#title, { textContent: name, title: name });
     Object.assign(this.#mark, { hidden: !card.agent, title: `Made by ${card.agent}` });
     this.#options.ariaLabel = `Options for ${name}`;
-    const question = JSON.stringify([definition, definition.sql && [where, dataVersion]]);
+    const question = JSON.stringify([definition, definition.sql && [scope, dataVersion]]);
     if (question !== this.#question) {
       this.#question = question;
-      this.#draw(where);
+      this.#draw(scope);
     }
   }
 
@@ -80,23 +80,23 @@ export class CardView {
     this.element.remove();
   }
 
-  /** @param {string} where */
-  async #draw(where) {
+  /** @param {import("./content.js").Scope} scope */
+  async #draw(scope) {
     this.#asking.abort();
     this.#asking = new AbortController();
     const { signal } = this.#asking;
     const { definition } = this.card;
     showWaiting(this.#body);
-    this.outcome = askInTurn("analytics.draw", { definition, where }, signal).then(
+    this.outcome = askInTurn("analytics.draw", { definition, ...scope }, signal).then(
       (drawing) => ({ drawing }),
       (error) => ({ problem: error.message }),
     );
     const { drawing, problem } = await this.outcome;
     if (signal.aborted) return;
     this.#chart = drawing?.chart;
-    if (drawing) showDrawing(this.#body, drawing, definition.title, where);
+    if (drawing) showDrawing(this.#body, drawing, definition.title, scope);
     else {
-      const again = h("button", { onclick: () => this.#draw(where) }, "Try again");
+      const again = h("button", { onclick: () => this.#draw(scope) }, "Try again");
       showProblem(this.#body, problem, h("button", { onclick: this.#edit }, "Edit"), again);
     }
   }

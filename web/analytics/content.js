@@ -7,6 +7,16 @@ import { day, FORMATS, percent } from "../format.js";
 const CELLS = { ...FORMATS, day, month: (iso) => day(iso.slice(0, 7)), text: String, label: String };
 const LONGEST_UNBROKEN = 40;
 
+/** @typedef {{where: string, period: string}} Scope Which orders a board's cards count. */
+
+/**
+ * @param {import("./view.js").Board} board
+ * @returns {Scope}
+ */
+export function scopeOf({ filter, period }) {
+  return { where: filter, period };
+}
+
 /**
  * What was drawn before stays, dimmed, so that the board does not jump.
  * @param {HTMLElement} body
@@ -31,19 +41,25 @@ export function showProblem(body, problem, ...actions) {
  * @param {HTMLElement} body
  * @param {any} drawing From enclave/board/drawing.py.
  * @param {string} title
- * @param {string} where The board's filter.
+ * @param {Scope} scope
  */
-export async function showDrawing(body, drawing, title, where) {
+export async function showDrawing(body, drawing, title, scope) {
   const plot = drawing.chart && (body.querySelector(".plot") ?? h("div", { class: "plot" }));
   const content =
     plot ??
     (drawing.kpi && kpi(drawing.kpi)) ??
     (drawing.table && table(drawing.table, title)) ??
     (drawing.note && h("div", { class: "prose" }, drawing.note.map(prose))) ??
-    h("p", { class: "muted blank" }, where ? "No rows match the filter." : "No rows.");
+    h("p", { class: "muted blank" }, nothingIn(scope));
   fill(body, content, drawing.remarks.length > 0 && h("p", { class: "small remarks" }, drawing.remarks.join(" ")));
   if (plot) await drawChart(plot, drawing.chart, { label: title });
   body.ariaBusy = "false";
+}
+
+/** @param {Scope} scope */
+function nothingIn({ where, period }) {
+  if (where) return "No rows match the filter.";
+  return period ? "None in this period." : "No rows.";
 }
 
 function written(value, format) {

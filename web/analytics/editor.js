@@ -2,7 +2,7 @@
 
 import { act, ask } from "../bridge.js";
 import { fill, h } from "../dom.js";
-import { showDrawing, showProblem, showWaiting } from "./content.js";
+import { scopeOf, showDrawing, showProblem, showWaiting } from "./content.js";
 import { field, openForm } from "./forms.js";
 import { guided, handwritten, note } from "./sources.js";
 
@@ -11,13 +11,14 @@ const SPANS = { kpi: 3, chart: 6, table: 6, note: 6 };
 
 /**
  * @param {HTMLElement} root
- * @param {string} where The board's filter.
+ * @param {import("./view.js").Board} board
  * @param {import("./view.js").Card} [card] Left out for a new one.
  * @returns {Promise<string | undefined>} The card's id, once it is saved.
  */
-export async function editCard(root, where, card = undefined) {
+export async function editCard(root, board, card = undefined) {
   const choices = await act("analytics.card_choices", { card_id: card?.id });
   if (!choices) return undefined;
+  const scope = scopeOf(board);
   const before = card?.definition ?? {};
   const sources = { Guided: guided(choices, before), SQL: handwritten(before), Note: note(before) };
   let mode = before.kind === "note" ? "Note" : card && !choices.recipe ? "SQL" : "Guided";
@@ -71,7 +72,7 @@ export async function editCard(root, where, card = undefined) {
       const definition = await define(signal);
       if (mode === "Guided") lastGuided = definition;
       title.placeholder = definition.title ?? (mode === "Note" ? "Optional" : "What the card shows");
-      await showDrawing(preview, await ask("analytics.draw", { definition, where }, signal), "Preview", where);
+      await showDrawing(preview, await ask("analytics.draw", { definition, ...scope }, signal), "Preview", scope);
     } catch (error) {
       if (!signal.aborted) showProblem(preview, error.message);
     }
@@ -80,7 +81,7 @@ export async function editCard(root, where, card = undefined) {
   async function save(shared) {
     const defined = await define();
     const definition = { ...defined, title: title.value.trim() || defined.title };
-    return ask("analytics.save_card", { definition, shared, card_id: card?.id });
+    return ask("analytics.save_card", { board_id: board.id, definition, shared, card_id: card?.id });
   }
 
   const modes = h("div", { class: "modes", role: "radiogroup", "aria-label": "Make it from" }, tabs);

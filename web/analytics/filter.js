@@ -47,7 +47,7 @@ export async function editFilter(root, board) {
   };
   const hint = h("p", { class: "muted" }, "Every card on this board then counts only the orders that match.");
   await openForm(root, words, [hint, lists, field("Condition on orders, in SQL", condition)], (shared) =>
-    ask("analytics.set_filter", { where: condition.value, shared }),
+    ask("analytics.set_filter", { board_id: board.id, where: condition.value, shared }),
   );
 }
 

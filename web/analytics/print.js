@@ -4,7 +4,7 @@ import { act } from "../bridge.js";
 import { h } from "../dom.js";
 import { day, shop } from "../format.js";
 import { FULL_WIDTH, NARROWEST } from "./arranging.js";
-import { showDrawing, showProblem } from "./content.js";
+import { scopeOf, showDrawing, showProblem } from "./content.js";
 
 const PRINTED_ROWS = 100;
 
@@ -24,7 +24,7 @@ export async function printBoard(board, views) {
     return h("article", { class: "card", "data-kind": kind, style }, header, bodies[place]);
   });
   const today = day(new Date().toLocaleDateString("sv")); // Swedish writes the local day as 2025-03-01
-  const about = [shop.name, today, board.filter && `Only orders where ${board.filter}`].filter(Boolean).join(" · ");
+  const about = [shop.name, board.days, board.filter_words, `Printed ${today}`].filter(Boolean).join(" · ");
   const style = colours.map(([name, colour]) => `--${name.replaceAll("_", "-")}: ${colour}`).join(";");
   const heading = [h("h1", {}, board.name), h("p", { class: "muted" }, about)];
   const sheet = h("div", { id: "sheet", inert: true, style }, heading, h("div", { class: "board" }, cards));
@@ -32,7 +32,7 @@ export async function printBoard(board, views) {
   document.body.append(sheet);
   addEventListener("afterprint", () => sheet.remove(), { once: true });
   for (const [place, { drawing }] of outcomes.entries()) {
-    if (drawing) await showDrawing(bodies[place], abridged(drawing), "", board.filter);
+    if (drawing) await showDrawing(bodies[place], abridged(drawing), "", scopeOf(board));
     // The reason may quote a customer's details, and a PDF gets passed on.
     else showProblem(bodies[place], "Enclave's window says why.");
   }

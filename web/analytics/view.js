@@ -1,9 +1,10 @@
-/** The open board: its toolbar, its filter and its cards. */
+/** The open board: its toolbar, its period, its filter and its cards. */
 
 import { act, ask } from "../bridge.js";
 import { fill, h, placeholder } from "../dom.js";
 import { watchArrivals } from "./arrivals.js";
 import { CardView } from "./card.js";
+import { scopeOf } from "./content.js";
 import { editCard } from "./editor.js";
 import { editFilter } from "./filter.js";
 import { offer } from "./forms.js";
@@ -21,10 +22,15 @@ import { printBoard } from "./print.js";
  * @typedef {object} Board
  * @property {number} id
  * @property {string} name
- * @property {{id: number, name: string}[]} boards
+ * @property {{id: number, name: string, ready_made: boolean}[]} boards
+ * @property {boolean} starts_elsewhere Nobody has used Analytics yet, and a ready-made board is waiting.
  * @property {string | null} undoable
  * @property {string | null} redoable
+ * @property {string} period
+ * @property {[string, string][]} periods Each a name and its title.
+ * @property {string | null} days The period's dates, in words.
  * @property {string} filter
+ * @property {string} filter_words
  * @property {string | null} filter_agent
  * @property {boolean} filter_shared
  * @property {Card[]} cards
@@ -56,7 +62,7 @@ export function mount(root) {
   const undo = () => change("undo", () => board.undoable && {});
   const redo = () => change("redo", () => board.redoable && {});
   const edit = async (card) => {
-    const id = await editCard(root, board.filter, card);
+    const id = await editCard(root, board, card);
     if (id) await refresh().then(() => views.get(id)?.focus());
   };
 
@@ -75,10 +81,13 @@ export function mount(root) {
     h("button", { onclick: () => editFilter(root, board) }, "Filter"),
     h("button", { class: "primary", onclick: () => edit() }, "Add card"),
   );
+  const periods = h("select", { "aria-label": "Period", onchange: choosePeriod });
+  const days = h("span", { class: "muted" });
+  const periodLine = h("div", { class: "period toolbar", hidden: true }, periods, days);
   const filterLine = h("div", { class: "filter note toolbar", hidden: true });
   const state = h("div", {}, placeholder("", "Opening the board…"));
   const grid = h("div", { class: "board" });
-  fill(root, toolbar, filterLine, state, grid);
+  fill(root, toolbar, periodLine, filterLine, state, grid);
   const arrived = watchArrivals(root);
   document.addEventListener("keydown", onShortcut);
   refresh();
@@ -88,11 +97,16 @@ export function mount(root) {
     change("switch_board", () => wanted);
   }
 
+  function choosePeriod() {
+    const wanted = { board_id: board.id, period: periods.value };
+    change("set_period", () => wanted);
+  }
+
   function boardMenu() {
     const hasCards = board.cards.length > 0;
     return [
       ["New board…", () => act("analytics.new_board")],
-      ["Rename…", () => act("analytics.rename_board", { name: board.name })],
+      ["Rename…", () => act("analytics.rename_board", { board_id: board.id, name: board.name })],
       ["Share…", hasCards && (() => act("analytics.share_board"))],
       ["Open a shared board…", () => act("analytics.open_shared_board")],
       ["Save as PDF…", hasCards && (() => printBoard(board, views))],
@@ -111,7 +125,9 @@ export function mount(root) {
   async function refresh() {
     const read = ++lastRead;
     try {
-      const found = await ask("analytics.board");
+      let found = await ask("analytics.board");
+      // A store that cannot be written to still shows the board that it has open.
+      if (found.starts_elsewhere) found = await ask("analytics.start").then(() => ask("analytics.board"), () => found);
       if (read < lastShown) return;
       lastShown = read;
       show(found);
@@ -128,16 +144,24 @@ export function mount(root) {
     const earlier = board;
     board = found;
     toolbar.hidden = false;
-    const names = ({ boards }) => boards.map(({ id, name }) => [String(id), name]);
-    // Rebuilding the list would close it under the operator's pointer.
-    if (!earlier || String(names(board)) !== String(names(earlier))) offer(picker, names(board));
-    picker.value = board.id;
+    // Rebuilding a list would close it under the operator's pointer.
+    const isNew = (field) => JSON.stringify(board[field]) !== JSON.stringify(earlier?.[field]);
+    if (isNew("boards")) fill(picker, boardGroup("Ready-made", true), boardGroup("Yours", false));
+    if (isNew("periods")) offer(periods, board.periods);
+    [picker.value, periods.value, days.textContent] = [board.id, board.period, board.days];
+    periodLine.hidden = !board.days;
     Object.assign(undoButton, { disabled: !board.undoable, title: board.undoable ? `Undo: ${board.undoable}` : "" });
     Object.assign(redoButton, { disabled: !board.redoable, title: board.redoable ? `Redo: ${board.redoable}` : "" });
-    if (board.filter !== earlier?.filter || board.filter_agent !== earlier?.filter_agent) showFilter();
+    if (["filter_words", "filter_agent"].some(isNew)) showFilter();
     fill(state, !board.cards.length && emptyBoard());
     const added = showCards();
     if (earlier?.id === board.id) arrived(added.filter(({ card }) => card.agent).map(({ element }) => element));
+  }
+
+  function boardGroup(label, isReadyMade) {
+    const group = board.boards.filter(({ ready_made }) => ready_made === isReadyMade);
+    const options = group.map(({ id, name }) => h("option", { value: id }, name));
+    return options.length > 0 && h("optgroup", { label }, options);
   }
 
   function emptyBoard() {
@@ -153,10 +177,9 @@ export function mount(root) {
     filterLine.hidden = !board.filter;
     fill(
       filterLine,
-      h("span", { class: "muted" }, "Only orders where"),
-      h("code", { class: "spacer" }, board.filter),
+      h("span", { class: "spacer" }, board.filter_words),
       board.filter_agent && h("span", { class: "tag agent", title: `Set by ${board.filter_agent}` }, "Agent"),
-      h("button", { class: "quiet", onclick: () => change("set_filter", () => ({ where: "" })) }, "Clear"),
+      h("button", { class: "quiet", onclick: () => change("set_filter", () => ({ board_id: board.id, where: "" })) }, "Clear"),
     );
   }
 
@@ -173,7 +196,7 @@ export function mount(root) {
       const { element } = views.get(card.id);
       const occupant = grid.children[place] ?? null;
       if (occupant !== element) grid[element.isConnected ? "moveBefore" : "insertBefore"](element, occupant);
-      views.get(card.id).show(card, board.filter, dataVersion);
+      views.get(card.id).show(card, scopeOf(board), dataVersion);
     }
     return added;
   }

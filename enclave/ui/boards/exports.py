@@ -19,13 +19,13 @@ _MARGIN_MM = 12
 
 
 def save_rows(context: Context, card: Card, ending: str) -> None:
-    """Every row of the card under the board's filter, also those that it has no room to show."""
+    """Every row of the card within the board's filter and period, also those that it has no room to show."""
 
     def write(db: Reader, path: Path) -> None:
         if card.kind == "note":
             exporting.write_table(path, [card.title or "Note"], [[card.markdown]])
         else:
-            result = results.for_export(db, card.sql, boards.current(db).content.filter)
+            result = results.for_export(db, card.sql, boards.current(db).content)
             exporting.write_table(path, [column.name for column in result.columns], result.rows())
 
     def save(path: Path) -> None:

@@ -7,9 +7,9 @@ from pydantic import Base64Bytes
 from enclave.base import formats
 from enclave.base.callers import OPERATOR
 from enclave.base.errors import EnclaveError
-from enclave.board import binding, boards, drawing, editing, recipes, withholding
+from enclave.board import binding, boards, conditions, drawing, editing, recipes, timeframe, withholding
 from enclave.board.boards import Board
-from enclave.board.cards import FIELDS, Card, Definition, checked
+from enclave.board.cards import FIELDS, Card, Definition, PeriodName, checked
 from enclave.store import Reader, Writer
 from enclave.ui.boards import exports
 from enclave.ui.boards.naming import NameDialog
@@ -29,13 +29,19 @@ def board(db: Reader) -> object:
     """Definitions only. Each card asks for its own drawing, so that none waits for another."""
     shown = boards.current(db)
     content = shown.content
+    frame = timeframe.of(db, content.period)
     return {
         "id": shown.id,
         "name": shown.name,
-        "boards": db.load(boards.Shelf).boards,
+        "boards": [{"id": each.id, "name": each.name, "ready_made": each.is_ready_made} for each in boards.listed(db)],
+        "starts_elsewhere": boards.first_to_show(db) is not None,
         "undoable": shown.undoable,
         "redoable": shown.redoable,
+        "period": content.period,
+        "periods": timeframe.choices(frame, content.period),
+        "days": frame and frame.words,
         "filter": content.filter,
+        "filter_words": conditions.in_words(db, content.filter),
         "filter_agent": content.filter_agent,
         "filter_shared": bool(content.filter) and not withholding.filter_withheld(db, shown),
         "cards": [{"id": card.id, "agent": card.agent, "definition": card.written()} for card in content.cards],
@@ -43,8 +49,8 @@ def board(db: Reader) -> object:
 
 
 @actions.read
-def draw(db: Reader, definition: Fields, where: str) -> object:
-    return drawing.draw(db, checked(Definition, **definition), where)
+def draw(db: Reader, definition: Fields, where: str, period: PeriodName = "") -> object:
+    return drawing.draw(db, checked(Definition, **definition), where, period)
 
 
 @actions.read
@@ -83,7 +89,15 @@ def filter_choices(db: Reader) -> object:
 
 
 @actions.write
-def save_card(db: Writer, definition: Fields, shared: bool, card_id: str | None = None) -> str:
+def start(db: Writer) -> None:
+    if board_id := boards.first_to_show(db):
+        boards.switch_to(db, board_id)
+
+
+@actions.write
+def save_card(db: Writer, board_id: int, definition: Fields, shared: bool, card_id: str | None = None) -> str:
+    """Like every answer to a dialog, it names its board: an agent may have brought another to the front meanwhile."""
+    boards.switch_to(db, board_id)
     written = checked(Definition, **definition)
     fields = {name: getattr(written, name) for name in FIELDS[written.kind]}
     if card_id:
@@ -115,7 +129,14 @@ def remove_card(db: Writer, card_id: str) -> None:
 
 
 @actions.write
-def set_filter(db: Writer, where: str, shared: bool = False) -> None:
+def set_period(db: Writer, board_id: int, period: str) -> None:
+    boards.switch_to(db, board_id)
+    editing.set_period(db, OPERATOR, period)
+
+
+@actions.write
+def set_filter(db: Writer, board_id: int, where: str, shared: bool = False) -> None:
+    boards.switch_to(db, board_id)
     if where.strip() != boards.current(db).content.filter:
         editing.set_filter(db, OPERATOR, where)
     withholding.share_filter(db, shared)
@@ -142,15 +163,23 @@ def new_board(context: Context) -> None:
 
 
 @actions.native
-def rename_board(context: Context, name: str) -> None:
-    NameDialog(context, "Rename this board", "Rename", name, boards.rename).open()
+def rename_board(context: Context, board_id: int, name: str) -> None:
+    def rename(db: Writer, wanted: str) -> None:
+        boards.switch_to(db, board_id)
+        boards.rename(db, wanted)
+
+    NameDialog(context, "Rename this board", "Rename", name, rename).open()
 
 
 @actions.native
 def delete_board(context: Context) -> None:
     def ask(doomed: Board) -> None:
+        def delete(db: Writer) -> None:
+            boards.switch_to(db, doomed.id)
+            boards.delete(db)
+
         text = f"“{doomed.name}” and its {formats.counted(len(doomed.content.cards), 'card')} will be gone for good."
-        confirm(context.window, "Delete this board?", text, "Delete", lambda: context.write(context, boards.delete))
+        confirm(context.window, "Delete this board?", text, "Delete", lambda: context.write(context, delete))
 
     context.read(context, boards.current, ask)
 

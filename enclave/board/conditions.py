@@ -1,0 +1,145 @@
+"""Reads a condition on orders: what it says in plain words, and which days it keeps."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from enclave.base import formats
+from enclave.board import periods
+from enclave.periods import Period
+from enclave.privacy.sql import tree
+from enclave.privacy.sql.tree import Node
+from enclave.store import Reader
+
+# How a comparison reads for a day, and for any other value.
+_COMPARISONS = {
+    "COMPARE_EQUAL": ("is", "is"),
+    "COMPARE_NOTEQUAL": ("is not", "is not"),
+    "COMPARE_LESSTHAN": ("is before", "is under"),
+    "COMPARE_GREATERTHAN": ("is after", "is over"),
+    "COMPARE_LESSTHANOREQUALTO": ("is on or before", "is at most"),
+    "COMPARE_GREATERTHANOREQUALTO": ("is on or after", "is at least"),
+}
+_TESTS = {"OPERATOR_IS_NULL": "is empty", "OPERATOR_IS_NOT_NULL": "is not empty"}
+_PATTERN = re.compile(r"(%?)([^%_]+)(%?)")
+# By whether a pattern is open at its start, and at its end.
+_MATCHES = {
+    ("%", "%"): ("contains", "does not contain"),
+    ("", "%"): ("starts with", "does not start with"),
+    ("%", ""): ("ends with", "does not end with"),
+    ("", ""): ("is", "is not"),
+}
+_DATE_PARTS = ("year", "quarter", "month", "week")
+_NAMED_IN = {"product_id": "products", "customer_id": "customers"}
+
+
+class _NoWords(Exception):
+    """The condition says more than a sentence can."""
+
+
+def in_words(db: Reader, where: str) -> str:
+    """Such as "Only orders where region is North and date is on or after 1 Mar 2025"."""
+    if not where:
+        return ""
+    said, rest = [], 0
+    parts = list(_conjuncts(_parsed(where)))
+    for part in parts:
+        try:
+            said.append(_Wording(db).clause(part, nested=len(parts) > 1))
+        except _NoWords:
+            rest += 1
+    if not said:
+        return "Only orders that meet a custom condition"
+    return f"Only orders where {' and '.join(said)}" + ", and that meet a custom condition" * bool(rest)
+
+
+def days_kept(days: Period, where: str, sql: str) -> Period:
+    """`days` within the dates that a board's filter, and a card's own query, set outright."""
+    own = tree.parse(sql).get("where_clause")
+    first, last = days.first, days.last
+    for part in (*_conjuncts(own or {}), *_conjuncts(_parsed(where) if where else {})):
+        for kind, day in _date_bounds(part):
+            step = timedelta(0 if kind.endswith("EQUALTO") else 1)
+            if kind.startswith("COMPARE_GREATER"):
+                first = max(first, min(day, last) + step)
+            elif kind.startswith("COMPARE_LESS"):
+                last = min(last, max(day, first) - step)
+    return Period(first, last)
+
+
+@dataclass(frozen=True)
+class _Wording:
+    db: Reader
+
+    def clause(self, node: Node, nested: bool) -> str:
+        match node:
+            case {"class": "CONJUNCTION", "type": kind, "children": children}:
+                joined = (" or " if kind.endswith("OR") else " and ").join(self.clause(each, True) for each in children)
+                return f"({joined})" if nested else joined
+            case {"type": kind, "left": left, "right": right} if kind in _COMPARISONS:
+                for_days, for_others = _COMPARISONS[kind]
+                return f"{_subject(left)} {for_days if _day(right) else for_others} {self.value(left, right)}"
+            case {"class": "BETWEEN", "input": left, "lower": lower, "upper": upper}:
+                return f"{_subject(left)} is from {self.value(left, lower)} to {self.value(left, upper)}"
+            case {"type": "COMPARE_IN", "children": [left, *values]}:
+                return f"{_subject(left)} is {' or '.join(self.value(left, each) for each in values)}"
+            case {"type": "OPERATOR_NOT", "children": [{"type": "COMPARE_IN", "children": [left, *values]}]}:
+                return f"{_subject(left)} is not {' or '.join(self.value(left, each) for each in values)}"
+            case {"type": kind, "children": [left]} if kind in _TESTS:
+                return f"{_subject(left)} {_TESTS[kind]}"
+            case {"function_name": "~~" | "~~*" | "!~~" | "!~~*" as like}:
+                left, pattern = tree.arguments(node)
+                if found := _PATTERN.fullmatch(tree.literal(pattern) or ""):
+                    return f"{_subject(left)} {_MATCHES[found[1], found[3]][like.startswith('!')]} “{found[2]}”"
+        raise _NoWords
+
+    def value(self, subject: Node, node: Node) -> str:
+        if day := _day(node):
+            return formats.day(day)
+        if not (text := tree.literal(node)):
+            raise _NoWords
+        if relation := _NAMED_IN.get(column := _column(subject)):
+            return self.db.value(f"SELECT name FROM {relation} WHERE {column} = ?", [text]) or text
+        return text
+
+
+def _parsed(where: str) -> Node:
+    condition: Node = tree.parse(f"SELECT 1 WHERE {where}")["where_clause"]
+    return condition
+
+
+def _conjuncts(node: Node) -> Iterator[Node]:
+    if node.get("type") == "CONJUNCTION_AND":
+        for child in node["children"]:
+            yield from _conjuncts(child)
+    else:
+        yield node
+
+
+def _date_bounds(node: Node) -> list[tuple[str, date]]:
+    match node:
+        case {"class": "COMPARISON", "type": kind, "left": left, "right": right}:
+            bounds = [(kind, right)]
+        case {"class": "BETWEEN", "input": left, "lower": lower, "upper": upper}:
+            bounds = [("COMPARE_GREATERTHANOREQUALTO", lower), ("COMPARE_LESSTHANOREQUALTO", upper)]
+        case _:
+            return []
+    return [(kind, day) for kind, bound in bounds if _column(left) == "order_date" and (day := _day(bound))]
+
+
+def _column(node: Node) -> str:
+    return tree.fold(node.get("column_names", [""])[-1])
+
+
+def _subject(node: Node) -> str:
+    if node.get("function_name") in _DATE_PARTS and list(map(_column, tree.arguments(node))) == ["order_date"]:
+        return str(node["function_name"])
+    if not (column := _column(node)):
+        raise _NoWords
+    return "date" if column == "order_date" else column.removesuffix("_id").replace("_", " ")
+
+
+def _day(node: Node) -> date | None:
+    text = tree.literal(node.get("child", node) if node.get("class") == "CAST" else node)
+    return None if periods.written_grain(text) else periods.first_day(text)

@@ -1,0 +1,66 @@
+"""A board's period, as the days that it means just now."""
+
+from dataclasses import dataclass, replace
+
+from enclave.base import formats
+from enclave.periods import Period, like_for_like, rolling, trading_span
+from enclave.privacy.sql import tree
+from enclave.store import Reader
+
+ALL_TIME = "All time"
+# A query that names this column reads every order, and learns from it where each line lies.
+COLUMN = "_period"
+
+
+@dataclass(frozen=True)
+class Timeframe:
+    span: Period
+    days: Period
+    # What the days are compared with. None unless the orders reach back over all of it.
+    previous: Period | None = None
+
+    @property
+    def words(self) -> str:
+        return f"{_dates(self.days)}, against {_dates(self.previous)}" if self.previous else _dates(self.days)
+
+    @property
+    def condition(self) -> str:
+        return "true" if self.days == self.span else self.days.sql
+
+    @property
+    def column(self) -> str:
+        return f"""CASE WHEN {self.days.sql} THEN 'current'
+                        WHEN {self.previous.sql if self.previous else "false"} THEN 'previous'
+                        WHEN order_date < DATE '{self.days.first}' THEN 'earlier' ELSE 'later' END"""
+
+    def step_back(self) -> "Timeframe | None":
+        return self.previous and replace(self, days=self.previous, previous=None)
+
+
+def of(db: Reader, period: str) -> Timeframe | None:
+    """An empty `period` is all time. None for a shop without orders."""
+    if not (span := trading_span(db)):
+        return None
+    if not period:
+        return Timeframe(span, span)
+    days, previous = like_for_like(rolling.resolve(period, span.last), span)
+    return Timeframe(span, days, previous if previous.days_within(span) == previous.days else None)
+
+
+def title(period: str) -> str:
+    return rolling.title(period) if period else ALL_TIME
+
+
+def choices(frame: Timeframe | None, chosen: str) -> list[tuple[str, str]]:
+    """Each period's name and title. The chosen one is among them, whichever shop it came from."""
+    offered = [choice.name for choice in rolling.choices(frame.span)] if frame else []
+    return [(name, title(name)) for name in dict.fromkeys(["", *offered, chosen])]
+
+
+def is_named_in(sql: str) -> bool:
+    columns = (node["column_names"][-1] for node in tree.walk(tree.parse(sql)) if "column_names" in node)
+    return COLUMN in tree.fold(sql) and COLUMN in map(tree.fold, columns)
+
+
+def _dates(days: Period) -> str:
+    return formats.day(days.first) if days.days == 1 else Period(days.first, days.last).title

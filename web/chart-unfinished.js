@@ -1,0 +1,56 @@
+/** A period that is not whole is drawn apart from the others, as an outline, so that it never reads as a fall. */
+
+const amountOf = (point) => [point].flat().at(-1) ?? null;
+
+/**
+ * @param {import("./charts.js").Chart} chart
+ * @param {string} x
+ * @param {string} series
+ */
+export function isUnfinished({ unfinished, option }, x, series) {
+  if (Array.isArray(unfinished)) return unfinished.some((it) => it.x === x && (it.series ?? series) === series);
+  if (!unfinished) return false;
+  // Of two years side by side, the one that stops early is the one that is still going on.
+  const ends = option.series.map(({ data }) => data.findLastIndex((point) => amountOf(point) !== null));
+  if (ends.length !== 2) return x === option.xAxis.data.at(-1);
+  const own = ends[option.series.findIndex(({ name }) => name === series)];
+  return own === Math.min(...ends) && x === option.xAxis.data[own];
+}
+
+/**
+ * The chart's series. A line ends at its last whole period, and what is unfinished becomes a series of rings.
+ * @param {import("./charts.js").Chart} chart
+ * @param {string[]} colours Those of the series, in order.
+ * @param {string} surface
+ */
+export function withUnfinished(chart, colours, surface) {
+  const xs = chart.option.xAxis.data;
+  const rings = [];
+  const whole = chart.option.series.map((series, place) => {
+    const isPart = xs.map((x) => isUnfinished(chart, x, series.name));
+    if (!isPart.includes(true)) return series;
+    const color = colours[place];
+    if (series.type === "bar") {
+      const itemStyle = { color: `${color}26`, borderColor: color, borderWidth: 1, borderType: "dashed" };
+      return { ...series, data: series.data.map((value, n) => (isPart[n] ? { value, itemStyle } : value)) };
+    }
+    const only = (wanted) => series.data.map((point, n) => (isPart[n] === wanted ? point : [xs[n], null]));
+    rings.push({
+      type: "line",
+      name: series.name,
+      stack: series.stack && "unfinished",
+      data: only(true),
+      color,
+      symbol: "circle",
+      symbolSize: 8,
+      showAllSymbol: true,
+      lineStyle: { opacity: 0 },
+      itemStyle: { color: surface, borderColor: color, borderWidth: 2 },
+      z: 4,
+    });
+    const data = only(false);
+    const isLone = data.filter((point) => amountOf(point) !== null).length === 1;
+    return { ...series, data, showSymbol: series.showSymbol || isLone };
+  });
+  return [...whole, ...rings];
+}
