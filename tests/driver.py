@@ -179,6 +179,7 @@ class Driver:
     def page_point(self, selector, text=""):
         """The middle of the first visible element that matches and contains the text, scrolled into sight."""
         self.until(self._page_takes_input)
+        self.until(lambda: self.js("innerWidth") == self.window.page.width())  # the rail may just have opened
         x, y = self.until(
             lambda: self.js(f"""[...document.querySelectorAll({json.dumps(selector)})]
                 .filter(e => e.checkVisibility() && !e.disabled && e.textContent.includes({json.dumps(text)}))

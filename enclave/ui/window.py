@@ -1,22 +1,17 @@
 """One shop's window: the sidebar, the view, and the rail with the agent and its log."""
 
 from pathlib import Path
-from typing import ClassVar
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
-from enclave.base.home import Preferences
 from enclave.purchasing.desk import open_desk
 from enclave.runtime.link.holder import Holder
 from enclave.runtime.loop import ToolLoop
 from enclave.screen import Screen, View
 from enclave.store import Topic
-from enclave.ui.activity.log import ActivityLog
-from enclave.ui.activity.tools import ToolList
 from enclave.ui.approval.operator import WindowOperator
-from enclave.ui.assistant import AssistantPanel
 from enclave.ui.boards.news import BoardNews
 from enclave.ui.context import Context
 from enclave.ui.file_dialogs import dropped_files
@@ -25,24 +20,18 @@ from enclave.ui.notices import Banners, Toast
 from enclave.ui.orders import OrdersView
 from enclave.ui.page.host import PageHost
 from enclave.ui.products import ProductsView
+from enclave.ui.rail import Rail
 from enclave.ui.restock import RestockView
 from enclave.ui.sidebar import Sidebar
 from enclave.ui.tab_order import order_tab_stops
 from enclave.ui.theme import app_icon
 from enclave.ui.widgets import column, frame, row
+from enclave.ui.window_state import WindowState
 
 _FIRST_SIZE = QSize(1440, 900)
 
 NativeView = OrdersView | ProductsView | RestockView
 _NATIVE_VIEWS: dict[View, type[NativeView]] = {"orders": OrdersView, "products": ProductsView, "restock": RestockView}
-
-
-class WindowState(Preferences, frozen=True):
-    file_name: ClassVar[str] = "window.json"
-
-    geometry: str = ""
-    rail_width: int = 340
-    rail_shown: bool = True
 
 
 class Window(QMainWindow):
@@ -66,28 +55,21 @@ class Window(QMainWindow):
         views.setObjectName("views")
         self.toast = Toast(views)
 
-        self.assistant, self.activity, self.tools = AssistantPanel(context), ActivityLog(context), ToolList(context)
-        self.rail = QTabWidget()
-        self.rail.tabBar().setAccessibleName("Rail")
-        for tab, title in ((self.assistant, "Agent"), (self.activity, "Activity"), (self.tools, "Tools")):
-            self.rail.addTab(tab, title)
-        self._rail_frame = frame(row(self.rail))
-        self._rail_frame.setObjectName("rail")
-        self._rail_frame.setMinimumWidth(300)
-        self._rail_shown = QAction("Agent &panel", self, checkable=True, checked=True)
-        self._rail_shown.toggled.connect(self._rail_frame.setVisible)
+        state = WindowState.load()
+        self._rail = rail = Rail(context, state.rail_choice)
+        self.rail, self.assistant, self.activity, self.tools = rail.tabs, rail.assistant, rail.activity, rail.tools
         self._split = QSplitter(childrenCollapsible=False, handleWidth=0)
         self._split.addWidget(views)
-        self._split.addWidget(self._rail_frame)
+        self._split.addWidget(rail)
         self._split.setStretchFactor(0, 1)
-        self.sidebar = Sidebar(context, self._rail_shown)
+        self.sidebar = Sidebar(context, rail.toggle)
         self.setCentralWidget(frame(row(self.sidebar, self._split, spacing=0)))
-        add_menus(context, self.menuBar(), self._rail_shown, self._find)
+        add_menus(context, self.menuBar(), rail.toggle, self._find)
 
         WindowOperator(context)
         BoardNews(context, lambda: self.view == "analytics")
         self._connect()
-        self._restore(WindowState.load())
+        self._restore(state)
         self._show_profile()
         self.show_view("overview")
         self.page.setFocus()
@@ -117,7 +99,7 @@ class Window(QMainWindow):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         # Qt puts a new widget last in the Tab order, and views, panes and banners are made when first needed.
-        order_tab_stops(self, self.sidebar, self._views, self._rail_frame)
+        order_tab_stops(self, self.sidebar, self._views, self._rail)
         return super().focusNextPrevChild(forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -131,8 +113,9 @@ class Window(QMainWindow):
         self.context.close()
         self.context.loop.run(self._holder.close())
         geometry = bytes(self.saveGeometry().toBase64().data()).decode()
-        width = max(self._rail_frame.width(), self._rail_frame.minimumWidth())
-        WindowState(geometry=geometry, rail_width=width, rail_shown=self._rail_shown.isChecked()).save()
+        WindowState.remember(geometry=geometry)
+        if self._rail.toggle.isChecked():  # a rail that was never shown has no width of its own
+            WindowState.remember(rail_width=self._rail.width())
         self.closed.emit()
 
     def _connect(self) -> None:
@@ -143,13 +126,12 @@ class Window(QMainWindow):
         context.settings_wanted.connect(self._open_settings)
         context.import_wanted.connect(self._start_import)
         context.listen(self, self._holder.window_wanted, lambda _: self.come_forward())
-        self.page.bridge.tools_registered.connect(self._show_tools)
+        self.page.bridge.tools_registered.connect(self._rail.show_tools)
 
     def _restore(self, state: WindowState) -> None:
         if not self.restoreGeometry(QByteArray.fromBase64(state.geometry.encode())):
             self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
         self._split.setSizes([1, state.rail_width])
-        self._rail_shown.setChecked(state.rail_shown)
 
     def _go_to(self, view: View, request: object) -> None:
         if view == "purchasing":
@@ -181,10 +163,6 @@ class Window(QMainWindow):
         # Qt takes "[*]" in a title for its own marker, unless it is doubled.
         self.setWindowTitle(f"{self.context.profile.name.replace('[*]', '[*][*]')} - Enclave")
         self.sidebar.show_profile()
-
-    def _show_tools(self, names: list[str]) -> None:
-        self.tools.show_tools(names)
-        self.rail.setTabText(self.rail.indexOf(self.tools), f"Tools ({len(names)})")
 
     def _open_settings(self, page: str) -> None:
         from enclave.ui.settings.dialog import SettingsDialog  # like the wizard, not worth loading at every start

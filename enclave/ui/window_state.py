@@ -1,0 +1,24 @@
+"""What the window remembers from one day, and one shop, to the next."""
+
+from typing import ClassVar
+
+from enclave.base.home import Preferences
+
+
+class WindowState(Preferences, frozen=True):
+    file_name: ClassVar[str] = "window.json"
+
+    geometry: str = ""
+    rail_width: int = 340
+    rail_shown: bool = True
+    # Older files say that the rail is shown whether or not the operator ever asked for it.
+    rail_chosen: bool = False
+
+    @property
+    def rail_choice(self) -> bool | None:
+        """Whether the operator wants the rail, or None if they have never shown or hidden it."""
+        return self.rail_shown if self.rail_chosen or not self.rail_shown else None
+
+    @classmethod
+    def remember(cls, **fields: object) -> None:
+        cls.load().model_copy(update=fields).save()
