@@ -22,7 +22,9 @@ class Selection(BaseModel, frozen=True, defer_build=True):
     product_id: str | None = None
     date_from: date | None = None
     date_to: date | None = None
-    # Only the operator searches by text, since it matches ids and customers' names.
+    # Only the operator selects by these, since they single out an order or a customer.
+    order_id: str | None = None
+    customer_id: str | None = None
     text: str | None = None
 
     def condition(self) -> tuple[str, dict[str, object]]:

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 from enclave.orders import Selection
 from enclave.store import Document, Topic
 
-View = Literal["overview", "orders", "products", "restock", "analytics", "purchasing"]
+View = Literal["overview", "orders", "products", "restock", "analytics", "purchasing", "customers"]
 
 
 class Screen(Document, frozen=True):

@@ -7,14 +7,8 @@ const amountOf = (point) => [point].flat().at(-1) ?? null;
  * @param {string} x
  * @param {string} series
  */
-export function isUnfinished({ unfinished, option }, x, series) {
-  if (Array.isArray(unfinished)) return unfinished.some((it) => it.x === x && (it.series ?? series) === series);
-  if (!unfinished) return false;
-  // Of two years side by side, the one that stops early is the one that is still going on.
-  const ends = option.series.map(({ data }) => data.findLastIndex((point) => amountOf(point) !== null));
-  if (ends.length !== 2) return x === option.xAxis.data.at(-1);
-  const own = ends[option.series.findIndex(({ name }) => name === series)];
-  return own === Math.min(...ends) && x === option.xAxis.data[own];
+export function isUnfinished({ unfinished = [] }, x, series) {
+  return unfinished.some((place) => place.x === x && (place.series ?? series) === series);
 }
 
 /**

@@ -38,3 +38,16 @@ export function placeholder(title, text, ...actions) {
   const words = [title && h("h2", {}, title), text && h("p", { class: "muted" }, text)];
   return h("div", { class: "placeholder", role: "status" }, words, actions);
 }
+
+/**
+ * Offers new options, and keeps the choice if it is among them.
+ * @param {HTMLSelectElement} select
+ * @param {[string, string][]} options Each a value and its title.
+ * @param {string} [wanted]
+ */
+export function offer(select, options, wanted = select.value) {
+  return fill(
+    select,
+    options.map(([value, title]) => h("option", { value, selected: value === wanted }, title)),
+  );
+}

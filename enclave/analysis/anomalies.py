@@ -29,8 +29,9 @@ _LEAST_SHARE = 0.005
 
 @dataclass(frozen=True)
 class Anomaly:
-    """The figures are of its first period."""
+    """The figures are of `period`, which is the first of those that were asked about."""
 
+    began: Period
     period: Period
     until: Period
     part: Slice
@@ -129,8 +130,8 @@ def _counted(db: Reader, lens: Lens, metric: Metric, history: History, step: int
     elif kind != "new" and metric.name != "orders":
         (orders,) = one_offs.largest_orders(db, lens, metric, [period], event.part)
         kind = "one_off" if any(one_offs.makes_a_third(each.value, actual - expected) for each in orders) else kind
-    until = history.periods[event.until]
-    return Anomaly(period, until, event.part, kind, Figure(actual, mask=mask), Figure(expected, mask=past_mask))
+    began, until = history.periods[event.at - event.age], history.periods[event.until]
+    return Anomaly(began, period, until, event.part, kind, Figure(actual, mask=mask), Figure(expected, mask=past_mask))
 
 
 def _thin_period(db: Reader, lens: Lens, metric: Metric, periods: Sequence[Period], part: Slice) -> int | None:

@@ -45,7 +45,9 @@ def large_orders(
         if history.usual(totals, at)
     }
     # Only a period with an unusual day is worth reading order by order.
-    suspects = [at for at in least if min(abs(totals[at] - history.usual(totals, at)), _oddest_day(history, at)) >= least[at]]
+    suspects = [
+        at for at in least if min(abs(totals[at] - history.usual(totals, at)), _oddest_day(history, at)) >= least[at]
+    ]
     if not (needed := sorted({near for at in suspects for near in (*forecasts.neighbours(at), at)})):
         return
     orders = one_offs.largest_orders(db, lens, metric, [history.periods[at] for at in needed], ())

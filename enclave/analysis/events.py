@@ -28,6 +28,8 @@ class Event:
     # The largest difference as a share of the shop's usual total, by which events are ranked.
     weight: float
     is_new: bool = False
+    # How many periods it had already lasted by `at`, where that is not its first.
+    age: int = 0
 
 
 def joined(surprises: Iterable[Event], series: dict[Slice, Series], history: History, since: int) -> list[Event]:
@@ -39,7 +41,10 @@ def joined(surprises: Iterable[Event], series: dict[Slice, Series], history: His
     for part, own in by_part.items():
         values = [tally.value for tally in series[part]]
         dated = sorted((_from_its_start(each, series[part]) for each in own), key=lambda each: (each.at, each.until))
-        events = list(_runs(each for each in _without_recoveries(dated, values, history) if each.at >= since))
+        kept = list(_without_recoveries(dated, values, history))
+        began = {each.until: each.at for each in _runs(kept)}
+        recent = _runs(each for each in kept if each.at >= since)
+        events = [replace(each, age=each.at - began.get(each.until, each.at)) for each in recent]
         if PRODUCT in dimensions_of(part):
             # Products come into fashion in spurts.
             first_rise = max((each for each in events if each.is_rise), key=_importance, default=None)

@@ -95,7 +95,7 @@ def explain(
         raise EnclaveError(f"There are no orders in {period.name}. They run from {span.name}.", "not_found")
     if period.days_within(baseline):
         raise EnclaveError(f"{baseline.name} overlaps {period.name}. Choose a baseline with other days.")
-    before, after = (_total(db, lens, metric, each, scope) for each in periods)
+    before, after = (total(db, lens, metric, each, scope) for each in periods)
     least_move = _LEAST_OF_CHANGE * abs(after - before)
     suspects = find_causes(db, lens, metric, periods, scope, least_move)
     moved = movers.biggest(db, lens, metric, periods, scope, before, after)
@@ -128,7 +128,7 @@ def explain(
     )
 
 
-def _total(db: Reader, lens: Lens, metric: Metric, period: Period, scope: Slice) -> Decimal:
+def total(db: Reader, lens: Lens, metric: Metric, period: Period, scope: Slice) -> Decimal:
     where = f"{period.sql} AND {metric.counted} AND {lens.condition(scope)}"
     return Decimal(db.value(f"SELECT {metric.total} FROM {lens.source(dimensions_of(scope))} WHERE {where}") or 0)
 

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
+from typing import Literal
 
 from enclave.analysis.metrics import ORDER, Metric
 from enclave.analysis.slices import Lens, Slice, dimensions_of
@@ -40,6 +42,41 @@ class OneOff:
     step: Decimal
     # False where the other period had one much like it, as happens in any small change.
     is_outsized: bool
+
+
+@dataclass(frozen=True)
+class Particulars:
+    """The order itself, for the operator alone."""
+
+    order_id: str | None
+    day: date
+    customer_id: str | None
+    amount: Decimal
+    noun: Literal["order", "credit", "return"]
+    lines: int
+    # Of its largest line.
+    product: str | None
+    quantity: Decimal | None
+    # The same customer's earlier order that a credit takes back in full.
+    cancels: str | None
+
+
+def look_up(db: Reader, order: LargeOrder) -> Particulars:
+    query = f"""
+        SELECT *, (SELECT order_id FROM orders
+                   WHERE found.amount < 0 AND customer_id = found.customer_id AND order_date <= found.day
+                   GROUP BY order_id HAVING sum(orders.amount) = -found.amount
+                   ORDER BY max(order_date) DESC LIMIT 1) AS cancels
+        FROM (
+            SELECT any_value(order_id) AS order_id, min(order_date) AS day, any_value(customer_id) AS customer_id,
+                   sum(amount) AS amount, count(*) AS lines, arg_max(product, abs(amount)) AS product,
+                   abs(arg_max(quantity, abs(amount))) AS quantity,
+                   CASE WHEN bool_and(status = 'returned') THEN 'return'
+                        WHEN sum(orders.amount) < 0 THEN 'credit' ELSE 'order' END AS noun
+            FROM orders WHERE {order.sql}
+        ) found
+    """
+    return db.records(Particulars, query)[0]
 
 
 def behind(

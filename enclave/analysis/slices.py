@@ -180,7 +180,9 @@ def _by_name(db: Reader, cuts: list[Column], *, with_discounts: bool) -> dict[st
             column.name not in taken
             and db.rows(f"SELECT 1 FROM customers WHERE {quote(column.name)} IS NOT NULL LIMIT 1")
         ):
-            found.setdefault(column.name, Dimension(column.relation, f"{column.relation}.{quote(column.name)}::VARCHAR"))
+            found.setdefault(
+                column.name, Dimension(column.relation, f"{column.relation}.{quote(column.name)}::VARCHAR")
+            )
     if with_discounts and db.rows("SELECT 1 FROM orders WHERE discount > 0 LIMIT 1"):
         found.setdefault(DISCOUNT_DEPTH, Dimension("orders", _DISCOUNT_BANDS))
     return found

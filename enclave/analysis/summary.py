@@ -1,78 +1,74 @@
-"""A shop at a glance, for the operator: the newest figures against those before, and revenue over time."""
+"""A period at a glance, for the operator: its key figures, and the products that rose and fell most."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
 from decimal import Decimal
+from typing import Literal
 
-from enclave.analysis.figures import relative
-from enclave.analysis.metrics import METRICS, Metric, is_recorded
-from enclave.periods import Period, latest, natural_grain
-from enclave.store import Reader
+from enclave.analysis import movers
+from enclave.analysis.metrics import METRICS, MetricName, is_recorded
+from enclave.analysis.movers import Mover
+from enclave.analysis.slices import PRODUCT, Lens
+from enclave.periods import Period, like_for_like, rolling
+from enclave.store import Reader, quote
 
-# Whole weeks, so that both sides have the same weekdays.
-_RECENT_DAYS = 28
-# A year, and the same month a year ago.
-_POINTS = {"month": 13, "week": 18, "day": 28}
-_SERIES_BY = ("region", "country", "channel", "category")
+Unit = Literal["money", "number", "percent"]
+
+_MOST_MOVERS = 5
 
 
 @dataclass(frozen=True)
 class Kpi:
-    metric: Metric
-    before: Decimal
-    after: Decimal
-
-    @property
-    def fraction(self) -> Decimal | None:
-        return relative(self.before, self.after)
-
-
-@dataclass(frozen=True)
-class Trend:
-    periods: list[Period]
-    # The source, or the first dimension that most lines have, or None.
-    by: str | None
-    # A period's first day, the dimension's value, and the revenue.
-    points: list[tuple[date, str | None, Decimal]]
+    title: str
+    unit: Unit
+    # The metric whose explanation says most about it.
+    metric: MetricName
+    before: Decimal | None
+    after: Decimal | None
 
 
-def newest_period(span: Period) -> Period:
-    """The newest month if the orders reach its end, or else the last four weeks."""
-    month = Period.around(span.last, "month")
-    return month if span.last == month.last else Period(span.last - timedelta(_RECENT_DAYS - 1), span.last)
+def first_period(span: Period) -> str:
+    """The newest month if the orders reach its end. Otherwise whole weeks, so that both sides have the same weekdays."""
+    return "this-month" if span.last == Period.around(span.last, "month").last else "last-4-weeks"
 
 
-def kpis(db: Reader, period: Period) -> list[Kpi]:
-    """Every metric that the shop records, and returns only if there were any."""
-    metrics = [metric for metric in METRICS.values() if is_recorded(db, metric.name)]
-    totals = ", ".join(f"coalesce({metric.total} FILTER ({metric.counted}), 0)" for metric in metrics)
-    before, after = (db.row(f"SELECT {totals} FROM orders WHERE {each.sql}") for each in (period.previous(), period))
-    found = [Kpi(metric, Decimal(a), Decimal(b)) for metric, a, b in zip(metrics, before, after, strict=True)]
-    return [kpi for kpi in found if kpi.before or kpi.after or kpi.metric.name != "returns"]
+def compared(span: Period, period: str, against: str | None) -> tuple[Period, Period]:
+    """A period and its baseline as the Overview takes them: where the orders stop inside the one, both are cut."""
+    asked = rolling.resolve(period, span.last)
+    return like_for_like(asked, span, rolling.resolve_baseline(against, asked, span.last))
 
 
-def revenue_trend(db: Reader, span: Period) -> Trend:
-    grain = natural_grain(span)
-    periods = latest(span, grain, _POINTS[grain])
-    shown = Period.spanning(periods).sql
-    by = _well_recorded(db, shown)
-    points = db.rows(f"""
-        SELECT date_trunc('{grain}', order_date)::DATE, value, sum(revenue)
-        FROM (SELECT order_date, {by or "NULL"} AS value, sum(revenue) AS revenue
-              FROM orders WHERE {shown} GROUP BY 1, 2)
-        GROUP BY 1, 2 ORDER BY 1, 2
-    """)
-    revenue = {(day, value): total for day, value, total in points}
-    values = dict.fromkeys(value for _, value in revenue)
-    # A period without sales is a zero, not a gap.
-    filled = [(each.first, value, revenue.get((each.first, value), Decimal(0))) for each in periods for value in values]
-    return Trend(periods, by, filled)
+def kpis(db: Reader, period: Period, baseline: Period) -> list[Kpi]:
+    """Those that the shop records. Without order numbers, a line may be a whole day's sales of a product."""
+    has_orders = bool(db.rows("SELECT 1 FROM orders WHERE order_id IS NOT NULL LIMIT 1"))
+    metrics = [
+        each for each in METRICS.values() if is_recorded(db, each.name) and (has_orders or each.name != "orders")
+    ]
+    totals = [f"coalesce({each.total} FILTER ({each.counted}), 0) AS {quote(each.name)}" for each in metrics]
+    query = f"SELECT {', '.join(totals)}, sum(revenue) FILTER (cost IS NOT NULL) AS costed FROM orders"
+    sides = [db.records(dict, f"{query} WHERE {each.sql}")[0] for each in (baseline, period)]
+
+    def ratios(name: str, by: str) -> list[Decimal | None]:
+        return [side[name] / side[by] if (side[by] or 0) > 0 else None for side in sides]
+
+    found = []
+    for metric in metrics:
+        before, after = (Decimal(side[metric.name]) for side in sides)
+        if before or after or metric.name != "returns":
+            found.append(
+                Kpi(metric.name.capitalize(), "money" if metric.is_money else "number", metric.name, before, after)
+            )
+        if metric.name == "orders":
+            found.append(Kpi("Average order", "money", "revenue", *ratios("revenue", "orders")))
+        if metric.name == "margin":
+            found.append(Kpi("Margin %", "percent", "margin", *ratios("margin", "costed")))
+    return found
 
 
-def _well_recorded(db: Reader, shown: str) -> str | None:
-    """The source, in a shop that sells in several places. Many shops have a region only for a few countries."""
-    if db.value("SELECT count(*) > 1 FROM sources"):
-        return "source"
-    shares = ", ".join(f"count({name}) / count(*)" for name in _SERIES_BY)
-    found = db.row(f"SELECT {shares} FROM (SELECT {', '.join(_SERIES_BY)} FROM orders WHERE {shown} LIMIT 5000)")
-    return next((name for name, share in zip(_SERIES_BY, found, strict=True) if share > 0.75), None)
+def risers_and_fallers(db: Reader, lens: Lens, period: Period, baseline: Period) -> tuple[list[Mover], list[Mover]]:
+    """By revenue, and goods only."""
+    not_goods = {((PRODUCT, each),) for each in db.values("SELECT product_id FROM product_records WHERE NOT is_goods")}
+    moved = movers.measure(db, lens, METRICS["revenue"], (baseline, period), (), [PRODUCT])
+    risers, fallers = (
+        [each for each in moved if each.difference * way > 0 and each.part not in not_goods] for way in (1, -1)
+    )
+    return risers[:_MOST_MOVERS], fallers[:_MOST_MOVERS]

@@ -164,7 +164,9 @@ class _Track:
         self.signals = cache(self._measure)
         self._rest = list(map(Tally.without, whole, series)) if whole else [Tally(days) for days in history.open_days]
         # A period in which the shop was closed repeats the one before.
-        pairs = list(accumulate(zip(series, self._rest, strict=True), lambda last, each: each if each[1].lines else last))
+        pairs = list(
+            accumulate(zip(series, self._rest, strict=True), lambda last, each: each if each[1].lines else last)
+        )
         self._logs = [
             [math.log((own.lines + 0.5) / (rest.lines + 0.5 * self._is_slice or 1)) for own, rest in pairs],
             [own.size / own.lines - rest.size / rest.lines if own.lines and rest.lines else 0 for own, rest in pairs],

@@ -28,8 +28,10 @@ class Days:
 
     before: int
     after: int
-    # Whether the others were closed. If not, `step` goes by the periods' lengths.
+    # Whether the others were closed.
     is_regular: bool
+    # The days that `step` goes by: those above, or else all that the orders cover.
+    compared: tuple[int, int]
     # What the difference in days does to the figure, at the baseline's daily average.
     step: Decimal
 
@@ -40,7 +42,8 @@ def count_days(db: Reader, periods: Sequence[Period], span: Period, baseline_val
     calendar = Calendar(db.values(f"SELECT DISTINCT order_date FROM orders WHERE {nearby.sql}") or [span.first])
     before, after = map(calendar.trading_days, periods)
     was, now = (before, after) if calendar.is_regular else (each.days_within(span) for each in periods)
-    return Days(before, after, calendar.is_regular, round(baseline_value * (now - was) / was, 2) if was else Decimal(0))
+    step = round(baseline_value * (now - was) / was, 2) if was else Decimal(0)
+    return Days(before, after, calendar.is_regular, (was, now), step)
 
 
 class Calendar:

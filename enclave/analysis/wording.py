@@ -1,12 +1,14 @@
 """Findings in the operator's words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
-from enclave.analysis.anomalies import Anomaly
 from enclave.analysis.explanation import Explanation
+from enclave.analysis.figures import relative
 from enclave.analysis.metrics import Metric
+from enclave.analysis.one_offs import OneOff, Particulars
 from enclave.base import formats
+from enclave.periods import Period
 
 
 def slice_title(label: Mapping[str, str | None]) -> str:
@@ -14,22 +16,15 @@ def slice_title(label: Mapping[str, str | None]) -> str:
 
 
 def amount(metric: Metric, value: Decimal, currency: str | None) -> str:
-    return formats.money(value, currency) if metric.is_money else formats.number(value)
+    return formats.round_money(value, currency) if metric.is_money else formats.number(value, 1)
+
+
+def during(period: Period) -> str:
+    return f"{'on' if period.days == 1 else 'in' if period.grain else 'from'} {period.title}"
 
 
 def is_bad(metric: Metric, difference: Decimal) -> bool:
     return difference > 0 if metric.name == "returns" else difference < 0
-
-
-def alert(anomaly: Anomaly, title: str) -> str:
-    """For an anomaly of revenue."""
-    when, fraction = anomaly.period.title, anomaly.fraction
-    if not anomaly.actual.value:
-        return f"{title} sold nothing in {when}"
-    if fraction is None:
-        return f"{title} began to sell by {when}"
-    side = "below" if fraction < 0 else "above"
-    return f"{title}: revenue {formats.percent(abs(fraction), 0)} {side} the usual in {when}"
 
 
 def headline(found: Explanation, currency: str | None) -> str:
@@ -39,16 +34,89 @@ def headline(found: Explanation, currency: str | None) -> str:
         return f"{name} stayed at {after}"
     if change.fraction and not round(change.fraction, 3):
         return f"{name} barely moved, from {before} to {after}"
-    by = f" {formats.percent(abs(change.fraction))}" if change.fraction else ""
-    return f"{name} {'fell' if change.difference < 0 else 'rose'}{by}, from {before} to {after}"
+    by = (
+        f" {formats.percent(abs(change.fraction))}"
+        if change.fraction and change.after.value >= 0 < change.before.value
+        else ""
+    )
+    return f"{name} {_moved(change.difference)}{by}, from {before} to {after}"
 
 
-def verdict(found: Explanation, causes: Sequence[str]) -> str:
+def comparison(found: Explanation) -> str:
+    partial = [
+        f" The orders cover {f'only {days}' if days else 'none'} of the {each.days} days {during(each)}."
+        for each in (found.baseline, found.period)
+        if (days := each.days_within(found.span)) < each.days
+    ]
+    return f"Compares {found.period.title} with {found.baseline.title}.{''.join(partial)}"
+
+
+def verdict(found: Explanation, causes: Sequence[str], order: Particulars | None, currency: str | None) -> str:
+    """Its sentences come in the order of what each accounts for."""
     if not found.is_comparable:
         return "One of the two periods has nothing in it, so all of it changed alike."
-    if not causes:
-        return "No part of it moved differently from the rest: the change is spread evenly, or is noise."
-    named = f"The cause is {causes[0]}." if len(causes) == 1 else f"The largest of {len(causes)} causes is {causes[0]}."
-    if not (rest := found.rest.fraction):
-        return named
-    return f"{named} Everything else {'fell' if rest < 0 else 'rose'} {formats.percent(abs(rest))}."
+    difference, said = found.change.difference, []
+    if found.one_off and order:
+        said.append((found.one_off.step, one_off_sentence(found.one_off, order, difference, currency)))
+    if found.days_matter:
+        said.append((found.days.step, _days(found, currency)))
+    said += _causes(found, causes, currency)
+    if not said:
+        return "No part of it moved differently from the rest, so the change is spread across it."
+    sentences = [sentence for _, sentence in sorted(said, key=lambda each: -each[0] * difference)]
+    if found.causes and len(said) == 1 and (rest := found.rest.fraction) and found.rest.before.value > 0:
+        sentences.append(f"Everything else {_moved(rest)} {formats.percent(abs(rest))}.")
+    return " ".join(sentences)
+
+
+def one_off_sentence(one_off: OneOff, order: Particulars, difference: Decimal, currency: str | None) -> str:
+    """A credit is named by its size, and so is an order of which only a part is in the slice."""
+    what = f"One {order.noun} of {formats.round_money(abs(order.amount), currency)} on {formats.day(order.day)}"
+    cancels = f" It cancels order {order.cancels}." if order.cancels else ""
+    return f"{what} accounts for {_share(one_off.step, difference)}.{cancels}"
+
+
+def _days(found: Explanation, currency: str | None) -> str:
+    days, change = found.days, found.change
+    was, now = days.compared
+    counted = f"There {'was' if now == 1 else 'were'} {formats.counted(now, 'trading day' if days.is_regular else 'day')} against {was}"
+    if found.is_against(days.step):
+        said = f"{counted}, which worked against the change by {amount(found.metric, abs(days.step), currency)}."
+    else:
+        said = f"{counted}, which accounts for {_share(days.step, change.difference)}."
+    daily = (
+        relative(change.before.value / was, change.after.value / now)
+        if now and change.after.value >= 0 < change.before.value
+        else None
+    )
+    return f"{said} Day for day, {found.metric.name} {_moved(daily)} {formats.percent(abs(daily))}." if daily else said
+
+
+def _causes(found: Explanation, titles: Sequence[str], currency: str | None) -> Iterator[tuple[Decimal, str]]:
+    steps = [(cause.step, title) for cause, title in zip(found.causes, titles, strict=True)]
+    steps.sort(key=lambda each: -abs(each[0]))
+    along, against = ([each for each in steps if found.is_against(each[0]) == way] for way in (False, True))
+    if along:
+        total, difference = sum((step for step, _ in along), Decimal(0)), found.change.difference
+        if len(along) > 1:
+            yield (
+                total,
+                f"{len(along)} causes account for {_share(total, difference)}, and the largest is {along[0][1]}.",
+            )
+        elif 2 * abs(total) >= abs(difference):
+            yield total, f"The cause is {along[0][1]}."
+        else:
+            yield total, f"{along[0][1]} stands out, and accounts for {_share(total, difference)}."
+    for step, title in against[:1]:
+        yield step, f"{title} went the other way, and {_moved(step)} by {amount(found.metric, abs(step), currency)}."
+
+
+def _share(step: Decimal, difference: Decimal) -> str:
+    change = "the fall" if difference < 0 else "the rise"
+    return (
+        f"all of {change}" if abs(step) >= abs(difference) else f"{formats.percent(step / difference, 0)} of {change}"
+    )
+
+
+def _moved(difference: Decimal) -> str:
+    return "fell" if difference < 0 else "rose"

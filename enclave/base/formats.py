@@ -1,5 +1,6 @@
 """How numbers and days are written for the operator."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
@@ -20,6 +21,13 @@ def money(amount: Number | None, currency: str | None) -> str:
     from babel.numbers import format_currency  # slow to load, and commands without a window seldom need it
 
     return format_currency(amount, currency, locale="en")
+
+
+def round_money(amount: Number, currency: str | None) -> str:
+    """For a sentence, in which the cents of a large amount are noise."""
+    if abs(amount) < 1000:
+        return money(amount, currency)
+    return re.sub(r"\.0+(?=\D*$)", "", money(round(amount), currency))
 
 
 def exact_money(amount: Decimal | int | None, currency: str | None) -> str:

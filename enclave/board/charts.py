@@ -32,8 +32,8 @@ class Chart(TypedDict):
     marked: list[str]
     # What the reader must know of how the rows were drawn.
     remarks: list[str]
-    # The points that stand on part of a period. True means the last one.
-    unfinished: NotRequired[bool | list[Place]]
+    # The points that stand on part of a period.
+    unfinished: NotRequired[list[Place]]
 
 
 def chart(

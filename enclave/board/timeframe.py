@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from enclave.base import formats
 from enclave.periods import Period, like_for_like, rolling, trading_span
 from enclave.privacy.sql import tree
 from enclave.store import Reader
@@ -21,7 +20,7 @@ class Timeframe:
 
     @property
     def words(self) -> str:
-        return f"{_dates(self.days)}, against {_dates(self.previous)}" if self.previous else _dates(self.days)
+        return f"{self.days.dates}, against {self.previous.dates}" if self.previous else self.days.dates
 
     @property
     def condition(self) -> str:
@@ -60,7 +59,3 @@ def choices(frame: Timeframe | None, chosen: str) -> list[tuple[str, str]]:
 def is_named_in(sql: str) -> bool:
     columns = (node["column_names"][-1] for node in tree.walk(tree.parse(sql)) if "column_names" in node)
     return COLUMN in tree.fold(sql) and COLUMN in map(tree.fold, columns)
-
-
-def _dates(days: Period) -> str:
-    return formats.day(days.first) if days.days == 1 else Period(days.first, days.last).title

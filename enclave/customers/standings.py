@@ -14,23 +14,22 @@ RECENT_DAYS = 90
 # Two orders are one gap, which may be chance.
 REGULAR_ORDERS = 3
 
-# Ids are grouped by their 64-bit hashes, which takes a quarter less time than their text.
 # An order counts once it has earned something, so a credit note or a cancelled order is no sign of life.
 # Lines without an order number make one order a day. Orders of one day are one visit.
 _PURCHASES = """
-    SELECT customer_key, sum(spend) AS spend, sum(orders)::INTEGER AS orders, count(day) AS visits,
+    SELECT customer_id, sum(spend) AS spend, sum(orders)::INTEGER AS orders, count(day) AS visits,
            min(day) AS first_order, max(day) AS last_order, last_order - first_order AS span
     FROM (
-        SELECT customer_key, day, sum(spend)::DECIMAL(18, 4) AS spend, count(day) AS orders
+        SELECT customer_id, day, sum(spend)::DECIMAL(18, 4) AS spend, count(day) AS orders
         FROM (
-            SELECT hash(customer_id) AS customer_key, sum(revenue)::DECIMAL(18, 4) AS spend,
+            SELECT customer_id, sum(revenue)::DECIMAL(18, 4) AS spend,
                    min(if(revenue > 0, order_date, NULL)) AS day
             FROM orders WHERE customer_id IS NOT NULL
-            GROUP BY customer_key, if(order_id IS NULL, hash(order_date), hash(order_id))
+            GROUP BY customer_id, if(order_id IS NULL, hash(order_date), hash(order_id))
         )
-        GROUP BY customer_key, day
+        GROUP BY customer_id, day
     )
-    GROUP BY customer_key
+    GROUP BY customer_id
 """
 
 # The shop's usual gap counts as one more of each customer's own: it is all there is after a first order, and fades
@@ -46,7 +45,7 @@ STANDINGS = f"""
         SELECT *, least(greatest((span + shops_gap) / visits, {_SHORTEST_GAP}), {_LONGEST_GAP}) AS gap
         FROM purchases, shop
     )
-    SELECT customer_key, spend, orders, first_order, last_order, round(usual_gap)::INTEGER AS usual_gap,
+    SELECT customer_id, spend, orders, first_order, last_order, round(usual_gap)::INTEGER AS usual_gap,
            if(span >= {MONTH}, spend * {MONTH} / (span + paced.usual_gap), NULL)::DECIMAL(18, 2) AS monthly_spend,
            last_order + ceil({SLIPPING_GAPS} * gap)::INTEGER AS slipping_on,
            last_order + ceil({LAPSED_GAPS} * gap)::INTEGER AS lapsed_on,

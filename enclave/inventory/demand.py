@@ -32,6 +32,8 @@ class Demand:
     # None where it is hidden from an agent.
     units: float | None
     last_sale: date | None
+    # It has been on the shelf for `RECENT_DAYS` without a sale, so the year's rate says nothing of how long it lasts.
+    is_idle: bool
     # Each for one day on sale.
     rate: float
     variance: float
@@ -60,7 +62,8 @@ def with_demand(db: Reader, products: str) -> str:
             FROM (FROM steady UNION ALL {_sales("slow", today, year)}) JOIN {products} USING (product_id)
         ),
         on_sale AS (
-            SELECT product_id, length(calendar) AS window_days, gaps[1] AS quiet_days, units, revenue, squares, CASE
+            SELECT product_id, length(calendar) AS window_days, gaps[1] AS quiet_days, units, revenue, squares,
+                   span = length(calendar) AND quiet_days >= {RECENT_DAYS} AS is_idle, CASE
                 WHEN selling_days < {_SLOW_BELOW} THEN greatest(span, least({_FEWEST_SLOW_DAYS}, length(calendar)))
                 ELSE span - coalesce(list_sum([
                     gap FOR gap IN gaps[2:] IF gap >= {_SHORTEST_GAP}
@@ -71,7 +74,8 @@ def with_demand(db: Reader, products: str) -> str:
         )
         SELECT p.*, {{
             'window': coalesce(window_days, {year}), 'days': coalesce(days, {year}), 'units': coalesce(units, 0),
-            'last_sale': DATE '{today}' - quiet_days::INTEGER, 'rate': coalesce(units / days, 0),
+            'last_sale': DATE '{today}' - quiet_days::INTEGER, 'is_idle': is_idle IS TRUE,
+            'rate': coalesce(units / days, 0),
             'variance': coalesce(squares / days, 0), 'revenue': coalesce(revenue / days, 0)
         }} AS demand
         FROM {products} p LEFT JOIN on_sale USING (product_id)
@@ -101,7 +105,7 @@ def for_agents(db: Reader, products: str) -> str:
         )
         SELECT p.*, {{
             'window': {window}, 'days': coalesce(days, {window}), 'units': if(days = {window}, units, NULL),
-            'last_sale': NULL::DATE, 'rate': coalesce(units / days, 0),
+            'last_sale': NULL::DATE, 'is_idle': false, 'rate': coalesce(units / days, 0),
             'variance': coalesce(units * units / lines / days, 0), 'revenue': 0::DOUBLE
         }} AS demand
         FROM {products} p LEFT JOIN shown USING (product_id)

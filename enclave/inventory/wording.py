@@ -20,7 +20,9 @@ _FEW_DAYS = 14
 
 def evidence(position: Position) -> str:
     parts = []
-    if position.demand.rate:
+    if position.demand.is_idle:
+        parts.append(f"Last sold {formats.day(position.demand.last_sale)}")
+    elif position.demand.rate:
         days = position.demand.days
         caution = f", going by only {counted(days, 'day')}" if days < _FEW_DAYS else ""
         parts.append(f"Sells {_daily_rate(position)} a day{caution}")

@@ -88,8 +88,18 @@ class Period:
             "month": f"{self.first:%B %Y}",
             "quarter": f"Q{self.last.month // 3} {self.first.year}",
             "year": f"{self.first.year}",
-            None: f"{formats.day(self.first)} to {formats.day(self.last)}",
+            None: self.dates,
         }[self.grain]
+
+    @property
+    def dates(self) -> str:
+        """Its first and last day, without repeating a month or a year."""
+        first, last = self.first, self.last
+        if first == last:
+            return formats.day(last)
+        if first.year != last.year:
+            return f"{formats.day(first)} to {formats.day(last)}"
+        return f"{first.day}{f' {first:%b}' * (first.month != last.month)} to {formats.day(last)}"
 
     @property
     def days(self) -> int:

@@ -15,7 +15,8 @@ _GRAINS: dict[str, Grain] = {grain: grain for grain in get_args(Grain)}
 _ALIASES = {"today": "this-day", "yesterday": "last-day"}
 _WRITTEN = re.compile(rf"(this|last)-(?:([1-9]\d{{0,3}})-)?({'|'.join(_GRAINS)})s?")
 _OFFERED = (
-    "this-week last-week this-month last-month last-30-days last-90-days this-quarter last-quarter last-12-months"
+    "this-week last-week this-month last-month last-4-weeks last-30-days last-90-days this-quarter last-quarter "
+    "last-12-months"
 ).split()
 
 

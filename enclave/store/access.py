@@ -33,6 +33,7 @@ class Topic(Enum):
     CONVERSATIONS = auto()
     LOG = auto()
     ROLLUP = auto()
+    ALERTS = auto()
 
 
 class Document(BaseModel, frozen=True, defer_build=True):

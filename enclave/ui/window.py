@@ -14,6 +14,7 @@ from enclave.store import Topic
 from enclave.ui.approval.operator import WindowOperator
 from enclave.ui.boards.news import BoardNews
 from enclave.ui.context import Context
+from enclave.ui.customers import CustomersView
 from enclave.ui.file_dialogs import dropped_files
 from enclave.ui.menus import add_menus
 from enclave.ui.notices import Banners, Toast
@@ -30,8 +31,13 @@ from enclave.ui.window_state import WindowState
 
 _FIRST_SIZE = QSize(1440, 900)
 
-NativeView = OrdersView | ProductsView | RestockView
-_NATIVE_VIEWS: dict[View, type[NativeView]] = {"orders": OrdersView, "products": ProductsView, "restock": RestockView}
+NativeView = OrdersView | ProductsView | RestockView | CustomersView
+_NATIVE_VIEWS: dict[View, type[NativeView]] = {
+    "orders": OrdersView,
+    "products": ProductsView,
+    "restock": RestockView,
+    "customers": CustomersView,
+}
 
 
 class Window(QMainWindow):

@@ -6,7 +6,7 @@ from tests.customers.shops import ago, every, regulars, sell, with_two_who_stopp
 
 
 def figures(db, customer_id):
-    (found,) = db.records(dict, f"FROM ({STANDINGS}) WHERE customer_key = hash(?::VARCHAR)", [customer_id])
+    (found,) = db.records(dict, f"FROM ({STANDINGS}) WHERE customer_id = ?", [customer_id])
     return found
 
 

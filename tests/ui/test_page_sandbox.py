@@ -20,7 +20,8 @@ ATTEMPTS = """await Promise.allSettled([
 ACTIONS = {
     "tools": "list call",
     "shell": "state open_view start_import tell",
-    "overview": "kpis trend alerts stock choices explain",
+    "overview": "shop kpis movers trend stock news dismiss restore_alerts",
+    "why": "choices explain",
     "analytics": """
         board draw card_choices recipe columns filter_choices save_card move_card resize_card clear_highlights
         remove_card set_filter undo redo switch_board new_board rename_board delete_board share_board

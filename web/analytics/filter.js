@@ -1,8 +1,8 @@
 /** The board's filter. Its lists write the condition, which can also be typed. */
 
 import { act, ask } from "../bridge.js";
-import { h } from "../dom.js";
-import { field, offer, openForm } from "./forms.js";
+import { h, offer } from "../dom.js";
+import { field, openForm } from "./forms.js";
 
 const AND = " AND ";
 

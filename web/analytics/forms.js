@@ -1,6 +1,6 @@
 /** The parts that the card editor and the filter share. */
 
-import { fill, h } from "../dom.js";
+import { h } from "../dom.js";
 import { closeModal, showModal } from "../modal.js";
 
 /**
@@ -9,19 +9,6 @@ import { closeModal, showModal } from "../modal.js";
  */
 export function field(caption, control) {
   return h("label", { class: "field" }, h("span", { class: "small" }, caption), control);
-}
-
-/**
- * Offers new options, and keeps the choice if it is among them.
- * @param {HTMLSelectElement} select
- * @param {[string, string][]} options Each a value and its title.
- * @param {string} [wanted]
- */
-export function offer(select, options, wanted = select.value) {
-  return fill(
-    select,
-    options.map(([value, title]) => h("option", { value, selected: value === wanted }, title)),
-  );
 }
 
 /** @param {boolean} checked */

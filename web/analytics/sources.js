@@ -1,8 +1,8 @@
 /** The editor's three ways to say what a card shows. */
 
 import { ask } from "../bridge.js";
-import { fill, h } from "../dom.js";
-import { field, offer } from "./forms.js";
+import { fill, h, offer } from "../dom.js";
+import { field } from "./forms.js";
 
 /**
  * @typedef {object} Source

@@ -1,14 +1,13 @@
 /** The open board: its toolbar, its period, its filter and its cards. */
 
 import { act, ask } from "../bridge.js";
-import { fill, h, placeholder } from "../dom.js";
+import { fill, h, offer, placeholder } from "../dom.js";
 import { watchArrivals } from "./arrivals.js";
 import { CardView } from "./card.js";
 import { scopeOf } from "./content.js";
 import { editCard } from "./editor.js";
 import { editFilter } from "./filter.js";
-import { offer } from "./forms.js";
-import { menu } from "./menu.js";
+import { menu } from "../menu.js";
 import { printBoard } from "./print.js";
 
 /**

@@ -2,16 +2,16 @@
 
 import { act } from "../bridge.js";
 import { drawChart } from "../charts.js";
-import { fill, h, placeholder } from "../dom.js";
-import { counted } from "../format.js";
+import { fill, h, offer, placeholder } from "../dom.js";
+import { counted, day, number } from "../format.js";
 import { closeModal, showModal } from "../modal.js";
-import { changeTag, figure, metricTitle } from "./figures.js";
+import { differenceTag, figure } from "./figures.js";
 import { link, loader, table } from "./section.js";
 import { restock } from "./stock.js";
 
 /**
  * @typedef {Record<string, string | null>} Slice
- * @typedef {{period: string, metric?: string, scope?: Slice, focus?: Slice}} Question
+ * @typedef {{period: string, against?: string | null, metric?: string, scope?: Slice, focus?: Slice}} Question
  */
 
 const NAMED_PRODUCTS = 6;
@@ -21,22 +21,16 @@ const NAMED_PRODUCTS = 6;
  * @returns {(question: Question) => Promise<void>} Opens the dialog on a question.
  */
 export function explanationDialog(root) {
-  const metric = h("select", { name: "metric" });
-  const period = h("input", { name: "period", list: "overview-periods", required: true });
-  const baseline = h("input", { name: "baseline", list: "overview-periods", placeholder: "The one before" });
-  const periods = h("datalist", { id: "overview-periods" });
+  const [metric, period, against] = ["metric", "period", "against"].map((name) =>
+    h("select", { name, onchange: () => askAgain() }),
+  );
   const answer = h("div", { class: "answer", "aria-live": "polite" });
-  const load = loader(answer, "overview.explain", draw);
+  const load = loader(answer, "why.explain", draw);
   /** @type {Slice} */
   let scope = {};
 
   const field = (title, control) => h("label", {}, h("span", { class: "small" }, title), control);
-  const form = h(
-    "form",
-    { onsubmit: (event) => [event.preventDefault(), askAgain()] },
-    [field("Figure", metric), field("Period", period), field("Compared with", baseline), periods],
-    h("button", { type: "submit" }, "Explain"),
-  );
+  const form = h("form", {}, field("Figure", metric), field("Period", period), field("Compared with", against));
   const close = h("button", { class: "quiet", autofocus: true, onclick: () => closeModal(dialog) }, "Close");
   const title = h("h2", { id: "overview-why" }, "Why did it change?");
   const dialog = h(
@@ -46,12 +40,11 @@ export function explanationDialog(root) {
     form,
     answer,
   );
-  metric.addEventListener("change", () => askAgain());
   root.append(dialog);
 
   function askAgain(inside = scope, focus = undefined) {
     scope = inside;
-    return load({ period: period.value, baseline: baseline.value.trim() || null, metric: metric.value, scope, focus });
+    return load({ period: period.value, against: against.value || null, metric: metric.value, scope, focus });
   }
 
   function draw(found) {
@@ -62,33 +55,55 @@ export function explanationDialog(root) {
       n < found.scope.length ? [link(step, () => askAgain(upTo(n))), " › "] : step,
     );
     const plots = [
-      found.causes.length > 0 && ["Where it changed", found.where],
+      ["What accounts for it", found.where],
       ["How: units sold, their prices, and the mix of products", found.how],
-    ].filter(Boolean);
+    ].filter(([, chart]) => chart);
     const canvases = plots.map(() => h("div", { class: "plot" }));
     fill(
       answer,
-      h("div", {}, h("nav", { class: "small" }, trail), h("h3", {}, found.headline), h("p", {}, found.verdict)),
-      outOfStock(found.out_of_stock),
       h(
         "div",
-        { class: "plots" },
-        plots.map(([name], n) => h("figure", {}, h("figcaption", { class: "small" }, name), canvases[n])),
+        {},
+        h("nav", { class: "small" }, trail),
+        h("h3", {}, found.headline),
+        h("p", {}, found.verdict),
+        h("p", { class: "small" }, found.periods),
       ),
-      found.causes.length > 0 && causes(found),
-      h("p", { class: "small" }, found.periods),
+      found.order && oneOff(found.order),
+      outOfStock(found.out_of_stock),
+      plots.length > 0 &&
+        h(
+          "div",
+          { class: "plots" },
+          plots.map(([name], n) => h("figure", {}, h("figcaption", { class: "small" }, name), canvases[n])),
+        ),
+      slices("Causes: what moved differently from the rest", found.causes, found.format),
+      slices("Biggest movers, which may overlap", found.movers, found.format),
     );
     for (const [n, [label, chart]] of plots.entries()) drawChart(canvases[n], chart, { label });
   }
 
-  function causes({ causes: found, format }) {
-    const rows = found.map((cause) => [
-      link(cause.title, () => askAgain({ ...scope, ...cause.slice })),
-      figure(cause.before, format),
-      figure(cause.after, format),
-      changeTag(cause),
+  function slices(name, found, format) {
+    const rows = found.map((part) => [
+      link(part.title, () => askAgain({ ...scope, ...part.slice })),
+      figure(part.before, format),
+      figure(part.after, format),
+      differenceTag(part, format),
     ]);
-    return table(["Cause (click to look inside)", "Before", "After", "Change"], rows);
+    return rows.length > 0 && table([name, "Before", "After", "Change"], rows);
+  }
+
+  function oneOff({ order_id: id, noun, day: date, customer, product, quantity, lines }) {
+    const goods = product && `${quantity ? `${number(quantity)} × ` : ""}${product}`;
+    const facts = [day(date), customer, goods && lines > 1 ? `${goods} and ${counted(lines - 1, "more line")}` : goods];
+    const request = id ? { order_id: id } : { date_from: date, date_to: date };
+    const onclick = () => [closeModal(dialog), act("shell.open_view", { view: "orders", request })];
+    return h(
+      "div",
+      { class: "note aside" },
+      h("p", {}, h("strong", {}, `The ${noun}${id ? ` ${id}` : ""}: `), facts.filter(Boolean).join(" · ")),
+      h("button", { onclick }, "Show in Orders"),
+    );
   }
 
   function outOfStock(products) {
@@ -101,24 +116,18 @@ export function explanationDialog(root) {
     const onclick = () => [closeModal(dialog), restock(wanted)];
     return h(
       "div",
-      { class: "note warn out-of-stock" },
+      { class: "note warn aside" },
       h("p", {}, h("strong", {}, "Out of stock: "), names.join(", "), "."),
       wanted.length > 0 && h("button", { class: "primary", onclick }, `Restock ${counted(wanted.length, "product")}`),
     );
   }
 
   return async (question) => {
-    const choices = await act("overview.choices");
+    const choices = await act("why.choices", { period: question.period, against: question.against });
     if (!choices) return;
-    fill(
-      metric,
-      choices.metrics.map((name) => h("option", { value: name }, metricTitle(name))),
-    );
-    fill(
-      periods,
-      choices.periods.map(({ name, title }) => h("option", { value: name }, title)),
-    );
-    [metric.value, period.value, baseline.value] = [question.metric ?? "revenue", question.period, ""];
+    offer(metric, choices.metrics, question.metric ?? "revenue");
+    offer(period, choices.periods, question.period);
+    offer(against, choices.baselines, question.against ?? "");
     fill(answer, placeholder("", "Searching every dimension, and every pair of them…"));
     if (!dialog.open) showModal(root, dialog);
     await askAgain(question.scope ?? {}, question.focus);

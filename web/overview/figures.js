@@ -1,26 +1,37 @@
 /** How the view writes a figure and its change. */
 
 import { h } from "../dom.js";
-import { money, number, percent } from "../format.js";
+import { FORMATS, number, percent } from "../format.js";
+
+const SIGNED = { signDisplay: "exceptZero" };
 
 /**
- * @param {number} value
+ * @param {number | null} value
+ * @param {"money" | "number" | "percent"} format
+ * @param {Intl.NumberFormatOptions} [options]
+ */
+export function figure(value, format, options = {}) {
+  const write = FORMATS[format];
+  if (Math.abs(value) >= 1e6) return write(value, { notation: "compact", maximumFractionDigits: 2, ...options });
+  const isRound = Math.abs(value) >= 1e3 || Number.isInteger(value);
+  return write(value, isRound ? { maximumFractionDigits: 0, ...options } : options);
+}
+
+/** @param {{fraction?: number | null, points?: number, bad: boolean}} change */
+export function changeTag({ fraction, points, bad }) {
+  if (fraction === null) return h("span", { class: "tag muted" }, "none before");
+  const tone = Math.abs(fraction ?? points) < 0.0005 ? "muted" : bad ? "bad" : "good";
+  const words =
+    points === undefined
+      ? percent(fraction, SIGNED)
+      : `${number(100 * points, { ...SIGNED, maximumFractionDigits: 1 })} points`;
+  return h("span", { class: `tag ${tone}` }, words);
+}
+
+/**
+ * @param {{difference: number, bad: boolean}} change
  * @param {"money" | "number"} format
  */
-export function figure(value, format) {
-  const write = format === "money" ? money : number;
-  if (Math.abs(value) >= 1e6) return write(value, { notation: "compact", maximumFractionDigits: 2 });
-  return write(value, Math.abs(value) >= 1e3 || Number.isInteger(value) ? { maximumFractionDigits: 0 } : {});
-}
-
-/** @param {{fraction: number | null, bad: boolean}} change */
-export function changeTag({ fraction, bad }) {
-  if (fraction === null) return h("span", { class: "tag muted" }, "none before");
-  const tone = Math.abs(fraction) < 0.0005 ? "muted" : bad ? "bad" : "good";
-  return h("span", { class: `tag ${tone}` }, percent(fraction, { signDisplay: "exceptZero" }));
-}
-
-/** @param {string} metric */
-export function metricTitle(metric) {
-  return metric[0].toUpperCase() + metric.slice(1);
+export function differenceTag({ difference, bad }, format) {
+  return h("span", { class: `tag ${bad ? "bad" : "good"}` }, figure(difference, format, SIGNED));
 }

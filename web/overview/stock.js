@@ -1,9 +1,8 @@
-/** The two lists about the stockroom, and its alert. */
+/** The two lists about the stockroom. */
 
 import { act } from "../bridge.js";
 import { h, placeholder } from "../dom.js";
 import { counted, day, number } from "../format.js";
-import { figure } from "./figures.js";
 import { heading, link, table } from "./section.js";
 
 /** @param {string[]} ids */
@@ -14,18 +13,6 @@ export function restock(ids) {
 /** @param {string} [label] */
 export function importButton(label = "Import…") {
   return h("button", { onclick: () => act("shell.start_import") }, label);
-}
-
-/** @param {{short: string[], out: number, lost_per_day: number}} stock */
-export function stockAlert({ short, out, lost_per_day: lost }) {
-  if (!short.length) return null;
-  const are = (count) => `${counted(count, "product")} ${count === 1 ? "is" : "are"}`;
-  const low = short.length - out;
-  const title = out
-    ? `${are(out)} out of stock${low ? `, and ${number(low)} running low` : ""}`
-    : `${are(low)} running low`;
-  const detail = lost >= 1 ? `About ${figure(Math.round(lost), "money")} of revenue a day is at stake` : "";
-  return { title, detail, tone: out ? "bad" : "warn", action: "Restock", open: () => restock(short) };
 }
 
 /** @param {any} stock The result of overview.stock. */

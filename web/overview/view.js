@@ -1,105 +1,83 @@
-/** The first screen: what needs attention, the newest figures, and the stockroom. */
+/** The first screen: what needs attention, a period's figures, and the stockroom. */
 
-import { drawChart, loadLibrary } from "../charts.js";
+import { loadLibrary } from "../charts.js";
 import { fill, h, placeholder } from "../dom.js";
 import { day, shop } from "../format.js";
+import { attentionCard } from "./attention.js";
 import { explanationDialog } from "./explanation.js";
-import { changeTag, figure, metricTitle } from "./figures.js";
-import { heading, loader } from "./section.js";
-import { importButton, stockAlert, stockCards } from "./stock.js";
+import { periodPicker } from "./period.js";
+import { drawTrend, keyFigures, moverCards } from "./sales.js";
+import { loader } from "./section.js";
+import { importButton, stockCards } from "./stock.js";
 
 const PROMISE = "AI agents can investigate this shop. They get answers, never rows, and every change waits for you.";
+const DEMO = "This is a demo shop with one problem in it: start with “See why”.";
 
 /** @type {import("../app.js").Mount} */
 export function mount(root) {
   const waiting = (text) => h("p", { class: "muted waiting", role: "status" }, text);
-  const asOf = h("span", { class: "small" });
-  const byHand = h("button", { hidden: true, onclick: () => explain({ period: newest }) }, "Explain a change…");
-  const salesAlerts = h("div", {}, waiting("Looking for anything unusual in the sales…"));
-  const stockAlerts = h("div");
-  const attention = h("section", { class: "card attention" }, heading("Needs attention"), salesAlerts, stockAlerts);
+  const explain = (question) => openExplanation({ ...picker.chosen, ...question });
+  const picker = periodPicker(loadPeriod);
+  const attention = attentionCard(explain);
+  const [asOf, intro, start] = [h("span", { class: "small" }), h("p", { class: "muted" }), h("div")];
   const kpis = h("section", { class: "kpis", "aria-label": "Key figures" }, waiting("Adding up…"));
   const trend = h("section", { class: "card trend" }, waiting("Drawing…"));
-  const stockroom = h("div", { class: "stockroom" });
-  const top = h("div", { class: "toolbar" }, h("h1", {}, "Overview"), asOf, h("span", { class: "spacer" }), byHand);
-  const intro = h("p", { class: "muted" });
-  fill(root, h("header", {}, top, intro), attention, kpis, trend, stockroom);
-  const explain = explanationDialog(root);
-  let newest;
+  const [movers, stockroom] = [h("div", { class: "pair movers" }), h("div", { class: "pair stockroom" })];
+  picker.element.append(h("span", { class: "spacer" }), h("button", { onclick: () => explain({}) }, "Explain a change…"));
+  const sales = h("div", { class: "sales", hidden: true }, h("div", {}, picker.element, kpis), trend, movers);
+  const top = h("div", { class: "toolbar" }, h("h1", {}, "Overview"), asOf);
+  fill(root, h("header", {}, top, intro), attention.element, start, sales, stockroom);
+  const openExplanation = explanationDialog(root);
+  let chartKind = "years";
 
-  const loadKpis = loader(kpis, "overview.kpis", (found) => {
-    newest = found?.period;
-    byHand.hidden = !found;
-    salesAlerts.hidden = !found;
+  const loadShop = loader(start, "overview.shop", (found) => {
+    sales.hidden = !found;
     fill(asOf, found && `Orders up to ${day(found.newest)}`);
-    fill(intro, PROMISE, shop.is_demo && " This is a demo shop with one problem in it: start with “See why”.");
-    fill(kpis, found ? keyFigures(found, explain) : noOrders());
+    fill(intro, shop.is_demo ? `${PROMISE} ${DEMO}` : !found && PROMISE);
+    fill(start, !found && noOrders());
+    if (found) picker.offer(found);
+    return found && loadPeriod();
   });
-  const loadTrend = loader(trend, "overview.trend", (found) => {
-    trend.hidden = !found;
-    return found && drawTrend(trend, found, explain);
+  const loadKpis = loader(kpis, "overview.kpis", (found) => {
+    picker.follow(found);
+    fill(kpis, keyFigures(found, explain));
   });
+  const loadTrend = loader(trend, "overview.trend", (found) => drawTrend(trend, found, explain, showChart));
+  const loadMovers = loader(movers, "overview.movers", (found) => fill(movers, moverCards(found, explain)));
   const loadStock = loader(stockroom, "overview.stock", (stock) => {
-    const alert = stockAlert(stock);
-    fill(stockAlerts, alert && alertRow(alert));
+    attention.show("stock", stock.alerts);
     fill(stockroom, stockCards(stock));
   });
-  const loadAlerts = loader(salesAlerts, "overview.alerts", ({ judged, alerts }) => {
-    const rows = alerts.map(({ title, actual, expected, question }) =>
-      alertRow({
-        title,
-        detail: `${figure(actual, "money")}, where about ${figure(expected, "money")} was expected`,
-        tone: actual < expected ? "bad" : "good",
-        action: "See why",
-        open: () => explain(question),
-      }),
-    );
-    const calm = judged
-      ? "Nothing in the recent sales stands out."
-      : "There are too few orders yet to tell what is usual.";
-    fill(salesAlerts, rows.length ? rows : h("p", { class: "calm muted" }, h("span", { class: "dot" }), calm));
+  const loadNews = loader(attention.status, "overview.news", ({ judged, alerts }) => {
+    const calm = judged ? "Nothing needs your attention." : "There are too few orders yet to tell what is usual.";
+    attention.show("news", alerts, sales.hidden ? null : calm);
   });
+
+  function showChart(kind) {
+    chartKind = kind;
+    return loadTrend({ period: picker.chosen.period, kind });
+  }
+
+  async function loadPeriod() {
+    await Promise.all([loadKpis({ ...picker.chosen }), showChart(chartKind)]);
+    loadMovers({ ...picker.chosen });
+  }
 
   async function loadAll() {
     // The slower searches wait, so that they never hold up the first drawing.
-    await Promise.all([loadKpis(), loadTrend()]);
-    await Promise.all([loadStock(), loadAlerts()]);
+    await loadShop();
+    await Promise.all([loadStock(), loadNews()]);
   }
 
   loadAll();
   loadLibrary();
   return {
     changed(topics) {
-      if (topics.has("orders") || topics.has("settings")) loadAll();
-      else if (topics.has("products")) loadStock();
+      if (topics.has("orders") || topics.has("settings")) return void loadAll();
+      if (topics.has("products")) loadStock();
+      if (topics.has("products") && !sales.hidden) loadMovers({ ...picker.chosen });
     },
   };
-}
-
-/** @param {{title: string, detail: string, tone: string, action: string, open: () => unknown}} alert */
-function alertRow({ title, detail, tone, action, open }) {
-  return h(
-    "button",
-    { class: "alert", onclick: open },
-    h("span", { class: `dot ${tone}` }),
-    h("span", { class: "words" }, h("strong", {}, title), h("span", { class: "small" }, detail)),
-    h("span", { class: "action" }, action),
-  );
-}
-
-function keyFigures({ period, title, figures }, explain) {
-  const tiles = figures.map((kpi) =>
-    h(
-      "button",
-      { class: "card kpi", title: "See why it changed", onclick: () => explain({ period, metric: kpi.metric }) },
-      h("span", { class: "small" }, metricTitle(kpi.metric)),
-      h("strong", {}, figure(kpi.value, kpi.format)),
-      changeTag(kpi),
-    ),
-  );
-  const lacksCosts = !figures.some(({ metric }) => metric === "margin");
-  const caption = `${title}.${lacksCosts ? " Import a product file with costs to see the margin too." : ""}`;
-  return [h("p", { class: "small" }, caption), h("div", { class: "tiles" }, tiles)];
 }
 
 function noOrders() {
@@ -107,15 +85,4 @@ function noOrders() {
   const button = importButton("Import orders…");
   button.classList.add("primary");
   return h("div", { class: "card" }, placeholder("No orders yet", advice, button));
-}
-
-function drawTrend(section, { title, chart, periods, scopes }, explain) {
-  const plot = h("div", { class: "plot" });
-  const remarks = chart.remarks.map((remark) => h("p", { class: "small" }, remark));
-  fill(section, heading(title, h("span", { class: "small" }, "Click a point to see why it moved")), plot, remarks);
-  return drawChart(plot, chart, {
-    label: title,
-    onPick: ({ x, series }) =>
-      explain({ period: periods[x], scope: Object.hasOwn(scopes, series) ? scopes[series] : {} }),
-  });
 }

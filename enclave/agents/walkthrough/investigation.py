@@ -1,18 +1,19 @@
 """Finds what stands out, traces its cause, puts it on the board, and proposes the restock."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from enclave.agents.walkthrough import narration
+from enclave.agents.walkthrough.narration import Slice
 from enclave.agents.walkthrough.script import Body, Script, Walkthrough, escaped, listed
 from enclave.base.formats import counted, money, number
+from enclave.board.recipes import MEASURES
 from enclave.periods import Period
 from enclave.store import literal, quote
 
-Slice = Mapping[str, str | None]
-
 _GOODS = {"supplier", "category", "product", "product_id"}
 _MOST = 0.75
+_RECENT = timedelta(60)
 _PERIODS_CHARTED = 12
 _LONGEST_NAME = 40
 
@@ -25,33 +26,47 @@ class Finding:
     # The ids of the cause's products that have run out.
     out_of_stock: list[str]
     markdown: str
+    metric: str
 
 
 async def _investigate(script: Script) -> None:
     await script.say("First I ask what this shop records, and what stands out in its sales.")
     schema = await script.attempt("get_schema")
     currency = schema.get("currency")
-    finding = await _find(script, currency) or await _look_at_last_month(script, schema)
+    finding = await _find(script, schema) or await _look_at_last_month(script, schema)
     if finding:
         await script.say("I'll put that on your board. You see the cards' data, and I don't.")
         await _put_on_board(script, finding)
     await _restock(script, finding, currency)
 
 
-async def _find(script: Script, currency: str | None) -> Finding | None:
-    survey = await script.attempt("find_anomalies")
+async def _find(script: Script, schema: Body) -> Finding | None:
+    """Bad news of the last months matters most. A launch or an old event is nothing to act on."""
+    newest, currency = schema.get("last_day"), schema.get("currency")
+    since = newest and str(date.fromisoformat(newest) - _RECENT)
+    survey = await script.attempt("find_anomalies", since=since, direction="fall")
     if not survey.get("anomalies"):
-        await script.say(escaped(survey.get("error") or "Nothing stands out from trend, season and noise."))
-        return None
+        await script.say(escaped(survey.get("error") or "Nothing stands out as a recent fall in revenue."))
+        return await _find_returns(script, since, currency) if survey["ok"] else None
     anomaly = survey["anomalies"][0]
     period, scope, change = Period.parse(anomaly["period"]), anomaly["slice"], anomaly["change_pct"]
     distance = f"{number(abs(change), 0)}% {'below' if change < 0 else 'above'}" if change else "far from"
-    what = f"In {period.title}, revenue from **{escaped(_name(scope))}** was **{distance}** what was expected."
+    what = f"In {period.title}, revenue from **{escaped(narration.name(scope))}** was **{distance}** what was expected."
     await script.say(what)
     if region := await _main_region(script, period, scope):
         await script.say(f"Most of that is sold in **{escaped(region)}**, so I look at what happened there.")
         scope = {"region": region}
     return await _explain(script, period, scope, what, currency)
+
+
+async def _find_returns(script: Script, since: str | None, currency: str | None) -> Finding | None:
+    survey = await script.attempt("find_anomalies", metric="returns", since=since, direction="rise")
+    if not (anomaly := next(iter(survey.get("anomalies", ())), None)):
+        return None
+    period, scope = Period.parse(anomaly["period"]), anomaly["slice"]
+    what = f"In {period.title}, **returns** from {escaped(narration.name(scope))} were well above what was expected."
+    await script.say(what)
+    return await _explain(script, period, scope, what, currency, "returns")
 
 
 async def _look_at_last_month(script: Script, schema: Body) -> Finding | None:
@@ -67,14 +82,25 @@ async def _look_at_last_month(script: Script, schema: Body) -> Finding | None:
     return await _explain(script, month, {}, what, schema["currency"])
 
 
-async def _explain(script: Script, period: Period, scope: Slice, what: str, currency: str | None) -> Finding:
-    explanation = await script.attempt("explain_change", period=period.name, slice=scope or None)
-    cause: Body = next(iter(explanation.get("causes", ())), {})
-    why = _explained(explanation, scope, cause, currency) if explanation["ok"] else escaped(explanation["error"])
+async def _explain(
+    script: Script, period: Period, scope: Slice, what: str, currency: str | None, metric: str | None = None
+) -> Finding:
+    explanation = await script.attempt("explain_change", period=period.name, metric=metric, slice=scope or None)
+    cause: Body = next((each for each in explanation.get("causes", ()) if not each.get("against_change")), {})
+    why = (
+        narration.explained(explanation, scope, cause, currency) if explanation["ok"] else escaped(explanation["error"])
+    )
     if gone := (cause or explanation).get("out_of_stock", []):
         why += f" {listed([escaped(each['name']) for each in gone])} {'are' if gone[1:] else 'is'} out of stock."
     await script.say(why)
-    return Finding(period, scope, cause.get("slice", {}), [each["product_id"] for each in gone], f"{what}\n\n{why}")
+    return Finding(
+        period,
+        scope,
+        cause.get("slice", {}),
+        [each["product_id"] for each in gone],
+        f"{what}\n\n{why}",
+        metric or "revenue",
+    )
 
 
 async def _main_region(script: Script, period: Period, goods: Slice) -> str | None:
@@ -94,9 +120,14 @@ async def _main_region(script: Script, period: Period, goods: Slice) -> str | No
 async def _put_on_board(script: Script, finding: Finding) -> None:
     await script.use("open_view", view="analytics")
     titles = {card.get("title") for card in (await script.use("read_dashboard"))["cards"]}
-    grain, name = finding.period.grain or "month", _name(finding.scope)[:_LONGEST_NAME]
-    if (title := f"Revenue from {name}, to {finding.period.title}") not in titles:
-        drawing = {"chart_type": "stacked_bar", "x": grain, "y": "revenue", "series": "part" if finding.cause else None}
+    grain, name = finding.period.grain or "month", narration.name(finding.scope)[:_LONGEST_NAME]
+    if (title := f"{finding.metric.capitalize()} from {name}, to {finding.period.title}") not in titles:
+        drawing = {
+            "chart_type": "stacked_bar",
+            "x": grain,
+            "y": finding.metric,
+            "series": "part" if finding.cause else None,
+        }
         chart = await script.attempt("add_chart", title=title, sql=_chart_sql(finding, grain), span=7, **drawing)
         if chart["ok"]:
             await script.attempt("highlight_points", id=chart["id"], values=[str(finding.period.first)])
@@ -115,7 +146,7 @@ async def _restock(script: Script, finding: Finding | None, currency: str | None
         return
     culprits = [product for product in low if finding and (supplier or product["product_id"] in finding.out_of_stock)]
     if finding and culprits:
-        reason = f"Running out of these cost revenue from {_name(finding.scope)} in {finding.period.title}."
+        reason = f"Running out of these cost revenue from {narration.name(finding.scope)} in {finding.period.title}."
     else:
         reason = "These are below their reorder levels."
     lines = [{"product_id": each["product_id"], "quantity": each["suggested_quantity"]} for each in culprits or low]
@@ -125,33 +156,14 @@ async def _restock(script: Script, finding: Finding | None, currency: str | None
         await script.say(f"Raised {listed([order['id'] for order in done['orders']])}{cost}. See Restock orders.")
 
 
-def _explained(explanation: Body, scope: Slice, cause: Body, currency: str | None) -> str:
-    whole = f"Revenue from {escaped(_name(scope))} {_movement(explanation, currency)}."
-    if not cause:
-        return f"{whole} No one part of it moved differently from the rest."
-    return f"{whole} The main cause is **{escaped(_name(cause['slice']))}**, which {_movement(cause, currency)}."
-
-
-def _movement(figures: Body, currency: str | None) -> str:
-    before, after, change = figures["before"], figures["after"], figures.get("change_pct")
-    if before is None or after is None:
-        return "changed by an amount that stands on too few customers for me to see"
-    how = f"**{'fell' if change < 0 else 'rose'} {number(abs(change), 0)}%**," if change and after else "went"
-    return f"{how} from {money(before, currency)} to {money(after, currency)}"
-
-
-def _name(part: Slice) -> str:
-    return ", ".join(value or f"orders with no {key}" for key, value in part.items()) or "the whole shop"
-
-
 def _chart_sql(finding: Finding, grain: str) -> str:
     first = finding.period
     for _ in range(_PERIODS_CHARTED - 1):
         first = first.previous()
-    cause = literal(_name(finding.cause))
+    cause = literal(narration.name(finding.cause))
     part = f"CASE WHEN {_condition(finding.cause)} THEN {cause} ELSE 'The rest' END AS part, " if finding.cause else ""
     return (
-        f"SELECT date_trunc('{grain}', order_date) AS {grain}, {part}sum(revenue) AS revenue\nFROM orders\n"
+        f"SELECT date_trunc('{grain}', order_date) AS {grain}, {part}{MEASURES[finding.metric].sql} AS {finding.metric}\nFROM orders\n"
         f"WHERE {_condition(finding.scope)} AND order_date BETWEEN '{first.first}' AND '{finding.period.last}'\n"
         "GROUP BY ALL"
     )

@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout
 
 from enclave.base import formats
+from enclave.customers.profile import Contact, contact
 from enclave.store import Reader
 from enclave.store.columns import columns
 from enclave.ui.context import Context
+from enclave.ui.details import details_form
 from enclave.ui.table import Row
-from enclave.ui.widgets import column, form, label, row
+from enclave.ui.widgets import column, label, row
 
 _LINES_SHOWN = 100
 
@@ -19,15 +20,15 @@ _LINES_SHOWN = 100
 class Order:
     line: Row
     lines: list[Row]
-    customer: Row
+    customer: Contact | None
     imported: list[str]
 
 
 def order_of(db: Reader, line: Row) -> Order:
     lines: list[Row] = db.records(dict, "SELECT * FROM orders WHERE order_id = ? ORDER BY line_no", [line["order_id"]])
-    customers: list[Row] = db.records(dict, "SELECT * FROM customers WHERE customer_id = ?", [line["customer_id"]])
+    customer = contact(db, line["customer_id"]) if line["customer_id"] else None
     imported = [found.name for found in columns(db, "orders") if found.role == "imported"]
-    return Order(line, lines or [line], customers[0] if customers else {}, imported)
+    return Order(line, lines or [line], customer, imported)
 
 
 def lay_out(context: Context, order: Order) -> QLayout:
@@ -46,16 +47,11 @@ def lay_out(context: Context, order: Order) -> QLayout:
     revenue = context.money(sum(other["revenue"] for other in order.lines))
     left.addLayout(row(label("Revenue", "strong"), None, label(revenue, "strong")))
     left.addStretch(1)
-    known = {"customer_id": line["customer_id"], **order.customer, **{name: line.get(name) for name in order.imported}}
-    fields = []
-    for name, value in known.items():
-        if value is not None:
-            fields.append((name.replace("_", " ").capitalize(), text := label(str(value), wrap=True)))
-            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    details = form(fields)
-    details.setVerticalSpacing(4)
-    missing = label("Import orders with a customer column to see who bought.", "muted", wrap=True)
-    layout = row(left, column(details if fields else missing, None), spacing=28)
+    buyer = (
+        {"customer": order.customer.name, **order.customer.details} if order.customer else {"customer": "Not recorded"}
+    )
+    details = details_form(buyer | {name: line.get(name) for name in order.imported})
+    layout = row(left, column(details, None), spacing=28)
     layout.setContentsMargins(14, 14, 0, 10)
     layout.setStretch(0, 1)
     layout.setStretch(1, 1)

@@ -5,7 +5,7 @@ from datetime import date
 from typing import get_args
 
 from PySide6.QtCore import QDate, QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QDateEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QDateEdit, QPushButton, QWidget
 
 from enclave.orders import Selection, Status
 from enclave.store import Reader
@@ -13,6 +13,7 @@ from enclave.ui.day_field import day_field
 from enclave.ui.widgets import SearchBox, button, column, label, row, unmnemonic
 
 _ANY = {"source": "All sources", "region": "All regions", "channel": "All channels", "status": "All statuses"}
+_SINGLED_OUT = {"product_id": "One product", "order_id": "Order {}", "customer_id": "One customer"}
 _OPTIONAL = "order_id customer_id product category region country channel quantity unit_price".split()
 
 
@@ -51,10 +52,12 @@ class Filters(QWidget):
         self.search.searched.connect(lambda text: self._set(text=text or None))
         self._lists = {name: self._list(name) for name in _ANY}
         self._from, self._to = self._day("date_from", "First day"), self._day("date_to", "Last day")
-        self._product = button("Remove the product filter", lambda: self._set(product_id=None))
+        self._chips = {name: self._chip(name) for name in _SINGLED_OUT}
         self._clear = button("Clear", lambda: self.select(Selection()), "quiet")
         days = (self._from, label("to", "muted"), self._to)
-        self.setLayout(column(row(self.search, self._product, *days, self._clear), row(*self._lists.values(), None)))
+        self.setLayout(
+            column(row(self.search, *self._chips.values(), *days, self._clear), row(*self._lists.values(), None))
+        )
         self._show()
 
     def offer(self, offered: Choices) -> None:
@@ -72,6 +75,9 @@ class Filters(QWidget):
         box.setAccessibleName(name.capitalize())
         box.currentIndexChanged.connect(lambda: self._set(**{name: box.currentData()}))
         return box
+
+    def _chip(self, name: str) -> QPushButton:
+        return button(f"Remove the {name.removesuffix('_id')} filter", lambda: self._set(**{name: None}))
 
     def _day(self, name: str, title: str) -> QDateEdit:
         field = day_field()
@@ -107,6 +113,7 @@ class Filters(QWidget):
         for field, day in days.items():
             with QSignalBlocker(field):
                 field.setDate(QDate(day.year, day.month, day.day) if day else QDate.currentDate())
-        self._product.setText(unmnemonic(f"Product {selection.product_id}  ×"))
-        self._product.setVisible(selection.product_id is not None)
+        for name, chip in self._chips.items():
+            chip.setText(unmnemonic(f"{_SINGLED_OUT[name].format(getattr(selection, name))}  ×"))
+            chip.setVisible(getattr(selection, name) is not None)
         self._clear.setVisible(selection != Selection())

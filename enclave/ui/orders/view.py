@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QWidget
 
 from enclave.base import formats
 from enclave.orders import Selection
-from enclave.store import Reader, Topic, masks
+from enclave.store import Reader, Topic
 from enclave.store.columns import columns
 from enclave.ui.context import Context
 from enclave.ui.orders import detail
 from enclave.ui.orders.filters import Choices, Filters, choices
+from enclave.ui.orders.rows import CUSTOMER, listing
 from enclave.ui.table import Column, DataTable, DetailPane, Listing, Row, Sort, TagColumn
 from enclave.ui.widgets import VIEW_MARGIN, Placeholder, Slot, Tone, button, column, label, view_heading
 
@@ -18,7 +19,7 @@ _STATUS_TONES: dict[str, Tone] = {"pending": "warn", "cancelled": "bad", "return
 _COLUMNS = (
     Column("order_date", "Day", "day", 104),
     Column("order_id", "Order", width=70),
-    Column("customer_id", "Customer"),
+    Column(CUSTOMER, "Customer"),
     Column("product", "Product"),
     Column("category", "Category"),
     Column("source", "Source"),
@@ -30,7 +31,7 @@ _COLUMNS = (
     Column("unit_price", "Price", "money", 70),
     Column("revenue", "Revenue", "money", 84),
 )
-_EXTRAS = ("channel", "customer_id", "unit_price", "category", "country", "source")
+_EXTRAS = (CUSTOMER, "channel", "unit_price", "category", "country", "source")
 
 
 class OrdersView(QWidget):
@@ -64,10 +65,7 @@ class OrdersView(QWidget):
         self.filters.select(Selection.model_validate(request))
 
     def _listing(self) -> Listing:
-        condition, parameters = self.filters.selection.condition()
-        return Listing(
-            f'SELECT orders.rowid AS "#", * EXCLUDE ({masks.COLUMN}) FROM orders WHERE {condition}', "#", parameters
-        )
+        return listing(self.filters.selection)
 
     def _filter(self) -> None:
         self._summary.setText("Searching…")
@@ -78,7 +76,7 @@ class OrdersView(QWidget):
         self.filters.offer(offered)
         self.filters.setVisible(offered.last_day is not None)
         self._export_button.setEnabled(offered.last_day is not None)
-        self.table.view.leave_out(offered.blank)
+        self.table.view.leave_out([CUSTOMER if name == "customer_id" else name for name in offered.blank])
 
     def _read_totals(self, db: Reader) -> tuple[int, Decimal]:
         condition, parameters = self.filters.selection.condition()

@@ -10,7 +10,7 @@ from PySide6.QtWebEngineWidgets import QWebEngineView
 from enclave.base.callers import Caller
 from enclave.store import Topic
 from enclave.ui.context import Context
-from enclave.ui.page import analytics, overview, purchasing, shell
+from enclave.ui.page import analytics, overview, purchasing, shell, why
 from enclave.ui.page.bridge import Bridge
 from enclave.ui.page.sandbox import HOME, SandboxedPage, profile
 from enclave.ui.theme import theme
@@ -35,7 +35,7 @@ class PageHost(QWebEngineView):
         self._reloads = 0
         handlers = {
             name: handler
-            for view in (shell, overview, analytics, purchasing)
+            for view in (shell, overview, why, analytics, purchasing)
             for name, handler in view.actions.handlers.items()
         }
         self.bridge = Bridge(context, PAGE_AGENT, self, handlers | {"shell.state": self._state})

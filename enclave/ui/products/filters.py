@@ -7,7 +7,8 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from enclave.base import formats
-from enclave.ui.products.survey import SHOWN, Filter, Survey
+from enclave.ui.products.rows import SHOWN, Filter
+from enclave.ui.products.survey import Survey
 from enclave.ui.widgets import SearchBox, button, row
 
 
@@ -18,7 +19,7 @@ class Filters(QWidget):
         super().__init__()
         self.wanted = Filter()
         self.search = SearchBox("Search products")
-        self.search.searched.connect(lambda text: self._set(text=text))
+        self.search.searched.connect(lambda text: self.change(text=text))
         self._lists = {name: self._list(name) for name in ("shown", "supplier", "category")}
         self._options: dict[str, dict[str, str | None]] = {"shown": {name: name for name in SHOWN}}
         self._chosen = button("Show all products", lambda: self.select(Filter()))
@@ -33,26 +34,26 @@ class Filters(QWidget):
         if options != self._options:
             self._options = options
             gone = {name: None for name in options if getattr(self.wanted, name) not in options[name].values()}
-            self._set(**gone)
+            self.change(**gone)
             self._show()
 
     def select(self, wanted: Filter) -> None:
         with QSignalBlocker(self.search):
             self.search.setText(wanted.text)
-        self._set(**vars(wanted))
+        self.change(**vars(wanted))
 
-    def _list(self, name: str) -> QComboBox:
-        box = QComboBox(minimumContentsLength=10)
-        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        box.setAccessibleName(name.capitalize())
-        box.currentIndexChanged.connect(lambda: self._set(**{name: box.currentData()}))
-        return box
-
-    def _set(self, **values: Any) -> None:
+    def change(self, **values: Any) -> None:
         if (wanted := replace(self.wanted, **values)) != self.wanted:
             self.wanted = wanted
             self._show()
             self.changed.emit()
+
+    def _list(self, name: str) -> QComboBox:
+        box = QComboBox(minimumContentsLength=11, maxVisibleItems=len(SHOWN))
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.setAccessibleName(name.capitalize())
+        box.currentIndexChanged.connect(lambda: self.change(**{name: box.currentData()}))
+        return box
 
     def _show(self) -> None:
         for name, box in self._lists.items():

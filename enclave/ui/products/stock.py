@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from enclave.base import formats
-from enclave.inventory import Position, movements, positions
+from enclave.inventory import BY_HAND, Position, movements, not_goods, positions
 from enclave.inventory.movements import Balance
 from enclave.store import Reader, locations
 from enclave.ui.context import Context
@@ -18,6 +18,7 @@ from enclave.ui.theme import tabular
 from enclave.ui.widgets import Slot, button, column, label, row
 
 _UNCOUNTED = "It has not been counted. Count it once, and its stock follows sales and receipts from then on."
+_NOT_GOODS = "It is marked as not goods, like postage or a fee. It counts in revenue, and has no stock."
 _CARRIED = (
     "Earlier versions did not take sales off the stock, so those imported then are added back until the next count."
 )
@@ -38,12 +39,14 @@ class Stocked:
     balances: Sequence[Balance]
     # All the shop's.
     locations: Sequence[str]
+    is_goods: bool
 
 
 def read_stocked(db: Reader, product_id: str) -> Stocked | None:
     if not (product := positions(db, [product_id]).get(product_id)):
         return None
-    return Stocked(product, movements.balances(db, product_id), list(locations.names(db).values()))
+    is_goods = db.value("SELECT is_goods IS NOT FALSE FROM product_records WHERE product_id = ?", [product_id])
+    return Stocked(product, movements.balances(db, product_id), list(locations.names(db).values()), is_goods)
 
 
 class StockTab(QWidget):
@@ -54,14 +57,25 @@ class StockTab(QWidget):
         self._table = Slot()
         self._adjust = button("Adjust…", partial(self._ask, AdjustDialog))
         self._move = button("Move…", partial(self._ask, MoveDialog))
-        buttons = row(button("Count…", partial(self._ask, CountDialog)), self._adjust, self._move, None)
+        self._count = button("Count…", partial(self._ask, CountDialog))
+        self._kind = button("Mark as not goods", self._change_kind, "quiet")
+        buttons = row(self._count, self._adjust, self._move, None, self._kind)
         self.setLayout(column(self._table, buttons, None, spacing=10))
 
     def show_stock(self, stocked: Stocked) -> None:
         self._stocked = stocked
-        self._table.fill(_table(stocked.balances) if stocked.balances else label(_UNCOUNTED, "muted", wrap=True))
+        why_none = _UNCOUNTED if stocked.is_goods else _NOT_GOODS
+        self._table.fill(_table(stocked.balances) if stocked.balances else label(why_none, "muted", wrap=True))
+        self._count.setEnabled(stocked.is_goods)
+        self._kind.setText("Mark as not goods" if stocked.is_goods else "Mark as goods")
+        self._kind.setAccessibleName(self._kind.text())
         for needs_count in (self._adjust, self._move):
             needs_count.setEnabled(bool(stocked.balances))
+
+    def _change_kind(self) -> None:
+        if stocked := self._stocked:
+            other = {stocked.product.product_id: not stocked.is_goods}
+            self._context.write(self, lambda db: not_goods.decide(db, other, BY_HAND))
 
     def _ask(self, dialog: type[StockDialog]) -> None:
         if stocked := self._stocked:

@@ -2,8 +2,8 @@
 
 from enclave.ui.table.listing import Listing, Sort
 from enclave.ui.table.model import Column, Row
-from enclave.ui.table.painting import TagColumn
+from enclave.ui.table.painting import TagColumn, TrendColumn
 from enclave.ui.table.pane import DetailPane
 from enclave.ui.table.widget import DataTable
 
-__all__ = ["Column", "DataTable", "DetailPane", "Listing", "Row", "Sort", "TagColumn"]
+__all__ = ["Column", "DataTable", "DetailPane", "Listing", "Row", "Sort", "TagColumn", "TrendColumn"]

@@ -47,6 +47,9 @@ class Column:
     def alignment(self) -> Qt.AlignmentFlag:
         return _RIGHT if self.kind in ("money", "number", "percent") else _LEFT
 
+    def cell(self, row: Row, currency: str | None) -> str:
+        return self.text(row[self.name], currency)
+
     def text(self, value: Any, currency: str | None) -> str:
         if value is None:
             return formats.MISSING
@@ -109,7 +112,7 @@ class PagedModel(QAbstractTableModel):
         if role == _Role.ForegroundRole:
             tone = "muted" if row[column.name] is None else column.tone and column.tone(row)
             return QColor(getattr(theme().tokens, tone)) if tone else None
-        text = column.text(row[column.name], self._context.profile.currency)
+        text = column.cell(row, self._context.profile.currency)
         return text if role == _Role.DisplayRole else tooltip(text[:1000])
 
     def _fetch(self, number: int) -> None:

@@ -1,9 +1,10 @@
-"""What a style sheet cannot draw: a sort arrow beside its title, and a status as the page's tags show it."""
+"""What a style sheet cannot draw: a sort arrow beside its title, a status as a tag, and a trend as a line."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from PySide6.QtCore import QItemSelectionModel, QRect, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtCore import QItemSelectionModel, QPointF, QRect, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from enclave.ui.table.model import Column, Index, PagedModel
@@ -13,12 +14,25 @@ PADDING = 8
 _ARROW = 12
 _HEADER_HEIGHT = 32
 _TAG_HEIGHT = 20
+_WIDEST_TREND = 90
 
 
 @dataclass(frozen=True)
 class TagColumn(Column):
     def text(self, value: object, currency: str | None) -> str:
         return super().text(value, currency).replace("_", " ").capitalize()
+
+
+@dataclass(frozen=True)
+class TrendColumn(Column):
+    """Its values are lists of numbers."""
+
+    def text(self, value: Any, currency: str | None) -> str:
+        """For those who do not see the line."""
+        if not value or len(value) < 2:
+            return ""
+        rise = sum(value[-(len(value) // 2) :]) - sum(value[: len(value) // 2])
+        return "Rising" if rise > 0 else "Falling" if rise < 0 else "Level"
 
 
 class Header(QHeaderView):
@@ -77,6 +91,30 @@ class Tags(QStyledItemDelegate):
         painter.drawRoundedRect(tag, _TAG_HEIGHT / 2, _TAG_HEIGHT / 2)
         painter.setPen(QColor(ink))
         painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+        painter.restore()
+
+
+class Trends(QStyledItemDelegate):
+    def __init__(self, model: PagedModel, table: QTableView) -> None:
+        super().__init__(table)
+        self._model, self._table = model, table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        self._table.style().drawControl(QStyle.ControlElement.CE_ItemViewItem, option, painter, self._table)
+        row = self._model.row(index.row())
+        values = row[self._model.columns[index.column()].name] if row else None
+        if not values or len(values) < 2:
+            return
+        box = option.rect.adjusted(PADDING, 7, -PADDING, -7)
+        low, high = min(0, *values), max(0, *values)
+        step, scale = min(box.width(), _WIDEST_TREND) / (len(values) - 1), box.height() / (high - low or 1)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(theme().tokens.series[0]), 1.3))
+        points = enumerate(values)
+        painter.drawPolyline(
+            [QPointF(box.left() + n * step, box.bottom() - (each - low) * scale) for n, each in points]
+        )
         painter.restore()
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QMenu, QTableView
 
 from enclave.ui.table import widths
 from enclave.ui.table.model import PAGE_ROWS, Column, PagedModel
-from enclave.ui.table.painting import PADDING, Header, TagColumn, Tags
+from enclave.ui.table.painting import PADDING, Header, TagColumn, Tags, TrendColumn, Trends
 from enclave.ui.theme import tabular
 
 _ROW_HEIGHT = 30
@@ -43,6 +43,8 @@ class TableView(QTableView):
         for section, column in enumerate(model.columns):
             if isinstance(column, TagColumn):
                 self.setItemDelegateForColumn(section, Tags(model, self))
+            elif isinstance(column, TrendColumn):
+                self.setItemDelegateForColumn(section, Trends(model, self))
         self._needed = {column.name: max(column.width or 0, header.needs(column.title)) for column in model.columns}
         self._dragged: dict[str, int] = {}
         self._left_out: Collection[str] = ()
@@ -50,9 +52,9 @@ class TableView(QTableView):
         header.sectionResized.connect(self._note_drag)
         model.dataChanged.connect(lambda first: self._measure(first.row()))
 
-    def leave_out(self, names: Collection[str]) -> None:
-        """For columns that this shop has nothing in."""
-        self._left_out = names
+    def leave_out(self, names: Collection[str], extras: Sequence[str] | None = None) -> None:
+        """For columns that this shop has nothing in, or that another tab shows."""
+        self._left_out, self._extras = names, self._extras if extras is None else extras
         self._fit()
 
     def resume(self, positions: list[int], top_row: int) -> None:
@@ -110,8 +112,8 @@ class TableView(QTableView):
     def _fit(self) -> None:
         columns = [column for column in self._model.columns if column.name not in self._left_out]
         needs = {c.name: widths.Need(self._needed[c.name], not c.width) for c in columns if c.name not in self._dragged}
-        room = self.viewport().width() - sum(self._dragged.values())
-        shown = widths.share(room, needs, self._extras) | self._dragged
+        dragged = {c.name: self._dragged[c.name] for c in columns if c.name in self._dragged}
+        shown = widths.share(self.viewport().width() - sum(dragged.values()), needs, self._extras) | dragged
         self._is_fitting = True
         for section, column in enumerate(self._model.columns):
             self.setColumnHidden(section, column.name not in shown)

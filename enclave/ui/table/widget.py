@@ -65,11 +65,8 @@ class DataTable(QStackedWidget):
         self.view.setAccessibleName(name)
         for page in (self._status, empty, self.view):
             self.addWidget(page)
-        header = self.view.horizontalHeader()
-        names = [column.name for column in columns]
-        order = Qt.SortOrder.DescendingOrder if sort.descending else Qt.SortOrder.AscendingOrder
-        header.setSortIndicator(names.index(sort.column) if sort.column in names else -1, order)
-        header.sortIndicatorChanged.connect(self._sort_by)
+        self.sort_by(sort)
+        self.view.horizontalHeader().sortIndicatorChanged.connect(self._sort_by)
         self.view.verticalScrollBar().valueChanged.connect(self._note_place)
         self.view.selectionModel().selectionChanged.connect(lambda: self.selection_changed.emit())
         self.model.dataChanged.connect(self._notice_arrival)
@@ -79,6 +76,12 @@ class DataTable(QStackedWidget):
     def show_listing(self, listing: Listing, *, keep_place: bool = False) -> None:
         self._listing, self._top_row = listing, self._top_row if keep_place else 0
         self._watch.refresh()
+
+    def sort_by(self, sort: Sort) -> None:
+        """As a click on the column's title does."""
+        names = [column.name for column in self.model.columns]
+        order = Qt.SortOrder.DescendingOrder if sort.descending else Qt.SortOrder.AscendingOrder
+        self.view.horizontalHeader().setSortIndicator(names.index(sort.column) if sort.column in names else -1, order)
 
     def current(self) -> Row | None:
         """The selected row that the cursor is on."""

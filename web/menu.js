@@ -1,6 +1,6 @@
 /** A button's drop-down menu, on the browser's popover, which closes it on Esc or a click elsewhere. */
 
-import { fill, h } from "../dom.js";
+import { fill, h } from "./dom.js";
 
 /**
  * @param {HTMLElement} button

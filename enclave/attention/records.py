@@ -1,0 +1,82 @@
+"""Customers who have stopped buying, and records that cannot be trusted as they are."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from enclave.attention.alerts import FIRST, LAST, Alert
+from enclave.base import clock, formats
+from enclave.customers import stopped_buying
+from enclave.inventory import not_goods
+from enclave.periods import Period
+from enclave.store import Profile, Reader
+
+# Most shops import at least once a week.
+_STALE_DAYS = 7
+# A source that has been silent for longer than this is taken to be closed.
+_RETIRED_DAYS = 90
+
+
+def stopped_customers(db: Reader) -> Iterator[Alert]:
+    if stopped := stopped_buying(db):
+        spend = formats.round_money(stopped.monthly_spend, db.load(Profile).currency)
+        yield Alert(
+            key="customers",
+            facts=(str(stopped.newest),),
+            title=f"{formats.counted(stopped.count, 'good customer has', 'good customers have')} stopped buying",
+            detail=f"They used to spend about {spend} a month.",
+            at_stake=float(stopped.monthly_spend),
+            action="Show",
+            opens="customers",
+            request={"standing": "stopped"},
+            tone="warn",
+        )
+
+
+def old_orders(db: Reader, span: Period) -> Iterator[Alert]:
+    if db.load(Profile).is_demo:
+        return
+    if (clock.today() - span.last).days > _STALE_DAYS:
+        title = f"The newest order is {_age(span.last)} old"
+        yield _stale("old orders", span.last, title, f"Sales and stock here stop at {formats.day(span.last)}.")
+    elif db.value("SELECT count(*) > 1 FROM sources"):
+        for source, last in db.rows(_SILENT_SOURCES, {"newest": span.last}):
+            title = f"The newest order from {source} is {_age(last)} old"
+            yield _stale(f"old orders from {source}", last, title, f"Its sales after {formats.day(last)} are missing.")
+
+
+def doubtful_goods(db: Reader) -> Iterator[Alert]:
+    if proposals := not_goods.proposed(db):
+        yield Alert(
+            key="not goods",
+            facts=tuple(each.product_id for each in proposals),
+            title=f"{formats.counted(len(proposals), 'product')} may be postage, fees or the like",
+            detail=f"Such as {formats.shown(proposals[0].name)}. Once marked as not goods, they leave the rankings.",
+            at_stake=LAST,
+            action="Review",
+            opens="products",
+            request={"review": "not_goods"},
+            tone="muted",
+        )
+
+
+# A source that sells now and then is late only once it is silent for twice as long as it has lately been.
+_SILENT_SOURCES = f"""
+    SELECT source, max(day) FROM (
+        SELECT source, day, day - lag(day) OVER (PARTITION BY source ORDER BY day) AS gap
+        FROM (SELECT DISTINCT source, order_date AS day FROM orders WHERE order_date > $newest - {2 * _RETIRED_DAYS})
+    )
+    GROUP BY source
+    HAVING $newest - max(day) BETWEEN greatest({_STALE_DAYS}, 2 * max(gap)) + 1 AND {_RETIRED_DAYS} ORDER BY source
+"""
+
+
+def _stale(key: str, last: date, title: str, consequence: str) -> Alert:
+    return Alert(
+        key, (str(last),), title, f"{consequence} Import a fresh export.", FIRST, "Import…", "import", tone="warn"
+    )
+
+
+def _age(day: date) -> str:
+    days = (clock.today() - day).days
+    count, unit = (days, "day") if days < 90 else (days * 12 // 365, "month") if days < 730 else (days // 365, "year")
+    return formats.counted(count, unit)

@@ -1,0 +1,61 @@
+"""Stock that is running out, and purchase orders that are not on their way."""
+
+from collections.abc import Iterator, Sequence
+
+from enclave.attention.alerts import Alert
+from enclave.base import clock, formats
+from enclave.inventory import Position
+from enclave.store import Profile, Reader
+
+
+def stock_alert(db: Reader, short: Sequence[Position]) -> Iterator[Alert]:
+    if not short:
+        return
+    out = sum(each.is_out for each in short)
+    are, low = formats.counted(out or len(short), "product is", "products are"), len(short) - out
+    title = (
+        f"{are} out of stock" + f", and {formats.number(low)} running low" * bool(low) if out else f"{are} running low"
+    )
+    lost = sum(each.lost_per_day * max(each.lead_days, 1) for each in short)
+    at_stake = f"About {formats.round_money(lost, db.load(Profile).currency)} of revenue is at stake"
+    yield Alert(
+        key="stock",
+        facts=tuple(f"{'out' if each.is_out else 'low'} {each.product_id}" for each in short),
+        title=title,
+        detail=f"{at_stake} until an order placed today arrives." if lost >= 1 else "",
+        at_stake=lost,
+        action="Restock",
+        opens="products",
+        request={"restock": [each.product_id for each in short]},
+        tone="bad" if out else "warn",
+    )
+
+
+def purchase_order_alerts(db: Reader) -> Iterator[Alert]:
+    """What is at stake is what the goods that have not come cost."""
+    kinds = {
+        "unsent": ("status = 'raised'", "raised_at::DATE", "has not been sent", "have not been sent", "Raised"),
+        "overdue": (
+            f"status IN ('sent', 'partial') AND due_on < '{clock.today()}'",
+            "due_on",
+            "is overdue",
+            "are overdue",
+            "Due",
+        ),
+    }
+    for key, (condition, day, one, several, verb) in kinds.items():
+        numbers, suppliers, oldest, cost = db.row(f"""
+            SELECT list(DISTINCT purchase_order::VARCHAR), list_sort(list_distinct(list(supplier))), min({day}),
+                   sum((quantity - received)::DOUBLE * unit_cost)
+            FROM restock_orders WHERE {condition}
+        """)
+        if numbers:
+            parts = [
+                suppliers and formats.several(suppliers, "supplier"),
+                cost and formats.round_money(cost, db.load(Profile).currency),
+                f"{verb} on {formats.day(oldest)}" + " or later" * (len(numbers) > 1),
+            ]
+            title = formats.counted(len(numbers), f"purchase order {one}", f"purchase orders {several}")
+            yield Alert(
+                key, tuple(numbers), title, " · ".join(filter(None, parts)), cost or 0, "Open", "restock", tone="warn"
+            )

@@ -1,0 +1,58 @@
+"""What each product sold in a period, and which stock is not selling."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from enclave.inventory.demand import RECENT_DAYS
+from enclave.periods import Period
+from enclave.store.columns import STANDS
+
+# Stock that would last longer than this is overstock.
+OVERSTOCK_DAYS = 180
+
+
+@dataclass(frozen=True)
+class Steps:
+    """The equal runs of days that a trend is drawn in. They end with the period, so that the last is whole."""
+
+    days: int
+    count: int
+
+    @classmethod
+    def within(cls, period: Period) -> "Steps":
+        """Beyond a fortnight they are whole weeks, as a shop's weekdays differ."""
+        days = 1 if period.days <= 14 else 7 * -(-period.days // (7 * 14))
+        return cls(days, max(period.days // days, 1))
+
+
+def sales_query(period: Period) -> str:
+    """A row for each product with a line in the period. `trend` has its revenue in each of the steps, oldest first."""
+    steps = Steps.within(period)
+    trend = ", ".join(f"sum(if(steps_ago = {n}, revenue, 0))" for n in reversed(range(steps.count)))
+    return f"""
+        SELECT product_id, sum(units) AS units, sum(revenue) AS revenue, sum(margin) AS margin,
+               sum(costed) AS revenue_with_cost, [{trend}]::FLOAT[] AS trend
+        FROM (
+            SELECT product_id, (DATE '{period.last}' - order_date) // {steps.days} AS steps_ago,
+                   sum(if({STANDS}, quantity, 0)) AS units, sum(revenue) AS revenue, sum(revenue - cost) AS margin,
+                   sum(if(cost IS NULL, 0, revenue)) AS costed
+            FROM orders WHERE {period.sql} GROUP BY ALL
+        )
+        GROUP BY product_id
+    """
+
+
+def last_sold_query(products: str) -> str:
+    return f"""
+        SELECT product_id, max(order_date) AS last_sold FROM orders SEMI JOIN {products} USING (product_id)
+        WHERE {STANDS} AND amount >= 0 AND coalesce(quantity, 1) > 0 GROUP BY product_id
+    """
+
+
+def is_dead(newest: date) -> str:
+    """SQL over `stock` and `last_sold`. A shelf that was empty until a recent delivery had nothing to sell."""
+    since = newest - timedelta(RECENT_DAYS - 1)
+    refilled = (
+        f"SELECT product_id FROM product_changes WHERE kind = 'received' AND before <= 0 AND changed_at >= '{since}'"
+    )
+    return f"(stock > 0 AND coalesce(last_sold < DATE '{since}', true) AND product_id NOT IN ({refilled}))"

@@ -1,0 +1,5 @@
+"""The Customers view."""
+
+from enclave.ui.customers.view import CustomersView
+
+__all__ = ["CustomersView"]

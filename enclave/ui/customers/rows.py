@@ -1,0 +1,92 @@
+"""The rows of the Customers view. Their figures are worked out once after each change, and kept as Arrow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from enclave.customers.names import OWN_ID, SHOWN_NAME
+from enclave.customers.standings import LAPSED_GAPS, RECENT_DAYS, SLIPPING_GAPS, STANDINGS
+from enclave.store import Reader
+from enclave.ui.table import Listing, Sort
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Choice:
+    condition: str
+    meaning: str = ""
+    sort: Sort = Sort("spend", descending=True)  # noqa: RUF009  (it is frozen)
+
+
+ALL, STOPPED = "All customers", "Stopped buying"
+SHOWN = {
+    ALL: Choice("true"),
+    STOPPED: Choice(
+        "has_stopped",
+        f"who were good regulars, and lapsed in the last {RECENT_DAYS} days",
+        Sort("monthly_spend", descending=True),
+    ),
+    "New": Choice("standing = 'new'", "in their first month, or whose second order is not late yet"),
+    "Loyal": Choice("standing = 'loyal'", "who keep to their rhythm"),
+    "Slipping": Choice("standing = 'slipping'", f"silent for {SLIPPING_GAPS} times their usual gap"),
+    "Lapsed": Choice("standing = 'lapsed'", f"silent for {LAPSED_GAPS} times their usual gap"),
+}
+_OPTIONAL = ("email", "segment", "country")
+
+
+@dataclass(frozen=True)
+class Census:
+    customers: pa.Table
+
+    @classmethod
+    def take(cls, db: Reader) -> Census:
+        query = f"""
+            SELECT customer_id, {OWN_ID} AS number, {SHOWN_NAME} AS customer, email, phone, address, segment, country,
+                   coalesce(spend, 0) AS spend, coalesce(orders, 0) AS orders, first_order, last_order, usual_gap,
+                   monthly_spend, standing, has_stopped
+            FROM ({STANDINGS}) FULL JOIN customers USING (customer_id)
+        """
+        return cls(db.arrow(query))
+
+    @property
+    def blank(self) -> list[str]:
+        """The columns that no customer has anything in."""
+        return [name for name in _OPTIONAL if self.customers[name].null_count == len(self.customers)]
+
+
+@dataclass(frozen=True)
+class CustomerListing(Listing):
+    """Empty until there is a census."""
+
+    census: Census | None = None
+
+    def count(self, db: Reader) -> int:
+        return super().count(db) if self._lend(db) else 0
+
+    def page(self, db: Reader, sort: Sort, start: int, size: int) -> pa.Table:
+        return super().page(db, sort, start, size) if self._lend(db) else db.arrow("SELECT 1 LIMIT 0")
+
+    def stream(self, db: Reader, sort: Sort, names: list[str]) -> Iterator[tuple[Any, ...]]:
+        return super().stream(db, sort, names) if self._lend(db) else iter(())
+
+    def totals(self, db: Reader) -> tuple[int, Decimal, Decimal] | None:
+        """How many they are, what they have spent, and what they usually spend in a month."""
+        query = f"SELECT count(*), coalesce(sum(spend), 0), coalesce(sum(monthly_spend), 0) FROM ({self.sql})"
+        return db.row(query, self.parameters) if self._lend(db) else None
+
+    def _lend(self, db: Reader) -> bool:
+        if self.census:
+            db.cursor.register("census", self.census.customers)
+        return self.census is not None
+
+
+def listing(census: Census | None, shown: str, text: str) -> CustomerListing:
+    searched = "strip_accents(lower(concat_ws(' ', customer, email, phone, number, country, segment)))"
+    words = {f"word{place}": word for place, word in enumerate(text.split())}
+    conditions = [SHOWN[shown].condition, *(f"contains({searched}, strip_accents(lower(${name})))" for name in words)]
+    return CustomerListing(f"FROM census WHERE {' AND '.join(conditions)}", "customer_id", words, census)

@@ -1,0 +1,46 @@
+"""The rows of the Orders view, each with its customer's name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from enclave.customers.names import SHOWN_NAME, shown_names
+from enclave.orders import Selection
+from enclave.store import Reader, masks
+from enclave.ui.table import Listing, Sort
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+# An imported column cannot be called this.
+CUSTOMER = "_customer"
+
+
+@dataclass(frozen=True)
+class _Lines(Listing):
+    """Names are looked up for a page alone, unless they decide the order: joining all lines takes long."""
+
+    def page(self, db: Reader, sort: Sort, start: int, size: int) -> pa.Table:
+        import pyarrow as pa  # slow to load
+
+        if sort.column == CUSTOMER:
+            return self._named().page(db, sort, start, size)
+        lines = super().page(db, sort, start, size)
+        ids = lines["customer_id"].to_pylist()
+        names = shown_names(db, set(filter(None, ids)))
+        return lines.append_column(CUSTOMER, pa.array(map(names.get, ids), pa.string()))
+
+    def stream(self, db: Reader, sort: Sort, names: list[str]) -> Iterator[tuple[Any, ...]]:
+        return self._named().stream(db, sort, names) if sort.column == CUSTOMER else super().stream(db, sort, names)
+
+    def _named(self) -> Listing:
+        query = f"SELECT lines.*, {SHOWN_NAME} AS {CUSTOMER} FROM ({self.sql}) lines LEFT JOIN customers USING (customer_id)"
+        return Listing(query, self.key, self.parameters)
+
+
+def listing(selection: Selection) -> Listing:
+    condition, parameters = selection.condition()
+    query = f'SELECT orders.rowid AS "#", * EXCLUDE ({masks.COLUMN}) FROM orders WHERE {condition}'
+    return _Lines(query, "#", parameters)

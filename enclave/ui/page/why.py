@@ -1,0 +1,129 @@
+"""What the dialog "Why did it change?" asks of Python."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from decimal import Decimal
+
+from enclave import inventory
+from enclave.analysis import explanation, one_offs, summary, wording
+from enclave.analysis.explanation import Explanation
+from enclave.analysis.metrics import METRICS, MetricName, is_recorded, recorded_metric
+from enclave.analysis.one_offs import Particulars
+from enclave.analysis.slices import PRODUCT, Lens, Slice
+from enclave.board import charts
+from enclave.board.cards import Format
+from enclave.customers.names import shown_names
+from enclave.periods import latest, require_trading_span, rolling
+from enclave.store import Profile, Reader
+from enclave.ui.page.actions import Actions
+
+actions = Actions("why")
+
+Fields = Mapping[str, object]
+Label = dict[str, str | None]
+
+
+@actions.read
+def choices(db: Reader, period: str, against: str | None = None) -> Fields:
+    """What the form offers, each a name and its title. The question's own periods are among them."""
+    span = require_trading_span(db)
+    fixed = [*latest(span, "month", 24)[::-1], *latest(span, "quarter", 8)[::-1]]
+    periods = {choice.name: choice.title for choice in rolling.choices(span)} | {
+        each.name: each.title for each in fixed
+    }
+    baselines = {"": "The period before", rolling.LAST_YEAR: "A year earlier"} | {
+        each.name: each.title for each in fixed
+    }
+    for offered, name in ((periods, period), (baselines, against or "")):
+        if name not in offered:
+            title = rolling.resolve(name, span.last).title
+            offered[name] = title[0].upper() + title[1:]
+    return {
+        "metrics": [(name, name.capitalize()) for name in METRICS if is_recorded(db, name)],
+        "periods": list(periods.items()),
+        "baselines": list(baselines.items()),
+    }
+
+
+@actions.read
+def explain(
+    db: Reader,
+    period: str,
+    against: str | None = None,
+    metric: MetricName = "revenue",
+    scope: Label | None = None,
+    focus: Label | None = None,
+) -> Fields:
+    """`focus` is an alert's slice. Where it is no cause of the whole shop's change, the answer looks inside it."""
+    lens, measure = Lens.of_operator(db), recorded_metric(db, metric)
+    periods = summary.compared(require_trading_span(db), period, against)
+    found = explanation.explain(db, lens, measure, *periods, lens.resolve(db, scope or {}))
+    if focus and focus not in (dict(cause.part) for cause in found.causes):
+        found = explanation.explain(db, lens, measure, *periods, lens.resolve(db, focus))
+    currency, titles = db.load(Profile).currency, [_title(db, lens, cause.part) for cause in found.causes]
+    # In any small change some ordinary order is a third of it.
+    order = one_offs.look_up(db, found.one_off.order) if found.one_off and found.one_off.is_outsized else None
+    split = found.change.split()
+    return {
+        "scope": [
+            {"dimension": name, "value": value, "title": _title(db, lens, ((name, value),))}
+            for name, value in found.scope
+        ],
+        "headline": wording.headline(found, currency),
+        "periods": wording.comparison(found),
+        "verdict": wording.verdict(found, titles, order, currency),
+        "format": _format(found),
+        "where": _where(found, titles, order),
+        "how": _waterfall(found, [("Volume", split.volume), ("Price", split.price), ("Mix", split.mix)])
+        if measure.is_money and split.volume != found.change.difference
+        else None,
+        "order": order and {**asdict(order), "customer": _customer(db, order)},
+        "causes": [_row(db, lens, found, cause.part) for cause in found.causes],
+        "movers": [_row(db, lens, found, part) for part in found.in_order(found.movers)],
+        "out_of_stock": _out_of_stock(db, found),
+    }
+
+
+def _title(db: Reader, lens: Lens, part: Slice) -> str:
+    """Two products of one name are still called by it."""
+    names = {name: lens.product(db, value)[1] or value if name == PRODUCT and value else value for name, value in part}
+    return wording.slice_title({name.removesuffix("_id"): value for name, value in names.items()})
+
+
+def _customer(db: Reader, order: Particulars) -> str | None:
+    return order.customer_id and shown_names(db, [order.customer_id])[order.customer_id]
+
+
+def _format(found: Explanation) -> Format:
+    return "money" if found.metric.is_money else "number"
+
+
+def _row(db: Reader, lens: Lens, found: Explanation, part: Slice) -> Fields:
+    change = found.ledger.change(part)
+    figures = {"before": change.before.value, "after": change.after.value, "difference": change.difference}
+    return {
+        "title": _title(db, lens, part),
+        "slice": dict(part),
+        "bad": wording.is_bad(found.metric, change.difference),
+        **figures,
+    }
+
+
+def _where(found: Explanation, titles: list[str], order: Particulars | None) -> charts.Chart | None:
+    steps = [(f"One {order.noun}", found.one_off.step)] if found.one_off and order else []
+    steps += [(title, cause.step) for title, cause in zip(titles, found.causes, strict=True)]
+    steps += [("Trading days" if found.days.is_regular else "Number of days", found.days.step)] * found.days_matter
+    rest = found.change.difference - sum(step for _, step in steps)
+    return _waterfall(found, [*steps, ("Everything else", rest)]) if steps else None
+
+
+def _waterfall(found: Explanation, steps: list[tuple[str, Decimal]]) -> charts.Chart:
+    before, after = ("Before", found.change.before.value), ("After", found.change.after.value)
+    return charts.waterfall(before, steps, after, _format(found), rise_is_bad=wording.is_bad(found.metric, Decimal(1)))
+
+
+def _out_of_stock(db: Reader, found: Explanation) -> list[Fields]:
+    changes = [cause.change for cause in found.causes] or [found.change]
+    ids = dict.fromkeys(product for change in changes for product in found.out_of_stock_in(change))
+    positions = inventory.positions(db, ids)
+    return [{"product_id": each, "name": positions[each].name, "on_order": positions[each].on_order} for each in ids]

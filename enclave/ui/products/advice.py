@@ -1,0 +1,64 @@
+"""The note above the products: what the shop lacks, and what Enclave proposes."""
+
+from decimal import Decimal
+
+from PySide6.QtWidgets import QFrame
+
+from enclave import inventory
+from enclave.approvals.changes import Origin
+from enclave.base import formats
+from enclave.base.callers import OPERATOR
+from enclave.inventory import not_goods
+from enclave.store import Reader
+from enclave.ui.context import Context
+from enclave.ui.products.not_goods import review_not_goods
+from enclave.ui.products.rows import Filter, listing
+from enclave.ui.products.survey import Survey
+from enclave.ui.table import Sort
+from enclave.ui.widgets import button, label, row
+
+
+class Advice(QFrame):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.setProperty("role", "note")
+        self._context = context
+        self._survey: Survey | None = None
+        self._words = label(wrap=True)
+        self._review = button("Review…", lambda: review_not_goods(context))
+        self._use_levels = button("Use proposed levels", self._adopt_levels)
+        self._import = button("Import…", lambda: context.import_wanted.emit([]))
+        layout = row(4, self._words, self._review, self._use_levels, self._import, margin=6)
+        layout.setStretchFactor(self._words, 1)
+        self.setLayout(layout)
+        self.hide()
+
+    def show_survey(self, survey: Survey) -> None:
+        self._survey = survey
+        # A level means nothing without a stock to hold against it.
+        offers_levels = survey.proposed_levels > 0 and "stock counts" not in survey.missing
+        sentences = [not_goods.doubt(survey.charges)] if survey.charges else []
+        if survey.missing and len(survey.figures):
+            *others, last = survey.missing
+            missing = f"{', '.join(others)} or {last}" if others else last
+            sentences.append(f"There are no {missing} yet. Import a product file that has them.")
+        if offers_levels:
+            products = formats.counted(survey.proposed_levels, "product has", "products have")
+            sentences.append(f"{products} no reorder level, so one is proposed from sales.")
+        self._words.setText(" ".join(sentences))
+        self.setVisible(bool(sentences))
+        self._review.setVisible(bool(survey.charges))
+        self._use_levels.setVisible(offers_levels)
+        self._import.setVisible(bool(survey.missing))
+
+    def _adopt_levels(self) -> None:
+        def proposed(db: Reader) -> dict[str, Decimal]:
+            rows = listing(self._survey, Filter(shown="Proposed level"))
+            return dict(rows.stream(db, Sort("product_id"), ["product_id", "proposed_level"]))
+
+        origin = Origin(OPERATOR.name, "Proposed from the sales rate and the lead time.")
+        self._context.write(
+            self,
+            lambda db: inventory.edit(db, "reorder_level", proposed(db), origin),
+            lambda changes: self._context.tell(f"Set {formats.counted(len(changes), 'reorder level')}."),
+        )
