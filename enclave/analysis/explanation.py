@@ -6,13 +6,13 @@ from decimal import Decimal
 
 from enclave.analysis import movers, one_offs
 from enclave.analysis.causes import find_causes
-from enclave.analysis.figures import Change, Ledger, Part
+from enclave.analysis.figures import Change, Ledger, Part, relative
 from enclave.analysis.metrics import Metric
 from enclave.analysis.one_offs import OneOff
 from enclave.analysis.slices import Lens, Slice, dimensions_of
 from enclave.analysis.trading_days import Days, count_days
 from enclave.base.errors import EnclaveError
-from enclave.periods import Period, require_trading_span
+from enclave.periods import Period, require_trading_span, rolling
 from enclave.store import Reader, literal
 
 # What is less than this share of a change does not explain it.
@@ -126,6 +126,15 @@ def explain(
         out_of_stock=_out_since(db, period, sold),
         ledger=ledger,
     )
+
+
+def change_a_year_earlier(db: Reader, lens: Lens, found: Explanation) -> Decimal | None:
+    """The relative change in the same two periods, where the orders reach that far back."""
+    baseline, period = rolling.year_before(found.baseline), rolling.year_before(found.period)
+    if baseline.first < found.span.first or period.last >= found.baseline.first:
+        return None
+    before, after = (total(db, lens, found.metric, each, found.scope) for each in (baseline, period))
+    return relative(before, after) if before > 0 and after >= 0 else None
 
 
 def total(db: Reader, lens: Lens, metric: Metric, period: Period, scope: Slice) -> Decimal:

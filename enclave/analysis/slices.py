@@ -19,8 +19,9 @@ PRODUCT = "product_id"
 STATUS = "status"
 # Bands of the column `discount`. They are searched only for margin, which is what a discount comes out of.
 DISCOUNT_DEPTH = "discount_depth"
-_DISCOUNT_BANDS = """CASE WHEN orders.discount > 0.405 THEN 'Over 40% off' WHEN orders.discount > 0.205 THEN '21 to 40% off'
-                          WHEN orders.discount > 0.005 THEN 'Up to 20% off' ELSE 'No discount' END"""
+_DISCOUNT_BANDS = """CASE
+    WHEN orders.discount > 0.405 THEN 'Over 40% off' WHEN orders.discount > 0.205 THEN '21 to 40% off'
+    WHEN orders.discount > 0.005 THEN 'Up to 20% off' ELSE 'No discount' END"""
 
 _STANDARD = frozenset({"source", "region", "country", "channel", "category", "supplier", "segment", PRODUCT, STATUS})
 _LABEL_TYPES = frozenset({"VARCHAR", "BOOLEAN", "INTEGER", "BIGINT"})

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from typing import Any, Literal
 
 from enclave.analysis import movers
 from enclave.analysis.metrics import METRICS, MetricName, is_recorded
@@ -27,7 +27,7 @@ class Kpi:
 
 
 def first_period(span: Period) -> str:
-    """The newest month if the orders reach its end. Otherwise whole weeks, so that both sides have the same weekdays."""
+    """The newest month if the orders reach its end. Else whole weeks, so that both sides have the same weekdays."""
     return "this-month" if span.last == Period.around(span.last, "month").last else "last-4-weeks"
 
 
@@ -45,7 +45,7 @@ def kpis(db: Reader, period: Period, baseline: Period) -> list[Kpi]:
     ]
     totals = [f"coalesce({each.total} FILTER ({each.counted}), 0) AS {quote(each.name)}" for each in metrics]
     query = f"SELECT {', '.join(totals)}, sum(revenue) FILTER (cost IS NOT NULL) AS costed FROM orders"
-    sides = [db.records(dict, f"{query} WHERE {each.sql}")[0] for each in (baseline, period)]
+    sides: list[dict[str, Any]] = [db.records(dict, f"{query} WHERE {each.sql}")[0] for each in (baseline, period)]
 
     def ratios(name: str, by: str) -> list[Decimal | None]:
         return [side[name] / side[by] if (side[by] or 0) > 0 else None for side in sides]

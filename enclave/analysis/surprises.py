@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from heapq import nsmallest
-from itertools import accumulate
 from statistics import median
 
 from enclave.analysis import evidence, forecasts
@@ -164,9 +163,10 @@ class _Track:
         self.signals = cache(self._measure)
         self._rest = list(map(Tally.without, whole, series)) if whole else [Tally(days) for days in history.open_days]
         # A period in which the shop was closed repeats the one before.
-        pairs = list(
-            accumulate(zip(series, self._rest, strict=True), lambda last, each: each if each[1].lines else last)
-        )
+        pairs = list(zip(series, self._rest, strict=True))
+        for at in range(1, len(pairs)):
+            if not self._rest[at].lines:
+                pairs[at] = pairs[at - 1]
         self._logs = [
             [math.log((own.lines + 0.5) / (rest.lines + 0.5 * self._is_slice or 1)) for own, rest in pairs],
             [own.size / own.lines - rest.size / rest.lines if own.lines and rest.lines else 0 for own, rest in pairs],

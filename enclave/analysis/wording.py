@@ -1,12 +1,13 @@
 """Findings in the operator's words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
 from enclave.analysis.explanation import Explanation
 from enclave.analysis.figures import relative
 from enclave.analysis.metrics import Metric
 from enclave.analysis.one_offs import OneOff, Particulars
+from enclave.analysis.slices import Slice
 from enclave.base import formats
 from enclave.periods import Period
 
@@ -27,6 +28,11 @@ def is_bad(metric: Metric, difference: Decimal) -> bool:
     return difference > 0 if metric.name == "returns" else difference < 0
 
 
+def percentage(before: Decimal, after: Decimal, decimals: int = 1) -> str:
+    """With its leading space. There is none for a change from nothing, or from a profit to a loss."""
+    return f" {formats.percent(abs(after / before - 1), decimals)}" if before > 0 and after >= 0 else ""
+
+
 def headline(found: Explanation, currency: str | None) -> str:
     change, name = found.change, found.metric.name.capitalize()
     before, after = (amount(found.metric, figure.value, currency) for figure in (change.before, change.after))
@@ -34,11 +40,7 @@ def headline(found: Explanation, currency: str | None) -> str:
         return f"{name} stayed at {after}"
     if change.fraction and not round(change.fraction, 3):
         return f"{name} barely moved, from {before} to {after}"
-    by = (
-        f" {formats.percent(abs(change.fraction))}"
-        if change.fraction and change.after.value >= 0 < change.before.value
-        else ""
-    )
+    by = percentage(change.before.value, change.after.value)
     return f"{name} {_moved(change.difference)}{by}, from {before} to {after}"
 
 
@@ -51,22 +53,30 @@ def comparison(found: Explanation) -> str:
     return f"Compares {found.period.title} with {found.baseline.title}.{''.join(partial)}"
 
 
-def verdict(found: Explanation, causes: Sequence[str], order: Particulars | None, currency: str | None) -> str:
+def verdict(found: Explanation, titles: Mapping[Slice, str], order: Particulars | None, currency: str | None) -> str:
     """Its sentences come in the order of what each accounts for."""
     if not found.is_comparable:
         return "One of the two periods has nothing in it, so all of it changed alike."
-    difference, said = found.change.difference, []
+    difference, said = found.change.difference, list(_causes(found, titles, currency))
     if found.one_off and order:
         said.append((found.one_off.step, one_off_sentence(found.one_off, order, difference, currency)))
     if found.days_matter:
         said.append((found.days.step, _days(found, currency)))
-    said += _causes(found, causes, currency)
-    if not said:
-        return "No part of it moved differently from the rest, so the change is spread across it."
     sentences = [sentence for _, sentence in sorted(said, key=lambda each: -each[0] * difference)]
-    if found.causes and len(said) == 1 and (rest := found.rest.fraction) and found.rest.before.value > 0:
-        sentences.append(f"Everything else {_moved(rest)} {formats.percent(abs(rest))}.")
+    if not found.causes and not order:
+        sentences.append("No part of it clearly moved apart from the rest.")
+    is_accounted_for = 2 * sum(step for step, _ in said) * difference >= difference * difference
+    for part in found.movers[:1] * (not is_accounted_for):
+        if not found.is_against(step := found.ledger.change(part).difference):
+            sentences.append(f"{titles[part]} moved most, and makes {_share(step, difference)}.")
     return " ".join(sentences)
+
+
+def last_year(found: Explanation, fraction: Decimal | None) -> str:
+    """Where the same comparison went much the same way a year earlier, the season is the likeliest cause."""
+    if not (fraction and (now := found.change.fraction) and 2 * fraction / now >= 1):
+        return ""
+    return f" It may be the season: a year earlier it {_moved(fraction)} {formats.percent(abs(fraction))} then."
 
 
 def one_off_sentence(one_off: OneOff, order: Particulars, difference: Decimal, currency: str | None) -> str:
@@ -77,23 +87,24 @@ def one_off_sentence(one_off: OneOff, order: Particulars, difference: Decimal, c
 
 
 def _days(found: Explanation, currency: str | None) -> str:
-    days, change = found.days, found.change
-    was, now = days.compared
-    counted = f"There {'was' if now == 1 else 'were'} {formats.counted(now, 'trading day' if days.is_regular else 'day')} against {was}"
+    days, change, (was, now) = found.days, found.change, found.days.compared
+    counted = formats.counted(now, "trading day" if days.is_regular else "day")
     if found.is_against(days.step):
-        said = f"{counted}, which worked against the change by {amount(found.metric, abs(days.step), currency)}."
+        effect = f"worked against the change by {amount(found.metric, abs(days.step), currency)}"
     else:
-        said = f"{counted}, which accounts for {_share(days.step, change.difference)}."
-    daily = (
-        relative(change.before.value / was, change.after.value / now)
-        if now and change.after.value >= 0 < change.before.value
-        else None
-    )
-    return f"{said} Day for day, {found.metric.name} {_moved(daily)} {formats.percent(abs(daily))}." if daily else said
+        effect = f"accounts for {_share(days.step, change.difference)}"
+    said = f"There {'was' if now == 1 else 'were'} {counted} against {was}, which {effect}."
+    if (
+        now
+        and min(change.before.value, change.after.value) >= 0
+        and (daily := relative(change.before.value / was, change.after.value / now))
+    ):
+        said += f" Day for day, {found.metric.name} {_moved(daily)} {formats.percent(abs(daily))}."
+    return said
 
 
-def _causes(found: Explanation, titles: Sequence[str], currency: str | None) -> Iterator[tuple[Decimal, str]]:
-    steps = [(cause.step, title) for cause, title in zip(found.causes, titles, strict=True)]
+def _causes(found: Explanation, titles: Mapping[Slice, str], currency: str | None) -> Iterator[tuple[Decimal, str]]:
+    steps = [(cause.step, titles[cause.part]) for cause in found.causes]
     steps.sort(key=lambda each: -abs(each[0]))
     along, against = ([each for each in steps if found.is_against(each[0]) == way] for way in (False, True))
     if along:
@@ -104,7 +115,9 @@ def _causes(found: Explanation, titles: Sequence[str], currency: str | None) -> 
                 f"{len(along)} causes account for {_share(total, difference)}, and the largest is {along[0][1]}.",
             )
         elif 2 * abs(total) >= abs(difference):
-            yield total, f"The cause is {along[0][1]}."
+            rest = found.rest.fraction if found.rest.before.value > 0 and not against else None
+            others = f" Everything else {_moved(rest)} {formats.percent(abs(rest))}." if rest else ""
+            yield total, f"The cause is {along[0][1]}.{others}"
         else:
             yield total, f"{along[0][1]} stands out, and accounts for {_share(total, difference)}."
     for step, title in against[:1]:

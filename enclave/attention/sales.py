@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from enclave.analysis import explanation, one_offs, wording
 from enclave.analysis.anomalies import Anomaly, survey
-from enclave.analysis.figures import relative
 from enclave.analysis.metrics import METRICS, Metric, is_recorded
 from enclave.analysis.slices import DISCOUNT_DEPTH, PRODUCT, Lens, Slice
 from enclave.attention.alerts import Alert
@@ -84,8 +83,7 @@ def _title(metric: Metric, label: dict[str, str | None], found: _Comparison, who
     name, when = wording.slice_title(label), "so far " * (found.period != whole) + wording.during(whole)
     if metric.name == "revenue" and not found.after:
         return f"{name if label else 'The shop'} sold nothing {when}"
-    fraction = relative(found.before, found.after)
-    by = f" {formats.percent(abs(fraction), 0)}" if fraction and found.after >= 0 < found.before else ""
+    by = wording.percentage(found.before, found.after, 0)
     moved = f"{metric.name} {'rose' if found.after > found.before else 'fell'}{by} {when}"
     return f"{name}: {moved}" if label else moved[0].upper() + moved[1:]
 

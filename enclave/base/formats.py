@@ -25,7 +25,7 @@ def money(amount: Number | None, currency: str | None) -> str:
 
 def round_money(amount: Number, currency: str | None) -> str:
     """For a sentence, in which the cents of a large amount are noise."""
-    if abs(amount) < 1000:
+    if -1000 < amount < 1000 and amount != round(amount):
         return money(amount, currency)
     return re.sub(r"\.0+(?=\D*$)", "", money(round(amount), currency))
 

@@ -33,7 +33,7 @@ class Timeframe:
                         WHEN order_date < DATE '{self.days.first}' THEN 'earlier' ELSE 'later' END"""
 
     def step_back(self) -> "Timeframe | None":
-        return self.previous and replace(self, days=self.previous, previous=None)
+        return replace(self, days=self.previous, previous=None) if self.previous else None
 
 
 def of(db: Reader, period: str) -> Timeframe | None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from typing import Any
 
 from enclave.customers.names import OWN_ID, SHOWN_NAME
 from enclave.store import Reader
@@ -30,12 +31,13 @@ class Contact:
 
 
 def contact(db: Reader, customer_id: str) -> Contact:
-    (found,) = db.records(
+    rows: list[dict[str, Any]] = db.records(
         dict,
         f"""SELECT {SHOWN_NAME} AS _name, {OWN_ID} AS _id, * EXCLUDE (customer_id, name)
             FROM (SELECT ? AS customer_id) LEFT JOIN customers USING (customer_id) LIMIT 1""",
         [customer_id],
     )
+    (found,) = rows
     name, known_id = found.pop("_name"), found.pop("_id")
     details = {"number": known_id if known_id and known_id not in name else None, **found}
     return Contact(name, {key: value for key, value in details.items() if value not in (None, "", name)})

@@ -114,7 +114,8 @@ def positions_query(db: Reader, among: str = "true", estimate: Estimate = with_d
         levels AS (
             SELECT *, {_SAFETY} * sqrt(demand.variance * lead_days) AS safety_stock,
                    -- To the nearest unit, or a product that sells once a year would be low whenever it is out.
-                   if(demand.is_idle, 0, round(demand.rate * lead_days + safety_stock))::DECIMAL(28, 4) AS proposed_level,
+                   if(demand.is_idle, 0, round(demand.rate * lead_days + safety_stock))::DECIMAL(28, 4)
+                       AS proposed_level,
                    coalesce(reorder_level, proposed_level) AS level,
                    greatest(level, proposed_level) + round(demand.rate * {CYCLE_DAYS})::DECIMAL(28, 4) AS target,
                    if(pack_size > 0, pack_size, 1) AS pack,

@@ -24,7 +24,7 @@ export function changeTag({ fraction, points, bad }) {
   const words =
     points === undefined
       ? percent(fraction, SIGNED)
-      : `${number(100 * points, { ...SIGNED, maximumFractionDigits: 1 })} points`;
+      : `${number(100 * points, { ...SIGNED, maximumFractionDigits: 1 })} pt`;
   return h("span", { class: `tag ${tone}` }, words);
 }
 

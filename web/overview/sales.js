@@ -61,9 +61,9 @@ export function drawTrend(section, { kind, title, chart, questions, whole, has_y
  */
 export function moverCards({ risers, fallers }, explain) {
   if (!risers.length && !fallers.length) return null;
-  const row = ({ title, scope, after, difference, is_new: isNew }) => [
+  const row = ({ title, scope, after, difference }) => [
     link(title, () => explain({ scope })),
-    isNew ? [h("span", { class: "small" }, "none before "), figure(after, "money")] : figure(after, "money"),
+    figure(after, "money"),
     differenceTag({ difference, bad: difference < 0 }, "money"),
   ];
   const card = (title, products, none) =>

@@ -11,7 +11,7 @@ import { loader } from "./section.js";
 import { importButton, stockCards } from "./stock.js";
 
 const PROMISE = "AI agents can investigate this shop. They get answers, never rows, and every change waits for you.";
-const DEMO = "This is a demo shop with one problem in it: start with “See why”.";
+const DEMO = "This is a demo shop with a problem to find: start with “See why”.";
 
 /** @type {import("../app.js").Mount} */
 export function mount(root) {

@@ -163,7 +163,8 @@ def _chart_sql(finding: Finding, grain: str) -> str:
     cause = literal(narration.name(finding.cause))
     part = f"CASE WHEN {_condition(finding.cause)} THEN {cause} ELSE 'The rest' END AS part, " if finding.cause else ""
     return (
-        f"SELECT date_trunc('{grain}', order_date) AS {grain}, {part}{MEASURES[finding.metric].sql} AS {finding.metric}\nFROM orders\n"
+        f"SELECT date_trunc('{grain}', order_date) AS {grain}, {part}{MEASURES[finding.metric].sql} AS {finding.metric}\n"
+        "FROM orders\n"
         f"WHERE {_condition(finding.scope)} AND order_date BETWEEN '{first.first}' AND '{finding.period.last}'\n"
         "GROUP BY ALL"
     )

@@ -9,8 +9,8 @@ from enclave.board.recipes import MEASURES, Recipe
 REVENUE, UNITS, ORDERS, MARGIN, RETURNS = (
     MEASURES[name].sql for name in ("revenue", "units", "orders", "margin", "returns")
 )
-# A line that sold something, as a credit or a cancelled line did not.
-SALE = "status NOT IN ('cancelled', 'returned') AND amount >= 0"
+# A line that sold something, as a credit, a write-off or a cancelled line did not.
+SALE = "status NOT IN ('cancelled', 'returned') AND amount >= 0 AND coalesce(quantity, 1) > 0"
 ROWS = 10
 
 Figure = tuple[str, str, Format]

@@ -41,7 +41,7 @@ def _over_time(shop: Facts) -> Iterator[Definition]:
             WHERE {parts.up_to_the_period(_WEEKS, "week")}
             GROUP BY ALL
         """
-        yield chart(f"Revenue in the {_WEEKS} weeks up to then", "line", sql, "week", "revenue")
+        yield chart(f"Revenue by week, over {_WEEKS} weeks", "line", sql, "week", "revenue")
 
 
 def _by(dimension: str) -> Definition:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLayout
 
 from enclave.base import formats
 from enclave.customers.profile import Contact, contact
+from enclave.ingest.sources import UNNAMED
 from enclave.store import Reader
 from enclave.store.columns import columns
 from enclave.ui.context import Context
@@ -33,9 +34,8 @@ def order_of(db: Reader, line: Row) -> Order:
 
 def lay_out(context: Context, order: Order) -> QLayout:
     line = order.line
-    about = filter(
-        None, [formats.day(line["order_date"]), line["source"], line["channel"], line["country"], line["region"]]
-    )
+    source = line["source"] != UNNAMED and line["source"]
+    about = filter(None, [formats.day(line["order_date"]), source, line["channel"], line["country"], line["region"]])
     left = column(
         label(f"Order {line['order_id']}" if line["order_id"] else "Sale", "heading", wrap=True),
         label(" · ".join(dict.fromkeys(about)), "muted", wrap=True),

@@ -30,13 +30,14 @@ class _Lines(Listing):
         lines = super().page(db, sort, start, size)
         ids = lines["customer_id"].to_pylist()
         names = shown_names(db, set(filter(None, ids)))
-        return lines.append_column(CUSTOMER, pa.array(map(names.get, ids), pa.string()))
+        return lines.append_column(CUSTOMER, pa.array([each and names[each] for each in ids], pa.string()))
 
     def stream(self, db: Reader, sort: Sort, names: list[str]) -> Iterator[tuple[Any, ...]]:
         return self._named().stream(db, sort, names) if sort.column == CUSTOMER else super().stream(db, sort, names)
 
     def _named(self) -> Listing:
-        query = f"SELECT lines.*, {SHOWN_NAME} AS {CUSTOMER} FROM ({self.sql}) lines LEFT JOIN customers USING (customer_id)"
+        query = f"""SELECT lines.*, {SHOWN_NAME} AS {CUSTOMER}
+                    FROM ({self.sql}) lines LEFT JOIN customers USING (customer_id)"""
         return Listing(query, self.key, self.parameters)
 
 

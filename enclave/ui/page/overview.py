@@ -63,7 +63,7 @@ def movers(db: Reader, period: str, against: str | None = None) -> Fields:
 
     def described(mover: Mover) -> Fields:
         key = dict(mover.part)[PRODUCT] or ""
-        figures = {"after": mover.after.value, "difference": mover.difference, "is_new": not mover.before.mask}
+        figures = {"after": mover.after.value, "difference": mover.difference}
         return {"title": lens.product(db, key)[1] or key, "scope": dict(mover.part), **figures}
 
     risers, fallers = summary.risers_and_fallers(db, lens, days, baseline)

@@ -68,6 +68,9 @@ def _remark(db: Reader, span: Period, month: Period) -> str:
     both = like_for_like(month, span, rolling.year_before(month))
     if both[1].first < span.first:
         return f"{said}."
-    totals = (explanation.total(db, Lens.of_operator(db), METRICS["revenue"], each, ()) for each in both)
+    lens = Lens.of_operator(db)
+    totals = [explanation.total(db, lens, METRICS["revenue"], each, ()) for each in both]
+    if not all(totals):
+        return f"{said}."
     now, then = (formats.round_money(total, db.load(Profile).currency) for total in totals)
     return f"{said}: {now} so far, against {then} on the same days a year earlier."

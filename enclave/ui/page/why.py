@@ -60,10 +60,11 @@ def explain(
     found = explanation.explain(db, lens, measure, *periods, lens.resolve(db, scope or {}))
     if focus and focus not in (dict(cause.part) for cause in found.causes):
         found = explanation.explain(db, lens, measure, *periods, lens.resolve(db, focus))
-    currency, titles = db.load(Profile).currency, [_title(db, lens, cause.part) for cause in found.causes]
+    currency, causes = db.load(Profile).currency, [cause.part for cause in found.causes]
+    titles = {part: _title(db, lens, part) for part in (*causes, *found.movers)}
+    last_year = wording.last_year(found, explanation.change_a_year_earlier(db, lens, found))
     # In any small change some ordinary order is a third of it.
     order = one_offs.look_up(db, found.one_off.order) if found.one_off and found.one_off.is_outsized else None
-    split = found.change.split()
     return {
         "scope": [
             {"dimension": name, "value": value, "title": _title(db, lens, ((name, value),))}
@@ -71,15 +72,13 @@ def explain(
         ],
         "headline": wording.headline(found, currency),
         "periods": wording.comparison(found),
-        "verdict": wording.verdict(found, titles, order, currency),
+        "verdict": wording.verdict(found, titles, order, currency) + last_year,
         "format": _format(found),
         "where": _where(found, titles, order),
-        "how": _waterfall(found, [("Volume", split.volume), ("Price", split.price), ("Mix", split.mix)])
-        if measure.is_money and split.volume != found.change.difference
-        else None,
+        "how": None if order else _how(found),
         "order": order and {**asdict(order), "customer": _customer(db, order)},
-        "causes": [_row(db, lens, found, cause.part) for cause in found.causes],
-        "movers": [_row(db, lens, found, part) for part in found.in_order(found.movers)],
+        "causes": [_row(found, part, titles[part]) for part in causes],
+        "movers": [_row(found, part, titles[part]) for part in found.in_order(found.movers)],
         "out_of_stock": _out_of_stock(db, found),
     }
 
@@ -98,23 +97,29 @@ def _format(found: Explanation) -> Format:
     return "money" if found.metric.is_money else "number"
 
 
-def _row(db: Reader, lens: Lens, found: Explanation, part: Slice) -> Fields:
+def _row(found: Explanation, part: Slice, title: str) -> Fields:
     change = found.ledger.change(part)
     figures = {"before": change.before.value, "after": change.after.value, "difference": change.difference}
     return {
-        "title": _title(db, lens, part),
+        "title": title,
         "slice": dict(part),
         "bad": wording.is_bad(found.metric, change.difference),
         **figures,
     }
 
 
-def _where(found: Explanation, titles: list[str], order: Particulars | None) -> charts.Chart | None:
+def _where(found: Explanation, titles: Mapping[Slice, str], order: Particulars | None) -> charts.Chart | None:
     steps = [(f"One {order.noun}", found.one_off.step)] if found.one_off and order else []
-    steps += [(title, cause.step) for title, cause in zip(titles, found.causes, strict=True)]
+    steps += [(titles[cause.part], cause.step) for cause in found.causes]
     steps += [("Trading days" if found.days.is_regular else "Number of days", found.days.step)] * found.days_matter
     rest = found.change.difference - sum(step for _, step in steps)
     return _waterfall(found, [*steps, ("Everything else", rest)]) if steps else None
+
+
+def _how(found: Explanation) -> charts.Chart | None:
+    split = found.change.split()
+    steps = [("Volume", split.volume), ("Price", split.price), ("Mix", split.mix)]
+    return _waterfall(found, steps) if found.metric.is_money and split.volume != found.change.difference else None
 
 
 def _waterfall(found: Explanation, steps: list[tuple[str, Decimal]]) -> charts.Chart:

@@ -32,6 +32,7 @@ class NotGoodsDialog(Dialog):
         self._context = context
         self.list = QListWidget()
         self.list.setAccessibleName("Not goods")
+        self.list.setSpacing(4)
         self._items = {each.product_id: QListWidgetItem(each.name, self.list) for each in proposals}
         for item in self._items.values():
             item.setCheckState(Qt.CheckState.Checked)

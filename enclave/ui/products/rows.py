@@ -81,7 +81,7 @@ class Totals:
 
 @dataclass(frozen=True)
 class ProductListing(Listing):
-    """`sql` gives the products themselves. A page also has a row, without a `product_id`, for each that has variants."""
+    """`sql` gives what is for sale. A page adds a heading, with no `product_id`, above the variants of a product."""
 
     survey: Survey | None = None
     with_variants: bool = True
@@ -156,8 +156,8 @@ def listing(survey: Survey | None, wanted: Filter) -> ProductListing:
     each = "unit_cost" if survey and survey.values_at_cost else "price"
     query = f"""
         FROM (
-            SELECT * EXCLUDE (attributes)
-                     REPLACE (CASE WHEN archived THEN 'Archived' WHEN NOT is_goods THEN 'Not goods' ELSE status END AS status),
+            SELECT * EXCLUDE (attributes, status),
+                   CASE WHEN archived THEN 'Archived' WHEN NOT is_goods THEN 'Not goods' ELSE status END AS status,
                    if(stock IS NULL, NULL, greatest(stock, 0)::DECIMAL(28, 4) * {each})::DECIMAL(28, 2) AS stock_value,
                    coalesce(reorder_level, proposed_level) AS level,
                    reorder_level IS NULL AND proposed_level IS NOT NULL AS level_is_proposed
