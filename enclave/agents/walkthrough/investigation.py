@@ -160,10 +160,11 @@ def _chart_sql(finding: Finding, grain: str) -> str:
     first = finding.period
     for _ in range(_PERIODS_CHARTED - 1):
         first = first.previous()
+    figure = f"{MEASURES[finding.metric].sql} AS {finding.metric}"
     cause = literal(narration.name(finding.cause))
     part = f"CASE WHEN {_condition(finding.cause)} THEN {cause} ELSE 'The rest' END AS part, " if finding.cause else ""
     return (
-        f"SELECT date_trunc('{grain}', order_date) AS {grain}, {part}{MEASURES[finding.metric].sql} AS {finding.metric}\n"
+        f"SELECT date_trunc('{grain}', order_date) AS {grain}, {part}{figure}\n"
         "FROM orders\n"
         f"WHERE {_condition(finding.scope)} AND order_date BETWEEN '{first.first}' AND '{finding.period.last}'\n"
         "GROUP BY ALL"
