@@ -1,0 +1,131 @@
+"""What accounts for a change besides its causes: trading days, one order, and the plain biggest movers."""
+
+import pytest
+
+from enclave.ui.page import why
+from tests.analysis.steady_shop import A_DAY, one_order, trade
+
+SUNDAYS_AND_EASTER = "isodow(day) = 7 OR day BETWEEN '2025-04-18' AND '2025-04-21'"
+
+
+@pytest.fixture
+def steady(agent_on, empty_path):
+    agent = agent_on(empty_path)
+    with agent.store.write() as db:
+        trade(db, "2024-10-01", "2025-05-31", SUNDAYS_AND_EASTER)
+    return agent
+
+
+def explained(agent, period, **question):
+    with agent.store.read() as db:
+        return why.explain(db, period, **question)
+
+
+def test_fewer_trading_days_account_for_a_fall(steady):
+    reply = steady("explain_change", period="2025-04")
+    assert reply["trading_days"] == {"before": 26, "after": 23}
+    assert (reply["before"], reply["after"], reply["causes"], reply["one_off"]) == (26 * A_DAY, 23 * A_DAY, [], False)
+    assert f"The difference in days accounts for -{3 * A_DAY}." in reply["note"]
+    assert explained(steady, "2025-04")["verdict"].startswith(
+        "There were 23 trading days against 26, which accounts for all of the fall."
+    )
+
+
+def test_one_credit_is_shown_to_the_operator_and_only_flagged_to_an_agent(steady):
+    with steady.store.write() as db:
+        one_order(db, "BIG-1", "2025-02-27", 9000)
+        one_order(db, "BIG-2", "2025-05-06", -9000)
+    reply = steady("explain_change", period="2025-05", baseline="2025-01")
+    assert (reply["one_off"], reply["causes"]) == (True, [])
+    assert "BIG" not in str(reply)
+
+    told = explained(steady, "2025-05", against="2025-01")
+    assert told["verdict"] == (
+        "One credit of $9,000 on 6 May 2025 accounts for all of the fall. It cancels order BIG-1."
+    )
+    assert (told["order"]["order_id"], told["order"]["product"], told["order"]["quantity"]) == ("BIG-2", "Tea", 180)
+    assert steady("explain_change", period="2025-05", metric="returns")["one_off"]
+
+
+def test_a_large_order_in_the_baseline_accounts_for_the_fall_after_it(steady):
+    with steady.store.write() as db:
+        one_order(db, "BIG", "2025-01-15", 9000)
+    assert "One order of $9,000 on 15 Jan 2025 accounts for 83% of the fall." in explained(steady, "2025-02")["verdict"]
+
+
+def test_an_order_that_is_credited_at_once_moves_nothing(steady):
+    with steady.store.write() as db:
+        one_order(db, "BIG-1", "2025-04-08", 9000)
+        one_order(db, "BIG-2", "2025-04-08", -9000)
+    assert not steady("explain_change", period="2025-04")["one_off"]
+
+
+@pytest.mark.parametrize(("period", "baseline", "named"), [
+    ("last-month", None, ("2025-04", "2025-03")),
+    ("this-month", "2025-01", ("2025-05", "2025-01")),
+    ("last-quarter", None, ("2025-Q1", "2024-Q4")),
+    ("last-week", None, ("2025-W21", "2025-W20")),
+])  # fmt: skip
+def test_periods_are_counted_from_the_newest_order(steady, period, baseline, named):
+    reply = steady("explain_change", period=period, baseline=baseline)
+    assert (reply["period"], reply["baseline"]) == named
+
+
+def test_the_baseline_may_be_last_year(shop):
+    reply = shop(months=24, orders_a_month=500)("explain_change", period="2022-07", baseline="last-year")
+    assert reply["baseline"] == "2021-07"
+
+
+def test_movers_are_exact_and_led_by_the_direction_of_the_change(shop):
+    agent = shop()
+    agent.plant({"supplier": "Supplier 1"}, volume=0.1)
+    agent.plant({"supplier": "Supplier 2"}, volume=1.7)
+    reply = agent("explain_change", period="2021-08")
+    moves = [each["after"] - each["before"] for each in reply["movers"]]
+    assert reply["after"] < reply["before"]
+    assert len(moves) == 5
+    assert moves[0] < 0 < moves[-1]
+    assert sorted(moves, key=lambda move: move > 0) == moves
+    for mover in reply["movers"]:
+        ((name, value),) = list(mover["slice"].items())[:1]
+        totals = agent.sql(f"""SELECT sum(revenue) FROM orders WHERE {name} = '{value}' AND order_date >= '2021-07-01'
+                               GROUP BY month(order_date) ORDER BY month(order_date)""")
+        assert [mover["before"], mover["after"]] == pytest.approx([float(total) for (total,) in totals])
+
+
+def test_a_cause_that_went_against_the_change_is_worded_so(shop):
+    agent = shop()
+    agent.plant({"region": "Region 0"}, volume=0.1)
+    agent.plant({"supplier": "Supplier 2"}, price=1.6)
+    causes = agent("explain_change", period="2021-08")["causes"]
+    assert [(each["slice"], each.get("against_change")) for each in causes if each["slice"] != {"region": "Region 0"}] == [
+        ({"supplier": "Supplier 2"}, True)
+    ]
+    verdict = explained(agent, "2021-08")["verdict"]
+    assert verdict.startswith("The cause is Region 0. Supplier 2 went the other way, and rose by $")
+
+
+def test_a_small_slice_is_no_cause_of_a_large_change(shop):
+    agent = shop()
+    agent.plant({"product_id": "P1"}, price=1.5)
+    assert [each["slice"]["product_id"] for each in agent("explain_change", period="2021-08")["causes"]] == ["P1"]
+    agent.plant({}, volume=0.4)
+    assert agent("explain_change", period="2021-08")["causes"] == []
+
+
+def test_deep_discounts_are_a_cause_of_lost_margin_and_not_of_lost_revenue(shop):
+    agent = shop()
+    agent.sql("""UPDATE orders SET discount = 0.7, amount = quantity * unit_price * 0.3,
+                                   revenue = if(status = 'completed', quantity * unit_price * 0.3, 0)
+                 WHERE order_date >= '2021-08-01' AND hash(order_id) % 5 = 0""")
+    first, *_ = agent("explain_change", period="2021-08", metric="margin")["causes"]
+    assert (list(first["slice"]), first["before"]) == (["discount_depth"], 0)
+    assert first["after"] < 0
+    assert "discount_depth" not in str(agent("explain_change", period="2021-08"))
+
+
+def test_a_change_that_came_last_year_too_may_be_the_season(shop):
+    agent = shop(months=36, orders_a_month=300, growth=0.02, peak=1.5, category_peak=2)
+    assert "It may be the season: a year earlier it fell" in explained(agent, "2023-01")["verdict"]
+    agent.plant({}, at=27, volume=0.4)
+    assert "season" not in explained(agent, "2023-04")["verdict"]
