@@ -92,9 +92,11 @@ class Driver:
     def pick(self, name, text):
         box = self.find(name, QComboBox)
         self.until(lambda: box.isEnabled() and box.findText(text) >= 0)
-        box.showPopup()
-        box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
-        self.qtbot.keyClick(box.view(), Qt.Key.Key_Return)
+        self.qtbot.mouseClick(box, Qt.MouseButton.LeftButton)
+        entries, entry = box.view(), box.model().index(box.findText(text), 0)
+        self.until(entries.isVisible)
+        entries.scrollTo(entry)
+        self.qtbot.mouseClick(entries.viewport(), Qt.MouseButton.LeftButton, pos=entries.visualRect(entry).center())
 
     def open_tab(self, name, title):
         bar = tabs.tabBar() if isinstance(tabs := self.find(name), QTabWidget) else tabs
@@ -107,6 +109,9 @@ class Driver:
         self.until(lambda: table.view.isVisible() and table.model.rowCount() > row and table.model.row(row))
         at = table.view.visualRect(table.model.index(row, 0)).center()
         self.qtbot.mouseClick(table.view.viewport(), Qt.MouseButton.LeftButton, modifier, at)
+
+    def cells(self, table, name):
+        return [(table.model.row(at) or {}).get(name) for at in range(table.model.rowCount())]
 
     def text(self, within=None):
         return "\n".join(label.text() for label in self._front(within).findChildren(QLabel) if label.isVisible())

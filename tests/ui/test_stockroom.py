@@ -25,10 +25,6 @@ def open_view(app, title):
     return app.until(lambda: app.window.native_views.get(app.window.view))
 
 
-def cells(table, name):
-    return [(table.model.row(at) or {}).get(name) for at in range(table.model.rowCount())]
-
-
 def search(app, view, text, count):
     app.type("Search products", text)
     app.until(lambda: view.table.model.rowCount() == count)
@@ -52,23 +48,11 @@ def pdf_text(path):
     return " ".join(text.split())
 
 
-@pytest.fixture
-def shop(app_on, empty_path):
-    """`shop(fill)` opens the window on a shop of the test's own making."""
-
-    def open_shop(fill):
-        with Store(empty_path) as store, store.write() as db:
-            fill(db)
-        return app_on(empty_path)
-
-    return open_shop
-
-
 def test_restock_a_selection_export_its_purchase_order_and_receive_part(app, tmp_path):
     products = open_view(app, "Products")
     app.sees("7 need attention")
     search(app, products, "aurora", 4)
-    assert (cells(products.table, "product_id")[0], set(cells(products.table, "status"))) == (DOCK, {"Out"})
+    assert (app.cells(products.table, "product_id")[0], set(app.cells(products.table, "status"))) == (DOCK, {"Out"})
     app.click_row(products.table, 0)
     app.click_row(products.table, 3, SHIFT)
     app.click("Restock…")
@@ -97,7 +81,7 @@ def test_restock_a_selection_export_its_purchase_order_and_receive_part(app, tmp
     app.click("Receive")
     app.sees("Only 200 of RS-1042 are outstanding")
     app.qtbot.keyClick(app.type("Quantity of Nimbus Charging Dock", "80"), Qt.Key.Key_Return)
-    app.until(lambda: cells(orders.table, "stage")[3] == "Part received")
+    app.until(lambda: app.cells(orders.table, "stage")[3] == "Part received")
     assert (figure(app, "stock"), figure(app, "on_order")) == (80, 120)
 
     app.click("Cancel…")
@@ -146,7 +130,7 @@ def test_edit_figures_from_the_keyboard_and_export_the_new_price(shop, tmp_path)
     assert changes == [("price", 12.5, "You", "Stocktake"), ("reorder_level", 40, "You", "Stocktake")]
 
     app.click("Show history")
-    app.until(lambda: cells(app.dialog(HistoryDialog).table, "kind") == ["reorder_level", "price"])
+    app.until(lambda: app.cells(app.dialog(HistoryDialog).table, "kind") == ["reorder_level", "price"])
     app.click("Close")
 
     app.click("Export new prices…")
@@ -214,7 +198,7 @@ def test_a_shop_says_what_it_lacks_and_adopts_proposed_levels(shop, tmp_path):
     products = open_view(app, "Products")
     app.sees("There are no costs, suppliers or lead times yet")
     app.qtbot.keyClick(app.find("Shown", QComboBox), Qt.Key.Key_Down)
-    app.until(lambda: cells(products.table, "product_id") == ["A"])
+    app.until(lambda: app.cells(products.table, "product_id") == ["A"])
     app.click("Use proposed levels")
     app.sees("Set 1 reorder level.")
     assert app.rows("SELECT reorder_level FROM products ORDER BY product_id") == [(20,), (None,)]
