@@ -1,5 +1,6 @@
 import pytest
 
+from enclave.board import boards
 from enclave.store import Store
 
 
@@ -29,6 +30,8 @@ def board_on(app_on):
     """`board_on(path)` opens the window on a shop's empty board."""
 
     def open_board(path):
+        with Store(path) as store, store.write() as db:
+            boards.switch_to(db, boards.own(db).id)
         app = app_on(path)
         app.click("Analytics")
         app.page_sees("Nothing on this board yet")

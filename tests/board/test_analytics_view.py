@@ -96,7 +96,7 @@ def test_an_agents_cards_are_drawn_marked_and_never_read_as_html(app):
 
     app.call("set_global_filter", where="region = 'South'")
     app.page_sees("$40.00", card("c4"))
-    app.page_sees("region = 'South' Agent", ".filter")
+    app.page_sees("Only orders where region is South Agent", ".filter")
     app.call("undo")
     app.page_sees("$200.00", card("c4"))
 
