@@ -129,3 +129,10 @@ def test_a_change_that_came_last_year_too_may_be_the_season(shop):
     assert "It may be the season: a year earlier it fell" in explained(agent, "2023-01")["verdict"]
     agent.plant({}, at=27, volume=0.4)
     assert "season" not in explained(agent, "2023-04")["verdict"]
+
+
+def test_the_schema_says_when_refunds_are_negative_lines(steady):
+    assert "negative lines" not in str(steady("get_schema"))
+    with steady.store.write() as db:
+        one_order(db, "credit", "2025-05-06", -50)
+    assert "This shop keeps refunds as negative lines" in str(steady("get_schema"))

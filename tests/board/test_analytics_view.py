@@ -299,3 +299,12 @@ def test_a_shared_board_runs_on_another_shop_and_says_what_does_not_fit(app, boa
     other.page_sees("€7.00", card("c1"))
     other.page_sees('"coupon" not found', card("c2"))
     shows(other, c1=3, c2=6)
+
+
+def test_analytics_starts_on_the_week_and_its_period_can_be_changed(app_on, shop_path):
+    app = app_on(shop_path)
+    app.click("Analytics")
+    app.page_sees("Best sellers")
+    app.js("document.querySelector('#analytics [aria-label=Period]').focus()")
+    app.page_keys("A")  # "All time"
+    app.page_sees("$200.00", card("r1-1"))

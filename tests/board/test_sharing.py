@@ -47,7 +47,7 @@ def test_a_link_and_a_file_carry_the_same_definitions_and_no_results(agent, tmp_
         (link_to(b"\xff\x00"), "not a shared Enclave board"),
         (link_to(b"[" * 100_000), "not a shared Enclave board"),
         (link_to(b" " * 20_000_000), "at most 500 kB"),
-        (link_to(board(version=2, layout="new")), "newer version"),
+        (link_to(board(version=3, layout="new")), "newer version"),
         (link_to(board(cards=[TABLE] * 101)), "`cards`"),
         (link_to(board(cards=[TABLE | {"span": 99}])), "`span`"),
         (link_to(board(cards=[TABLE | {"typed": []}])), "`typed`"),

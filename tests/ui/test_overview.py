@@ -1,8 +1,10 @@
-from datetime import date
+from datetime import date, timedelta
 
 from PySide6.QtCore import QPoint, Qt
 
+from enclave.attention.alerts import Dismissals
 from enclave.store import Topic
+from tests.analysis.steady_shop import one_order, trade
 from tests.support import set_stock
 
 ANSWER = "#overview .answer"
@@ -12,7 +14,8 @@ def test_an_alert_leads_to_its_cause_and_on_to_restocking(app):
     app.page_sees("4 products are out of stock, and 3 running low", ".attention")
     app.page_click(".alert", "Aurora Supply sold nothing in March 2025")
     app.page_sees("Revenue fell 20.2%", ANSWER)
-    app.page_sees("The cause is Aurora Supply. Everything else rose 2.2%. Out of stock: Nimbus Charging Dock", ANSWER)
+    app.page_sees("The cause is Aurora Supply. Everything else rose 2.2%.", ANSWER)
+    app.page_sees("Out of stock: Nimbus Charging Dock", ANSWER)
     drawn = "[...document.querySelectorAll('#overview .answer svg')].map(e => e.textContent).join()"
     app.until(lambda: all(word in app.js(drawn) for word in ("Aurora", "Everything", "Volume", "Price", "Mix")))
     wanted = []
@@ -27,7 +30,8 @@ def test_an_alert_leads_to_its_cause_and_on_to_restocking(app):
 
 def test_a_point_of_the_chart_is_explained_within_its_region(app):
     app.page_sees("Aurora Supply sold nothing", ".attention")
-    app.page_point(".trend svg")
+    app.page_click(".trend button", "Show the last 13 months")
+    app.page_point(".trend svg", "EMEA")
     x, y = app.js("""(plot => {
         const chart = echarts.getInstanceByDom(plot), {data} = chart.getOption().series.find(s => s.name === 'EMEA');
         const [x, y] = chart.convertToPixel('grid', data.at(-1)), box = plot.getBoundingClientRect();
@@ -44,11 +48,36 @@ def test_a_point_of_the_chart_is_explained_within_its_region(app):
 def test_the_operator_asks_a_question_by_hand(app):
     app.page_click(".kpi", "Units")
     app.page_sees("Units fell", ANSWER)
-    app.page_click("input[name=baseline]")
-    app.page_keys("2024-03", Qt.Key.Key_Return)
+    app.js("document.querySelector('select[name=against]').focus()")
+    app.page_keys("A")  # "A year earlier"
     app.page_sees("Compares March 2025 with March 2024", ANSWER)
-    app.page_keys("x", Qt.Key.Key_Return)
-    app.page_sees("is not a period", ANSWER)
+
+
+def test_a_dismissed_alert_stays_away_until_it_is_brought_back(app):
+    app.page_click(".dismiss[aria-label*='Aurora Supply sold nothing']")
+    app.page_sees("Bring back 1 dismissed alert", ".attention")
+    with app.store.read() as db:
+        assert list(db.load(Dismissals).facts.values()) == [("2025-03",)]
+    assert "Aurora Supply sold nothing" not in app.page_text(".attention")
+    app.page_click(".attention button", "Bring back")
+    app.page_sees("Aurora Supply sold nothing", ".attention")
+
+
+def test_one_credit_leads_from_its_alert_to_its_order(shop):
+    def fill(db):
+        trade(db, "2024-09-01", "2025-05-31")
+        for number in range(9):
+            one_order(db, f"small-{number}", date(2024, 9, 10) + timedelta(30 * number), -100)
+        one_order(db, "BIG", "2025-05-06", -1900)
+
+    app = shop(fill)
+    app.page_sees("Returns $2,000 +1,900%", ".kpis")
+    assert "+1,900%" in app.page_text(".kpi .tag.bad")
+    app.page_click(".alert", "Returns rose")
+    app.page_sees("The credit BIG: 6 May 2025 · C1 · 38 × Tea", ANSWER)
+    app.page_click(f"{ANSWER} button", "Show in Orders")
+    orders = app.until(lambda: app.window.native_views.get("orders")).table
+    app.until(lambda: app.cells(orders, "order_id") == ["BIG"])
 
 
 def test_an_open_explanation_does_not_freeze_the_other_views(app):
@@ -86,5 +115,5 @@ def test_an_empty_shop_says_what_to_import_and_fills_in_when_orders_come(app_on,
         db.announce(Topic.ORDERS)
     app.page_sees("13 Jan 2025 to 9 Feb 2025 against the 28 days before. Import a product file with costs")
     app.page_sees("Revenue by channel and week")
-    app.page_sees("Nothing in the recent sales stands out")
+    app.page_sees("The newest order is")
     assert "Northwind" not in app.page_text()

@@ -97,3 +97,11 @@ def test_a_toast_leaves_the_detail_pane_in_sight(app):
     app.click_row(products.table, 0)
     app.until(products.pane.isVisible)
     app.until(lambda: toast.mapToGlobal(toast.rect().bottomLeft()).y() < products.pane.mapToGlobal(QPoint()).y())
+
+
+def test_the_rail_is_closed_on_a_shop_without_a_model_until_an_agent_calls(app_on, empty_path):
+    app = app_on(empty_path)
+    app.page_sees("No orders yet")
+    assert not app.window.rail.isVisible()
+    app.call("get_schema")
+    app.until(app.window.rail.isVisible)
