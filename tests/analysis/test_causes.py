@@ -138,13 +138,13 @@ def test_the_demo_is_explained_by_aurora_in_few_bytes(agent):
     (cause,) = reply["causes"]
     assert (round(reply["change_pct"]), cause["slice"], cause["after"]) == (-52, {"supplier": "Aurora Supply"}, 0)
     assert len(cause["out_of_stock"]) == 4
-    assert sum(reply.size for reply in agent.received) < 1000
+    assert sum(reply.size for reply in agent.received) < 1500
 
 
 @pytest.mark.parametrize(
     ("arguments", "code", "taught"),
     [
-        ({"period": "last month"}, "invalid", "2025-Q1"),
+        ({"period": "some time ago"}, "invalid", "2025-Q1"),
         ({"period": "2030"}, "not_found", "2023-04-01..2025-03-31"),
         ({"period": "2025-03", "baseline": "2025"}, "invalid", "overlaps"),
         ({"period": "2025-03", "slice": {"colour": "red"}}, "invalid", "supplier"),

@@ -113,7 +113,7 @@ def test_an_empty_shop_says_what_to_import_and_fills_in_when_orders_come(app_on,
         db.execute("""INSERT INTO orders (order_date, status, amount, revenue, channel)
                       SELECT DATE '2025-01-01' + n::INTEGER, 'completed', 5, 5, '<b>Web</b>' FROM range(40) t(n)""")
         db.announce(Topic.ORDERS)
-    app.page_sees("13 Jan 2025 to 9 Feb 2025 against the 28 days before. Import a product file with costs")
+    app.page_sees("13 Jan to 9 Feb 2025 against the 28 days before. Import a product file with costs")
     app.page_sees("Revenue by channel and week")
     app.page_sees("The newest order is")
     assert "Northwind" not in app.page_text()
