@@ -96,7 +96,10 @@ class Driver:
         entries, entry = box.view(), box.model().index(box.findText(text), 0)
         self.until(entries.isVisible)
         entries.scrollTo(entry)
-        self.qtbot.mouseClick(entries.viewport(), Qt.MouseButton.LeftButton, pos=entries.visualRect(entry).center())
+        at = entries.visualRect(entry).center()
+        self.qtbot.wait(QApplication.doubleClickInterval() + 50)  # a list that has just opened ignores a click
+        self.qtbot.mouseClick(entries.viewport(), Qt.MouseButton.LeftButton, pos=at)
+        assert not entries.isVisible()
 
     def open_tab(self, name, title):
         bar = tabs.tabBar() if isinstance(tabs := self.find(name), QTabWidget) else tabs

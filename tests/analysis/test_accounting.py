@@ -44,7 +44,7 @@ def test_one_credit_is_shown_to_the_operator_and_only_flagged_to_an_agent(steady
         "One credit of $9,000 on 6 May 2025 accounts for all of the fall. It cancels order BIG-1."
     )
     assert (told["order"]["order_id"], told["order"]["product"], told["order"]["quantity"]) == ("BIG-2", "Tea", 180)
-    assert steady("explain_change", period="2025-05", metric="returns")["one_off"]
+    assert steady("explain_change", period="2025-05", metric="returns")["code"] == "refused"
 
 
 def test_a_large_order_in_the_baseline_accounts_for_the_fall_after_it(steady):
@@ -98,9 +98,9 @@ def test_a_cause_that_went_against_the_change_is_worded_so(shop):
     agent.plant({"region": "Region 0"}, volume=0.1)
     agent.plant({"supplier": "Supplier 2"}, price=1.6)
     causes = agent("explain_change", period="2021-08")["causes"]
-    assert [(each["slice"], each.get("against_change")) for each in causes if each["slice"] != {"region": "Region 0"}] == [
-        ({"supplier": "Supplier 2"}, True)
-    ]
+    assert [
+        (each["slice"], each.get("against_change")) for each in causes if each["slice"] != {"region": "Region 0"}
+    ] == [({"supplier": "Supplier 2"}, True)]
     verdict = explained(agent, "2021-08")["verdict"]
     assert verdict.startswith("The cause is Region 0. Supplier 2 went the other way, and rose by $")
 
@@ -108,7 +108,7 @@ def test_a_cause_that_went_against_the_change_is_worded_so(shop):
 def test_a_small_slice_is_no_cause_of_a_large_change(shop):
     agent = shop()
     agent.plant({"product_id": "P1"}, price=1.5)
-    assert [each["slice"]["product_id"] for each in agent("explain_change", period="2021-08")["causes"]] == ["P1"]
+    assert [each["slice"] for each in agent("explain_change", period="2021-08")["causes"]] == [{"product": "Product 1"}]
     agent.plant({}, volume=0.4)
     assert agent("explain_change", period="2021-08")["causes"] == []
 

@@ -17,7 +17,7 @@ def events(agent, **arguments):
 def test_a_launch_is_new_once(shop):
     agent = shop()
     agent.sql("DELETE FROM orders WHERE product_id = 'P0' AND order_date < '2021-06-01'")
-    assert [(kind, period, part) for kind, period, _, part in events(agent)] == [("new", "2021-06", "P0")]
+    assert [(kind, period, part) for kind, period, _, part in events(agent)] == [("new", "2021-06", "Product 0")]
 
 
 def test_a_long_outage_is_one_fall_and_its_end_is_no_rise(shop):
@@ -35,7 +35,7 @@ def test_the_search_can_be_narrowed_by_time_and_direction(shop):
     assert set(events(agent)) == {fall, rise}
     assert events(agent, direction="fall") == events(agent, direction="down") == [fall]
     assert events(agent, since="last-month") == events(agent, since="2021-06-15") == [rise]
-    assert "no orders since 2022-01-01" in agent("find_anomalies", since="2022")["error"]["message"]
+    assert "no orders since 2022-01-01" in agent("find_anomalies", since="2022")["error"]
 
 
 def test_one_huge_order_is_a_one_off(agent_on, empty_path):

@@ -42,7 +42,7 @@ def test_only_recent_bad_news_is_listed_and_the_most_money_first(busy):
     plant(busy, month(7), {"product_id": "P1"}, volume=0)
     plant(busy, month(7), {"channel": "Channel 0"}, volume=0.2)
     channel, product = news(busy)
-    assert channel.title.startswith("Channel 0: revenue fell 7")
+    assert channel.title == "Channel 0: revenue fell 80% in August 2021"
     assert product.title == "Product 1 sold nothing in August 2021"
 
 
@@ -82,7 +82,7 @@ def test_unsent_and_overdue_purchase_orders_are_named(db):
     (unsent,) = stockroom.purchase_order_alerts(db)
     assert (unsent.title, unsent.at_stake) == ("1 purchase order has not been sent", 200)
     assert unsent.detail.startswith("Kiln & Co · $200 · Raised on ")
-    inventory.mark_sent(db, [raised.id], inventory.BY_HAND)
+    inventory.restock.send(db, [raised.id], inventory.BY_HAND)
     assert words(stockroom.purchase_order_alerts(db)) == []
     db.execute("UPDATE restock_orders SET due_on = '2025-01-06'")
     assert words(stockroom.purchase_order_alerts(db)) == [
@@ -107,8 +107,8 @@ def test_orders_are_too_old_to_trust_after_a_week(db, age, titles):
 def test_a_source_that_has_gone_silent_is_named(db):
     trade(db, clock.today() - timedelta(60), clock.today())
     db.execute("UPDATE orders SET source = if(customer_id = 'C0', 'Market', 'Web')")
-    for name in ("Market", "Web"):
-        db.insert("sources", name=name)
+    for source_id, name in enumerate(("Market", "Web")):
+        db.insert("sources", source_id=source_id, name=name)
     assert words(records.old_orders(db, trading_span(db))) == []
     db.execute("DELETE FROM orders WHERE source = 'Market' AND order_date > ?", [clock.today() - timedelta(20)])
     (alert,) = records.old_orders(db, trading_span(db))

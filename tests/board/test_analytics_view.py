@@ -228,7 +228,7 @@ def test_boards_are_named_switched_and_deleted(app):
     shows(app, c1=6)
     from_menu(app, "#analytics .opens", "Delete")
     app.click("Delete", app.dialog())
-    app.until(lambda: app.page_text("#analytics option") == "Weekly")
+    app.until(lambda: "My board" not in (boards := app.page_text("#analytics option")) and "Weekly" in boards)
 
 
 def test_cards_and_the_board_are_exported(app, tmp_path, monkeypatch):

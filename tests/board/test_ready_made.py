@@ -42,7 +42,11 @@ def test_every_card_of_the_demo_draws(demo_path):
     with Store(demo_path) as store:
         assert names(store) == ["The week", "Products", "Customers", "Stock", "Bought together", "My board"]
         cards = {title: card for board in range(WEEK, TOGETHER - 1, -1) for title, card in drawn(store, board).items()}
-    assert [title for title, card in cards.items() if list(card) == ["remarks"]] == ["Sold at a loss", "In stock, and unsold in the period"]
+    assert [title for title, card in cards.items() if list(card) == ["remarks"]] == [
+        "Sold at a loss",
+        "Bought in the period before, and not in this one",
+        "In stock, and unsold in the period",
+    ]
 
 
 def test_the_week_rolls_on_with_the_orders(store):

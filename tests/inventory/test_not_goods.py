@@ -28,4 +28,7 @@ def test_the_operator_is_asked_once_whatever_they_answer(db):
     add_product(db, "M", name="Manual", stock=5)
     not_goods.decide(db, {"POST": False, "M": True}, BY_HAND)
     assert proposed(db) == set()
-    assert db.rows("SELECT product_id, is_goods, stock FROM products ORDER BY 1") == [("M", True, 5), ("POST", False, None)]
+    assert db.rows("SELECT product_id, is_goods, stock FROM products ORDER BY 1") == [
+        ("M", True, 5),
+        ("POST", False, None),
+    ]

@@ -28,7 +28,7 @@ def test_last_week_the_worst_products_the_dead_stock_and_who_has_stopped(shop):
     app.page_click("[role=menuitem]", "Last week")
     app.page_click("[title='Compared with']")
     app.page_click("[role=menuitem]", "A year earlier")
-    app.page_sees("Revenue $3,000 +25% Orders 60 +25% Average order $50", ".kpis")
+    app.page_sees("Revenue $3,000 +25% Units 60 +25% Orders 60 +25% Average order $50", ".kpis")
     app.page_sees("The week of 22 Dec 2025 against the week of 23 Dec 2024.", ".kpis")
 
     app.click("Products")

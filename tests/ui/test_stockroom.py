@@ -4,7 +4,6 @@ import csv
 from decimal import Decimal
 from pathlib import Path
 
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtPdf import QPdfDocument
 from PySide6.QtWidgets import QComboBox, QDateEdit, QFileDialog, QLineEdit, QPushButton
@@ -12,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QDateEdit, QFileDialog, QLineEdit, QPus
 from enclave.inventory import BY_HAND, edit
 from enclave.purchasing.delivery import Delivery
 from enclave.purchasing.rules import MostUnits, Rules
-from enclave.store import Store, Topic
+from enclave.store import Topic
 from enclave.ui.products.history import HistoryDialog
 from tests.inventory.shops import add_product, order, sell
 
