@@ -78,11 +78,11 @@ def test_discounts_that_steadily_lose_money_are_named(db):
 
 def test_unsent_and_overdue_purchase_orders_are_named(db):
     add_product(db, supplier="Kiln & Co", unit_cost=4)
-    raised = order(db, 50)
+    order(db, 50)
     (unsent,) = stockroom.purchase_order_alerts(db)
     assert (unsent.title, unsent.at_stake) == ("1 purchase order has not been sent", 200)
     assert unsent.detail.startswith("Kiln & Co · $200 · Raised on ")
-    inventory.restock.send(db, [raised.id], inventory.BY_HAND)
+    inventory.restock.send(db, [1], inventory.BY_HAND)
     assert words(stockroom.purchase_order_alerts(db)) == []
     db.execute("UPDATE restock_orders SET due_on = '2025-01-06'")
     assert words(stockroom.purchase_order_alerts(db)) == [

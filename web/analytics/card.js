@@ -3,9 +3,9 @@
 import { act } from "../bridge.js";
 import { chartPicture } from "../charts.js";
 import { h } from "../dom.js";
+import { menu } from "../menu.js";
 import { dragToMove, dragToResize, FULL_WIDTH, NARROWEST, placeOf } from "./arranging.js";
 import { showDrawing, showProblem, showWaiting } from "./content.js";
-import { menu } from "../menu.js";
 import { askInTurn } from "./turns.js";
 
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };

@@ -2,12 +2,12 @@
 
 import { act, ask } from "../bridge.js";
 import { fill, h, offer, placeholder } from "../dom.js";
+import { menu } from "../menu.js";
 import { watchArrivals } from "./arrivals.js";
 import { CardView } from "./card.js";
 import { scopeOf } from "./content.js";
 import { editCard } from "./editor.js";
 import { editFilter } from "./filter.js";
-import { menu } from "../menu.js";
 import { printBoard } from "./print.js";
 
 /**
@@ -126,7 +126,11 @@ export function mount(root) {
     try {
       let found = await ask("analytics.board");
       // A store that cannot be written to still shows the board that it has open.
-      if (found.starts_elsewhere) found = await ask("analytics.start").then(() => ask("analytics.board"), () => found);
+      if (found.starts_elsewhere)
+        found = await ask("analytics.start").then(
+          () => ask("analytics.board"),
+          () => found,
+        );
       if (read < lastShown) return;
       lastShown = read;
       show(found);
@@ -178,7 +182,11 @@ export function mount(root) {
       filterLine,
       h("span", { class: "spacer" }, board.filter_words),
       board.filter_agent && h("span", { class: "tag agent", title: `Set by ${board.filter_agent}` }, "Agent"),
-      h("button", { class: "quiet", onclick: () => change("set_filter", () => ({ board_id: board.id, where: "" })) }, "Clear"),
+      h(
+        "button",
+        { class: "quiet", onclick: () => change("set_filter", () => ({ board_id: board.id, where: "" })) },
+        "Clear",
+      ),
     );
   }
 

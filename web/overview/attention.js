@@ -42,7 +42,8 @@ export function attentionCard(explain) {
       all.length > open.length && link(`Bring back ${counted(all.length - open.length, "dismissed alert")}`, restore),
     );
     element.hidden = calm === null && !all.length;
-    if (calm !== undefined) fill(status, !open.length && h("p", { class: "calm muted" }, h("span", { class: "dot" }), calm));
+    if (calm !== undefined)
+      fill(status, !open.length && h("p", { class: "calm muted" }, h("span", { class: "dot" }), calm));
   }
 
   function expand() {
@@ -75,7 +76,11 @@ export function attentionCard(explain) {
         h("span", { class: "words" }, h("strong", {}, title), h("span", { class: "small" }, detail)),
         h("span", { class: "action" }, action),
       ),
-      h("button", { class: "quiet dismiss", title: "Dismiss", "aria-label": `Dismiss: ${title}`, onclick: dismiss }, "×"),
+      h(
+        "button",
+        { class: "quiet dismiss", title: "Dismiss", "aria-label": `Dismiss: ${title}`, onclick: dismiss },
+        "×",
+      ),
     );
   }
 

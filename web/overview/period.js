@@ -70,7 +70,10 @@ export function periodPicker(changed) {
      * @param {{first: string, last: string}} days
      */
     follow(days) {
-      if (range.hidden) [first.value, last.value] = [days.first < first.min ? first.min : days.first, days.last];
+      if (!range.hidden) return;
+      first.value = days.first;
+      last.value = days.last;
+      if (first.validity.rangeUnderflow) first.value = first.min;
     },
   };
 }

@@ -23,7 +23,10 @@ export function mount(root) {
   const kpis = h("section", { class: "kpis", "aria-label": "Key figures" }, waiting("Adding up…"));
   const trend = h("section", { class: "card trend" }, waiting("Drawing…"));
   const [movers, stockroom] = [h("div", { class: "pair movers" }), h("div", { class: "pair stockroom" })];
-  picker.element.append(h("span", { class: "spacer" }), h("button", { onclick: () => explain({}) }, "Explain a change…"));
+  picker.element.append(
+    h("span", { class: "spacer" }),
+    h("button", { onclick: () => explain({}) }, "Explain a change…"),
+  );
   const sales = h("div", { class: "sales", hidden: true }, h("div", {}, picker.element, kpis), trend, movers);
   const top = h("div", { class: "toolbar" }, h("h1", {}, "Overview"), asOf);
   fill(root, h("header", {}, top, intro), attention.element, start, sales, stockroom);
