@@ -20,7 +20,7 @@ from bench.shops import ENCLAVE, Shops, cost_of
 
 SCRIPTS = Path(__file__).parent
 EVERYTHING = """import:6m add_day:6m run_sql:600k run_sql:6m analysis:6m mcp:60k log:60k launch:demo
-memory:60m launch:60m scrolling:60m""".split()
+products:6m customers:6m memory:60m launch:60m scrolling:60m""".split()
 
 
 def importing(shops: Shops, size: str) -> str:
@@ -68,9 +68,9 @@ def launch(shops: Shops, size: str) -> str:
     return f"{ours / bare:.2f} times a bare window ({ours:.2f} s against {bare:.2f} s)"
 
 
-def scrolling(shops: Shops, size: str) -> str:
-    command: list[str | Path] = [sys.executable, SCRIPTS / "bench" / "scrolling.py", shops.store(size)]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+def in_a_window(module: str, store: Path, *arguments: str) -> str:
+    command: list[str | Path] = [sys.executable, "-m", f"bench.{module}", store.resolve(), *arguments]
+    return subprocess.run(command, cwd=SCRIPTS, capture_output=True, text=True, check=True).stdout.strip()
 
 
 PARTS: dict[str, Callable[[Shops, str], str]] = {
@@ -82,7 +82,9 @@ PARTS: dict[str, Callable[[Shops, str], str]] = {
     "mcp": lambda shops, size: asyncio.run(answers.mcp(shops, size)),
     "log": lambda shops, size: asyncio.run(answers.long_log(shops, size)),
     "launch": launch,
-    "scrolling": scrolling,
+    "products": lambda shops, size: in_a_window("filling", shops.store(size), "products"),
+    "customers": lambda shops, size: in_a_window("filling", shops.store(size), "customers"),
+    "scrolling": lambda shops, size: in_a_window("scrolling", shops.store(size)),
 }
 
 
@@ -97,7 +99,7 @@ def main() -> None:
     parser.add_argument("--shared", type=Path, default=SCRIPTS.resolve().parent.parent / "shared")
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
-    os.environ["ENCLAVE_HOME"] = str(options.work / "home")
+    os.environ["ENCLAVE_HOME"] = str(options.work.resolve() / "home")
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     for wanted in options.parts:
         part, size = wanted.split(":")

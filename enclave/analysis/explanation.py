@@ -60,6 +60,13 @@ class Explanation:
     def is_against(self, difference: Decimal) -> bool:
         return difference * self.change.difference < 0
 
+    def lags(self, cause: Cause) -> bool:
+        """It stands out by moving less than the rest did, and so it held the change back."""
+        own, rest = cause.change.fraction, self.rest.fraction
+        if not own or not rest or min(cause.change.before.value, self.rest.before.value) <= 0:
+            return False
+        return 0 < own / rest < 1 and not self.is_against(cause.step)
+
     def in_order(self, moved: Sequence[Slice]) -> list[Slice]:
         """The movers to show, those in the change's own direction first."""
         return sorted(moved[:_MOST_MOVERS], key=lambda part: self.is_against(self.ledger.change(part).difference))

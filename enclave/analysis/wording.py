@@ -104,7 +104,7 @@ def _days(found: Explanation, currency: str | None) -> str:
 
 
 def _causes(found: Explanation, titles: Mapping[Slice, str], currency: str | None) -> Iterator[tuple[Decimal, str]]:
-    steps = [(cause.step, titles[cause.part]) for cause in found.causes]
+    steps = [(cause.step, titles[cause.part]) for cause in found.causes if not found.lags(cause)]
     steps.sort(key=lambda each: -abs(each[0]))
     along, against = ([each for each in steps if found.is_against(each[0]) == way] for way in (False, True))
     if along:
@@ -122,6 +122,8 @@ def _causes(found: Explanation, titles: Mapping[Slice, str], currency: str | Non
             yield total, f"{along[0][1]} stands out, and accounts for {_share(total, difference)}."
     for step, title in against[:1]:
         yield step, f"{title} went the other way, and {_moved(step)} by {amount(found.metric, abs(step), currency)}."
+    for cause in [*filter(found.lags, found.causes)][:1]:
+        yield Decimal(0), f"{titles[cause.part]} {_moved(cause.step)} less than the rest."
 
 
 def _share(step: Decimal, difference: Decimal) -> str:

@@ -110,7 +110,14 @@ def test_a_small_slice_is_no_cause_of_a_large_change(shop):
     agent.plant({"product_id": "P1"}, price=1.5)
     assert [each["slice"] for each in agent("explain_change", period="2021-08")["causes"]] == [{"product": "Product 1"}]
     agent.plant({}, volume=0.4)
-    assert agent("explain_change", period="2021-08")["causes"] == []
+    assert not any("product" in each["slice"] for each in agent("explain_change", period="2021-08")["causes"])
+
+
+def test_a_slice_that_fell_less_than_the_rest_is_not_blamed(shop):
+    agent = shop()
+    agent.plant({}, volume=0.4)
+    agent.plant({"supplier": "Supplier 1"}, price=1.4)
+    assert explained(agent, "2021-08")["verdict"].startswith("Supplier 1 fell less than the rest.")
 
 
 def test_deep_discounts_are_a_cause_of_lost_margin_and_not_of_lost_revenue(shop):

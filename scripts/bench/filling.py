@@ -1,0 +1,49 @@
+"""Opens Products or Customers in the real window, against one GROUP BY of its key.
+
+Usage: python -m bench.filling STORE products|customers
+"""
+
+import sys
+import time
+import timeit
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from bench.probe import Probe, window_on
+from enclave.ui.customers import CustomersView
+from enclave.ui.products import ProductsView
+from enclave.ui.window import MainWindow
+
+KEYS = {"products": "product_id", "customers": "customer_id"}
+# Long enough for Overview, which opens first, to finish its own queries.
+SETTLING_SECONDS = 10
+
+
+def measure(window: MainWindow, key: str) -> str:
+    def view() -> ProductsView | CustomersView:
+        shown = window.native_views[key]
+        assert isinstance(shown, ProductsView | CustomersView)
+        return shown
+
+    settled = time.perf_counter() + SETTLING_SECONDS
+    Probe().wait(lambda: None, lambda: time.perf_counter() > settled)
+    probe = Probe()
+    ours = probe.wait(
+        partial(window.show_view, key), lambda: view().table.model.rowCount() and view().table.model.row(0)
+    )
+    rows = view().table.model.rowCount()
+    jump = probe.scroll_to(view().table, rows // 2)
+    sort = probe.sort_by(view().table, "units" if key == "products" else "orders")
+    with window.context.store.read() as db:
+        grouping = partial(db.arrow, f"SELECT {KEYS[key]}, sum(revenue) FROM orders GROUP BY 1")
+        bare = median(timeit.repeat(grouping, number=1, repeat=5))
+    return (
+        f"{ours / bare:.2f} times one GROUP BY ({ours:.2f} s against {bare:.2f} s) for {rows:,} rows; "
+        f"longest stall {1000 * probe.longest_stall:.0f} ms; jump to the middle {jump:.2f} s, sort {sort:.2f} s"
+    )
+
+
+if __name__ == "__main__":
+    with window_on(Path(sys.argv[1])) as opened:
+        print(measure(opened, sys.argv[2]))
