@@ -13,14 +13,14 @@ from statistics import median
 from bench.probe import Probe, window_on
 from enclave.ui.customers import CustomersView
 from enclave.ui.products import ProductsView
-from enclave.ui.window import MainWindow
+from enclave.ui.window import Window
 
 KEYS = {"products": "product_id", "customers": "customer_id"}
 # Long enough for Overview, which opens first, to finish its own queries.
 SETTLING_SECONDS = 10
 
 
-def measure(window: MainWindow, key: str) -> str:
+def measure(window: Window, key: str) -> str:
     def view() -> ProductsView | CustomersView:
         shown = window.native_views[key]
         assert isinstance(shown, ProductsView | CustomersView)

@@ -13,11 +13,11 @@ from enclave.runtime.loop import ToolLoop
 from enclave.ui.app import Launcher, take
 from enclave.ui.startup import prepare_qt, yield_to_the_window
 from enclave.ui.table import DataTable
-from enclave.ui.window import MainWindow
+from enclave.ui.window import Window
 
 
 @contextmanager
-def window_on(store: Path) -> Iterator[MainWindow]:
+def window_on(store: Path) -> Iterator[Window]:
     prepare_qt()
     _app = QApplication([])
     with ToolLoop() as loop:
