@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from enclave.analysis.figures import Figure
-from enclave.analysis.metrics import Metric
+from enclave.analysis.metrics import ORDER, Metric
 from enclave.analysis.slices import Lens, Slice, dimensions_of
 from enclave.periods import Period
 from enclave.store import Reader, masks
@@ -32,11 +32,19 @@ def measure(
     baseline, period = periods
     columns = [f"d{index}" for index in range(len(dimensions))]
     labels = "".join(f", {lens.column(name)} AS {alias}" for name, alias in zip(dimensions, columns, strict=True))
-    rows = db.rows(f"""
-        SELECT {metric.total}, bit_or({masks.quickest(db)}), ({period.sql})::INTEGER AS side {labels}
-        FROM {lens.source(dimensions_of(scope))}
+    # What adds up is first summed by all the dimensions at once, so that each line is grouped only once.
+    if metric.name == "orders":
+        figures, total = f"{ORDER} AS value, {masks.quickest(db)} AS mask", "count(DISTINCT value)"
+    else:
+        figures, total = f"{metric.total} AS value, bit_or({masks.quickest(db)}) AS mask", "sum(value)"
+    lines = f"""
+        SELECT {figures}, ({period.sql})::INTEGER AS side {labels} FROM {lens.source(dimensions_of(scope))}
         WHERE ({baseline.sql} OR {period.sql}) AND {Period.spanning(periods).sql}
           AND {metric.counted} AND {lens.condition(scope)}
+        GROUP BY ALL
+    """
+    rows = db.rows(f"""
+        SELECT {total}, bit_or(mask), side, {", ".join(columns)} FROM ({lines})
         GROUP BY GROUPING SETS ({", ".join(f"(side, {alias})" for alias in columns)})
     """)
     sides: dict[Slice, list[Figure]] = {}
