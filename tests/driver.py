@@ -92,7 +92,8 @@ class Driver:
     def pick(self, name, text):
         box = self.find(name, QComboBox)
         self.until(lambda: box.isEnabled() and box.findText(text) >= 0)
-        self.qtbot.mouseClick(box, Qt.MouseButton.LeftButton)
+        arrow = QPoint(box.width() - 8, box.height() // 2)  # one that can be typed in opens only there
+        self.qtbot.mouseClick(box, Qt.MouseButton.LeftButton, pos=arrow)
         entries, entry = box.view(), box.model().index(box.findText(text), 0)
         self.until(entries.isVisible)
         entries.scrollTo(entry)

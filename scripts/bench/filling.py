@@ -9,18 +9,20 @@ import timeit
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import cast
 
 from bench.probe import Probe, window_on
+from enclave.screen import View
 from enclave.ui.customers import CustomersView
 from enclave.ui.products import ProductsView
 from enclave.ui.window import Window
 
-KEYS = {"products": "product_id", "customers": "customer_id"}
+KEYS: dict[View, str] = {"products": "product_id", "customers": "customer_id"}
 # Long enough for Overview, which opens first, to finish its own queries.
 SETTLING_SECONDS = 10
 
 
-def measure(window: Window, key: str) -> str:
+def measure(window: Window, key: View) -> str:
     def view() -> ProductsView | CustomersView:
         shown = window.native_views[key]
         assert isinstance(shown, ProductsView | CustomersView)
@@ -46,4 +48,4 @@ def measure(window: Window, key: str) -> str:
 
 if __name__ == "__main__":
     with window_on(Path(sys.argv[1])) as opened:
-        print(measure(opened, sys.argv[2]))
+        print(measure(opened, cast(View, sys.argv[2])))
