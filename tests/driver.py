@@ -189,6 +189,8 @@ class Driver:
         """The middle of the first visible element that matches and contains the text, scrolled into sight."""
         self.until(self._page_takes_input)
         self.until(lambda: self.js("innerWidth") == self.window.page.width())  # the rail may just have opened
+        # An alert that comes late would push the target from under the mouse.
+        self.until(lambda: self.js("!document.querySelector('#overview:not([hidden]) [aria-busy]')"))
         x, y = self.until(
             lambda: self.js(f"""[...document.querySelectorAll({json.dumps(selector)})]
                 .filter(e => e.checkVisibility() && !e.disabled && e.textContent.includes({json.dumps(text)}))
