@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from enclave import forecasting
 from enclave.approvals import proposals
 from enclave.approvals.standing import Rules
 from enclave.base import clock, formats, scratch
@@ -24,6 +25,9 @@ _RECORDS = {
     "product_records": "Products added or changed since",
     "stock_movements": "Stock counts, receipts and adjustments since",
     "restock_orders": "Restock orders raised or changed since",
+    "supplier_records": "Suppliers added or changed since",
+    "forecast_overrides": "Forecasts overruled since",
+    "purchase_order_notes": "Notes on purchase orders",
     "offers": "Price list items added or changed since",
     "board_versions": "Changes to your boards",
 }
@@ -63,6 +67,7 @@ def restore(store: Store, source: Path) -> None:
         with store.read() as now, earlier.write() as db:
             _carry_forward(now, db)
             _void_approvals(db)
+            forecasting.follow(db)
         earlier.close()
         with store.released() as path:
             backups.take(path, "restore")

@@ -1,13 +1,19 @@
 """An open store together with the services that live as long as it does."""
 
+import threading
 from datetime import timedelta
 from pathlib import Path
 from typing import Self
 
+import duckdb
+
+from enclave import forecasting
 from enclave.analysis import anomalies
 from enclave.approvals import proposals
 from enclave.approvals.queue import Approvals
 from enclave.base import clock
+from enclave.base.errors import EnclaveError
+from enclave.purchasing import reading
 from enclave.purchasing.upkeep import keep_in_step
 from enclave.store import Store, Topic, Writer, backups, leftovers, masks
 
@@ -17,10 +23,12 @@ _BACKUP_INTERVAL = timedelta(days=7)
 class Shop:
     def __init__(self, path: Path) -> None:
         self.store = Store(path)
-        self.store.before_commit += [_follow_orders, keep_in_step]
+        self.store.before_commit += [_follow_orders, forecasting.follow, keep_in_step]
+        self._catching_up = threading.Thread(target=self._catch_up, name="forecasts")
         self.approvals = Approvals(self.store)
         try:
             self._tidy_up()
+            self._catching_up.start()
         except BaseException:
             self.close()
             raise
@@ -33,6 +41,12 @@ class Shop:
 
     def close(self) -> None:
         self.store.close()
+        self.wait_for_forecasts()
+
+    def wait_for_forecasts(self) -> None:
+        """Opening does not wait for those of a store that has none, or old ones. Call it outside any transaction."""
+        if self._catching_up.is_alive():
+            self._catching_up.join()
 
     def back_up_if_due(self) -> None:
         """Small imports take no backup, so a shop that only ever gets those is copied once a week."""
@@ -43,11 +57,23 @@ class Shop:
             with self.store.backed_up("closing"):
                 pass
 
+    def _catch_up(self) -> None:
+        try:
+            with self.store.read() as reader:
+                runs = None if forecasting.is_current(reader) else forecasting.make(reader)
+            if runs is not None:
+                with self.store.write() as db:
+                    if not forecasting.is_current(db):  # a write has made newer ones meanwhile
+                        forecasting.save(db, runs)
+        except (EnclaveError, duckdb.InterruptException):
+            pass  # the store was closed or cannot be written, and the next opening tries again
+
     def _tidy_up(self) -> None:
         leftovers.clear(self.store.path)
         with self.store.write() as db:
             masks.fill(db)
             anomalies.roll_up(db)
+            reading.read_again(db)
             if proposals.any_waiting(db):  # left so by a crash
                 proposals.cancel_waiting(db)
 

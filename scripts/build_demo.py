@@ -15,6 +15,7 @@ from demo.offers import add_offers
 from demo.sales import Order, make_orders
 from demo.stock import add_stock
 
+from enclave import forecasting
 from enclave.ingest import sources
 from enclave.store import Profile, Store, Writer
 from enclave.store.demo import ORIGINAL
@@ -35,6 +36,7 @@ def build(path: Path) -> None:
         sources.save(db, sources.Source(1, SOURCE))
         add_stock(db, rng, products, orders)
         add_offers(db, SEED)
+        forecasting.refresh(db)
 
 
 def _order_lines(orders: list[Order]) -> Iterator[dict[str, object]]:

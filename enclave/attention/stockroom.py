@@ -5,24 +5,31 @@ from collections.abc import Iterator, Sequence
 from enclave.attention.alerts import Alert
 from enclave.base import clock, formats
 from enclave.inventory import Position
+from enclave.inventory.stock import IS_EMPTY_SHELF
 from enclave.store import Profile, Reader
 
 
 def stock_alert(db: Reader, short: Sequence[Position]) -> Iterator[Alert]:
+    """Every empty shelf counts, even one whose goods are on their way."""
     if not short:
         return
-    out = sum(each.is_out for each in short)
-    are, low = formats.counted(out or len(short), "product is", "products are"), len(short) - out
+    out, coming = db.row(f"SELECT count(*), count(*) FILTER (on_order > 0) FROM products WHERE {IS_EMPTY_SHELF}")
+    low = sum(not each.is_out for each in short)
+    are = formats.counted(out or low, "product is", "products are")
     title = (
         f"{are} out of stock" + f", and {formats.number(low)} running low" * bool(low) if out else f"{are} running low"
     )
     lost = sum(each.lost_per_day * max(each.lead_days, 1) for each in short)
     at_stake = f"About {formats.round_money(lost, db.load(Profile).currency)} of revenue is at stake"
+    details = [
+        f"{at_stake} until an order placed today arrives." if lost >= 1 else "",
+        f"Of those that are out, {formats.counted(coming, 'is', 'are')} on order." if coming else "",
+    ]
     yield Alert(
         key="stock",
         facts=tuple(f"{'out' if each.is_out else 'low'} {each.product_id}" for each in short),
         title=title,
-        detail=f"{at_stake} until an order placed today arrives." if lost >= 1 else "",
+        detail=" ".join(filter(None, details)),
         at_stake=lost,
         action="Restock",
         opens="products",

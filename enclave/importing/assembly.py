@@ -4,14 +4,12 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
-import pyarrow as pa
-
 from enclave.base import clock, formats
 from enclave.importing.choices import Choices
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import Log
 from enclave.importing.orders import customers, lines
-from enclave.importing.products import catalogue, offers
+from enclave.importing.products import catalogue, offers, suppliers
 from enclave.importing.rows.parts import Part
 from enclave.ingest import batch
 from enclave.ingest.staging import Staging
@@ -56,11 +54,12 @@ def contents(
     def has_new(kind: str) -> bool:
         return any(table.name not in seen for part in of_kind(kind) for table in part.loaded.tables.values())
 
-    staging, known, suppliers = parts[0].staging, catalogue.known_products(db), catalogue.suppliers(files("suppliers"))
-    goods = catalogue.of(files("products"), known, suppliers, seen, choices.counted_on or clock.today())
+    staging, known, vendors = parts[0].staging, catalogue.known_products(db), suppliers.rows(files("suppliers"))
+    terms = suppliers.for_products(vendors)
+    goods = catalogue.of(files("products"), known, terms, seen, choices.counted_on or clock.today())
     products = catalogue.as_table(staging, goods.products, batch.PRODUCTS)
     price_lists = [file for file in files("offers") if file.name not in seen]
-    offered, of_offers = offers.of(price_lists, suppliers, choices.supplier)
+    offered, of_offers = offers.of(price_lists, terms, choices.supplier)
     listed, of_customers = customers.listed(parts, customers.Known(db))
     references = lines.References(catalogue.with_known(staging, products, known), customers.Known(db, listed), source)
     found, details = lines.of(parts, references, choices.overlap)
@@ -79,13 +78,12 @@ def contents(
     sold = found.relation if found else None
     everyone = customers.gathered(staging, listed if found or has_new("customers") else None, sold)
     sold = customers.placed(staging, sold, listed) if sold and listed else sold
-    days = {each["supplier"]: each.get("lead_time_days") for each in suppliers.values()}
     rows = BatchRows(
         lines=sold and _within(staging, sold, batch.LINES),
         products=products,
         customers=everyone and _within(staging, everyone, batch.CUSTOMERS, customer_name="name"),
         counts=goods.counts,
-        suppliers=pa.table({"name": list(days), "lead_time_days": list(days.values())}) if days else None,
+        suppliers=suppliers.records(vendors) if has_new("suppliers") else None,
         offers=catalogue.as_table(staging, offered, batch.OFFERS),
         private_attributes=goods.private,
     )

@@ -11,7 +11,7 @@ from enclave.importing.log import Log, note
 from enclave.ingest.decisions import Answer
 
 OF_ORDERS = ("orders", "returns")
-_MAIN_KINDS = (*OF_ORDERS, "products", "customers", "offers")
+_MAIN_KINDS = (*OF_ORDERS, "products", "customers", "offers", "suppliers")
 
 
 def usable(every: Sequence[Layout]) -> tuple[list[Layout], Log]:

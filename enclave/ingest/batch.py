@@ -37,8 +37,8 @@ LINES = _schema(
 # A row that `fills_only` describes the product just where no product file has. `platform`, `cells` and `price_column`
 # are as in the store's platform_listings.
 PRODUCTS = _schema(
-    "product_id name category supplier parent platform price_column",
-    "price unit_cost reorder_level on_order lead_time_days pack_size",
+    "product_id name category supplier supplier_sku parent platform price_column",
+    "price unit_cost reorder_level on_order lead_time_days pack_size minimum_quantity",
     attributes=_ATTRIBUTES,
     cells="MAP(VARCHAR, VARCHAR)",
     fills_only="BOOLEAN",
@@ -51,7 +51,11 @@ CUSTOMERS = _schema("customer_id name email phone address segment country region
 # One without a `stock` says that the product is not tracked, anywhere.
 COUNTS = _schema("product_id location", "stock", counted_on="DATE", complete="BOOLEAN")
 SUPPLIERS = _schema("name contact email phone address terms", "lead_time_days minimum_order")
-OFFERS = _schema("product_id name supplier brand category", "price pack_size lead_time_days", attributes=_ATTRIBUTES)
+OFFERS = _schema(
+    "product_id name supplier supplier_sku brand category",
+    "price pack_size lead_time_days minimum_quantity",
+    attributes=_ATTRIBUTES,
+)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,10 @@ _FIGURES = {
 _APPLIES = "(new.fills_only IS NOT TRUE OR NOT old.listed)"
 # SQL for a product of which the operator has said whether it is goods.
 KIND_DECIDED = "product_id IN (SELECT product_id FROM product_changes WHERE kind = 'is_goods')"
+# The same for another column. Reverting the change leaves that to imports again.
+_SET_HERE = """product_id IN (
+    SELECT product_id FROM product_changes WHERE kind = '{}' GROUP BY 1 HAVING arg_max_null(reverts, change_id) IS NULL
+)"""
 
 
 def compare(db: Reader, batch: Batch, decisions: Decisions) -> list[Difference]:
@@ -61,13 +65,25 @@ def newcomers(db: Reader, batch: Batch) -> tuple[int, list[str]]:
 def write_listed(db: Writer, batch: Batch, differences: Sequence[Difference], journal: Journal) -> None:
     taken = [f"if(product_id {ONE_OF}, NULL, {value}) AS {name}" for name, value in _FIGURES.items()]
     taken.append(f"if({KIND_DECIDED}, NULL, is_goods) AS is_goods")
+    taken += [f"if({_SET_HERE.format(name)}, NULL, {name}) AS {name}" for name in ("supplier", "archived")]
+    taken.append("TRY_CAST(minimum_quantity AS DECIMAL(18, 4)) AS minimum_quantity")
     kept = [as_json(each.product_id for each in differences if each.kept and each.figure == name) for name in _FIGURES]
     with lent_query(db, batch.staging, f"FROM {batch.products}") as given:
         db.execute(f"CREATE OR REPLACE TEMP TABLE new AS SELECT * REPLACE ({', '.join(taken)}) FROM {given}", kept)
     stored = {column.name for column in columns.columns(db, "products")}
     for name in batch.private_attributes - stored:
         columns.share(db, "products", name, False)
-    described = ("name", "category", "supplier", "parent", "archived", "is_goods", *_FIGURES)
+    described = (
+        "name",
+        "category",
+        "supplier",
+        "supplier_sku",
+        "minimum_quantity",
+        "parent",
+        "archived",
+        "is_goods",
+        *_FIGURES,
+    )
     db.execute(f"""
         INSERT INTO product_records (product_id, name, listed)
         SELECT product_id, product_id, false FROM new ANTI JOIN product_records USING (product_id);

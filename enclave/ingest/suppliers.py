@@ -12,8 +12,11 @@ def write(db: Writer, batch: Batch) -> None:
     """What the batch leaves empty stays as it is."""
     updates = ", ".join(f"{name} = coalesce(new.{name}, old.{name})" for name in SUPPLIERS if name != "name")
     with lent_query(db, batch.staging, f"{_WHOLE_DAYS} FROM {batch.suppliers}") as new:
-        db.execute(f"UPDATE supplier_records old SET {updates} FROM {new} new WHERE new.name = old.name")
-        db.execute(f"INSERT INTO supplier_records BY NAME FROM {new} ANTI JOIN supplier_records USING (name)")
+        db.execute(f"""
+            UPDATE supplier_records old SET {updates} FROM {new} new WHERE lower(new.name) = lower(old.name);
+            INSERT INTO supplier_records BY NAME
+            FROM {new} WHERE lower(name) NOT IN (SELECT lower(name) FROM supplier_records)
+        """)
 
 
 def write_offers(db: Writer, batch: Batch, journal: Journal) -> None:

@@ -25,6 +25,7 @@ class Totals:
     stock: float | None
     customers: int
     offers: int
+    suppliers: int
 
     @classmethod
     def of(cls, batch: Batch, keyed_lines: str) -> Self:
@@ -40,14 +41,16 @@ class Totals:
             stock=staging.value(f"SELECT sum(stock) FROM {batch.counts}"),
             customers=staging.count(batch.customers),
             offers=staging.count(batch.offers),
+            suppliers=staging.count(batch.suppliers),
         )
 
     @property
     def rows(self) -> int:
-        return self.lines + self.products + self.customers + self.offers
+        return self.lines + self.products + self.customers + self.offers + self.suppliers
 
     def in_short(self) -> str:
         counts = {"order line": self.lines, "product": self.products, "customer": self.customers, "offer": self.offers}
+        counts["supplier"] = self.suppliers
         return ", ".join(formats.counted(count, noun) for noun, count in counts.items() if count)
 
     def facts(self) -> Facts:
@@ -61,6 +64,7 @@ class Totals:
             ("Products", self.products, formats.number(self.products)),
             ("Units in stock", self.stock is not None, formats.number(self.stock)),
             ("Customers", self.customers, formats.number(self.customers)),
+            ("Suppliers", self.suppliers, formats.number(self.suppliers)),
             ("Suppliers' offers", self.offers, formats.number(self.offers)),
         )
 

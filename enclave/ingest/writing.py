@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from enclave import forecasting
 from enclave.base.errors import EnclaveError
 from enclave.ingest import counts, customers, history, lines, products, sources, suppliers, usual_prices
 from enclave.ingest.batch import Batch
@@ -39,6 +40,7 @@ def into_store(comparison: Comparison, store: Store, sharing: Sharing | None = N
 def into_new_store(comparison: Comparison, path: Path, name: str, sharing: Sharing | None = None) -> None:
     """For a comparison with a blank store. The file appears only once the batch is in it."""
     with new_file(path) as draft, Store.create(draft, Profile(name=name)) as store:
+        store.before_commit.append(forecasting.follow)
         into_store(comparison, store, sharing)
 
 

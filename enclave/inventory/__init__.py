@@ -1,6 +1,7 @@
 """Stock, prices and restock orders. The operator's buttons and the agents' tools both end here."""
 
-from enclave.inventory.edits import add_product, edit
+from enclave.inventory.catalogue import add_product
+from enclave.inventory.edits import edit
 from enclave.inventory.history import BY_HAND
 from enclave.inventory.restock import RestockLine, RestockOrder, raise_orders, restock_orders
 from enclave.inventory.stock import Position, low_stock, needing_attention, positions

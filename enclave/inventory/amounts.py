@@ -34,19 +34,31 @@ class Amount:
             raise EnclaveError(f"The {self.label.lower()} of {of} must be a whole number of days, not {value}.")
         return value.quantize(FINEST)
 
-    def parsed(self, typed: str) -> Decimal | None:
+    @property
+    def caption(self) -> str:
+        return f"{self.label} (days)" if self.whole else self.label
+
+    def parsed(self, typed: str, of: str = "a product") -> Decimal | None:
         """None for an empty field."""
         if not typed.strip():
             return None
         if not _NUMBER.fullmatch(typed.strip()):
             raise EnclaveError(f"Write the {self.label.lower()} like 1200 or 12.50, with at most four decimals.")
-        return self.checked(Decimal(typed), "a product")
+        return self.checked(Decimal(typed), of)
 
     def written(self, value: Decimal | int | None, currency: str | None) -> str:
         return formats.exact_money(value, currency) if self.is_money else formats.number(value)
 
 
+def as_typed(value: Decimal | int | None) -> str:
+    """As `Amount.parsed` reads it."""
+    return "" if value is None else f"{Decimal(value).normalize():f}"
+
+
 QUANTITY = Amount("Quantity", least=FINEST)
+# A quantity that may be none.
+ORDERED = Amount("Quantity")
+MINIMUM_ORDER = Amount("Minimum order", is_money=True)
 COUNT = Amount("Stock count")
 ADJUSTMENT = Amount("Adjustment", least=-LARGEST)
 FIGURES: Mapping[Figure, Amount] = {

@@ -1,6 +1,6 @@
 """The two changes that an agent can propose: restock orders and new prices."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -8,7 +8,7 @@ from enclave.approvals.changes import Approved, Effect, Line, Origin, Preview
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import counted, exact_money, number
-from enclave.inventory import edits, restock, wording
+from enclave.inventory import edits, plan, purchase_orders, restock, wording
 from enclave.inventory.restock import RestockLine, RestockOrder
 from enclave.inventory.stock import Position, positions
 from enclave.store import Profile, Reader, Writer
@@ -29,10 +29,11 @@ class Restock:
     def preview(self, db: Reader) -> Preview:
         products = _require(db, self.quantities)
         earlier = restock.open_orders_of(db, self.quantities)
-        lines = tuple(restock_line(p, self.quantities[p.product_id], earlier.get(p.product_id, ())) for p in products)
+        lines = tuple(_restock_line(p, self.quantities[p.product_id], earlier.get(p.product_id, ())) for p in products)
         suppliers = sorted({product.supplier for product in products if product.supplier})
         facts = (("Suppliers" if len(suppliers) > 1 else "Supplier", ", ".join(suppliers)),) if suppliers else ()
         warnings = tuple(self.objections(db, self.quantities)) if self.objections else ()
+        warnings += tuple(_under_minimums(db, products, self.quantities))
         return Preview(f"Restock {_subject(products)}", "restock", (_shown(lines), warnings), lines, facts, warnings)
 
     def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
@@ -42,6 +43,7 @@ class Restock:
         return {
             "count": len(orders),
             "orders": [_raised(order, in_full=len(orders) <= _TOLD_IN_FULL) for order in orders],
+            "purchase_orders": purchase_orders.holding(orders),
             "total_cost": sum(costs) if len(costs) == len(orders) else None,
             **_departures(_require(db, self.quantities), self.quantities, approved),
         }
@@ -71,17 +73,24 @@ class Repricing:
         }
 
 
-def restock_line(product: Position, quantity: Decimal, earlier: Sequence[RestockOrder]) -> Line:
+def _restock_line(product: Position, quantity: Decimal, earlier: Sequence[RestockOrder]) -> Line:
     def effect(value: Decimal) -> Effect:
         after = f"{number(product.on_order + value)} on order"
-        if product.pack_size and product.pack_size != 1 and value % product.pack_size:
-            after += f" (not whole packs of {number(product.pack_size)})"
-        cost = None if product.unit_cost is None else value * product.unit_cost
+        if broken := wording.broken_terms(product, value):
+            after += f" ({broken})"
+        cost = None if product.cost is None else value * product.cost
         return Effect(after, cost, wording.restock_warnings(product, value, earlier))
 
     stock = "Not counted" if product.stock is None else f"{number(product.stock)} in stock"
     before = f"{stock}, {number(product.on_order)} on order"
     return Line(product.product_id, product.name, before, quantity, effect, wording.evidence(product), product.supplier)
+
+
+def _under_minimums(db: Reader, products: Sequence[Position], quantities: Mapping[str, Decimal]) -> Iterator[str]:
+    currency = db.load(Profile).currency
+    for order in plan.by_supplier(db, products):
+        if order.supplier and (short := order.short_of_minimum(quantities)):
+            yield f"As proposed, this is {wording.under_minimum(order.supplier, short, currency)}"
 
 
 def _price_line(product: Position, price: Decimal, currency: str | None) -> Line:

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from enclave.approvals.changes import Origin
-from enclave.base import clock
 from enclave.base.errors import EnclaveError
 from enclave.inventory import history
 from enclave.inventory.amounts import FIGURES
 from enclave.inventory.history import Fact, Figure
-from enclave.store import Reader, Writer, ledger, locations
+from enclave.store import Reader, Writer
 from enclave.store.bulk import ONE_OF, as_json, as_relation, insert_all
 
 
@@ -23,7 +22,13 @@ def edit(db: Writer, figure: Figure, values: Mapping[str, Decimal | None], origi
 
 
 def assign(
-    db: Writer, figure: Figure, values: Mapping[str, Decimal | None], origin: Origin, *, reverts: int | None = None
+    db: Writer,
+    figure: Figure,
+    values: Mapping[str, Decimal | None],
+    origin: Origin,
+    *,
+    reverts: int | None = None,
+    restock_number: int | None = None,
 ) -> list[Fact]:
     """Takes values unchecked, since a revert may bring back one that only an import could have set."""
     rows = db.rows(
@@ -43,6 +48,7 @@ def assign(
             after=values[product_id],
             left_platform_price=figure == "price" and not unexported,
             reverts=reverts,
+            restock_number=restock_number,
         )
         for product_id, before, unexported in rows
         if before != values[product_id]
@@ -76,37 +82,6 @@ def _platform_prices(db: Reader) -> dict[str, Decimal | None]:
         SELECT product_id, arg_max_null(before, change_id) FROM product_changes WHERE left_platform_price GROUP BY 1
     """
     return dict(db.rows(query))
-
-
-def add_product(
-    db: Writer,
-    product_id: str,
-    name: str,
-    *,
-    category: str | None = None,
-    supplier: str | None = None,
-    unit_cost: Decimal | None = None,
-    lead_time_days: int | None = None,
-    pack_size: Decimal | None = None,
-    attributes: Mapping[str, list[str]] | None = None,
-) -> None:
-    """Adds something that the shop is about to buy for the first time, with none in stock. A known id is left alone."""
-    if db.value("SELECT count(*) FROM product_records WHERE product_id = ?", [product_id]):
-        return
-    db.insert(
-        "product_records",
-        product_id=product_id,
-        name=name,
-        category=category,
-        supplier=supplier,
-        unit_cost=unit_cost,
-        lead_time_days=lead_time_days,
-        pack_size=pack_size,
-    )
-    if attributes:
-        update = "UPDATE product_records SET attributes = map(?, ?) WHERE product_id = ?"
-        db.execute(update, [list(attributes), list(attributes.values()), product_id])
-    ledger.record(db, [ledger.Movement(product_id, locations.MAIN, "count", clock.today(), Decimal(0))])
 
 
 def _update(db: Writer, column: str, values: Mapping[str, object]) -> None:

@@ -15,13 +15,15 @@ from enclave.store.bulk import insert_all
 
 Figure = Literal["price", "unit_cost", "reorder_level", "lead_time_days", "pack_size"]
 Step = Literal["raised", "sent", "received", "cancelled", "unsent", "reopened"]
+LineEdit = Literal["line_quantity", "line_cost"]
 # A count is of the kind "stock".
-Kind = Figure | Step | Literal["stock", "adjusted", "moved", "is_goods"]
+Kind = Figure | Step | LineEdit | Literal["stock", "adjusted", "moved", "is_goods", "archived", "supplier"]
 
 BY_HAND = Origin(OPERATOR.name, "")
 # A column for each field of an `Entry`.
 ENTRIES = """
     SELECT c.*, coalesce(name, product_id) AS name,
+           (SELECT purchase_order FROM restock_orders WHERE number = restock_number) AS purchase_order,
            change_id IN (SELECT reverts FROM product_changes WHERE reverts IS NOT NULL) AS reverted
     FROM product_changes c LEFT JOIN product_records USING (product_id)
 """
@@ -42,6 +44,8 @@ class Fact:
     reverts: int | None = None
     location: str | None = None
     destination: str | None = None
+    name_before: str | None = None
+    name_after: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +55,7 @@ class Entry(Fact):
     proposed_by: str
     reason: str
     name: str
+    purchase_order: int | None
     reverted: bool
 
 

@@ -13,6 +13,9 @@ PUBLIC_PRODUCTS = """
     SELECT own_id AS product_id, product_id AS public_id, name AS public_name, price AS public_price FROM agent_products
 """
 
+# SQL for a product's SKU, which is NULL where its id was made up from its name.
+OWN_SKU = "if(regexp_full_match(product_id, 'P-[0-9a-f]{10}'), NULL, product_id)"
+
 _CANDIDATES = 8
 # On rapidfuzz's scale of 0 to 100.
 _MISSPELT = 80
@@ -47,7 +50,9 @@ def require_products(db: Reader, product_ids: Sequence[str]) -> list[str]:
 
 
 def find_supplier(db: Reader, query: str) -> str:
-    known = db.values("SELECT DISTINCT supplier FROM product_records WHERE supplier IS NOT NULL ORDER BY 1")
+    known = db.values(
+        "SELECT min(supplier) FROM buying_terms WHERE supplier IS NOT NULL GROUP BY lower(supplier) ORDER BY 1"
+    )
     if not known:
         raise EnclaveError("No product has a supplier. Leave `supplier` out.", "not_found")
     names = {name: name for name in known}

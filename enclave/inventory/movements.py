@@ -73,10 +73,7 @@ def move(
         raise EnclaveError(
             f"{there.location} has only {formats.number(there.stock)}. If there are more, count them first."
         )
-    # The sales that came off the first location for want of a count here now come off this one, from the same day.
-    opening = [Movement(product_id, end.location_id, "count", balances(db, product_id)[0].counted_on, Decimal(0))]
-    both = [start.movement(db, "move", -quantity), end.movement(db, "move", quantity)]
-    ledger.record(db, both if end.balance else opening + both)
+    ledger.record(db, [*end.opening(db), start.movement(db, "move", -quantity), end.movement(db, "move", quantity)])
     names = locations.names(db)
     fact = replace(
         start.fact(db, "moved"), quantity=quantity, location=there.location, destination=names[end.location_id]
@@ -84,10 +81,12 @@ def move(
     history.record(db, [fact], origin)
 
 
-def receive(db: Writer, product_id: str, quantity: Decimal, restock_number: int, origin: Origin) -> None:
+def receive(
+    db: Writer, product_id: str, quantity: Decimal, restock_number: int, origin: Origin, location: str | None = None
+) -> None:
     """A stock that has never been counted stays unknown."""
-    shelf = _Shelf.of(db, product_id, None)
-    ledger.record(db, [shelf.movement(db, "receipt", quantity)])
+    shelf = _Shelf.of(db, product_id, location)
+    ledger.record(db, [*shelf.opening(db), shelf.movement(db, "receipt", quantity)])
     history.record(db, [replace(shelf.fact(db, "received"), quantity=quantity, restock_number=restock_number)], origin)
 
 
@@ -146,6 +145,14 @@ class _Shelf:
         if not self.balance:
             raise EnclaveError(f"It has not been counted there, so it cannot be {verb}. Count it first.")
         return self.balance
+
+    def opening(self, db: Reader) -> list[Movement]:
+        """A count of none, where the product has been counted only elsewhere.
+
+        The sales that came off the first location for want of a count here then come off this one, from the same day.
+        """
+        elsewhere = [] if self.balance else balances(db, self.product_id)[:1]
+        return [Movement(self.product_id, self.location_id, "count", each.counted_on, Decimal(0)) for each in elsewhere]
 
     def movement(self, db: Reader, kind: Kind, quantity: Decimal | None) -> Movement:
         """Under the history's next change. It follows the newest count, even one that a file dated in the future."""

@@ -1,60 +1,155 @@
-"""A supplier's restock orders as the one document that goes to them."""
+"""The one document that goes to a supplier. Its lines are restock orders."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
+from enclave.approvals.changes import Origin
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
-from enclave.inventory import restock
-from enclave.inventory.restock import RestockOrder
-from enclave.store import Profile, Reader
+from enclave.inventory import receiving, restock, suppliers
+from enclave.inventory.restock import RestockLine, RestockOrder, Status, purchase_order_id
+from enclave.inventory.suppliers import Supplier
+from enclave.store import Reader, Topic, Writer
+from enclave.store.bulk import ONE_OF, as_json
 
 NO_SUPPLIER = "No supplier"
+LONGEST_NOTES = 2000
 
 
 @dataclass(frozen=True)
 class PurchaseOrder:
-    shop: Profile
-    supplier: str | None
-    day: date
-    lines: tuple[RestockOrder, ...]
-    deliver_to: str
+    number: int
+    supplier: Supplier | None
+    status: Status
+    notes: str
+    # With those that were removed, and with a product's variants together.
+    every_line: tuple[RestockOrder, ...]
 
     @property
     def id(self) -> str:
-        """After its first line, so that exporting it again gives the same number."""
-        return f"PO-{self.lines[0].number}"
+        return purchase_order_id(self.number)
+
+    @property
+    def supplier_name(self) -> str:
+        return self.supplier.name if self.supplier else NO_SUPPLIER
+
+    @property
+    def first_line(self) -> RestockOrder:
+        return min(self.every_line, key=lambda line: line.number)
+
+    @property
+    def raised_on(self) -> date:
+        return clock.local(self.first_line.raised_at).date()
+
+    @property
+    def lines(self) -> list[RestockOrder]:
+        """Those that are, or were, to be delivered."""
+        return [line for line in self.every_line if line.ordered]
+
+    @property
+    def open_lines(self) -> list[RestockOrder]:
+        return [line for line in self.every_line if line.is_open]
+
+    @property
+    def unsent_lines(self) -> list[RestockOrder]:
+        return [line for line in self.every_line if line.status == "raised"]
+
+    @property
+    def due_on(self) -> date | None:
+        return max((line.due_on for line in self.open_lines or self.lines if line.due_on), default=None)
 
     @property
     def total(self) -> Decimal:
         """Of the lines that have a cost."""
-        return sum((line.cost for line in self.lines if line.cost is not None), Decimal(0))
+        return sum((line.ordered * (line.unit_cost or 0) for line in self.lines), Decimal(0))
 
     @property
     def unpriced(self) -> int:
-        return sum(line.cost is None for line in self.lines)
+        return sum(line.unit_cost is None for line in self.lines)
 
     @property
     def file_stem(self) -> str:
         """Safe on every file system, whatever the supplier is called."""
-        words = "".join(sign if sign.isalnum() else " " for sign in self.supplier or NO_SUPPLIER).split()
+        words = "".join(sign if sign.isalnum() else " " for sign in self.supplier_name).split()
         return " ".join([self.id, *words])[:60].strip()
 
 
-def purchase_orders(db: Reader, numbers: Iterable[int], deliver_to: str = "") -> list[PurchaseOrder]:
-    """One for each supplier of the given restock orders. Cancelled ones are left out."""
-    by_supplier: dict[str | None, list[RestockOrder]] = {}
-    for order in restock.numbered(db, sorted(numbers)):
-        if order.status != "cancelled":
-            by_supplier.setdefault(order.supplier, []).append(order)
-    if not by_supplier:
-        raise EnclaveError("A cancelled restock order has no purchase order. Select one that stands.")
-    shop = db.load(Profile)
-    return [
-        PurchaseOrder(
-            shop, supplier, clock.local(max(line.raised_at for line in lines)).date(), tuple(lines), deliver_to
-        )
-        for supplier, lines in by_supplier.items()
-    ]
+def get(db: Reader, number: int) -> PurchaseOrder:
+    found = db.rows("SELECT supplier, status FROM purchase_orders WHERE number = ?", [number])
+    if not found:
+        raise EnclaveError(f"There is no purchase order {purchase_order_id(number)}.", "not_found")
+    ((supplier, status),) = found
+    notes = db.value("SELECT notes FROM purchase_order_notes WHERE purchase_order = ?", [number]) or ""
+    lines = tuple(restock.of_purchase_order(db, number))
+    return PurchaseOrder(number, suppliers.named(db, supplier) if supplier else None, status, notes, lines)
+
+
+def holding(lines: Iterable[RestockOrder]) -> list[str]:
+    """The ids of the purchase orders that these lines are on."""
+    return [purchase_order_id(number) for number in sorted({line.purchase_order for line in lines})]
+
+
+def add_line(db: Writer, number: int, product_id: str, quantity: Decimal, origin: Origin) -> None:
+    """The new line is not sent, even if the others are."""
+    order = _open(db, number)
+    if same := next((line for line in order.open_lines if line.product_id == product_id), None):
+        raise EnclaveError(f"{same.name} is already on {order.id}. Change its quantity there.")
+    line = RestockLine(product_id, quantity, order.first_line.supplier, due_on=order.due_on)
+    restock.raise_orders(db, [line], origin, onto=order.first_line)
+
+
+def set_supplier(db: Writer, number: int, name: str) -> None:
+    """For an order that was raised without one."""
+    if (order := _open(db, number)).supplier:
+        raise EnclaveError(f"{order.id} is already to {order.supplier.name}. Cancel it to order elsewhere.", "stale")
+    query = "UPDATE restock_orders SET supplier = ? WHERE purchase_order = ?"
+    db.execute(query, [suppliers.tidy_name(db, name), number])
+    db.announce(Topic.PRODUCTS)
+
+
+def set_notes(db: Writer, number: int, notes: str) -> None:
+    if len(notes) > LONGEST_NOTES:
+        raise EnclaveError(f"The notes can have at most {LONGEST_NOTES:,} characters, and have {len(notes):,}.")
+    db.execute("DELETE FROM purchase_order_notes WHERE purchase_order = ?", [get(db, number).number])
+    if notes.strip():
+        db.insert("purchase_order_notes", purchase_order=number, notes=notes.strip())
+    db.announce(Topic.PRODUCTS)
+
+
+def reschedule(db: Writer, number: int, due_on: date | None) -> None:
+    lines = as_json(line.number for line in _open(db, number).open_lines)
+    db.execute(f"UPDATE restock_orders SET due_on = ? WHERE number::VARCHAR {ONE_OF}", [due_on, lines])
+    db.announce(Topic.PRODUCTS)
+
+
+def send(db: Writer, number: int, origin: Origin) -> None:
+    """Notes that the supplier has it."""
+    if not (order := _open(db, number)).unsent_lines:
+        raise EnclaveError(f"{order.id} is already marked as sent.", "stale")
+    restock.send(db, (line.number for line in order.unsent_lines), origin)
+
+
+def cancel(db: Writer, number: int, origin: Origin) -> None:
+    """Gives up what is outstanding. What has been received stays in stock."""
+    restock.cancel(db, (line.number for line in _open(db, number).open_lines), origin)
+
+
+def receive(
+    db: Writer, number: int, quantities: Mapping[int, Decimal], origin: Origin, location: str | None = None
+) -> None:
+    """Books a delivery, by the lines' numbers. The supplier evidently has the order, so the rest counts as sent."""
+    order = _open(db, number)
+    if strangers := quantities.keys() - {line.number for line in order.every_line}:
+        raise EnclaveError(f"{restock.restock_id(min(strangers))} is not on {order.id}.", "not_found")
+    if not any(quantities.values()):
+        raise EnclaveError("Enter how many arrived, on at least one line.")
+    restock.send(db, (line.number for line in order.unsent_lines), origin)
+    receiving.receive(db, {line: units for line, units in quantities.items() if units}, origin, location)
+
+
+def _open(db: Reader, number: int) -> PurchaseOrder:
+    if not (order := get(db, number)).open_lines:
+        raise EnclaveError(f"{order.id} is already {order.status}, so it cannot be changed.", "stale")
+    return order

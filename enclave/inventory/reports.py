@@ -1,12 +1,12 @@
 """Stock as an agent is told of it.
 
-Of the figures that come from orders, only units sold over a fixed window and what follows from them are here. Private
+Of the figures that come from orders, only units sold, forecasts and what follows from them are here. Private
 names and whatever the operator typed are not.
 """
 
 from collections.abc import Sequence
 
-from enclave.inventory import movements, restock
+from enclave.inventory import movements, plan, restock
 from enclave.inventory.restock import RestockOrder
 from enclave.inventory.stock import Position
 from enclave.privacy.replies import Answer
@@ -33,6 +33,9 @@ def of_product(db: Reader, product: Position) -> Answer:
         "in_last_days": product.demand.window,
         "days_of_cover": None if product.days_of_cover is None else round(product.days_of_cover, 1),
         "restock_orders": [order.id for order in orders],
+        "forecast": _forecast(db, product),
+        **({"supplier_price": product.cost} if product.has_price_list else {}),
+        **({"minimum_quantity": product.minimum_quantity} if product.minimum_quantity else {}),
     }
 
 
@@ -42,13 +45,35 @@ def of_low_stock(db: Reader, short: Sequence[Position]) -> Answer:
     report = {"count": len(products), "products": [_stock_line(product) for product in products]}
     if others := [product for product in short if not product.is_low]:
         report["also_running_out"] = [_stock_line(product) for product in others[:_RUNNING_OUT_NAMED]]
-    if not products and not db.value("SELECT count(*) FROM stock_balances"):
-        return report | {"note": "The shop has no stock counts. The operator can import a product or inventory file."}
-    return report
+    return report | _lack_of_counts(db)
+
+
+def of_plan(db: Reader, products: Sequence[Position]) -> Answer:
+    """What will not last until a day. The suppliers come first, so that a reply that is cut short still has them."""
+    quantities = {product.product_id: product.suggested_quantity for product in products}
+    orders = [
+        {"supplier": order.supplier and order.supplier.name, "products": len(order.products)}
+        | {"cost": order.cost(quantities)}
+        | ({"under_minimum_by": short} if (short := order.short_of_minimum(quantities)) else {})
+        for order in plan.by_supplier(db, products)
+    ]
+    report = {"count": len(products), "suppliers": orders, "products": [_stock_line(product) for product in products]}
+    return report | _lack_of_counts(db)
 
 
 def of_orders(orders: Sequence[RestockOrder]) -> Answer:
     return {"count": len(orders), "orders": [_order_line(order) for order in orders]}
+
+
+def _lack_of_counts(db: Reader) -> dict[str, str]:
+    note = "The shop has no stock counts. The operator can import a product or inventory file."
+    return {} if db.value("SELECT count(*) FROM stock_balances") else {"note": note}
+
+
+def _forecast(db: Reader, product: Position) -> list[dict[str, object]] | None:
+    """None where too few customers bought it."""
+    query = "SELECT weeks, round(units, 1) AS units, round(high, 1) AS high FROM agent_forecasts WHERE product_id = ?"
+    return db.records(dict, f"{query} ORDER BY weeks", [product.public_id]) or None
 
 
 def _stock_line(product: Position) -> dict[str, object]:
@@ -64,6 +89,7 @@ def _stock_line(product: Position) -> dict[str, object]:
         "on_order": product.on_order,
         "reorder_level": product.level or product.reorder_level,
         "suggested_quantity": product.suggested_quantity,
+        "order_by": product.order_by,
         **{name: value for name, value in unusual.items() if value},
     }
 
@@ -71,6 +97,7 @@ def _stock_line(product: Position) -> dict[str, object]:
 def _order_line(order: RestockOrder) -> dict[str, object]:
     return {
         "id": order.id,
+        "purchase_order": restock.purchase_order_id(order.purchase_order),
         "status": order.status,
         "product_id": order.public_id,
         "name": order.public_name,

@@ -9,11 +9,11 @@ from typing import Literal
 from enclave.approvals.changes import Origin
 from enclave.base import clock, formats
 from enclave.base.errors import EnclaveError
-from enclave.inventory import history, movements
+from enclave.inventory import history
 from enclave.inventory.amounts import FIGURES, QUANTITY
 from enclave.inventory.history import Fact
-from enclave.inventory.lookup import PUBLIC_PRODUCTS
-from enclave.store import Reader, Topic, Writer
+from enclave.inventory.lookup import OWN_SKU, PUBLIC_PRODUCTS
+from enclave.store import Reader, Writer
 from enclave.store.bulk import ONE_OF, as_json, insert_all
 
 Status = Literal["raised", "sent", "partial", "received", "cancelled"]
@@ -24,20 +24,24 @@ IS_OPEN = f"status IN {OPEN}"
 
 @dataclass(frozen=True)
 class RestockLine:
-    """What is left out comes from the product: its supplier, its unit cost, and today plus its lead time."""
+    """What is left out comes from the product's `buying_terms`. It is due after the lead time."""
 
     product_id: str
     quantity: Decimal
     supplier: str | None = None
     unit_cost: Decimal | None = None
     due_on: date | None = None
+    supplier_sku: str | None = None
 
 
 @dataclass(frozen=True)
 class RestockOrder:
     number: int
+    purchase_order: int
     product_id: str
     name: str
+    own_sku: str | None
+    supplier_sku: str | None
     # As an agent may know them.
     public_id: str
     public_name: str
@@ -64,6 +68,11 @@ class RestockOrder:
         return self.quantity - self.received if self.is_open else Decimal(0)
 
     @property
+    def ordered(self) -> Decimal:
+        """Less what was cancelled."""
+        return self.received if self.status == "cancelled" else self.quantity
+
+    @property
     def cost(self) -> Decimal | None:
         return None if self.unit_cost is None else self.quantity * self.unit_cost
 
@@ -74,6 +83,10 @@ class RestockOrder:
 
 def restock_id(number: int) -> str:
     return f"RS-{number}"
+
+
+def purchase_order_id(number: int) -> str:
+    return f"PO-{number}"
 
 
 def due_after(lead_time_days: int | None) -> date | None:
@@ -97,6 +110,12 @@ def open_orders_of(db: Reader, product_ids: Iterable[str]) -> dict[str, list[Res
     return found
 
 
+def of_purchase_order(db: Reader, number: int) -> list[RestockOrder]:
+    """By name, with a product's variants together in the order in which the catalogue has them."""
+    in_order = "lower(coalesce(parent, name, product_id)), parent, product_records.rowid, number"
+    return _select(db, "purchase_order = ?", [number], in_order)
+
+
 def numbered(db: Reader, numbers: Iterable[int]) -> list[RestockOrder]:
     """In the order asked for."""
     numbers = list(numbers)
@@ -106,29 +125,71 @@ def numbered(db: Reader, numbers: Iterable[int]) -> list[RestockOrder]:
     return [found[number] for number in numbers]
 
 
-def raise_orders(db: Writer, lines: Sequence[RestockLine], origin: Origin) -> list[RestockOrder]:
-    """A restock order for each line. Stock does not rise until it is received."""
-    query = f"SELECT product_id, supplier, unit_cost, lead_time_days FROM product_records WHERE product_id {ONE_OF}"
+def raise_orders(
+    db: Writer, lines: Sequence[RestockLine], origin: Origin, *, onto: RestockOrder | None = None
+) -> list[RestockOrder]:
+    """A restock order for each line, on a new purchase order for each supplier, or else on that of `onto`."""
+    query = f"""
+        SELECT product_id, supplier, cost, lead_time_days, supplier_sku, unit_cost
+        FROM buying_terms JOIN (SELECT product_id, unit_cost FROM product_records) USING (product_id)
+        WHERE product_id {ONE_OF}
+    """
     usual = {key: terms for key, *terms in db.rows(query, [as_json(line.product_id for line in lines)])}
     first = db.value("SELECT coalesce(max(number), 0) + 1 FROM restock_orders")
     shared = {"status": "raised", "raised_at": clock.now(), "raised_by": origin.by, "reason": origin.reason}
-    rows, purchase_orders = [], dict[str | None, int]()
+    rows, documents = [], dict[str, tuple[int, str | None]]()
     for number, line in enumerate(lines, first):
         if line.product_id not in usual:
             raise EnclaveError(f"There is no product {line.product_id}.", "not_found")
-        supplier, unit_cost, lead_time = usual[line.product_id]
+        usual_supplier, cost, lead_time, sku, average_cost = usual[line.product_id]
+        supplier = line.supplier or usual_supplier
+        document, supplier = (
+            (onto.purchase_order, onto.supplier)
+            if onto
+            else documents.setdefault((supplier or "").lower(), (number, supplier))
+        )
+        if (supplier or "").lower() != (usual_supplier or "").lower():  # the price list is someone else's
+            cost, sku = average_cost, None
         terms = {
             "quantity": QUANTITY.checked(line.quantity, line.product_id),
-            "supplier": line.supplier or supplier,
-            "unit_cost": unit_cost if line.unit_cost is None else line.unit_cost,
+            "unit_cost": cost if line.unit_cost is None else line.unit_cost,
             "due_on": line.due_on or due_after(lead_time),
+            "supplier_sku": line.supplier_sku or sku,
         }
-        numbers = {"number": number, "purchase_order": purchase_orders.setdefault(line.supplier or supplier, number)}
-        rows.append({"product_id": line.product_id, **numbers, **terms, **shared})
+        numbers = {"number": number, "purchase_order": document}
+        rows.append({"product_id": line.product_id, "supplier": supplier, **numbers, **terms, **shared})
     insert_all(db, "restock_orders", rows)
     orders = numbered(db, range(first, first + len(lines)))
     history.record(db, [_step(order, "raised") for order in orders], origin)
     return orders
+
+
+def edit(
+    db: Writer,
+    number: int,
+    kind: history.LineEdit,
+    value: Decimal | None,
+    origin: Origin,
+    *,
+    reverts: int | None = None,
+) -> None:
+    """Changes an open line's quantity or its unit cost. A quantity of what has been received completes it."""
+    (order,) = numbered(db, [number])
+    require(order, OPEN, "changed")
+    before, column = (order.quantity, "quantity") if kind == "line_quantity" else (order.unit_cost, "unit_cost")
+    if kind == "line_quantity":
+        value = QUANTITY.checked(value or Decimal(0), order.name)
+        if value < order.received:
+            raise EnclaveError(f"{formats.number(order.received)} of {order.name} have already been received.")
+    elif value is not None:
+        value = FIGURES["unit_cost"].checked(value, order.name)
+    if value != before:
+        status = "received" if kind == "line_quantity" and value == order.received else order.status
+        db.execute(f"UPDATE restock_orders SET {column} = ?, status = ? WHERE number = ?", [value, status, number])
+        fact = Fact(
+            product_id=order.product_id, kind=kind, before=before, after=value, restock_number=number, reverts=reverts
+        )
+        history.record(db, [fact], origin)
 
 
 def send(db: Writer, numbers: Iterable[int], origin: Origin) -> None:
@@ -139,20 +200,6 @@ def send(db: Writer, numbers: Iterable[int], origin: Origin) -> None:
 def cancel(db: Writer, numbers: Iterable[int], origin: Origin, *, reverts: int | None = None) -> None:
     """Gives up what is outstanding. What has been received stays in stock."""
     _move(db, numbered(db, numbers), OPEN, "cancelled", origin, reverts)
-
-
-def receive(db: Writer, number: int, quantity: Decimal, origin: Origin) -> None:
-    """Books a delivery."""
-    (order,) = numbered(db, [number])
-    _require(order, OPEN, "received")
-    quantity = QUANTITY.checked(quantity, order.id)
-    if quantity > order.outstanding:
-        raise EnclaveError(
-            f"Only {formats.number(order.outstanding)} of {order.id} are outstanding. "
-            "Receive those, and adjust the stock for any extra."
-        )
-    book(db, order, quantity, "received" if quantity == order.outstanding else "partial")
-    movements.receive(db, order.product_id, quantity, order.number, origin)
 
 
 def book(db: Writer, order: RestockOrder, quantity: Decimal, status: Status) -> None:
@@ -168,13 +215,6 @@ def step_back(db: Writer, order: RestockOrder, status: Status, origin: Origin, *
     history.record(db, [_step(replace(order, status=status), kind, reverts)], origin)
 
 
-def reschedule(db: Writer, number: int, due_on: date | None) -> None:
-    (order,) = numbered(db, [number])
-    _require(order, OPEN, "given another day")
-    db.execute("UPDATE restock_orders SET due_on = ? WHERE number = ?", [due_on, number])
-    db.announce(Topic.PRODUCTS)
-
-
 def _move(
     db: Writer,
     orders: Sequence[RestockOrder],
@@ -184,16 +224,19 @@ def _move(
     reverts: int | None = None,
 ) -> None:
     for order in orders:
-        _require(order, allowed, status)
+        require(order, allowed, status)
     numbers = as_json(order.number for order in orders)
     db.execute(f"UPDATE restock_orders SET status = ? WHERE number::VARCHAR {ONE_OF}", [status, numbers])
     history.record(db, [_step(order, status, reverts) for order in orders], origin)
 
 
-def _require(order: RestockOrder, allowed: tuple[Status, ...], action: str) -> None:
+def require(order: RestockOrder, allowed: tuple[Status, ...], action: str) -> None:
     if order.status not in allowed:
         state = "partly received" if order.status == "partial" else order.status
-        raise EnclaveError(f"{order.id} is already {state}, so it cannot be {action}.", "stale")
+        raise EnclaveError(
+            f"{order.name} on {purchase_order_id(order.purchase_order)} is already {state}, so it cannot be {action}.",
+            "stale",
+        )
 
 
 def _step(order: RestockOrder, kind: history.Step, reverts: int | None = None) -> Fact:
@@ -202,15 +245,17 @@ def _step(order: RestockOrder, kind: history.Step, reverts: int | None = None) -
     )
 
 
-def _select(db: Reader, condition: str, parameters: Sequence[object] = ()) -> list[RestockOrder]:
+def _select(
+    db: Reader, condition: str, parameters: Sequence[object] = (), order: str = f"{IS_OPEN} DESC, number DESC"
+) -> list[RestockOrder]:
     return db.records(
         RestockOrder,
         f"""
-        SELECT o.* EXCLUDE (purchase_order), coalesce(name, product_id) AS name,
+        SELECT o.*, coalesce(name, product_id) AS name, {OWN_SKU} AS own_sku,
                coalesce(public_id, product_id) AS public_id, coalesce(public_name, product_id) AS public_name
         FROM restock_orders o LEFT JOIN product_records USING (product_id)
         LEFT JOIN ({PUBLIC_PRODUCTS}) USING (product_id)
-        WHERE {condition} ORDER BY {IS_OPEN} DESC, number DESC
+        WHERE {condition} ORDER BY {order}
         """,
         parameters,
     )

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from enclave.approvals.changes import Origin
 from enclave.base.errors import EnclaveError
-from enclave.inventory import edits, history, movements, not_goods, restock
+from enclave.inventory import catalogue, edits, history, movements, not_goods, restock
 from enclave.inventory.amounts import FIGURES
 from enclave.inventory.history import Entry, Figure
 from enclave.inventory.restock import RestockOrder, Status
@@ -17,7 +17,11 @@ def obstacle(db: Reader, entry: Entry) -> str | None:
         return "It has already been reverted."
     if entry.kind == "is_goods":
         return _decided_since(db, entry)
-    if entry.restock_number is None:
+    if entry.kind in ("archived", "supplier"):
+        now = db.rows("SELECT archived IS TRUE, supplier FROM product_records WHERE product_id = ?", [entry.product_id])
+        stands = now and (now[0][1] == entry.name_after if entry.kind == "supplier" else now[0][0] == bool(entry.after))
+        return None if stands else "It has been changed again since."
+    if entry.restock_number is None or entry.kind == "unit_cost":
         return _changed_since(db, entry, figure) if (figure := _figure(entry)) else movements.obstacle(db, entry)
     if entry.reverts is not None:
         return "It took back another step. Take that step again from the order."
@@ -25,19 +29,26 @@ def obstacle(db: Reader, entry: Entry) -> str | None:
     match entry.kind:
         case "received":
             return movements.obstacle(db, entry)
+        case "line_quantity" | "line_cost":
+            value = order.quantity if entry.kind == "line_quantity" else order.unit_cost
+            return None if order.is_open and value == entry.after else "The line has moved on since."
         case "raised" if order.received:
-            return f"Goods of {order.id} have been received."
+            return "Goods of this line have been received."
         case "raised":
-            return None if order.is_open else f"{order.id} has been cancelled."
+            return None if order.is_open else "The line has been cancelled."
         case _:
-            return None if order.status == entry.kind else f"{order.id} has moved on since."
+            return None if order.status == entry.kind else "The line has moved on since."
 
 
 def revert(db: Writer, change_id: int, origin: Origin) -> None:
     entry = history.entry(db, change_id)
     if why := obstacle(db, entry):
         raise EnclaveError(f"That change cannot be reverted. {why}", "stale")
-    if entry.restock_number is not None:
+    if entry.kind == "archived":
+        catalogue.archive(db, [entry.product_id], bool(entry.before), origin, reverts=entry.change_id)
+    elif entry.kind == "supplier":
+        catalogue.set_supplier(db, [entry.product_id], entry.name_before, origin, reverts=entry.change_id)
+    elif entry.restock_number is not None and entry.kind != "unit_cost":
         _revert_step(db, entry, restock.numbered(db, [entry.restock_number])[0], origin)
     elif entry.kind == "is_goods":
         not_goods.decide(db, {entry.product_id: bool(entry.before)}, origin, reverts=entry.change_id)
@@ -51,6 +62,8 @@ def _revert_step(db: Writer, entry: Entry, order: RestockOrder, origin: Origin) 
     match entry.kind:
         case "raised":
             restock.cancel(db, [order.number], origin, reverts=entry.change_id)
+        case "line_quantity" | "line_cost":
+            restock.edit(db, order.number, entry.kind, entry.before, origin, reverts=entry.change_id)
         case "sent":
             restock.step_back(db, order, "raised", origin, reverts=entry.change_id)
         case "cancelled":
@@ -61,6 +74,15 @@ def _revert_step(db: Writer, entry: Entry, order: RestockOrder, origin: Origin) 
             status = "cancelled" if order.status == "cancelled" else _open_status(db, order, left)
             restock.book(db, order, -entry.quantity, status)
             movements.revert(db, entry, origin)
+            _revert_average_cost(db, entry, origin)
+
+
+def _revert_average_cost(db: Writer, receipt: Entry, origin: Origin) -> None:
+    """Unless the cost has changed again since."""
+    assert receipt.restock_number is not None
+    for step in history.steps_of(db, receipt.restock_number):
+        if step.change_id == receipt.change_id + 1 and step.kind == "unit_cost" and not obstacle(db, step):
+            revert(db, step.change_id, origin)
 
 
 def _open_status(db: Reader, order: RestockOrder, received: Decimal) -> Status:

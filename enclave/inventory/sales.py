@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from enclave.inventory.demand import RECENT_DAYS
+from enclave.forecasting.history import RECENT_DAYS
 from enclave.periods import Period
 from enclave.store.columns import STANDS
 

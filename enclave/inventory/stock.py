@@ -1,8 +1,9 @@
-"""Where each product stands: what is there, what is coming, what sells, and so what to order.
+"""Where each product stands: what is there, what is coming, what will sell, and so what to order.
 
 It is all one query, so that a catalogue of any size is judged without a Python object for each product.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -10,7 +11,8 @@ from decimal import Decimal
 from typing import Any
 
 from enclave.base import clock
-from enclave.inventory.demand import Demand, Estimate, with_demand
+from enclave.forecasting.curves import days_to_sell, safety, units_within
+from enclave.inventory.demand import Demand, with_demand
 from enclave.inventory.lookup import PUBLIC_PRODUCTS
 from enclave.inventory.restock import IS_OPEN
 from enclave.store import Reader
@@ -19,9 +21,10 @@ from enclave.store.bulk import ONE_OF, as_json
 ASSUMED_LEAD_DAYS = 14
 # An order brings this many days of sales on top of the reorder level.
 CYCLE_DAYS = 30
-# Standard deviations of safety stock: enough for 95% of lead times.
-_SAFETY = 1.645
+# Stock that lasts longer than this has no day on which it runs out.
+_FURTHEST_DAYS = 3650
 
+IS_EMPTY_SHELF = "stock <= 0 AND archived IS NOT TRUE"
 BY_URGENCY = "lost_per_day DESC, revenue_per_day DESC, is_out DESC, product_id"
 
 
@@ -34,11 +37,18 @@ class Position:
     public_name: str
     public_price: Decimal | None
     category: str | None
-    supplier: str | None
+    archived: bool
     price: Decimal | None
     price_unexported: bool
+    # The average of what is in stock.
     unit_cost: Decimal | None
+
+    # As the view `buying_terms` has them.
+    supplier: str | None
+    cost: Decimal | None
+    has_price_list: bool
     pack_size: Decimal | None
+    minimum_quantity: Decimal | None
     lead_time_days: int | None
     # Assumed where the product has none.
     lead_days: int
@@ -47,98 +57,154 @@ class Position:
     # Of the newest count at any location.
     counted_on: date | None
     on_order: Decimal
-    # The part of it that is due later than twice the lead time from now, and the rest.
+    # The part of it that is due after the day to cover, or else later than twice the lead time from now, and the rest.
     due_too_late: Decimal
     arriving: Decimal
 
     demand: Demand
-    safety_stock: float
+    # What is expected to sell in the lead time, and the margin on that.
+    lead_units: float
+    lead_safety: float
     reorder_level: Decimal | None
-    # What sells in the lead time, plus the safety stock.
     proposed_level: Decimal
     # The reorder level, or else the proposed one.
     level: Decimal
+
+    # The day that an order is to last until. Without one it is to last for the lead time and `CYCLE_DAYS`.
+    until: date | None
+    expected: float
+    safety_stock: float
     # What an order fills up to. Without a count, the shelf is taken to be empty.
     target: Decimal
     suggested_quantity: Decimal
+    # The revenue of what is expected to sell, and is neither in stock nor arriving.
+    at_stake: float
 
     is_out: bool
     is_low: bool
     # It will be out before an order placed today arrives, whatever its reorder level says.
     is_running_out: bool
     days_of_cover: float | None
+    # Both allow for what is arriving. An order on that day comes before the safety stock is used up.
+    runs_out_on: date | None
+    order_by: date | None
     # What a day without stock loses, and what an average day loses until an order placed today arrives.
     revenue_per_day: float
     lost_per_day: float
 
+    @property
+    def smallest_order(self) -> Decimal:
+        pack = self.pack_size or Decimal(1)
+        return max(math.ceil((self.minimum_quantity or 0) / pack), 1) * pack
+
     def margin_at(self, price: Decimal | None) -> Decimal | None:
-        return (price - self.unit_cost) / price if price and self.unit_cost is not None else None
+        cost = self.cost if self.unit_cost is None else self.unit_cost
+        return (price - cost) / price if price and cost is not None else None
 
 
-def positions(db: Reader, product_ids: Iterable[str], estimate: Estimate = with_demand) -> dict[str, Position]:
+def positions(
+    db: Reader, product_ids: Iterable[str], *, until: date | None = None, for_agent: bool = False
+) -> dict[str, Position]:
     """Unknown ids are left out."""
-    found = _select(db, f"product_id {ONE_OF}", "true", [as_json(product_ids)], estimate)
-    return {position.product_id: position for position in found}
+    query = positions_query(db, f"product_id {ONE_OF}", until=until, for_agent=for_agent)
+    return {position.product_id: position for position in _select(db, query, "true", [as_json(product_ids)])}
 
 
 def low_stock(db: Reader, supplier: str | None = None) -> list[Position]:
     return [product for product in needing_attention(db, supplier) if product.is_low]
 
 
-def needing_attention(db: Reader, supplier: str | None = None, estimate: Estimate = with_demand) -> list[Position]:
-    """The products that are low or running out, costliest first. One without a reorder level has its proposed one."""
-    counted = "stock IS NOT NULL AND (supplier = $1 OR $1 IS NULL)"
-    return _select(db, counted, "is_low OR is_running_out", [supplier], estimate)
+def needing_attention(
+    db: Reader, supplier: str | None = None, *, until: date | None = None, for_agent: bool = False
+) -> list[Position]:
+    """The counted products that are low or running out, or else that may not last `until`. The costliest first."""
+    counted = "stock IS NOT NULL AND NOT archived AND (lower(supplier) = lower($1) OR $1 IS NULL)"
+    query = positions_query(db, counted, until=until, for_agent=for_agent)
+    if until is None:
+        return _select(db, query, "is_low OR is_running_out", [supplier])
+    return _select(db, query, "suggested_quantity > 0", [supplier], f"at_stake DESC, {BY_URGENCY}")
 
 
-def positions_query(db: Reader, among: str = "true", estimate: Estimate = with_demand) -> str:
-    """SQL with a column for each field of a `Position`. `among` picks products before their orders are read."""
+def positions_query(db: Reader, among: str = "true", *, until: date | None = None, for_agent: bool = False) -> str:
+    """SQL with a column for each field of a `Position`. `among` picks products before anything is worked out."""
+    if until:
+        days, too_late = f"greatest(DATE '{until}' - demand.as_of, 0)", f"due_on > DATE '{until}'"
+        # To the nearest unit, or everything that has ever sold would be bought again.
+        target = "if(expected < 0.5, 0, round(expected + safety_stock))"
+    else:
+        days, too_late = f"lead_days + {CYCLE_DAYS}", f"due_on - DATE '{clock.today()}' > 2 * lead_days::BIGINT"
+        target = "greatest(level, proposed_level) + if(demand.is_idle, 0, round(expected - lead_units))"
     return f"""
-        WITH records AS (
-            SELECT product_id, public_id, public_name, public_price, counted_on, price_unexported,
-                   greatest(coalesce(lead_time_days, {ASSUMED_LEAD_DAYS}), 0) AS lead_days
-            FROM product_records JOIN ({PUBLIC_PRODUCTS}) USING (product_id)
-            LEFT JOIN (SELECT product_id, max(counted_on) AS counted_on FROM stock_balances GROUP BY 1)
-            USING (product_id)
+        WITH terms AS MATERIALIZED (
+            SELECT * EXCLUDE (supplier_sku),
+                   least(greatest(coalesce(lead_time_days, {ASSUMED_LEAD_DAYS}), 0), {_FURTHEST_DAYS}) AS lead_days
+            FROM buying_terms
         ),
         late AS (
             SELECT product_id, sum(quantity - received) AS late_units
-            FROM restock_orders JOIN records USING (product_id)
-            WHERE {IS_OPEN} AND due_on - DATE '{clock.today()}' > 2 * lead_days::BIGINT GROUP BY product_id
+            FROM restock_orders JOIN terms USING (product_id) WHERE {IS_OPEN} AND {too_late} GROUP BY product_id
         ),
         chosen AS (
-            SELECT * EXCLUDE (attributes, parent, is_goods, late_units),
-                   coalesce(late_units, 0) AS due_too_late, on_order - due_too_late AS arriving
-            FROM products JOIN records USING (product_id) LEFT JOIN late USING (product_id) WHERE {among}
+            FROM (
+                SELECT terms.*, name, category, price, unit_cost, stock, reorder_level, on_order, counted_on,
+                       archived IS TRUE AS archived, public_id, public_name, public_price, price_unexported,
+                       coalesce(late_units, 0) AS due_too_late, on_order - due_too_late AS arriving
+                FROM ({PUBLIC_PRODUCTS}) JOIN terms USING (product_id) JOIN products USING (product_id)
+                JOIN (SELECT product_id, price_unexported FROM product_records) USING (product_id)
+                LEFT JOIN (SELECT product_id, max(counted_on) AS counted_on FROM stock_balances GROUP BY 1)
+                USING (product_id)
+                LEFT JOIN late USING (product_id)
+            ) WHERE {among}
+        ),
+        selling AS (
+            SELECT *, {units_within("lead_days")} AS lead_units, {units_within("days")} AS expected,
+                   if(stock IS NULL OR demand.is_idle, NULL, {days_to_sell("greatest(stock, 0)")}) AS days_of_cover,
+                   if(stock IS NULL OR demand.is_idle, NULL, {days_to_sell("available")}) AS days_left
+            FROM (SELECT *, {days} AS days, greatest(coalesce(stock, 0) + arriving, 0) AS available
+                  FROM ({with_demand(db, "chosen", for_agent=for_agent)}))
+        ),
+        margins AS (
+            SELECT *, {safety("lead_units", "lead_days")} AS lead_safety,
+                   {safety("expected", "days") if until else "lead_safety"} AS safety_stock,
+                   greatest(available - {units_within("last_call")}, lead_units) AS last_lead_units
+            FROM (SELECT *, least(greatest(days_left - lead_days, 0), {_FURTHEST_DAYS})::INTEGER AS last_call
+                  FROM selling)
         ),
         levels AS (
-            SELECT *, {_SAFETY} * sqrt(demand.variance * lead_days) AS safety_stock,
-                   -- To the nearest unit, or a product that sells once a year would be low whenever it is out.
-                   if(demand.is_idle, 0, round(demand.rate * lead_days + safety_stock))::DECIMAL(28, 4)
-                       AS proposed_level,
-                   coalesce(reorder_level, proposed_level) AS level,
-                   greatest(level, proposed_level) + round(demand.rate * {CYCLE_DAYS})::DECIMAL(28, 4) AS target,
-                   if(pack_size > 0, pack_size, 1) AS pack,
-                   (target - coalesce(stock, 0) - arriving) / pack AS packs_needed,
-                   if(stock IS NULL OR demand.is_idle, NULL, nullif(demand.rate, 0)) AS counted_rate,
-                   greatest(lead_days - greatest(stock + arriving, 0) / counted_rate, 0) AS days_short
-            FROM ({estimate(db, "chosen")})
+            -- To the nearest unit, or a product that sells once a year would be low whenever it is out.
+            SELECT *, if(demand.is_idle OR lead_units + expected < 0.5, 0, round(lead_units + lead_safety))
+                          ::DECIMAL(28, 4) AS proposed_level,
+                   coalesce(reorder_level, proposed_level) AS level, ({target})::DECIMAL(28, 4) AS target,
+                   target - coalesce(stock, 0) - arriving AS needed, if(pack_size > 0, pack_size, 1) AS pack,
+                   greatest(available - {safety("last_lead_units", "lead_days")}, 0) AS spare,
+                   greatest(lead_days - days_left, 0) AS days_short, coalesce(price, average_price, 0) AS each
+            FROM margins
         )
-        SELECT * EXCLUDE (archived, pack, packs_needed, counted_rate, days_short),
-               greatest(ceil(round(packs_needed, 9)), 0)::BIGINT * pack AS suggested_quantity,
+        SELECT product_id, name, public_id, public_name, public_price, category, archived, price, price_unexported,
+               unit_cost, supplier, cost, has_price_list, pack_size, minimum_quantity, lead_time_days, lead_days,
+               stock, counted_on, on_order, due_too_late, arriving, demand, lead_units, lead_safety, reorder_level,
+               proposed_level, level, {f"DATE '{until}'" if until else "NULL"} AS until, expected, safety_stock, target,
+               if(needed > 0, ceil(round(greatest(needed, minimum_quantity) / pack, 9)), 0)::BIGINT * pack
+                   AS suggested_quantity,
+               greatest(expected - available, 0) * each AS at_stake,
                coalesce(stock <= 0, false) AS is_out,
-               coalesce(stock + arriving < level, false) AND archived IS NOT TRUE AS is_low,
-               days_short > 0 AND archived IS NOT TRUE AS is_running_out,
-               greatest(stock, 0) / counted_rate AS days_of_cover,
-               coalesce(demand.rate * price, demand.revenue) AS revenue_per_day,
-               revenue_per_day * if(lead_days > 0, days_short / lead_days, is_out::INTEGER) AS lost_per_day
+               coalesce(stock + arriving < level, false) AND NOT archived AS is_low,
+               days_short > 0 AND lead_units >= 0.5 AND NOT archived AS is_running_out,
+               days_of_cover,
+               demand.as_of + if(days_left > {_FURTHEST_DAYS}, NULL, ceil(days_left))::INTEGER AS runs_out_on,
+               demand.as_of + if(days_left <= {_FURTHEST_DAYS}, greatest(floor({days_to_sell("spare")}) - lead_days, 0),
+                                 if(is_low, 0, NULL))::INTEGER AS order_by,
+               demand.rate * each AS revenue_per_day,
+               if(lead_days > 0, if(days_short > 0, greatest(lead_units - available, 0), 0) * each / lead_days,
+                  revenue_per_day * is_out::INTEGER) AS lost_per_day
         FROM levels
     """
 
 
-def _select(db: Reader, among: str, where: str, parameters: Sequence[object], estimate: Estimate) -> list[Position]:
+def _select(
+    db: Reader, query: str, where: str, parameters: Sequence[object], order: str = BY_URGENCY
+) -> list[Position]:
     def position(demand: dict[str, Any], **figures: Any) -> Position:
         return Position(demand=Demand(**demand), **figures)
 
-    query = f"FROM ({positions_query(db, among, estimate)}) WHERE {where} ORDER BY {BY_URGENCY}"
-    return db.records(position, query, parameters)
+    return db.records(position, f"FROM ({query}) WHERE {where} ORDER BY {order}", parameters)

@@ -7,8 +7,10 @@ from enclave.base import formats
 from enclave.base.formats import counted, exact_money, number
 from enclave.inventory.amounts import FIGURES
 from enclave.inventory.history import Fact
-from enclave.inventory.restock import RestockOrder, restock_id
+from enclave.inventory.purchase_orders import PurchaseOrder
+from enclave.inventory.restock import RestockOrder, purchase_order_id
 from enclave.inventory.stock import CYCLE_DAYS, Position
+from enclave.inventory.suppliers import Supplier
 
 # A restock that leaves more than this many times the target is questioned.
 _FAR_ABOVE = 3
@@ -19,15 +21,14 @@ _FEW_DAYS = 14
 
 
 def evidence(position: Position) -> str:
-    parts = []
-    if position.demand.is_idle:
-        parts.append(f"Last sold {formats.day(position.demand.last_sale)}")
-    elif position.demand.rate:
-        days = position.demand.days
-        caution = f", going by only {counted(days, 'day')}" if days < _FEW_DAYS else ""
-        parts.append(f"Sells {_daily_rate(position)} a day{caution}")
-    elif position.demand.window:
-        parts.append(f"No sales in {counted(position.demand.window, 'day')}")
+    parts, demand = [], position.demand
+    if demand.is_idle or (demand.last_sale and not round(demand.rate, 3)):
+        parts.append(f"Last sold {formats.day(demand.last_sale)}")
+    elif demand.rate:
+        caution = f", going by only {counted(demand.window, 'day')}" if demand.window < _FEW_DAYS else ""
+        parts.append(f"Expected to sell {_daily_rate(position)} a day{caution}")
+    elif demand.window:
+        parts.append(f"No sales in {counted(demand.window, 'day')}")
     if position.is_out:
         parts.append("out of stock")
     elif position.days_of_cover is not None:
@@ -41,17 +42,23 @@ def evidence(position: Position) -> str:
 def restock_warnings(position: Position, quantity: Decimal, earlier: Sequence[RestockOrder]) -> tuple[str, ...]:
     warnings = []
     if position.on_order > 0:
-        sources = [f"{number(order.outstanding)} on {order.id}{_due(order)}" for order in earlier]
+        sources = [
+            f"{number(order.outstanding)} on {purchase_order_id(order.purchase_order)}{_due(order)}"
+            for order in earlier
+        ]
         if (elsewhere := position.on_order - sum(order.outstanding for order in earlier)) > 0:
             sources.append(f"{number(elsewhere)} according to the imported file")
         warnings.append(f"Already on order: {'; '.join(sources)}.")
     total = (position.stock or 0) + position.arriving + quantity
-    if position.target and total > _FAR_ABOVE * position.target and quantity > (position.pack_size or 1):
-        lasts = f": enough for {counted(round(float(total) / rate), 'day')}" if (rate := position.demand.rate) else ""
+    if position.target and total > _FAR_ABOVE * position.target and quantity > position.smallest_order:
+        days = round(float(total) / rate) if (rate := position.demand.rate) else None
+        lasts = f": enough for {counted(days, 'day')} at today's pace" if days else ""
         warnings.append(f"Far above the need of {number(position.suggested_quantity)}{lasts}.")
     elif not position.target and position.demand.window:
         warnings.append(f"It has hardly sold in {counted(position.demand.window, 'day')}.")
-    if position.price is not None and position.unit_cost is not None and position.price < position.unit_cost:
+    if position.archived:
+        warnings.append("It is archived.")
+    if position.price is not None and position.cost is not None and position.price < position.cost:
         warnings.append("It sells below cost.")
     return tuple(warnings)
 
@@ -66,30 +73,83 @@ def price_warnings(position: Position, price: Decimal, currency: str | None) -> 
 
 
 def reasoning(position: Position) -> list[tuple[str, str]]:
-    """The steps from the sales rate to the suggested quantity, each a label and its figure."""
-    demand, steps = position.demand, []
-    if demand.rate:
-        lead_time = "assumed lead time" if position.lead_time_days is None else "lead time"
-        steps += [
-            (f"{number(demand.units)} sold in {counted(demand.days, 'day')} on sale", f"{_daily_rate(position)} a day"),
-            (f"In {position.lead_days} days of {lead_time}", number(demand.rate * position.lead_days, 1)),
-            ("Plus safety stock", number(position.safety_stock, 1)),
-        ]
-    if position.level > position.proposed_level:
-        steps.append(("Raised to your reorder level" if demand.rate else "Reorder level", number(position.level)))
-    if demand.rate:
-        steps.append((f"Plus {CYCLE_DAYS} days of sales", number(round(demand.rate * CYCLE_DAYS))))
+    """The steps from the forecast to the suggested quantity, each a label and its figure."""
+    steps = _until_steps(position) if position.until else _cycle_steps(position)
     steps.append(("Fill up to", number(position.target)))
     steps.append(("Less in stock", "not counted" if position.stock is None else number(position.stock)))
     if position.arriving:
         steps.append(("Less on order", number(position.arriving)))
     if position.due_too_late:
         steps.append(("Due too late to count", number(position.due_too_late)))
-    packs = f", in packs of {number(position.pack_size)}" if position.pack_size not in (None, 0, 1) else ""
-    return [*steps, (f"Suggested{packs}", number(position.suggested_quantity))]
+    terms = buying_terms(position)
+    return [*steps, (f"Suggested, {terms}" if terms else "Suggested", number(position.suggested_quantity))]
 
 
-def described(fact: Fact, currency: str | None) -> str:
+def buying_terms(position: Position) -> str:
+    packs = f"in packs of {number(position.pack_size)}" if position.pack_size not in (None, 0, 1) else ""
+    minimum = f"at least {number(position.minimum_quantity)}" if (position.minimum_quantity or 0) > 1 else ""
+    return ", ".join(filter(None, [packs, minimum]))
+
+
+def broken_terms(position: Position, quantity: Decimal) -> str:
+    """What the supplier would have against this quantity."""
+    if quantity and quantity < (position.minimum_quantity or 0):
+        return f"under the minimum of {number(position.minimum_quantity)}"
+    if position.pack_size and position.pack_size != 1 and quantity % position.pack_size:
+        return f"not whole packs of {number(position.pack_size)}"
+    return ""
+
+
+def timing(position: Position) -> list[str]:
+    if position.until and position.lead_days >= (position.until - position.demand.as_of).days:
+        return [f"An order placed now would not arrive before {formats.day(position.until)}."]
+    if position.is_running_out and not position.is_out:
+        return [f"It runs out on {formats.day(position.runs_out_on)}, before an order placed now arrives."]
+    return []
+
+
+def order_warnings(order: PurchaseOrder, currency: str | None) -> list[str]:
+    """For a purchase order that is still to be sent."""
+    warnings, supplier = [], order.supplier
+    if order.unsent_lines and order.status != "raised":
+        warnings.append(f"{counted(len(order.unsent_lines), 'line has', 'lines have')} not been sent yet.")
+    if order.status == "raised" and supplier and (short := (supplier.minimum_order or 0) - order.total) > 0:
+        warnings.append(under_minimum(supplier, short, currency))
+    if order.status == "raised" and not (supplier and supplier.address):
+        warnings.append("The supplier has no address yet." if supplier else "It has no supplier yet.")
+    return warnings
+
+
+def under_minimum(supplier: Supplier, short: Decimal, currency: str | None) -> str:
+    missing, minimum = (formats.money(amount, currency) for amount in (short, supplier.minimum_order))
+    return f"{missing} under {supplier.name}'s minimum order of {minimum}."
+
+
+def _until_steps(position: Position) -> list[tuple[str, str]]:
+    whose = "Expected, with your own figures," if position.demand.is_overruled else "Expected"
+    return [
+        (f"{whose} to sell by {formats.day(position.until)}", number(position.expected, 1)),
+        ("Plus safety stock", number(position.safety_stock, 1)),
+    ]
+
+
+def _cycle_steps(position: Position) -> list[tuple[str, str]]:
+    sells, steps = position.expected > 0 and not position.demand.is_idle, []
+    if sells:
+        lead_time = "assumed lead time" if position.lead_time_days is None else "lead time"
+        steps += [
+            (f"Expected in {position.lead_days} days of {lead_time}", number(position.lead_units, 1)),
+            ("Plus safety stock", number(position.lead_safety, 1)),
+        ]
+    if position.level > position.proposed_level:
+        steps.append(("Raised to your reorder level" if sells else "Reorder level", number(position.level)))
+    if sells:
+        cycle = position.target - max(position.level, position.proposed_level)
+        steps.append((f"Plus the {CYCLE_DAYS} days after that", number(cycle)))
+    return steps
+
+
+def described(fact: Fact, purchase_order: int | None, currency: str | None) -> str:
     """A change, as a line of the history."""
     at = f" at {fact.location}" if fact.location else ""
     match fact.kind:
@@ -101,18 +161,27 @@ def described(fact: Fact, currency: str | None) -> str:
             return f"{number(fact.quantity)} moved from {fact.location} to {fact.destination}"
         case "is_goods":
             return f"{'Kept' if fact.before == fact.after else 'Marked'} as {'goods' if fact.after else 'not goods'}"
+        case "archived":
+            return "Archived" if fact.after else "Taken out of the archive"
+        case "supplier":
+            return f"Supplier {fact.name_before or formats.MISSING} → {fact.name_after or formats.MISSING}"
+    order = purchase_order_id(purchase_order or 0)
+    if fact.kind in ("unit_cost", "line_cost") and fact.restock_number is not None:
+        costs = f"{exact_money(fact.before, currency)} → {exact_money(fact.after, currency)}"
+        return f"{order}: {'average cost' if fact.kind == 'unit_cost' else 'unit cost'} {costs}"
     if fact.restock_number is None:
         amount = next(amount for figure, amount in FIGURES.items() if figure == fact.kind)
         return f"{amount.label} {amount.written(fact.before, currency)} → {amount.written(fact.after, currency)}"
     units = fact.quantity or Decimal(0)
     return {
         "raised": "{id} raised for {units}",
+        "line_quantity": f"{{id}}: quantity {number(fact.before)} → {number(fact.after)}",
         "sent": "{id} sent",
         "unsent": "{id} marked as not sent",
         "received": "{id}: {units} received" if units > 0 else "{id}: receipt of {units} undone",
-        "cancelled": "{id} cancelled",
-        "reopened": "{id} reopened",
-    }[fact.kind].format(id=restock_id(fact.restock_number), units=number(abs(units)))
+        "cancelled": "{id}: {units} cancelled",
+        "reopened": "{id}: line reopened",
+    }[fact.kind].format(id=order, units=number(abs(units)))
 
 
 def _due(order: RestockOrder) -> str:

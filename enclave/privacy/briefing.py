@@ -17,6 +17,8 @@ _ABOUT = {
     "offers": "What suppliers sell. Open row by row.",
     "stock_levels": "Stock by location. Open.",
     "suppliers": "Open.",
+    "purchase_orders": "Open.",
+    "forecasts": "Units from last_day on, summed over 4, 8, 13 or 26 weeks; high is the 95% level. Open.",
 }
 _MEANINGS = {
     "orders.status": "completed, pending, cancelled or returned",

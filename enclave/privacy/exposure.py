@@ -17,8 +17,8 @@ CATALOGUE = {
         "SELECT * EXCLUDE (own_id, name_private) FROM main.agent_products",
     ),
     "offers": (
-        "product_id name supplier brand category price pack_size lead_time_days attributes",
-        "SELECT * FROM main.offers",
+        "product_id name supplier brand category price pack_size lead_time_days attributes minimum_quantity",
+        "SELECT * EXCLUDE (supplier_sku) FROM main.offers",
     ),
     "stock_levels": (
         "product_id location stock counted_on",
@@ -29,6 +29,8 @@ CATALOGUE = {
         "name lead_time_days minimum_order",
         "SELECT name, lead_time_days, minimum_order FROM main.suppliers",
     ),
+    "purchase_orders": ("number supplier status raised_on due_on total", "SELECT * FROM main.purchase_orders"),
+    "forecasts": ("product_id weeks units high", "SELECT * FROM main.agent_forecasts"),
 }
 
 _PRIVATE_NAMES = "SELECT own_id AS _own_id, product_id AS _public_id FROM main.agent_products WHERE name_private"

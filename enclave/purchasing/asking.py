@@ -1,18 +1,20 @@
-"""The two things that the desk puts to the operator: to approve the cart, and to change the rules."""
+"""What the desk puts to the operator: to approve the cart, and to change the rules."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Decimal
 
 from enclave import inventory
 from enclave.approvals.changes import Approved, Effect, Line, Origin, Preview
 from enclave.base import clock, formats
+from enclave.base.callers import OPERATOR
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import exact_money
 from enclave.inventory import restock, wording
-from enclave.purchasing import gate, reports
+from enclave.purchasing import checkout, gate, reports
 from enclave.purchasing.delivery import LABELS
 from enclave.purchasing.gate import APPROVAL_LASTS, Approval, Gate
+from enclave.purchasing.minimums import under_minimums
 from enclave.purchasing.rules import Budget, Rule, Without
 from enclave.search.words import key
 from enclave.store import Reader, Writer
@@ -40,7 +42,9 @@ class CartApproval:
         )
         lines = (*_cart_lines(db, now), _delivery_line(now))
         title = f"Allow a checkout of {formats.money(now.total, now.currency)}"
-        return Preview(title, "other", now.fingerprint, lines, facts, _address_warnings(now))
+        return Preview(
+            title, "other", now.fingerprint, lines, facts, (*_address_warnings(now), *under_minimums(db, now))
+        )
 
     def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
         now = gate.inspect(db)
@@ -51,6 +55,20 @@ class CartApproval:
             "expires_in_minutes": _MINUTES,
             **reports.of_gate(gate.inspect(db)),
         }
+
+
+@dataclass(frozen=True)
+class OwnCheckout(CartApproval):
+    """The operator's own cart, which their answer both approves and checks out."""
+
+    def preview(self, db: Reader) -> Preview:
+        preview, now = super().preview(db), gate.inspect(db)
+        facts = (*preview.facts[:-1], ("Makes", "A purchase order for each supplier. No payment is taken."))
+        return replace(preview, title=f"Check out for {formats.money(now.total, now.currency)}", facts=facts)
+
+    def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
+        super().apply(db, approved, origin)
+        return reports.of_purchase(db, checkout.check_out(db, OPERATOR))
 
 
 @dataclass(frozen=True)
@@ -131,6 +149,7 @@ def _cart_lines(db: Reader, now: Gate) -> Iterator[Line]:
     earlier = restock.open_orders_of(db, own.values())
     for line in now.lines:
         warnings = [f"It comes in packs of {formats.number(line.broken_pack)}."] if line.broken_pack else []
+        warnings += [f"The minimum is {formats.number(line.unmet_minimum)}."] if line.unmet_minimum else []
         warnings += ["Its cost is not known, so its selling price stands in."] if line.cost_unknown else []
         evidence = "New to your products"
         if product_id := own.get(line.id):

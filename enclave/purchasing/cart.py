@@ -80,6 +80,11 @@ class CartLine:
         pack = self.item.pack_size if self.item else None
         return pack if pack and pack > 1 and self.quantity % pack else None
 
+    @property
+    def unmet_minimum(self) -> Decimal | None:
+        least = self.item.minimum_quantity if self.item else None
+        return least if least and self.quantity < least else None
+
 
 def can_be_bought(item: Item) -> bool:
     """A cart with an unknown cost could not be held to a budget."""
@@ -123,12 +128,13 @@ def update(db: Writer, quantities: Sequence[tuple[str, Decimal]], caller: Caller
 
 
 def add_packs(db: Writer, item_id: str, packs: int, caller: Caller) -> None:
-    """Steps up or down to a whole number of the supplier's packs."""
+    """Steps up or down to a whole number of the supplier's packs, and over those that are under its minimum."""
     item = search.get_item(db, item_id)
     pack = max(item.pack_size or Decimal(1), Decimal(1))
     held = sum((line.quantity for line in lines(db) if line.id == item.id), Decimal(0)) / pack
     whole = math.floor(held) if packs > 0 else math.ceil(held)
-    update(db, [(item.id, max(whole + packs, 0) * pack)], caller)
+    wanted, fewest = max(whole + packs, 0), math.ceil((item.minimum_quantity or 0) / pack)
+    update(db, [(item.id, (wanted if wanted >= fewest else fewest * (packs > 0)) * pack)], caller)
 
 
 def swap(db: Writer, item_id: str, other_id: str, caller: Caller) -> None:
@@ -146,13 +152,7 @@ def undo(db: Writer) -> None:
 
 def _uncosted(db: Reader, product_ids: Sequence[str]) -> list[str]:
     """Those with neither a unit cost nor a price in their supplier's list."""
-    query = """
-        SELECT product_id FROM product_records p WHERE list_contains(?, product_id) AND unit_cost IS NULL
-        AND NOT EXISTS (
-            FROM offers o
-            WHERE o.product_id = p.product_id AND o.supplier IS NOT DISTINCT FROM p.supplier AND o.price IS NOT NULL
-        )
-    """
+    query = "SELECT product_id FROM buying_terms WHERE list_contains(?, product_id) AND cost IS NULL"
     return db.values(query, [product_ids]) if product_ids else []
 
 

@@ -1,4 +1,4 @@
-"""Turns an approved cart into restock orders. No payment is taken, and no supplier is contacted."""
+"""Turns an approved cart into a purchase order for each supplier. No payment is taken, and no supplier is contacted."""
 
 from datetime import datetime
 from decimal import Decimal
@@ -35,11 +35,12 @@ class Purchase(BaseModel, frozen=True, defer_build=True):
 
     @property
     def id(self) -> str:
-        return _id(self.number)
+        """For agents. The operator goes by the numbers of the purchase orders."""
+        return f"PU-{self.number}"
 
 
 class Receipt(Document, frozen=True):
-    """The latest purchase. Earlier ones live on as their restock orders, which name them."""
+    """The latest purchase. Earlier ones live on as their purchase orders."""
 
     key: ClassVar[str] = "receipt"
     topic: ClassVar[Topic] = Topic.DESK
@@ -59,7 +60,7 @@ def check_out(db: Writer, caller: Caller) -> Purchase:
     number = before.number + 1 if (before := latest(db)) else _FIRST_NUMBER
     products = _product_count(db)
     lines = [_restock_line(db, line, line.item) for line in now.lines if line.item]
-    reason = f"Purchase {_id(number)}, {now.delivery.speed} delivery. {now.approval.reason}"
+    reason = f"From the purchasing desk, {now.delivery.speed} delivery. {now.approval.reason}"
     orders = inventory.raise_orders(db, lines, Origin(caller.name, reason.strip()))
     purchase = Purchase(
         number=number,
@@ -79,7 +80,8 @@ def check_out(db: Writer, caller: Caller) -> Purchase:
 def _restock_line(db: Writer, line: CartLine, item: Item) -> RestockLine:
     due_on = due_after(item.lead_time_days)
     product_id = item.product_id if item.own else _adopt(db, item)
-    return RestockLine(product_id, line.quantity, item.supplier, None if line.cost_unknown else item.price, due_on)
+    cost = None if line.cost_unknown else item.price
+    return RestockLine(product_id, line.quantity, item.supplier, cost, due_on, item.supplier_sku)
 
 
 def _adopt(db: Writer, item: Item) -> str:
@@ -97,6 +99,8 @@ def _adopt(db: Writer, item: Item) -> str:
         unit_cost=item.price,
         lead_time_days=item.lead_time_days,
         pack_size=item.pack_size,
+        minimum_quantity=item.minimum_quantity,
+        supplier_sku=item.supplier_sku,
         attributes=attributes | ({"brand": [item.brand]} if item.brand else {}),
     )
     return product_id
@@ -104,7 +108,3 @@ def _adopt(db: Writer, item: Item) -> str:
 
 def _product_count(db: Reader) -> int:
     return int(db.value("SELECT count(*) FROM product_records"))
-
-
-def _id(number: int) -> str:
-    return f"PU-{number}"

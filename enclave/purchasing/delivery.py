@@ -62,9 +62,11 @@ class Delivery(Document, frozen=True):
         return ", ".join(filter(None, map(self.value, LABELS)))
 
     @property
-    def confirmed_address(self) -> str:
+    def confirmed_lines(self) -> list[str]:
         """For a purchase order. An agent can write an address unasked, so this has only what the operator knows of."""
-        return Delivery(typed=self.typed | self.approved).address
+        value = Delivery(typed=self.typed | self.approved).value
+        town = " ".join(filter(None, map(value, ("city", "region", "postal_code"))))
+        return list(filter(None, [value("name"), value("address"), town, value("country"), value("phone")]))
 
 
 class Rates(Document, frozen=True):

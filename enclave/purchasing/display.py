@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from enclave import search
+from enclave import inventory, search
 from enclave.base import clock
-from enclave.inventory import restock
+from enclave.inventory import purchase_orders, restock
 from enclave.purchasing import checkout, comparing, delivery, gate, reading
 from enclave.purchasing.cart import Cart, CartLine, can_be_bought
 from enclave.purchasing.desk import Desk
 from enclave.purchasing.gate import Gate
+from enclave.purchasing.minimums import under_minimums
 from enclave.purchasing.rules import Priority, Rule, Rules, Without
 from enclave.purchasing.showcase import MOST_COMPARED, Selection, Sheet, Showcase, TypedSearch
 from enclave.search import Item
@@ -37,7 +38,7 @@ def of_search(db: Reader, count: int) -> Shown:
         "found": len(result.pool),
         "catalogue_size": len(result.catalogue.items),
         "most_compared": MOST_COMPARED,
-        "items": [_item(item, rules, currency) for item in items[:count]],
+        "items": _items(db, items[:count], rules, currency),
     }
 
 
@@ -48,6 +49,7 @@ def of_desk(db: Reader) -> Shown:
         "selection": showcase.selection and _selection(db, showcase.selection, now),
         "sheet": showcase.sheet and _sheet(db, showcase.sheet, now),
         "lines": [_line(line, now) for line in now.lines],
+        "under_minimums": list(under_minimums(db, now)),
         "can_undo": bool(db.load(Cart).earlier),
         "purchase": None if now.lines else _purchase(db),
         "rules": _rules(now),
@@ -64,6 +66,18 @@ def _varied(items: Sequence[Item]) -> list[Item]:
     return [item for turn in zip_longest(*kinds.values()) for item in turn if item]
 
 
+def _items(db: Reader, items: Sequence[Item], rules: Rules, currency: str | None) -> list[Shown]:
+    """The shop's own products come with their stock and their sales."""
+    own = [item.product_id for item in items if item.own]
+    shelves = {
+        key: {"stock": each.stock, "on_order": each.on_order, "sold": each.demand.units, "days": each.demand.window}
+        for key, each in (inventory.positions(db, own) if own else {}).items()
+    }
+    return [
+        _item(item, rules, currency) | {"shelf": shelves.get(item.product_id) if item.own else None} for item in items
+    ]
+
+
 def _item(item: Item, rules: Rules, currency: str | None) -> Shown:
     traits = (
         values[0] if any(map(str.isalpha, values[0])) else f"{name} {values[0]}"  # a bare number says nothing
@@ -77,6 +91,7 @@ def _item(item: Item, rules: Rules, currency: str | None) -> Shown:
         "price": item.price,
         "rating": item.rating,
         "pack_size": item.pack_size,
+        "minimum_quantity": item.minimum_quantity,
         "lead_time_days": item.lead_time_days,
         "own": item.own,
         "buyable": can_be_bought(item),
@@ -86,7 +101,7 @@ def _item(item: Item, rules: Rules, currency: str | None) -> Shown:
 
 
 def _selection(db: Reader, selection: Selection, now: Gate) -> Shown:
-    items = [_item(item, now.rules, now.currency) for item in search.find_items(db, selection.item_ids).values()]
+    items = _items(db, list(search.find_items(db, selection.item_ids).values()), now.rules, now.currency)
     return {"title": selection.title, "agent": selection.agent, "items": items}
 
 
@@ -98,7 +113,7 @@ def _sheet(db: Reader, sheet: Sheet, now: Gate) -> Shown | None:
     found = comparing.alternatives(db, items[0]) if sheet.kind == "alternatives" else []
     return {
         "kind": sheet.kind,
-        "items": [_item(item, now.rules, now.currency) for item in items],
+        "items": _items(db, items, now.rules, now.currency),
         "rows": [{"name": name, "values": each, "differs": comparing.differs(each)} for name, each in rows.items()],
         "alternatives": [
             _item(each.item, now.rules, now.currency) | {"saves": each.saves, "gives_up": each.gives_up}
@@ -118,6 +133,7 @@ def _line(line: CartLine, now: Gate) -> Shown:
         "agent": line.entry.agent,
         "cost_unknown": line.cost_unknown,
         "broken_pack": line.broken_pack,
+        "unmet_minimum": line.unmet_minimum,
         "against": [breach.rule.label(now.currency) for breach in now.breaches if breach.item_id == line.id],
     }
 
@@ -126,11 +142,10 @@ def _purchase(db: Reader) -> Shown | None:
     if (purchase := checkout.latest(db)) is None:
         return None
     return {
-        "id": purchase.id,
         "day": clock.local(purchase.placed_at).date(),
         "total": purchase.total,
         "new_products": purchase.new_products,
-        "orders": [restock.restock_id(number) for number in purchase.restock_numbers],
+        "orders": purchase_orders.holding(restock.numbered(db, purchase.restock_numbers)),
     }
 
 
@@ -177,6 +192,7 @@ def _gate(now: Gate) -> Shown:
         "total": now.total,
         "budget": now.rules.budget and now.rules.budget.amount,
         "missing": now.missing,
+        "is_operators_own": not any(line.entry.agent for line in now.lines),
         "approved_until": f"{clock.local(expires_at):%H:%M}" if now.is_open else None,
         "seconds_left": (expires_at - now.now).total_seconds() if now.is_open else None,
     }

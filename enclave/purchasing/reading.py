@@ -1,4 +1,4 @@
-"""Reads purchasing rules from plain words. Whatever it cannot read is shown as such, never dropped in silence."""
+"""Reads purchasing rules from plain words. What it does not wholly understand is shown as such, and not enforced."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from enclave import search
 from enclave.base.errors import EnclaveError
+from enclave.purchasing import understanding
 from enclave.purchasing.rules import Budget, MostUnits, NoExpress, Only, Priority, Rule, Rules, Within, Without
 from enclave.search import Catalogue, Limit, Ordering, Refusal, Wish, of_kind
 from enclave.search.words import key
@@ -21,10 +22,9 @@ def _pattern(text: str) -> re.Pattern[str]:
 _SENTENCE_END = _pattern(r"[;\n!?] | (?<!\bmax)(?<!\bmin)(?<!\bincl)\.(?!\d)")
 # The comma of 1,200 ends no clause, and nor does the "and" of "between 5 and 10" or "chairs and desks".
 _CLAUSE_END = _pattern(
-    r""", (?!\d) | (?<!\d), | \s(?:and|but|with)\s (?=only\b|[a-z][^,\d]*\d)
+    r""", (?!\d) | (?<!\d), | \s(?:and|but|with)\s (?=(?:only|no|nothing|never)\b|[a-z][^,\d]*\d)
     | (?<=[a-z])\s(?:and|but)\s (?=[$€£¥₹]) | (?<=\d)\s (?=no\ (?!more|higher)\w)"""
 )
-_AMOUNT = _pattern(r"[$€£¥₹]\s?\d | \d\s?[$€£]")
 _EACH = _pattern(
     r"""\b(?: each | apiece | a\ piece | (?:per|an?|any|no|every|single)\ (?:one\ )?(?:item|unit|piece|product)s?
     | unit\ (?:price|cost)s? | nothing | anything | items(?=\ \D*\d) | per\ (?!month|week|year|day)\w+
@@ -53,21 +53,48 @@ def write_rules(db: Writer, text: str) -> None:
     db.save(read_rules(text, search.load_catalogue(db)))
 
 
+def read_again(db: Writer) -> None:
+    """Rules that an earlier release read. They are left alone once the operator has granted a change to them."""
+    stored = db.load(Rules)
+    if stored.text and not stored.is_read_whole and not stored.granted:
+        write_rules(db, stored.text)
+
+
 def read_rules(text: str, catalogue: Catalogue) -> Rules:
-    rules: list[Rule] = []
-    unread: list[str] = []
-    for sentence in _SENTENCE_END.split(text.replace("’", "'")):
-        # A refusal can run on over commas, as in "no monitors, chairs or desks", so it is read from the whole.
-        refusals = of_kind(Refusal, search.parse_rules(sentence, catalogue).criteria)
-        for clause in filter(key, map(str.strip, _CLAUSE_END.split(sentence))):
-            read = list(_read_clause(clause, refusals, catalogue))
-            rules += read
-            # A sum of money that became no limit must not hide behind another rule of the same clause.
-            if not any(isinstance(rule, Budget | Within) or not _AMOUNT.search(clause) for rule in read):
-                unread.append(clause)
+    read = [each for sentence in _sentences(text) for each in _read_sentence(sentence, catalogue)]
+    every = [rule for _, rules in read for rule in rules]
+    doubtful = {each for rule in every for general in understanding.loosens(rule, every) for each in (rule, general)}
+    rules = [rule for _, found in read if doubtful.isdisjoint(found) for rule in found]
+    unread = [words for words, found in read if not found or not doubtful.isdisjoint(found)]
     budgets = sorted((rule for rule in rules if isinstance(rule, Budget)), key=lambda budget: budget.amount)
-    others = [rule for rule in rules if not isinstance(rule, Budget)]
-    return Rules(text=text.strip(), rules=tuple(dict.fromkeys(budgets[:1] + others)), unread=tuple(unread))
+    kept = dict.fromkeys(budgets[:1] + [rule for rule in rules if not isinstance(rule, Budget)])
+    return Rules(text=text.strip(), rules=tuple(kept), unread=tuple(unread), is_read_whole=True)
+
+
+def _sentences(text: str) -> list[str]:
+    """One that starts as an exception belongs to the one before."""
+    sentences: list[str] = []
+    for sentence in filter(key, map(str.strip, _SENTENCE_END.split(text.replace("’", "'")))):
+        if sentences and understanding.is_exception(sentence) and "," not in sentence:
+            sentences[-1] += f", {sentence}"
+        else:
+            sentences.append(sentence)
+    return sentences
+
+
+def _read_sentence(sentence: str, catalogue: Catalogue) -> list[tuple[str, list[Rule]]]:
+    """Each part with its rules, which are none where it is not wholly understood."""
+    # A refusal can run on over commas, as in "no monitors, chairs or desks", so it is read from the whole.
+    refusals = of_kind(Refusal, search.parse_rules(sentence, catalogue).criteria)
+    parts = []
+    for clause in filter(key, map(str.strip, _CLAUSE_END.split(sentence))):
+        rules = list(_read_clause(clause, refusals, catalogue))
+        is_whole = understanding.is_whole(clause, rules)
+        only_qualifies = not is_whole and (not rules or clause.lower().startswith("but "))
+        if understanding.is_exception(clause) or (only_qualifies and understanding.may_be_scope(clause)):
+            return [(sentence, [])]
+        parts.append((clause, rules if is_whole else []))
+    return parts
 
 
 def _read_clause(clause: str, refusals: Sequence[Refusal], catalogue: Catalogue) -> Iterator[Rule]:

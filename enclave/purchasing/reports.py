@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from enclave.base.callers import Caller
-from enclave.inventory import restock
+from enclave.inventory import purchase_orders, restock
 from enclave.privacy import replies
 from enclave.purchasing import comparing
 from enclave.purchasing.cart import CartLine
@@ -59,12 +59,13 @@ def of_purchase(db: Reader, purchase: Purchase) -> Report:
     orders = restock.numbered(db, purchase.restock_numbers)
     summary = {
         "order_id": purchase.id,
+        "purchase_orders": purchase_orders.holding(orders),
         "total": purchase.total,
         "delivery_cost": purchase.delivery_cost,
         "currency": db.load(Profile).currency,
         "speed": purchase.speed,
         "new_products": purchase.new_products,
-        "note": "No payment was taken. The operator sends the restock orders to the suppliers.",
+        "note": "No payment was taken. The operator sends the purchase orders to the suppliers.",
     }
 
     def told(order: restock.RestockOrder, length: int) -> Report:
@@ -120,6 +121,7 @@ def of_alternatives(item: Item, found: Sequence[Alternative]) -> Report:
 def _line(line: CartLine, length: int) -> Report:
     core: Report = {"product_id": line.id, "quantity": line.quantity, "price": line.price}
     warning = line.broken_pack and f"order whole packs of {line.broken_pack.normalize():f}"
+    warning = f"order at least {line.unmet_minimum.normalize():f}" if line.unmet_minimum else warning
     more = _present(name=_cut(line.name, length), supplier=line.supplier, amount=line.amount, warning=warning)
     return core | more if length else core
 
@@ -132,6 +134,7 @@ def _described(item: Item, length: int, rules: Rules, currency: str | None) -> R
     return _named(item, length) | _present(
         rating=item.rating,
         pack_size=item.pack_size,
+        minimum_quantity=item.minimum_quantity,
         lead_time_days=item.lead_time_days,
         own=item.own or None,
         against_rules=[rule.label(currency) for rule in rules.broken_by(item)] or None,

@@ -120,6 +120,8 @@ class Rules(Document, frozen=True):
     rules: tuple[Rule, ...] = ()
     # What the operator has granted since writing the text, each in a few words.
     granted: tuple[str, ...] = ()
+    # False for a reading by the first release, which could apply half a rule.
+    is_read_whole: bool = False
 
     @property
     def budget(self) -> Budget | None:

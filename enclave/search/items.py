@@ -25,11 +25,13 @@ _YES = {"yes", "true", "y"}
 
 # A personalised name says who bought the product, and nobody orders more of it.
 _SOURCES = """
-    SELECT product_id, name, supplier, NULL::VARCHAR AS brand, category, coalesce(unit_cost, price) AS price,
-           pack_size, lead_time_days, true AS own, attributes
-    FROM agent_products WHERE NOT name_private
+    SELECT p.product_id, name, terms.supplier, NULL::VARCHAR AS brand, category, coalesce(cost, price) AS price,
+           terms.pack_size, terms.lead_time_days, true AS own, minimum_quantity, supplier_sku, attributes
+    FROM agent_products p JOIN buying_terms terms USING (product_id) WHERE NOT name_private AND archived IS NOT TRUE
     UNION ALL
-    SELECT product_id, name, supplier, brand, category, price, pack_size, lead_time_days, false, attributes FROM offers
+    SELECT product_id, name, supplier, brand, category, price, pack_size, lead_time_days, false, minimum_quantity,
+           coalesce(supplier_sku, if(regexp_full_match(product_id, 'P-[0-9a-f]{10}'), NULL, product_id)), attributes
+    FROM offers
 """
 
 
@@ -49,6 +51,8 @@ class Item:
     # Whether it is one of the shop's products already.
     own: bool
     attributes: Mapping[str, Sequence[str]]
+    minimum_quantity: Decimal | None = None
+    supplier_sku: str | None = None
 
     @cached_property
     def rating(self) -> float | None:
@@ -155,7 +159,20 @@ def _read(db: Reader, condition: str, parameters: Sequence[object]) -> list[Item
         parameters,
     )
     sharing: dict[str, list[Item]] = defaultdict(list)
-    for product_id, name, supplier, brand, category, price, pack_size, lead_time_days, own, recorded in rows:
+    for (
+        product_id,
+        name,
+        supplier,
+        brand,
+        category,
+        price,
+        pack_size,
+        lead_time_days,
+        own,
+        minimum,
+        sku,
+        recorded,
+    ) in rows:
         attributes = {
             attribute: given
             for attribute, values in json.loads(recorded or "{}").items()
@@ -164,7 +181,7 @@ def _read(db: Reader, condition: str, parameters: Sequence[object]) -> list[Item
         for attribute in [attribute for attribute in attributes if attribute.lower() == "brand"]:
             stated, *_ = attributes.pop(attribute)
             brand = brand or stated
-        details = (name, supplier, brand, category, price, pack_size, lead_time_days, own, attributes)
+        details = (name, supplier, brand, category, price, pack_size, lead_time_days, own, attributes, minimum, sku)
         sharing[product_id].append(Item(product_id, product_id, *details))
     return [item for items in sharing.values() for item in (items if len(items) == 1 else _told_apart(items))]
 
@@ -172,11 +189,13 @@ def _read(db: Reader, condition: str, parameters: Sequence[object]) -> list[Item
 def _told_apart(items: list[Item]) -> list[Item]:
     """Items with one `product_id`. The shop's own keeps the plain id, and is one item with its supplier's offer."""
     own = items.pop(0) if items[0].own else None
-    if own and (usual := next((offer for offer in items if offer.supplier == own.supplier), None)):
-        items.remove(usual)
-        known = {name: getattr(usual, name) for name in ("brand", "category", "price", "pack_size", "lead_time_days")}
-        known["attributes"] = {**own.attributes, **usual.attributes}
-        own = replace(own, **{name: value for name, value in known.items() if value is not None})
+    theirs = [offer for offer in items if own and (offer.supplier or "").lower() == (own.supplier or "").lower()]
+    if own and theirs:
+        items.remove(usual := next((offer for offer in theirs if offer.price == own.price), theirs[0]))
+        attributes = {**own.attributes, **usual.attributes}
+        own = replace(
+            own, brand=usual.brand or own.brand, category=usual.category or own.category, attributes=attributes
+        )
     seen: Counter[str] = Counter()
     offers = []
     for offer in items:

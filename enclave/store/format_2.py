@@ -12,14 +12,16 @@ from enclave.store.access import Writer
 from enclave.store.ledger import Movement
 from enclave.store.locations import MAIN
 
+_NEW_TABLES = ("11-imports.sql", "23-stock.sql", "24-suppliers.sql", "25-secret.sql", "26-forecasts.sql")
 _NEW_COLUMNS = {
     "orders": ("source VARCHAR DEFAULT 'Imported'", "_number VARCHAR", "_till VARCHAR", "_import INTEGER"),
     "product_records": (
         *("parent VARCHAR", "is_goods BOOLEAN DEFAULT true", "archived BOOLEAN DEFAULT false"),
-        "price_from_orders DECIMAL(18, 4)",
+        *("price_from_orders DECIMAL(18, 4)", "minimum_quantity DECIMAL(18, 4)", "supplier_sku VARCHAR"),
     ),
-    "restock_orders": ("purchase_order INTEGER",),
-    "product_changes": ("location VARCHAR", "destination VARCHAR"),
+    "offers": ("minimum_quantity DECIMAL(18, 4)", "supplier_sku VARCHAR"),
+    "restock_orders": ("purchase_order INTEGER", "supplier_sku VARCHAR"),
+    "product_changes": ("location VARCHAR", "destination VARCHAR", "name_before VARCHAR", "name_after VARCHAR"),
 }
 
 
@@ -40,7 +42,7 @@ def migrate(db: Writer) -> None:
     for table, columns in _NEW_COLUMNS.items():
         for column in columns:
             db.execute(f"ALTER TABLE {table} ADD COLUMN {column}")
-    schema.create(db, "11-imports.sql", "23-stock.sql", "24-suppliers.sql", "25-secret.sql", schema.VIEWS)
+    schema.create(db, *_NEW_TABLES, schema.VIEWS)
     ledger.record(db, movements)
     _carry_sales(db)
     _inherit_imports(db)

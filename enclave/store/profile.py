@@ -11,3 +11,6 @@ class Profile(Document, frozen=True):
     name: str = "My shop"
     currency: str | None = None
     is_demo: bool = False
+    # For purchase orders. No agent is told them.
+    address: str = ""
+    contact: str = ""

@@ -1,6 +1,7 @@
 """Tools for stock, prices and restock orders."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from decimal import Decimal
 from typing import Annotated, Literal
 
@@ -8,7 +9,7 @@ from pydantic import Field
 
 from enclave import inventory
 from enclave.approvals.changes import Change
-from enclave.inventory import demand, lookup, reports
+from enclave.inventory import lookup, plan, reports
 from enclave.inventory.amounts import FIGURES, LARGEST, QUANTITY, Amount
 from enclave.inventory.changes import Repricing, Restock
 from enclave.inventory.restock import Status
@@ -34,20 +35,25 @@ class PriceLine(Arguments):
 
 @read_tool("Look up a product")
 def get_product(db: Reader, query: Annotated[Name, Field(description="A product_id, or words of its name.")]) -> Answer:
-    """One product's price, cost, stock by location, units sold, days of cover, open orders and suggested quantity."""
+    """One product's price, cost, stock by location, units sold, forecast, open orders and suggested quantity."""
     product_id = lookup.find_product(db, query)
-    return reports.of_product(db, inventory.positions(db, [product_id], demand.for_agents)[product_id])
+    return reports.of_product(db, inventory.positions(db, [product_id], for_agent=True)[product_id])
 
 
 @read_tool("List low stock")
-def list_low_stock(db: Reader, supplier: Name | None = None) -> Answer:
+def list_low_stock(db: Reader, supplier: Name | None = None, until: date | None = None) -> Answer:
     """The products whose stock plus what is on order is below their reorder level, those that lose the most revenue
-    first. `suggested_quantity` allows for the sales rate, lead time, safety stock, what is on order and the pack size,
+    first. `suggested_quantity` allows for the forecast, lead time, safety stock, what is on order, packs and minimums,
     and can go straight to create_restock_order. `also_running_out` has up to five more that are not below their level,
-    but will be out before a delivery could come.
+    but will be out before a delivery could come. With `until`, it is the buying plan: all that will not last to that
+    day, with quantities to last until then.
     """
-    short = inventory.needing_attention(db, supplier and lookup.find_supplier(db, supplier), demand.for_agents)
-    return reports.of_low_stock(db, short)
+    if until:
+        plan.require_plannable(db, until)
+    short = inventory.needing_attention(
+        db, supplier and lookup.find_supplier(db, supplier), until=until, for_agent=True
+    )
+    return reports.of_plan(db, short) if until else reports.of_low_stock(db, short)
 
 
 @read_tool("List restock orders")

@@ -116,6 +116,7 @@ class Registry:
         tool = self.tools.get(call.tool) or self._raise_unknown(call.tool)
         if call.caller.name in self.shop.approvals.stopped:
             raise stopped_error()
+        self.shop.wait_for_forecasts()
         if tool.kind == "workspace":
             with self._store.write() as db:
                 return self._release(db, call, self._run(db, tool, call))

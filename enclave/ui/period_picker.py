@@ -1,10 +1,10 @@
 """Chooses a period in plain words, or by its first and last day."""
 
-from PySide6.QtCore import QDate, QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from enclave.periods import Period, rolling
-from enclave.ui.day_field import day_field
+from enclave.ui.day_field import DayField
 from enclave.ui.widgets import label, row
 
 _RANGE = "Choose days…"
@@ -21,10 +21,8 @@ class PeriodPicker(QWidget):
         self._list = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents, maxVisibleItems=20)
         self._list.setAccessibleName("Period")
         self._list.currentIndexChanged.connect(self._choose)
-        self._first, self._last = day_field(), day_field()
-        for field, name in ((self._first, "First day"), (self._last, "Last day")):
-            field.setAccessibleName(name)
-            field.setKeyboardTracking(False)
+        self._first, self._last = DayField("First day"), DayField("Last day")
+        for field in (self._first, self._last):
             field.dateChanged.connect(self._choose)
         self._days = QWidget()
         self._days.setLayout(row(self._first, label("to", "muted"), self._last))
@@ -45,7 +43,7 @@ class PeriodPicker(QWidget):
         if self._days.isHidden():
             for field, day in ((self._first, shown.first), (self._last, shown.last)):
                 with QSignalBlocker(field):
-                    field.setDate(QDate(day.year, day.month, day.day))
+                    field.show_day(day)
         self._days.setHidden(bool(self._list.currentData()))
 
     def _choose(self) -> None:

@@ -5,7 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QBoxLayout, QDialog, QLayout, QWidget
 
-from enclave.ui.widgets import ButtonRole, button, column, label, row
+from enclave.base.errors import EnclaveError
+from enclave.store import Writer
+from enclave.ui.context import Context
+from enclave.ui.widgets import ButtonRole, Problem, button, column, label, row
 
 
 class Dialog(QDialog):
@@ -31,16 +34,20 @@ class Dialog(QDialog):
             self.setFixedHeight(self.heightForWidth(self.width()))
         return handled
 
-    def answers(self, verb: str, accept: Callable[[], object], role: ButtonRole = "primary") -> QBoxLayout:
+    def answers(
+        self, verb: str, accept: Callable[[], object], role: ButtonRole = "primary", keep: str = "Cancel"
+    ) -> QBoxLayout:
         """Cancel, and the button that does it. Enter presses that one, unless it is dangerous."""
         do = button(verb, accept, role)
         do.setDefault(role == "primary")
-        return row(None, button("Cancel", self.reject), do)
+        return row(None, button(keep, self.reject), do)
 
 
-def confirm(parent: QWidget, title: str, text: str, verb: str, then: Callable[[], object]) -> None:
+def confirm(
+    parent: QWidget, title: str, text: str, verb: str, then: Callable[[], object], keep: str = "Cancel"
+) -> None:
     dialog = Dialog(parent, title)
-    dialog.lay_out(label(text, wrap=True), dialog.answers(verb, dialog.accept, "danger"))
+    dialog.lay_out(label(text, wrap=True), dialog.answers(verb, dialog.accept, "danger", keep))
     dialog.accepted.connect(lambda: then())
     dialog.open()
 
@@ -54,3 +61,35 @@ def inform(parent: QWidget | None, title: str, text: str) -> Dialog:
     dialog.lay_out(words, row(None, close))
     dialog.open()
     return dialog
+
+
+class SavingDialog(Dialog):
+    """A form whose answer is one write. It stays open, with all that was typed, if that is refused."""
+
+    def __init__(self, context: Context, title: str, parent: QWidget | None = None) -> None:
+        super().__init__(parent or context.window, title)
+        self.context = context
+        self.problem = Problem()
+
+    def saving(self, verb: str, prepare: Callable[[], Callable[[Writer], str | None]]) -> QBoxLayout:
+        """`prepare` reads the form, and gives the write. That may return something to tell the operator."""
+
+        def save() -> None:
+            try:
+                write = prepare()
+            except EnclaveError as error:
+                refuse(error)
+            else:
+                self.setEnabled(False)
+                self.context.write(self, write, finish, refuse)
+
+        def finish(told: str | None) -> None:
+            if told:
+                self.context.tell(told)
+            self.accept()
+
+        def refuse(error: EnclaveError) -> None:
+            self.setEnabled(True)
+            self.problem.setText(error.message)
+
+        return self.answers(verb, save)

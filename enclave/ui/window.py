@@ -25,6 +25,7 @@ from enclave.ui.rail import Rail
 from enclave.ui.restock import RestockView
 from enclave.ui.sidebar import Sidebar
 from enclave.ui.tab_order import order_tab_stops
+from enclave.ui.table import DetailPane
 from enclave.ui.theme import app_icon
 from enclave.ui.widgets import column, frame, row
 from enclave.ui.window_state import WindowState
@@ -88,7 +89,8 @@ class Window(QMainWindow):
             if view not in self.native_views:  # built on first use, so that a large shop opens as fast as a small one
                 self.native_views[view] = _NATIVE_VIEWS[view](self.context)
                 self._stack.addWidget(self.native_views[view])
-                self.toast.keep_above(self.native_views[view].pane)
+                for pane in self.native_views[view].findChildren(DetailPane):
+                    self.toast.keep_above(pane)
             self._stack.setCurrentWidget(self.native_views[view])
             if request is not None:
                 self.native_views[view].show_request(request)

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from decimal import Decimal
 
-from enclave import inventory
+from enclave import forecasting, inventory
 from enclave.inventory import BY_HAND, RestockLine
 from enclave.store.bulk import insert_all
 from tests.support import set_stock
@@ -29,8 +29,9 @@ def trade_since(db, days_ago):
     sell(db, "other", [0, days_ago])
 
 
-def position(db, product_id="A"):
-    return inventory.positions(db, [product_id])[product_id]
+def position(db, product_id="A", until=None):
+    forecasting.refresh(db)
+    return inventory.positions(db, [product_id], until=until)[product_id]
 
 
 def order(db, quantity, product_id="A", **terms):

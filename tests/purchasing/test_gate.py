@@ -59,7 +59,7 @@ def test_a_purchase_from_over_budget_to_restock_orders(ready):
 def test_a_purchase_order_goes_only_to_an_address_that_the_operator_typed_or_approved(ready):
     def street():
         with ready.store.read() as db:
-            return db.load(Delivery).confirmed_address.split(", ")[1]
+            return db.load(Delivery).confirmed_lines[1]
 
     ready.call("set_shipping_details", address="3 Dock Lane")
     assert street() == "12 Harbour Road"

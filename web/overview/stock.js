@@ -38,15 +38,15 @@ function lowStock({ counted: hasCounts, counted_on: countedOn, short, products }
 }
 
 function openOrders({ open, orders }) {
-  const show = () => act("shell.open_view", { view: "restock" });
-  if (!open) return [heading("Open restock orders"), placeholder("", "Nothing is on order.")];
+  const show = (number) => act("shell.open_view", { view: "restock", request: { number } });
+  if (!open) return [heading("Open purchase orders"), placeholder("", "Nothing is on order.")];
   const rows = orders.map((order) => [
-    link(`${order.id} ${order.name}`, show),
+    link(`PO-${order.number} ${order.supplier ?? ""}`, () => show(order.number)),
     number(order.outstanding),
     h("span", { class: order.is_overdue && "tag warn", title: order.is_overdue && "Overdue" }, day(order.due_on)),
   ]);
-  const more = open > rows.length && link(`Show all ${number(open)}`, show);
-  return [heading("Open restock orders"), table(["Order", "To come", "Due"], rows), more];
+  const more = open > rows.length && link(`Show all ${number(open)}`, () => show(null));
+  return [heading("Open purchase orders"), table(["Order", "Units to come", "Due"], rows), more];
 }
 
 function cover(days) {

@@ -19,14 +19,15 @@ export function cartSection() {
     instead,
   );
 
-  function show({ lines, can_undo, purchase }) {
+  function show({ lines, can_undo, purchase, under_minimums }) {
     const hadFocus = element.contains(document.activeElement);
     if (purchase && !list.hidden) element.scrollIntoView();
     undo.hidden = !can_undo;
     empty.hidden = list.hidden = lines.length === 0;
     patch(list, lines.map(line));
     const hint = h("p", { class: "muted" }, "Add items from the catalogue, or ask an agent to.");
-    patch(instead, lines.length === 0 && (purchase ? receipt(purchase) : hint));
+    const warnings = under_minimums.map((text) => h("p", { class: "small warn" }, text));
+    patch(instead, lines.length > 0 ? warnings : purchase ? receipt(purchase) : hint);
     if (hadFocus && !element.contains(document.activeElement)) element.focus();
   }
 
@@ -76,6 +77,7 @@ function line(held) {
           h("p", { class: "small one-line" }, [`${unitPrice(price)} each`, held.supplier].filter(Boolean).join(" · ")),
           against(held.against),
           held.cost_unknown && h("p", { class: "small warn" }, "Its cost is not known, so this is its selling price."),
+          held.unmet_minimum && h("p", { class: "small warn" }, `The minimum is ${number(held.unmet_minimum)}.`),
           held.broken_pack && h("p", { class: "small warn" }, `Sold in packs of ${number(held.broken_pack)}.`),
           h(
             "div",
@@ -88,19 +90,19 @@ function line(held) {
   );
 }
 
-function receipt({ id, day: placed, total, orders, new_products: added }) {
-  const raised = orders.length > 2 ? `${orders[0]} to ${orders.at(-1)}` : orders.join(" and ");
+function receipt({ day: placed, total, orders, new_products: added }) {
+  const raised = new Intl.ListFormat("en-GB").format(orders);
   return h(
     "div",
     { class: "receipt note good", role: "status" },
-    h("strong", {}, `${id} placed for ${money(total)}`),
+    h("strong", {}, `${raised} raised for ${money(total)}`),
     h(
       "p",
       {},
-      `Raised ${raised} on ${day(placed)}`,
+      `On ${day(placed)}`,
       added > 0 && `, with ${counted(added, "new product")}`,
       ". No payment was taken. Send the orders to your suppliers next.",
     ),
-    button("See the restock orders", () => act("shell.open_view", { view: "restock" })),
+    button("See the purchase orders", () => act("shell.open_view", { view: "restock" })),
   );
 }

@@ -12,9 +12,10 @@ export function gatePanel(reveal) {
   const conditions = h("ul", { class: "conditions" });
   const status = h("div", { class: "status", role: "status" });
   const approve = button("Review and approve…", () => run("request_approval"), { class: "primary" });
+  const ownCheckOut = button("Check out…", () => run("approve_and_check_out"), { class: "primary" });
   const withdraw = button("Withdraw approval", () => run("withdraw_approval"));
   const checkOut = button("Check out", () => run("check_out"), { class: "primary" });
-  const buttons = h("div", { class: "buttons" }, approve, withdraw, checkOut);
+  const buttons = h("div", { class: "buttons" }, approve, ownCheckOut, withdraw, checkOut);
   const element = h("section", { class: "gate", "aria-label": "Checkout" }, totals, conditions, status, buttons);
 
   function show({ gate, lines }) {
@@ -29,12 +30,13 @@ export function gatePanel(reveal) {
     );
     patch(
       status,
-      (whys.length > 0 ? whys : [approval]).map((why) => why && h("p", { class: "small" }, why)),
+      (whys.length > 0 ? whys : [!gate.is_operators_own && approval]).map((why) => why && h("p", { class: "small" }, why)),
       isOpen &&
         h("p", { class: "small good" }, `Approved until ${gate.approved_until}. You or an agent can check out once.`),
     );
-    approve.disabled = whys.length > 0;
-    approve.hidden = isOpen;
+    approve.disabled = ownCheckOut.disabled = whys.length > 0;
+    approve.hidden = isOpen || gate.is_operators_own;
+    ownCheckOut.hidden = isOpen || !gate.is_operators_own;
     withdraw.hidden = checkOut.hidden = !isOpen;
   }
 

@@ -10,9 +10,16 @@ export function nameButton({ id, name }) {
   return button(h("span", {}, name), open, { class: "name", title: name, "data-key": `name ${id}` });
 }
 
-export function details({ supplier, own, traits }) {
+export function details({ supplier, own, traits, shelf }) {
   const source = [own && "Your product", supplier].filter(Boolean);
-  return [source, traits].map((words) => words.length > 0 && h("p", { class: "small one-line" }, words.join(" · ")));
+  return [source, shelf ? stockAndSales(shelf) : [], traits].map((words) => words.length > 0 && h("p", { class: "small one-line" }, words.join(" · ")));
+}
+
+function stockAndSales({ stock, on_order: onOrder, sold, days }) {
+  return [
+    stock !== null && `${number(stock)} in stock${onOrder > 0 ? ` +${number(onOrder)} coming` : ""}`,
+    days > 0 && `${number(sold)} sold in ${counted(days, "day")}`,
+  ].filter(Boolean);
 }
 
 export function terms({ rating, lead_time_days: days }) {
@@ -21,13 +28,15 @@ export function terms({ rating, lead_time_days: days }) {
 }
 
 /**
- * Adds one of the supplier's packs.
- * @param {{id: string, name: string, pack_size: number | null, buyable: boolean}} item
+ * Adds one of the supplier's packs, or at first as many as its minimum takes.
+ * @param {{id: string, name: string, pack_size: number | null, minimum_quantity: number | null, buyable: boolean}} item
  * @param {{lines: {id: string, quantity: number}[]} | null} desk
  */
-export function addButton({ id, name, pack_size: pack, buyable }, desk) {
+export function addButton({ id, name, pack_size: pack, minimum_quantity: minimum, buyable }, desk) {
   const held = desk?.lines.find((line) => line.id === id);
-  const add = pack > 1 ? `Add ${number(pack)}` : "Add";
+  const step = Math.max(pack, 1);
+  const first = held ? step : step * Math.max(Math.ceil(minimum / step), 1);
+  const add = first > 1 ? `Add ${number(first)}` : "Add";
   return button(held ? `${number(held.quantity)} in cart +` : add, () => run("add_packs", { item_id: id, packs: 1 }), {
     class: held ? "add good" : "add",
     disabled: !buyable,

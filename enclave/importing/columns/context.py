@@ -16,6 +16,20 @@ _NO_COUNT = (
     "|optim|restock|valu|valeur|valor|wert|cost|price|status|statut|date|days|code|id$|no$|number|out|in$|manage|track"
     "|unit$|turn"
 )
+_SUPPLIERS_SKU = ", ".join(
+    f"{who} {what}"
+    for who in ("supplier", "supplier's", "vendor", "lieferanten")
+    for what in (
+        "sku",
+        "item code",
+        "item no",
+        "item number",
+        "product code",
+        "part no",
+        "part number",
+        "artikelnummer",
+    )
+)
 _NO_PRICE = OTHER_MONEY_WORD.pattern + "|buy|purchas|kauf|achat|compra|code|type|rate|id$"
 _DISCOUNT = "discount|rabatt|remise|descuento|desconto|sconto|korting|coupon (amount|value)"
 _NO_DISCOUNT = "code|id$|name|type|band|reason|grund|tax|shipping|versand|pri[cxj]|pre[icz]|after|before|^is|^has|total"
@@ -24,6 +38,9 @@ _NO_DISCOUNT = "code|id$|name|type|band|reason|grund|tax|shipping|versand|pri[cx
 def settled(layout: Layout) -> Layout:
     if layout.kind == "orders":
         layout = _with_money(_with_references(layout))
+    if layout.kind in ("products", "offers"):
+        # On its own such a column is the SKU, so it is free only beside another.
+        layout = _offered(layout, "supplier_sku", _SUPPLIERS_SKU)
     if layout.kind == "products":
         layout = _offered_like(layout, "stock", _STOCK, unless=_NO_COUNT)
         layout = _offered_like(

@@ -84,6 +84,11 @@ FIELDS = {
     "on_order": Field("On order", "count", "products"),
     "lead_time_days": Field("Lead time in days", "days", "products offers suppliers"),
     "pack_size": Field("Pack size", "pack", "products offers", tentative=True),
+    "minimum_quantity": Field("Minimum quantity to order", "count", "products offers", tentative=True),
+    "supplier_sku": Field("The supplier's own SKU", "id", "products offers"),
+    "minimum_order": Field("Minimum order, in money", "money", "suppliers", tentative=True),
+    "contact": Field("Contact person", "text", "suppliers"),
+    "terms": Field("Payment terms", "text", "suppliers"),
     "skus": Field("SKUs of its variants", "text", "products"),
     "handle": Field("Handle shared by variants", "text", "products"),
     "parent": Field("Parent product", "id", "products"),
@@ -91,11 +96,11 @@ FIELDS = {
     "customer_name": Field("Customer name", "text", "orders customers"),
     "first_name": Field("First name", "text", "orders customers"),
     "last_name": Field("Last name", "text", "orders customers"),
-    "email": Field("Email", "text", "orders customers"),
-    "phone": Field("Phone", "text", "orders customers"),
-    "address": Field("Address", "text", "orders customers"),
+    "email": Field("Email", "text", "orders customers suppliers"),
+    "phone": Field("Phone", "text", "orders customers suppliers"),
+    "address": Field("Address", "text", "orders customers suppliers"),
     "segment": Field("Customer segment", "text", "orders customers lookup"),
-    "country": Field("Country", "text", "orders customers lookup"),
+    "country": Field("Country", "text", "orders customers suppliers lookup"),
     "region": Field("Region", "text", "orders customers lookup"),
 }
 
@@ -105,4 +110,5 @@ ALIASES: dict[Kind, dict[str, str]] = {
     "products": {"name": "product", "unit_price": "price", "cost": "unit_cost", "quantity": "stock"},
     "offers": {"name": "product", "unit_price": "price"},
     "customers": {"name": "customer_name"},
+    "suppliers": {"name": "supplier"},
 }

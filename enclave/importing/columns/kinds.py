@@ -166,6 +166,6 @@ def _is_price_list(products: Layout, hint: Kind | None) -> bool:
     if hint in ("offers", "suppliers"):
         return not products.has("reorder_level")
     is_own = products.has("stock", "reorder_level") or (products.has("price") and products.has("unit_cost"))
-    has_terms = products.has("lead_time_days") or "moq" in map(names.key, products.table.header)
+    has_terms = products.has("lead_time_days", "minimum_quantity")
     has_terms |= products.has("pack_size") and products.has("supplier", "unit_cost")
     return hint != "products" and has_terms and not is_own

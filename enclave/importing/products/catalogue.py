@@ -21,7 +21,7 @@ from enclave.store import Reader
 # The attribute that holds a file's own id for a product that is stored under its SKU. Order files refer to it.
 SOURCE_ID = "source_id"
 
-_FIGURES = ("price", "unit_cost", "reorder_level", "on_order", "lead_time_days", "pack_size")
+_FIGURES = ("price", "unit_cost", "reorder_level", "on_order", "lead_time_days", "pack_size", "minimum_quantity")
 _KNOWN = ("product_id", "name", "category", "supplier", "price", "unit_cost")
 _ARROW: dict[str, pa.DataType] = {
     "VARCHAR": pa.string(),
@@ -57,16 +57,6 @@ def with_known(staging: Staging, products: str, known: pa.Table) -> str:
         SELECT {", ".join(merged)}, coalesce(new.attributes['{SOURCE_ID}'][1], old.{SOURCE_ID}) AS {SOURCE_ID}
         FROM {products} new FULL JOIN {staging.table_of(known)} old ON new.product_id = old.product_id
     """)
-
-
-def suppliers(files: Sequence[Part]) -> dict[str, Cells]:
-    """What each supplier's row says of its products, by its id and by its name."""
-    found: dict[str, Cells] = {}
-    for part in files:
-        for row in part.staging.arrow(f"FROM {part.relation} WHERE supplier IS NOT NULL").to_pylist():
-            facts = {name: row[name] for name in ("supplier", "lead_time_days") if row.get(name) is not None}
-            found |= {row["supplier"]: facts, row.get("supplier_id") or row["supplier"]: facts}
-    return found
 
 
 def of(
@@ -144,7 +134,8 @@ def _product(item: Item, product_id: str) -> Cells:
     cells, attributes = item.cells, dict(item.attributes)
     if cells.get("product_id", product_id) != product_id:
         attributes[SOURCE_ID] = [cells["product_id"]]
-    product = {name: cells[name] for name in ("category", "supplier", "parent", "archived", *_FIGURES) if name in cells}
+    described = ("category", "supplier", "supplier_sku", "parent", "archived", *_FIGURES)
+    product = {name: cells[name] for name in described if name in cells}
     product |= {"name": cells["product"]} if "product" in cells else {}
     product |= {"is_goods": False} if cells.get("not_goods") else {}
     return product | {"product_id": product_id, "attributes": attributes}

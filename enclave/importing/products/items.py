@@ -16,7 +16,9 @@ from enclave.importing.read.tables import STORED_NUMBER
 from enclave.importing.rows.parts import Part
 from enclave.ingest.batch import EXTRA
 
-_AT_MOST = {"lead_time_days": 3650, "pack_size": math.inf, "unit_cost": math.inf, "reorder_level": math.inf}
+_AT_MOST = {"lead_time_days": 3650} | dict.fromkeys(
+    ("pack_size", "unit_cost", "reorder_level", "minimum_quantity"), math.inf
+)
 
 
 @dataclass

@@ -5,7 +5,7 @@ def _names(listing: str) -> frozenset[str]:
     return frozenset(listing.split())
 
 
-RELATIONS = ("orders", "products", "customers", "offers", "stock_levels", "suppliers")
+RELATIONS = ("orders", "products", "customers", "offers", "stock_levels", "suppliers", "purchase_orders", "forecasts")
 
 QUERIES = _names("SELECT_NODE SET_OPERATION_NODE RECURSIVE_CTE_NODE")
 TABLES = _names("BASE_TABLE JOIN SUBQUERY TABLE_FUNCTION EXPRESSION_LIST PIVOT EMPTY")

@@ -73,7 +73,9 @@ CREATE TABLE product_records (
     is_goods BOOLEAN DEFAULT true,
     archived BOOLEAN DEFAULT false,
     -- The price as it was taken from order lines. While `price` equals it, that may be one customer's.
-    price_from_orders DECIMAL(18, 4)
+    price_from_orders DECIMAL(18, 4),
+    minimum_quantity DECIMAL(18, 4),
+    supplier_sku VARCHAR
 );
 
 CREATE TABLE offers (
@@ -85,5 +87,8 @@ CREATE TABLE offers (
     price DECIMAL(18, 4),
     pack_size DECIMAL(18, 4),
     lead_time_days INTEGER,
-    attributes MAP(VARCHAR, VARCHAR[])
+    attributes MAP(VARCHAR, VARCHAR[]),
+    minimum_quantity DECIMAL(18, 4),
+    -- Only where the list has both the shop's SKU and the supplier's.
+    supplier_sku VARCHAR
 );

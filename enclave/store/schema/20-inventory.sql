@@ -12,6 +12,7 @@ CREATE TABLE restock_orders (
     due_on DATE,
     raised_by VARCHAR NOT NULL,
     reason VARCHAR,
-    -- Lines that were raised together for one supplier are one purchase order, numbered after the first.
-    purchase_order INTEGER
+    -- A purchase order takes the number of its first line. No line is ever deleted, so it keeps that for life.
+    purchase_order INTEGER,
+    supplier_sku VARCHAR
 );

@@ -5,9 +5,10 @@ CREATE TABLE product_changes (
     product_id VARCHAR NOT NULL,
     -- The column of product_records that was edited; stock (a count), adjusted or moved; or a restock order's step:
     -- raised, sent, received or cancelled, and unsent or reopened where one is reverted. A reverted receipt is a receipt
-    -- of a negative quantity.
+    -- of a negative quantity. line_quantity and line_cost edit a restock order. A unit_cost with a restock_number is
+    -- the new average after the receipt just before it.
     kind VARCHAR NOT NULL,
-    -- The edited figure, 1 or 0 for is_goods, or the stock at the location.
+    -- The edited figure, 1 or 0 for is_goods and archived, or the stock at the location.
     before DECIMAL(18, 4),
     after DECIMAL(18, 4),
     restock_number INTEGER,
@@ -22,5 +23,8 @@ CREATE TABLE product_changes (
     reverts INTEGER,
     -- Where stock changed, if the shop had several locations, and for a move where it went.
     location VARCHAR,
-    destination VARCHAR
+    destination VARCHAR,
+    -- For a change of supplier.
+    name_before VARCHAR,
+    name_after VARCHAR
 );

@@ -9,3 +9,6 @@ CREATE TABLE supplier_records (
     address VARCHAR,
     terms VARCHAR
 );
+
+-- What the operator has written on a purchase order for its supplier.
+CREATE TABLE purchase_order_notes (purchase_order INTEGER NOT NULL, notes VARCHAR NOT NULL);

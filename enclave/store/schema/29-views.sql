@@ -48,11 +48,51 @@ JOIN (
 ) USING (product_id),
 (SELECT count(*) > 0 AS is_strict FROM documents WHERE key = 'privacy' AND (body ->> 'level') = 'strict');
 
+-- Letter case makes no second supplier. The products' spelling is the one that is shown.
 CREATE OR REPLACE VIEW suppliers AS
+SELECT known.name, record.* EXCLUDE (name)
 FROM (
-    SELECT name FROM supplier_records UNION SELECT supplier FROM product_records UNION SELECT supplier FROM offers
-) LEFT JOIN supplier_records USING (name)
-WHERE name IS NOT NULL;
+    SELECT arg_min(name, (rank, name)) AS name
+    FROM (SELECT DISTINCT supplier AS name, 1 AS rank FROM product_records UNION ALL SELECT name, 2 FROM supplier_records
+          UNION ALL SELECT DISTINCT supplier, 3 FROM offers)
+    WHERE name IS NOT NULL GROUP BY lower(name)
+) known LEFT JOIN supplier_records record ON lower(record.name) = lower(known.name);
+
+-- How each product is bought. The plan, the cart, the dialogs and the orders all take it from here.
+-- A product's line in its supplier's price list is the one with its SKU, else the supplier's SKU, else its name. One
+-- without a supplier takes the cheapest line with its SKU and a word of its name.
+CREATE OR REPLACE VIEW buying_terms AS
+WITH listed AS (
+    FROM (
+        SELECT p.product_id AS own_id, o.*, found_by
+        FROM (SELECT product_id, name, supplier, unnest([product_id, supplier_sku, lower(name)]) AS key,
+                     unnest([1, 2, 3]) AS found_by FROM product_records WHERE EXISTS (FROM offers)) p
+        JOIN (SELECT * EXCLUDE (attributes), unnest([product_id, coalesce(supplier_sku, product_id), lower(name)]) AS key,
+                     unnest([1, 2, 3]) AS found_by FROM offers) o USING (key, found_by)
+        WHERE coalesce(lower(p.supplier) = lower(o.supplier), p.supplier IS NULL AND found_by = 1 AND (
+            p.name = p.product_id OR o.name = o.product_id
+            OR list_has_any(regexp_extract_all(lower(p.name), '\pL{3,}'), regexp_extract_all(lower(o.name), '\pL{3,}'))))
+        -- A name that several products or lines share says nothing.
+        QUALIFY found_by < 3 OR count(*) OVER (PARTITION BY found_by, key, lower(o.supplier)) = 1
+    )
+    QUALIFY row_number() OVER (PARTITION BY own_id ORDER BY
+        found_by, if(price >= 0, 0, 1), minimum_quantity NULLS FIRST, price, supplier, pack_size, product_id) = 1
+),
+typed AS (
+    SELECT product_id, bool_or(figure = 'pack_size') AS pack, bool_or(figure = 'lead_time_days') AS lead
+    FROM edited_figures GROUP BY product_id
+)
+SELECT p.product_id, coalesce(p.supplier, o.supplier) AS supplier,
+       if(o.price >= 0, o.price, unit_cost) AS cost, coalesce(o.price >= 0, false) AS has_price_list,
+       coalesce(if(typed.pack, p.pack_size, NULL), o.pack_size, p.pack_size) AS pack_size,
+       coalesce(o.minimum_quantity, p.minimum_quantity) AS minimum_quantity,
+       coalesce(if(typed.lead, p.lead_time_days, NULL), o.lead_time_days, p.lead_time_days, s.lead_time_days)
+           AS lead_time_days,
+       -- An id of this form was made up for a line that had none.
+       coalesce(o.supplier_sku, p.supplier_sku,
+                if(regexp_full_match(o.product_id, 'P-[0-9a-f]{10}'), NULL, o.product_id)) AS supplier_sku
+FROM product_records p LEFT JOIN listed o ON own_id = p.product_id LEFT JOIN typed ON typed.product_id = p.product_id
+LEFT JOIN supplier_records s ON lower(s.name) = lower(coalesce(p.supplier, o.supplier));
 
 CREATE OR REPLACE VIEW purchase_orders AS
 SELECT purchase_order AS number, any_value(supplier) AS supplier,
@@ -64,3 +104,53 @@ SELECT purchase_order AS number, any_value(supplier) AS supplier,
        min(raised_at)::DATE AS raised_on, max(due_on) AS due_on,
        sum(if(status = 'cancelled', received, quantity)::DECIMAL(28, 4) * unit_cost)::DECIMAL(28, 4) AS total
 FROM restock_orders GROUP BY purchase_order;
+
+-- Each product's forecast as it stands now: by its stock, and with the operator's overrides. The curve of one that has
+-- never sold and is not overruled is NULL.
+CREATE OR REPLACE VIEW forecast_curves AS
+WITH overruled AS (
+    SELECT product_id, list(share ORDER BY week) AS shares, list(units ORDER BY week) AS given
+    FROM (
+        SELECT product_id, week, sum(days) / 7 AS share, sum(days * units / (last_day - first_day + 1)) AS units
+        FROM (SELECT *, greatest(least(last_day - as_of, 7 * week) - greatest(first_day - as_of - 1, 7 * week - 7), 0)
+                        AS days
+              FROM forecast_overrides, forecast_runs, range(1, 53) weeks(week) WHERE last_day > as_of AND NOT is_plain)
+        GROUP BY ALL)
+    GROUP BY product_id
+),
+own AS (
+    SELECT product_id, is_plain, as_of, margins, drift, coalesce(dispersion, 1) AS dispersion,
+           coalesce(width, 1) AS width, coalesce(record.window_days, run.window_days) AS window_days,
+           coalesce(window_units, if(is_plain, NULL, 0)) AS window_units, last_sale, average_price, customers,
+           history_days, shares, given,
+           -- A delivery to an empty shelf must not turn the weeks without stock into weeks without demand.
+           coalesce(stock <= 0 OR refilled_on >= greatest(last_sale, as_of - 28), false) AS was_sold_out,
+           CASE WHEN was_sold_out AND units_if_sold_out IS NOT NULL THEN units_if_sold_out ELSE units END AS own
+    FROM product_records CROSS JOIN forecast_runs run
+    LEFT JOIN forecast_records record USING (product_id, is_plain)
+    LEFT JOIN overruled USING (product_id)
+    LEFT JOIN (SELECT product_id, sum(stock) AS stock FROM stock_balances GROUP BY 1) USING (product_id)
+    LEFT JOIN (SELECT product_id, max(changed_at)::DATE AS refilled_on FROM product_changes
+               WHERE kind = 'received' AND before <= 0 GROUP BY 1) USING (product_id)
+)
+SELECT * EXCLUDE (shares, given, own), given IS NOT NULL AS is_overruled,
+       CASE WHEN given IS NULL THEN own ELSE list_transform(range(53), lambda weeks: coalesce(list_sum(
+           list_transform(range(1, weeks + 1), lambda n: coalesce(own[n + 1] - own[n], 0) * (1 - shares[n]) + given[n])
+       ), 0))::FLOAT[] END AS curve
+FROM own;
+
+CREATE OR REPLACE VIEW forecast_weeks AS
+SELECT product_id, is_plain, customers, weeks, expected::DECIMAL(28, 2) AS units,
+       (expected + width * margins[weeks] * sqrt(dispersion * expected + pow(drift * expected, 2)))::DECIMAL(28, 2) AS high
+FROM (SELECT *, coalesce(curve[weeks + 1], 0)::DOUBLE AS expected FROM forecast_curves, (VALUES (4), (8), (13), (26)) horizons(weeks))
+SEMI JOIN (FROM product_records WHERE is_goods IS NOT FALSE) USING (product_id);
+
+CREATE OR REPLACE VIEW forecasts AS SELECT product_id, weeks, units, high FROM forecast_weeks WHERE NOT is_plain;
+
+-- With the ids that agents know, and without products that too few customers bought.
+CREATE OR REPLACE VIEW agent_forecasts AS
+SELECT p.product_id, weeks, units, high
+FROM forecast_weeks f JOIN agent_products p ON own_id = f.product_id,
+(SELECT count(*) FILTER ((body ->> 'level') = 'strict') > 0 AS is_strict,
+        coalesce(max((body ->> 'group_size')::INTEGER), 3) AS group_size FROM documents WHERE key = 'privacy')
+WHERE is_plain = is_strict AND customers >= group_size;

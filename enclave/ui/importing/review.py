@@ -76,7 +76,8 @@ def _excerpts(batch: Batch) -> tuple[Excerpt, ...]:
         ("Order lines", batch.lines, "order_id order_date product quantity unit_price discount amount status"),
         ("Products", batch.products, "product_id name category supplier price unit_cost reorder_level"),
         ("Stock counts", batch.counts, "product_id location stock counted_on"),
-        ("Offers", batch.offers, "product_id name supplier brand price pack_size lead_time_days"),
+        ("Offers", batch.offers, "product_id name supplier brand price pack_size minimum_quantity lead_time_days"),
+        ("Suppliers", batch.suppliers, "name contact email lead_time_days minimum_order terms"),
         ("Customers", batch.customers, "customer_id name email segment country region"),
     )
     excerpts = []

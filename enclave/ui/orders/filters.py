@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QDateEdit, QPushButton, QWidget
 
 from enclave.orders import Selection, Status
 from enclave.store import Reader
-from enclave.ui.day_field import day_field
+from enclave.ui.day_field import DayField
 from enclave.ui.widgets import SearchBox, button, column, label, row, unmnemonic
 
 _ANY = {"source": "All sources", "region": "All regions", "channel": "All channels", "status": "All statuses"}
@@ -80,9 +80,7 @@ class Filters(QWidget):
         return button(f"Remove the {name.removesuffix('_id')} filter", lambda: self._set(**{name: None}))
 
     def _day(self, name: str, title: str) -> QDateEdit:
-        field = day_field()
-        field.setKeyboardTracking(False)
-        field.setAccessibleName(title)
+        field = DayField(title)
         field.dateChanged.connect(lambda day: self._set(**{name: day.toPython()}))
         return field
 

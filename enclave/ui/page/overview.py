@@ -15,7 +15,9 @@ from enclave.analysis.summary import Kpi
 from enclave.attention import alerts, records, stockroom
 from enclave.attention.alerts import Alert
 from enclave.attention.sales import sales_alerts
+from enclave.base import clock
 from enclave.base.errors import EnclaveError
+from enclave.inventory.restock import IS_OPEN
 from enclave.periods import Period, require_trading_span, rolling, trading_span
 from enclave.store import Reader, Writer
 from enclave.ui.page import revenue_charts
@@ -26,6 +28,11 @@ actions = Actions("overview")
 Fields = Mapping[str, object]
 
 _ROWS = 7
+_OPEN_ORDERS = f"""
+    SELECT purchase_order AS number, any_value(supplier) AS supplier, sum(quantity - received) AS outstanding,
+           max(due_on) AS due_on, coalesce(min(due_on) < ?, false) AS is_overdue
+    FROM restock_orders WHERE {IS_OPEN} GROUP BY purchase_order ORDER BY purchase_order DESC
+"""
 
 
 @actions.read
@@ -83,7 +90,8 @@ def trend(db: Reader, period: str, kind: Literal["years", "parts"] = "years") ->
 @actions.read
 def stock(db: Reader) -> Fields:
     """With the alerts that are quick to find."""
-    short, on_order = inventory.needing_attention(db), inventory.restock_orders(db, "open")
+    short = inventory.needing_attention(db)
+    on_order: list[Fields] = db.records(dict, _OPEN_ORDERS, [clock.today()])
     counts = [position.counted_on for position in short[:_ROWS] if position.counted_on]
     old = records.old_orders(db, span) if (span := trading_span(db)) else ()
     found = [*old, *stockroom.stock_alert(db, short), *stockroom.purchase_order_alerts(db), *records.doubtful_goods(db)]
@@ -97,10 +105,7 @@ def stock(db: Reader) -> Fields:
             for position in short[:_ROWS]
         ],
         "open": len(on_order),
-        "orders": [
-            {name: getattr(order, name) for name in ("id", "name", "outstanding", "due_on", "is_overdue")}
-            for order in on_order[:_ROWS]
-        ],
+        "orders": on_order[:_ROWS],
     }
 
 

@@ -9,7 +9,7 @@ from enclave import search
 from enclave.base.callers import OPERATOR
 from enclave.base.errors import EnclaveError
 from enclave.purchasing import cart, checkout, delivery, desk, display, gate, reading, showcase
-from enclave.purchasing.asking import CartApproval
+from enclave.purchasing.asking import CartApproval, OwnCheckout
 from enclave.purchasing.delivery import Speed
 from enclave.store import Reader, Writer
 from enclave.ui.context import Context
@@ -129,8 +129,17 @@ def set_rate(db: Writer, speed: Speed, rate: str) -> None:
 
 @actions.native
 async def request_approval(context: Context) -> None:
+    await _ask(context, CartApproval(""))
+
+
+@actions.native
+async def approve_and_check_out(context: Context) -> None:
+    await _ask(context, OwnCheckout(""))
+
+
+async def _ask(context: Context, change: CartApproval) -> None:
     try:
-        await context.shop.approvals.ask(CartApproval(""), OPERATOR, lambda *_: None)
+        await context.shop.approvals.ask(change, OPERATOR, lambda *_: None)
     except EnclaveError as error:
         if error.code == "expired":
             raise EnclaveError("The dialog timed out, and the cart is not approved.", "expired") from error

@@ -56,7 +56,7 @@ class Advice(QFrame):
             rows = listing(self._survey, Filter(shown="Proposed level"))
             return dict(rows.stream(db, Sort("product_id"), ["product_id", "proposed_level"]))
 
-        origin = Origin(OPERATOR.name, "Proposed from the sales rate and the lead time.")
+        origin = Origin(OPERATOR.name, "Proposed from the forecast and the lead time.")
         self._context.write(
             self,
             lambda db: inventory.edit(db, "reorder_level", proposed(db), origin),

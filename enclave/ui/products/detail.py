@@ -1,13 +1,14 @@
-"""The pane for the selected product: its stock, and its figures to edit."""
+"""The pane for the selected product: its stock, its forecast, and its figures to edit."""
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from enclave.inventory import Position
 from enclave.ui.context import Context
+from enclave.ui.products import forecast
 from enclave.ui.products.figures import FiguresTab
 from enclave.ui.products.history import HistoryDialog
 from enclave.ui.products.stock import Stocked, StockTab
-from enclave.ui.widgets import button, column, label, row
+from enclave.ui.widgets import Slot, button, column, label, row
 
 
 class ProductDetail(QWidget):
@@ -17,14 +18,20 @@ class ProductDetail(QWidget):
         self._product: Position | None = None
         self._name, self._about = label(role="heading", wrap=True), label(role="small", wrap=True)
         self._stock, self._figures = StockTab(context), FiguresTab(context)
+        self._forecast = Slot()
         self.tabs, pages = QTabBar(drawBase=False, expanding=False), QStackedWidget()
         self.tabs.setAccessibleName("Product details")
         self.tabs.setUsesScrollButtons(False)
-        for title, page in (("Stock", self._stock), ("Price and reordering", self._figures)):
+        for title, page in (
+            ("Stock", self._stock),
+            ("Price and reordering", self._figures),
+            ("Forecast", self._forecast),
+        ):
             self.tabs.addTab(title)
             pages.addWidget(page)
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
-        history = button("Show history", self._show_history, "quiet")
+        history = button("History", self._show_history, "quiet")
+        history.setAccessibleName("Show history")
         heading = row(column(self._name, self._about, spacing=1), self.tabs, 8, history)
         heading.setStretch(0, 1)
         layout = column(heading, pages, spacing=10)
@@ -37,6 +44,7 @@ class ProductDetail(QWidget):
         self._about.setText(" · ".join(filter(None, [product.product_id, product.supplier, product.category])))
         self._stock.show_stock(stocked)
         self._figures.show_product(product)
+        self._forecast.fill(forecast.lay_out(self._context, product, stocked.forecast))
 
     def start_editing(self) -> None:
         self.tabs.setCurrentIndex(1)

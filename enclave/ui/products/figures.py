@@ -11,7 +11,7 @@ from enclave.base import formats
 from enclave.base.callers import OPERATOR
 from enclave.base.errors import EnclaveError
 from enclave.inventory import Position, wording
-from enclave.inventory.amounts import FIGURES
+from enclave.inventory.amounts import FIGURES, as_typed
 from enclave.inventory.history import Figure
 from enclave.inventory.price_files import plain_amount
 from enclave.store import Writer
@@ -35,8 +35,7 @@ class FiguresTab(QWidget):
         grid = QGridLayout()
         grid.setSpacing(8)
         for place, (figure, field) in enumerate(self._fields.items()):
-            caption = FIGURES[figure].label + (" (days)" if figure == "lead_time_days" else "")
-            grid.addLayout(column(label(caption, "small"), field, spacing=2), *divmod(place, 3))
+            grid.addLayout(column(label(FIGURES[figure].caption, "small"), field, spacing=2), *divmod(place, 3))
         figures = column(grid, row(self._reason, self._save), self._status, None)
         layout = row(figures, self._reasoning, spacing=24)
         layout.setStretch(0, 4)
@@ -83,7 +82,7 @@ class FiguresTab(QWidget):
             return
         price = typed.get("price")
         warnings = wording.price_warnings(product, price, self._context.profile.currency) if price else ()
-        self._status.setText(" ".join(warnings) or _standing(product))
+        self._status.setText(" ".join(warnings) or _standing(product, self._context.profile.currency))
         set_tone(self._status, "warn" if warnings else None)
         self._save.setEnabled(bool(typed))
 
@@ -119,15 +118,18 @@ class FiguresTab(QWidget):
 def _as_typed(figure: Figure, value: Decimal | int | None) -> str:
     if value is None:
         return ""
-    return plain_amount(Decimal(value)) if FIGURES[figure].is_money else f"{Decimal(value).normalize():f}"
+    return plain_amount(Decimal(value)) if FIGURES[figure].is_money else as_typed(value)
 
 
-def _standing(product: Position) -> str:
+def _standing(product: Position, currency: str | None) -> str:
     last_sale = product.demand.last_sale
     stock = f"Last sold {formats.day(last_sale)}." if product.is_out and last_sale else ""
     level = "The reorder level is proposed." if product.reorder_level is None and product.proposed_level else ""
     price = "The price is not exported yet." if product.price_unexported else ""
-    return " ".join(filter(None, [stock, level, price]))
+    listed = (
+        f"It is ordered at {formats.exact_money(product.cost, currency)}, from the price list." * product.has_price_list
+    )
+    return " ".join(filter(None, [stock, level, price, listed]))
 
 
 def _reasoning(product: Position) -> QLayout:

@@ -11,13 +11,15 @@ from enclave.ui.prompts import Dialog
 from enclave.ui.table import Column, DataTable, Listing, Sort
 from enclave.ui.widgets import Placeholder, button, column, frame, label, row, scrolling
 
-_FACT = "struct_pack(kind, product_id, before, after, restock_number, quantity, location, destination) AS fact"
+_FACT = """struct_pack(kind, product_id, before, after, restock_number, quantity, location, destination, name_before,
+                       name_after, purchase_order) AS fact"""
 
 
 @dataclass(frozen=True)
 class _FactColumn(Column):
     def text(self, value: Any, currency: str | None) -> str:
-        return wording.described(Fact(**value), currency)
+        fact = Fact(**{name: each for name, each in value.items() if name != "purchase_order"})
+        return wording.described(fact, value["purchase_order"], currency)
 
 
 _COLUMNS = (
@@ -54,7 +56,7 @@ class HistoryDialog(Dialog):
             {"product_id": product.product_id if product else None},
         )
         empty = Placeholder(
-            "No changes yet", "Edits, changes of stock and restock orders appear here, whoever proposed them."
+            "No changes yet", "Edits, changes of stock and purchase orders appear here, whoever proposed them."
         )
         newest_first = Sort("changed_at", descending=True)
         self.table = DataTable(context, "History", _COLUMNS, listing, newest_first, {Topic.PRODUCTS}, empty)

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal
 
-from enclave.inventory.demand import RECENT_DAYS
+from enclave.forecasting.history import RECENT_DAYS
 from enclave.inventory.sales import OVERSTOCK_DAYS, Steps
+from enclave.inventory.stock import IS_EMPTY_SHELF
 from enclave.store import Reader, quote
 from enclave.store.bulk import as_json
 from enclave.ui.products.survey import Survey
@@ -44,7 +45,7 @@ SHOWN = {
     ),
     "Sold at a loss": Choice("is_goods AND margin < 0 AND revenue > 0", "Sales", Sort("margin")),
     "Need attention": Choice("needs_attention", "Stock", URGENT_FIRST),
-    "Out of stock": Choice("stock <= 0", "Stock", URGENT_FIRST),
+    "Out of stock": Choice(IS_EMPTY_SHELF, "Stock", URGENT_FIRST),
     "Dead stock": Choice("is_dead", "Stock", _LARGEST_STOCK_FIRST, f"in stock, and unsold for {RECENT_DAYS} days"),
     "Overstocked": Choice(
         f"days_of_cover > {OVERSTOCK_DAYS}", "Stock", _LARGEST_STOCK_FIRST, f"stock for over {OVERSTOCK_DAYS} days"
@@ -52,6 +53,7 @@ SHOWN = {
     "On order": Choice("on_order > 0", "Stock"),
     "Proposed level": Choice("level_is_proposed", "Stock"),
     "Price not exported": Choice("price_unexported", "Stock"),
+    "Archived": Choice("archived"),
     "Not goods": Choice("NOT is_goods", "Sales"),
 }
 _SUMMED = ("units", "revenue", "margin", "revenue_with_cost", "stock", "stock_value", "on_order")
@@ -141,6 +143,8 @@ class ProductListing(Listing):
 
 def listing(survey: Survey | None, wanted: Filter) -> ProductListing:
     conditions = [SHOWN[wanted.shown].condition]
+    if wanted.shown == ALL and not wanted.text and wanted.product_ids is None:
+        conditions.append("(archived IS NOT TRUE OR revenue <> 0 OR stock > 0)")
     parameters: dict[str, object] = {}
     for place, word in enumerate(wanted.text.split()):
         text = "concat_ws(' ', product_id, name, supplier, category)"

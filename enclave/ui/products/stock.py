@@ -13,6 +13,7 @@ from enclave.inventory import BY_HAND, Position, movements, not_goods, positions
 from enclave.inventory.movements import Balance
 from enclave.store import Reader, locations
 from enclave.ui.context import Context
+from enclave.ui.products.forecast import Forecast, read_forecast
 from enclave.ui.products.stock_dialogs import AdjustDialog, CountDialog, MoveDialog, StockDialog
 from enclave.ui.theme import tabular
 from enclave.ui.widgets import Slot, button, column, label, row
@@ -40,13 +41,15 @@ class Stocked:
     # All the shop's.
     locations: Sequence[str]
     is_goods: bool
+    forecast: Forecast | None
 
 
 def read_stocked(db: Reader, product_id: str) -> Stocked | None:
     if not (product := positions(db, [product_id]).get(product_id)):
         return None
     is_goods = db.value("SELECT is_goods IS NOT FALSE FROM product_records WHERE product_id = ?", [product_id])
-    return Stocked(product, movements.balances(db, product_id), list(locations.names(db).values()), is_goods)
+    places = list(locations.names(db).values())
+    return Stocked(product, movements.balances(db, product_id), places, is_goods, read_forecast(db, product_id))
 
 
 class StockTab(QWidget):

@@ -1,6 +1,7 @@
 """Every product: what it sold in a period, and how its stock stands."""
 
 from collections.abc import Iterator
+from functools import cached_property, partial
 from typing import Literal, get_args
 
 from pydantic import BaseModel
@@ -14,6 +15,7 @@ from enclave.ui.period_picker import PeriodPicker
 from enclave.ui.products import columns
 from enclave.ui.products.advice import Advice
 from enclave.ui.products.detail import ProductDetail
+from enclave.ui.products.edit_menu import edit_button, with_selected
 from enclave.ui.products.filters import Filters
 from enclave.ui.products.history import HistoryDialog
 from enclave.ui.products.not_goods import review_not_goods
@@ -21,9 +23,9 @@ from enclave.ui.products.price_export import export_prices
 from enclave.ui.products.rows import ALL, BEST_FIRST, SHOWN, URGENT_FIRST, Filter, Tab, Totals, listing
 from enclave.ui.products.stock import Stocked, read_stocked
 from enclave.ui.products.survey import Survey, take_survey
-from enclave.ui.restock.quantities import start_restock
+from enclave.ui.restock.plan import start_plan
 from enclave.ui.table import DataTable, DetailPane, Row
-from enclave.ui.widgets import VIEW_MARGIN, Placeholder, button, column, frame, label, row, view_heading
+from enclave.ui.widgets import VIEW_MARGIN, Placeholder, Slot, button, column, frame, label, row, view_heading
 
 _TOPICS = {Topic.PRODUCTS, Topic.ORDERS}
 _TABS: tuple[Tab, ...] = get_args(Tab)
@@ -45,14 +47,15 @@ class ProductsView(QWidget):
         self._product_id: str | None = None
         self._to_edit: str | None = None
         self._select_first = False
-        self.filters, self.detail, self._period = Filters(), ProductDetail(context), PeriodPicker("last-90-days")
+        self.filters, self._period = Filters(), PeriodPicker("last-90-days")
         self._import = button("Import products…", lambda: context.import_wanted.emit([]), "primary")
         self._empty = Placeholder(action=self._import)
         rows = listing(None, Filter())
         self.table = DataTable(
             context, "Products", columns.COLUMNS, rows, BEST_FIRST, _TOPICS, self._empty, multiple=True
         )
-        self.pane = DetailPane(self.table, self.detail, 262)
+        self._detail_slot = Slot()
+        self.pane = DetailPane(self.table, self._detail_slot, 262)
         self._lay_out()
         self._explain_emptiness()
         surveys = context.watch(self, _TOPICS, self._read_survey, self._show_survey, self._show_error)
@@ -74,12 +77,18 @@ class ProductsView(QWidget):
             review_not_goods(self._context)
             return
         if wanted.restock:
-            start_restock(self._context, wanted.restock)
+            start_plan(self._context, wanted.restock)
         shown = Filter(shown=wanted.shown or ALL, product_ids=wanted.show or wanted.restock or None)
         self._select_first = shown != self.filters.wanted and len(shown.product_ids or ()) == 1
         self.filters.select(shown)
         if shown.product_ids:
             self._tabs.setCurrentIndex(_TABS.index("Stock"))
+
+    @cached_property
+    def detail(self) -> ProductDetail:
+        """Built when it is first needed, as it takes longer than all the rest of the view."""
+        self._detail_slot.fill(detail := ProductDetail(self._context))
+        return detail
 
     @property
     def _tab(self) -> Tab:
@@ -92,7 +101,8 @@ class ProductsView(QWidget):
         self._export_prices = button("Export new prices…", lambda: export_prices(context, self))
         self._export = button("Export…", lambda: self.table.export(columns.EXPORTED))
         history = button("History", lambda: HistoryDialog(context).open())
-        top = view_heading("Products", self._summary, self._export_prices, history, self._export, self._restock)
+        edit = edit_button(context, self.table, lambda product_id: self.show_request({"show": [product_id]}))
+        top = view_heading("Products", self._summary, self._export_prices, edit, history, self._export, self._restock)
         self._tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._tabs.setAccessibleName("Columns")
         for title in _TABS:
@@ -213,10 +223,7 @@ class ProductsView(QWidget):
         self._watch.refresh()
 
     def _start_restock(self) -> None:
-        def restock(rows: list[Row]) -> None:
-            start_restock(self._context, list(dict.fromkeys(each for row in rows for each in row["product_ids"])))
-
         if self.table.selected_count():
-            self.table.read_selected(restock)
+            with_selected(self.table, partial(start_plan, self._context))
         else:
-            start_restock(self._context)
+            start_plan(self._context)

@@ -1,27 +1,24 @@
-"""The shop's orders to its suppliers, from raising to receipt."""
+"""The shop's purchase orders, from raising to receipt, and its suppliers."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from pydantic import BaseModel
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QWidget
 
 from enclave.base import clock, formats
-from enclave.inventory import BY_HAND, RestockOrder, history, restock
-from enclave.inventory.history import Entry
-from enclave.inventory.restock import IS_OPEN, OPEN
+from enclave.inventory.restock import IS_OPEN, purchase_order_id
 from enclave.store import Reader, Topic
 from enclave.ui.context import Context
-from enclave.ui.prompts import confirm
-from enclave.ui.restock import detail
-from enclave.ui.restock.documents import export_purchase_orders
-from enclave.ui.restock.quantities import start_receipt, start_restock
-from enclave.ui.table import Column, DataTable, DetailPane, Listing, Row, Sort, TagColumn
+from enclave.ui.restock.order import STAGES, open_order
+from enclave.ui.restock.plan import start_plan
+from enclave.ui.restock.receipt import start_receipt
+from enclave.ui.restock.suppliers import SuppliersTab
+from enclave.ui.table import Column, DataTable, Listing, Row, Sort, TagColumn
 from enclave.ui.widgets import (
     VIEW_MARGIN,
     Placeholder,
     SearchBox,
-    Slot,
     Tone,
     button,
     column,
@@ -34,45 +31,61 @@ from enclave.ui.widgets import (
 _SHOWN = {
     "All orders": "true",
     "Open": IS_OPEN,
-    "Not sent": "status = 'raised'",
-    "Overdue": "overdue",
+    "Not sent": "is_unsent",
+    "Overdue": "is_overdue",
     "Received": "status = 'received'",
     "Cancelled": "status = 'cancelled'",
 }
 _ROWS = f"""
-    SELECT o.*, 'RS-' || number AS id, coalesce(name, product_id) AS name,
-           quantity::DECIMAL(28, 4) * unit_cost AS cost, {IS_OPEN} AND due_on < $today AS overdue,
-           CASE status WHEN 'partial' THEN 'Part received' ELSE upper(status[1]) || status[2:] END AS stage
-    FROM restock_orders o LEFT JOIN (SELECT product_id, name FROM product_records) USING (product_id)
+    SELECT *, 'PO-' || number AS id FROM purchase_orders JOIN (
+        SELECT purchase_order AS number, count(*) FILTER (status <> 'cancelled' OR received > 0) AS lines,
+               arg_min(raised_by, o.number) AS raised_by, bool_or(status = 'raised') AS is_unsent,
+               coalesce(bool_or({IS_OPEN} AND due_on < $today), false) AS is_overdue,
+               sum(if({IS_OPEN}, (quantity - received)::DECIMAL(28, 4) * o.unit_cost, 0)) AS to_come,
+               string_agg(DISTINCT coalesce(parent, name, product_id), ', ' ORDER BY coalesce(parent, name, product_id))
+                   FILTER (status <> 'cancelled' OR received > 0) AS products,
+               string_agg(concat_ws(' ', 'RS-' || o.number, product_id, name, o.supplier_sku), ' ') AS words
+        FROM restock_orders o LEFT JOIN product_records USING (product_id) GROUP BY purchase_order
+    ) USING (number) LEFT JOIN (SELECT purchase_order AS number, notes FROM purchase_order_notes) USING (number)
 """
+
+
+class Request(BaseModel):
+    # Without one, the open orders are listed.
+    number: int | None = None
 
 
 @dataclass(frozen=True)
 class _IdColumn(Column):
-    """Sorts by the number, so that RS-10 follows RS-9."""
+    """Sorts by the number, so that PO-10 follows PO-9."""
 
     def text(self, value: int, currency: str | None) -> str:
-        return restock.restock_id(value)
+        return purchase_order_id(value)
 
 
-_STATUS_TONES: dict[str, Tone] = {"raised": "warn", "sent": "good", "partial": "good"}
+@dataclass(frozen=True)
+class _StageColumn(TagColumn):
+    def text(self, value: object, currency: str | None) -> str:
+        return STAGES[str(value)]
+
+
+def _tone(order: Row) -> Tone | None:
+    return "warn" if order["is_unsent"] else "good" if order["status"] in ("sent", "partial") else None
+
+
 _COLUMNS = (
     _IdColumn("number", "Order", width=70),
-    Column("name", "Product"),
-    Column("product_id", "SKU"),
     Column("supplier", "Supplier"),
+    Column("products", "Products"),
     Column("raised_by", "Raised by"),
-    TagColumn("stage", "Status", width=80, tone=lambda order: _STATUS_TONES.get(order["status"])),
-    Column("due_on", "Due", "day", 104, tone=lambda order: "bad" if order["overdue"] else None),
-    Column("quantity", "Qty", "number", 48),
-    Column("received", "Received", "number", 48),
-    Column("cost", "Cost", "money", 70),
+    Column("raised_on", "Raised", "day", 100),
+    _StageColumn("status", "Status", width=80, tone=_tone),
+    Column("due_on", "Due", "day", 100, tone=lambda order: "bad" if order["is_overdue"] else None),
+    Column("lines", "Lines", "number", 48),
+    Column("total", "Total", "money", 70),
 )
-_EXTRAS = ("received", "product_id", "raised_by")
-_EXPORTED = (
-    *(Column(name, name) for name in "id product_id name supplier status quantity received unit_cost cost".split()),
-    Column("raised_at", "raised_at", "moment"),
-    *(Column(name, name) for name in ("due_on", "raised_by", "reason")),
+_EXPORTED = tuple(
+    Column(name, name) for name in "id supplier status raised_on raised_by due_on lines total notes".split()
 )
 
 
@@ -80,140 +93,105 @@ class RestockView(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._selected: list[Row] = []
-        self._unsent: list[int] = []
-        self.search, self._shown = SearchBox("Search orders"), QComboBox()
+        self._order_search, self._shown = SearchBox("Search orders and their products"), QComboBox()
         self._shown.addItems(list(_SHOWN))
         self._shown.setAccessibleName("Shown")
-        self._empty = Placeholder()
-        newest_first, topics = Sort("number", descending=True), {Topic.PRODUCTS}
-        self.table = DataTable(
-            context,
-            "Restock orders",
-            _COLUMNS,
-            self._listing(),
-            newest_first,
-            topics,
-            self._empty,
-            multiple=True,
-            extras=_EXTRAS,
+        self._empty, topics = Placeholder(), {Topic.PRODUCTS}
+        newest_first, extras = Sort("number", descending=True), ("raised_on", "raised_by")
+        self.orders = DataTable(
+            context, "Purchase orders", _COLUMNS, self._listing(), newest_first, topics, self._empty, extras=extras
         )
+        self.suppliers = SuppliersTab(context)
         self._lay_out()
-        context.watch(self, topics, _read_open_orders, self._show_open_orders)
-        self._detail = context.watch(self, topics, self._read_order, self._show_order)
-        self.search.searched.connect(self._filter)
+        context.watch(self, topics, _read_summary, self._show_summary)
+        self._order_search.searched.connect(self._filter)
         self._shown.currentIndexChanged.connect(self._filter)
-        self.table.selection_changed.connect(self._select)
-        self.table.activated.connect(self._receive.click)
-        self.table.loaded.connect(self._explain_emptiness)
+        self.orders.selection_changed.connect(self._enable_actions)
+        self.orders.activated.connect(self._open.click)
+        self.orders.loaded.connect(self._explain_emptiness)
+
+    @property
+    def table(self) -> DataTable:
+        return self.suppliers.table if self.tabs.currentIndex() else self.orders
+
+    @property
+    def search(self) -> SearchBox:
+        return self.suppliers.search if self.tabs.currentIndex() else self._order_search
 
     def show_request(self, request: object) -> None:
-        """Any request brings the open orders into sight."""
-        self.search.clear()
+        """The fields of a `Request`."""
+        self.tabs.setCurrentIndex(0)
+        self._order_search.clear()
         self._shown.setCurrentText("Open")
+        if (number := Request.model_validate(request).number) is not None:
+            open_order(self._context, number)
 
     def _lay_out(self) -> None:
         context = self._context
         self._summary = label(role="muted", wrap=True)
-        self._document = button("Purchase order…", self._export_documents)
-        self._send = button("Mark as sent", self._mark_sent)
-        self._receive = button("Receive…", lambda: start_receipt(context, self._chosen(OPEN)))
-        self._cancel = button("Cancel…", self._ask_to_cancel)
-        self._order = Slot()
-        self.pane = DetailPane(self.table, self._order, 150)
-        self._export = button("Export…", lambda: self.table.export(_EXPORTED))
-        restock_low = button("Restock what is low…", lambda: start_restock(context), "primary")
-        actions = (self._document, self._send, self._receive, self._cancel)
-        self._tools = frame(row(self.search, self._shown, 6, *actions, spacing=6))
-        top = view_heading("Restock orders", self._summary, self._export, restock_low)
-        self.setLayout(column(top, self._tools, self.table, self.pane, spacing=10, margin=VIEW_MARGIN))
+        self._open = button("Open…", lambda: open_order(context, self._chosen()))
+        self._receive = button("Receive…", lambda: start_receipt(context, self, self._chosen()))
+        self._export = button("Export…", lambda: self.orders.export(_EXPORTED))
+        self._tools = frame(row(self._order_search, self._shown, 6, self._open, self._receive, self._export, spacing=6))
+        restock_low = button("Restock what is low…", lambda: start_plan(context))
+        plan_ahead = button("Plan a buy…", lambda: start_plan(context, ahead=True), "primary")
+        self.tabs, pages = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), QStackedWidget()
+        self.tabs.setAccessibleName("Orders or suppliers")
+        for title, page in (
+            ("Purchase orders", frame(column(self._tools, self.orders, spacing=10))),
+            ("Suppliers", self.suppliers),
+        ):
+            self.tabs.addTab(title)
+            pages.addWidget(page)
+        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        top = view_heading("Restock orders", self._summary, restock_low, plan_ahead)
+        self.setLayout(column(top, row(self.tabs, None), pages, spacing=10, margin=VIEW_MARGIN))
         self._enable_actions()
 
     def _listing(self) -> Listing:
-        found = "contains(lower(concat_ws(' ', id, product_id, name, supplier)), lower($text))"
-        parameters = {"text": self.search.text().strip(), "today": clock.today()}
-        return Listing(f"FROM ({_ROWS}) WHERE {_SHOWN[self._shown.currentText()]} AND {found}", "number", parameters)
+        text = "strip_accents(lower(concat_ws(' ', id, supplier, words, notes)))"
+        words = {f"word{place}": word for place, word in enumerate(self._order_search.text().split())}
+        conditions = [
+            _SHOWN[self._shown.currentText()],
+            *(f"contains({text}, strip_accents(lower(${name})))" for name in words),
+        ]
+        query = f"SELECT * EXCLUDE (words) FROM ({_ROWS}) WHERE {' AND '.join(conditions)}"
+        return Listing(query, "number", {"today": clock.today(), **words})
 
     def _filter(self) -> None:
-        self.table.show_listing(self._listing())
+        self.orders.show_listing(self._listing())
 
     def _explain_emptiness(self, count: int) -> None:
-        filtered = bool(self.search.text() or self._shown.currentIndex())
+        filtered = bool(self._order_search.text() or self._shown.currentIndex())
         self._tools.setVisible(filtered or count > 0)
         self._export.setEnabled(count > 0)
         if filtered:
-            self._empty.say("No restock order matches", "Change the search, or show all orders.")
+            self._empty.say("No purchase order matches", "Change the search, or show all orders.")
         else:
-            self._empty.say("No restock orders yet", "Restock what is low, or select products in Products.")
+            self._empty.say(
+                "No purchase orders yet", "Plan a buy, restock what is low, or select products in Products."
+            )
 
-    def _show_open_orders(self, orders: list[RestockOrder]) -> None:
-        self._unsent = [order.number for order in orders if order.status == "raised"]
-        parts = [formats.counted(len(orders), "open order") if orders else "Nothing is on order"]
-        if value := sum((order.outstanding * (order.unit_cost or 0) for order in orders), Decimal(0)):
-            parts.append(f"{self._context.money(value)} still to come")
-        for count, state in ((len(self._unsent), "not sent"), (sum(order.is_overdue for order in orders), "overdue")):
-            parts += [f"{formats.number(count)} {state}"] if count else []
+    def _show_summary(self, summary: tuple[int, Decimal | None, int, int]) -> None:
+        count, to_come, unsent, overdue = summary
+        parts = [formats.counted(count, "open order") if count else "Nothing is on order"]
+        parts += [f"{self._context.money(to_come)} still to come"] if to_come else []
+        parts += [
+            f"{formats.number(some)} {state}" for some, state in ((unsent, "not sent"), (overdue, "overdue")) if some
+        ]
         self._summary.setText(" · ".join(parts))
-        self._enable_actions()
 
-    def _select(self) -> None:
-        """Until the new selection has been read, no button acts on the old one."""
-
-        def keep(rows: list[Row]) -> None:
-            if self._selected is unread:
-                self._selected = rows
-                self._enable_actions()
-                self._detail.refresh()
-
-        unread: list[Row] = []
-        self._selected = unread
-        self._enable_actions()
-        self.table.read_selected(keep)
-
-    def _chosen(self, statuses: Collection[str]) -> list[int]:
-        return [order["number"] for order in self._selected if order["status"] in statuses]
-
-    def _to_document(self) -> list[int]:
-        return self._chosen({*OPEN, "received"}) if self.table.selected_count() else self._unsent
+    def _chosen(self) -> int:
+        chosen = self.orders.current()
+        assert chosen, "the buttons are off without one"
+        return int(chosen["number"])
 
     def _enable_actions(self) -> None:
-        self._document.setEnabled(bool(self._to_document()))
-        self._document.setToolTip("For each supplier of the selected orders, or else of all that are not sent")
-        self._send.setEnabled(bool(self._chosen({"raised"})))
-        for action in (self._receive, self._cancel):
-            action.setEnabled(bool(self._chosen(OPEN)))
-
-    def _read_order(self, db: Reader) -> tuple[RestockOrder, list[Entry]] | None:
-        if len(selected := self._selected) != 1:
-            return None
-        (order,) = restock.numbered(db, [selected[0]["number"]])
-        return order, history.steps_of(db, order.number)
-
-    def _show_order(self, found: tuple[RestockOrder, list[Entry]] | None) -> None:
-        self.pane.setVisible(found is not None)
-        if found:
-            self._order.fill(detail.lay_out(self._context, *found))
-
-    def _export_documents(self) -> None:
-        export_purchase_orders(self._context, self, self._to_document())
-
-    def _mark_sent(self) -> None:
-        numbers = self._chosen({"raised"})
-        self._send.setEnabled(False)
-        self._context.write(self, lambda db: restock.send(db, numbers, BY_HAND))
-
-    def _ask_to_cancel(self) -> None:
-        numbers = self._chosen(OPEN)
-        subject = restock.restock_id(numbers[0]) if len(numbers) == 1 else f"{len(numbers)} restock orders"
-        text = "What has been received stays in stock. Enclave does not tell the supplier."
-        confirm(
-            self,
-            f"Cancel {subject}?",
-            text,
-            "Cancel the order" if len(numbers) == 1 else "Cancel the orders",
-            lambda: self._context.write(self, lambda db: restock.cancel(db, numbers, BY_HAND)),
-        )
+        chosen = self.orders.current()
+        self._open.setEnabled(chosen is not None)
+        self._receive.setEnabled(chosen is not None and chosen["status"] not in ("received", "cancelled"))
 
 
-def _read_open_orders(db: Reader) -> list[RestockOrder]:
-    return restock.restock_orders(db, "open")
+def _read_summary(db: Reader) -> tuple[int, Decimal | None, int, int]:
+    figures = "count(*), sum(to_come), count(*) FILTER (is_unsent), count(*) FILTER (is_overdue)"
+    return db.row(f"SELECT {figures} FROM ({_ROWS}) WHERE {IS_OPEN}", {"today": clock.today()})
