@@ -33,13 +33,13 @@ class Order:
 
     def cost(self, quantities: Mapping[str, Decimal]) -> Decimal:
         """Of the products that have one."""
-        return sum((quantities.get(each.product_id, 0) * (each.cost or 0) for each in self.products), Decimal(0))
+        return Decimal(sum(quantities.get(each.product_id, 0) * (each.cost or 0) for each in self.products))
 
     def short_of_minimum(self, quantities: Mapping[str, Decimal]) -> Decimal:
         """Nothing, if nothing is ordered."""
         is_ordered = any(quantities.get(each.product_id) for each in self.products)
         minimum = self.supplier.minimum_order if self.supplier and is_ordered else None
-        return max((minimum or Decimal(0)) - self.cost(quantities), Decimal(0))
+        return max(minimum - self.cost(quantities), Decimal(0)) if minimum else Decimal(0)
 
 
 def first_day(db: Reader) -> date:

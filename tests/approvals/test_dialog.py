@@ -94,7 +94,7 @@ def test_the_same_proposal_twice_queues_and_the_second_warns_of_the_first(app, p
     app.dialog(ApprovalDialog)
     assert len(app.dialogs(ApprovalDialog)) == 1
     app.approve()
-    app.sees("RS-1042", app.dialog(ApprovalDialog))
+    app.sees("PO-1042", app.dialog(ApprovalDialog))
     app.decline()
     assert ({app.finish(pending).get("code") for pending in both}, propose.ordered()) == ({None, "declined"}, [12])
 

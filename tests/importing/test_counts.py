@@ -6,9 +6,9 @@ from decimal import Decimal
 import pytest
 
 from enclave.base import clock
-from enclave.inventory import BY_HAND, edit, movements, restock
+from enclave.inventory import BY_HAND, edit, movements
 from enclave.inventory.reverting import revert
-from tests.inventory.shops import order
+from tests.inventory.shops import order, receive
 
 COUNT = "SKU,Name,Stock,Counted on\nMUG,Mug,20,2025-03-13"
 SALES = """
@@ -96,7 +96,7 @@ class TestWorkDoneHere:
     @pytest.fixture
     def worked_on(self, importer):
         with importer(PRODUCT).store.write() as db:
-            restock.receive(db, order(db, 24, "MUG").number, Decimal(24), BY_HAND)
+            receive(db, order(db, 24, "MUG").number, 24)
             edit(db, "unit_cost", {"MUG": Decimal(5)}, BY_HAND)
         return importer
 
@@ -128,7 +128,7 @@ class TestWorkDoneHere:
 
     def test_a_receipt_after_the_day_of_a_count_is_added_to_it(self, importer):
         with importer(COUNT).store.write() as db:
-            restock.receive(db, order(db, 24, "MUG").number, Decimal(24), BY_HAND)
+            receive(db, order(db, 24, "MUG").number, 24)
         assert differences(importer("SKU,Stock,Counted on\nMUG,10,2025-04-01")) == [("stock", 44, 34, None)]
 
     def test_a_count_typed_here_is_work_too(self, importer):

@@ -11,9 +11,9 @@ import pytest
 from enclave.approvals.changes import Origin
 from enclave.base import clock
 from enclave.ingest import history, sources
-from enclave.inventory import BY_HAND, movements, restock
+from enclave.inventory import BY_HAND, movements
 from enclave.inventory.reverting import revert
-from tests.inventory.shops import order
+from tests.inventory.shops import order, receive
 
 PRODUCTS, SOURCES, LOCATIONS = ("MUG", "CUP"), ("Web", "Till"), ("Shop", "Depot")
 START = date(2025, 3, 1)
@@ -122,7 +122,7 @@ class Shop:
     def receive(self):
         product, units = self.rng.choice(PRODUCTS), self.rng.randint(1, 24)
         self._by_hand(
-            lambda db: restock.receive(db, order(db, units, product).number, Decimal(units), BY_HAND),
+            lambda db: receive(db, order(db, units, product).number, units),
             (product, "Shop", units, False),
         )
 

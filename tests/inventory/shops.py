@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from enclave import forecasting, inventory
-from enclave.inventory import BY_HAND, RestockLine
+from enclave.inventory import BY_HAND, RestockLine, receiving
 from enclave.store.bulk import insert_all
 from tests.support import set_stock
 
@@ -22,6 +22,7 @@ def sell(db, product_id, days_ago, quantity=1, status="completed"):
     amount = 10 * quantity
     line = {"product_id": product_id, "quantity": quantity, "status": status, "amount": amount, "revenue": amount}
     insert_all(db, "orders", [line | {"order_date": NEWEST - timedelta(days)} for days in days_ago])
+    forecasting.refresh(db)
 
 
 def trade_since(db, days_ago):
@@ -30,10 +31,13 @@ def trade_since(db, days_ago):
 
 
 def position(db, product_id="A", until=None):
-    forecasting.refresh(db)
     return inventory.positions(db, [product_id], until=until)[product_id]
 
 
 def order(db, quantity, product_id="A", **terms):
     (raised,) = inventory.raise_orders(db, [RestockLine(product_id, Decimal(quantity), **terms)], BY_HAND)
     return raised
+
+
+def receive(db, number, quantity):
+    receiving.receive(db, {number: Decimal(quantity)}, BY_HAND)

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pytest
 
+from enclave import forecasting
 from enclave.approvals.changes import Origin
 from enclave.base.errors import EnclaveError
 from enclave.inventory.changes import Repricing, Restock
@@ -37,7 +38,7 @@ def test_a_restock_shows_before_after_cost_and_evidence(db):
     line, effect = shown(db, restock(A=78))
     assert (line.before, effect.after) == ("8 in stock, 0 on order", "78 on order")
     assert (effect.cost, effect.warnings) == (468, ())
-    assert line.evidence == "Sells 2 a day · 4 days of cover · 40% margin"
+    assert line.evidence == "Expected to sell 2 a day · 4 days of cover · 40% margin"
     assert "not whole packs of 6" in line.effect(Decimal(10)).after
 
 
@@ -45,9 +46,9 @@ def test_a_restock_warns_of_earlier_orders_and_of_excess(db):
     order(db, 12)
     db.execute("UPDATE product_records SET ordered_elsewhere = 5")
     already, excess = shown(db, restock(A=975))[1].warnings
-    assert "12 on RS-1, due" in already
+    assert "12 on PO-1, due" in already
     assert "5 according to the imported file" in already
-    assert excess == "Far above the need of 60: enough for 500 days."
+    assert excess == "Far above the need of 54: enough for 500 days at today's pace."
 
 
 def test_a_price_shows_its_margin_and_warns_below_cost(db):
@@ -75,6 +76,7 @@ def test_a_price_shows_its_margin_and_warns_below_cost(db):
 def test_a_proposal_is_stale_exactly_when_what_was_shown_has_changed(db, change, meanwhile, holds):
     basis = change.preview(db).basis
     db.execute(meanwhile) if isinstance(meanwhile, str) else set_stock(db, meanwhile)
+    forecasting.refresh(db)
     assert (change.preview(db).basis == basis) == holds
 
 

@@ -7,7 +7,7 @@ from enclave.approvals.changes import Origin
 from enclave.base.errors import EnclaveError
 from enclave.inventory import BY_HAND, edit, history, price_files, restock
 from enclave.inventory.reverting import revert
-from tests.inventory.shops import add_product, order, position, sell
+from tests.inventory.shops import add_product, order, position, receive, sell
 from tests.support import set_stock
 
 
@@ -72,7 +72,7 @@ def test_a_revert_never_overwrites_a_later_change(db):
 def test_an_order_can_be_walked_back_step_by_step(db):
     order(db, 10)
     restock.send(db, [1], BY_HAND)
-    restock.receive(db, 1, Decimal(4), BY_HAND)
+    receive(db, 1, 4)
     restock.cancel(db, [1], BY_HAND)
     with pytest.raises(EnclaveError, match="have been received"):
         revert(db, step(db, "raised"), BY_HAND)
@@ -84,7 +84,7 @@ def test_an_order_can_be_walked_back_step_by_step(db):
 
 
 def test_a_receipt_stands_once_the_stock_has_been_counted_again(db):
-    restock.receive(db, order(db, 10).number, Decimal(10), BY_HAND)
+    receive(db, order(db, 10).number, 10)
     set_stock(db, {"A": 3})
     with pytest.raises(EnclaveError, match="counted since"):
         revert(db, step(db, "received"), BY_HAND)

@@ -6,10 +6,10 @@ import pytest
 from enclave.approvals.changes import Origin
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
-from enclave.inventory import BY_HAND, history, movements, restock, wording
+from enclave.inventory import BY_HAND, history, movements, wording
 from enclave.inventory.reverting import revert
 from enclave.store import ledger
-from tests.inventory.shops import add_product, order, position, sell
+from tests.inventory.shops import add_product, order, position, receive, sell
 from tests.support import set_stock
 
 BROKEN = Origin("You", "Broken")
@@ -35,7 +35,7 @@ def levels(db):
 
 
 def test_a_balance_says_how_the_stock_comes_about(db):
-    restock.receive(db, order(db, 24).number, Decimal(24), BY_HAND)
+    receive(db, order(db, 24).number, 24)
     movements.adjust(db, "A", Decimal(-2), BROKEN)
     movements.move(db, "A", Decimal(5), BY_HAND, "main", "Van")
     steps = [(b.counted, b.received, b.adjusted, b.moved, b.sold, b.stock) for b in movements.balances(db, "A")]
@@ -46,7 +46,7 @@ def test_a_balance_says_how_the_stock_comes_about(db):
 def test_each_change_is_in_the_history_and_can_be_reverted_and_redone(db, told):
     CHANGES[told](db)
     changed = levels(db)
-    assert wording.described(history.entry(db, 1), None) == told
+    assert wording.described(history.entry(db, 1), None, None) == told
     revert(db, 1, BY_HAND)
     assert (levels(db), position(db).counted_on) == ({"Main": 17}, date(2025, 1, 1))
     revert(db, 2, BY_HAND)

@@ -5,9 +5,8 @@ import pytest
 
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
-from enclave.inventory import BY_HAND, edits, movements, restock
-from enclave.inventory.purchase_orders import purchase_orders
-from tests.inventory.shops import add_product, order, position
+from enclave.inventory import BY_HAND, catalogue, movements, restock
+from tests.inventory.shops import add_product, order, position, receive
 
 
 @pytest.fixture(autouse=True)
@@ -34,8 +33,8 @@ def test_a_senseless_lead_time_does_not_stop_an_order(db):
 
 
 def test_something_new_can_be_ordered_on_other_terms(db):
-    edits.add_product(db, "N", "Novelty", attributes={"colour": ["red"]})
-    edits.add_product(db, "A", "Not its name")
+    catalogue.add_product(db, "N", "Novelty", attributes={"colour": ["red"]})
+    catalogue.add_product(db, "A", "Not its name")
     raised = order(db, 3, "N", supplier="Other", unit_cost=Decimal(0), due_on=date(2031, 1, 2))
     assert (raised.name, raised.supplier, raised.cost, raised.due_on) == ("Novelty", "Other", 0, date(2031, 1, 2))
     assert (position(db, "N").stock, position(db, "N").on_order, position(db).name) == (0, 3, "Product A")
@@ -46,39 +45,30 @@ def test_stock_rises_only_on_receipt(db):
     assert state(db) == ("raised", 2, 10)
     restock.send(db, [1], BY_HAND)
     assert state(db) == ("sent", 2, 10)
-    restock.receive(db, 1, Decimal("3.5"), BY_HAND)
+    receive(db, 1, "3.5")
     assert state(db) == ("partial", 5.5, 6.5)
-    restock.receive(db, 1, Decimal("6.5"), BY_HAND)
+    receive(db, 1, "6.5")
     assert state(db) == ("received", 12, 0)
 
 
 def test_cancelling_keeps_what_was_received(db):
     order(db, 10)
-    restock.receive(db, 1, Decimal(4), BY_HAND)
+    receive(db, 1, 4)
     restock.cancel(db, [1], BY_HAND)
     assert state(db) == ("cancelled", 6, 0)
-    with pytest.raises(EnclaveError, match="RS-1 is already cancelled"):
-        restock.receive(db, 1, Decimal(1), BY_HAND)
+    with pytest.raises(EnclaveError, match="Product A on PO-1 is already cancelled"):
+        receive(db, 1, 1)
 
 
 @pytest.mark.parametrize("quantity", ["11", "0", "-1", "NaN"])
 def test_an_impossible_receipt_is_refused(db, quantity):
     order(db, 10)
-    with pytest.raises(EnclaveError, match="RS-1"):
-        restock.receive(db, 1, Decimal(quantity), BY_HAND)
+    with pytest.raises(EnclaveError, match="Product A"):
+        receive(db, 1, quantity)
     assert state(db) == ("raised", 2, 10)
 
 
 def test_a_stock_that_was_never_counted_stays_unknown(db):
     movements.count(db, "A", None, BY_HAND)
-    restock.receive(db, order(db, 10).number, Decimal(10), BY_HAND)
+    receive(db, order(db, 10).number, 10)
     assert state(db) == ("received", None, 0)
-
-
-def test_each_supplier_gets_one_purchase_order_without_cancelled_lines(db):
-    add_product(db, "B")
-    for product_id, terms in [("A", {}), ("B", {}), ("A", {}), ("A", {}), ("B", {"supplier": "../A/B: Ltd."})]:
-        order(db, 10, product_id, **terms)
-    restock.cancel(db, [4], BY_HAND)
-    made = [(po.file_stem, len(po.lines), po.total, po.unpriced) for po in purchase_orders(db, [5, 4, 3, 2, 1])]
-    assert made == [("PO-1 Acme", 2, 30, 0), ("PO-2 No supplier", 1, 0, 1), ("PO-5 A B Ltd", 1, 0, 1)]

@@ -1,11 +1,13 @@
 import json
+import re
 from decimal import Decimal
 
 import pytest
 
 from enclave import search
 from enclave.purchasing.reading import read_rules
-from enclave.purchasing.rules import objections
+from enclave.purchasing.rules import Budget, Rules, objections
+from enclave.store import Store
 from tests.purchasing.office import lines, write_rules
 
 BUDGET = "budget $500.00 with delivery"
@@ -36,6 +38,13 @@ READINGS = [
     ("rated 4 stars or more, must arrive within 5 days", ["rated at least 4", "arrives in up to 5 days"]),
     ("at most 10 of anything", ["at most 10 of any item"]),
     ("under $500 and no express shipping", [BUDGET, "standard delivery only"]),
+    ("Please keep each order under 500 dollars, including delivery", [BUDGET]),
+    ("I can't spend more than $500 and no leather", [BUDGET, "no leather"]),
+    ("We don't need any more monitors", ["no monitors"]),
+    ("Never buy from Volt Supply", ["not from Volt Supply"]),
+    ("under $500, don't buy anything made of oak", [BUDGET, "no oak"]),
+    ("delivery within 2 weeks", ["arrives in up to 14 days"]),
+    ("keep it cheap", ["prefer cheapest"]),
     ("", []),
 ]
 
@@ -56,6 +65,49 @@ def test_plain_words_are_read_as_rules(catalogue):
 def test_what_cannot_be_enforced_is_reported_rather_than_guessed_at(catalogue, words):
     rules = read_rules(f"under $500, {words}", catalogue)
     assert ([rule.label("USD") for rule in rules.rules], rules.unread) == ([BUDGET], (words,))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Nothing over $50 unless it is from Timber",
+        "Nothing over $50, unless it is from Timber",
+        "Nothing over $50. Unless it is from Timber",
+        "Unless it is from Timber, nothing over $50",
+        "Nothing over $50 from Timber",
+        "Nothing over $50, but chairs up to $200 each",
+        "Nothing over $50; desks under $400 each",
+        "Max $500 per month",
+        "Max $500, per month",
+        "$500 a week at most",
+        "A monthly budget of $500",
+        "Max $300 per supplier",
+        "Under $500 in 2027",
+        "Under $100 for chairs",
+        "Under $500 excluding delivery",
+        "Under $500 before delivery",
+        "No oak except for desks",
+        "No oak for desks",
+        "No oak, but oak chairs are fine",
+        "Nothing from Volt until March",
+        "Only from Timber if they have it",
+        "Only oak desks",
+        "No express delivery on Fridays",
+        "At most 10 of each chair",
+        "Chairs and lamps under $50 each",
+    ],
+)
+def test_a_rule_that_is_not_wholly_understood_is_not_half_applied(catalogue, words):
+    rules = read_rules(f"No leather. {words}", catalogue)
+    assert [rule.label("USD") for rule in rules.rules] == ["no leather"]
+    assert re.findall(r"\w+", " ".join(rules.unread)) == re.findall(r"\w+", words)
+
+
+def test_half_a_rule_that_the_first_release_stored_is_read_again(empty_path, agent_on):
+    with Store(empty_path) as store, store.write() as db:
+        db.save(Rules(text="Max $500 per month", rules=(Budget(amount=500),)))
+    with agent_on(empty_path).store.read() as db:
+        assert (db.load(Rules).rules, db.load(Rules).unread) == ((), ("Max $500 per month",))
 
 
 @pytest.mark.parametrize(

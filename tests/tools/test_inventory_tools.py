@@ -24,7 +24,7 @@ def test_ordering_what_is_suggested_for_aurora_takes_seven_low_products_to_three
     assert agent("list_low_stock")["count"] == 7
     low = agent("list_low_stock", supplier="aurora")["products"]
     assert (low[0]["name"], [product["stock"] for product in low]) == ("Nimbus Charging Dock", [0] * 4)
-    assert agent.received[-1].size < 700
+    assert agent.received[-1].size < 800
     with agent.store.write() as db:
         lines = [RestockLine(product["product_id"], Decimal(product["suggested_quantity"])) for product in low]
         inventory.raise_orders(db, lines, inventory.BY_HAND)

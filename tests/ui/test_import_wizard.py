@@ -7,12 +7,12 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QPushButton, QTableView, QTableWidget
 
 from enclave.ingest import history
-from enclave.inventory import BY_HAND, edit, restock
+from enclave.inventory import BY_HAND, edit
 from enclave.store import backups, columns
 from enclave.ui.approval.dialog import ApprovalDialog
 from enclave.ui.importing.past import PastImportsDialog
 from enclave.ui.importing.wizard import ImportWizard
-from tests.inventory.shops import add_product, order
+from tests.inventory.shops import add_product, order, receive
 from tests.support import COMMAND, back_up
 
 SALES = "Order,Date,Item,Qty,Price,Customer ID,Gift Wrap\n1,2025-01-05,<b>Mug for Anna</b>,2,10,K1,yes\n"
@@ -162,7 +162,7 @@ def test_a_tills_orders_get_a_source_of_their_own_which_is_remembered(app, saved
 def test_the_wizard_asks_before_work_done_here_is_overwritten(app, saved):
     with app.store.write() as db:
         add_product(db, price=10, unit_cost=4, stock=4)
-        restock.receive(db, order(db, 24).number, Decimal(24), BY_HAND)
+        receive(db, order(db, 24).number, 24)
         edit(db, "unit_cost", {"A": Decimal(5)}, BY_HAND)
     begin(app, saved("SKU,Price,Cost,Stock\nA,11,4,4"))
     app.sees("24 received here")

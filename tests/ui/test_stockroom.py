@@ -2,18 +2,15 @@
 
 import csv
 from decimal import Decimal
-from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtPdf import QPdfDocument
-from PySide6.QtWidgets import QComboBox, QDateEdit, QFileDialog, QLineEdit, QPushButton
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
 
 from enclave.inventory import BY_HAND, edit
-from enclave.purchasing.delivery import Delivery
 from enclave.purchasing.rules import MostUnits, Rules
 from enclave.store import Topic
 from enclave.ui.products.history import HistoryDialog
-from tests.inventory.shops import add_product, order, sell
+from tests.inventory.shops import add_product, sell
 
 DOCK = "NW-1121"
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -39,15 +36,7 @@ def read_csv(path):
         return list(csv.DictReader(file))
 
 
-def pdf_text(path):
-    document = QPdfDocument()
-    document.load(str(path))
-    text = " ".join(document.getAllText(page).text() for page in range(document.pageCount()))
-    document.close()
-    return " ".join(text.split())
-
-
-def test_restock_a_selection_export_its_purchase_order_and_receive_part(app, tmp_path):
+def test_restock_a_selection(app):
     products = open_view(app, "Products")
     app.sees("7 need attention")
     search(app, products, "aurora", 4)
@@ -55,38 +44,9 @@ def test_restock_a_selection_export_its_purchase_order_and_receive_part(app, tmp
     app.click_row(products.table, 0)
     app.click_row(products.table, 3, SHIFT)
     app.click("Restock…")
-    app.type("Quantity of Nimbus Charging Dock", "200", app.dialog())
-    app.click("Raise orders")
+    app.click("Make the purchase orders", app.dialog())
     app.sees("3 need attention")
-
-    orders = open_view(app, "Restock orders")
-    app.sees("4 not sent")
-    (folder := tmp_path / "out").mkdir()
-    app.click("Purchase order…")
-    assert Path(app.dialog(QFileDialog).selectedFiles()[0]).is_dir(), "it starts in a folder that exists"
-    app.choose_file(folder)
-    app.sees("as PDF and CSV")
-    lines = read_csv(folder / "PO-1042 Aurora Supply.csv")
-    assert (len(lines), lines[0]["SKU"], lines[0]["Quantity"]) == (4, DOCK, "200")
-    total = sum(Decimal(line["Amount"]) for line in lines)
-    text = pdf_text(folder / "PO-1042 Aurora Supply.pdf")
-    assert all(part in text for part in ["Northwind Trading Co.", "Nimbus Charging Dock", f"${total:,.2f}"]), text
-
-    app.click_row(orders.table, 3)
-    app.click("Mark as sent")
-    app.sees("RS-1042 sent")
-    app.click("Receive…")
-    app.type("Quantity of Nimbus Charging Dock", "250", app.dialog())
-    app.click("Receive")
-    app.sees("Only 200 of RS-1042 are outstanding")
-    app.qtbot.keyClick(app.type("Quantity of Nimbus Charging Dock", "80"), Qt.Key.Key_Return)
-    app.until(lambda: app.cells(orders.table, "stage")[3] == "Part received")
-    assert (figure(app, "stock"), figure(app, "on_order")) == (80, 120)
-
-    app.click("Cancel…")
-    app.click("Cancel the order", app.dialog())
-    app.sees("3 open orders")
-    assert (figure(app, "stock"), figure(app, "on_order")) == (80, 0)
+    assert app.rows("SELECT number, supplier FROM purchase_orders WHERE status = 'raised'") == [(1042, "Aurora Supply")]
 
 
 def test_revert_a_price_that_an_agent_proposed(app):
@@ -180,10 +140,9 @@ def test_other_views_can_ask_to_show_or_restock_products(app):
     app.sees("Suggested, in packs of 4")
     app.click("Show all products")
     app.until(lambda: app.window.native_views["products"].table.model.rowCount() > 100)
-    app.context.view_wanted.emit("products", {"restock": [DOCK, "NW-1122"]})
-    app.click("Include Halo Desk Lamp", app.dialog())
-    app.click("Raise orders")
-    app.sees("Raised RS-1042.")
+    app.context.view_wanted.emit("products", {"restock": [DOCK]})
+    app.click("Make the purchase orders", app.dialog())
+    app.sees("Raised PO-1042.")
     assert app.rows("SELECT product_id FROM restock_orders WHERE status = 'raised'") == [(DOCK,)]
 
 
@@ -200,12 +159,12 @@ def test_a_shop_says_what_it_lacks_and_adopts_proposed_levels(shop, tmp_path):
     app.until(lambda: app.cells(products.table, "product_id") == ["A"])
     app.click("Use proposed levels")
     app.sees("Set 1 reorder level.")
-    assert app.rows("SELECT reorder_level FROM products ORDER BY product_id") == [(20,), (None,)]
+    assert app.rows("SELECT reorder_level FROM products ORDER BY product_id") == [(17,), (None,)]
     app.click("Export…")
     app.choose_file(tmp_path / "products.csv")
     app.sees("Saved")
     assert [(row["status"], row["suggested_quantity"]) for row in read_csv(tmp_path / "products.csv")] == [
-        ("Low", "49")
+        ("Low", "46")
     ]
 
 
@@ -214,48 +173,9 @@ def test_an_empty_shop_says_what_to_do(app_on, empty_path):
     open_view(app, "Products")
     app.sees("No products yet")
     open_view(app, "Restock orders")
-    app.sees("No restock orders yet")
+    app.sees("No purchase orders yet")
     app.click("Restock what is low…")
-    app.sees("Nothing is low")
-
-
-def test_a_postponed_delivery_makes_the_product_low_again(shop):
-    def fill(db):
-        add_product(db, stock=0, reorder_level=5, lead_time_days=7)
-        order(db, 5)
-
-    app = shop(fill)
-    app.click_row(open_view(app, "Restock orders").table, 0)
-    app.click("Change due day…")
-    day = app.find("Due", QDateEdit, app.dialog())
-    day.setCurrentSection(QDateEdit.Section.YearSection)
-    app.qtbot.keyClick(day, Qt.Key.Key_Up)
-    app.click("Save")
-    app.until(lambda: not app.dialogs())
-    assert app.call("list_low_stock")["products"][0]["due_too_late"] == 5
-
-
-def test_purchase_orders_keep_names_as_text_and_overwrite_nothing(shop, tmp_path):
-    def fill(db):
-        add_product(db, name="<b>Bold</b> & co", supplier="../<i>Acme</i>")
-        add_product(db, "B")
-        order(db, 5)
-        order(db, 5, "B")
-        db.save(Delivery(typed={"address": "1 <u>Quay</u>"}))
-
-    app = shop(fill)
-    (folder := tmp_path / "out").mkdir()
-    (folder / "PO-2 No supplier.csv").write_text("mine")
-    open_view(app, "Restock orders")
-    app.click("Purchase order…")
-    app.choose_file(folder)
-    app.sees("Saved 2 purchase orders")
-    text = pdf_text(folder / "PO-1 i Acme i.pdf")
-    assert all(
-        part in text for part in ["<b>Bold</b> & co", "../<i>Acme</i>", "1 <u>Quay</u>", "1 line without a cost"]
-    ), text
-    assert (folder / "PO-2 No supplier.csv").read_text() == "mine"
-    assert read_csv(folder / "PO-2 No supplier (2).csv")[0]["SKU"] == "B"
+    app.sees("There are no stock counts yet", app.dialog())
 
 
 def test_an_agents_restock_is_held_against_the_purchasing_rules_and_goes_stale_with_the_cost(shop):

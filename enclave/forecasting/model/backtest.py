@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from enclave.forecasting.model.candidates import SHAPE, Candidates, candidates
 from enclave.forecasting.model.margins import Misses
@@ -17,6 +18,8 @@ _TOLERANCE = 0.02
 # How much of a candidate's standing comes from the product's own errors. The rest is the whole shop's.
 _OWN_SHARE = 0.2
 _PLAIN_WEEKS = 13
+# How many times the month before a peak must sell to be one.
+_PEAK = 3
 
 
 @dataclass(frozen=True)
@@ -43,21 +46,21 @@ class Forecast:
 
 
 def forecast(sales: Sales) -> Forecast:
-    backtest = _Backtest(sales)
-    for origin in range(sales.weeks - YEAR, sales.weeks, _STEP):
-        if origin - sales.opened >= 2 and origin > 0:
-            backtest.try_from(origin)
     as_it_is, if_sold_out = (
         candidates(sales.units, on_sale, sales.category) for on_sale in (sales.on_sale, sales.on_sale_if_sold_out())
     )
+    backtest = _Backtest(sales, as_it_is.seasons[0])
+    for origin in range(sales.weeks - YEAR, sales.weeks, _STEP):
+        if origin - sales.opened >= 2 and origin > 0:
+            backtest.try_from(origin)
     units, units_if_sold_out = (backtest.blend(each, sales.weeks).cumsum(axis=1) for each in (as_it_is, if_sold_out))
     widths, margins = backtest.misses.widths(units_if_sold_out), backtest.misses.margins()
     return Forecast(units, units_if_sold_out, as_it_is.dispersion, widths, margins, backtest.score())
 
 
 class _Backtest:
-    def __init__(self, sales: Sales) -> None:
-        self._sales = sales
+    def __init__(self, sales: Sales, season: Floats) -> None:
+        self._sales, self._season = sales, season
         self._sold = running_sums(sales.units)
         # Each candidate's summed errors, and those that are not yet known, by the week in which they will be.
         self._errors = {horizons: np.zeros((*SHAPE, len(sales.units)), np.float32) for horizons in (_NEAR, _FAR)}
@@ -74,7 +77,7 @@ class _Backtest:
             # Nothing is expected of the weeks of a stock-out.
             share = sales.on_sale[:, origin : origin + weeks].mean(axis=1) * was_known
             expected = chosen[:, :weeks].sum(axis=1) * share
-            self.misses.add(weeks, expected, sold, tried.dispersion)
+            self.misses.add(weeks, expected * ~self._is_known_now(origin, weeks), sold, tried.dispersion)
             for horizons in (each for each in (_NEAR, _FAR) if weeks in each):
                 self._pending.append((origin + weeks, horizons, np.abs(tried.sums(weeks) * share - sold)))
             if weeks == _STEP:
@@ -101,9 +104,16 @@ class _Backtest:
         count, sold, error, plain_error = self._totals.tolist()
         return Score(int(count), sold, error, plain_error)
 
+    def _is_known_now(self, origin: int, weeks: int) -> NDArray[np.bool_]:
+        """The products whose first peak then came unforeseen. It will not again, so it calls for no safety stock."""
+        around = self._season[:, (np.arange(origin - _STEP, origin + weeks) - self._sales.weeks) % YEAR]
+        is_peak: NDArray[np.bool_] = around[:, _STEP:].mean(axis=1) > _PEAK * around[:, :_STEP].mean(axis=1)
+        return is_peak & (origin < YEAR)
+
     def _weights(self, errors: Floats) -> Floats:
         shops = (errors @ self._sales.price)[:, :, None] + TINY
         own = (errors + TINY) / (errors.mean(axis=(0, 1)) + TINY)
         standing = (1 - _OWN_SHARE) * shops / shops.min() + _OWN_SHARE * own
         weights: Floats = np.exp(np.maximum((standing.min(axis=(0, 1)) - standing) / _TOLERANCE, -30))
-        return weights / weights.sum(axis=(0, 1))
+        weights /= weights.sum(axis=(0, 1))
+        return weights

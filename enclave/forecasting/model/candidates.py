@@ -51,7 +51,8 @@ def candidates(units: Floats, on_sale: Floats, category: NDArray[np.intp]) -> Ca
     # The geometric mean of the weeks with sales, which for a product that sells seldom is its usual order.
     usual = np.exp(np.log(np.where(sold, units, 1)) @ lately / (sold @ lately + TINY))[:, None]
     frequency, silence = _rhythm(sold, on_sale)
-    leaning = (_LEANING_WEEKS + _LEANING_SALES * (1 / frequency - 1))[:, None]
+    # The silence of an off season says nothing of the level, so it too leans on the longest memory.
+    leaning = (_LEANING_WEEKS + _LEANING_SALES * (1 / frequency - 1) + silence * (silence >= _QUARTER))[:, None]
     indices, levels = seasons.indices(units, on_sale, category), []
     for index in indices:
         offered = index[:, np.arange(-weeks, 0) % YEAR] * on_sale

@@ -16,7 +16,8 @@ _SIZED_BY_WEEKS = 4
 
 def spread(units: Floats, dispersion: Floats) -> Floats:
     """The usual size of the error in a forecast of so many units."""
-    return np.sqrt(dispersion * units + np.square(DRIFT * units))
+    usual: Floats = np.sqrt(dispersion * units + np.square(DRIFT * units))
+    return usual
 
 
 class Misses:

@@ -13,10 +13,10 @@ YEAR = 52
 TINY = np.float32(1e-30)
 DAY = 1 / 7
 
-# A product that sold on fewer days than this counts as on sale for at least four weeks.
-_SLOW_BELOW, _FEWEST_WEEKS = 10, 4
-# A silence is a stock-out if it is less likely than this, going by the weeks around it. A longer one is its off season.
-_BY_CHANCE, _LONGEST_STOCK_OUT = 0.01, 12
+# One sale is not a sale a day, so it counts as having taken at least four weeks.
+_WEEKS_OF_ONE_SALE = 4
+# A silence is a stock-out if it is less likely than this, going by the quarter on each side of it.
+_BY_CHANCE, _QUARTER = 0.01, 12
 
 
 @dataclass(frozen=True)
@@ -46,13 +46,10 @@ class Sales:
 
     def on_sale_if_sold_out(self) -> Floats:
         """It also leaves out the time since the last sale."""
-        end = self.last_sale + self._usual_wait
-        end = np.where(self._is_slow, np.maximum(end, self._launch + _FEWEST_WEEKS), end)
+        end = np.maximum(
+            self.last_sale + self._usual_wait, self._launch + _WEEKS_OF_ONE_SALE / np.square(self.selling_days)
+        )
         return np.minimum(self.on_sale, _between(self._launch, end, self.weeks))
-
-    @cached_property
-    def _is_slow(self) -> NDArray[np.bool_]:
-        return self.selling_days < _SLOW_BELOW
 
     @cached_property
     def _usual_wait(self) -> Floats:
@@ -61,8 +58,10 @@ class Sales:
 
     @cached_property
     def _launch(self) -> Floats:
-        start = self.first_sale - self._usual_wait
-        return np.maximum(np.where(self._is_slow, np.minimum(start, self.weeks - _FEWEST_WEEKS), start), self.opened)
+        """The shop's first day, unless the product's selling days lie too close together since then for chance."""
+        share_of_time = (self.last_sale - self.first_sale) / (self.last_sale - self.opened)
+        is_launch = np.minimum(share_of_time, 1) ** (self.selling_days - 1) < _BY_CHANCE
+        return np.maximum(np.where(is_launch, self.first_sale - self._usual_wait, self.opened), self.opened)
 
     def _stock_outs(self) -> NDArray[np.bool_]:
         sold, weeks = self.units > 0, np.arange(self.weeks, dtype=np.int16)
@@ -71,11 +70,15 @@ class Sales:
         silence = after - before - 1
         # A week in which the whole shop sold nothing may be a holiday, which comes back every year.
         is_open = sold.any(axis=0)
-        inside = (before >= 0) & (after < self.weeks) & ~sold & (silence <= _LONGEST_STOCK_OUT)
+        # A longer silence than a quarter is the off season, unless it sold at that time of another year.
+        sold_another_year = np.full_like(sold, self.weeks < YEAR)
+        sold_another_year[:, YEAR:] |= sold[:, :-YEAR]
+        sold_another_year[:, :-YEAR] |= sold[:, YEAR:]
+        inside = (before >= 0) & (after < self.weeks) & ~sold & ((silence <= _QUARTER) | sold_another_year)
         product, week = np.nonzero(inside & (is_open | (silence > 2)))
         launch = np.maximum(self._launch[product], 0).astype(np.int16)
-        start = np.maximum(before[product, week] - _LONGEST_STOCK_OUT, launch)
-        end = np.minimum(after[product, week] + 1 + _LONGEST_STOCK_OUT, self.weeks)
+        start = np.maximum(before[product, week] - _QUARTER, launch)
+        end = np.minimum(after[product, week] + 1 + _QUARTER, self.weeks)
         so_far, length = running_sums(sold.astype(np.float32)), silence[product, week]
         quiet_share = 1 - (so_far[product, end] - so_far[product, start] + 0.5) / (end - start - length + 1)
         found = np.zeros_like(sold)

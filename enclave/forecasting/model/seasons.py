@@ -16,7 +16,7 @@ FEWEST_WEEKS = 40
 
 # Evidence is counted in sales, each the size of the product's own weekly noise.
 _CATEGORY_EVIDENCE, _SHOP_EVIDENCE, _GROWTH_EVIDENCE = 20, 6, 30
-_FAINTEST_PATTERN = 0.01
+_FAINTEST_PATTERN, _CLEAR_PATTERN = 0.01, 0.4
 _YEAR_BEFORE = 0.7
 _NEIGHBOURS = 1 / 3
 
@@ -35,8 +35,12 @@ def indices(units: Floats, on_sale: Floats, category: NDArray[np.intp]) -> list[
 
     shop = _shrunk(near_sold.sum(axis=0), near_usual.sum(axis=0), np.ones(YEAR, np.float32), _SHOP_EVIDENCE)
     pooled = _shrunk(_summed(near_sold, category), _summed(near_usual, category), shop, _CATEGORY_EVIDENCE)[category]
-    needed = 1 / _own_pattern(sold, usual * pooled)
-    return [_shrunk(near_sold, near_usual, pooled, needed * doubt) ** strength for doubt, strength in SETTINGS]
+    pattern = _own_pattern(sold, usual * pooled)
+    needed = 1 / (pattern * (1 + pattern))
+    found = [_shrunk(near_sold, near_usual, pooled, needed * doubt) ** strength for doubt, strength in SETTINGS]
+    # A backtest of the quiet months would say nothing for a clear peak, so that is always taken whole.
+    is_clear = _own_pattern(sold, usual) > _CLEAR_PATTERN
+    return [np.where(is_clear, found[0], each) for each in found]
 
 
 def _shrunk(sold: Floats, usual: Floats, prior: Floats, evidence: Floats | int) -> Floats:
