@@ -22,7 +22,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 _SENTENCE_END = _pattern(r"[;\n!?] | (?<!\bmax)(?<!\bmin)(?<!\bincl)\.(?!\d)")
 # The comma of 1,200 ends no clause, and nor does the "and" of "between 5 and 10" or "chairs and desks".
 _CLAUSE_END = _pattern(
-    r""", (?!\d) | (?<!\d), | \s(?:and|but|with)\s (?=(?:only|no|nothing|never)\b|[a-z][^,\d]*\d)
+    r""", (?!\d|\s*incl) | (?<!\d), (?!\s*incl) | \s(?:and|but|with)\s (?=(?:only|no|nothing|never)\b|[a-z][^,\d]*\d)
     | (?<=[a-z])\s(?:and|but)\s (?=[$€£¥₹]) | (?<=\d)\s (?=no\ (?!more|higher)\w)"""
 )
 _EACH = _pattern(

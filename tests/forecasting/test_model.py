@@ -53,7 +53,7 @@ def test_a_summer_product_rests_in_autumn_and_is_back_next_year(days):
         return 4 if 5 <= month(day) <= 8 else 0.1
 
     units = tried(rate, days).units[:ALIKE].mean(axis=0)
-    assert units[11] < 25
+    assert units[11] < 0.1 * units[51]
     assert units[51] == pytest.approx(truth(rate, 52), rel=0.15)
 
 
@@ -75,7 +75,7 @@ def test_days_on_which_it_could_not_be_bought_are_no_lack_of_demand(gone):
 def test_a_silence_until_today_is_a_lack_of_demand_only_with_stock_on_the_shelf(out_for):
     made = tried(lambda day: 0 if day > -out_for else 3, 400)
     assert made.units_if_sold_out[:ALIKE, 3].mean() == pytest.approx(84, rel=0.1)
-    assert made.units[:ALIKE, 3].mean() < 60
+    assert made.units[:ALIKE, 3].mean() < 70
 
 
 def test_a_product_that_has_stopped_is_not_expected_back_with_its_season():

@@ -48,7 +48,7 @@ def test_a_restock_warns_of_earlier_orders_and_of_excess(db):
     already, excess = shown(db, restock(A=975))[1].warnings
     assert "12 on PO-1, due" in already
     assert "5 according to the imported file" in already
-    assert excess == "Far above the need of 54: enough for 500 days at today's pace."
+    assert excess == "Far above the need of 60: enough for 500 days at today's pace."
 
 
 def test_a_price_shows_its_margin_and_warns_below_cost(db):
@@ -102,6 +102,7 @@ def test_the_operators_own_values_are_checked_too(db, change):
 
 def test_a_product_of_which_nothing_is_known_can_be_restocked_and_priced(db):
     db.execute("DELETE FROM orders")
+    forecasting.refresh(db)
     add_product(db, "N")
     line, effect = shown(db, restock(N=5))
     assert (line.before, line.evidence, effect.cost, effect.warnings) == ("Not counted, 0 on order", "", None, ())

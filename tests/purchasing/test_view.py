@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from enclave.purchasing import gate
 from enclave.ui.approval.dialog import ApprovalDialog
 from enclave.ui.page.purchasing import actions
+from tests.inventory.shops import add_product, sell
 from tests.purchasing.office import ADDRESS, add_offers, have_approved, lines, offered, type_address
 
 ENTER = Qt.Key.Key_Return
@@ -50,15 +51,10 @@ def test_the_operator_buys_by_hand(page):
     for field, value in ADDRESS.items():
         retype(page, f".address [name={field}]", value)
 
-    page.page_click("button", "Review and approve")
+    page.page_click("button", "Check out…")
     page.approve()
-    page.page_click("button", "Withdraw approval")
-    page.page_sees("The approval was withdrawn.")
+    page.page_sees("PO-1 raised for $410.00")
     assert "checkout" not in offered(page)
-    page.page_click("button", "Review and approve")
-    page.approve()
-    page.page_click("button", "Check out")
-    page.page_sees("PU-1001 placed for $410.00")
     assert page.rows("SELECT product_id, quantity, raised_by FROM restock_orders") == [("DESK-2", 2, "You")]
 
     page.page_click("button", "Close the desk")
@@ -148,17 +144,43 @@ def test_the_page_shows_an_approval_expiring(page, let_pass):
     page.until(lambda: "checkout" not in page.window.tools.names)
 
 
+def test_an_agents_cart_is_approved_first_and_checked_out_after(page):
+    type_address(page.store)
+    page.call("update_cart", lines=lines(DESK_1=1, MON_1=1))
+    page.page_click("button", "Review and approve")
+    page.approve()
+    page.page_click("button", "Withdraw approval")
+    page.page_sees("The approval was withdrawn.")
+    assert "checkout" not in offered(page)
+    page.page_click("button", "Review and approve")
+    page.approve()
+    page.page_click("button", "Check out")
+    page.page_sees("PO-1 and PO-2 raised for $685.00")
+
+
+def test_the_shops_own_products_show_their_stock_and_sales(page):
+    with page.store.write() as db:
+        add_product(db, "OWN", name="Teapot", stock=7, unit_cost=3, pack_size=4, minimum_quantity=10)
+        sell(db, "OWN", range(30))
+    page.page_sees("7 in stock · 30 sold in 30 days", ".grid")
+    page.page_click(labelled("Add 12: Teapot"))
+    page.page_sees("12 in cart")
+
+
 def test_no_action_of_the_page_approves_or_checks_out(page):
     type_address(page.store)
     page.call("update_cart", lines=lines(DESK_1=1))
     ask = "await (await import(new URL('bridge.js', location))).ask"
     asking = page.begin_js(f"{ask}('purchasing.request_approval')")
     page.dialog(ApprovalDialog)
-    for action in ["purchasing.check_out", *actions.handlers.keys() - {"purchasing.request_approval"}]:
+    own_checkout = page.begin_js(f"{ask}('purchasing.approve_and_check_out')")
+    asks = {"purchasing.request_approval", "purchasing.approve_and_check_out"}
+    for action in ["purchasing.check_out", *actions.handlers.keys() - asks]:
         page.js(f"{ask}('{action}').catch(() => null)")
         assert "checkout" not in offered(page)
     page.decline()
     page.finish_js(asking)
+    page.until(lambda: page.js_outcome(own_checkout) is not None or (page.dialogs(ApprovalDialog) and page.decline()))
     assert page.rows("SELECT * FROM restock_orders") == []
 
 

@@ -105,7 +105,8 @@ def test_plan_order_edit_send_and_receive_in_part(shop, email_program, tmp_path)
     app.click("Add")
     app.sees("3 lines · $1,418.00", document)
     app.qtbot.keyClick(type_in(app, document.grid, "Bowl", "Unit cost", "7.5"), Qt.Key.Key_Return)
-    app.click("Remove the line")  # Enter went on to the jug
+    app.until(lambda: document.grid.current().name == "Jug")  # Enter goes on to the next line
+    app.click("Remove the line")
     app.sees("2 lines · $1,375.00")
     type_in(app, document.grid, "Mug", "Quantity", "120")
     app.type("Notes for the supplier", "Ring the bell")

@@ -13,7 +13,9 @@ SHAPE = (len(seasons.SETTINGS), len(HALF_LIVES))
 
 _QUARTER = 13
 # A week counts for no more than this many times what was to be expected, so that one bulk order is no trend.
-_CAP = 1.5
+_CAP = 1.75
+# How far the bulk orders that were capped may raise the later weeks.
+_MOST_UNCAPPED = 1.5
 # A short memory leans on the longest by so many weeks, and by so many more sales where a product sells seldom.
 _LEANING_WEEKS, _LEANING_SALES = 0.25, 1
 # A product has stopped selling once it has missed this many weeks with sales, in a quarter or more.
@@ -56,9 +58,12 @@ def candidates(units: Floats, on_sale: Floats, category: NDArray[np.intp]) -> Ca
     indices, levels = seasons.indices(units, on_sale, category), []
     for index in indices:
         offered = index[:, np.arange(-weeks, 0) % YEAR] * on_sale
-        expected = np.maximum(units @ lately / (offered @ lately + TINY), 0)[:, None] * offered
-        cap = _CAP * np.maximum(expected, usual) + np.minimum(usual, 1)
-        counted, chances = np.clip(units, -cap, cap) @ memories, offered @ memories
+        capped = units
+        for _ in range(2):  # a bulk order raises the first cap itself
+            expected = np.maximum(capped @ lately / (offered @ lately + TINY), 0)[:, None] * offered
+            cap = _CAP * np.maximum(expected, usual) + np.minimum(usual, 1)
+            capped = np.clip(units, -cap, cap)
+        counted, chances = capped @ memories, offered @ memories
         longest = counted[:, -1:] / (chances[:, -1:] + TINY)
         levels.append(np.maximum((counted + leaning * longest) / (chances + leaning), 0).T)
     # The rest is measured with the last season, which is the most cautious.
@@ -70,7 +75,7 @@ def candidates(units: Floats, on_sale: Floats, category: NDArray[np.intp]) -> Ca
         np.stack(indices),
         # A few weeks show too little of how sales vary. Orders that come at random vary by at least their size.
         np.maximum(dispersion, np.minimum(usual[:, 0], 1)),
-        np.clip(units @ memories[:, -1] / (np.abs(counted[:, -1]) + TINY), 1, 2),
+        np.clip(units @ memories[:, -1] / (np.abs(counted[:, -1]) + TINY), 1, _MOST_UNCAPPED),
     )
 
 

@@ -15,7 +15,7 @@ SETTINGS = ((1, 1.0), (8, 1.0), (8, 0.5))
 FEWEST_WEEKS = 40
 
 # Evidence is counted in sales, each the size of the product's own weekly noise.
-_CATEGORY_EVIDENCE, _SHOP_EVIDENCE, _GROWTH_EVIDENCE = 20, 6, 30
+_GROWTH_EVIDENCE = 30
 _FAINTEST_PATTERN, _CLEAR_PATTERN = 0.01, 0.4
 _YEAR_BEFORE = 0.7
 _NEIGHBOURS = 1 / 3
@@ -31,21 +31,21 @@ def indices(units: Floats, on_sale: Floats, category: NDArray[np.intp]) -> list[
     noise = np.maximum(noise, units.mean(axis=1) / 100) + TINY
     evidence = ((on_sale.sum(axis=1) >= FEWEST_WEEKS) / noise * units.any(axis=1))[:, None] * units
     sold, usual = _by_week_of_year(evidence), _by_week_of_year(_yearly_level(evidence, on_sale) * on_sale)
-    near_sold, near_usual = _with_neighbours(sold), _with_neighbours(usual)
-
-    shop = _shrunk(near_sold.sum(axis=0), near_usual.sum(axis=0), np.ones(YEAR, np.float32), _SHOP_EVIDENCE)
-    pooled = _shrunk(_summed(near_sold, category), _summed(near_usual, category), shop, _CATEGORY_EVIDENCE)[category]
-    pattern = _own_pattern(sold, usual * pooled)
-    needed = 1 / (pattern * (1 + pattern))
-    found = [_shrunk(near_sold, near_usual, pooled, needed * doubt) ** strength for doubt, strength in SETTINGS]
+    shop = _index(sold.sum(axis=0, keepdims=True), usual.sum(axis=0, keepdims=True), np.ones((1, YEAR), np.float32))
+    pooled = _index(_summed(sold, category), _summed(usual, category), shop)[category]
+    found = [_index(sold, usual, pooled, doubt) ** strength for doubt, strength in SETTINGS]
     # A backtest of the quiet months would say nothing for a clear peak, so that is always taken whole.
     is_clear = _own_pattern(sold, usual) > _CLEAR_PATTERN
     return [np.where(is_clear, found[0], each) for each in found]
 
 
-def _shrunk(sold: Floats, usual: Floats, prior: Floats, evidence: Floats | int) -> Floats:
-    shrunk: Floats = (sold + evidence) / (usual * prior + evidence) * prior
-    return shrunk
+def _index(sold: Floats, usual: Floats, prior: Floats, doubt: int = 1) -> Floats:
+    """The prior, corrected by each row's own sales. The clearer their pattern, the less evidence that takes."""
+    expected = usual * prior
+    pattern = _own_pattern(sold, expected)
+    needed = doubt / (pattern * (1 + pattern))
+    index: Floats = (_with_neighbours(sold) + needed) / (_with_neighbours(expected) + needed) * prior
+    return index
 
 
 def _own_pattern(sold: Floats, expected: Floats) -> Floats:
