@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from typing import Literal
+from typing import ClassVar, Literal
 
 from enclave.approvals.changes import Origin
 from enclave.base import clock, formats
@@ -13,13 +13,20 @@ from enclave.inventory import history
 from enclave.inventory.amounts import FIGURES, QUANTITY
 from enclave.inventory.history import Fact
 from enclave.inventory.lookup import OWN_SKU, PUBLIC_PRODUCTS
-from enclave.store import Reader, Writer
+from enclave.store import Document, Reader, Writer
 from enclave.store.bulk import ONE_OF, as_json, insert_all
 
 Status = Literal["raised", "sent", "partial", "received", "cancelled"]
 
 OPEN: tuple[Status, ...] = ("raised", "sent", "partial")
 IS_OPEN = f"status IN {OPEN}"
+
+
+class Numbering(Document, frozen=True):
+    key: ClassVar[str] = "purchase_order_numbers"
+
+    # Format 1 numbered a purchase order after any of its lines, so a supplier may have seen each of their numbers.
+    used_up_to: int = 0
 
 
 @dataclass(frozen=True)
@@ -137,6 +144,7 @@ def raise_orders(
     usual = {key: terms for key, *terms in db.rows(query, [as_json(line.product_id for line in lines)])}
     first = db.value("SELECT coalesce(max(number), 0) + 1 FROM restock_orders")
     shared = {"status": "raised", "raised_at": clock.now(), "raised_by": origin.by, "reason": origin.reason}
+    highest = max(db.value("SELECT max(purchase_order) FROM restock_orders") or 0, db.load(Numbering).used_up_to)
     rows, documents = [], dict[str, tuple[int, str | None]]()
     for number, line in enumerate(lines, first):
         if line.product_id not in usual:
@@ -146,7 +154,7 @@ def raise_orders(
         document, supplier = (
             (onto.purchase_order, onto.supplier)
             if onto
-            else documents.setdefault((supplier or "").lower(), (number, supplier))
+            else documents.setdefault((supplier or "").lower(), (highest + len(documents) + 1, supplier))
         )
         if (supplier or "").lower() != (usual_supplier or "").lower():  # the price list is someone else's
             cost, sku = average_cost, None

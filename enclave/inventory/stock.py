@@ -21,6 +21,9 @@ from enclave.store.bulk import ONE_OF, as_json
 ASSUMED_LEAD_DAYS = 14
 # An order brings this many days of sales on top of the reorder level.
 CYCLE_DAYS = 30
+# Erratic sales would need several times their forecast to be safe for months, and a second order is cheaper than that.
+# So the safety stock of a long buy stops at this share of the forecast, or at that of the lead time.
+_MOST_SAFETY = 0.5
 # Stock that lasts longer than this has no day on which it runs out.
 _FURTHEST_DAYS = 3650
 
@@ -129,10 +132,12 @@ def positions_query(db: Reader, among: str = "true", *, until: date | None = Non
     """SQL with a column for each field of a `Position`. `among` picks products before anything is worked out."""
     if until:
         days, too_late = f"greatest(DATE '{until}' - demand.as_of, 0)", f"due_on > DATE '{until}'"
+        safety_stock = f"least({safety('expected', 'days')}, greatest({_MOST_SAFETY} * expected, lead_safety))"
         # To the nearest unit, or everything that has ever sold would be bought again.
         target = "if(expected < 0.5, 0, round(expected + safety_stock))"
     else:
         days, too_late = f"lead_days + {CYCLE_DAYS}", f"due_on - DATE '{clock.today()}' > 2 * lead_days::BIGINT"
+        safety_stock = "lead_safety"
         target = "greatest(level, proposed_level) + if(demand.is_idle, 0, round(expected - lead_units))"
     return f"""
         WITH terms AS MATERIALIZED (
@@ -165,7 +170,7 @@ def positions_query(db: Reader, among: str = "true", *, until: date | None = Non
         ),
         margins AS (
             SELECT *, {safety("lead_units", "lead_days")} AS lead_safety,
-                   {safety("expected", "days") if until else "lead_safety"} AS safety_stock,
+                   {safety_stock} AS safety_stock,
                    greatest(available - {units_within("last_call")}, lead_units) AS last_lead_units
             FROM (SELECT *, least(greatest(days_left - lead_days, 0), {_FURTHEST_DAYS})::INTEGER AS last_call
                   FROM selling)

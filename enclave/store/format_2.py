@@ -147,5 +147,8 @@ def _gather_purchase_orders(db: Writer) -> None:
     db.execute("""
         UPDATE restock_orders line SET purchase_order = first_line FROM (
             SELECT number, min(number) OVER (PARTITION BY supplier, raised_at) AS first_line FROM restock_orders
-        ) together WHERE together.number = line.number
+        ) together WHERE together.number = line.number;
+
+        INSERT INTO documents
+        SELECT 'purchase_order_numbers', json_object('used_up_to', max(number)) FROM restock_orders HAVING count(*) > 0
     """)

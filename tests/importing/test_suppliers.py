@@ -15,7 +15,7 @@ KILN = "Kiln Co", 21, 500, "Sam", "sam@kiln.test", "01 23", "2 Clay Lane\nStoke\
         ("export.csv", "Supplier,Lead time days,Minimum order,Contact,Email,Phone,Address,City,Postcode,Country,Terms"),
         (
             "vendors.csv",
-            "Name,Lead time,Min. order value,Contact name,E-mail,Tel,Street,Town,ZIP,Country,Payment terms",
+            "Name,Lead time,Min. order value,Contact name,E-mail,Tel,Street,Town,ZIP,Country,Terms",
         ),
         (
             "a.csv",

@@ -162,7 +162,7 @@ def test_the_shops_own_products_show_their_stock_and_sales(page):
     with page.store.write() as db:
         add_product(db, "OWN", name="Teapot", stock=7, unit_cost=3, pack_size=4, minimum_quantity=10)
         sell(db, "OWN", range(30))
-    page.page_sees("7 in stock · 30 sold in 30 days", ".grid")
+    page.page_sees("7 in stock 30 sold in 30 days", ".grid")
     page.page_click(labelled("Add 12: Teapot"))
     page.page_sees("12 in cart")
 

@@ -12,14 +12,15 @@ export function nameButton({ id, name }) {
 
 export function details({ supplier, own, traits, shelf }) {
   const source = [own && "Your product", supplier].filter(Boolean);
-  return [source, shelf ? stockAndSales(shelf) : [], traits].map((words) => words.length > 0 && h("p", { class: "small one-line" }, words.join(" · ")));
+  const lines = [source.join(" · "), ...(shelf ? stockAndSales(shelf) : []), traits.join(" · ")];
+  return lines.map((line) => line && h("p", { class: "small one-line" }, line));
 }
 
 function stockAndSales({ stock, on_order: onOrder, sold, days }) {
   return [
-    stock !== null && `${number(stock)} in stock${onOrder > 0 ? ` +${number(onOrder)} coming` : ""}`,
+    stock !== null && `${number(stock)} in stock${onOrder > 0 ? `, ${number(onOrder)} on order` : ""}`,
     days > 0 && `${number(sold)} sold in ${counted(days, "day")}`,
-  ].filter(Boolean);
+  ];
 }
 
 export function terms({ rating, lead_time_days: days }) {

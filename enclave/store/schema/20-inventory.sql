@@ -12,7 +12,7 @@ CREATE TABLE restock_orders (
     due_on DATE,
     raised_by VARCHAR NOT NULL,
     reason VARCHAR,
-    -- A purchase order takes the number of its first line. No line is ever deleted, so it keeps that for life.
+    -- Shown as PO-<purchase_order>. No line is ever deleted, so no number is used twice.
     purchase_order INTEGER,
     supplier_sku VARCHAR
 );

@@ -78,7 +78,7 @@ def _track_record(record: TrackRecord | None) -> list[str]:
         return ["It takes six weeks of orders to try the forecasts. Until then, take them as rough."]
     ours, plain = (formats.percent(error, 0) for error in (record.error, record.plain_error))
     said = [
-        f"Enclave went back to {counted(record.forecasts, 'day')} in the last year. On each it forecast the next "
+        f"Enclave went back {counted(record.forecasts, 'time')} into the last year. Each time it forecast the next "
         "four weeks from the sales until then, and compared that with what you really sold.",
         f"A product's forecast missed by {ours} of its sales, on average. A plain average of the last three "
         f"months missed by {plain}. Dearer products count for more, and the weeks of a stock-out are left out.",

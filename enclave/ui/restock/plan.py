@@ -54,7 +54,7 @@ class PlanDialog(SavingDialog):
 
     def _lay_out(self) -> None:
         self.suppliers.setAccessibleName("Suppliers")
-        self.suppliers.setFixedWidth(232)
+        self.suppliers.setFixedWidth(208)
         self.suppliers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._about, self._minimum = label(role="muted", wrap=True), label(tone="warn", wrap=True)
         self._arithmetic, self._warnings = label(wrap=True), label(tone="warn", wrap=True)
@@ -67,7 +67,7 @@ class PlanDialog(SavingDialog):
         )
         self._total, answers = label(role="strong"), self.saving("Make the purchase orders", self._prepare)
         answers.insertWidget(0, self._total)
-        self.lay_out(self.horizon, self._pages, self.problem, answers, width=1180, height=640)
+        self.lay_out(self.horizon, self._pages, self.problem, answers, width=1220, height=640)
         self._make = next(each for each in self.findChildren(QPushButton) if each.isDefault())
         self._make.setDefault(False)  # Enter ends the typing of a quantity
         self._make.setEnabled(False)
@@ -193,8 +193,8 @@ class PlanDialog(SavingDialog):
         product, steps, warnings = self.grid.current(), "", []
         if product:
             quantity = self._quantity(product)
-            steps = f"{product.name}:  " + "  ·  ".join(
-                f"{step} {figure}" for step, figure in wording.reasoning(product)
+            steps = f"{product.name}  ·  " + "  ·  ".join(
+                f"{step}: {figure}" for step, figure in wording.reasoning(product)
             )
             warnings += [f"That is {broken}."] if (broken := wording.broken_terms(product, quantity)) else []
             warnings += wording.timing(product)
