@@ -19,11 +19,13 @@ from enclave.store import Reader
 from enclave.store.bulk import ONE_OF, as_json
 
 ASSUMED_LEAD_DAYS = 14
-# An order brings this many days of sales on top of the reorder level.
-CYCLE_DAYS = 30
-# Erratic sales would need several times their forecast to be safe for months, and a second order is cheaper than that.
-# So the safety stock of a long buy stops at this share of the forecast, or at that of the lead time.
-_MOST_SAFETY = 0.5
+# What passes between a product's turning low and the order, such as a weekend.
+ORDERING_DAYS = 3
+# On top of the reorder level, an order brings as many days of sales as its lead time, within these bounds.
+_CYCLE_DAYS = 14, 30
+# Erratic sales would need many times their forecast to be safe, and most of that would never sell. So safety stock
+# stops at this share of the forecast: for the wait for a delivery, and for a long buy, which can be topped up.
+_MOST_SAFETY, _MOST_SAFETY_AHEAD = 1.5, 0.5
 # Stock that lasts longer than this has no day on which it runs out.
 _FURTHEST_DAYS = 3650
 
@@ -65,16 +67,17 @@ class Position:
     arriving: Decimal
 
     demand: Demand
-    # What is expected to sell in the lead time, and the margin on that.
-    lead_units: float
-    lead_safety: float
+    # What is expected to sell in `ORDERING_DAYS` and the lead time, and the safety stock on that.
+    wait_units: float
+    wait_safety: float
     reorder_level: Decimal | None
     proposed_level: Decimal
     # The reorder level, or else the proposed one.
     level: Decimal
 
-    # The day that an order is to last until. Without one it is to last for the lead time and `CYCLE_DAYS`.
+    # The day that an order is to last until. Without one it is to last for that wait and `cycle_days`.
     until: date | None
+    cycle_days: int
     expected: float
     safety_stock: float
     # What an order fills up to. Without a count, the shelf is taken to be empty.
@@ -132,17 +135,19 @@ def positions_query(db: Reader, among: str = "true", *, until: date | None = Non
     """SQL with a column for each field of a `Position`. `among` picks products before anything is worked out."""
     if until:
         days, too_late = f"greatest(DATE '{until}' - demand.as_of, 0)", f"due_on > DATE '{until}'"
-        safety_stock = f"least({safety('expected', 'days')}, greatest({_MOST_SAFETY} * expected, lead_safety))"
+        safety_stock = f"least({safety('expected', 'days')}, greatest({_MOST_SAFETY_AHEAD} * expected, wait_safety))"
         # To the nearest unit, or everything that has ever sold would be bought again.
         target = "if(expected < 0.5, 0, round(expected + safety_stock))"
     else:
-        days, too_late = f"lead_days + {CYCLE_DAYS}", f"due_on - DATE '{clock.today()}' > 2 * lead_days::BIGINT"
-        safety_stock = "lead_safety"
-        target = "greatest(level, proposed_level) + if(demand.is_idle, 0, round(expected - lead_units))"
+        days, too_late = "wait_days + cycle_days", f"due_on - DATE '{clock.today()}' > 2 * lead_days::BIGINT"
+        safety_stock = "wait_safety"
+        target = "greatest(level, proposed_level) + if(demand.is_idle, 0, round(expected - wait_units))"
     return f"""
         WITH terms AS MATERIALIZED (
             SELECT * EXCLUDE (supplier_sku),
-                   least(greatest(coalesce(lead_time_days, {ASSUMED_LEAD_DAYS}), 0), {_FURTHEST_DAYS}) AS lead_days
+                   least(greatest(coalesce(lead_time_days, {ASSUMED_LEAD_DAYS}), 0), {_FURTHEST_DAYS}) AS lead_days,
+                   lead_days + {ORDERING_DAYS} AS wait_days,
+                   least(greatest(lead_days, {_CYCLE_DAYS[0]}), {_CYCLE_DAYS[1]}) AS cycle_days
             FROM buying_terms
         ),
         late AS (
@@ -162,33 +167,35 @@ def positions_query(db: Reader, among: str = "true", *, until: date | None = Non
             ) WHERE {among}
         ),
         selling AS (
-            SELECT *, {units_within("lead_days")} AS lead_units, {units_within("days")} AS expected,
+            SELECT *, {units_within("lead_days")} AS lead_units, {units_within("wait_days")} AS wait_units,
+                   {units_within("days")} AS expected,
                    if(stock IS NULL OR demand.is_idle, NULL, {days_to_sell("greatest(stock, 0)")}) AS days_of_cover,
                    if(stock IS NULL OR demand.is_idle, NULL, {days_to_sell("available")}) AS days_left
             FROM (SELECT *, {days} AS days, greatest(coalesce(stock, 0) + arriving, 0) AS available
                   FROM ({with_demand(db, "chosen", for_agent=for_agent)}))
         ),
         margins AS (
-            SELECT *, {safety("lead_units", "lead_days")} AS lead_safety,
+            SELECT *, {_wait_safety("wait_units")} AS wait_safety,
                    {safety_stock} AS safety_stock,
-                   greatest(available - {units_within("last_call")}, lead_units) AS last_lead_units
-            FROM (SELECT *, least(greatest(days_left - lead_days, 0), {_FURTHEST_DAYS})::INTEGER AS last_call
+                   greatest(available - {units_within("last_call")}, wait_units) AS last_wait_units
+            FROM (SELECT *, least(greatest(days_left - wait_days, 0), {_FURTHEST_DAYS})::INTEGER AS last_call
                   FROM selling)
         ),
         levels AS (
             -- To the nearest unit, or a product that sells once a year would be low whenever it is out.
-            SELECT *, if(demand.is_idle OR lead_units + expected < 0.5, 0, round(lead_units + lead_safety))
+            SELECT *, if(demand.is_idle OR wait_units + expected < 0.5, 0, round(wait_units + wait_safety))
                           ::DECIMAL(28, 4) AS proposed_level,
                    coalesce(reorder_level, proposed_level) AS level, ({target})::DECIMAL(28, 4) AS target,
                    target - coalesce(stock, 0) - arriving AS needed, if(pack_size > 0, pack_size, 1) AS pack,
-                   greatest(available - {safety("last_lead_units", "lead_days")}, 0) AS spare,
+                   greatest(available - {_wait_safety("last_wait_units")}, 0) AS spare,
                    greatest(lead_days - days_left, 0) AS days_short, coalesce(price, average_price, 0) AS each
             FROM margins
         )
         SELECT product_id, name, public_id, public_name, public_price, category, archived, price, price_unexported,
                unit_cost, supplier, cost, has_price_list, pack_size, minimum_quantity, lead_time_days, lead_days,
-               stock, counted_on, on_order, due_too_late, arriving, demand, lead_units, lead_safety, reorder_level,
-               proposed_level, level, {f"DATE '{until}'" if until else "NULL"} AS until, expected, safety_stock, target,
+               stock, counted_on, on_order, due_too_late, arriving, demand, wait_units, wait_safety, reorder_level,
+               cycle_days, proposed_level, level,
+               {f"DATE '{until}'" if until else "NULL"} AS until, expected, safety_stock, target,
                if(needed > 0, ceil(round(greatest(needed, minimum_quantity) / pack, 9)), 0)::BIGINT * pack
                    AS suggested_quantity,
                greatest(expected - available, 0) * each AS at_stake,
@@ -197,13 +204,17 @@ def positions_query(db: Reader, among: str = "true", *, until: date | None = Non
                days_short > 0 AND lead_units >= 0.5 AND NOT archived AS is_running_out,
                days_of_cover,
                demand.as_of + if(days_left > {_FURTHEST_DAYS}, NULL, ceil(days_left))::INTEGER AS runs_out_on,
-               demand.as_of + if(days_left <= {_FURTHEST_DAYS}, greatest(floor({days_to_sell("spare")}) - lead_days, 0),
+               demand.as_of + if(days_left <= {_FURTHEST_DAYS}, greatest(floor({days_to_sell("spare")}) - wait_days, 0),
                                  if(is_low, 0, NULL))::INTEGER AS order_by,
                demand.rate * each AS revenue_per_day,
                if(lead_days > 0, if(days_short > 0, greatest(lead_units - available, 0), 0) * each / lead_days,
                   revenue_per_day * is_out::INTEGER) AS lost_per_day
         FROM levels
     """
+
+
+def _wait_safety(units: str) -> str:
+    return f"least({safety(units, 'wait_days')}, {_MOST_SAFETY} * {units})"
 
 
 def _select(

@@ -9,7 +9,7 @@ from enclave.inventory.amounts import FIGURES
 from enclave.inventory.history import Fact
 from enclave.inventory.purchase_orders import PurchaseOrder
 from enclave.inventory.restock import RestockOrder, purchase_order_id
-from enclave.inventory.stock import CYCLE_DAYS, Position
+from enclave.inventory.stock import ORDERING_DAYS, Position
 from enclave.inventory.suppliers import Supplier
 
 # A restock that leaves more than this many times the target is questioned.
@@ -136,16 +136,16 @@ def _until_steps(position: Position) -> list[tuple[str, str]]:
 def _cycle_steps(position: Position) -> list[tuple[str, str]]:
     sells, steps = position.expected > 0 and not position.demand.is_idle, []
     if sells:
-        lead_time = "assumed lead time" if position.lead_time_days is None else "lead time"
+        lead_time = f"{position.lead_days} days of {'assumed ' * (position.lead_time_days is None)}lead time"
         steps += [
-            (f"Expected in {position.lead_days} days of {lead_time}", number(position.lead_units, 1)),
-            ("Plus safety stock", number(position.lead_safety, 1)),
+            (f"Expected in {lead_time} and {ORDERING_DAYS} to order", number(position.wait_units, 1)),
+            ("Plus safety stock", number(position.wait_safety, 1)),
         ]
     if position.level > position.proposed_level:
         steps.append(("Raised to your reorder level" if sells else "Reorder level", number(position.level)))
     if sells:
         cycle = position.target - max(position.level, position.proposed_level)
-        steps.append((f"Plus the {CYCLE_DAYS} days after that", number(cycle)))
+        steps.append((f"Plus the {position.cycle_days} days after that", number(cycle)))
     return steps
 
 

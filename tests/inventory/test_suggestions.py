@@ -25,15 +25,15 @@ def test_filling_from_8_up_to_40_rounds_up_to_whole_packs(db, pack, suggested):
     assert position(db).suggested_quantity == suggested
 
 
-def test_it_covers_the_lead_time_safety_stock_and_a_month(db):
+def test_it_covers_the_lead_time_safety_stock_and_a_cycle(db):
     add_product(db, stock=10, lead_time_days=9)
     sell(db, "A", range(120), quantity=2)
     product = position(db)
-    safety = round(product.lead_safety, 1)
+    safety = round(product.wait_safety, 1)
     assert 0 < safety < 10
-    level, suggested = round(18 + safety), round(18 + safety) + 60 - 10
+    level, suggested = round(24 + safety), round(24 + safety) + 28 - 10
     assert (product.demand.rate, product.proposed_level, product.suggested_quantity) == (2, level, suggested)
-    assert [float(figure) for _, figure in wording.reasoning(product)] == [18, safety, 60, level + 60, 10, suggested]
+    assert [float(figure) for _, figure in wording.reasoning(product)] == [24, safety, 28, level + 28, 10, suggested]
 
 
 def test_oversold_units_are_ordered_too(db):

@@ -14,6 +14,8 @@ SHAPE = (len(seasons.SETTINGS), len(HALF_LIVES))
 _QUARTER = 13
 # A week counts for no more than this many times what was to be expected, so that one bulk order is no trend.
 _CAP = 1.75
+# Or twice the best of the weeks around it, since several high weeks are a rise.
+_NEAR_CAP, _NEAR_WEEKS = 2, 3
 # How far the bulk orders that were capped may raise the later weeks.
 _MOST_UNCAPPED = 1.5
 # A short memory leans on the longest by so many weeks, and by so many more sales where a product sells seldom.
@@ -55,13 +57,14 @@ def candidates(units: Floats, on_sale: Floats, category: NDArray[np.intp]) -> Ca
     frequency, silence = _rhythm(sold, on_sale)
     # The silence of an off season says nothing of the level, so it too leans on the longest memory.
     leaning = (_LEANING_WEEKS + _LEANING_SALES * (1 / frequency - 1) + silence * (silence >= _QUARTER))[:, None]
+    near_cap = _NEAR_CAP * _best_nearby(units)
     indices, levels = seasons.indices(units, on_sale, category), []
     for index in indices:
         offered = index[:, np.arange(-weeks, 0) % YEAR] * on_sale
         capped = units
         for _ in range(2):  # a bulk order raises the first cap itself
             expected = np.maximum(capped @ lately / (offered @ lately + TINY), 0)[:, None] * offered
-            cap = _CAP * np.maximum(expected, usual) + np.minimum(usual, 1)
+            cap = np.maximum(_CAP * np.maximum(expected, usual) + np.minimum(usual, 1), near_cap)
             capped = np.clip(units, -cap, cap)
         counted, chances = capped @ memories, offered @ memories
         longest = counted[:, -1:] / (chances[:, -1:] + TINY)
@@ -77,6 +80,14 @@ def candidates(units: Floats, on_sale: Floats, category: NDArray[np.intp]) -> Ca
         np.maximum(dispersion, np.minimum(usual[:, 0], 1)),
         np.clip(units @ memories[:, -1] / (np.abs(counted[:, -1]) + TINY), 1, _MOST_UNCAPPED),
     )
+
+
+def _best_nearby(units: Floats) -> Floats:
+    best = np.zeros_like(units)
+    for apart in range(1, _NEAR_WEEKS + 1):
+        np.maximum(best[:, apart:], units[:, :-apart], out=best[:, apart:])
+        np.maximum(best[:, :-apart], units[:, apart:], out=best[:, :-apart])
+    return best
 
 
 def _rhythm(sold: NDArray[np.bool_], on_sale: Floats) -> tuple[Floats, Floats]:

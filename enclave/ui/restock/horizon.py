@@ -7,11 +7,10 @@ from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
 from enclave.base import formats
 from enclave.inventory.plan import MOST_DAYS
-from enclave.inventory.stock import CYCLE_DAYS
 from enclave.ui.day_field import DayField
 from enclave.ui.widgets import label, row
 
-_UNTIL, _WEEKS, _USUAL = "until", "for", f"for the lead time and {CYCLE_DAYS} days"
+_UNTIL, _WEEKS, _USUAL = "until", "for", "until the next usual order"
 _FIRST_WEEKS = 12
 
 
