@@ -1,7 +1,8 @@
-"""Measures the accuracy of sales rates on simulated products, and the speed of the stock queries on a large shop.
+"""Measures the accuracy of sales rates on simulated products, and the speed of forecasts and stock queries.
 
 python scripts/stock_benchmark.py accuracy
 python scripts/stock_benchmark.py speed --lines 60000000 --products 50000
+python scripts/stock_benchmark.py forecasts ORDERS.csv
 """
 
 import argparse
@@ -14,7 +15,10 @@ from decimal import Decimal
 from pathlib import Path
 from random import Random
 
-from enclave import inventory
+from bench.shops import ENCLAVE, cost_of
+
+from enclave import forecasting, inventory
+from enclave.inventory.stock import ORDERING_DAYS
 from enclave.store import Profile, Reader, Store, Writer, ledger
 from enclave.store.bulk import insert_all
 from enclave.store.locations import MAIN
@@ -39,6 +43,7 @@ def accuracy(store: Store, seed: int) -> None:
         product_ids = [f"{kind} {number}" for number in range(_PRODUCTS_EACH)]
         with store.write() as db:
             plain = [_simulate(db, rng, key, orders_a_day, unavailable) for key in product_ids]
+            forecasting.refresh(db)
             found = inventory.positions(db, product_ids).values()
         true_rate = orders_a_day * statistics.mean(_QUANTITIES)
         ours, theirs = (
@@ -46,7 +51,8 @@ def accuracy(store: Store, seed: int) -> None:
             for rates in ([product.demand.rate for product in found], plain)
         )
         covered = statistics.mean(
-            sum(quantity for _, quantity in _orders(rng, orders_a_day, _LEAD_DAYS)) <= product.proposed_level
+            sum(quantity for _, quantity in _orders(rng, orders_a_day, _LEAD_DAYS + ORDERING_DAYS))
+            <= product.proposed_level
             for product in found
             for _ in range(50)
         )
@@ -71,6 +77,32 @@ def speed(store: Store, lines: int, products: int) -> None:
     print(f"| {products:,} products, {lines:,} lines | Seconds, median of 3 |\n|---|--:|")
     for name, work in cases.items():
         print(f"| {name} | {statistics.median(_seconds(store, work) for _ in range(3)):.2f} |")
+
+
+def forecasts(store: Store, orders: Path) -> None:
+    """Against the import of a real shop, which includes them, and then on ever more products of two years."""
+    path = store.path.with_name("imported.duckdb")
+    importing = cost_of([*ENCLAVE, "import", orders, "--store", path]).seconds
+    with Store(path) as imported:
+        ours = _forecasting_seconds(imported)
+    print(
+        f"{orders.name}: {ours:.2f} s, {ours / (importing - ours):.2f} of the rest of its import ({importing:.1f} s in all)"
+    )
+    for products in (5_000, 12_500, 25_000, 50_000):
+        with Store.create(path.with_name(f"{products}.duckdb"), Profile()) as made_up:
+            _fill(made_up, 120 * products, products)
+            seconds = _forecasting_seconds(made_up)
+        print(f"{products:,} products: {seconds:.2f} s, {1e6 * seconds / products:.0f} µs each")
+
+
+def _forecasting_seconds(store: Store) -> float:
+    def once() -> float:
+        started = time.perf_counter()
+        with store.write() as db:
+            forecasting.refresh(db)
+        return time.perf_counter() - started
+
+    return statistics.median(once() for _ in range(3))
 
 
 def _orders(rng: Random, orders_a_day: float, days: int) -> Iterator[tuple[int, int]]:
@@ -108,6 +140,7 @@ def _fill(store: Store, lines: int, products: int) -> None:
         """)
         counts = db.rows("SELECT product_id, (hash(product_id) % 300)::DECIMAL FROM product_records")
         ledger.record(db, [ledger.Movement(product_id, MAIN, "count", _TODAY, stock) for product_id, stock in counts])
+        forecasting.refresh(db)
 
 
 def _seconds(store: Store, work: Callable[[Reader], object]) -> float:
@@ -119,7 +152,8 @@ def _seconds(store: Store, work: Callable[[Reader], object]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("what", choices=["accuracy", "speed"])
+    parser.add_argument("what", choices=["accuracy", "speed", "forecasts"])
+    parser.add_argument("orders", nargs="?", type=Path)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--lines", type=int, default=600_000)
     parser.add_argument("--products", type=int, default=50_000)
@@ -127,6 +161,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Store.create(Path(folder) / "shop.duckdb", Profile()) as store:
         if options.what == "accuracy":
             accuracy(store, options.seed)
+        elif options.what == "forecasts":
+            forecasts(store, options.orders or parser.error("give a file of orders"))
         else:
             speed(store, options.lines, options.products)
 

@@ -42,13 +42,6 @@ def sales_query(period: Period) -> str:
     """
 
 
-def last_sold_query(products: str) -> str:
-    return f"""
-        SELECT product_id, max(order_date) AS last_sold FROM orders SEMI JOIN {products} USING (product_id)
-        WHERE {STANDS} AND amount >= 0 AND coalesce(quantity, 1) > 0 GROUP BY product_id
-    """
-
-
 def is_dead(newest: date) -> str:
     """SQL over `stock` and `last_sold`. A shelf that was empty until a recent delivery had nothing to sell."""
     since = newest - timedelta(RECENT_DAYS - 1)

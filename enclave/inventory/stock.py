@@ -20,7 +20,7 @@ from enclave.store.bulk import ONE_OF, as_json
 
 ASSUMED_LEAD_DAYS = 14
 # What passes between a product's turning low and the order, such as a weekend.
-ORDERING_DAYS = 3
+ORDERING_DAYS = 2
 # On top of the reorder level, an order brings as many days of sales as its lead time, within these bounds.
 _CYCLE_DAYS = 14, 30
 # Erratic sales would need many times their forecast to be safe, and most of that would never sell. So safety stock

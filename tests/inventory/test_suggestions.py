@@ -31,9 +31,9 @@ def test_it_covers_the_lead_time_safety_stock_and_a_cycle(db):
     product = position(db)
     safety = round(product.wait_safety, 1)
     assert 0 < safety < 10
-    level, suggested = round(24 + safety), round(24 + safety) + 28 - 10
+    level, suggested = round(22 + safety), round(22 + safety) + 28 - 10
     assert (product.demand.rate, product.proposed_level, product.suggested_quantity) == (2, level, suggested)
-    assert [float(figure) for _, figure in wording.reasoning(product)] == [24, safety, 28, level + 28, 10, suggested]
+    assert [float(figure) for _, figure in wording.reasoning(product)] == [22, safety, 28, level + 28, 10, suggested]
 
 
 def test_oversold_units_are_ordered_too(db):

@@ -46,7 +46,7 @@ class Census:
     @classmethod
     def take(cls, db: Reader) -> Census:
         query = f"""
-            SELECT customer_id, {OWN_ID} AS number, {SHOWN_NAME} AS customer, email, phone, address, segment, country,
+            SELECT customer_id, {SHOWN_NAME} AS customer, email, segment, country,
                    coalesce(spend, 0) AS spend, coalesce(orders, 0) AS orders, first_order, last_order, usual_gap,
                    monthly_spend, standing, has_stopped
             FROM ({STANDINGS}) FULL JOIN customers USING (customer_id)
@@ -72,7 +72,8 @@ class CustomerListing(Listing):
         return super().page(db, sort, start, size) if self._lend(db) else db.arrow("SELECT 1 LIMIT 0")
 
     def stream(self, db: Reader, sort: Sort, names: list[str]) -> Iterator[tuple[Any, ...]]:
-        return super().stream(db, sort, names) if self._lend(db) else iter(())
+        rows = Listing(f"FROM {_with_contacts(f'({self.sql})')}", self.key, self.parameters)
+        return rows.stream(db, sort, names) if self._lend(db) else iter(())
 
     def totals(self, db: Reader) -> tuple[int, Decimal, Decimal] | None:
         """How many they are, what they have spent, and what they usually spend in a month."""
@@ -89,4 +90,11 @@ def listing(census: Census | None, shown: str, text: str) -> CustomerListing:
     searched = "strip_accents(lower(concat_ws(' ', customer, email, phone, number, country, segment)))"
     words = {f"word{place}": word for place, word in enumerate(text.split())}
     conditions = [SHOWN[shown].condition, *(f"contains({searched}, strip_accents(lower(${name})))" for name in words)]
-    return CustomerListing(f"FROM census WHERE {' AND '.join(conditions)}", "customer_id", words, census)
+    rows = f"SELECT * EXCLUDE (number, phone, address) FROM {_with_contacts('census')}" if words else "FROM census"
+    return CustomerListing(f"{rows} WHERE {' AND '.join(conditions)}", "customer_id", words, census)
+
+
+def _with_contacts(customers: str) -> str:
+    """Only a search and an export need these, so the census does not carry them."""
+    contacts = "SELECT customer_id, phone, address FROM customers"
+    return f"(SELECT *, {OWN_ID} AS number FROM {customers} LEFT JOIN ({contacts}) USING (customer_id))"

@@ -127,17 +127,18 @@ class ProductListing(Listing):
                 UNION ALL BY NAME {_headings("found", Steps.within(self.survey.period).count)}
             """
             place = f"family_value {order} NULLS LAST, family, is_variant, {place}"
+        rows = f"""
+            SELECT *, margin / nullif(greatest(revenue_with_cost, 0), 0) AS margin_share,
+                   coalesce('family ' || parent, 'product ' || product_id) AS family,
+                   coalesce('product ' || product_id, family) AS {self.key}
+            FROM ({rows})
+        """
+        if self.survey.has_variants:
+            rows = (
+                f"SELECT *, max(if(is_variant, NULL, {value})) OVER (PARTITION BY family) AS family_value FROM ({rows})"
+            )
         return Listing(
-            f"""
-            SELECT *, row_number() OVER (ORDER BY {place}) AS place FROM (
-                SELECT *, max(if(is_variant, NULL, {value})) OVER (PARTITION BY family) AS family_value FROM (
-                    SELECT *, margin / nullif(greatest(revenue_with_cost, 0), 0) AS margin_share,
-                           coalesce('family ' || parent, 'product ' || product_id) AS family,
-                           coalesce('product ' || product_id, family) AS {self.key}
-                    FROM ({rows})))
-            """,
-            self.key,
-            self.parameters,
+            f"SELECT *, row_number() OVER (ORDER BY {place}) AS place FROM ({rows})", self.key, self.parameters
         )
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from enclave.base import clock
 from enclave.inventory import not_goods, price_files, sales
@@ -18,6 +18,25 @@ from enclave.store import Reader
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+_FACTS = """
+    SELECT count(*) FILTER (needs_attention) AS needing_attention,
+           count(*) FILTER (reorder_level IS NULL AND proposed_level > 0) AS proposed_levels,
+           (min(counted_on), max(counted_on)) AS counted, count(parent) > 0 AS has_variants,
+           count(margin) > 0 AS has_margins,
+           {'stock counts': (SELECT count(*) FROM stock_balances), 'costs': count(unit_cost),
+            'suppliers': count(supplier),
+            'lead times': count(lead_time_days) + (SELECT count(lead_time_days) FROM supplier_records)} AS known,
+           coalesce(list_sort(list_distinct(list(supplier))), []) AS suppliers,
+           coalesce(list_sort(list_distinct(list(category))), []) AS categories
+    FROM product_records JOIN figures USING (product_id)
+"""
+_NO_STANDINGS = """
+    SELECT product_id, NULL::DATE AS counted_on, price_unexported, 0 AS suggested_quantity, 0 AS daily_rate,
+           NULL::DOUBLE AS days_of_cover, NULL::DECIMAL AS proposed_level, false AS needs_attention, 0 AS urgency,
+           false AS is_dead, last_sale AS last_sold, NULL::VARCHAR AS status
+    FROM product_records LEFT JOIN (FROM forecast_records WHERE NOT is_plain) USING (product_id)
+"""
 
 
 @dataclass(frozen=True)
@@ -40,6 +59,8 @@ class Survey:
     # What no product has.
     missing: list[str]
     has_margins: bool
+    # Otherwise it has only what the Sales tab shows, which takes a fraction of the time.
+    is_whole: bool
 
     @property
     def values_at_cost(self) -> bool:
@@ -47,62 +68,46 @@ class Survey:
         return "costs" not in self.missing
 
 
-def take_survey(db: Reader, written_period: str) -> Survey:
+def take_survey(db: Reader, written_period: str, *, is_whole: bool = True) -> Survey:
     span = trading_span(db)
     newest = span.last if span else clock.today()
     period = rolling.resolve(written_period, newest)
     if span and period.days_within(span):
         period = Period(max(period.first, span.first), min(period.last, span.last))
-    figures = _figures(db, period, newest, has_orders=span is not None)
-    db.cursor.register("figures", figures)
-    attention, proposed, oldest_count, newest_count, has_variants, has_margins, known = db.row("""
-        SELECT count(*) FILTER (needs_attention), count(*) FILTER (reorder_level IS NULL AND proposed_level > 0),
-               min(counted_on), max(counted_on), count(parent) > 0, count(margin) > 0,
-               {'stock counts': count(stock), 'costs': count(unit_cost), 'suppliers': count(supplier),
-                'lead times': count(lead_time_days)}
-        FROM products JOIN figures USING (product_id)
+    is_whole = is_whole or span is None  # such a shop starts on the Stock tab
+    figures = db.arrow(f"""
+        SELECT standings.*, coalesce(units, if(revenue IS NULL, 0, NULL))::DECIMAL(28, 4) AS units,
+               coalesce(revenue, 0)::DECIMAL(28, 4) AS revenue, margin, revenue_with_cost, trend
+        FROM ({_standings(db, newest, has_orders=span is not None) if is_whole else _NO_STANDINGS}) standings
+        LEFT JOIN ({sales.sales_query(period)}) USING (product_id)
     """)
-    suppliers, categories = (
-        db.values(f"SELECT DISTINCT {name} FROM product_records WHERE {name} IS NOT NULL ORDER BY 1")
-        for name in ("supplier", "category")
-    )
+    db.cursor.register("figures", figures)
+    facts: list[dict[str, Any]] = db.records(dict, _FACTS)
+    known = facts[0].pop("known")
     return Survey(
         figures,
         span,
         period,
-        suppliers,
-        categories,
-        has_variants,
-        attention,
-        proposed,
-        price_files.unexported(db),
-        charges=[each.name for each in not_goods.proposed(db)],
-        counted=(oldest_count, newest_count),
+        unexported_prices=price_files.unexported(db),
+        charges=[each.name for each in not_goods.proposed(db)] if is_whole else [],
         missing=[figure for figure, count in known.items() if not count],
-        has_margins=has_margins,
+        is_whole=is_whole,
+        **facts[0],
     )
 
 
-def _figures(db: Reader, period: Period, newest: date, *, has_orders: bool) -> pa.Table:
-    return db.arrow(f"""
-        WITH positions AS MATERIALIZED ({positions_query(db)}),
-             -- The others' last sale is known from their rate, which spares most shops a scan of all their years.
-             unsold AS (SELECT product_id FROM positions WHERE demand.last_sale IS NULL)
+def _standings(db: Reader, newest: date, *, has_orders: bool) -> str:
+    return f"""
         SELECT product_id, counted_on, price_unexported, suggested_quantity, round(demand.rate, 4) AS daily_rate,
                round(days_of_cover) AS days_of_cover, nullif(proposed_level, 0) AS proposed_level,
                is_low OR is_running_out AS needs_attention,
                row_number() OVER (ORDER BY needs_attention DESC, {BY_URGENCY}) AS urgency,
+               {has_orders} AND {sales.is_dead(newest)} AS is_dead, last_sold,
                CASE WHEN is_out AND (needs_attention OR arriving = 0) THEN 'Out'
                     WHEN is_low THEN 'Low'
                     WHEN is_running_out THEN 'Running out'
-                    WHEN {has_orders} AND {sales.is_dead(newest)} THEN 'Not selling'
+                    WHEN is_dead THEN 'Not selling'
                     WHEN on_order > 0 THEN 'On order'
-                    WHEN stock IS NOT NULL THEN 'In stock' END AS status,
-               {has_orders} AND {sales.is_dead(newest)} AS is_dead, last_sold,
-               coalesce(units, if(revenue IS NULL, 0, NULL))::DECIMAL(28, 4) AS units,
-               coalesce(revenue, 0)::DECIMAL(28, 4) AS revenue, margin, revenue_with_cost, trend
-        FROM (
-            SELECT positions.*, coalesce(demand.last_sale, last_sold) AS last_sold
-            FROM positions LEFT JOIN ({sales.last_sold_query("unsold")}) USING (product_id)
-        ) LEFT JOIN ({sales.sales_query(period)}) USING (product_id)
-    """)
+                    WHEN stock IS NOT NULL THEN 'In stock' END AS status
+        FROM (SELECT *, demand.last_sale AS last_sold FROM ({positions_query(db)}))
+    """

@@ -46,22 +46,24 @@ class ProductsView(QWidget):
         self._choice = ALL
         self._product_id: str | None = None
         self._to_edit: str | None = None
-        self._select_first = False
-        self.filters, self._period = Filters(), PeriodPicker("last-90-days")
+        self._select_first = self._is_completing = False
+        self._period = PeriodPicker("last-90-days")
+        # First, so that the orders are read while the rest is built.
+        self._surveys = context.watch(self, _TOPICS, self._read_survey, self._show_survey, self._show_error)
+        self.filters = Filters()
         self._import = button("Import products…", lambda: context.import_wanted.emit([]), "primary")
         self._empty = Placeholder(action=self._import)
-        rows = listing(None, Filter())
+        self._listing = listing(None, Filter())
         self.table = DataTable(
-            context, "Products", columns.COLUMNS, rows, BEST_FIRST, _TOPICS, self._empty, multiple=True
+            context, "Products", columns.COLUMNS, self._listing, BEST_FIRST, _TOPICS, self._empty, multiple=True
         )
         self._detail_slot = Slot()
         self.pane = DetailPane(self.table, self._detail_slot, 262)
         self._lay_out()
         self._explain_emptiness()
-        surveys = context.watch(self, _TOPICS, self._read_survey, self._show_survey, self._show_error)
         self._totals = context.watch(self, (), self._read_totals, self._show_totals)
         self._watch = context.watch(self, _TOPICS, self._read_product, self._show_product)
-        self._period.changed.connect(surveys.refresh)
+        self._period.changed.connect(self._surveys.refresh)
         self._tabs.currentChanged.connect(self._switch_tab)
         self._variants.clicked.connect(lambda is_ticked: self.filters.change(with_variants=is_ticked))
         self.filters.changed.connect(self._filter)
@@ -115,7 +117,7 @@ class ProductsView(QWidget):
             later.hide()
 
     def _read_survey(self, db: Reader) -> Survey:
-        return take_survey(db, self._period.written)
+        return take_survey(db, self._period.written, is_whole=self._survey is not None)
 
     def _show_survey(self, survey: Survey) -> None:
         is_first, self._survey = self._survey is None, survey
@@ -126,7 +128,7 @@ class ProductsView(QWidget):
         self.filters.offer(survey)
         self._controls.setVisible(len(survey.figures) > 0)
         self._variants.setVisible(survey.has_variants)
-        self._export.setEnabled(len(survey.figures) > 0)
+        self._export.setEnabled(survey.is_whole and len(survey.figures) > 0)
         self._export_prices.setVisible(survey.unexported_prices > 0)
         self._advice.show_survey(survey)
         self._show_rows(keep_place=True)
@@ -149,11 +151,12 @@ class ProductsView(QWidget):
             self.table.view.leave_out(*columns.arrangement(self._tab, survey))
             self._period.setVisible(self._tab == "Sales" and survey.span is not None)
         self._variants.setChecked(self.filters.wanted.with_variants)
-        self.table.show_listing(listing(survey, self.filters.wanted), keep_place=keep_place)
-        self._totals.refresh()
+        will_do = survey and (survey.is_whole or (self._tab, self.filters.wanted.shown) == ("Sales", ALL))
+        self._listing = listing(survey if will_do else None, self.filters.wanted)
+        self.table.show_listing(self._listing, keep_place=keep_place)
 
     def _read_totals(self, db: Reader) -> Totals | None:
-        return listing(self._survey, self.filters.wanted).totals(db)
+        return self._listing.totals(db)
 
     def _show_totals(self, totals: Totals | None) -> None:
         if totals and self._survey:
@@ -179,7 +182,11 @@ class ProductsView(QWidget):
         self._context.complain(error)
 
     def _after_loading(self, count: int) -> None:
+        self._totals.refresh()
         self._explain_emptiness()
+        if self._survey and not self._survey.is_whole and not self._is_completing:
+            self._is_completing = True
+            self._surveys.refresh()
         if self._select_first and 0 < count <= 2:  # a variant has its product above it
             self._select_first = False
             self.table.view.selectRow(count - 1)
@@ -187,8 +194,8 @@ class ProductsView(QWidget):
     def _explain_emptiness(self) -> None:
         shop_is_empty = self._survey is not None and len(self._survey.figures) == 0
         self._import.setVisible(shop_is_empty)
-        if self._survey is None:
-            self._empty.say("", "Working out sales rates…")
+        if self._listing.survey is None or self._survey is None:
+            self._empty.say("", "Going through the orders…")
         elif shop_is_empty:
             self._empty.say("No products yet", "Drop a product or an order export on this window.")
         elif SHOWN[self._choice].tab == "Stock" and "stock counts" in self._survey.missing:

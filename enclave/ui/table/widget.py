@@ -150,9 +150,12 @@ class DataTable(QStackedWidget):
 
     def _load(self, db: Reader) -> _Loaded:
         listing, sort = self._listing, self._sort
-        count = listing.count(db)
-        first = max(min(self._top_row, count - 1), 0) // PAGE_ROWS
+        first = self._top_row // PAGE_ROWS
         both = listing.page(db, sort, first * PAGE_ROWS, 2 * PAGE_ROWS)
+        is_last = len(both) < 2 * PAGE_ROWS and (len(both) > 0 or first == 0)
+        count = first * PAGE_ROWS + len(both) if is_last else listing.count(db)
+        if first > (last := max(count - 1, 0) // PAGE_ROWS):  # the rows that were in sight have gone
+            first, both = last, listing.page(db, sort, last * PAGE_ROWS, 2 * PAGE_ROWS)
         return _Loaded(listing, sort, count, {first: both[:PAGE_ROWS], first + 1: both[PAGE_ROWS:]})
 
     def _show(self, loaded: _Loaded) -> None:
