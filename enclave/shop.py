@@ -13,6 +13,7 @@ from enclave.approvals import proposals
 from enclave.approvals.queue import Approvals
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
+from enclave.customers import purchases
 from enclave.purchasing import reading
 from enclave.purchasing.upkeep import keep_in_step
 from enclave.store import Store, Topic, Writer, backups, leftovers, masks
@@ -71,8 +72,7 @@ class Shop:
     def _tidy_up(self) -> None:
         leftovers.clear(self.store.path)
         with self.store.write() as db:
-            masks.fill(db)
-            anomalies.roll_up(db)
+            _roll_up(db)
             reading.read_again(db)
             if proposals.any_waiting(db):  # left so by a crash
                 proposals.cancel_waiting(db)
@@ -80,5 +80,10 @@ class Shop:
 
 def _follow_orders(db: Writer) -> None:
     if Topic.ORDERS in db.topics:
-        masks.fill(db)
-        anomalies.roll_up(db)
+        _roll_up(db)
+
+
+def _roll_up(db: Writer) -> None:
+    masks.fill(db)
+    anomalies.roll_up(db)
+    purchases.roll_up(db)

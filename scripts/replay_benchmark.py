@@ -50,7 +50,8 @@ def read_sales(path: Path) -> Sales:
         days = 7 if is_weekly else 1
         lines = db.execute(f"""
             SELECT order_date + day::INTEGER, sku,
-                   sum(floor((quantity * (day + 1) + shift) / {days}) - floor((quantity * day + shift) / {days})) AS units
+                   sum(floor((quantity * (day + 1) + shift) / {days}) - floor((quantity * day + shift) / {days}))
+                       AS units
             FROM (SELECT *, (hash(sku, order_date) % {days})::INTEGER AS shift FROM sales), range({days}) days(day)
             GROUP BY ALL HAVING units > 0 ORDER BY ALL
         """).fetchall()
@@ -154,10 +155,8 @@ class Replay:
         for order in self._coming.values():
             on_order.update(order)
         rows = as_json({"id": sku, "units": on_order[sku]} for sku in self._stock)
-        db.execute(
-            f"UPDATE product_records SET ordered_elsewhere = units FROM {as_relation(['id', 'units'])} WHERE product_id = id",
-            [rows],
-        )
+        given = as_relation(["id", "units"])
+        db.execute(f"UPDATE product_records SET ordered_elsewhere = units FROM {given} WHERE product_id = id", [rows])
         self._coming[day + timedelta(_LEAD_DAYS)] = self._method(db)
 
 
@@ -183,10 +182,8 @@ def main() -> None:
     print(f"| Sales | {' | '.join(methods)} |\n|---|{'--:|' * len(methods)}")
     for path in parser.parse_args().files:
         results = (replay(read_sales(path), method) for method in methods.values())
-        print(
-            f"| {path.stem} | {' | '.join(f'{served:.1%} from {days:.1f} days' for served, days in results)} |",
-            flush=True,
-        )
+        cells = (f"{served:.1%} from {days:.1f} days" for served, days in results)
+        print(f"| {path.stem} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

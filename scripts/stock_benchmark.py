@@ -85,9 +85,8 @@ def forecasts(store: Store, orders: Path) -> None:
     importing = cost_of([*ENCLAVE, "import", orders, "--store", path]).seconds
     with Store(path) as imported:
         ours = _forecasting_seconds(imported)
-    print(
-        f"{orders.name}: {ours:.2f} s, {ours / (importing - ours):.2f} of the rest of its import ({importing:.1f} s in all)"
-    )
+    share = ours / (importing - ours)
+    print(f"{orders.name}: {ours:.2f} s, {share:.2f} of the rest of its import, which is {importing:.1f} s in all")
     for products in (5_000, 12_500, 25_000, 50_000):
         with Store.create(path.with_name(f"{products}.duckdb"), Profile()) as made_up:
             _fill(made_up, 120 * products, products)

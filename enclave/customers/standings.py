@@ -2,6 +2,9 @@
 
 from typing import Literal
 
+from enclave.customers import purchases
+from enclave.store import Reader
+
 Standing = Literal["new", "loyal", "slipping", "lapsed"]
 
 # A silence of so many of the customer's usual gaps. Orders that come at random leave one gap in 7 as long as the
@@ -14,47 +17,36 @@ RECENT_DAYS = 90
 # Two orders are one gap, which may be chance.
 REGULAR_ORDERS = 3
 
-# An order counts once it has earned something, so a credit note or a cancelled order is no sign of life.
-# Lines without an order number make one order a day. Orders of one day are one visit.
-_PURCHASES = """
-    SELECT customer_id, sum(spend) AS spend, sum(orders)::INTEGER AS orders, count(day) AS visits,
-           min(day) AS first_order, max(day) AS last_order, last_order - first_order AS span
-    FROM (
-        SELECT customer_id, day, sum(spend)::DECIMAL(18, 4) AS spend, count(day) AS orders
-        FROM (
-            SELECT customer_id, sum(revenue)::DECIMAL(18, 4) AS spend,
-                   min(if(revenue > 0, order_date, NULL)) AS day
-            FROM orders WHERE customer_id IS NOT NULL
-            GROUP BY customer_id, if(order_id IS NULL, hash(order_date), hash(order_id))
-        )
-        GROUP BY customer_id, day
-    )
-    GROUP BY customer_id
-"""
 
-# The shop's usual gap counts as one more of each customer's own: it is all there is after a first order, and fades
-# with each further one. It is at least a month, since a short history can show only short gaps.
-STANDINGS = f"""
-    WITH purchases AS MATERIALIZED (SELECT *, span / nullif(visits - 1, 0) AS usual_gap FROM ({_PURCHASES})),
-    shop AS (
-        SELECT greatest(coalesce(median(usual_gap), {_LONGEST_GAP}), {MONTH}) AS shops_gap,
-               avg(spend) AS average_spend, (SELECT max(order_date) FROM orders) AS newest
-        FROM purchases
-    ),
-    paced AS (
-        SELECT *, least(greatest((span + shops_gap) / visits, {_SHORTEST_GAP}), {_LONGEST_GAP}) AS gap
-        FROM purchases, shop
-    )
-    SELECT customer_id, spend, orders, first_order, last_order, round(usual_gap)::INTEGER AS usual_gap,
-           if(span >= {MONTH}, spend * {MONTH} / (span + paced.usual_gap), NULL)::DECIMAL(18, 2) AS monthly_spend,
-           last_order + ceil({SLIPPING_GAPS} * gap)::INTEGER AS slipping_on,
-           last_order + ceil({LAPSED_GAPS} * gap)::INTEGER AS lapsed_on,
-           CASE WHEN visits = 0 THEN NULL
-                WHEN lapsed_on <= newest THEN 'lapsed'
-                WHEN slipping_on <= newest THEN 'slipping'
-                WHEN visits = 1 OR newest - first_order < {MONTH} THEN 'new'
-                ELSE 'loyal' END AS standing,
-           visits >= {REGULAR_ORDERS} AND span >= {MONTH} AND spend > 0 AND spend >= average_spend
-               AND newest - lapsed_on BETWEEN 0 AND {RECENT_DAYS - 1} AS has_stopped
-    FROM paced
-"""
+def standings_query(db: Reader) -> str:
+    """The shop's usual gap counts as one more of each customer's own.
+
+    It is all there is after a first order, and fades with each further one. It is at least a month, since a short
+    history can show only short gaps.
+    """
+    return f"""
+        WITH purchases AS MATERIALIZED (
+            SELECT *, span / nullif(visits - 1, 0) AS usual_gap FROM {purchases.relation(db)}
+        ),
+        shop AS (
+            SELECT greatest(coalesce(median(usual_gap), {_LONGEST_GAP}), {MONTH}) AS shops_gap,
+                   avg(spend) AS average_spend, (SELECT max(order_date) FROM orders) AS newest
+            FROM purchases
+        ),
+        paced AS (
+            SELECT *, least(greatest((span + shops_gap) / visits, {_SHORTEST_GAP}), {_LONGEST_GAP}) AS gap
+            FROM purchases, shop
+        )
+        SELECT customer_id, spend, orders, first_order, last_order, round(usual_gap)::INTEGER AS usual_gap,
+               if(span >= {MONTH}, spend * {MONTH} / (span + paced.usual_gap), NULL)::DECIMAL(18, 2) AS monthly_spend,
+               last_order + ceil({SLIPPING_GAPS} * gap)::INTEGER AS slipping_on,
+               last_order + ceil({LAPSED_GAPS} * gap)::INTEGER AS lapsed_on,
+               CASE WHEN visits = 0 THEN NULL
+                    WHEN lapsed_on <= newest THEN 'lapsed'
+                    WHEN slipping_on <= newest THEN 'slipping'
+                    WHEN visits = 1 OR newest - first_order < {MONTH} THEN 'new'
+                    ELSE 'loyal' END AS standing,
+               visits >= {REGULAR_ORDERS} AND span >= {MONTH} AND spend > 0 AND spend >= average_spend
+                   AND newest - lapsed_on BETWEEN 0 AND {RECENT_DAYS - 1} AS has_stopped
+        FROM paced
+    """

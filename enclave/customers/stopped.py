@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from enclave.customers.standings import STANDINGS
+from enclave.customers.standings import standings_query
 from enclave.store import Reader
 
 
@@ -20,6 +20,6 @@ class StoppedBuying:
 def stopped_buying(db: Reader) -> StoppedBuying | None:
     """Regulars who spent at least as much as the average customer, and have lapsed lately."""
     count, monthly_spend, newest = db.row(
-        f"SELECT count(*), sum(monthly_spend), max(lapsed_on) FROM ({STANDINGS}) WHERE has_stopped"
+        f"SELECT count(*), sum(monthly_spend), max(lapsed_on) FROM ({standings_query(db)}) WHERE has_stopped"
     )
     return StoppedBuying(count, monthly_spend, newest) if count else None

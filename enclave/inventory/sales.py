@@ -30,11 +30,11 @@ def sales_query(period: Period) -> str:
     steps = Steps.within(period)
     trend = ", ".join(f"sum(if(steps_ago = {n}, revenue, 0))" for n in reversed(range(steps.count)))
     return f"""
-        SELECT product_id, sum(units) AS units, sum(revenue) AS revenue, sum(margin) AS margin,
+        SELECT product_id, sum(units) AS units, sum(revenue) AS revenue, sum(costed - cost) AS margin,
                sum(costed) AS revenue_with_cost, [{trend}]::FLOAT[] AS trend
         FROM (
             SELECT product_id, (DATE '{period.last}' - order_date) // {steps.days} AS steps_ago,
-                   sum(if({STANDS}, quantity, 0)) AS units, sum(revenue) AS revenue, sum(revenue - cost) AS margin,
+                   sum(if({STANDS}, quantity, 0)) AS units, sum(revenue) AS revenue, sum(cost) AS cost,
                    sum(if(cost IS NULL, 0, revenue)) AS costed
             FROM orders WHERE {period.sql} GROUP BY ALL
         )

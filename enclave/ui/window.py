@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
@@ -31,6 +31,7 @@ from enclave.ui.widgets import column, frame, row
 from enclave.ui.window_state import WindowState
 
 _FIRST_SIZE = QSize(1440, 900)
+_SETTLED_MS = 5000
 
 NativeView = OrdersView | ProductsView | RestockView | CustomersView
 _NATIVE_VIEWS: dict[View, type[NativeView]] = {
@@ -80,18 +81,15 @@ class Window(QMainWindow):
         self._show_profile()
         self.show_view("overview")
         self.page.setFocus()
+        # It takes as long to build as to fill, and reads nothing until it is shown.
+        QTimer.singleShot(_SETTLED_MS, self, lambda: self._native_view("products"))
 
     def show_view(self, view: View, request: object = None) -> None:
         had_focus = self._stack.isAncestorOf(self.focusWidget())
         self.view = view
         self.sidebar.mark(view)
         if view in _NATIVE_VIEWS:
-            if view not in self.native_views:  # built on first use, so that a large shop opens as fast as a small one
-                self.native_views[view] = _NATIVE_VIEWS[view](self.context)
-                self._stack.addWidget(self.native_views[view])
-                for pane in self.native_views[view].findChildren(DetailPane):
-                    self.toast.keep_above(pane)
-            self._stack.setCurrentWidget(self.native_views[view])
+            self._stack.setCurrentWidget(self._native_view(view))
             if request is not None:
                 self.native_views[view].show_request(request)
         else:
@@ -125,6 +123,15 @@ class Window(QMainWindow):
         if self._rail.toggle.isChecked():  # a rail that was never shown has no width of its own
             WindowState.remember(rail_width=self._rail.width())
         self.closed.emit()
+
+    def _native_view(self, view: View) -> NativeView:
+        """Built on first use, so that the window opens quickly."""
+        if view not in self.native_views:
+            self.native_views[view] = built = _NATIVE_VIEWS[view](self.context, self._stack)
+            self._stack.addWidget(built)
+            for pane in built.findChildren(DetailPane):
+                self.toast.keep_above(pane)
+        return self.native_views[view]
 
     def _connect(self) -> None:
         context = self.context

@@ -20,6 +20,8 @@ from enclave.ui.window import Window
 KEYS: dict[View, str] = {"products": "product_id", "customers": "customer_id"}
 # Long enough for Overview, which opens first, to finish its own queries.
 SETTLING_SECONDS = 10
+# Stalls count from here on, which takes in the building of Products ahead of its use.
+LAUNCH_SECONDS = 4
 
 
 def measure(window: Window, key: View) -> str:
@@ -28,9 +30,10 @@ def measure(window: Window, key: View) -> str:
         assert isinstance(shown, ProductsView | CustomersView)
         return shown
 
-    settled = time.perf_counter() + SETTLING_SECONDS
-    Probe().wait(lambda: None, lambda: time.perf_counter() > settled)
+    opened = time.perf_counter()
+    Probe().wait(lambda: None, lambda: time.perf_counter() > opened + LAUNCH_SECONDS)
     probe = Probe()
+    probe.wait(lambda: None, lambda: time.perf_counter() > opened + SETTLING_SECONDS)
     ours = probe.wait(
         partial(window.show_view, key), lambda: view().table.model.rowCount() and view().table.model.row(0)
     )

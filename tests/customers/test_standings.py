@@ -1,12 +1,12 @@
 import pytest
 
 from enclave.customers import StoppedBuying, stopped_buying
-from enclave.customers.standings import STANDINGS
+from enclave.customers.standings import standings_query
 from tests.customers.shops import ago, every, regulars, sell, with_two_who_stopped
 
 
 def figures(db, customer_id):
-    (found,) = db.records(dict, f"FROM ({STANDINGS}) WHERE customer_id = ?", [customer_id])
+    (found,) = db.records(dict, f"FROM ({standings_query(db)}) WHERE customer_id = ?", [customer_id])
     return found
 
 

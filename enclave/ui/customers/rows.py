@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from enclave.customers.names import OWN_ID, SHOWN_NAME
-from enclave.customers.standings import LAPSED_GAPS, RECENT_DAYS, SLIPPING_GAPS, STANDINGS
+from enclave.customers.standings import LAPSED_GAPS, RECENT_DAYS, SLIPPING_GAPS, standings_query
 from enclave.store import Reader
 from enclave.ui.table import Listing, Sort
 
@@ -49,7 +49,7 @@ class Census:
             SELECT customer_id, {SHOWN_NAME} AS customer, email, segment, country,
                    coalesce(spend, 0) AS spend, coalesce(orders, 0) AS orders, first_order, last_order, usual_gap,
                    monthly_spend, standing, has_stopped
-            FROM ({STANDINGS}) FULL JOIN customers USING (customer_id)
+            FROM ({standings_query(db)}) FULL JOIN customers USING (customer_id)
         """
         return cls(db.arrow(query))
 

@@ -54,8 +54,8 @@ class Request(BaseModel):
 
 
 class CustomersView(QWidget):
-    def __init__(self, context: Context) -> None:
-        super().__init__()
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(parent)
         self._context = context
         self._census: Census | None = None
         self._customer: Row | None = None

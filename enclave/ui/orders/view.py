@@ -35,8 +35,8 @@ _EXTRAS = (CUSTOMER, "channel", "unit_price", "category", "country", "source")
 
 
 class OrdersView(QWidget):
-    def __init__(self, context: Context) -> None:
-        super().__init__()
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(parent)
         self._context = context
         self._summary = label(role="muted")
         self.filters = Filters()

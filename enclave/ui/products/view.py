@@ -5,12 +5,14 @@ from functools import cached_property, partial
 from typing import Literal, get_args
 
 from pydantic import BaseModel
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QTabBar, QWidget
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
 from enclave.store import Reader, Topic
-from enclave.ui.context import Context
+from enclave.ui.context import Context, Watch
 from enclave.ui.period_picker import PeriodPicker
 from enclave.ui.products import columns
 from enclave.ui.products.advice import Advice
@@ -28,6 +30,8 @@ from enclave.ui.table import DataTable, DetailPane, Row
 from enclave.ui.widgets import VIEW_MARGIN, Placeholder, Slot, button, column, frame, label, row, view_heading
 
 _TOPICS = {Topic.PRODUCTS, Topic.ORDERS}
+# The stock is worked out once the sales are on the screen.
+_PAINTING_MS = 40
 _TABS: tuple[Tab, ...] = get_args(Tab)
 
 
@@ -39,18 +43,16 @@ class Request(BaseModel):
 
 
 class ProductsView(QWidget):
-    def __init__(self, context: Context) -> None:
-        super().__init__()
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(parent)
         self._context = context
         self._survey: Survey | None = None
         self._choice = ALL
         self._product_id: str | None = None
         self._to_edit: str | None = None
         self._select_first = self._is_completing = False
-        self._period = PeriodPicker("last-90-days")
-        # First, so that the orders are read while the rest is built.
-        self._surveys = context.watch(self, _TOPICS, self._read_survey, self._show_survey, self._show_error)
-        self.filters = Filters()
+        self._surveys: Watch[Survey] | None = None
+        self.filters, self._period = Filters(), PeriodPicker("last-90-days")
         self._import = button("Import products…", lambda: context.import_wanted.emit([]), "primary")
         self._empty = Placeholder(action=self._import)
         self._listing = listing(None, Filter())
@@ -63,7 +65,7 @@ class ProductsView(QWidget):
         self._explain_emptiness()
         self._totals = context.watch(self, (), self._read_totals, self._show_totals)
         self._watch = context.watch(self, _TOPICS, self._read_product, self._show_product)
-        self._period.changed.connect(self._surveys.refresh)
+        self._period.changed.connect(self._survey_again)
         self._tabs.currentChanged.connect(self._switch_tab)
         self._variants.clicked.connect(lambda is_ticked: self.filters.change(with_variants=is_ticked))
         self.filters.changed.connect(self._filter)
@@ -85,6 +87,16 @@ class ProductsView(QWidget):
         self.filters.select(shown)
         if shown.product_ids:
             self._tabs.setCurrentIndex(_TABS.index("Stock"))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._surveys is None:
+            self._survey_again()
+
+    def _survey_again(self) -> None:
+        if self._surveys:
+            self._surveys.refresh()
+        else:
+            self._surveys = self._context.watch(self, _TOPICS, self._read_survey, self._show_survey, self._show_error)
 
     @cached_property
     def detail(self) -> ProductDetail:
@@ -186,7 +198,7 @@ class ProductsView(QWidget):
         self._explain_emptiness()
         if self._survey and not self._survey.is_whole and not self._is_completing:
             self._is_completing = True
-            self._surveys.refresh()
+            QTimer.singleShot(_PAINTING_MS, self, self._survey_again)
         if self._select_first and 0 < count <= 2:  # a variant has its product above it
             self._select_first = False
             self.table.view.selectRow(count - 1)

@@ -90,8 +90,8 @@ _EXPORTED = tuple(
 
 
 class RestockView(QWidget):
-    def __init__(self, context: Context) -> None:
-        super().__init__()
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(parent)
         self._context = context
         self._order_search, self._shown = SearchBox("Search orders and their products"), QComboBox()
         self._shown.addItems(list(_SHOWN))

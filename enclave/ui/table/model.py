@@ -31,6 +31,7 @@ _ROOT = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _Role = Qt.ItemDataRole
+_HEADER_ROLES = frozenset({_Role.DisplayRole, _Role.TextAlignmentRole})
 _SHOWN_ROLES = frozenset({_Role.DisplayRole, _Role.ToolTipRole, _Role.ForegroundRole})
 
 
@@ -98,10 +99,9 @@ class PagedModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> object:
-        if orientation == Qt.Orientation.Vertical:
+        if role not in _HEADER_ROLES or orientation == Qt.Orientation.Vertical:
             return None
-        column = self.columns[section]
-        return {_Role.DisplayRole: column.title, _Role.TextAlignmentRole: column.alignment}.get(_Role(role))
+        return self.columns[section].title if role == _Role.DisplayRole else self.columns[section].alignment
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         if role == _Role.TextAlignmentRole:
