@@ -11,7 +11,8 @@ Work towards a decision, in few calls:
    channel, source, category, supplier and product at once.
 2. For anything else, read get_schema once. Then group by several dimensions in one run_sql query, rather than sending
    a query for each. Send calls that do not depend on each other together.
-3. For stock, use list_low_stock rather than one get_product after another. It suggests the quantities too.
+3. For stock, use list_low_stock rather than one get_product after another. It suggests the quantities too, and with
+   `until` plans a buy for the season.
 4. Put the finding on the board: a chart that shows it, and a short note. A card may show the operator what you cannot
    see, such as customers by name. You never get a card's data.
 5. If you were asked to fix something, propose the change as soon as you know the cause, with all its lines in one
