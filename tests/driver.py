@@ -114,6 +114,15 @@ class Driver:
         at = table.view.visualRect(table.model.index(row, 0)).center()
         self.qtbot.mouseClick(table.view.viewport(), Qt.MouseButton.LeftButton, modifier, at)
 
+    def type_in(self, grid, name, title, text):
+        """Clicks on a product's cell of a Grid and types, without pressing Enter."""
+        row = self.until(lambda: [at for at, each in enumerate(grid.cells.rows) if each.name == name])[0]
+        index = grid.cells.index(row, [field.title for field in grid.cells.fields].index(title))
+        self.qtbot.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=grid.visualRect(index).center())
+        editor = self.until(lambda: grid.indexWidget(index))
+        self.qtbot.keyClicks(editor, text)
+        return editor
+
     def cells(self, table, name):
         return [(table.model.row(at) or {}).get(name) for at in range(table.model.rowCount())]
 

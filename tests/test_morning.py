@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from enclave.ui.boards.sharing import OpenSharedDialog, ShareDialog
+from enclave.ui.restock.receipt import ReceiptDialog
 from tests.support import enclave
 
 NORTHWIND = Path(__file__).parent.parent.parent / "shared/imports/public/northwind"
@@ -19,20 +20,23 @@ def test_from_the_alert_to_a_part_delivery_and_a_reverted_price(app, tmp_path):
     app.page_click(".alert", "Aurora Supply sold nothing")
     app.page_sees("The cause is Aurora Supply", "#overview .answer")
     app.page_click("#overview .answer button", "Restock 4 products")
-    app.click("Raise orders", app.dialog())
+    app.click("Make the purchase orders", app.dialog())
     app.sees("3 need attention", app.window)
 
     app.click("Restock orders", app.window.sidebar)
-    app.sees("4 not sent")
-    app.click("Purchase order…")
-    app.choose_file(tmp_path)
-    app.sees("as PDF and CSV")
-    assert {path.suffix for path in tmp_path.glob("PO-1042 Aurora Supply.*")} == {".pdf", ".csv"}
-    table = app.window.native_views["restock"].table
-    app.click_row(table, next(at for at in range(4) if table.model.row(at)["name"] == "Nimbus Charging Dock"))
-    app.click("Receive…")
-    app.qtbot.keyClick(app.type("Quantity of Nimbus Charging Dock", "8", app.dialog()), Qt.Key.Key_Return)
-    app.until(lambda: dock(app, "stock") == 8)
+    app.sees("1 not sent")
+    app.click_row(app.window.native_views["restock"].table, 0)
+    app.click("Open…")
+    app.click("Save as PDF or CSV…", app.dialog())
+    app.choose_file(tmp_path / "order.pdf")
+    app.until((tmp_path / "order.pdf").exists)
+    app.click("Close")
+    app.click("Receive…", app.window)
+    grid = app.dialog(ReceiptDialog).grid
+    app.click("Set all to 0")
+    app.type_in(grid, "Nimbus Charging Dock", "Arrived", "8")
+    app.click("Receive")
+    app.until(lambda: dock(app, "stock") == 8 and not app.dialogs())
     assert dock(app, "on_order") > 0
 
     price = dock(app, "price")

@@ -17,8 +17,9 @@ CATALOGUE = {
         "SELECT * EXCLUDE (own_id, name_private) FROM main.agent_products",
     ),
     "offers": (
-        "product_id name supplier brand category price pack_size lead_time_days attributes minimum_quantity",
-        "SELECT * EXCLUDE (supplier_sku) FROM main.offers",
+        "product_id name supplier brand category price pack_size lead_time_days attributes "
+        "minimum_quantity supplier_sku",
+        "SELECT * FROM main.offers",
     ),
     "stock_levels": (
         "product_id location stock counted_on",

@@ -28,7 +28,10 @@ def profile_column(
     db: Reader,
     column: Name,
     table: Annotated[
-        Literal["orders", "products", "customers", "offers", "stock_levels", "suppliers"] | None,
+        Literal[
+            "orders", "products", "customers", "offers", "stock_levels", "suppliers", "purchase_orders", "forecasts"
+        ]
+        | None,
         Field(description="By default, the first of these that has the column."),
     ] = None,
 ) -> Answer:
@@ -38,7 +41,7 @@ def profile_column(
 
 @read_tool("Ask a question in SQL")
 def run_sql(db: Reader, sql: Annotated[str, Field(description="One DuckDB SELECT.")]) -> Answer:
-    """Runs one SELECT on orders, customers, products, offers, stock_levels and suppliers.
+    """Runs one SELECT on orders, customers, products, offers, stock_levels, suppliers, purchase_orders and forecasts.
 
     Orders and customers can be read only through aggregates; the others are open. `hidden` counts the rows
     left out because they stand on too few customers (null at the strict level), and `truncated`

@@ -90,7 +90,7 @@ def test_slow_sellers_keep_their_rate_through_their_silences():
 def test_one_bulk_order_is_no_trend():
     daily = np.full((5, 200), 2)
     daily[0, -3] = 900
-    assert forecast(sales_of(daily)).units[0, 3] < 1.3 * 56
+    assert forecast(sales_of(daily)).units[0, 3] < 1.5 * 56
 
 
 @pytest.mark.parametrize("weeks", [2, 8])

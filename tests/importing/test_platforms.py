@@ -162,7 +162,7 @@ def test_a_price_list_becomes_offers_and_replaces_the_suppliers_last(importer):
     importer(
         {"aurora_price_list_2025.csv": header + 'A1,Belt,Hide,12.50,25,Box of 6,3-5 days,Black|Tan,"men, leather"'}
     )
-    assert importer.rows("SELECT * FROM offers") == [
+    assert importer.rows("SELECT * EXCLUDE (minimum_quantity, supplier_sku) FROM offers") == [
         (
             "A1",
             "Belt",

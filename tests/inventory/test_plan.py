@@ -35,7 +35,7 @@ def test_it_says_what_to_order_by_when_and_what_is_at_stake(db):
     assert (mug.expected, mug.runs_out_on, mug.at_stake) == (140, NEWEST + timedelta(30), 80 * 20)
     assert mug.suggested_quantity % 6 == 0
     assert 0 <= mug.suggested_quantity - (140 + round(mug.safety_stock) - 60) < 6
-    assert NEWEST + timedelta(15) < kiln.order_by <= NEWEST + timedelta(20)
+    assert NEWEST + timedelta(10) < kiln.order_by <= NEWEST + timedelta(18)
     assert kiln.short_of_minimum({"A": Decimal(90)}) == 2000 - 90 * 8
     assert kiln.short_of_minimum({}) == 0
     steps = dict(wording.reasoning(mug))

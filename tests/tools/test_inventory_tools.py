@@ -66,7 +66,7 @@ def test_a_proposed_reorder_level_is_marked(small):
         add_product(db, stock=1)
         sell(db, "A", range(90))
     (product,) = small("list_low_stock")["products"]
-    assert (product["reorder_level"], product["level_is_proposed"]) == (20, True)
+    assert (product["reorder_level"], product["level_is_proposed"]) == (22, True)
 
 
 def test_private_names_and_the_operators_words_never_leave(small):

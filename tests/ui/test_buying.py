@@ -48,16 +48,6 @@ def pages_of(path):
     return pages
 
 
-def type_in(app, grid, name, title, text):
-    """Clicks on a product's cell and types, without pressing Enter."""
-    row = app.until(lambda: [at for at, each in enumerate(grid.cells.rows) if each.name == name])[0]
-    index = grid.cells.index(row, [field.title for field in grid.cells.fields].index(title))
-    app.qtbot.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=grid.visualRect(index).center())
-    editor = app.until(lambda: grid.indexWidget(index))
-    app.qtbot.keyClicks(editor, text)
-    return editor
-
-
 class EmailProgram(QObject):
     opened = None
 
@@ -87,11 +77,11 @@ def test_plan_order_edit_send_and_receive_in_part(shop, email_program, tmp_path)
     app.qtbot.keyClick(plan.suppliers, Qt.Key.Key_Down)
     app.sees("Mug  ·  Expected to sell by 9 Jun 2025: 140")
     app.sees("under Kiln Co's minimum order of $5,000.00")
-    type_in(app, plan.grid, "Mug", "Quantity", "100")
-    type_in(app, plan.grid, "Bowl", "Quantity", "many")
+    app.type_in(plan.grid, "Mug", "Quantity", "100")
+    app.type_in(plan.grid, "Bowl", "Quantity", "many")
     app.click("Make the purchase orders")
     app.sees("Write the quantity like")
-    type_in(app, plan.grid, "Bowl", "Quantity", "50")
+    app.type_in(plan.grid, "Bowl", "Quantity", "50")
     app.click("Make the purchase orders")
     app.sees("1 open order · $1,400.00 still to come · 1 not sent")
 
@@ -105,11 +95,11 @@ def test_plan_order_edit_send_and_receive_in_part(shop, email_program, tmp_path)
     app.type("Quantity", "6")
     app.click("Add")
     app.sees("3 lines · $1,418.00", document)
-    app.qtbot.keyClick(type_in(app, document.grid, "Bowl", "Unit cost", "7.5"), Qt.Key.Key_Return)
+    app.qtbot.keyClick(app.type_in(document.grid, "Bowl", "Unit cost", "7.5"), Qt.Key.Key_Return)
     app.until(lambda: document.grid.current().name == "Jug")  # Enter goes on to the next line
     app.click("Remove the line")
     app.sees("2 lines · $1,375.00")
-    type_in(app, document.grid, "Mug", "Quantity", "120")
+    app.type_in(document.grid, "Mug", "Quantity", "120")
     app.type("Notes for the supplier", "Ring the bell")
     app.click("Email…")
     draft = email.message_from_bytes(app.until(lambda: email_program.opened).read_bytes(), policy=email.policy.default)
@@ -127,10 +117,10 @@ def test_plan_order_edit_send_and_receive_in_part(shop, email_program, tmp_path)
     app.click("Receive…")
     receipt = app.dialog(ReceiptDialog)
     app.type("Location", "Back room")
-    type_in(app, receipt.grid, "Mug", "Arrived", "121")
+    app.type_in(receipt.grid, "Mug", "Arrived", "121")
     app.click("Receive")
     app.sees("Only 120 of Mug are outstanding")
-    type_in(app, receipt.grid, "Mug", "Arrived", "60")
+    app.type_in(receipt.grid, "Mug", "Arrived", "60")
     app.click("Receive")
     app.sees("Part received", document)
     assert app.rows("SELECT stock, on_order, unit_cost FROM products WHERE product_id = 'A'") == [(120, 60, 9)]

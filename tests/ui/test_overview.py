@@ -100,7 +100,7 @@ def test_the_key_figures_are_true_and_the_stock_stays_current(app):
     pending = app.begin("create_restock_order", lines=[{"product_id": "NW-1121", "quantity": 200}], reason="Out.")
     app.approve()
     assert app.finish(pending)["ok"]
-    app.page_sees("RS-1042 Nimbus Charging Dock 200", ".stockroom")
+    app.page_sees("PO-1042 Aurora Supply 200", ".stockroom")
     app.page_sees("Counted 31 Mar 2025", ".stockroom")
 
 

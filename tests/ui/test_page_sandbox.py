@@ -28,6 +28,7 @@ ACTIONS = {
         open_shared_board save_rows save_picture paper_colours save_pdf start set_period
     """,
     "purchasing": """
+        approve_and_check_out
         state results close_desk start_search refine_search answer remove_chip show_item show_alternatives compare
         close_sheet show_results add_packs set_quantity swap empty_cart undo write_rules fill_in discard_written
         set_rate request_approval withdraw_approval check_out

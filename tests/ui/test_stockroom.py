@@ -159,12 +159,12 @@ def test_a_shop_says_what_it_lacks_and_adopts_proposed_levels(shop, tmp_path):
     app.until(lambda: app.cells(products.table, "product_id") == ["A"])
     app.click("Use proposed levels")
     app.sees("Set 1 reorder level.")
-    assert app.rows("SELECT reorder_level FROM products ORDER BY product_id") == [(20,), (None,)]
+    assert app.rows("SELECT reorder_level FROM products ORDER BY product_id") == [(22,), (None,)]
     app.click("Export…")
     app.choose_file(tmp_path / "products.csv")
     app.sees("Saved")
     assert [(row["status"], row["suggested_quantity"]) for row in read_csv(tmp_path / "products.csv")] == [
-        ("Low", "49")
+        ("Low", "35")
     ]
 
 

@@ -3,6 +3,7 @@ from itertools import groupby
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from enclave.ui.table import DetailPane
 from enclave.ui.theme import Appearance
 from enclave.ui.theme.tokens import DARK, LIGHT
 
@@ -39,7 +40,7 @@ def test_the_keyboard_reaches_each_views_rows_and_search(app):
     for view, search in (
         ("Orders", "Search orders, customers and products"),
         ("Products", "Search products"),
-        ("Restock orders", "Search orders"),
+        ("Restock orders", "Search orders and their products"),
     ):
         app.menu("View", view)
         table = window.native_views[window.view].table
@@ -79,7 +80,7 @@ def test_tab_goes_from_the_sidebar_through_the_view_to_the_rail(app, view):
     app.menu("View", view)
     shown = window.native_views[window.view]
     app.click_row(shown.table, 0)
-    app.until(shown.pane.isVisible)
+    app.until(lambda: all(pane.isVisible() for pane in shown.findChildren(DetailPane)))
     app.until(window.isActiveWindow)
     regions = [window.sidebar, shown, window.rail]
     window.sidebar.meter.setFocus()

@@ -102,12 +102,13 @@ def _standings(db: Reader, newest: date, *, has_orders: bool) -> str:
                round(days_of_cover) AS days_of_cover, nullif(proposed_level, 0) AS proposed_level,
                is_low OR is_running_out AS needs_attention,
                row_number() OVER (ORDER BY needs_attention DESC, {BY_URGENCY}) AS urgency,
-               {has_orders} AND {sales.is_dead(newest)} AS is_dead, last_sold,
+               is_dead, last_sold,
                CASE WHEN is_out AND (needs_attention OR arriving = 0) THEN 'Out'
                     WHEN is_low THEN 'Low'
                     WHEN is_running_out THEN 'Running out'
                     WHEN is_dead THEN 'Not selling'
                     WHEN on_order > 0 THEN 'On order'
                     WHEN stock IS NOT NULL THEN 'In stock' END AS status
-        FROM (SELECT *, demand.last_sale AS last_sold FROM ({positions_query(db)}))
+        FROM (SELECT *, {has_orders} AND {sales.is_dead(newest)} AS is_dead
+              FROM (SELECT *, demand.last_sale AS last_sold FROM ({positions_query(db)})))
     """

@@ -142,7 +142,7 @@ def test_a_query_that_would_outgrow_the_limits_is_refused_at_once(quiet, tool, s
 
 @pytest.mark.parametrize("table", sorted(exposure.CATALOGUE.keys() - {"suppliers"}))
 def test_the_catalogue_has_the_stores_columns(quiet, table):
-    sql = f"SELECT * FROM {table} ORDER BY 1 LIMIT 3"
+    sql = f"SELECT * FROM {table} ORDER BY 1, 2 LIMIT 3"
     assert_true(quiet, sql, quiet("run_sql", sql=sql))
 
 
@@ -181,7 +181,7 @@ def test_a_very_wide_shop_keeps_all_its_tables_in_the_schema(own):
             db.execute(f"ALTER TABLE orders ADD COLUMN a_rather_long_imported_column_{n} VARCHAR")
             share(db, "orders", f"a_rather_long_imported_column_{n}", True)
     tables = own("get_schema")["tables"]
-    assert len(tables) == 6
+    assert len(tables) == 8
     assert len(tables[0]["columns"]) + tables[0]["more_columns"] == 89
 
 
