@@ -1,5 +1,6 @@
 """An open store together with the services that live as long as it does."""
 
+import logging
 import threading
 from datetime import timedelta
 from pathlib import Path
@@ -68,6 +69,8 @@ class Shop:
                         forecasting.save(db, runs)
         except (EnclaveError, duckdb.InterruptException):
             pass  # the store was closed or cannot be written, and the next opening tries again
+        except Exception:
+            logging.getLogger(__name__).exception("The forecasts could not be made")
 
     def _tidy_up(self) -> None:
         leftovers.clear(self.store.path)

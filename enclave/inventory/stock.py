@@ -26,6 +26,8 @@ _CYCLE_DAYS = 14, 30
 # Erratic sales would need many times their forecast to be safe, and most of that would never sell. So safety stock
 # stops at this share of the forecast: for the wait for a delivery, and for a long buy, which can be topped up.
 _MOST_SAFETY, _MOST_SAFETY_AHEAD = 1.5, 0.5
+# A slow seller may always have this many.
+_FEW_UNITS = 3
 # Stock that lasts longer than this has no day on which it runs out.
 _FURTHEST_DAYS = 3650
 
@@ -170,7 +172,7 @@ def positions_query(db: Reader, among: str = "true", *, until: date | None = Non
             SELECT *, {units_within("lead_days")} AS lead_units, {units_within("wait_days")} AS wait_units,
                    {units_within("days")} AS expected,
                    if(stock IS NULL OR demand.is_idle, NULL, {days_to_sell("greatest(stock, 0)")}) AS days_of_cover,
-                   if(stock IS NULL OR demand.is_idle, NULL, {days_to_sell("available")}) AS days_left
+                   if(stock IS NULL, NULL, {days_to_sell("available")}) AS days_left
             FROM (SELECT *, {days} AS days, greatest(coalesce(stock, 0) + arriving, 0) AS available
                   FROM ({with_demand(db, "chosen", for_agent=for_agent)}))
         ),
@@ -187,7 +189,7 @@ def positions_query(db: Reader, among: str = "true", *, until: date | None = Non
                           ::DECIMAL(28, 4) AS proposed_level,
                    coalesce(reorder_level, proposed_level) AS level, ({target})::DECIMAL(28, 4) AS target,
                    target - coalesce(stock, 0) - arriving AS needed, if(pack_size > 0, pack_size, 1) AS pack,
-                   greatest(available - {_wait_safety("last_wait_units")}, 0) AS spare,
+                   greatest(available - {_wait_safety("last_wait_units")}, available / 2) AS spare,
                    greatest(lead_days - days_left, 0) AS days_short, coalesce(price, average_price, 0) AS each
             FROM margins
         )
@@ -201,11 +203,13 @@ def positions_query(db: Reader, among: str = "true", *, until: date | None = Non
                greatest(expected - available, 0) * each AS at_stake,
                coalesce(stock <= 0, false) AS is_out,
                coalesce(stock + arriving < level, false) AND NOT archived AS is_low,
-               days_short > 0 AND lead_units >= 0.5 AND NOT archived AS is_running_out,
+               days_short > 0 AND lead_units >= 0.5 AND NOT (archived OR demand.is_idle) AS is_running_out,
                days_of_cover,
                demand.as_of + if(days_left > {_FURTHEST_DAYS}, NULL, ceil(days_left))::INTEGER AS runs_out_on,
-               demand.as_of + if(days_left <= {_FURTHEST_DAYS}, greatest(floor({days_to_sell("spare")}) - wait_days, 0),
-                                 if(is_low, 0, NULL))::INTEGER AS order_by,
+               demand.as_of + CASE
+                   WHEN is_low AND ({until is None} OR available < proposed_level) THEN 0
+                   WHEN days_left <= {_FURTHEST_DAYS} THEN greatest(floor({days_to_sell("spare")}) - wait_days, 0)
+               END::INTEGER AS order_by,
                demand.rate * each AS revenue_per_day,
                if(lead_days > 0, if(days_short > 0, greatest(lead_units - available, 0), 0) * each / lead_days,
                   revenue_per_day * is_out::INTEGER) AS lost_per_day
@@ -214,7 +218,7 @@ def positions_query(db: Reader, among: str = "true", *, until: date | None = Non
 
 
 def _wait_safety(units: str) -> str:
-    return f"least({safety(units, 'wait_days')}, {_MOST_SAFETY} * {units})"
+    return f"least({safety(units, 'wait_days')}, greatest({_MOST_SAFETY} * {units}, {_FEW_UNITS}))"
 
 
 def _select(

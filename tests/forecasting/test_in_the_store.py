@@ -150,3 +150,15 @@ def test_at_the_strict_level_a_hidden_month_moves_nothing_that_an_agent_is_told(
     after, true_after = told()
     assert (after, len(before[0]["rows"]), before[1]["count"]) == (before, 4, 1)
     assert true_after[4] > true_before[4]
+
+
+@pytest.mark.parametrize("line", ["NULL, NULL, 5", "'A', NULL, 5", "'A', -1, -5", "'A', 99999999999999, 0"])
+def test_years_of_lines_that_say_little_stop_nothing(store, line):
+    with store.write() as db:
+        add_product(db, stock=1, price=1)
+        db.execute(f"""
+            INSERT INTO orders (order_date, status, revenue, product_id, quantity, amount)
+            SELECT DATE '2020-01-01' + 9 * day::INTEGER, 'completed', 0, {line} FROM range(200) days(day)
+        """)
+        forecasting.refresh(db)
+        assert (position(db).suggested_quantity > 0) == (forecasts(db)[4] > 0) == ("9999" in line)

@@ -48,9 +48,8 @@ def test_a_restock_warns_of_earlier_orders_and_of_excess(db):
     already, excess = shown(db, restock(A=975))[1].warnings
     assert "12 on PO-1, due" in already
     assert "5 according to the imported file" in already
-    assert (
-        excess == f"Far above the need of {position(db).suggested_quantity:.0f}: enough for 500 days at today's pace."
-    )
+    need = position(db).suggested_quantity
+    assert excess == f"Far above the need of {need:.0f}: enough for 500 days at today's pace."
 
 
 def test_a_price_shows_its_margin_and_warns_below_cost(db):

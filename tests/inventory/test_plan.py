@@ -1,6 +1,6 @@
 """The buying plan, and the terms that it shares with the cart, the dialog and the order."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
@@ -116,3 +116,11 @@ def test_every_empty_shelf_is_counted_whatever_is_on_order(db):
     catalogue.archive(db, ["E"], True, BY_HAND)
     (alert,) = stock_alert(db, inventory.needing_attention(db))
     assert (alert.title, alert.detail) == ("3 products are out of stock", "Of those that are out, 2 are on order.")
+
+
+def test_a_product_that_is_out_of_season_is_planned_for_the_next_one(db):
+    add_product(db, "Tinsel", stock=20, lead_time_days=30)
+    sell(db, "Tinsel", [days for days in range(800) if (NEWEST - timedelta(days)).month == 12], quantity=5)
+    tinsel = position(db, "Tinsel", date(2025, 12, 31))
+    assert (tinsel.is_low, tinsel.expected) == (False, pytest.approx(155, rel=0.15))
+    assert date(2025, 10, 1) < tinsel.order_by < date(2025, 11, 5)

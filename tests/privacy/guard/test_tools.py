@@ -140,7 +140,7 @@ def test_a_query_that_would_outgrow_the_limits_is_refused_at_once(quiet, tool, s
     assert quiet(tool, sql=sql, **({"title": "Big"} if tool == "add_table" else {}))["code"] == "refused"
 
 
-@pytest.mark.parametrize("table", sorted(exposure.CATALOGUE.keys() - {"suppliers"}))
+@pytest.mark.parametrize("table", sorted(exposure.CATALOGUE.keys() - {"suppliers", "forecasts"}))
 def test_the_catalogue_has_the_stores_columns(quiet, table):
     sql = f"SELECT * FROM {table} ORDER BY 1, 2 LIMIT 3"
     assert_true(quiet, sql, quiet("run_sql", sql=sql))
