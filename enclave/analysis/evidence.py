@@ -51,7 +51,8 @@ def net_effect(signals: Sequence[Signal]) -> float:
 
 
 def moves_along(others: Sequence[Signal], own: Sequence[Signal]) -> bool:
-    """Whether other lines clearly moved as a slice did, and at least half as far."""
+    """Whether other lines clearly moved as a slice did, and at least half as far. More lines are not a higher price."""
+    others = [theirs for theirs, its in zip(others, own, strict=True) if its.evidence > _CHANCE]
     theirs, its = (sum(each.effect for each in signals if each.evidence > _CHANCE) for signals in (others, own))
     return combined(others) >= _THREE_SIGMA and theirs * its >= its * its / 2 > 0
 
