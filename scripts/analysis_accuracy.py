@@ -81,7 +81,8 @@ def _plant(store: Store, case: Case, index: int, rng: Random) -> list[dict[str, 
 
 
 def _causes(db: Reader, index: int) -> list[dict[str, str | None]]:
-    return [dict(cause.part) for cause in explain(db, Lens.of_operator(db), METRICS["revenue"], month(index)).causes]
+    found = explain(db, Lens.of_operator(db), METRICS["revenue"], month(index))
+    return [dict(part) for part in (*(cause.part for cause in found.causes), *found.left_behind)]
 
 
 def main() -> None:

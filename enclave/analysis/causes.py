@@ -15,6 +15,8 @@ from enclave.periods import Period
 from enclave.store import Reader
 
 _MOST_CAUSES = 5
+# A slice that is left behind is only a remark, so it needs only this share of a cause's least move.
+LEFT_BEHIND = 0.5
 
 # What a slice needs beyond the cost of searching for it. scripts/analysis_accuracy.py measures the false alarms.
 _MARGIN = 3.2
@@ -54,7 +56,7 @@ def find_causes(
 ) -> list[Slice]:
     """Takes the likeliest cause out of the data and looks again, until what is left is noise. Strongest first.
 
-    A slice whose own figure moved by less than `least_move` is passed over, as far as a sample can tell.
+    A slice is passed over if it neither moved by `least_move` nor stayed nearly that far behind the whole.
     """
     baseline, period = periods = list(compared)
     lines = count_lines(db, lens, periods, scope)
@@ -93,7 +95,13 @@ class _Search:
     def likeliest(self, least_impact: float, least_move: float) -> _Suspect | None:
         if not (self._whole[0].lines and self._whole[1].lines):
             return None
-        moved = [part for part, each in self._series.items() if abs(each[1].value - each[0].value) >= least_move]
+        growth = self._whole[1].value / self._whole[0].value if self._whole[0].value > 0 else 1
+        moved = [
+            part
+            for part, (before, after, *_) in self._series.items()
+            if abs(after.value - before.value) >= least_move
+            or abs(after.value - before.value * growth) >= LEFT_BEHIND * least_move
+        ]
         suspects = [self._suspect(part) for part in moved if part and self._is_worth_a_look(part)]
         for suspect in sorted(suspects, key=lambda suspect: -suspect.odds):
             if suspect.odds < _MARGIN:

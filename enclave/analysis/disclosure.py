@@ -84,8 +84,10 @@ def explanation_reply(db: Reader, lens: Lens, found: Explanation) -> Fields:
     if not lens.is_strict:
         reply["one_off"] = found.one_off is not None
         notes += ["One order or credit makes a third or more of the change."] * (found.one_off is not None)
+    if behind := _left_behind(db, lens, found):
+        reply["left_behind"] = behind
     if not (named if lens.is_strict else found.causes):
-        notes += ["No slice moved differently from the rest."] * found.is_comparable
+        notes += ["No slice moved differently from the rest."] * (found.is_comparable and not behind)
         reply |= _out_of_stock(db, lens, found, found.change)
     return reply | {"causes": causes, "movers": _movers(db, lens, found, shown)} | _note(notes)
 
@@ -156,6 +158,14 @@ def _movers(db: Reader, lens: Lens, found: Explanation, shown_causes: list[list[
     return [
         {"slice": lens.label(db, part), "before": change.before.value, "after": change.after.value}
         for part, change in changes.items()
+    ]
+
+
+def _left_behind(db: Reader, lens: Lens, found: Explanation) -> list[Fields]:
+    """By name alone, so that there is nothing more to subtract."""
+    changes = {part: found.ledger.change(part) for part in found.left_behind}
+    return [
+        {"slice": lens.label(db, part)} for part, each in changes.items() if _may_name(lens, each.before, each.after)
     ]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from enclave.analysis import movers, one_offs
-from enclave.analysis.causes import find_causes
+from enclave.analysis.causes import LEFT_BEHIND, find_causes
 from enclave.analysis.figures import Change, Ledger, Part, relative
 from enclave.analysis.metrics import Metric
 from enclave.analysis.one_offs import OneOff
@@ -38,6 +38,8 @@ class Explanation:
     span: Period
     change: Change
     causes: list[Cause]
+    # Slices that moved too little to explain anything, and stand out by not following the rest.
+    left_behind: list[Slice]
     # The lines outside all causes.
     rest: Change
     # Candidates, the largest move first. The ledger has their figures.
@@ -112,7 +114,7 @@ def explain(
     ledger = Ledger(db, lens, metric, periods, scope, [*suspects, *moved, *apart])
     parts = [part for part in suspects if abs(ledger.change(part, apart).difference) >= least_move]
     parts = [part for part in parts if abs(ledger.change(part).difference) >= least_move]
-    change = ledger.change()
+    change, least_shortfall = ledger.change(), LEFT_BEHIND * float(least_move)
     # Somewhere in a whole shop something has always run out, so it is worth saying only of a slice.
     sold = change.by_product if (parts or scope) and metric.name != "returns" else {}
     return Explanation(
@@ -125,6 +127,9 @@ def explain(
         causes=[
             Cause(part, ledger.change(part), ledger.change(part, [*apart, *parts[:n]]).difference)
             for n, part in enumerate(parts)
+        ],
+        left_behind=[
+            part for part in suspects if part not in parts and _shortfall(ledger, part, apart) >= least_shortfall
         ],
         rest=ledger.change(outside=parts),
         movers=moved,
@@ -147,6 +152,15 @@ def change_a_year_earlier(db: Reader, lens: Lens, found: Explanation) -> Decimal
 def total(db: Reader, lens: Lens, metric: Metric, period: Period, scope: Slice) -> Decimal:
     where = f"{period.sql} AND {metric.counted} AND {lens.condition(scope)}"
     return Decimal(db.value(f"SELECT {metric.total} FROM {lens.source(dimensions_of(scope))} WHERE {where}") or 0)
+
+
+def _shortfall(ledger: Ledger, part: Slice, apart: Sequence[Part]) -> Decimal:
+    """How much further it would have moved, had it kept pace with the rest."""
+    own, rest = ledger.change(part, apart), ledger.change(outside=[*apart, part])
+    if min(own.before.value, rest.before.value) <= 0:
+        return Decimal(0)
+    behind = own.before.value * rest.difference / rest.before.value - own.difference
+    return behind if rest.difference > 0 else -behind
 
 
 def _out_since(db: Reader, period: Period, products: Collection[str | None]) -> frozenset[str]:

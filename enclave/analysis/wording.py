@@ -63,7 +63,8 @@ def verdict(found: Explanation, titles: Mapping[Slice, str], order: Particulars 
     if found.days_matter:
         said.append((found.days.step, _days(found, currency)))
     sentences = [sentence for _, sentence in sorted(said, key=lambda each: -each[0] * difference)]
-    if not found.causes and not order:
+    sentences += [f"{titles[part]} did not follow the rest." for part in found.left_behind[:1]]
+    if not found.causes and not found.left_behind and not order:
         sentences.append("No part of it clearly moved apart from the rest.")
     is_accounted_for = 2 * sum(step for step, _ in said) * difference >= difference * difference
     for part in found.movers[:1] * (not is_accounted_for):

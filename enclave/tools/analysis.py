@@ -61,7 +61,7 @@ def explain_change(
     differently from the rest, strongest first, and names their products that are out of stock.
 
     With no causes, look at trading_days, one_off (one order makes a third of it) and movers (the plain biggest moves,
-    which may overlap). volume, price and mix add up to the change.
+    which may overlap). left_behind did not follow the rest. volume, price and mix add up to the change.
     """
     lens = Lens.of_agent(db)
     measure = disclosure.shared_metric(db, lens, metric)

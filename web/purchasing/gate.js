@@ -30,7 +30,9 @@ export function gatePanel(reveal) {
     );
     patch(
       status,
-      (whys.length > 0 ? whys : [!gate.is_operators_own && approval]).map((why) => why && h("p", { class: "small" }, why)),
+      (whys.length > 0 ? whys : [!gate.is_operators_own && approval]).map(
+        (why) => why && h("p", { class: "small" }, why),
+      ),
       isOpen &&
         h("p", { class: "small good" }, `Approved until ${gate.approved_until}. You or an agent can check out once.`),
     );

@@ -61,7 +61,7 @@ def explain(
     if focus and focus not in (dict(cause.part) for cause in found.causes):
         found = explanation.explain(db, lens, measure, *periods, lens.resolve(db, focus))
     currency, causes = db.load(Profile).currency, [cause.part for cause in found.causes]
-    titles = {part: _title(db, lens, part) for part in (*causes, *found.movers)}
+    titles = {part: _title(db, lens, part) for part in (*causes, *found.movers, *found.left_behind)}
     last_year = wording.last_year(found, explanation.change_a_year_earlier(db, lens, found))
     # In any small change some ordinary order is a third of it.
     order = one_offs.look_up(db, found.one_off.order) if found.one_off and found.one_off.is_outsized else None
