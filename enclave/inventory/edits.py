@@ -28,7 +28,7 @@ def assign(
     origin: Origin,
     *,
     reverts: int | None = None,
-    restock_number: int | None = None,
+    restock_numbers: Mapping[str, int] | None = None,
 ) -> list[Fact]:
     """Takes values unchecked, since a revert may bring back one that only an import could have set."""
     rows = db.rows(
@@ -48,7 +48,7 @@ def assign(
             after=values[product_id],
             left_platform_price=figure == "price" and not unexported,
             reverts=reverts,
-            restock_number=restock_number,
+            restock_number=(restock_numbers or {}).get(product_id),
         )
         for product_id, before, unexported in rows
         if before != values[product_id]

@@ -1,5 +1,6 @@
-"""What is done to stock here: counting, adjusting, moving and receiving. Each enters the ledger and the history."""
+"""What is done to stock here: counting, adjusting and moving. Each enters the ledger and the history."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -11,6 +12,7 @@ from enclave.inventory import history
 from enclave.inventory.amounts import ADJUSTMENT, COUNT, QUANTITY
 from enclave.inventory.history import Entry, Fact
 from enclave.store import Reader, Writer, ledger, locations
+from enclave.store.bulk import ONE_OF, as_json
 from enclave.store.ledger import Kind, Movement
 
 
@@ -18,6 +20,7 @@ from enclave.store.ledger import Kind, Movement
 class Balance:
     """A product's stock at one location: its newest count, and the sums of what came after."""
 
+    product_id: str
     location_id: int
     location: str
     counted_on: date
@@ -32,11 +35,18 @@ class Balance:
 
 def balances(db: Reader, product_id: str) -> list[Balance]:
     """The main location first. A product that has not been counted has none."""
-    query = """
-        SELECT * EXCLUDE (product_id, count_entry) FROM stock_balances JOIN named_locations USING (location_id)
-        WHERE product_id = ? ORDER BY location_id
+    return balances_of(db, [product_id]).get(product_id, [])
+
+
+def balances_of(db: Reader, product_ids: Iterable[str]) -> dict[str, list[Balance]]:
+    query = f"""
+        SELECT * EXCLUDE (count_entry) FROM stock_balances JOIN named_locations USING (location_id)
+        WHERE product_id {ONE_OF} ORDER BY location_id
     """
-    return db.records(Balance, query, [product_id])
+    found: dict[str, list[Balance]] = {}
+    for balance in db.records(Balance, query, [as_json(product_ids)]):
+        found.setdefault(balance.product_id, []).append(balance)
+    return found
 
 
 def count(db: Writer, product_id: str, quantity: Decimal | None, origin: Origin, location: str | None = None) -> None:
@@ -73,7 +83,14 @@ def move(
         raise EnclaveError(
             f"{there.location} has only {formats.number(there.stock)}. If there are more, count them first."
         )
-    ledger.record(db, [*end.opening(db), start.movement(db, "move", -quantity), end.movement(db, "move", quantity)])
+    ledger.record(
+        db,
+        [
+            *opening(balances(db, product_id), end.location_id),
+            start.movement(db, "move", -quantity),
+            end.movement(db, "move", quantity),
+        ],
+    )
     names = locations.names(db)
     fact = replace(
         start.fact(db, "moved"), quantity=quantity, location=there.location, destination=names[end.location_id]
@@ -81,13 +98,14 @@ def move(
     history.record(db, [fact], origin)
 
 
-def receive(
-    db: Writer, product_id: str, quantity: Decimal, restock_number: int, origin: Origin, location: str | None = None
-) -> None:
-    """A stock that has never been counted stays unknown."""
-    shelf = _Shelf.of(db, product_id, location)
-    ledger.record(db, [*shelf.opening(db), shelf.movement(db, "receipt", quantity)])
-    history.record(db, [replace(shelf.fact(db, "received"), quantity=quantity, restock_number=restock_number)], origin)
+def opening(held: Sequence[Balance], location_id: int) -> list[Movement]:
+    """A count of none, for a product that has been counted only elsewhere.
+
+    The sales that came off the first location for want of a count here then come off this one, from the same day.
+    """
+    if not held or any(each.location_id == location_id for each in held):
+        return []
+    return [Movement(held[0].product_id, location_id, "count", held[0].counted_on, Decimal(0))]
 
 
 def obstacle(db: Reader, entry: Entry) -> str | None:
@@ -145,14 +163,6 @@ class _Shelf:
         if not self.balance:
             raise EnclaveError(f"It has not been counted there, so it cannot be {verb}. Count it first.")
         return self.balance
-
-    def opening(self, db: Reader) -> list[Movement]:
-        """A count of none, where the product has been counted only elsewhere.
-
-        The sales that came off the first location for want of a count here then come off this one, from the same day.
-        """
-        elsewhere = [] if self.balance else balances(db, self.product_id)[:1]
-        return [Movement(self.product_id, self.location_id, "count", each.counted_on, Decimal(0)) for each in elsewhere]
 
     def movement(self, db: Reader, kind: Kind, quantity: Decimal | None) -> Movement:
         """Under the history's next change. It follows the newest count, even one that a file dated in the future."""

@@ -80,9 +80,9 @@ def _revert_step(db: Writer, entry: Entry, order: RestockOrder, origin: Origin) 
 def _revert_average_cost(db: Writer, receipt: Entry, origin: Origin) -> None:
     """Unless the cost has changed again since."""
     assert receipt.restock_number is not None
-    for step in history.steps_of(db, receipt.restock_number):
-        if step.change_id == receipt.change_id + 1 and step.kind == "unit_cost" and not obstacle(db, step):
-            revert(db, step.change_id, origin)
+    later = [step for step in history.steps_of(db, receipt.restock_number) if step.change_id > receipt.change_id]
+    if later[0].kind == "unit_cost" and not obstacle(db, later[0]):
+        revert(db, later[0].change_id, origin)
 
 
 def _open_status(db: Reader, order: RestockOrder, received: Decimal) -> Status:

@@ -6,7 +6,7 @@ CREATE TABLE product_changes (
     -- The column of product_records that was edited; stock (a count), adjusted or moved; or a restock order's step:
     -- raised, sent, received or cancelled, and unsent or reopened where one is reverted. A reverted receipt is a receipt
     -- of a negative quantity. line_quantity and line_cost edit a restock order. A unit_cost with a restock_number is
-    -- the new average after the receipt just before it.
+    -- the new average after that order's latest receipt.
     kind VARCHAR NOT NULL,
     -- The edited figure, 1 or 0 for is_goods and archived, or the stock at the location.
     before DECIMAL(18, 4),
