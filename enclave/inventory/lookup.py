@@ -13,9 +13,6 @@ PUBLIC_PRODUCTS = """
     SELECT own_id AS product_id, product_id AS public_id, name AS public_name, price AS public_price FROM agent_products
 """
 
-# SQL for a product's SKU, which is NULL where its id was made up from its name.
-OWN_SKU = "if(regexp_full_match(product_id, 'P-[0-9a-f]{10}'), NULL, product_id)"
-
 _CANDIDATES = 8
 # On rapidfuzz's scale of 0 to 100.
 _MISSPELT = 80

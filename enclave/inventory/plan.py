@@ -38,8 +38,7 @@ class Order:
     def short_of_minimum(self, quantities: Mapping[str, Decimal]) -> Decimal:
         """Nothing, if nothing is ordered."""
         is_ordered = any(quantities.get(each.product_id) for each in self.products)
-        minimum = self.supplier.minimum_order if self.supplier and is_ordered else None
-        return max(minimum - self.cost(quantities), Decimal(0)) if minimum else Decimal(0)
+        return self.supplier.short_of_minimum(self.cost(quantities)) if self.supplier and is_ordered else Decimal(0)
 
 
 def first_day(db: Reader) -> date:

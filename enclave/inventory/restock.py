@@ -12,9 +12,10 @@ from enclave.base.errors import EnclaveError
 from enclave.inventory import history
 from enclave.inventory.amounts import FIGURES, QUANTITY
 from enclave.inventory.history import Fact
-from enclave.inventory.lookup import OWN_SKU, PUBLIC_PRODUCTS
+from enclave.inventory.lookup import PUBLIC_PRODUCTS
 from enclave.store import Document, Reader, Writer
 from enclave.store.bulk import ONE_OF, as_json, insert_all
+from enclave.store.columns import OWN_SKU
 
 Status = Literal["raised", "sent", "partial", "received", "cancelled"]
 

@@ -30,6 +30,10 @@ class Supplier:
         """Of an imported cell, only what is an address."""
         return re.findall(_ADDRESS, self.email or "")
 
+    def short_of_minimum(self, total: Decimal) -> Decimal:
+        """What an order of this total lacks, or nothing."""
+        return max((self.minimum_order or Decimal(0)) - total, Decimal(0))
+
 
 def everyone(db: Reader) -> list[Supplier]:
     return db.records(Supplier, "FROM suppliers ORDER BY lower(name)")

@@ -113,7 +113,7 @@ def order_warnings(order: PurchaseOrder, currency: str | None) -> list[str]:
     warnings, supplier = [], order.supplier
     if order.unsent_lines and order.status != "raised":
         warnings.append(f"{counted(len(order.unsent_lines), 'line has', 'lines have')} not been sent yet.")
-    if order.status == "raised" and supplier and (short := (supplier.minimum_order or 0) - order.total) > 0:
+    if order.status == "raised" and supplier and (short := supplier.short_of_minimum(order.total)):
         warnings.append(under_minimum(supplier, short, currency))
     if order.status == "raised" and not (supplier and supplier.address):
         warnings.append("The supplier has no address yet." if supplier else "It has no supplier yet.")

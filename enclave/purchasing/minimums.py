@@ -15,5 +15,5 @@ def under_minimums(db: Reader, now: Gate) -> Iterator[str]:
             totals[line.supplier.lower()] = totals.get(line.supplier.lower(), Decimal(0)) + line.amount
     for name, total in totals.items():
         supplier = suppliers.named(db, name)
-        if (short := (supplier.minimum_order or 0) - total) > 0:
+        if short := supplier.short_of_minimum(total):
             yield wording.under_minimum(supplier, short, now.currency)

@@ -4,7 +4,7 @@ A word that nothing accounts for may be an exception, a period or a scope, and a
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from enclave import search
 from enclave.purchasing.rules import Budget, MostUnits, NoExpress, Only, Priority, Rule, Within, Without
@@ -29,6 +29,7 @@ _LEAD_TIME = "arrive arriving deliver delivered delivery ship shipping lead time
 _RATING = "rated rating star review reviewed with"
 _BY_KIND: dict[type[Rule], str] = {
     Budget: f"{_BOUNDS} {_MONEY}",
+    # The parser would also refuse the "kitchen" of "no plastic for the kitchen", so "for" is no usual word.
     Without: """already own enough plenty avoid without exclude skip nor neither more from by made brand supplier new
                 away off out stop use using like hate containing contain free non sold ban banned allowed other""",
     Only: "exclusively stick with from by made brand supplier come use sold in colour color material",
@@ -73,19 +74,21 @@ def is_whole(clause: str, rules: Sequence[Rule]) -> bool:
     return len(figures) == len(rest) and len(figures) <= most_figures + is_range
 
 
-def loosens(rule: Rule, others: Sequence[Rule]) -> Iterator[Rule]:
+def loosens(rule: Rule, others: Sequence[Rule]) -> list[Rule]:
     """The limits on everything that a higher limit for one category is an exception to."""
-    if isinstance(rule, Within) and rule.category and rule.limit.high is not None:
-        for other in others:
-            is_general = isinstance(other, Within) and not other.category
-            if isinstance(other, Within) and is_general and other.limit.attribute == rule.limit.attribute:
-                yield from [other] * (other.limit.high is not None and other.limit.high < rule.limit.high)
+    if not isinstance(rule, Within) or not rule.category or rule.limit.high is None:
+        return []
+    return [
+        other
+        for other in others
+        if isinstance(other, Within) and not other.category and other.limit.attribute == rule.limit.attribute
+        if other.limit.high is not None and other.limit.high < rule.limit.high
+    ]
 
 
 def _names(rule: Rule) -> Sequence[str]:
     match rule:
         case Without():
-            # The parser would also refuse the "kitchen" of "no plastic for the kitchen", so "for" is no usual word.
             return (rule.refusal.value, *rule.refusal.forms)
         case Only():
             return (rule.attribute, *rule.values)

@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 from enclave.base.errors import EnclaveError
 from enclave.search.words import key
 from enclave.store import Reader
+from enclave.store.columns import OWN_SKU
 
 # A longer value is a description: its words can be found, but it is nothing to choose between.
 _LONGEST_VALUE = 60
@@ -24,13 +25,13 @@ _BOOKKEEPING = re.compile(
 _YES = {"yes", "true", "y"}
 
 # A personalised name says who bought the product, and nobody orders more of it.
-_SOURCES = """
+_SOURCES = f"""
     SELECT p.product_id, name, terms.supplier, NULL::VARCHAR AS brand, category, coalesce(cost, price) AS price,
            terms.pack_size, terms.lead_time_days, true AS own, minimum_quantity, supplier_sku, attributes
     FROM agent_products p JOIN buying_terms terms USING (product_id) WHERE NOT name_private AND archived IS NOT TRUE
     UNION ALL
     SELECT product_id, name, supplier, brand, category, price, pack_size, lead_time_days, false, minimum_quantity,
-           coalesce(supplier_sku, if(regexp_full_match(product_id, 'P-[0-9a-f]{10}'), NULL, product_id)), attributes
+           coalesce(supplier_sku, {OWN_SKU}), attributes
     FROM offers
 """
 

@@ -10,9 +10,9 @@ from enclave.base import clock
 from enclave.base.errors import EnclaveError
 from enclave.inventory import BY_HAND, Position, positions, purchase_orders, suppliers, wording
 from enclave.inventory.amounts import QUANTITY, as_typed
-from enclave.inventory.lookup import OWN_SKU
 from enclave.inventory.purchase_orders import PurchaseOrder
 from enclave.store import Reader, Writer
+from enclave.store.columns import OWN_SKU
 from enclave.ui.context import Context
 from enclave.ui.day_field import DayField
 from enclave.ui.prompts import SavingDialog
