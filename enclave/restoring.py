@@ -28,6 +28,7 @@ _RECORDS = {
     "supplier_records": "Suppliers added or changed since",
     "forecast_overrides": "Forecasts overruled since",
     "purchase_order_notes": "Notes on purchase orders",
+    "(SELECT kind, address FROM connections)": "Connections made since",
     "offers": "Price list items added or changed since",
     "board_versions": "Changes to your boards",
 }
@@ -132,3 +133,5 @@ def _void_approvals(db: Writer) -> None:
     proposals.cancel_open(db)
     db.save(Rules())
     gate.withdraw(db)
+    # What waited to be sent then may have been sent since, so the operator is asked.
+    db.execute("UPDATE listed_stock SET base = NULL WHERE product_id IN (SELECT product_id FROM unsent_stock)")

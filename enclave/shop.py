@@ -51,9 +51,12 @@ class Shop:
             self._catching_up.join()
 
     def back_up_if_due(self) -> None:
-        """Small imports take no backup, so a shop that only ever gets those is copied once a week."""
+        """Syncs and small imports take no backup, so a shop that only ever gets those is copied once a week."""
         with self.store.read() as db:
-            first, last = db.row("SELECT min(imported_at), max(imported_at) FROM imports")
+            first, last = db.row("""
+                SELECT min(moment), max(moment)
+                FROM (SELECT imported_at AS moment FROM imports UNION ALL SELECT synced_at FROM connections)
+            """)
         since = next((backup.taken_at for backup in backups.newest_first(self.store.path)), first)
         if last and last >= since and clock.now() - since >= _BACKUP_INTERVAL:
             with self.store.backed_up("closing"):

@@ -37,6 +37,10 @@ def replacing(path: Path) -> Iterator[Path]:
         raise EnclaveError(f"{path} cannot be written: {error.strerror}.", "failed") from error
 
 
+def looks_like_formula(text: str) -> bool:
+    return bool(_FORMULA.match(text))
+
+
 def _write_csv(path: Path, headings: Sequence[str], rows: Rows) -> None:
     # Without the byte order mark, Excel reads UTF-8 as the machine's own code page.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
@@ -47,7 +51,7 @@ def _csv_cell(value: object) -> object:
     if isinstance(value, Decimal):
         return f"{value.normalize():f}"
     # A spreadsheet shows a cell with a leading apostrophe as text instead of running it.
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+    return f"'{value}" if isinstance(value, str) and looks_like_formula(value) else value
 
 
 def _write_xlsx(path: Path, headings: Sequence[str], rows: Rows) -> None:

@@ -11,7 +11,7 @@ import typer
 
 from enclave.base import error_log
 from enclave.base.errors import EnclaveError
-from enclave.cli import calls, importing, mcp
+from enclave.cli import calls, connections, importing, mcp
 from enclave.cli.stores import PrivacyOption, StoreOption, chosen_store
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -61,6 +61,8 @@ def demo(
 
 
 app.command("import")(importing.import_files)
+app.command()(connections.connect)
+app.command()(connections.sync)
 app.command()(calls.tools)
 app.command()(calls.call)
 app.command()(mcp.mcp)

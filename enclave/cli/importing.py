@@ -1,8 +1,7 @@
 """`enclave import`."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -11,12 +10,11 @@ import typer
 
 from enclave.base import home
 from enclave.base.errors import EnclaveError
+from enclave.cli.progress import Progress, progress
 from enclave.cli.stores import PrivacyOption
 
 if TYPE_CHECKING:
     from enclave.runtime.imports import Outcome, Request
-
-Progress = Callable[[str], object]
 
 _KINDS = ("orders", "products", "customers", "offers", "unused")
 _SHAPES = {"--map": "COLUMN=FIELD", "--status": "WORD={}", "--as": "[FILE=]{}"}
@@ -60,7 +58,7 @@ def import_files(
     ] = None,
     skip_bad_rows: Annotated[bool, typer.Option("--skip-bad-rows", help="Skip and list unreadable rows.")] = False,
     overwrite_prices: Annotated[
-        bool, typer.Option("--overwrite-prices", help="Also replace prices changed here and not yet exported.")
+        bool, typer.Option("--overwrite-prices", help="Also replace prices changed here and not yet sent.")
     ] = False,
     overwrite_edits: Annotated[
         bool, typer.Option("--overwrite-edits", help="Also replace prices, costs and other figures typed here.")
@@ -100,7 +98,7 @@ def import_files(
     )
     files = tuple(path.expanduser().absolute() for path in paths)
     request = Request(paths=files, choices=choices, dry_run=dry_run, privacy=privacy)
-    with _progress() as on_progress:
+    with progress() as on_progress:
         _import(request, store and store.expanduser().resolve(), on_progress)
 
 
@@ -178,15 +176,3 @@ def _into_existing(request: "Request", path: Path, on_progress: Progress) -> "Ou
 
     with ToolLoop() as loop:
         return loop.run(run())
-
-
-@contextmanager
-def _progress() -> Iterator[Progress]:
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.text import Text
-
-    with Console(stderr=True).status("Starting") as status:
-        yield lambda step: status.update(Text(step))

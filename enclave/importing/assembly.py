@@ -20,6 +20,7 @@ from enclave.store import Reader, quote
 class BatchRows(TypedDict):
     lines: batch.Rows
     products: batch.Rows
+    listings: batch.Rows
     customers: batch.Rows
     counts: batch.Rows
     suppliers: batch.Rows
@@ -81,6 +82,7 @@ def contents(
     rows = BatchRows(
         lines=sold and _within(staging, sold, batch.LINES),
         products=products,
+        listings=batch.table(goods.listings, batch.LISTINGS),
         customers=everyone and _within(staging, everyone, batch.CUSTOMERS, customer_name="name"),
         counts=goods.counts,
         suppliers=suppliers.records(vendors) if has_new("suppliers") else None,

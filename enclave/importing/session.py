@@ -149,7 +149,7 @@ class Import:
             documents=[before.after({each.signature: told[each.table.name] for each in used}, date_orders)],
         )
         comparison = comparing.compare(db, batch, choices)
-        if not comparison.totals.rows:
+        if not (comparison.totals.rows or comparison.overlaps.notes):
             why = min(log.bad_rows) if log.bad_rows else log.notes[0].text if log.row_changes and log.notes else ""
             raise EnclaveError(f"There are no rows to import: the files have a header and no data. {why}".strip())
         notes = (*comparison.notes(), *log.notes)

@@ -1,6 +1,6 @@
 """What a producer hands over: rows of fixed types, held in a staging database since they may not fit in memory."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -34,28 +34,48 @@ LINES = _schema(
     "line_no quantity unit_price discount amount cost list_cost file position",
     order_date="DATE",
 )
-# A row that `fills_only` describes the product just where no product file has. `platform`, `cells` and `price_column`
-# are as in the store's platform_listings.
+# A row that `fills_only` describes the product just where no product file has. `platform` is the one whose price it is.
 PRODUCTS = _schema(
-    "product_id name category supplier supplier_sku parent platform price_column",
+    "product_id name category supplier supplier_sku parent platform",
     "price unit_cost reorder_level on_order lead_time_days pack_size minimum_quantity",
     attributes=_ATTRIBUTES,
-    cells="MAP(VARCHAR, VARCHAR)",
     fills_only="BOOLEAN",
     archived="BOOLEAN",
     is_goods="BOOLEAN",
 )
+# As in the store's platform_listings.
+LISTINGS = _schema(
+    "product_id platform price_column remote_id family",
+    "price sale_price position",
+    cells="MAP(VARCHAR, VARCHAR)",
+    takes_stock="BOOLEAN",
+)
 CUSTOMERS = _schema("customer_id name email phone address segment country region")
 # One row for each product and location. Without a location it is the main one's, and without a day today's.
 # Counts that are `complete` cover all the shop's locations, so one without a location is the product's total.
-# One without a `stock` says that the product is not tracked, anywhere.
-COUNTS = _schema("product_id location", "stock", counted_on="DATE", complete="BOOLEAN")
+# One without a `stock` says that the product is not tracked, anywhere. `platform` is the one whose count it is.
+COUNTS = _schema("product_id location platform", "stock", counted_on="DATE", complete="BOOLEAN")
 SUPPLIERS = _schema("name contact email phone address terms", "lead_time_days minimum_order")
 OFFERS = _schema(
     "product_id name supplier supplier_sku brand category",
     "price pack_size lead_time_days minimum_quantity",
     attributes=_ATTRIBUTES,
 )
+
+
+_ARROW: dict[str, pa.DataType] = {
+    "VARCHAR": pa.string(),
+    "DOUBLE": pa.float64(),
+    "BOOLEAN": pa.bool_(),
+    "DATE": pa.date32(),
+    "MAP(VARCHAR, VARCHAR)": pa.map_(pa.string(), pa.string()),
+    _ATTRIBUTES: pa.map_(pa.string(), pa.list_(pa.string())),
+}
+
+
+def table(records: Iterable[Mapping[str, object]], schema: Schema) -> pa.Table:
+    """Rows that are at hand. What the schema does not name is left out."""
+    return pa.Table.from_pylist(list(records), pa.schema({name: _ARROW[kind] for name, kind in schema.items()}))
 
 
 @dataclass(frozen=True)
@@ -84,6 +104,7 @@ class Batch:
     source: SourceName
     lines: str
     products: str
+    listings: str
     customers: str
     counts: str
     suppliers: str
@@ -92,8 +113,10 @@ class Batch:
     private_attributes: frozenset[str]
     currency: str | None
     files: Sequence[File]
-    # The producer's own state, such as how far it has read. It is saved and undone together with the rows.
+    # The producer's own state, such as how it read each layout. It is saved and undone together with the rows.
     documents: Sequence[Document]
+    # The name of the connection that read it. None for files.
+    connection: str | None
 
     @classmethod
     def of(
@@ -104,6 +127,7 @@ class Batch:
         *,
         lines: Rows = None,
         products: Rows = None,
+        listings: Rows = None,
         customers: Rows = None,
         counts: Rows = None,
         suppliers: Rows = None,
@@ -112,6 +136,7 @@ class Batch:
         currency: str | None = None,
         files: Sequence[File] = (),
         documents: Sequence[Document] = (),
+        connection: str | None = None,
     ) -> Self:
         return cls(
             staging,
@@ -119,6 +144,7 @@ class Batch:
             source,
             lines=_conformed(staging, lines, LINES),
             products=_conformed(staging, products, PRODUCTS),
+            listings=_conformed(staging, listings, LISTINGS),
             customers=_conformed(staging, customers, CUSTOMERS),
             counts=_conformed(staging, counts, COUNTS),
             suppliers=_conformed(staging, suppliers, SUPPLIERS),
@@ -127,6 +153,7 @@ class Batch:
             currency=currency,
             files=files,
             documents=documents,
+            connection=connection,
         )
 
     def extra_columns(self, relation: Relation) -> dict[str, str]:

@@ -124,6 +124,7 @@ def compare(db: Reader, batch: Batch, decisions: Decisions) -> Comparison:
     staging = batch.staging
     staging.report("Comparing with the shop")
     found = overlaps.find(db, batch, decisions.overlap)
+    batch = found.batch
     replaced = Replaced(
         *staging.row(f"SELECT count(*) FILTER (NOT adds_to), count(*) FILTER (adds_to) FROM {found.known}"),
         *staging.row(f"SELECT count(*), coalesce(sum(revenue), 0) FROM {found.replaced}"),
@@ -146,5 +147,6 @@ def revision(db: Reader) -> object:
     return db.row("""
         SELECT (SELECT (count(*), count(undone_at)) FROM imports), (SELECT count(*) FROM product_changes),
                (SELECT count(*) FROM orders), (SELECT bit_xor(hash(sources)) FROM sources),
-               (SELECT bit_xor(hash(locations)) FROM locations), (SELECT count(*) FROM stock_movements)
+               (SELECT bit_xor(hash(locations)) FROM locations), (SELECT count(*) FROM stock_movements),
+               (SELECT bit_xor(hash(synced_records)) FROM synced_records WHERE kind <> 'file')
     """)

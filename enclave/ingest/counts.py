@@ -12,7 +12,7 @@ from enclave.ingest.batch import Batch
 from enclave.ingest.decisions import Answer, Decisions, Note
 from enclave.ingest.differences import Difference
 from enclave.ingest.staging import lent, lent_query
-from enclave.store import Reader, Writer, ledger, locations
+from enclave.store import Reader, Writer, ledger, listings, locations
 from enclave.store.bulk import ONE_OF, as_json, as_relation, insert_all
 from enclave.store.locations import MAIN
 
@@ -41,6 +41,10 @@ def compare(db: Reader, batch: Batch, decisions: Decisions) -> Counts:
     named |= dict(enumerate((name for name in unknown if name != named.get(MAIN)), max(known) + 1))
     by_spelling |= {name.casefold(): location_id for location_id, name in named.items()}
     movements = _movements(db, batch, {name: by_spelling[name.casefold()] for name in spellings}, MAIN in named)
+    if batch.connection:
+        return Counts(movements, named, main_names, (), notes)
+    movements, of_connections = _without_connected(db, movements)
+    notes += of_connections
     with lent(db, movements) as new:
         found, outdated = _differences(db, new, known | named, keep=bool(decisions.keep_stock))
         kept = [f"{each.product_id} {location_id}" for location_id, each in found if each.kept]
@@ -54,11 +58,23 @@ def compare(db: Reader, batch: Batch, decisions: Decisions) -> Counts:
     return Counts(movements, named, main_names, [each for _, each in found], notes)
 
 
-def write(db: Writer, counts: Counts, import_id: int) -> None:
+def write(db: Writer, counts: Counts, import_id: int | None) -> None:
     db.execute(f"DELETE FROM locations WHERE location_id::VARCHAR {ONE_OF}", [as_json(counts.named)])
     insert_all(db, "locations", [{"location_id": key, "name": name} for key, name in counts.named.items()])
     with lent(db, counts.movements) as new:
-        db.execute(f"INSERT INTO stock_movements BY NAME SELECT *, {import_id} AS import_id FROM {new}")
+        db.execute(f"INSERT INTO stock_movements BY NAME SELECT *, ?::INTEGER AS import_id FROM {new}", [import_id])
+        listings.hold_stock(db, db.values(f"SELECT entry FROM {new} WHERE platform IS NULL"))
+
+
+def _without_connected(db: Reader, movements: pa.Table) -> tuple[pa.Table, list[Note]]:
+    """A platform's export is older than what a connection has read."""
+    with lent(db, movements) as new:
+        connected = "(product_id, location_id) IN (SELECT (product_id, location_id) FROM listed_stock)"
+        left = db.arrow(f"FROM {new} WHERE platform IS NULL OR NOT {connected}")
+    passed = len(movements) - len(left)
+    return left, [Note(f"Passed over {counted(passed, 'count')} of stock that a connection keeps current.")] * (
+        passed > 0
+    )
 
 
 def _main_names(
@@ -101,16 +117,16 @@ def _movements(db: Reader, batch: Batch, location_ids: Mapping[str, int], names_
             placed AS (
                 SELECT product_id, coalesce(id::INTEGER, {MAIN}) AS location_id,
                        coalesce(counted_on, DATE '{clock.today()}') AS day,
-                       stock - if(location IS NULL AND complete, coalesce(elsewhere, 0), 0) AS quantity
+                       stock - if(location IS NULL AND complete, coalesce(elsewhere, 0), 0) AS quantity, platform
                 FROM {given} LEFT JOIN others USING (product_id)
                 LEFT JOIN {as_relation(["name", "id"])} ON name = location WHERE stock IS NOT NULL
             ),
             untracked AS (
-                SELECT product_id, location_id, coalesce(given.counted_on, DATE '{clock.today()}'), NULL
+                SELECT product_id, location_id, coalesce(given.counted_on, DATE '{clock.today()}'), NULL, platform
                 FROM {given} given JOIN stock_balances USING (product_id) WHERE given.stock IS NULL
             ),
             emptied AS (
-                SELECT product_id, {MAIN}, max(day), 0 FROM placed
+                SELECT product_id, {MAIN}, max(day), 0, any_value(platform) FROM placed
                 WHERE {names_main} AND product_id IN (SELECT product_id FROM stock_balances WHERE location_id = {MAIN})
                 GROUP BY product_id HAVING min(location_id) <> {MAIN}
             )

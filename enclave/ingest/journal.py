@@ -6,6 +6,7 @@ tables are compared before and after.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from itertools import count
 
 from enclave.store import Reader, Topic, Writer, quote
@@ -14,16 +15,22 @@ from enclave.store import Reader, Topic, Writer, quote
 WORKED_ON = """product_id IN (SELECT product_id FROM product_changes UNION SELECT product_id FROM restock_orders
                               UNION SELECT product_id FROM stock_movements)"""
 
+# SQL for the lines of connections' sources, and for a product that a connection needs.
+_SYNCED_LINES = "orders WHERE source IN (SELECT sources.name FROM sources JOIN connections USING (source_id))"
+_SYNCED = f"""product_id IN (SELECT product_id FROM platform_listings WHERE remote_id IS NOT NULL
+                             UNION SELECT product_id FROM {_SYNCED_LINES} AND product_id IS NOT NULL)"""
+
 # Tables that only imports write, each with the column by which its rows are put back.
-_RESTORED = {"customers": "customer_id", "offers": "supplier", "platform_listings": "product_id"}
+_RESTORED = {"customers": "customer_id", "offers": "supplier"}
 # Tables that the operator changes too, so that only cells which are still as the import left them are put back. Each
 # has its key, and SQL for an added row that must stay. A row is undone before any row that it may keep in use.
 _MERGED = {
     "documents": ("key", "false"),
     "edited_figures": ("product_id, figure", "false"),
     "supplier_records": ("name", "false"),
-    "product_records": ("product_id", WORKED_ON),
-    "sources": ("source_id", "false"),
+    "product_records": ("product_id", f"{WORKED_ON} OR {_SYNCED}"),
+    "platform_listings": ("product_id, platform", "remote_id IS NOT NULL"),
+    "sources": ("source_id", "source_id IN (SELECT source_id FROM connections WHERE source_id IS NOT NULL)"),
     "locations": (
         "location_id",
         "location_id IN (SELECT location_id FROM stock_movements UNION SELECT location_id FROM sources)",
@@ -31,11 +38,11 @@ _MERGED = {
 }
 MERGED_TABLES = tuple(_MERGED)
 # A cell that says where another came from is put back only with that one.
-_DESCRIBES = {"price_from_orders": "price"}
+_DESCRIBES = {"price_from_orders": "price", "base_price": "new_price", "shop_price_before": "new_price"}
 
 
 class Journal:
-    def __init__(self, db: Writer, import_id: int) -> None:
+    def __init__(self, db: Writer, import_id: int | None) -> None:
         self.import_id = import_id
         self._db = db
         self._steps = count(1)
@@ -68,24 +75,42 @@ class Journal:
         Begin the names of the joined columns with an underscore, as none of the shop's own does.
         """
         if self._keep_lines(f"{among} AND EXISTS (FROM {joined} WHERE {on})"):
-            stamp = f"_import = {self.import_id}"
+            stamp = f"_import = {self.import_id or '_import'}"
             self._db.execute(f"UPDATE orders SET {assignments}, {stamp} FROM {joined} WHERE {among} AND {on}")
 
     def _keep_lines(self, where: str) -> bool:
         """False if there are none."""
-        db, kept = self._db, _table(self.import_id, "orders")
+        db = self._db
         db.execute(
             f"CREATE OR REPLACE TEMP TABLE changed_lines AS SELECT rowid AS line, order_date FROM orders WHERE {where}"
         )
         if days := db.values("SELECT DISTINCT order_date FROM changed_lines"):
             db.announce_orders(days)
-            db.execute(f"""
-                CREATE TABLE IF NOT EXISTS {kept} AS FROM orders LIMIT 0;
-                INSERT INTO {kept} FROM orders
-                WHERE order_date BETWEEN '{min(days)}' AND '{max(days)}' AND rowid IN (SELECT line FROM changed_lines)
-                  AND _import IS DISTINCT FROM {self.import_id}
-            """)
+            self._copy_changed_lines(min(days), max(days))
         return bool(days)
+
+    def _copy_changed_lines(self, first: date, last: date) -> None:
+        kept = _table(self.import_id, "orders")
+        self._db.execute(f"""
+            CREATE TABLE IF NOT EXISTS {kept} AS FROM orders LIMIT 0;
+            INSERT INTO {kept} FROM orders
+            WHERE order_date BETWEEN '{first}' AND '{last}' AND rowid IN (SELECT line FROM changed_lines)
+              AND _import IS DISTINCT FROM {self.import_id}
+        """)
+
+
+class Unrecorded(Journal):
+    """For a sync, which is never undone: the next one would only bring the same again."""
+
+    def __init__(self, db: Writer) -> None:
+        super().__init__(db, None)
+
+    @contextmanager
+    def watching(self, table: str, where: str = "true") -> Iterator[None]:
+        yield
+
+    def _copy_changed_lines(self, first: date, last: date) -> None:
+        pass
 
 
 def roll_back(db: Writer, import_id: int) -> None:
@@ -123,7 +148,10 @@ def kept_lines(db: Reader) -> list[str]:
 
 
 def _restore(db: Writer, table: str, before: str, keys: str) -> None:
-    db.execute(f"DELETE FROM {table} WHERE {_RESTORED[table]} IN (FROM {keys})")
+    key, stays = _RESTORED[table], "false"
+    if table == "customers":  # one that the import added, and that has since bought through a connection
+        stays = f"{key} IN (SELECT {key} FROM {_SYNCED_LINES} EXCEPT SELECT {key} FROM {before})"
+    db.execute(f"DELETE FROM {table} WHERE {key} IN (FROM {keys}) AND ({stays}) IS NOT TRUE")
     _insert(db, table, before)
 
 

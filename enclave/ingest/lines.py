@@ -39,10 +39,10 @@ def write(db: Writer, batch: Batch, overlaps: Overlaps, order_ids: str, count: i
         "revenue": f"(amount * ({STANDS})::INTEGER)::{_MONEY}",
         "cost": f"TRY_CAST(coalesce(cost, quantity * {unit_cost}) * ({STANDS})::INTEGER AS {_MONEY})",
     }
-    own = {masks.COLUMN: masks.for_new_line("customer_id", "order_id"), "_import": journal.import_id}
+    own = {masks.COLUMN: masks.for_new_line("customer_id", "order_id"), "_import": journal.import_id or "NULL"}
     with lent(db, staging.stream(f"SELECT {', '.join(selected(stored))} FROM {lines} {order}")) as new:
         db.execute(f"INSERT INTO orders BY NAME SELECT *, {', '.join(selected(own))} FROM {new}")
-    db.announce_orders(db.values(f"SELECT DISTINCT order_date FROM orders WHERE _import = {journal.import_id}"))
+    db.announce_orders(staging.values(f"SELECT DISTINCT order_date FROM {overlaps.lines}"))
 
 
 def fill_in_from_products(journal: Journal) -> None:

@@ -14,11 +14,16 @@ from enclave.ingest.recognition import OF_ONE_DAY, Verdict, one_of
 from enclave.ingest.sources import Source, is_one_of
 from enclave.store import Reader, literal
 
+_UNRELATED = (Verdict.UNLIKE, Verdict.OTHER_DAY, Verdict.OTHER_TILL)
+_ALIKE = (Verdict.SAME, Verdict.EDITED, Verdict.SIMILAR)
+
 
 @dataclass(frozen=True)
 class Overlaps:
     """The texts name staging relations."""
 
+    # Without the orders that a connection has read.
+    batch: Batch
     # As they will be saved, by the names that the batch has for them.
     sources: Mapping[str, Source]
     # The batch's lines under their sources' own names. Each has its order's `number`, and a `key` that names the order.
@@ -37,12 +42,25 @@ def find(db: Reader, batch: Batch, choice: Overlap | None) -> Overlaps:
         said = [f"These orders go to {shown(each.name)}, which has some of them." for each in continued.values()]
         search = _Search(db, batch, search.sources | continued)
         search.notes += said
-    return search.settled(choice)
+    if batch.connection:
+        return search.by_number()
+    return search.without_connected(db).settled(choice)
+
+
+def source_for_connection(db: Reader, batch: Batch, otherwise: str) -> Source:
+    """The source that has these orders from files, or else the batch's, unless that one has another shop's."""
+    name = batch.source.name
+    search = _Search(db, batch, sources.resolved(db, [name]))
+    if continued := search.continued_sources():
+        return continued[name]
+    verdicts = search.verdicts(source := search.sources[name], source)
+    is_another_shop = 2 * sum(verdicts[each] for each in _UNRELATED) > verdicts.total()
+    return sources.resolved(db, [otherwise])[otherwise] if is_another_shop else source
 
 
 class _Search:
     def __init__(self, db: Reader, batch: Batch, by_name: Mapping[str, Source]) -> None:
-        self.staging = batch.staging
+        self.batch, self.staging = batch, batch.staging
         self.in_store = {source.name: source for source in sources.every(db)}
         self.notes: list[str] = []
         self.lines = _under_sources(batch, by_name)
@@ -68,11 +86,55 @@ class _Search:
         """For a name that was only worked out: the other source that has these very orders, if there is one."""
         found = {}
         for name, source in self.sources.items():
-            alike = [each for each in self.in_store.values() if recognition.mostly_same(self._verdicts(source, each))]
+            alike = [each for each in self.in_store.values() if recognition.mostly_same(self.verdicts(source, each))]
             if len(alike) == 1 and alike[0].name != source.name and not alike[0].is_inherited:
                 is_new_platform = name != sources.UNNAMED and source.name not in self.in_store
                 found[name] = replace(alike[0], aliases=alike[0].aliases + [name] * is_new_platform)
         return found
+
+    def without_connected(self, db: Reader) -> "_Search":
+        """A connection knows more of its orders than their export does, so those stay as it read them."""
+        read = []
+        for source_id, connection_id in db.rows("SELECT source_id, connection_id FROM connections"):
+            for own in (each for each in self.in_store.values() if each.source_id == source_id):
+                read += [
+                    f"SELECT {literal(name)}, number, day FROM synced_records WHERE connection_id = {connection_id}"
+                    for name, source in self.sources.items()
+                    if source.name == own.name or recognition.mostly_same(self.verdicts(source, own))
+                ]
+        if not read:
+            return self
+        known = self.staging.table_of(db.arrow(f"FROM ({' UNION ALL '.join(read)}) known(name, number, day)"))
+        order = f"(coalesce(source, {literal(self.batch.source.name)}), order_id)"
+        passed = self.staging.table(f"""
+            SELECT DISTINCT name, number FROM {self.batch.lines}
+            JOIN {known} ON {order} = (name, number) AND day = order_date
+        """)
+        if not (count := self.staging.count(passed)):
+            return self
+        lines = self.staging.view(f"FROM {self.batch.lines} ANTI JOIN {passed} ON {order} = (name, number)")
+        rest = _Search(db, replace(self.batch, lines=lines), self.sources)
+        rest.notes += [*self.notes, f"Passed over {counted(count, 'order')} that a connection keeps current."]
+        return rest
+
+    def by_number(self) -> Overlaps:
+        """For a connection. Its orders replace those with their numbers, and their copies in other sources."""
+        taken = ["false"] + [
+            f"{_between(source, other)} AND {one_of(_ALIKE)}"
+            for source in self.sources.values()
+            for other in self.in_store.values()
+            if other.name != source.name and recognition.mostly_same(self.verdicts(source, other))
+        ]
+        matches = self.staging.table(f"""
+            SELECT DISTINCT l.key, order_id FROM {self.lines} l JOIN {self.stored} USING (source, number)
+            UNION SELECT new_key, order_id
+            FROM (FROM {self.pairs} WHERE {" OR ".join(taken)}) JOIN {self.stored} ON key = old_key
+        """)
+        known = self.staging.table(
+            f"SELECT key, min(order_id) AS order_id, false AS adds_to FROM {matches} GROUP BY key"
+        )
+        replaced = self.staging.table(f"FROM {self.stored} SEMI JOIN {matches} USING (order_id)")
+        return Overlaps(self.batch, self.sources, self.lines, known, replaced, ())
 
     def settled(self, choice: Overlap | None) -> Overlaps:
         taken = ["false"]
@@ -91,9 +153,9 @@ class _Search:
         self._require_days_settled(choice)
         by_day = f"UNION {self._lines_of_shared_days()}" if choice == "replace" else ""
         replaced = f"FROM {self.stored} WHERE rowid IN ({self._lines_of_orders(matches)} {by_day})"
-        return Overlaps(self.sources, self.lines, known, self.staging.table(replaced), tuple(self.notes))
+        return Overlaps(self.batch, self.sources, self.lines, known, self.staging.table(replaced), tuple(self.notes))
 
-    def _verdicts(self, source: Source, old_source: Source) -> Counter[Verdict]:
+    def verdicts(self, source: Source, old_source: Source) -> Counter[Verdict]:
         counts = self.staging.rows(f"""
             SELECT verdict, count(*) FROM {self.pairs} WHERE {_between(source, old_source)} AND NOT is_refund GROUP BY 1
         """)
@@ -101,7 +163,7 @@ class _Search:
 
     def _within(self, source: Source, choice: Overlap | None) -> tuple[set[Verdict], Source]:
         """The verdicts under which the source's orders are replaced, and the source with what that shows of it."""
-        verdicts = self._verdicts(source, source)
+        verdicts = self.verdicts(source, source)
 
         def is_plain(found: Counter[Verdict]) -> bool:
             return found.keys() <= {Verdict.SAME} if source.shares_numbers else recognition.is_later_export(found)
@@ -124,9 +186,9 @@ class _Search:
         """SQL for the pairs that are replaced: an order from format 1 goes to whichever source brings it again."""
         taken = []
         for other in self.in_store.values():
-            verdicts = self._verdicts(source, other) if other.name != source.name else Counter()
+            verdicts = self.verdicts(source, other) if other.name != source.name else Counter()
             if recognition.mostly_same(verdicts) and other.is_inherited:
-                taken.append(f"{_between(source, other)} AND {one_of({Verdict.SAME, Verdict.EDITED, Verdict.SIMILAR})}")
+                taken.append(f"{_between(source, other)} AND {one_of(_ALIKE)}")
             elif recognition.mostly_same(verdicts):
                 self.notes.append(
                     f"{shown(other.name)} has {counted(verdicts[Verdict.SAME], 'order')} just like these. "

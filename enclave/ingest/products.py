@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from enclave.ingest import identities
+from enclave.ingest import identities, listings
 from enclave.ingest.batch import Batch
 from enclave.ingest.charges import is_charge
 from enclave.ingest.decisions import Decisions
@@ -27,18 +27,18 @@ _SET_HERE = """product_id IN (
 
 def compare(db: Reader, batch: Batch, decisions: Decisions) -> list[Difference]:
     found = []
-    with lent_query(
-        db, batch.staging, f"SELECT product_id, fills_only, {', '.join(selected(_FIGURES))} FROM {batch.products}"
-    ) as new:
+    figures = f"SELECT product_id, fills_only, platform, {', '.join(selected(_FIGURES))} FROM {batch.products}"
+    with lent_query(db, batch.staging, figures) as given:
         for figure in _FIGURES:
             typed = f"product_id IN (SELECT product_id FROM edited_figures WHERE figure = '{figure}')"
             overwrites = decisions.overwrite_edits or (figure == "price" and decisions.overwrite_prices)
-            work = "changed here and not yet exported" if figure == "price" else "typed here"
+            new = listings.with_own_prices(batch, given) if figure == "price" else given
+            work = "changed here and not yet sent" if figure == "price" else "typed here"
             found += [
                 Difference(product_id, name, figure, before, after, work if is_own else None, is_own and not overwrites)
                 for product_id, name, before, after, is_own in db.rows(f"""
                     SELECT product_id, name, old.{figure}::DECIMAL(18, 4), new.{figure}::DECIMAL(18, 4),
-                           {"price_unexported" if figure == "price" else typed}
+                           {listings.PRICE_IS_UNSENT if figure == "price" else typed}
                     FROM product_records old JOIN {new} new USING (product_id)
                     WHERE {_APPLIES} AND new.{figure} IS NOT NULL AND new.{figure} IS DISTINCT FROM old.{figure}
                     ORDER BY name, product_id
@@ -69,7 +69,8 @@ def write_listed(db: Writer, batch: Batch, differences: Sequence[Difference], jo
     taken.append("TRY_CAST(minimum_quantity AS DECIMAL(18, 4)) AS minimum_quantity")
     kept = [as_json(each.product_id for each in differences if each.kept and each.figure == name) for name in _FIGURES]
     with lent_query(db, batch.staging, f"FROM {batch.products}") as given:
-        db.execute(f"CREATE OR REPLACE TEMP TABLE new AS SELECT * REPLACE ({', '.join(taken)}) FROM {given}", kept)
+        new = listings.with_own_prices(batch, given)
+        db.execute(f"CREATE OR REPLACE TEMP TABLE new AS SELECT * REPLACE ({', '.join(taken)}) FROM {new}", kept)
     stored = {column.name for column in columns.columns(db, "products")}
     for name in batch.private_attributes - stored:
         columns.share(db, "products", name, False)
@@ -102,14 +103,7 @@ def write_listed(db: Writer, batch: Batch, differences: Sequence[Difference], jo
             name_private = old.name_private AND (old.listed OR new.name IS NULL)
         FROM new WHERE new.product_id = old.product_id AND {_APPLIES}
     """)
-    with journal.watching("platform_listings", "product_id IN (SELECT product_id FROM new)"):
-        db.execute("""
-            DELETE FROM platform_listings old USING new
-            WHERE new.product_id = old.product_id AND new.platform = old.platform;
-
-            INSERT INTO platform_listings BY NAME
-            SELECT product_id, platform, cells, price_column FROM new WHERE platform IS NOT NULL
-        """)
+    listings.write(db, batch, differences)
     _adopt_namesakes(db, journal)
 
 

@@ -104,6 +104,8 @@ def remove(store: Store, source_id: int) -> None:
     with store.backed_up("removal"), store.write() as db:
         source = _by_id(db, source_id)
         name = source.name
+        if connected := db.value("SELECT name FROM connections WHERE source_id = ?", [source_id]):
+            raise EnclaveError(f"Disconnect {connected} first, in Settings > Connections.")
         db.announce_orders(db.values("SELECT DISTINCT order_date FROM orders WHERE source = ?", [name]))
         only_there = "SELECT {0} FROM orders GROUP BY {0} HAVING bool_and(source = $1)".format
         db.execute(f"DELETE FROM customers WHERE customer_id IN ({only_there('customer_id')})", [name])

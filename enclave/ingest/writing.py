@@ -57,12 +57,12 @@ def write(db: Writer, comparison: Comparison, sharing: Sharing | None = None) ->
     if revision(db) != comparison.revision or profile.currency not in (None, batch.currency):
         raise EnclaveError("The shop changed while the files were being read. Import them again.", "stale")
     batch.staging.report("Writing to the store")
-    journal = Journal(db, history.next_id(db))
+    journal = Journal(db, import_id := history.next_id(db))
     added_columns = [f"{each}.{name}" for each in _RELATIONS for name in _add_columns(db, each, batch)]
     with ExitStack() as watches:
         for table in MERGED_TABLES:
             watches.enter_context(journal.watching(table))
-        _write_rows(db, comparison, sharing, journal)
+        write_rows(db, comparison, sharing, journal)
         for document in (profile.model_copy(update={"currency": batch.currency}), *batch.documents):
             db.save(document)
     # These are outside the journal, so that undoing the import shares nothing again.
@@ -70,12 +70,12 @@ def write(db: Writer, comparison: Comparison, sharing: Sharing | None = None) ->
         set_level(db, sharing.level)
     for (relation, name), shared in sharing.columns.items():
         columns.share(db, relation, name, shared)
-    history.record(db, journal.import_id, comparison, added_columns)
+    history.record(db, import_id, comparison, added_columns)
     ledger.derive(db)
     batch.staging.stop_if_cancelled()
 
 
-def _write_rows(db: Writer, comparison: Comparison, sharing: Sharing, journal: Journal) -> None:
+def write_rows(db: Writer, comparison: Comparison, sharing: Sharing, journal: Journal) -> None:
     batch, totals = comparison.batch, comparison.totals
     if batch.staging.has_rows(batch.products):
         products.write_listed(db, batch, comparison.differences, journal)

@@ -8,7 +8,7 @@ from enclave.base.errors import EnclaveError
 from enclave.inventory import history
 from enclave.inventory.amounts import FIGURES
 from enclave.inventory.history import Fact, Figure
-from enclave.store import Reader, Writer
+from enclave.store import Reader, Writer, listings
 from enclave.store.bulk import ONE_OF, as_json, as_relation, insert_all
 
 
@@ -60,6 +60,7 @@ def assign(
         _update(
             db, "price_unexported", {fact.product_id: fact.after != platform.get(fact.product_id) for fact in facts}
         )
+        listings.hold_prices(db, [(fact.product_id, fact.before) for fact in facts])
     else:
         _note_edited(db, figure, facts)
     return facts
@@ -77,9 +78,10 @@ def _note_edited(db: Writer, figure: Figure, facts: Sequence[Fact]) -> None:
 
 
 def _platform_prices(db: Reader) -> dict[str, Decimal | None]:
-    """For each product whose price was changed here, the price that the shop's platform last had."""
+    """For each product that no platform lists, its price when it was last imported or saved to a file."""
     query = """
-        SELECT product_id, arg_max_null(before, change_id) FROM product_changes WHERE left_platform_price GROUP BY 1
+        SELECT product_id, arg_max_null(before, change_id)
+        FROM product_changes ANTI JOIN platform_listings USING (product_id) WHERE left_platform_price GROUP BY 1
     """
     return dict(db.rows(query))
 

@@ -46,7 +46,6 @@ class Position:
     category: str | None
     archived: bool
     price: Decimal | None
-    price_unexported: bool
     # The average of what is in stock.
     unit_cost: Decimal | None
 
@@ -159,10 +158,9 @@ def positions_query(db: Reader, among: str = "true", *, until: date | None = Non
         chosen AS (
             FROM (
                 SELECT terms.*, name, category, price, unit_cost, stock, reorder_level, on_order, counted_on,
-                       archived IS TRUE AS archived, public_id, public_name, public_price, price_unexported,
+                       archived IS TRUE AS archived, public_id, public_name, public_price,
                        coalesce(late_units, 0) AS due_too_late, on_order - due_too_late AS arriving
                 FROM ({PUBLIC_PRODUCTS}) JOIN terms USING (product_id) JOIN products USING (product_id)
-                JOIN (SELECT product_id, price_unexported FROM product_records) USING (product_id)
                 LEFT JOIN (SELECT product_id, max(counted_on) AS counted_on FROM stock_balances GROUP BY 1)
                 USING (product_id)
                 LEFT JOIN late USING (product_id)
@@ -193,7 +191,7 @@ def positions_query(db: Reader, among: str = "true", *, until: date | None = Non
                    greatest(lead_days - days_left, 0) AS days_short, coalesce(price, average_price, 0) AS each
             FROM margins
         )
-        SELECT product_id, name, public_id, public_name, public_price, category, archived, price, price_unexported,
+        SELECT product_id, name, public_id, public_name, public_price, category, archived, price,
                unit_cost, supplier, cost, has_price_list, pack_size, minimum_quantity, lead_time_days, lead_days,
                stock, counted_on, on_order, due_too_late, arriving, demand, wait_units, wait_safety, reorder_level,
                cycle_days, proposed_level, level,

@@ -99,7 +99,7 @@ async def import_into(
     if limits.is_strict and request.privacy == "standard":
         raise EnclaveError("This shop is at the strict level. Only Settings > Privacy can loosen that.", "refused")
     with Import(request.paths, on_progress) as job:
-        plan = await _cancellable(job, lambda: job.plan(request.choices, shop.store))
+        plan = await cancellable(job, lambda: job.plan(request.choices, shop.store))
         on_plan(outcome := Outcome.foreseen(job, plan, request))
         if (comparison := plan.comparison) and outcome.is_written:
             if needs_approval:
@@ -110,7 +110,7 @@ async def import_into(
                 backup = partial(writing.backed_up, comparison, shop.store)
                 await shop.approvals.ask(change, COMMAND_LINE, lambda _db, _done: None, around=backup)
             else:
-                await _cancellable(job, lambda: writing.into_store(comparison, shop.store, request.sharing))
+                await cancellable(job, lambda: writing.into_store(comparison, shop.store, request.sharing))
         elif request.sharing.level and not request.dry_run:
             await asyncio.to_thread(_make_strict, shop)
         return outcome
@@ -126,7 +126,7 @@ def _make_strict(shop: Shop) -> None:
         set_level(db, "strict")
 
 
-async def _cancellable(job: Import, work: Callable[[], T]) -> T:
+async def cancellable(job: Import, work: Callable[[], T]) -> T:
     """Runs the work in a thread. A cancellation stops it, and waits until it has let go of the scratch files."""
     running = asyncio.ensure_future(asyncio.to_thread(work))
     try:

@@ -23,6 +23,7 @@ class Topic(Enum):
     ORDERS = auto()  # and customers
     PRODUCTS = auto()  # and their stock, suppliers and restock orders
     IMPORTS = auto()  # and sources
+    CONNECTIONS = auto()
     OFFERS = auto()
     BOARD = auto()
     SEARCH = auto()

@@ -12,7 +12,10 @@ from enclave.store.access import Writer
 from enclave.store.ledger import Movement
 from enclave.store.locations import MAIN
 
-_NEW_TABLES = ("11-imports.sql", "23-stock.sql", "24-suppliers.sql", "25-secret.sql", "26-forecasts.sql")
+_NEW_TABLES = (
+    *("11-imports.sql", "23-stock.sql", "24-suppliers.sql", "25-secret.sql", "26-forecasts.sql"),
+    "27-connections.sql",
+)
 _NEW_COLUMNS = {
     "orders": ("source VARCHAR DEFAULT 'Imported'", "_number VARCHAR", "_till VARCHAR", "_import INTEGER"),
     "product_records": (
@@ -20,6 +23,10 @@ _NEW_COLUMNS = {
         *("price_from_orders DECIMAL(18, 4)", "minimum_quantity DECIMAL(18, 4)", "supplier_sku VARCHAR"),
     ),
     "offers": ("minimum_quantity DECIMAL(18, 4)", "supplier_sku VARCHAR"),
+    "platform_listings": (
+        *(f"{name} DECIMAL(18, 4)" for name in ("price", "sale_price", "new_price", "base_price", "shop_price_before")),
+        *("takes_stock BOOLEAN DEFAULT false", "remote_id VARCHAR", "family VARCHAR", "position INTEGER"),
+    ),
     "restock_orders": ("purchase_order INTEGER", "supplier_sku VARCHAR"),
     "product_changes": ("location VARCHAR", "destination VARCHAR", "name_before VARCHAR", "name_after VARCHAR"),
 }
@@ -49,6 +56,7 @@ def migrate(db: Writer) -> None:
     _note_edited_figures(db)
     _note_prices_from_orders(db)
     _gather_purchase_orders(db)
+    _price_listings(db)
 
 
 def _free_the_name_source(db: Writer) -> None:
@@ -151,4 +159,21 @@ def _gather_purchase_orders(db: Writer) -> None:
 
         INSERT INTO documents
         SELECT 'purchase_order_numbers', json_object('used_up_to', max(number)) FROM restock_orders HAVING count(*) > 0
+    """)
+
+
+def _price_listings(db: Writer) -> None:
+    """Format 1 had one price for all platforms, so that of a product on several is not known for any of them."""
+    db.execute("""
+        UPDATE platform_listings l
+        SET platform = split_part(platform, ' ', 1), new_price = if(price_unexported, p.price, NULL),
+            price = if(platforms = 1, told, NULL), base_price = if(platforms = 1, told, NULL), shop_price_before = told,
+            position = l.rowid
+        FROM (
+            SELECT product_id, price, price_unexported, platforms, if(price_unexported, earlier, price) AS told
+            FROM product_records
+            JOIN (SELECT product_id, count(*) AS platforms FROM platform_listings GROUP BY 1) USING (product_id)
+            LEFT JOIN (SELECT product_id, arg_max_null(before, change_id) AS earlier
+                       FROM product_changes WHERE left_platform_price GROUP BY 1) USING (product_id)
+        ) p WHERE p.product_id = l.product_id
     """)

@@ -9,7 +9,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal
 
-from enclave.store import locations
+from enclave.store import listings, locations
 from enclave.store.access import Reader, Topic, Writer
 from enclave.store.bulk import ONE_OF, as_json, insert_all
 from enclave.store.columns import STANDS
@@ -33,8 +33,9 @@ class Movement:
 
 
 def record(db: Writer, movements: Sequence[Movement]) -> None:
-    entries = enumerate(movements, next_entry(db))
+    entries = list(enumerate(movements, next_entry(db)))
     insert_all(db, "stock_movements", [vars(movement) | {"entry": entry} for entry, movement in entries])
+    listings.hold_stock(db, [entry for entry, movement in entries if movement.change_id])
     derive(db, {movement.product_id for movement in movements})
 
 

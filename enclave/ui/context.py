@@ -34,6 +34,8 @@ class Context(QObject):
     view_wanted = Signal(str, object)  # a view's name, and a request for its `show_request`, or None
     settings_wanted = Signal(str)  # a page's title
     import_wanted = Signal(object)  # a list of paths, or an empty one to ask for them
+    connection_wanted = Signal()
+    sync_wanted = Signal()
     store_wanted = Signal(Path)
     closing = Signal()
     _posted = Signal(object)
@@ -44,6 +46,7 @@ class Context(QObject):
         self.loop = loop
         self.registry = holder.registry
         self.shop = holder.shop
+        self.syncer = holder.syncer
         self.store = holder.shop.store
         self._open = True
         with self.store.read() as db:

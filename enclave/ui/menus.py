@@ -51,6 +51,7 @@ def _fill_file_menu(context: Context, menu: QMenu) -> None:
     recent = menu.addMenu("Re&cent")
     recent.aboutToShow.connect(partial(shops.fill_recent_menu, context, recent))
     menu.addSeparator()
+    _add(menu, "Connect &your shop…", context.connection_wanted.emit)
     _add(menu, "&Import…", lambda: context.import_wanted.emit([]), "Ctrl+I")
     _add(menu, "&Past imports…", partial(_show_past_imports, context))
     _add(menu, "&Restore…", partial(shops.restore_backup, context))

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from enclave.approvals import proposals
 from enclave.base import formats, synced_folders
@@ -91,7 +91,7 @@ class Banners(QWidget):
         def show(error: EnclaveError | None) -> None:
             self._next_file_check.start()
             if not isinstance(error, StoreDisplaced):
-                self._drop("file")
+                self.take_down("file")
             elif "file" not in self._shown:
                 self._show_displaced(error)
 
@@ -104,7 +104,7 @@ class Banners(QWidget):
         else:
             text = "This shop's file was moved, replaced or deleted. Nothing can be changed until you save the shop."
             remedy = button("Save the shop elsewhere…", lambda: shops.save_elsewhere(self._context))
-        self._raise("file", text, remedy, tone="bad")
+        self.put_up("file", text, remedy, tone="bad")
 
     def _warn_of_syncing(self, service: str | None) -> None:
         if service:
@@ -112,43 +112,44 @@ class Banners(QWidget):
                 f"This shop's file is in a folder synced by {service}, which can replace it while you work, and "
                 "uploads your customers' details. It is safer to close Enclave and move the file out of that folder."
             )
-            self._raise("synced", text, button("Got it", lambda: self._drop("synced")), tone="warn")
+            self.put_up("synced", text, button("Got it", lambda: self.take_down("synced")), tone="warn")
 
     def _ask_for_budget(self, caller: str) -> None:
         def allow(db: Writer) -> None:
             limits = db.load(Limits)
             budget.allow_more(db, max(limits.daily_bytes, limits.max_bytes))
 
-        more = button("Allow more today", lambda: self._context.write(self, allow, lambda _: self._drop("budget")))
+        more = button("Allow more today", lambda: self._context.write(self, allow, lambda _: self.take_down("budget")))
         text = f"Today's budget is spent, so {caller} gets no more answers."
-        self._raise("budget", text, more, button("Not today", lambda: self._drop("budget"), "quiet"))
+        self.put_up("budget", text, more, button("Not today", lambda: self.take_down("budget"), "quiet"))
 
     def _show_stopped(self, names: frozenset[str]) -> None:
         def resume() -> None:
             for name in names:
                 self._context.shop.approvals.resume(name)
 
-        self._drop("stopped")
+        self.take_down("stopped")
         if names:
             again = button("Allow again", lambda: self._context.loop.soon(resume))
-            self._raise("stopped", f"You stopped {', '.join(sorted(names))}. All its calls are refused.", again)
+            self.put_up("stopped", f"You stopped {', '.join(sorted(names))}. All its calls are refused.", again)
 
     def _show_expired(self, count: int) -> None:
-        self._drop("expired")
+        self.take_down("expired")
         if count:
             review = button("Review", lambda: ExpiredDialog(self._context).open())
-            self._raise("expired", f"{formats.counted(count, 'request')} expired before you answered.", review)
+            self.put_up("expired", f"{formats.counted(count, 'request')} expired before you answered.", review)
 
-    def _raise(self, key: str, text: str, *buttons: QPushButton, tone: Tone = "accent") -> None:
-        self._drop(key)
-        layout = row(4, words := label(text, tone=tone, wrap=True), *buttons, margin=6)
+    def put_up(self, key: str, text: str, *controls: QWidget, tone: Tone | None = "accent") -> QLabel:
+        self.take_down(key)
+        layout = row(4, words := label(text, tone=tone, wrap=True), *controls, margin=6)
         layout.setStretchFactor(words, 1)
         outer = row(frame(layout, "note", tone))
         outer.setContentsMargins(20, 10, 20, 0)
         self._shown[key] = frame(outer)
         self._layout.addWidget(self._shown[key])
+        return words
 
-    def _drop(self, key: str) -> None:
+    def take_down(self, key: str) -> None:
         if banner := self._shown.pop(key, None):
             banner.hide()
             banner.deleteLater()

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QButtonGroup, QFrame, QMenu
+from PySide6.QtWidgets import QButtonGroup, QFrame, QMenu, QWidget
 
 from enclave.screen import View
 from enclave.ui import shops
@@ -26,7 +26,7 @@ WIDTH = 184
 
 
 class Sidebar(QFrame):
-    def __init__(self, context: Context, toggle_rail: QAction) -> None:
+    def __init__(self, context: Context, toggle_rail: QAction, sync_status: QWidget) -> None:
         super().__init__()
         self.setObjectName("sidebar")
         self.setFixedWidth(WIDTH)
@@ -55,6 +55,7 @@ class Sidebar(QFrame):
                 8,
                 *self._links.values(),
                 None,
+                sync_status,
                 button("Import your data", lambda: context.import_wanted.emit([]), "nav", icon_name="upload"),
                 button("Agent panel", toggle_rail.trigger, "nav", icon_name="panel-right"),
                 button("Settings", lambda: context.settings_wanted.emit("Shop"), "nav", icon_name="settings"),

@@ -13,6 +13,7 @@ from enclave.screen import Screen, View
 from enclave.store import Topic
 from enclave.ui.approval.operator import WindowOperator
 from enclave.ui.boards.news import BoardNews
+from enclave.ui.connections.syncing import SyncStatus
 from enclave.ui.context import Context
 from enclave.ui.customers import CustomersView
 from enclave.ui.file_dialogs import dropped_files
@@ -59,7 +60,8 @@ class Window(QMainWindow):
         self.native_views: dict[View, NativeView] = {}
         self._stack = QStackedWidget()
         self._stack.addWidget(self.page)
-        self._views = views = frame(column(Banners(context), self._stack, spacing=0))
+        banners = Banners(context)
+        self._views = views = frame(column(banners, self._stack, spacing=0))
         views.setObjectName("views")
         self.toast = Toast(views)
 
@@ -70,7 +72,8 @@ class Window(QMainWindow):
         self._split.addWidget(views)
         self._split.addWidget(rail)
         self._split.setStretchFactor(0, 1)
-        self.sidebar = Sidebar(context, rail.toggle)
+        self.sync_status = SyncStatus(context, banners)
+        self.sidebar = Sidebar(context, rail.toggle, self.sync_status)
         self.setCentralWidget(frame(row(self.sidebar, self._split, spacing=0)))
         add_menus(context, self.menuBar(), rail.toggle, self._find)
 
@@ -140,6 +143,7 @@ class Window(QMainWindow):
         context.view_wanted.connect(self._go_to)
         context.settings_wanted.connect(self._open_settings)
         context.import_wanted.connect(self._start_import)
+        context.connection_wanted.connect(self._start_connecting)
         context.listen(self, self._holder.window_wanted, lambda _: self.come_forward())
         self.page.bridge.tools_registered.connect(self._rail.show_tools)
 
@@ -183,6 +187,11 @@ class Window(QMainWindow):
         from enclave.ui.settings.dialog import SettingsDialog  # like the wizard, not worth loading at every start
 
         SettingsDialog(self.context, page).open()
+
+    def _start_connecting(self) -> None:
+        from enclave.ui.connections.connect import ConnectDialog
+
+        ConnectDialog(self.context).open()
 
     def _start_import(self, paths: list[Path]) -> None:
         from enclave.ui.importing import start_import

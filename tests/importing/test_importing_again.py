@@ -86,7 +86,7 @@ def test_a_price_changed_here_is_not_overwritten_silently(importer, price, overw
     importer(PRODUCTS).change("UPDATE product_records SET price = 12, price_unexported = true")
     importer(f"SKU,Price\nA,{price}", overwrite_prices=overwrite)
     assert importer.rows("SELECT price, price_unexported FROM product_records") == [stored]
-    assert ("not yet exported" in importer.notes) == (price != 12)
+    assert ("not yet sent" in importer.notes) == (price != 12)
 
 
 def test_cancelling_while_the_store_is_written_changes_nothing(importer):

@@ -5,7 +5,7 @@ import pytest
 
 from enclave.approvals.changes import Origin
 from enclave.base.errors import EnclaveError
-from enclave.inventory import BY_HAND, edit, history, price_files, restock
+from enclave.inventory import BY_HAND, edit, history, restock, unsent
 from enclave.inventory.reverting import revert
 from tests.inventory.shops import add_product, order, position, receive, sell
 from tests.support import set_stock
@@ -94,37 +94,16 @@ def test_a_price_waits_for_export_while_it_differs_from_the_platforms(db):
     waiting = []
     for price in [12, 13, 10, 15]:
         reprice(db, price)
-        waiting.append(price_files.unexported(db))
-    price_files.mark_exported(db, {"A": Decimal(15)})
-    waiting.append(price_files.unexported(db))
+        waiting.append(unsent.count(db))
+    unsent.mark_told(db, unsent.every(db))
+    waiting.append(unsent.count(db))
     revert(db, 4, BY_HAND)
-    assert [*waiting, price_files.unexported(db)] == [1, 1, 0, 1, 0, 1]
+    assert [*waiting, unsent.count(db)] == [1, 1, 0, 1, 0, 1]
 
 
 def test_a_price_changed_while_its_file_was_written_still_waits(db):
     reprice(db, 12)
-    (file,) = price_files.price_files(db)
+    saved = unsent.every(db)
     reprice(db, 13)
-    price_files.mark_exported(db, file.prices)
-    assert price_files.unexported(db) == 1
-
-
-def test_prices_go_back_under_the_platforms_headers_with_all_of_a_products_variants(db):
-    for handle, size in [("tee", "S"), ("tee", "M"), ("cap", "S")]:
-        add_product(db, f"{handle}-{size}", price=20)
-        cells = {"Handle": handle, "Option1 Value": size}
-        db.insert(
-            "platform_listings",
-            product_id=f"{handle}-{size}",
-            platform="Shopify products",
-            cells=cells,
-            price_column="Variant Price",
-        )
-    reprice(db, "1200.5", "tee-M")
-    reprice(db, "0.125")
-    shopify, plain = price_files.price_files(db)
-    assert shopify.rows == [
-        {"Handle": "tee", "Option1 Value": "S", "Variant Price": "20.00"},
-        {"Handle": "tee", "Option1 Value": "M", "Variant Price": "1200.50"},
-    ]
-    assert (list(shopify.prices), plain.rows) == (["tee-M"], [{"SKU": "A", "Name": "Product A", "Price": "0.125"}])
+    unsent.mark_told(db, saved)
+    assert unsent.count(db) == 1

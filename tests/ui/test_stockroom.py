@@ -84,7 +84,7 @@ def test_edit_figures_from_the_keyboard_and_export_the_new_price(shop, tmp_path)
         db.announce(Topic.PRODUCTS)
     app.until(lambda: app.find("Unit cost").text() == "7.00")
     app.qtbot.keyClick(app.type("Reason", "Stocktake"), Qt.Key.Key_Return)
-    app.sees("not exported yet")
+    app.sees("not been sent yet")
     changes = app.rows("SELECT kind, after, proposed_by, reason FROM product_changes ORDER BY change_id")
     assert changes == [("price", 12.5, "You", "Stocktake"), ("reorder_level", 40, "You", "Stocktake")]
 
@@ -92,9 +92,11 @@ def test_edit_figures_from_the_keyboard_and_export_the_new_price(shop, tmp_path)
     app.until(lambda: app.cells(app.dialog(HistoryDialog).table, "kind") == ["reorder_level", "price"])
     app.click("Close")
 
-    app.click("Export new prices…")
+    app.click("Changes to send")
+    app.click("Save as a file…")
     app.choose_file(tmp_path / "prices.csv")
-    app.sees("Saved 1 new price")
+    app.sees("Saved 1 change", app.window)
+    app.sees("First remove the apostrophes", app.window)
     assert read_csv(tmp_path / "prices.csv") == [{"SKU": "A", "Name": "'=1+1", "Price": "12.50"}]
     assert app.rows("SELECT price_unexported FROM product_records") == [(False,)]
 
@@ -190,20 +192,3 @@ def test_an_agents_restock_is_held_against_the_purchasing_rules_and_goes_stale_w
         edit(db, "unit_cost", {"A": Decimal(3)}, BY_HAND)
     app.approve()
     assert (app.finish(pending)["code"], app.rows("FROM restock_orders")) == ("stale", [])
-
-
-def test_a_new_price_goes_to_every_platform_that_lists_the_product(shop, tmp_path):
-    def fill(db):
-        add_product(db, price=10)
-        for platform in ("First", "Second"):
-            db.insert("platform_listings", product_id="A", platform=platform, cells={"ID": platform}, price_column="P")
-        edit(db, "price", {"A": Decimal(11)}, BY_HAND)
-
-    app = shop(fill)
-    open_view(app, "Products")
-    app.click("Export new prices…")
-    for platform in ("First", "Second"):
-        app.choose_file(tmp_path / f"{platform}.csv")
-    app.sees("Saved 1 new price")
-    for platform in ("First", "Second"):
-        assert read_csv(tmp_path / f"{platform}.csv") == [{"ID": platform, "P": "11.00"}]

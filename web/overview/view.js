@@ -1,5 +1,6 @@
 /** The first screen: what needs attention, a period's figures, and the stockroom. */
 
+import { act } from "../bridge.js";
 import { loadLibrary } from "../charts.js";
 import { fill, h, placeholder } from "../dom.js";
 import { day, shop } from "../format.js";
@@ -84,8 +85,7 @@ export function mount(root) {
 }
 
 function noOrders() {
-  const advice = "Import your shop's order export, as CSV or Excel. It stays on this computer.";
-  const button = importButton("Import orders…");
-  button.classList.add("primary");
-  return h("div", { class: "card" }, placeholder("No orders yet", advice, button));
+  const advice = "Connect Shopify or WooCommerce, or import any shop's order export. It all stays on this computer.";
+  const connect = h("button", { class: "primary", onclick: () => act("shell.start_connecting") }, "Connect your shop…");
+  return h("div", { class: "card" }, placeholder("No orders yet", advice, connect, importButton("Import orders…")));
 }

@@ -10,7 +10,7 @@ import pyarrow as pa
 from enclave.base import formats
 from enclave.base.formats import shown
 from enclave.importing.log import BadRow, Log, note
-from enclave.importing.products import attributes, counts, items
+from enclave.importing.products import attributes, counts, items, listings
 from enclave.importing.products.items import Item
 from enclave.importing.products.variants import Cells
 from enclave.importing.rows.parts import Part
@@ -23,18 +23,12 @@ SOURCE_ID = "source_id"
 
 _FIGURES = ("price", "unit_cost", "reorder_level", "on_order", "lead_time_days", "pack_size", "minimum_quantity")
 _KNOWN = ("product_id", "name", "category", "supplier", "price", "unit_cost")
-_ARROW: dict[str, pa.DataType] = {
-    "VARCHAR": pa.string(),
-    "DOUBLE": pa.float64(),
-    "BOOLEAN": pa.bool_(),
-    "MAP(VARCHAR, VARCHAR)": pa.map_(pa.string(), pa.string()),
-    "MAP(VARCHAR, VARCHAR[])": pa.map_(pa.string(), pa.list_(pa.string())),
-}
 
 
 @dataclass(frozen=True)
 class Catalogue:
     products: Collection[Cells]
+    listings: Collection[Cells]
     counts: pa.Table | None
     # The attributes that are not known to describe goods.
     private: frozenset[str]
@@ -65,12 +59,14 @@ def of(
     """The files that the store has `seen` before only fill what it lacks."""
     ids = _Ids(known.to_pylist() if files else [])
     products: dict[str, Cells] = {}
+    listed: dict[tuple[str, str], Cells] = {}
     stock, private, log = [], set(), Log()
     # The fullest description comes first, so that stock counts and price files find their products.
     for part in sorted(files, key=lambda part: [not part.layout.has(field) for field in ("sku", "product", "price")]):
         fills_only, (named, said) = part.name in seen, named_items(part, suppliers)
         found = [(ids.of(item.cells), item) for item in named]
         stock += [] if fills_only else counts.of_file(part.layout, found, counted_on)
+        listed |= {} if fills_only else listings.of_file(part, found)
         private |= {name for item in named for name in item.attributes.keys() - item.options}
         of_file, repeats = _products_of(part, found)
         log += said + repeats
@@ -81,7 +77,7 @@ def of(
             elif not fills_only:
                 products[product_id] = product | {"fills_only": False}
     unknown = frozenset(name for name in private if not attributes.describes_goods(name))
-    return Catalogue(products.values(), counts.newest(stock), unknown, log)
+    return Catalogue(products.values(), listed.values(), counts.newest(stock), unknown, log)
 
 
 def named_items(part: Part, suppliers: Mapping[str, Cells]) -> tuple[list[Item], Log]:
@@ -100,19 +96,18 @@ def named_items(part: Part, suppliers: Mapping[str, Cells]) -> tuple[list[Item],
 
 def as_table(staging: Staging, records: Iterable[Cells], schema: batch.Schema) -> str:
     rows = [record | {"attributes": list(record["attributes"].items()) or None} for record in records]
-    return staging.table_of(pa.Table.from_pylist(rows, pa.schema({name: _ARROW[of] for name, of in schema.items()})))
+    return staging.table_of(batch.table(rows, schema))
 
 
 def _products_of(part: Part, found: Sequence[tuple[str, Item]]) -> tuple[dict[str, Cells], Log]:
-    layout, listings = part.layout, items.identities(part)
+    layout = part.layout
     products: dict[str, Cells] = {}
     newest: dict[str, Cells] = {}
     repeated = []
     for product_id, item in sorted(found, key=_day, reverse=True):
         product = _product(item, product_id)
-        if layout.platform and listings:
-            product |= {"platform": layout.platform.name, "price_column": layout.title("price")}
-            product["cells"] = list(listings[item.cells["position"]].items())
+        if "price" in product:
+            product["platform"] = layout.platform and layout.platform.source
         first, cells = products.setdefault(product_id, product), newest.setdefault(product_id, item.cells)
         if first is product or item.cells.get("counted_on") != cells.get("counted_on"):
             continue

@@ -18,6 +18,7 @@ class Count:
     stock: float | None
     counted_on: date
     complete: bool
+    platform: str | None
 
     @property
     def key(self) -> tuple[str, str]:
@@ -44,11 +45,11 @@ def newest(counts: Iterable[Count]) -> pa.Table | None:
 
 def _of_item(layout: Layout, product_id: str, item: Item, undated: date) -> Iterator[Count]:
     cells, complete = item.cells, bool(layout.platform and layout.platform.has_locations)
-    day = cells.get("counted_on", undated)
+    day, platform = cells.get("counted_on", undated), layout.platform.source if layout.platform else None
     if cells.get("untracked") or cells.get("not_goods"):
-        yield Count(product_id, None, None, day, complete)
+        yield Count(product_id, None, None, day, complete, platform)
         return
     for location, stock in cells.get("stock_by_location") or [(cells.get("location"), cells.get("stock"))]:
         if stock is not None:
             name = " ".join((location or "").split()) or None
-            yield Count(product_id, name, stock - cells.get("committed", 0), day, complete)
+            yield Count(product_id, name, stock - cells.get("committed", 0), day, complete, platform)

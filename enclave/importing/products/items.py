@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import shown
-from enclave.importing import limits, names
+from enclave.importing import limits
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import Log, note
 from enclave.importing.products import attributes, variants
 from enclave.importing.products.variants import NO_VARIANT, Cells
-from enclave.importing.read.tables import STORED_NUMBER
 from enclave.importing.rows.parts import Part
 from enclave.ingest.batch import EXTRA
 
@@ -45,25 +44,6 @@ def read(part: Part) -> tuple[list[Item], Log]:
         said.append("a listing with several SKUs has one stock figure for all, so those have no stock here.")
     _tell_namesakes_apart(items, is_each_a_product=bool(part.layout.platform))
     return items, sum((note(f"{part.name}: {text}") for text in said), part.log)
-
-
-def identities(part: Part) -> dict[int, dict[str, str]]:
-    """By position, the cells by which the shop's platform knows each row, under the file's own headers."""
-    layout = part.layout
-    wanted = names.keys(layout.platform.identity) if layout.platform and layout.has("price") else ()
-    columns = {name: f"c{index}" for index, name in enumerate(layout.table.header) if names.key(name) in wanted}
-    if not columns:
-        return {}
-    found: dict[int, dict[str, str]] = {}
-    firsts: dict[str, dict[str, str]] = {}
-    sql = f"SELECT position, {', '.join(columns.values())} FROM {part.loaded.relation} ORDER BY position"
-    for position, *values in part.staging.rows(sql):
-        cells = {name: (value or "").lstrip(STORED_NUMBER) for name, value in zip(columns, values, strict=True)}
-        if handle := cells.get(layout.title("handle")):
-            first = firsts.setdefault(handle, cells)
-            cells |= {name: first[name] for name in cells if names.key(name).endswith(("title", "name"))}
-        found[position] = cells
-    return found
 
 
 def _filled(row: Cells) -> Cells:

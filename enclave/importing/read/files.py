@@ -109,7 +109,7 @@ class Files:
                 return self._read_workbook(name, path)
             if depth == _ZIP_DEPTH:
                 raise EnclaveError(f"{name} is a zip more than {_ZIP_DEPTH} zips deep. Unpack it first.")
-            entries = [entry for entry in archive.infolist() if _is_data(PurePath(entry.filename))]
+            entries = [entry for entry in archive.infolist() if is_data_file(PurePath(entry.filename))]
             _require_few(name, len(entries))
             tables = []
             for entry in sorted(entries, key=lambda entry: entry.filename):
@@ -139,7 +139,7 @@ def about_encodings(tables: Sequence[Table]) -> Log:
 
 def _files(path: Path) -> Iterator[tuple[str, Path]]:
     if path.is_dir():
-        inside = (file for file in path.rglob("*") if _is_data(file.relative_to(path)) and file.is_file())
+        inside = (file for file in path.rglob("*") if is_data_file(file.relative_to(path)) and file.is_file())
         for file in sorted(islice(inside, limits.FILES + 1)):
             yield file.relative_to(path).as_posix(), file
     elif path.is_file():
@@ -148,7 +148,7 @@ def _files(path: Path) -> Iterator[tuple[str, Path]]:
         raise EnclaveError(f"There is no file or folder at {path}.", "not_found")
 
 
-def _is_data(path: PurePath) -> bool:
+def is_data_file(path: PurePath) -> bool:
     hidden = any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in path.parts)
     return path.suffix.lower() in SUFFIXES and not hidden and path.stem.lower() not in ("readme", "license")
 

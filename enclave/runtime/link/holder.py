@@ -12,6 +12,7 @@ from enclave.base.errors import EnclaveError
 from enclave.base.events import Event
 from enclave.privacy.log import Call
 from enclave.runtime.link.wire import Message, Wire, listening
+from enclave.runtime.syncing import Syncer
 from enclave.shop import Shop
 from enclave.tools.definition import Tool
 from enclave.tools.registry import Registry
@@ -26,6 +27,7 @@ class Holder:
     def __init__(self, shop: Shop, *, has_window: bool) -> None:
         self.shop = shop
         self.registry = Registry(shop)
+        self.syncer = Syncer(shop.store)
         self.window_wanted: Event[None] = Event()
         self._has_window = has_window
         self._wires: set[Wire] = set()
@@ -73,6 +75,7 @@ class Holder:
 
     async def _close(self) -> None:
         self.shop.approvals.operator_left()
+        await self.syncer.stop()
         await asyncio.gather(*self._busy, return_exceptions=True)
         await self.shop.approvals.settled()
         with contextlib.suppress(Exception):  # a store that cannot be read must still close
@@ -151,6 +154,10 @@ class Holder:
                 from enclave.runtime.imports import serve_import  # the importer is slow to load
 
                 return await serve_import(self.shop, message["request"])
+            case "connect" | "sync":
+                from enclave.runtime.syncing.requests import serve
+
+                return await serve(self.shop, self.syncer, message)
             case "let_go":
                 if not self._has_window:
                     self._successor = wire

@@ -65,7 +65,7 @@ CREATE TABLE product_records (
     listed BOOLEAN NOT NULL DEFAULT true,
     -- The name may be personalised ("Mug for Anna"), so agents see the id in its place.
     name_private BOOLEAN NOT NULL DEFAULT false,
-    -- The price was changed here, and the shop's platform has not been told yet.
+    -- The price was typed or approved here, and a platform has not been told yet.
     price_unexported BOOLEAN NOT NULL DEFAULT false,
     -- The product that a variant belongs to.
     parent VARCHAR,

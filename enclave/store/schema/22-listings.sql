@@ -1,9 +1,24 @@
--- How the shop's platform knows a product, kept from its own product export so that new prices can go back to it.
+-- A product as one platform has it, from that platform's product export or from a connection.
 CREATE TABLE platform_listings (
     product_id VARCHAR NOT NULL,
-    -- Such as "Shopify products".
+    -- Such as "Shopify".
     platform VARCHAR NOT NULL,
-    -- The cells that identify the product, under the file's own headers: handle, title, options, id, SKU.
+    -- The cells that identify the product in the platform's files, by header. Empty where no file can be made.
     cells MAP(VARCHAR, VARCHAR) NOT NULL,
-    price_column VARCHAR NOT NULL
+    -- Empty for a product that has no price of its own, but only holds its variants' stock.
+    price_column VARCHAR NOT NULL,
+    -- The platform's own prices, as last read or sent.
+    price DECIMAL(18, 4),
+    sale_price DECIMAL(18, 4),
+    -- A price that waits to be sent, and the platform's and the shop's prices at the time when it was set.
+    new_price DECIMAL(18, 4),
+    base_price DECIMAL(18, 4),
+    shop_price_before DECIMAL(18, 4),
+    -- Whether a file can set its stock. For a connection, see listed_stock.
+    takes_stock BOOLEAN DEFAULT false,
+    -- A connection's ids for it and for the product whose variant it is.
+    remote_id VARCHAR,
+    family VARCHAR,
+    -- Its place among that product's variants.
+    position INTEGER
 );

@@ -15,7 +15,11 @@ CREATE TABLE stock_movements (
     -- The change in the history that made it or last reverted it, or else the import that brought it.
     change_id INTEGER,
     import_id INTEGER,
-    reverted BOOLEAN NOT NULL DEFAULT false
+    reverted BOOLEAN NOT NULL DEFAULT false,
+    -- The platform whose own count it is.
+    platform VARCHAR,
+    -- The platforms that have not been told of it.
+    unsent VARCHAR[]
 );
 
 -- Derived from the movements and the orders by ledger.py, and never written otherwise.

@@ -154,3 +154,29 @@ FROM forecast_weeks f JOIN agent_products p ON own_id = f.product_id,
 (SELECT count(*) FILTER ((body ->> 'level') = 'strict') > 0 AS is_strict,
         coalesce(max((body ->> 'group_size')::INTEGER), 3) AS group_size FROM documents WHERE key = 'privacy')
 WHERE is_plain = is_strict AND customers >= group_size;
+
+-- A product that no platform lists has one row, with no platform.
+CREATE OR REPLACE VIEW unsent_prices AS
+SELECT platform, product_id, new_price, price, base_price, sale_price FROM platform_listings WHERE new_price IS NOT NULL
+UNION ALL BY NAME
+SELECT product_id, price AS new_price FROM product_records ANTI JOIN platform_listings USING (product_id)
+WHERE price_unexported AND price IS NOT NULL;
+
+-- Where each platform can be told of stock. Only Shopify's files name a location.
+CREATE OR REPLACE VIEW stock_targets AS
+SELECT platform, product_id, location_id FROM listed_stock
+UNION SELECT platform, product_id, location_id FROM platform_listings, locations
+WHERE takes_stock AND (location_id = 0 OR platform = 'Shopify');
+
+-- A later count from the platform itself settles all that came before it.
+CREATE OR REPLACE VIEW unsent_movements AS
+SELECT m.*
+FROM (SELECT * EXCLUDE (unsent, platform), unnest(unsent) AS platform FROM stock_movements WHERE NOT reverted) m
+SEMI JOIN stock_targets USING (platform, product_id, location_id)
+ANTI JOIN stock_movements own ON (own.platform, own.product_id, own.location_id) = (m.platform, m.product_id, m.location_id)
+                             AND (own.day, own.entry) > (m.day, m.entry);
+
+CREATE OR REPLACE VIEW unsent_stock AS
+SELECT platform, product_id, location_id, bool_or(kind = 'count') AS is_count, bool_or(kind = 'receipt') AS has_receipt,
+       sum(quantity) FILTER (kind <> 'count') AS units, max(entry) AS last_entry
+FROM unsent_movements GROUP BY ALL HAVING is_count OR units <> 0;

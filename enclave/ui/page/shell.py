@@ -20,5 +20,10 @@ def start_import(context: Context) -> None:
 
 
 @actions.native
+def start_connecting(context: Context) -> None:
+    context.connection_wanted.emit()
+
+
+@actions.native
 def tell(context: Context, message: str, bad: bool = False) -> None:
     context.told.emit(message, "bad" if bad else None)

@@ -43,7 +43,7 @@ class ProductDetail(QWidget):
         self._name.setText(product.name)
         self._about.setText(" · ".join(filter(None, [product.product_id, product.supplier, product.category])))
         self._stock.show_stock(stocked)
-        self._figures.show_product(product)
+        self._figures.show_product(product, stocked.price_waits)
         self._forecast.fill(forecast.lay_out(self._context, product, stocked.forecast))
 
     def start_editing(self) -> None:

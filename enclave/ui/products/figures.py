@@ -13,7 +13,7 @@ from enclave.base.errors import EnclaveError
 from enclave.inventory import Position, wording
 from enclave.inventory.amounts import FIGURES, as_typed
 from enclave.inventory.history import Figure
-from enclave.inventory.price_files import plain_amount
+from enclave.inventory.platform_files import plain_amount
 from enclave.store import Writer
 from enclave.ui.context import Context
 from enclave.ui.theme import tabular
@@ -25,6 +25,7 @@ class FiguresTab(QWidget):
         super().__init__()
         self._context = context
         self._product: Position | None = None
+        self._price_waits = False
         self._fields = {figure: self._field(amount.label) for figure, amount in FIGURES.items()}
         self._reason = self._field("Reason")
         self._reason.setPlaceholderText("Why? (optional)")
@@ -42,8 +43,9 @@ class FiguresTab(QWidget):
         layout.setStretch(1, 3)
         self.setLayout(layout)
 
-    def show_product(self, product: Position) -> None:
+    def show_product(self, product: Position, price_waits: bool) -> None:
         """Keeps what the operator is typing, if it is still the same product."""
+        self._price_waits = price_waits
         if self._product is None or self._product.product_id != product.product_id:
             self._forget_typing()
         self._product = product
@@ -82,7 +84,9 @@ class FiguresTab(QWidget):
             return
         price = typed.get("price")
         warnings = wording.price_warnings(product, price, self._context.profile.currency) if price else ()
-        self._status.setText(" ".join(warnings) or _standing(product, self._context.profile.currency))
+        self._status.setText(
+            " ".join(warnings) or _standing(product, self._price_waits, self._context.profile.currency)
+        )
         set_tone(self._status, "warn" if warnings else None)
         self._save.setEnabled(bool(typed))
 
@@ -121,11 +125,11 @@ def _as_typed(figure: Figure, value: Decimal | int | None) -> str:
     return plain_amount(Decimal(value)) if FIGURES[figure].is_money else as_typed(value)
 
 
-def _standing(product: Position, currency: str | None) -> str:
+def _standing(product: Position, price_waits: bool, currency: str | None) -> str:
     last_sale = product.demand.last_sale
     stock = f"Last sold {formats.day(last_sale)}." if product.is_out and last_sale else ""
     level = "The reorder level is proposed." if product.reorder_level is None and product.proposed_level else ""
-    price = "The price is not exported yet." if product.price_unexported else ""
+    price = "The price has not been sent yet." if price_waits else ""
     listed = (
         f"It is ordered at {formats.exact_money(product.cost, currency)}, from the price list." * product.has_price_list
     )

@@ -52,7 +52,7 @@ SHOWN = {
     ),
     "On order": Choice("on_order > 0", "Stock"),
     "Proposed level": Choice("level_is_proposed", "Stock"),
-    "Price not exported": Choice("price_unexported", "Stock"),
+    "Price not sent": Choice("price_waits", "Stock"),
     "Archived": Choice("archived"),
     "Not goods": Choice("NOT is_goods", "Sales"),
 }

@@ -12,6 +12,7 @@ from enclave.base import formats
 from enclave.inventory import BY_HAND, Position, movements, not_goods, positions
 from enclave.inventory.movements import Balance
 from enclave.store import Reader, locations
+from enclave.store.listings import PRICE_WAITS
 from enclave.ui.context import Context
 from enclave.ui.products.forecast import Forecast, read_forecast
 from enclave.ui.products.stock_dialogs import AdjustDialog, CountDialog, MoveDialog, StockDialog
@@ -41,15 +42,19 @@ class Stocked:
     # All the shop's.
     locations: Sequence[str]
     is_goods: bool
+    price_waits: bool
     forecast: Forecast | None
 
 
 def read_stocked(db: Reader, product_id: str) -> Stocked | None:
     if not (product := positions(db, [product_id]).get(product_id)):
         return None
-    is_goods = db.value("SELECT is_goods IS NOT FALSE FROM product_records WHERE product_id = ?", [product_id])
+    query = f"SELECT is_goods IS NOT FALSE, {PRICE_WAITS} FROM product_records WHERE product_id = ?"
+    is_goods, price_waits = db.row(query, [product_id])
     places = list(locations.names(db).values())
-    return Stocked(product, movements.balances(db, product_id), places, is_goods, read_forecast(db, product_id))
+    return Stocked(
+        product, movements.balances(db, product_id), places, is_goods, price_waits, read_forecast(db, product_id)
+    )
 
 
 class StockTab(QWidget):

@@ -11,10 +11,11 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from enclave.base import clock
-from enclave.inventory import not_goods, price_files, sales
+from enclave.inventory import not_goods, sales
 from enclave.inventory.stock import BY_URGENCY, positions_query
 from enclave.periods import Period, rolling, trading_span
 from enclave.store import Reader
+from enclave.store.listings import PRICE_WAITS
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -31,8 +32,8 @@ _FACTS = """
            coalesce(list_sort(list_distinct(list(category))), []) AS categories
     FROM product_records JOIN figures USING (product_id)
 """
-_NO_STANDINGS = """
-    SELECT product_id, NULL::DATE AS counted_on, price_unexported, 0 AS suggested_quantity, 0 AS daily_rate,
+_NO_STANDINGS = f"""
+    SELECT product_id, NULL::DATE AS counted_on, {PRICE_WAITS} AS price_waits, 0 AS suggested_quantity, 0 AS daily_rate,
            NULL::DOUBLE AS days_of_cover, NULL::DECIMAL AS proposed_level, false AS needs_attention, 0 AS urgency,
            false AS is_dead, last_sale AS last_sold, NULL::VARCHAR AS status
     FROM product_records LEFT JOIN (FROM forecast_records WHERE NOT is_plain) USING (product_id)
@@ -51,7 +52,6 @@ class Survey:
     has_variants: bool
     needing_attention: int
     proposed_levels: int
-    unexported_prices: int
     # The names of the products that look like postage or fees.
     charges: list[str]
     # The oldest and the newest count.
@@ -88,7 +88,6 @@ def take_survey(db: Reader, written_period: str, *, is_whole: bool = True) -> Su
         figures,
         span,
         period,
-        unexported_prices=price_files.unexported(db),
         charges=[each.name for each in not_goods.proposed(db)] if is_whole else [],
         missing=[figure for figure, count in known.items() if not count],
         is_whole=is_whole,
@@ -98,7 +97,8 @@ def take_survey(db: Reader, written_period: str, *, is_whole: bool = True) -> Su
 
 def _standings(db: Reader, newest: date, *, has_orders: bool) -> str:
     return f"""
-        SELECT product_id, counted_on, price_unexported, suggested_quantity, round(demand.rate, 4) AS daily_rate,
+        SELECT product_id, counted_on, {PRICE_WAITS} AS price_waits,
+               suggested_quantity, round(demand.rate, 4) AS daily_rate,
                round(days_of_cover) AS days_of_cover, nullif(proposed_level, 0) AS proposed_level,
                is_low OR is_running_out AS needs_attention,
                row_number() OVER (ORDER BY needs_attention DESC, {BY_URGENCY}) AS urgency,

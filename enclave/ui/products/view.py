@@ -21,7 +21,6 @@ from enclave.ui.products.edit_menu import edit_button, with_selected
 from enclave.ui.products.filters import Filters
 from enclave.ui.products.history import HistoryDialog
 from enclave.ui.products.not_goods import review_not_goods
-from enclave.ui.products.price_export import export_prices
 from enclave.ui.products.rows import ALL, BEST_FIRST, SHOWN, URGENT_FIRST, Filter, Tab, Totals, listing
 from enclave.ui.products.stock import Stocked, read_stocked
 from enclave.ui.products.survey import Survey, take_survey
@@ -112,11 +111,10 @@ class ProductsView(QWidget):
         context = self._context
         self._summary, self._advice = label(role="muted", wrap=True), Advice(context)
         self._restock = button("Restock…", self._start_restock, "primary")
-        self._export_prices = button("Export new prices…", lambda: export_prices(context, self))
         self._export = button("Export…", lambda: self.table.export(columns.EXPORTED))
         history = button("History", lambda: HistoryDialog(context).open())
         edit = edit_button(context, self.table, lambda product_id: self.show_request({"show": [product_id]}))
-        top = view_heading("Products", self._summary, self._export_prices, edit, history, self._export, self._restock)
+        top = view_heading("Products", self._summary, edit, history, self._export, self._restock)
         self._tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._tabs.setAccessibleName("Columns")
         for title in _TABS:
@@ -125,7 +123,7 @@ class ProductsView(QWidget):
         self._controls = frame(column(row(self._tabs, None, self._variants, self._period), self.filters))
         self.setLayout(column(top, self._advice, self._controls, self.table, self.pane, spacing=10, margin=VIEW_MARGIN))
         self._restock.setEnabled(False)
-        for later in (self._export_prices, self._variants, self._period):
+        for later in (self._variants, self._period):
             later.hide()
 
     def _read_survey(self, db: Reader) -> Survey:
@@ -141,7 +139,6 @@ class ProductsView(QWidget):
         self._controls.setVisible(len(survey.figures) > 0)
         self._variants.setVisible(survey.has_variants)
         self._export.setEnabled(survey.is_whole and len(survey.figures) > 0)
-        self._export_prices.setVisible(survey.unexported_prices > 0)
         self._advice.show_survey(survey)
         self._show_rows(keep_place=True)
 

@@ -8,6 +8,7 @@ from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog
 from enclave.ui.settings.approvals import ApprovalsPage
 from enclave.ui.settings.connect import ConnectPage
+from enclave.ui.settings.connections import ConnectionsPage
 from enclave.ui.settings.model import ModelPage
 from enclave.ui.settings.privacy import PrivacyPage
 from enclave.ui.settings.shop import ShopPage
@@ -16,6 +17,7 @@ from enclave.ui.widgets import VIEW_MARGIN, Slot, button, column, frame, label, 
 
 PAGES: dict[str, Callable[[Context], QWidget]] = {
     "Shop": ShopPage,
+    "Connections": ConnectionsPage,
     "Sources": SourcesPage,
     "Privacy": PrivacyPage,
     "Approvals": ApprovalsPage,

@@ -65,8 +65,10 @@ class Platform:
     has_locations: bool = False
     # A pattern for the keys of columns that say nothing about a product.
     noise: str | None = None
-    # The columns by which it knows a product, kept so that new prices can go back to it.
+    # The columns by which it knows a product, kept so that new prices can go back to it, and its sale price.
     identity: str = ""
+    # Enclave can write a file that sets its stock.
+    takes_stock: bool = False
 
     @property
     def source(self) -> str:

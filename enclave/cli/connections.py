@@ -1,0 +1,120 @@
+"""`enclave connect` and `enclave sync`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from enclave.base import home
+from enclave.base.errors import EnclaveError
+from enclave.cli.progress import progress
+from enclave.cli.stores import StoreOption, chosen_store
+
+if TYPE_CHECKING:
+    from enclave.connections.keys import Keys
+    from enclave.store.connections import Kind
+
+
+def connect(
+    kind: Annotated[Literal["woocommerce", "shopify", "folder"], typer.Argument(metavar="woocommerce|shopify|folder")],
+    address: Annotated[str, typer.Argument(metavar="URL|SHOP|PATH", help="The shop's address, or the folder.")],
+    store: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The shop's store, made if need be. By default the last one opened."),
+    ] = None,
+) -> None:
+    """Connect a shop, or watch a folder. It asks for the keys, or reads $ENCLAVE_KEY and $ENCLAVE_SECRET."""
+    from enclave.connections import addresses
+
+    address = addresses.checked(kind, address)
+    keys, given = None if kind == "folder" else _keys(kind), store and store.expanduser().resolve()
+    path, notes = given or next(iter(home.recent_stores()), None), None
+    if path and path.exists():
+        notes = _ask_holder(path, "connect", keys, kind=kind, address=address)
+        if notes is None and given:
+            raise EnclaveError(
+                f"{given} is the demo, and your own data never goes into it. Name a new file with --store."
+            )
+    if notes is None:
+        path, notes = _into_new(kind, address, keys, given)
+    print(f"Connected to {address}. Bring in what it has with: enclave sync --store {path}", flush=True)
+    for note in notes:
+        print(note, file=sys.stderr)
+
+
+def sync(store: StoreOption = None) -> None:
+    """Bring in what is new from every connection. It never sends anything."""
+    from enclave.connections.keys import Keys
+    from enclave.runtime.syncing import Outcome
+
+    outcomes = [Outcome(**each) for each in _ask_holder(chosen_store(store), "sync", Keys.from_environment())]
+    if not outcomes:
+        raise EnclaveError("This shop has no connection. Make one with: enclave connect")
+    for each in outcomes:
+        print(
+            f"{each.name}: {each.text}{'.' * (not each.is_failure)}",
+            file=sys.stderr if each.is_failure else sys.stdout,
+            flush=True,
+        )
+        for note in each.notes:
+            print(note, file=sys.stderr)
+    if any(each.is_failure for each in outcomes):
+        raise typer.Exit(1)
+
+
+def _keys(kind: "Kind") -> "Keys":
+    from enclave.connections.instructions import INSTRUCTIONS
+    from enclave.connections.keys import Keys
+
+    if found := Keys.from_environment():
+        return found
+    how = INSTRUCTIONS[kind]
+    print("\n".join(f"{number}. {step}" for number, step in enumerate(how.steps, 1)), file=sys.stderr)
+    try:
+        ask = (
+            typer.prompt(name, "", hide_input=sys.stdin.isatty(), show_default=False, err=True)
+            for name in (how.key, how.secret)
+        )
+        return Keys.checked(*ask)
+    except typer.Abort:
+        raise EnclaveError("\nNo key was given. Type it in, or set ENCLAVE_KEY and ENCLAVE_SECRET.") from None
+
+
+def _into_new(kind: "Kind", address: str, keys: "Keys | None", given: Path | None) -> tuple[Path, list[str]]:
+    import asyncio
+
+    from enclave.runtime import import_report
+    from enclave.runtime.syncing import connecting, requests
+
+    new = asyncio.run(connecting.tested(kind, address, keys))
+    path = given or import_report.free_store_path(new.shop_name)
+    connecting.into_new_store(new, path, new.shop_name if new.account else import_report.shop_name(path))
+    if not given:
+        home.remember_store(path)
+    return path, requests.finish(new)
+
+
+def _ask_holder(path: Path, op: str, keys: "Keys | None", **fields: object) -> Any:
+    """That is the window if one has the store, and else this process."""
+    from enclave.runtime.link.access import hold_or_link
+    from enclave.runtime.link.client import Link
+    from enclave.runtime.loop import ToolLoop
+    from enclave.runtime.syncing.requests import serve
+
+    fields["keys"] = keys and [keys.key, keys.secret]
+
+    async def run() -> object:
+        way_in = await hold_or_link(path)
+        try:
+            if isinstance(way_in, Link):
+                on_progress("Waiting for Enclave's window")
+                return await way_in.request(op, **fields)
+            way_in.syncer.progressed.subscribe(lambda step: step and on_progress(step.text))
+            with way_in.kept() as shop:
+                return await serve(shop, way_in.syncer, {"op": op, **fields}, needs_approval=False)
+        finally:
+            await way_in.close()
+
+    with progress() as on_progress, ToolLoop() as loop:
+        return loop.run(run())

@@ -1,0 +1,5 @@
+"""Shopify, through its Admin GraphQL API."""
+
+from enclave.connections.shopify.shop import Shopify
+
+__all__ = ["Shopify"]

@@ -1,0 +1,48 @@
+"""Shopify's variants as items."""
+
+from collections.abc import Iterable, Mapping
+
+from enclave.connections.platform import Family, Item
+from enclave.connections.shopify.replies import Variant
+from enclave.importing.products.variants import NO_VARIANT
+
+
+def families(variants: Iterable[Variant], locations: Mapping[str, str]) -> list[Family]:
+    """`locations` has the active ones' names by id, the oldest first."""
+    items: dict[str, list[Item]] = {}
+    for variant in sorted(variants, key=lambda each: (int(each.product.id), each.position)):
+        items.setdefault(variant.product.id, []).append(_item(variant, locations))
+    return [Family(*each) for each in items.items()]
+
+
+def _item(variant: Variant, locations: Mapping[str, str]) -> Item:
+    product, inventory, is_variant = variant.product, variant.inventory_item, variant.title not in NO_VARIANT
+    available = {each.location.id: each.quantities[0].quantity for each in inventory.inventory_levels.nodes}
+    is_tracked = inventory.tracked and not product.is_gift_card
+    return Item(
+        remote_id=variant.id,
+        name=f"{product.title} - {variant.title}" if is_variant else product.title,
+        sku=(variant.sku or "").strip() or None,
+        parent=product.title if is_variant else None,
+        options={each.name: each.value for each in variant.selected_options if is_variant},
+        category=product.product_type or None,
+        supplier=product.vendor or None,
+        price=variant.price,
+        unit_cost=inventory.unit_cost.amount if inventory.unit_cost else None,
+        archived=product.status == "ARCHIVED",
+        is_goods=not product.is_gift_card,
+        stock={name: available[key] for key, name in locations.items() if is_tracked and key in available},
+        cells=_cells(variant),
+        price_column="Variant Price",
+        stock_reference=inventory.id,
+    )
+
+
+def _cells(variant: Variant) -> dict[str, str]:
+    """None where an option is linked to a metafield, as a file names its values otherwise than the API does."""
+    if any(option.linked_metafield for option in variant.product.options):
+        return {}
+    cells = {"Handle": variant.product.handle, "Title": variant.product.title}
+    for number, option in enumerate(variant.selected_options, 1):
+        cells |= {f"Option{number} Name": option.name, f"Option{number} Value": option.value}
+    return cells | {"Variant SKU": variant.sku or ""}

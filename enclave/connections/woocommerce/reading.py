@@ -1,0 +1,132 @@
+"""Finds what has changed in a WooCommerce shop since the last sync."""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from datetime import datetime
+from typing import TypeVar
+
+from pydantic import BaseModel, Field
+
+from enclave.base.formats import shown
+from enclave.connections.platform import Family, Page
+from enclave.connections.woocommerce import orders, products
+from enclave.connections.woocommerce.client import Client, Missing, Way
+from enclave.connections.woocommerce.listing import Listing, Place
+from enclave.connections.woocommerce.replies import Child, Order, Product, Refund
+
+C = TypeVar("C", bound=Child)
+
+
+class Position(BaseModel):
+    way: Way = "password"
+    # All that was changed up to these moments has been read.
+    products_until: datetime | None = None
+    orders_until: datetime | None = None
+    # For a pass over the orders that has not ended: what `orders_until` will be, and how far it has come.
+    pass_until: datetime | None = None
+    place: Place = Place()
+    # Each refund's order. Deleting a refund does not change its order's date, so refunds are counted too.
+    refunds: dict[int, int] = Field(default_factory=dict)
+
+
+class Reading:
+    def __init__(self, client: Client, position: Position) -> None:
+        self._client, self._position = client, position
+        self._orders, self._products = Listing(client, "orders", Order), Listing(client, "products", Product)
+        # The lists of all refunds and of all variations, which older versions of WooCommerce lack.
+        self._lacking: set[str] = set()
+
+    async def catalogue(self, known: Collection[str]) -> Page:
+        survey, since = await self._products.survey(), self._position.products_until
+        changed = await self._products.every(since)
+        ids = {*map(int, known), *(each.id for each in changed)}
+        unknown, unlisted = await self._products.differences(ids, survey.total)
+        wanted = unknown | unlisted | (await self._parents_of_changed_variations(since) if since else set())
+        changed += await self._products.among(wanted.difference(each.id for each in changed))
+        families = await self._families(changed)
+        self._position.products_until = survey.settled
+        deleted = unlisted.difference(each.id for each in changed)
+        return Page(self._saved(), families=families, deleted_families=list(map(str, deleted)))
+
+    async def families(self, ids: Collection[str]) -> list[Family]:
+        return await self._families(await self._products.among(map(int, ids)))
+
+    async def orders(self, known: Collection[str]) -> AsyncIterator[Page]:
+        position, ids = self._position, set(map(int, known))
+        survey = await self._orders.survey()
+        for until in [*filter(None, [position.pass_until]), survey.settled]:
+            position.pass_until = until
+            async for rows, place, remaining in self._orders.pages(position.orders_until, position.place):
+                position.place = place
+                ids.update(each.id for each in rows)
+                yield await self._page(rows, remaining)
+            position.orders_until, position.pass_until, position.place = until, None, Place()
+        unknown, unlisted = await self._orders.differences(ids, survey.total)
+        rows = await self._orders.among(unknown | unlisted | await self._orders_with_other_refunds(ids))
+        page = await self._page(rows, 0)
+        for key in unlisted.difference(each.id for each in rows):
+            (page.deleted_orders if await self._is_deleted(key) else page.hidden_orders).append(str(key))
+        yield page
+
+    async def _page(self, rows: Sequence[Order], remaining: int) -> Page:
+        refunded = {each.id: [refund.id for refund in each.refunds] for each in rows if orders.needs_refunds(each)}
+        refunds = await self._children("refunds", "orders", Refund, refunded)
+        self._position.refunds |= {refund.id: each.id for each in rows for refund in each.refunds}
+        remarks = [
+            f"Orders with the status {shown(word)} count as sales, since Enclave does not know that status."
+            for word in sorted({each.status for each in rows})
+            if not orders.meaning(word)
+        ]
+        converted = [orders.converted(each, refunds[each.id]) for each in rows]
+        return Page(self._saved(), orders=converted, remaining=remaining, remarks=remarks)
+
+    async def _families(self, found: Sequence[Product]) -> list[Family]:
+        variable = {each.id: each.variations for each in found if each.variations or each.type == "variable"}
+        variations = await self._children("variations", "products", Product, variable, by="parent")
+        return [products.family(each, variations[each.id]) for each in found]
+
+    async def _children(
+        self, name: str, of: str, shape: type[C], ids: dict[int, list[int]], by: str = "include"
+    ) -> dict[int, list[C]]:
+        """By their parents. `ids` has each parent's children, as far as it names them."""
+        found: dict[int, list[C]] = defaultdict(list)
+        wanted: Iterable[int] = ids if by == "parent" else (key for keys in ids.values() for key in keys)
+        try:
+            for child in [] if name in self._lacking else await Listing(self._client, name, shape).among(wanted, by):
+                found[child.parent_id].append(child)
+        except Missing:
+            self._lacking.add(name)
+        for parent, keys in ids.items():
+            if name in self._lacking or len(found[parent]) < len(keys):
+                found[parent] = await Listing(self._client, f"{of}/{parent}/{name}", shape).every()
+        return found
+
+    async def _parents_of_changed_variations(self, since: datetime) -> set[int]:
+        try:
+            return {each.parent_id for each in await Listing(self._client, "variations", Child).every(since)}
+        except Missing:
+            self._lacking.add("variations")
+            return set()
+
+    async def _orders_with_other_refunds(self, among: Collection[int]) -> set[int]:
+        known, listing = self._position.refunds, Listing(self._client, "refunds", Child)
+        try:
+            unknown, unlisted = await listing.differences(known, await listing.total())
+        except Missing:
+            return set()
+        new = {each.id: each.parent_id for each in await listing.among(unknown)}
+        changed = {*new.values(), *map(known.pop, unlisted)}
+        known |= new
+        return changed.intersection(among)
+
+    async def _is_deleted(self, key: int) -> bool:
+        """The trash counts as deleted. An order that a plugin only keeps out of the list does not."""
+        try:
+            reply = await self._client.get(f"orders/{key}", _fields="id,status")
+        except Missing as missing:
+            return not missing.is_route
+        return isinstance(reply.data, dict) and reply.data.get("status") in orders.NO_ORDERS
+
+    def _saved(self) -> str:
+        self._position.way = self._client.way
+        return self._position.model_dump_json()

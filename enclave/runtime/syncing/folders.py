@@ -1,0 +1,128 @@
+"""A watched folder. A finished file in a known layout is imported, and any other waits for the operator."""
+
+import asyncio
+import contextlib
+import time
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+from enclave.base import clock, formats
+from enclave.base.errors import EnclaveError
+from enclave.importing.choices import Choices
+from enclave.importing.memory import Memory
+from enclave.importing.read.files import is_data_file
+from enclave.importing.session import Import
+from enclave.ingest import history, syncs, writing
+from enclave.ingest.decisions import Unsettled
+from enclave.ingest.syncs import Record
+from enclave.runtime.imports import cancellable
+from enclave.store import Store, Topic, Writer
+from enclave.store.connections import Connection
+
+# A file is finished once it has not changed for so many seconds.
+QUIET_SECONDS = 2.0
+
+
+@dataclass(frozen=True, order=True)
+class _File:
+    changed_at: float
+    path: Path
+    size: int
+
+    @property
+    def stamp(self) -> str:
+        return f"{self.size} bytes at {self.changed_at}"
+
+
+@dataclass(frozen=True)
+class _Shop:
+    records: dict[str, Record]
+    # Another import may have answered a waiting file's question.
+    next_import: int
+    last_import_day: date | None
+
+
+async def import_new_files(store: Store, connection: Connection) -> tuple[str, list[str]]:
+    """What came in, and the questions of the files that wait."""
+    shop = await asyncio.to_thread(_read, store, connection)
+    present = await asyncio.to_thread(_files, Path(connection.address))
+    new = [each for each in present if not _is_handled(each, shop)]
+    if new and (age := time.time() - new[-1].changed_at) < QUIET_SECONDS:
+        await asyncio.sleep(min(QUIET_SECONDS - age, QUIET_SECONDS))
+        new = sorted(set(new).intersection(await asyncio.to_thread(_files, Path(connection.address))))
+    imported = []
+    for file in new:
+        with Import([file.path]) as job:
+            try:
+                if await cancellable(job, lambda job=job, file=file: _import(job, file, store, shop)):  # type: ignore[misc]
+                    imported.append(file.path.name)
+                record = Record("file", file.path.name, file.stamp)
+            except EnclaveError as error:
+                question = error.question if isinstance(error, Unsettled) else error.message.partition("\n")[0]
+                record = Record("file", file.path.name, f"{file.stamp}, {shop.next_import}", question=question)
+        await asyncio.to_thread(_remember, store, connection, [record], [])
+    names = {each.path.name for each in present}
+    await asyncio.to_thread(
+        _remember, store, connection, [], [r for key, r in shop.records.items() if key not in names]
+    )
+    waiting = [each for each in (await asyncio.to_thread(_read, store, connection)).records.values() if each.question]
+    notes = [f"{formats.shown(each.remote_id)} waits for you to import it. {each.question}" for each in waiting]
+    return f"imported {formats.several(imported, 'file')}" if imported else "nothing new", notes
+
+
+def pass_over(db: Writer, connection: Connection, name: str) -> None:
+    """A waiting file then stops waiting, until it changes."""
+    if record := syncs.records(db, connection, "file").get(name):
+        syncs.remember(db, connection, [replace(record, digest=record.digest.partition(",")[0], question=None)])
+        db.announce(Topic.CONNECTIONS)
+
+
+def _import(job: Import, file: _File, store: Store, shop: _Shop) -> bool:
+    """False if the shop has had it."""
+    choices, day = Choices(recalls_source=True), min(date.fromtimestamp(file.changed_at), clock.today())
+    if not (comparison := job.plan(choices, store).comparison):
+        return False
+    with store.read() as db:
+        known = db.load(Memory).layouts
+    if not all(each.platform or each.signature in known for each in job.layouts if each.kind != "unused"):
+        raise EnclaveError("The shop has had no file with these columns yet.")
+    if shop.last_import_day and day < shop.last_import_day:
+        raise EnclaveError("It is older than the latest import, so it could bring back old figures.")
+    if day < clock.today() and comparison.totals.stock is not None:  # or the sales since would not come off its counts
+        comparison = job.plan(choices.and_also({"counted_on": day}), store).comparison
+    if comparison and (question := comparison.question()):
+        raise question
+    if comparison:
+        writing.into_store(comparison, store)
+    return comparison is not None
+
+
+def _files(folder: Path) -> list[_File]:
+    """The oldest first, so that a later export has the last word. A download is empty until it is finished."""
+    try:
+        paths = [each for each in folder.iterdir() if is_data_file(each.relative_to(folder))]
+    except OSError as error:
+        raise EnclaveError(f"The folder {folder} cannot be read: {error.strerror}.", "failed") from error
+    found = []
+    for path in paths:
+        with contextlib.suppress(OSError):
+            if path.is_file() and (about := path.stat()).st_size:
+                found.append(_File(about.st_mtime, path, about.st_size))
+    return sorted(found)
+
+
+def _is_handled(file: _File, shop: _Shop) -> bool:
+    record = shop.records.get(file.path.name)
+    return record is not None and record.digest in (file.stamp, f"{file.stamp}, {shop.next_import}")
+
+
+def _read(store: Store, connection: Connection) -> _Shop:
+    with store.read() as db:
+        last = db.value("SELECT max(imported_at) FROM imports WHERE undone_at IS NULL")
+        return _Shop(syncs.records(db, connection, "file"), history.next_id(db), last and clock.local(last).date())
+
+
+def _remember(store: Store, connection: Connection, kept: list[Record], forgotten: list[Record]) -> None:
+    with store.write() as db:
+        syncs.remember(db, connection, kept, forgotten)

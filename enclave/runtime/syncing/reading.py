@@ -1,0 +1,117 @@
+"""A sync with a platform: its catalogue, and then its orders, stored in parts while the reading goes on."""
+
+import asyncio
+import time
+from collections.abc import Callable, Mapping
+
+from enclave.base import formats
+from enclave.connections import batches
+from enclave.connections.keys import Keys
+from enclave.connections.platform import Page
+from enclave.ingest import syncs
+from enclave.ingest.syncs import Record
+from enclave.runtime.syncing import sending
+from enclave.runtime.syncing.syncer import Progress
+from enclave.runtime.syncing.visit import Visit, to_its_end, visiting
+from enclave.store import Store
+from enclave.store.connections import Connection
+
+# Seconds between two writes, at least. That much reading is done again after a crash.
+WRITE_INTERVAL = 2.0
+# A write also refits the forecasts, so writes are spaced to take at most this share of the time.
+_WRITING_SHARE = 0.2
+_COUNTED = ("new order", "changed order", "deleted order", "new or changed product", "deleted product")
+
+
+async def sync(
+    store: Store, connection: Connection, spare: Keys | None, on_progress: Callable[[Progress], object]
+) -> tuple[str, list[str]]:
+    """What came in, and what the operator should know."""
+    name = connection.name
+    async with visiting(store, name, spare) as visit:
+        families, orders = await visit.read(
+            lambda db: [syncs.records(db, connection, kind) for kind in ("family", "order")]
+        )
+        if not families and not orders:
+            await to_its_end(lambda: _back_up(store))
+        await sending.settle_attempts(visit)
+        on_progress(Progress(f"Reading the products from {name}…"))
+        intake = _Intake(visit, families, orders)
+        intake.take(await visit.platform.catalogue(families))
+        await intake.store_all()
+        read = 0
+        try:
+            async for page in visit.platform.orders({key: each.day for key, each in orders.items()}):
+                read += len(page.orders)
+                if page.remaining:
+                    total = read + page.remaining
+                    on_progress(Progress(f"Read {read:,} of {total:,} orders from {name}", read / total))
+                intake.take(page)
+                intake.store_if_due()
+        finally:
+            await intake.store_all()
+        return intake.summary(), [*filter(None, [visit.account.notice]), *visit.connection.remarks]
+
+
+class _Intake:
+    def __init__(self, visit: Visit, families: Mapping[str, Record], orders: Mapping[str, Record]) -> None:
+        self._visit = visit
+        self._families, self._orders = (
+            {key: each.digest for key, each in known.items()} for known in (families, orders)
+        )
+        self._waiting = Page(visit.connection.position)
+        self._writing: asyncio.Task[None] | None = None
+        self._due = time.monotonic() + WRITE_INTERVAL
+        self._tally = dict.fromkeys(_COUNTED, 0)
+
+    def take(self, page: Page) -> None:
+        """Keeps only what has changed."""
+        visit = self._visit
+        for order in page.orders:
+            visit.currency = visit.currency or order.currency
+            if order.currency not in (None, visit.currency):
+                order.lines = []
+                page.remarks.append(f"Orders in {formats.shown(order.currency or '')} are left out of this shop.")
+        page.families = [each for each in page.families if self._families.get(each.remote_id) != batches.digest(each)]
+        changed = []
+        for order in page.orders:
+            earlier, self._orders[order.remote_id] = self._orders.get(order.remote_id), batches.digest(order)
+            if earlier != self._orders[order.remote_id]:
+                changed.append(order)
+                self._tally["new order" if earlier is None else "changed order"] += bool(order.lines or earlier)
+        page.orders = changed
+        self._tally["deleted order"] += len(page.deleted_orders)
+        self._tally["new or changed product"] += len(page.families)
+        self._tally["deleted product"] += len(page.deleted_families)
+        self._waiting.add(page)
+
+    def store_if_due(self) -> None:
+        if self._writing and self._writing.done():
+            self._writing.result()
+            self._writing = None
+        if not self._writing and time.monotonic() >= self._due:
+            self._writing = asyncio.create_task(self._store())
+
+    async def store_all(self) -> None:
+        """After a write has failed, nothing more is stored: a later position would pass over what that one lost."""
+        if self._writing:
+            await asyncio.shield(self._writing)
+        await self._store()
+
+    def summary(self) -> str:
+        return ", ".join(formats.counted(count, noun) for noun, count in self._tally.items() if count) or "nothing new"
+
+    async def _store(self) -> None:
+        page, self._waiting, started = self._waiting, Page(self._waiting.position), time.monotonic()
+        await self._visit.keep(page)
+        took = time.monotonic() - started
+        self._due = started + max(WRITE_INTERVAL, took / _WRITING_SHARE if WRITE_INTERVAL and page.orders else 0)
+
+
+def _back_up(store: Store) -> None:
+    """The first sync replaces what files have brought, and cannot be undone."""
+    with store.read() as db:
+        has_data = db.value("SELECT EXISTS (FROM orders) OR EXISTS (FROM product_records)")
+    if has_data:
+        with store.backed_up("connection"):
+            pass

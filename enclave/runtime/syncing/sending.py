@@ -1,0 +1,223 @@
+"""Sends waiting changes to a platform. Each is read before, written, and read back."""
+
+import uuid
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+
+from enclave.base import clock
+from enclave.base.errors import EnclaveError
+from enclave.connections.keys import Keys
+from enclave.connections.platform import Fate, Item, NewPrice, NewStock, Page
+from enclave.connections.server import Unanswered
+from enclave.inventory import unsent
+from enclave.inventory.platform_files import plain_amount
+from enclave.inventory.unsent import Unsent
+from enclave.runtime.syncing.visit import Visit, visiting
+from enclave.store import Reader, Store, Topic, Writer, listings
+
+Key = tuple[str | None, str, int | None]
+
+# So many products are read, written and read back at a time, so that what was read is still fresh.
+_AT_A_TIME = 25
+
+
+@dataclass
+class Report:
+    sent: list[Unsent] = field(default_factory=list)
+    # Why each of the others was not sent, unless the sending stopped before it.
+    problems: dict[Key, str] = field(default_factory=dict)
+    stopped_by: str | None = None
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    """A row of send_attempts, with the platform's names for its product and location."""
+
+    platform: str
+    product_id: str
+    location_id: int
+    key: str
+    is_count: bool
+    before: Decimal
+    after: Decimal
+    last_entry: int
+    started_at: datetime
+    remote_id: str
+    family: str
+    location: str
+
+    @property
+    def shelf(self) -> Key:
+        return self.platform, self.product_id, self.location_id
+
+    @property
+    def change(self) -> NewStock:
+        figures = (self.is_count, int(self.before), int(self.after), self.started_at)
+        return NewStock(self.family, self.remote_id, self.location, self.key, *figures)
+
+
+async def look_up(store: Store, platform: str) -> None:
+    async with visiting(store, platform, Keys.from_environment()) as visit:
+        waiting = await visit.read(unsent.every)
+        await _refresh(visit, {each.family for each in waiting if each.platform == platform and each.family})
+
+
+async def settle_attempts(visit: Visit) -> None:
+    """Finds out what became of changes that got no answer. It sends nothing."""
+    if attempts := await visit.read(lambda db: _attempts(db, visit.connection.name)):
+        await _refresh(visit, {each.family for each in attempts.values()})
+
+
+async def send(store: Store, platform: str, seen: Sequence[Unsent]) -> Report:
+    """A change that is no longer as the operator has `seen` it is not sent."""
+    report, families = Report(), list(dict.fromkeys(each.family for each in seen if each.family))
+    try:
+        async with visiting(store, platform, Keys.from_environment()) as visit:
+            for start in range(0, len(families), _AT_A_TIME):
+                some = families[start : start + _AT_A_TIME]
+                await _Round(visit, some, report).send([each for each in seen if each.family in some])
+    except EnclaveError as error:
+        report.stopped_by = error.message
+    return report
+
+
+class _Round:
+    def __init__(self, visit: Visit, families: Collection[str], report: Report) -> None:
+        self._visit, self._families, self._report = visit, families, report
+        self._name = visit.connection.name
+        # The keys of the changes of stock that the platform has said yes to.
+        self._accepted: set[str] = set()
+
+    async def send(self, seen: Sequence[Unsent]) -> None:
+        visit, problems = self._visit, self._report.problems
+        items, fates = await _refresh(visit, self._families)
+        waiting = {each.key: each for each in await visit.read(unsent.every)}
+        due = []
+        for change in seen:
+            if not (now := waiting.get(change.key)):
+                self._judge(change, items, fates, "no longer has it, or does not track its stock")
+            elif why := self._obstacle(change, now):
+                problems[change.key] = why
+            else:
+                due.append(now)
+        if not due:
+            return
+        try:
+            await self._write(due, items)
+        finally:
+            # Even a request that failed may have arrived.
+            items, fates = await _refresh(visit, self._families, self._accepted)
+            for change in (each for each in due if each.key not in problems):
+                self._judge(change, items, fates, "did not take it")
+
+    def _obstacle(self, seen: Unsent, now: Unsent) -> str | None:
+        if now.wanted != seen.wanted:
+            return "It was changed here meanwhile. Check it, and send it again."
+        if now.is_conflict:
+            return now.warning(self._visit.currency)
+        if now.attempted_at and not self._visit.platform.repeats_safely:
+            return f"{self._name} may still be working on it. Try again in two minutes."
+        if now.kind != "price" and now.ours % 1:
+            return f"{self._name} takes only whole units."
+        return None
+
+    async def _write(self, due: Sequence[Unsent], items: Mapping[str, Item]) -> None:
+        prices = {each.remote_id or "": each for each in due if each.kind == "price"}
+        new = [NewPrice(each.family or "", item, plain_amount(each.ours)) for item, each in prices.items()]
+        for item, why in (await self._visit.platform.set_prices(new) if new else {}).items():
+            self._report.problems[prices[item].key] = why
+        for change in (each for each in due if each.kind != "price"):
+            await self._write_stock(change, items[change.remote_id or ""])
+
+    async def _write_stock(self, change: Unsent, item: Item) -> None:
+        visit, is_first = self._visit, not change.attempted_at
+        if is_first:
+            await visit.write(lambda db: _begin(db, change))
+        attempt = (await visit.read(lambda db: _attempts(db, self._name)))[change.key]
+        try:
+            why = await visit.platform.set_stock(attempt.change, item)
+        except EnclaveError as error:
+            # Where requests are repeated, the last one's failure says nothing of the first.
+            is_certain = error.code == "refused" or not (isinstance(error, Unanswered) or visit.platform.repeats_safely)
+            if is_first and is_certain:
+                await visit.write(lambda db: _end(db, attempt, "not_applied"))
+            raise
+        if why:
+            self._report.problems[change.key] = why
+            await visit.write(lambda db: _end(db, attempt, "not_applied"))
+        else:
+            self._accepted.add(attempt.key)
+
+    def _judge(self, change: Unsent, items: Mapping[str, Item], fates: Mapping[Key, Fate], otherwise: str) -> None:
+        item = items.get(change.remote_id or "")
+        if change.kind == "price":
+            is_there = item is not None and item.price == change.ours
+        else:
+            is_agreed = change.kind == "count" and item is not None and _stock_at(item, change.location) == change.ours
+            is_there = fates.get(change.key) == "applied" or is_agreed
+        if is_there:
+            self._report.sent.append(change)
+        elif fates.get(change.key) != "unknown":
+            self._report.problems[change.key] = f"{self._name} {otherwise}."
+
+
+async def _refresh(
+    visit: Visit, families: Collection[str], accepted: Collection[str] = ()
+) -> tuple[dict[str, Item], dict[Key, Fate]]:
+    """Stores those products as the platform has them now, together with what that shows of the attempts on them."""
+    found = await visit.platform.families(families)
+    items = {item.remote_id: item for family in found for item in family.items}
+    attempts = (await visit.read(lambda db: _attempts(db, visit.connection.name))).values()
+    fates: dict[Key, Fate] = {}
+    for attempt in attempts:
+        if not (item := items.get(attempt.remote_id)):
+            continue
+        if attempt.key not in accepted:
+            fates[attempt.shelf] = visit.platform.fate(attempt.change, item)
+        else:  # if nothing moved, it was ignored, or as much was sold in the same moment
+            fates[attempt.shelf] = "lost" if _stock_at(item, attempt.location) == attempt.before else "applied"
+
+    def settle(db: Writer) -> None:
+        for attempt in attempts:
+            _end(db, attempt, fates.get(attempt.shelf, "unknown"))
+
+    deleted = set(families).difference(each.remote_id for each in found)
+    await visit.keep(Page("", families=found, deleted_families=list(deleted)), settle)
+    return items, fates
+
+
+def _stock_at(item: Item, location: str | None) -> float | None:
+    here = (None, (location or "").lower())
+    return next((units for name, units in item.stock.items() if (name and name.lower()) in here), None)
+
+
+def _attempts(db: Reader, platform: str) -> dict[Key, _Attempt]:
+    query = """
+        SELECT a.*, remote_id, family, location FROM send_attempts a
+        JOIN platform_listings USING (platform, product_id) JOIN named_locations USING (location_id) WHERE platform = ?
+    """
+    return {each.shelf: each for each in db.records(_Attempt, query, [platform])}
+
+
+def _begin(db: Writer, change: Unsent) -> None:
+    shelf = {name: getattr(change, name) for name in ("platform", "product_id", "location_id", "last_entry")}
+    figures = {"is_count": change.kind == "count", "before": change.theirs, "after": change.ours}
+    db.insert("send_attempts", **shelf, **figures, key=str(uuid.uuid4()), started_at=clock.now())
+    db.announce(Topic.PRODUCTS)
+
+
+def _end(db: Writer, attempt: _Attempt, fate: Fate) -> None:
+    """A change whose fate is lost becomes a conflict, for the operator to settle."""
+    if fate == "unknown":
+        return
+    if fate == "applied":
+        listings.release_stock(db, "FROM send_attempts WHERE key = ?", [attempt.key])
+    if fate != "not_applied":
+        db.execute(
+            "UPDATE listed_stock SET base = ? WHERE platform = ? AND product_id = ? AND location_id = ?",
+            [attempt.after if fate == "applied" else None, *attempt.shelf],
+        )
+    db.execute("DELETE FROM send_attempts WHERE key = ?", [attempt.key])
+    db.announce(Topic.PRODUCTS)

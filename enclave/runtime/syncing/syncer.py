@@ -1,0 +1,117 @@
+"""Runs a shop's syncs and sends, one at a time, so that nothing read earlier is stored over something sent later."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from enclave.base import clock
+from enclave.base.errors import EnclaveError
+from enclave.base.events import Event
+from enclave.store import Store, connections
+from enclave.store.connections import Connection
+
+if TYPE_CHECKING:
+    from enclave.connections.keys import Keys
+    from enclave.inventory.unsent import Unsent
+    from enclave.runtime.syncing.sending import Report
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`share` is how much is done, if that is known."""
+
+    text: str
+    share: float | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    # What came in, or else why the sync did not end.
+    text: str
+    is_failure: bool = False
+    notes: Sequence[str] = ()
+
+
+class Syncer:
+    """Its methods belong on the tools' event loop."""
+
+    def __init__(self, store: Store) -> None:
+        # None once a sync has ended.
+        self.progressed: Event[Progress | None] = Event()
+        self._store = store
+        self._turn = asyncio.Lock()
+        self._running: set[asyncio.Task[Any]] = set()
+
+    async def sync(self, *, only: str | None = None, spare: Keys | None = None) -> list[Outcome]:
+        """`only` is a kind of connection. A platform whose keys are not kept uses the `spare` ones."""
+
+        async def every() -> list[Outcome]:
+            try:
+                found = await asyncio.to_thread(self._connections)
+                return [await self._sync(each, spare) for each in found if only in (None, each.kind)]
+            finally:
+                self.progressed.publish(None)
+
+        return await self.in_turn(every)
+
+    async def send(self, platform: str, changes: Sequence[Unsent]) -> Report:
+        """Only the operator's click calls this."""
+        from enclave.runtime.syncing import sending
+
+        return await self.in_turn(lambda: sending.send(self._store, platform, changes))
+
+    async def look_up(self, platform: str) -> None:
+        """Reads what the platform has now for the changes that wait for it."""
+        from enclave.runtime.syncing import sending
+
+        await self.in_turn(lambda: sending.look_up(self._store, platform))
+
+    async def in_turn(self, work: Callable[[], Awaitable[T]]) -> T:
+        async def waiting() -> T:
+            async with self._turn:
+                return await work()
+
+        self._running.add(task := asyncio.create_task(waiting()))
+        task.add_done_callback(self._running.discard)
+        try:
+            return await task
+        except asyncio.CancelledError:
+            if (caller := asyncio.current_task()) and caller.cancelling():
+                raise
+            raise EnclaveError("Stopped. What was done so far is kept.", "cancelled") from None
+
+    async def stop(self) -> None:
+        """Returns once what has been read is stored."""
+        for task in self._running:
+            if not task.cancelling():
+                task.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)
+
+    async def _sync(self, connection: Connection, spare: Keys | None) -> Outcome:
+        from enclave.runtime.syncing import folders, reading
+
+        self.progressed.publish(Progress(f"Syncing with {connection.name}…"))
+        try:
+            if connection.kind == "folder":
+                text, notes = await folders.import_new_files(self._store, connection)
+            else:
+                text, notes = await reading.sync(self._store, connection, spare, self.progressed.publish)
+        except EnclaveError as error:
+            await asyncio.to_thread(self._note, connection, problem=error.message)
+            return Outcome(connection.name, error.message, is_failure=True)
+        await asyncio.to_thread(self._note, connection, problem=None, synced_at=clock.now())
+        return Outcome(connection.name, text, notes=notes)
+
+    def _connections(self) -> list[Connection]:
+        with self._store.read() as db:
+            return connections.every(db)
+
+    def _note(self, connection: Connection, **changes: object) -> None:
+        with self._store.write() as db:
+            connections.update(db, connection, **changes)

@@ -1,0 +1,118 @@
+"""One visit to a connected platform: it has been let in, and what it reads can be stored."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager, closing
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from enclave.base import clock
+from enclave.base.errors import EnclaveError
+from enclave.connections import batches, keys
+from enclave.connections.keys import Keys
+from enclave.connections.platform import Account, Page, Platform
+from enclave.connections.shopify import Shopify
+from enclave.connections.woocommerce import WooCommerce
+from enclave.ingest import syncs
+from enclave.ingest.staging import Staging
+from enclave.store import Profile, Reader, Store, Writer, connections
+from enclave.store.connections import Connection, Kind
+
+T = TypeVar("T")
+
+_PLATFORMS: dict[Kind, Callable[[str, Keys, str], Platform]] = {"shopify": Shopify, "woocommerce": WooCommerce}
+
+
+@dataclass
+class Visit:
+    store: Store
+    connection: Connection
+    platform: Platform
+    account: Account
+    currency: str | None
+
+    async def read(self, work: Callable[[Reader], T]) -> T:
+        return await _read(self.store, work)
+
+    async def write(self, work: Callable[[Writer], object]) -> None:
+        def write() -> None:
+            with self.store.write() as db:
+                work(db)
+
+        await to_its_end(write)
+
+    async def keep(self, page: Page, first: Callable[[Writer], object] = lambda _: None) -> None:
+        """Stores a page and its position in one transaction, which begins with `first`."""
+        await to_its_end(lambda: self._keep(page, first))
+
+    def _keep(self, page: Page, first: Callable[[Writer], object]) -> None:
+        name = self.connection.name
+        with closing(Staging(lambda _: None)) as staging, staging.explaining():
+            with self.store.read() as reader:
+                # A count must not come before a receipt that the operator has entered, nor before the shop's sales.
+                today, connection = max(self.account.today, clock.today()), _current(reader, name)
+                changes = page.has_changes and batches.changes(reader, staging, connection, page, self.currency, today)
+            with self.store.write() as db:
+                now = _current(db, name)
+                if page.position and now.position != self.connection.position:
+                    raise EnclaveError("The shop was restored or reset during the sync. Sync again.", "stale")
+                first(db)
+                if changes:
+                    syncs.write(db, now, changes)
+                remarks, position = list(dict.fromkeys(now.remarks + page.remarks)), page.position or now.position
+                connections.update(db, now, position=position, remarks=remarks, notice=self.account.notice)
+        self.connection = replace(self.connection, position=position, remarks=remarks)
+
+
+@asynccontextmanager
+async def visiting(store: Store, name: str, spare: Keys | None = None) -> AsyncIterator[Visit]:
+    connection, profile, count = await _read(
+        store,
+        lambda db: (_current(db, name), db.load(Profile), sum(each.kind != "folder" for each in connections.every(db))),
+    )
+    # Beside another platform, a key must not go to the one that it is not for.
+    fits = spare and (count == 1 or spare.key.startswith("ck_") == (connection.kind == "woocommerce"))
+    if not (found := await asyncio.to_thread(keys.kept, connection.address) or (spare if fits else None)):
+        raise EnclaveError(
+            f"The key for {name} is not in this computer's keyring. Enter it again in Settings > Connections, or set "
+            "ENCLAVE_KEY and ENCLAVE_SECRET.",
+            "refused",
+        )
+    async with opened(connection.kind, connection.address, found, connection.position) as platform:
+        account = await platform.account()
+        require_currency(profile, account)
+        yield Visit(store, connection, platform, account, profile.currency or account.currency)
+
+
+def opened(kind: Kind, address: str, found: Keys, position: str = "{}") -> aclosing[Platform]:
+    return aclosing(_PLATFORMS[kind](address, found, position))
+
+
+def require_currency(profile: Profile, account: Account) -> None:
+    if profile.currency and account.currency not in (None, profile.currency):
+        raise EnclaveError(
+            f"That shop sells in {account.currency}, and this one counts in {profile.currency}. Make a new shop."
+        )
+
+
+async def to_its_end(work: Callable[[], T]) -> T:
+    """Runs in a thread. A cancellation waits for it, so that the next sync or send never overlaps a write."""
+    running = asyncio.ensure_future(asyncio.to_thread(work))
+    try:
+        return await asyncio.shield(running)
+    finally:
+        await asyncio.wait([running])
+
+
+async def _read(store: Store, work: Callable[[Reader], T]) -> T:
+    def read() -> T:
+        with store.read() as db:
+            return work(db)
+
+    return await asyncio.to_thread(read)
+
+
+def _current(db: Reader, name: str) -> Connection:
+    if connection := connections.named(db, name):
+        return connection
+    raise EnclaveError(f"{name} has been disconnected.", "cancelled")

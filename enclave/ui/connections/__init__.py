@@ -1,0 +1,1 @@
+"""Connecting a shop, keeping it in step, and sending changes to it."""
