@@ -1,6 +1,6 @@
 """What Enclave asks of a platform, and the form in which every platform answers."""
 
-from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from collections.abc import AsyncGenerator, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
@@ -156,7 +156,7 @@ class Platform(Protocol):
     async def catalogue(self, known: Collection[str]) -> Page:
         """The products that have changed or gone. `known` has the ids of those that were read before."""
 
-    def orders(self, known: Mapping[str, date | None]) -> AsyncIterator[Page]:
+    def orders(self, known: Mapping[str, date | None]) -> AsyncGenerator[Page, None]:
         """The same for orders. `known` has their days."""
 
     async def families(self, ids: Collection[str]) -> list[Family]:

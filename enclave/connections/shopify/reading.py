@@ -3,7 +3,7 @@
 It uses no bulk operation: their files come from a server that is not Shopify's, and cannot hold a refund's lines.
 """
 
-from collections.abc import AsyncIterator, Collection, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Collection, Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any, TypeVar
@@ -78,7 +78,7 @@ class Reading:
             variants += await self._variants(f"product_ids:{','.join(ordered[start : start + 100])}")
         return products.families(variants, self._survey.locations)
 
-    async def orders(self, known: Mapping[str, date | None]) -> AsyncIterator[Page]:
+    async def orders(self, known: Mapping[str, date | None]) -> AsyncGenerator[Page, None]:
         position, survey, days = self._position, self._survey, dict(known)
         if survey.first_day is None and not position.saw_all_orders:
             position.orders_until = None

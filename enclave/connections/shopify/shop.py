@@ -1,6 +1,6 @@
 """A Shopify shop as a platform."""
 
-from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from collections.abc import AsyncGenerator, Collection, Mapping, Sequence
 from datetime import date, timedelta
 from zoneinfo import ZoneInfo
 
@@ -56,7 +56,7 @@ class Shopify:
     async def catalogue(self, known: Collection[str]) -> Page:
         return await self._reading.catalogue(known)
 
-    def orders(self, known: Mapping[str, date | None]) -> AsyncIterator[Page]:
+    def orders(self, known: Mapping[str, date | None]) -> AsyncGenerator[Page, None]:
         return self._reading.orders(known)
 
     async def families(self, ids: Collection[str]) -> list[Family]:

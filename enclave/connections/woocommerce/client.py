@@ -39,11 +39,16 @@ class Client:
         self._keys = keys
 
     async def find_way_in(self, path: str, **query: object) -> Reply:
-        """Like `get`. It tries each way for as long as WooCommerce answers as if it had been given no key."""
-        for self.way in dict.fromkeys((self.way, *WAYS)):  # noqa: B020
+        """Like `get`. After the last way that worked, it tries each while WooCommerce sees no key at all."""
+        reply = await self._send("GET", path, query)
+        if reply.status == httpx2.codes.UNAUTHORIZED and self.way != WAYS[0]:
+            self.way = WAYS[0]
             reply = await self._send("GET", path, query)
+        for way in WAYS[1:]:
             if reply.status != httpx2.codes.UNAUTHORIZED or _code(reply) == "woocommerce_rest_authentication_error":
                 break
+            self.way = way
+            reply = await self._send("GET", path, query)
         return self._checked(reply)
 
     async def get(self, path: str, **query: object) -> Reply:

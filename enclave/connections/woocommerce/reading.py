@@ -1,7 +1,9 @@
 """Finds what has changed in a WooCommerce shop since the last sync."""
 
+import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Collection, Iterable, Sequence
+from contextlib import aclosing
 from datetime import datetime
 from typing import TypeVar
 
@@ -14,6 +16,7 @@ from enclave.connections.woocommerce.client import Client, Missing, Way
 from enclave.connections.woocommerce.listing import Listing, Place
 from enclave.connections.woocommerce.replies import Child, Order, Product, Refund
 
+T = TypeVar("T")
 C = TypeVar("C", bound=Child)
 
 
@@ -51,15 +54,16 @@ class Reading:
     async def families(self, ids: Collection[str]) -> list[Family]:
         return await self._families(await self._products.among(map(int, ids)))
 
-    async def orders(self, known: Collection[str]) -> AsyncIterator[Page]:
+    async def orders(self, known: Collection[str]) -> AsyncGenerator[Page, None]:
         position, ids = self._position, set(map(int, known))
         survey = await self._orders.survey()
         for until in [*filter(None, [position.pass_until]), survey.settled]:
             position.pass_until = until
-            async for rows, place, remaining in self._orders.pages(position.orders_until, position.place):
-                position.place = place
-                ids.update(each.id for each in rows)
-                yield await self._page(rows, remaining)
+            async with aclosing(_one_ahead(self._orders.pages(position.orders_until, position.place))) as pages:
+                async for rows, place, remaining in pages:
+                    position.place = place
+                    ids.update(each.id for each in rows)
+                    yield await self._page(rows, remaining)
             position.orders_until, position.pass_until, position.place = until, None, Place()
         unknown, unlisted = await self._orders.differences(ids, survey.total)
         rows = await self._orders.among(unknown | unlisted | await self._orders_with_other_refunds(ids))
@@ -130,3 +134,15 @@ class Reading:
     def _saved(self) -> str:
         self._position.way = self._client.way
         return self._position.model_dump_json()
+
+
+async def _one_ahead(pages: AsyncIterator[T]) -> AsyncGenerator[T, None]:
+    """Asks for the next page while this one's refunds are being fetched."""
+    coming = asyncio.ensure_future(anext(pages, None))
+    try:
+        while page := await coming:
+            coming = asyncio.ensure_future(anext(pages, None))
+            yield page
+    finally:
+        coming.cancel()
+        await asyncio.gather(coming, return_exceptions=True)

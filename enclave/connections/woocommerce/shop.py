@@ -1,7 +1,7 @@
 """A WooCommerce shop as a platform."""
 
 import contextlib
-from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from collections.abc import AsyncGenerator, Collection, Mapping, Sequence
 from datetime import date, timedelta
 from functools import partial
 from itertools import groupby
@@ -28,14 +28,15 @@ class WooCommerce:
     def __init__(self, address: str, keys: Keys, position: str) -> None:
         read = Position.model_validate_json(position)
         self._client = Client(address, keys, read.way)
-        self._server = self._client.server
+        self._server, self._is_new = self._client.server, read.products_until is None
         self._reading = Reading(self._client, read)
 
     async def account(self) -> Account:
         await self._client.find_way_in("orders", per_page=1, _fields="id")
         currency, site = None, Site()
-        with contextlib.suppress(Missing):
-            currency = self._server.parsed(Currency, (await self._client.get("data/currencies/current")).data).code
+        if self._is_new:  # later on, each order names its own
+            with contextlib.suppress(Missing):
+                currency = self._server.parsed(Currency, (await self._client.get("data/currencies/current")).data).code
         request = partial(self._server.request, "GET", "/wp-json/", params={"_fields": Site.fields()})
         if (index := await self._server.send(request, is_repeatable=True)).status == 200 and index.data:  # or hidden
             site = self._server.parsed(Site, index.data)
@@ -45,7 +46,7 @@ class WooCommerce:
     async def catalogue(self, known: Collection[str]) -> Page:
         return await self._reading.catalogue(known)
 
-    def orders(self, known: Mapping[str, date | None]) -> AsyncIterator[Page]:
+    def orders(self, known: Mapping[str, date | None]) -> AsyncGenerator[Page, None]:
         return self._reading.orders(known)
 
     async def families(self, ids: Collection[str]) -> list[Family]:

@@ -39,9 +39,9 @@ async def sync(
         intake = _Intake(visit, families, orders)
         intake.take(await visit.platform.catalogue(families))
         await intake.store_all()
-        read = 0
+        read, pages = 0, visit.platform.orders({key: each.day for key, each in orders.items()})
         try:
-            async for page in visit.platform.orders({key: each.day for key, each in orders.items()}):
+            async for page in pages:
                 read += len(page.orders)
                 if page.remaining:
                     total = read + page.remaining
@@ -49,6 +49,7 @@ async def sync(
                 intake.take(page)
                 intake.store_if_due()
         finally:
+            await pages.aclose()
             await intake.store_all()
         return intake.summary(), [*filter(None, [visit.account.notice]), *visit.connection.remarks]
 

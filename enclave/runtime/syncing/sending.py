@@ -97,20 +97,22 @@ class _Round:
         due = []
         for change in seen:
             if not (now := waiting.get(change.key)):
-                self._judge(change, items, fates, "no longer has it, or does not track its stock")
+                self._judge(change, items, fates, f"{self._name} no longer has it, or does not track its stock.")
             elif why := self._obstacle(change, now):
                 problems[change.key] = why
             else:
                 due.append(now)
         if not due:
             return
+        otherwise = None
         try:
             await self._write(due, items)
+            otherwise = f"{self._name} did not take it."
         finally:
             # Even a request that failed may have arrived.
             items, fates = await _refresh(visit, self._families, self._accepted)
             for change in (each for each in due if each.key not in problems):
-                self._judge(change, items, fates, "did not take it")
+                self._judge(change, items, fates, otherwise)
 
     def _obstacle(self, seen: Unsent, now: Unsent) -> str | None:
         if now.wanted != seen.wanted:
@@ -150,7 +152,7 @@ class _Round:
         else:
             self._accepted.add(attempt.key)
 
-    def _judge(self, change: Unsent, items: Mapping[str, Item], fates: Mapping[Key, Fate], otherwise: str) -> None:
+    def _judge(self, change: Unsent, items: Mapping[str, Item], fates: Mapping[Key, Fate], otherwise: str | None) -> None:
         item = items.get(change.remote_id or "")
         if change.kind == "price":
             is_there = item is not None and item.price == change.ours
@@ -159,8 +161,8 @@ class _Round:
             is_there = fates.get(change.key) == "applied" or is_agreed
         if is_there:
             self._report.sent.append(change)
-        elif fates.get(change.key) != "unknown":
-            self._report.problems[change.key] = f"{self._name} {otherwise}."
+        elif otherwise:
+            self._report.problems[change.key] = otherwise
 
 
 async def _refresh(
