@@ -1,8 +1,8 @@
 """Times a first `enclave sync` against just downloading the same orders, and counts the requests of a second one.
 
-    python scripts/sync_benchmark.py woocommerce|shopify [ORDERS]   against the tests' stand-in, by default with 50,000
-    python scripts/sync_benchmark.py woocommerce URL                against a test shop on this computer, whose key is
-                                                                    in $ENCLAVE_KEY and $ENCLAVE_SECRET
+python scripts/sync_benchmark.py woocommerce|shopify [ORDERS]   against the tests' stand-in, by default with 50,000
+python scripts/sync_benchmark.py woocommerce URL                against a test shop on this computer, whose key is
+                                                                in $ENCLAVE_KEY and $ENCLAVE_SECRET
 """
 
 import itertools
@@ -62,7 +62,9 @@ def measure(kind: str, address: str, key: str, secret: str, requests: Callable[[
 
         def enclave(*arguments: str) -> str:
             command = [sys.executable, "-m", "enclave", *arguments, "--store", f"{folder}/shop.duckdb"]
-            return subprocess.run(command, env=os.environ | own, check=True, capture_output=True, text=True).stdout.strip()
+            return subprocess.run(
+                command, env=os.environ | own, check=True, capture_output=True, text=True
+            ).stdout.strip()
 
         download = download_shopify if kind == "shopify" else download_woocommerce
         downloading = timed(lambda: f"{download(client, key, secret):,} orders downloaded")
@@ -83,7 +85,7 @@ def main(kind: str, size_or_address: str = "50000") -> None:
     with subprocess.Popen(command, cwd=Path(__file__).parents[1], stdin=pipe, stdout=pipe, text=True) as shop:
 
         def requests() -> str:
-            assert shop.stdin and shop.stdout
+            assert shop.stdout
             print(file=shop.stdin, flush=True)
             return str(shop.stdout.readline().strip())
 

@@ -1,7 +1,7 @@
 """Customers who have stopped buying, and records that cannot be trusted as they are."""
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 
 from enclave.attention.alerts import FIRST, LAST, Alert
 from enclave.base import clock, formats
@@ -35,11 +35,17 @@ def stopped_customers(db: Reader) -> Iterator[Alert]:
 def old_orders(db: Reader, span: Period) -> Iterator[Alert]:
     if db.load(Profile).is_demo:
         return
-    if (clock.today() - span.last).days > _STALE_DAYS:
+    # No order is missing from a source that has just been synced: it has had none.
+    current = db.values(_SYNCED_SOURCES, [clock.now() - timedelta(1)])
+    if len(current) == db.value("SELECT count(*) FROM sources") > 0:
+        return
+    if (clock.today() - span.last).days > _STALE_DAYS and not current:
         title = f"The newest order is {_age(span.last)} old"
         yield _stale("old orders", span.last, title, f"Sales and stock here stop at {formats.day(span.last)}.")
     elif db.value("SELECT count(*) > 1 FROM sources"):
         for source, last in db.rows(_SILENT_SOURCES, {"newest": span.last}):
+            if source in current:
+                continue
             title = f"The newest order from {source} is {_age(last)} old"
             yield _stale(f"old orders from {source}", last, title, f"Its sales after {formats.day(last)} are missing.")
 
@@ -59,6 +65,7 @@ def doubtful_goods(db: Reader) -> Iterator[Alert]:
         )
 
 
+_SYNCED_SOURCES = "SELECT sources.name FROM sources JOIN connections USING (source_id) WHERE synced_at > ?"
 # A source that sells now and then is late only once it is silent for twice as long as it has lately been.
 _SILENT_SOURCES = f"""
     SELECT source, max(day) FROM (

@@ -2,7 +2,6 @@
 
 import random
 import sys
-from datetime import timedelta
 
 from tests.connections.fake_shopify import FakeShopify
 from tests.connections.fake_woocommerce import FakeWooCommerce

@@ -4,8 +4,10 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from enclave.attention.records import old_orders
 from enclave.base.errors import EnclaveError
 from enclave.ingest import history, sources
+from enclave.periods import trading_span
 from enclave.store import connections
 from tests.connections.loopback import Answer, cut_off, web_page
 
@@ -243,3 +245,16 @@ def test_reading_everything_again_finds_a_change_that_moved_no_date(owner, platf
     owner.do(connections.read_again, connection)
     owner.sync()
     assert owner.of("MUG", "price") == 12
+
+
+def test_a_quiet_shop_that_is_synced_is_not_told_to_import(owner, woo):
+    woo.sell({"MUG": 1}, at=woo.now - timedelta(30))
+    owner.connect(woo)
+    owner.sync()
+    alerts = []
+    for days in (0, 2):
+        owner.do(
+            lambda db, days=days: db.execute(f"UPDATE connections SET synced_at = synced_at - INTERVAL {days} DAY")
+        )
+        alerts.append(len(owner.do(lambda db: list(old_orders(db, trading_span(db))))))
+    assert alerts == [0, 1]

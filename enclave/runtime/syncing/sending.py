@@ -152,7 +152,9 @@ class _Round:
         else:
             self._accepted.add(attempt.key)
 
-    def _judge(self, change: Unsent, items: Mapping[str, Item], fates: Mapping[Key, Fate], otherwise: str | None) -> None:
+    def _judge(
+        self, change: Unsent, items: Mapping[str, Item], fates: Mapping[Key, Fate], otherwise: str | None
+    ) -> None:
         item = items.get(change.remote_id or "")
         if change.kind == "price":
             is_there = item is not None and item.price == change.ours

@@ -42,10 +42,11 @@ class ConnectDialog(Dialog):
         self._go = button("Connect", self._connect, "primary")
         self._go.setDefault(True)
         answers = row(self._busy, None, button("Cancel", self.reject), self._go)
-        self.lay_out(self._tabs, self._form, self._problem, answers, width=640)
         self._tabs.setCurrentIndex(list(_TABS).index(renewing.kind) if renewing else 0)
         self._tabs.currentChanged.connect(self._show_form)
         self._show_form()
+        self.lay_out(self._tabs, self._form, self._problem, answers, width=700)
+        self._address.setFocus()
         if renewing:
             self._tabs.hide()
             self._address.setText(renewing.address)

@@ -57,12 +57,14 @@ class SyncStatus(QWidget):
         self._folders.directoryChanged.connect(lambda: quiet.start())
         quiet.timeout.connect(lambda: self.sync(only="folder"))
         context.changed.connect(lambda topics: quiet.start() if Topic.IMPORTS in topics and self._has_files else None)
-        context.sync_wanted.connect(lambda: self.sync(tell=True))
+        context.sync_wanted.connect(lambda: self.sync(tell=True, again=True))
         context.listen(self, context.syncer.progressed, self._show_progress)
         context.watch(self, {Topic.CONNECTIONS}, _read, self._show)
         context.watch(self, {Topic.PRODUCTS}, unsent.count, self._show_count)
 
-    def sync(self, *, only: str | None = None, tell: bool = False) -> None:
+    def sync(self, *, only: str | None = None, tell: bool = False, again: bool = False) -> None:
+        """While one is running, another is begun only `again`, as for a connection that is newer than it."""
+
         def done(outcomes: list[Outcome]) -> None:
             if said := [f"{each.name}: {each.text}." for each in outcomes if tell and not each.is_failure]:
                 self._context.tell(" ".join(said))
@@ -73,7 +75,7 @@ class SyncStatus(QWidget):
             else:
                 self._context.complain(error)
 
-        if only or not self._is_syncing:
+        if only or again or not self._is_syncing:
             self._context.run(self, self._context.syncer.sync(only=only), done, failed)
 
     @property

@@ -43,7 +43,7 @@ class UnsentDialog(Dialog):
         self._discard = button("Don't send", partial(self._settle, unsent.discard))
         self._save, self._send = button("Save as a file…", self._choose_files), button("Send", self._start, "primary")
         answers = row(self._discard, self._insist, None, button("Close", self.reject), self._save, self._send)
-        self.lay_out(self._tabs, self._about, self.grid, self._note, self._problem, answers, width=1040, height=580)
+        self.lay_out(self._tabs, self._about, self.grid, self._note, self._problem, answers, width=1120, height=580)
         self._tabs.currentChanged.connect(self._show_tab)
         self.grid.selectionModel().selectionChanged.connect(self._update)
         self._update()
@@ -52,10 +52,10 @@ class UnsentDialog(Dialog):
     def _fields(self) -> list[Field[Unsent]]:
         currency = self._context.profile.currency
         return [
-            Field("Product", lambda each: each.name, 250),
-            Field("Change", self._what, 190),
-            Field("There now", lambda each: each.written(each.theirs, currency), 100, is_figure=True),
-            Field("To be", lambda each: each.written(each.ours, currency), 100, is_figure=True),
+            Field("Product", lambda each: each.name, 240),
+            Field("Change", self._what, 170),
+            Field("There now", lambda each: each.written(each.theirs, currency), 90, is_figure=True),
+            Field("To be", lambda each: each.written(each.ours, currency), 90, is_figure=True),
             Field("Note", self._remark, tone=self._tone),
         ]
 
