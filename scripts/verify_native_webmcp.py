@@ -22,11 +22,14 @@ from webmcp_check.person import Person, until
 from enclave.runtime.loop import ToolLoop
 from enclave.store import Store
 from enclave.store.demo import own_demo
+from enclave.tools.catalogue import all_tools
 from enclave.ui.app import Launcher, take
 from enclave.ui.startup import prepare_qt
 
 PROBES = Path(__file__).parent / "webmcp_check" / "probes.js"
 CHROMIUMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+ALWAYS = {tool.name for tool in all_tools() if not tool.absence}
+STOCKROOM = {"set_stock_count", "update_products", "update_purchase_order", "receive_purchase_order"}
 BY_MONTH = "SELECT date_trunc('month', order_date) AS month, sum(revenue) AS revenue FROM orders GROUP BY 1"
 ADDRESS = {"name": "Northwind", "address": "1 Example Street", "city": "Portland", "postal_code": "97201"}
 
@@ -49,10 +52,10 @@ class Visit:
     store: Store
 
     def discover(self) -> None:
-        self.page.get_by_text("22 tools offered now").wait_for()
+        self.page.get_by_text(f"{len(ALWAYS)} tools offered now").wait_for()
         source = self.page.evaluate("document.modelContext.registerTool.toString()")
         check("document.modelContext is the browser's own", "[native code]" in source)
-        check("it lists 22 tools", len(self.agent.tools()) == 22)
+        check(f"it lists the {len(ALWAYS)} tools", set(self.agent.tools()) == ALWAYS)
 
     def read_and_draw(self) -> None:
         call = self.agent.call
@@ -98,11 +101,24 @@ class Visit:
         repricing = agent.begin(agent.handle("set_product_price"), **cut)
         person.click("Decline")
         check("a click on Decline declines", agent.finish("set_product_price", repricing).get("code") == "declined")
-        check("all 22 tools have been executed", {name for name, _ in agent.received} == set(agent.tools()))
+        check("all of them have been executed", {name for name, _ in agent.received} == set(agent.tools()))
         repricing = agent.begin(agent.handle("set_product_price"), **cut)
         until("the approval dialog", person.dialog_title)
         agent.abort(repricing)
         check("aborting a call closes its dialog", until("the dialog to close", lambda: not person.dialog_title()))
+
+    def keep_stock(self) -> None:
+        agent, person = self.agent, self.person
+        agent.call("open_view", view="stockroom")
+        check("the stockroom desk adds its four tools", set(agent.tools()) - ALWAYS == STOCKROOM)
+        product_id = agent.call("get_product", query="Nimbus Charging Dock")["product_id"]
+        stale = agent.handle("set_stock_count")
+        counting = agent.begin(stale, lines=[{"product_id": product_id, "quantity": 12}], reason="Counted.")
+        person.click("Approve")
+        check("an approved count is recorded", agent.finish("set_stock_count", counting)["counts"][0]["stock"] == 12)
+        person.click("Close the desk", in_dialog=False)
+        check("they go when the operator closes it", until("them to go", lambda: set(agent.tools()) == ALWAYS))
+        check("a stale handle is rejected", "rejected" in agent.outcome(agent.begin(stale)))
 
     def search(self) -> None:
         agent = self.agent
@@ -182,6 +198,7 @@ def verify(chromium: str, person: Person, store: Store, *, headless: bool) -> No
         visit.discover()
         visit.read_and_draw()
         visit.write()
+        visit.keep_stock()
         visit.search()
         visit.buy()
         visit.compare_with_stand_in()

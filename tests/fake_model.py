@@ -1,4 +1,4 @@
-"""A loopback server that streams the Responses API's wire format from a script.
+"""A loopback server that streams the Responses API, or Chat Completions, from a script.
 
 It fails the test on a request that the real API would refuse, on one that it has no step for, and on a step left over.
 """
@@ -6,10 +6,13 @@ It fails the test on a request that the real API would refuse, on one that it ha
 import contextlib
 import itertools
 import json
+import re
 import threading
 import traceback
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests import fake_chat
 
 USAGE = {"input_tokens": 100, "output_tokens": 20, "total_tokens": 120}
 _numbers = itertools.count()
@@ -63,8 +66,9 @@ class Status:
     headers: dict = field(default_factory=dict)
 
 
-def completed(*items):
-    response = {"id": "resp", "status": "completed", "output": list(items), "usage": USAGE}
+def completed(*items, input_tokens=100):
+    usage = USAGE | {"input_tokens": input_tokens}
+    response = {"id": "resp", "status": "completed", "output": list(items), "usage": usage}
     return Stream([*events_of(*items), {"type": "response.completed", "response": response}])
 
 
@@ -78,14 +82,17 @@ def outputs(request):
 
 
 class FakeModel(ThreadingHTTPServer):
-    """A step is a `Stream`, a `Status`, or a function from the request to one."""
+    """A step is a `Stream`, a `Status`, or a function from the request to one.
+
+    With `wire="chat"` it has only Chat Completions. Steps and `requests` are then translated, and `raw` is what came.
+    """
 
     daemon_threads = True
 
-    def __init__(self):
+    def __init__(self, wire="responses"):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.models = ["small", "large"]
+        self.wire, self.models, self.raw = wire, ["small", "large"], []
         self.steps, self.requests, self.authorizations, self.faults = [], [], [], []
 
     def expect(self, *steps):
@@ -107,6 +114,7 @@ def _check(request):
     assert request["stream"] is True
     assert "previous_response_id" not in request
     assert all(tool["strict"] is False for tool in request["tools"])
+    assert not re.search('"(propertyNames|exclusiveMinimum|additionalProperties)"', json.dumps(request["tools"]))
     items = request["input"]
     assert all(value is not None for item in items for value in item.values()), "an item has a field that it never had"
     asked = [item["call_id"] for item in items if item.get("type") == "function_call"]
@@ -125,14 +133,20 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(request)
+        is_chat = self.server.wire == "chat"
+        if self.path != ("/v1/chat/completions" if is_chat else "/v1/responses"):
+            self._send(Status(404, "404 page not found"))
+            return
+        self.server.raw.append(request)
         self.server.authorizations.append(self.headers["Authorization"])
         try:
-            assert self.path == "/v1/responses"
+            self.server.requests.append(request := fake_chat.as_responses(request) if is_chat else request)
             assert self.server.steps, "an unexpected request"
             _check(request)
             step = self.server.steps.pop(0)
             step = step(request) if callable(step) else step
+            if is_chat and isinstance(step, Stream):
+                step = Stream(list(fake_chat.chunks(step.events)), step.cut)
         except Exception:
             self.server.faults.append(traceback.format_exc())
             step = refusal(400, "Unexpected request.")

@@ -13,6 +13,7 @@ from mcp.server.session import ServerSession
 from mcp.server.stdio import stdio_server
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 
+from enclave.agents import mcp_prompts
 from enclave.agents.instructions import INSTRUCTIONS
 from enclave.base.callers import Caller
 from enclave.base.errors import EnclaveError
@@ -52,6 +53,8 @@ class _Connection:
             instructions=INSTRUCTIONS,
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
+            on_list_prompts=_list_prompts,
+            on_get_prompt=_get_prompt,
             on_subscriptions_listen=ListenHandler(self._subscriptions) if live else None,
         )
         server.add_notification_handler("notifications/initialized", types.NotificationParams, self._initialized)
@@ -109,6 +112,22 @@ class _Connection:
                 await self._subscriptions.publish(ToolsListChanged())
                 if self._handshaken:
                     await self._handshaken.send_tool_list_changed()
+
+
+async def _list_prompts(_: Context, __: types.PaginatedRequestParams | None) -> types.ListPromptsResult:
+    def listed(prompt: mcp_prompts.Prompt) -> types.Prompt:
+        arguments = [types.PromptArgument(name=each.name, description=each.description) for each in prompt.arguments]
+        return types.Prompt(name=prompt.name, title=prompt.title, description=prompt.description, arguments=arguments)
+
+    return types.ListPromptsResult(prompts=list(map(listed, mcp_prompts.PROMPTS)))
+
+
+async def _get_prompt(_: Context, asked: types.GetPromptRequestParams) -> types.GetPromptResult:
+    try:
+        text = mcp_prompts.text(asked.name, asked.arguments or {})
+    except EnclaveError as error:
+        raise MCPError(types.INVALID_PARAMS, error.message) from error
+    return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))])
 
 
 async def _report_progress(session: ServerSession, *, asks: bool) -> None:

@@ -9,6 +9,13 @@ import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
+import platformdirs
+
+from enclave.base import exporting
+from enclave.base.errors import EnclaveError
+
+CLAUDE_DESKTOP = "Claude Desktop"
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -18,20 +25,18 @@ class Setup:
 
 
 def setups(store: Path) -> list[Setup]:
-    command, *arguments = _enclave()
-    arguments += ["mcp", "--store", str(store)]
-    as_json = _json({"mcpServers": {"enclave": {"command": command, "args": arguments}}}, indent=2)
+    command, *arguments = _command(store)
     as_line = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     return [
         Setup(
-            "Claude Desktop",
-            "Add this to claude_desktop_config.json (Settings > Developer > Edit Config), then restart Claude.",
-            as_json,
+            CLAUDE_DESKTOP,
+            "This goes into claude_desktop_config.json. Claude reads the tool list once, so it is given every tool.",
+            _json({"mcpServers": {"enclave": _entry(store, "--all-tools")}}, indent=2),
         ),
         Setup(
             "Claude Code",
             "Run this in a terminal.",
-            as_line(["claude", "mcp", "add", "enclave", "--", command, *arguments]),
+            as_line(["claude", "mcp", "add", "--scope", "user", "enclave", "--", command, *arguments]),
         ),
         Setup(
             "Codex",
@@ -40,16 +45,50 @@ def setups(store: Path) -> list[Setup]:
         ),
         Setup(
             "Another client",
-            "Most clients take this form. If yours never sees the purchasing tools, add --all-tools to the arguments.",
-            as_json,
+            "Most clients take this form. If yours never sees the desks' tools, add --all-tools to the arguments.",
+            _json({"mcpServers": {"enclave": _entry(store)}}, indent=2),
         ),
     ]
 
 
-def _enclave() -> list[str]:
+def claude_desktop_file() -> Path:
+    """The one from Microsoft's store keeps its settings inside its package."""
+    packaged = sorted(platformdirs.user_data_path().glob("Packages/Claude_*/LocalCache/Roaming/Claude"))
+    usual = platformdirs.user_config_path("Claude", appauthor=False, roaming=True)
+    return next(iter(packaged), usual) / "claude_desktop_config.json"
+
+
+def add_to_claude_desktop(store: Path) -> Path:
+    """Sets Enclave's command, and leaves all else in the file as it is."""
+    path = claude_desktop_file().resolve()
+    if not path.parent.is_dir():
+        raise EnclaveError(
+            f"Claude Desktop has no folder at {path.parent}. Install it, and start it once.", "not_found"
+        )
+    try:
+        settings = json.loads((path.read_bytes().strip() if path.exists() else b"") or b"{}")
+        settings.setdefault("mcpServers", {}).setdefault("enclave", {}).update(_entry(store, "--all-tools"))
+    except OSError as error:
+        raise EnclaveError(f"{path} cannot be read: {error.strerror}.", "failed") from error
+    except (ValueError, AttributeError) as error:
+        raise EnclaveError(
+            f"{path} is not as Claude writes it, so it was left alone. Paste the text in yourself."
+        ) from error
+    with exporting.replacing(path) as draft:
+        draft.write_text(_json(settings, indent=2) + "\n", encoding="utf-8")
+        draft.chmod(path.stat().st_mode if path.exists() else 0o600)  # it may hold other servers' keys
+    return path
+
+
+def _entry(store: Path, *flags: str) -> dict[str, object]:
+    command, *arguments = _command(store)
+    return {"command": command, "args": [*arguments, *flags]}
+
+
+def _command(store: Path) -> list[str]:
     """By its full path, as a client does not start it from this shell."""
     installed = shutil.which("enclave", path=sysconfig.get_path("scripts"))
-    return [installed] if installed else [sys.executable, "-m", "enclave"]
+    return [*([installed] if installed else [sys.executable, "-m", "enclave"]), "mcp", "--store", str(store)]
 
 
 def _json(value: object, indent: int | None = None) -> str:

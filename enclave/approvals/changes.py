@@ -1,17 +1,36 @@
 """A change that needs approval: how it shows itself to the operator, and how it is applied."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, Protocol
 
 from enclave.store import Reader, Writer
 
-# In a restock the operator can edit quantities, and in a price change prices. Anything else is all or nothing.
-Subject = Literal["restock", "price", "other"]
-
 # The lines that were approved, by key, with the values that the operator left in them.
 Approved = Mapping[str, Decimal]
+
+
+@dataclass(frozen=True)
+class Editable:
+    """The field in which the operator can change a line's value."""
+
+    caption: str
+    least: Decimal
+    most: Decimal
+    is_money: bool = False
+    is_whole: bool = False
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A kind of change that a standing approval may cover, and what limits such an approval."""
+
+    # Standing approvals are stored under this.
+    key: str
+    title: str
+    # What the lines cost together, or how far each moves a price.
+    limit: Literal["amount", "percent"]
 
 
 @dataclass(frozen=True)
@@ -34,17 +53,26 @@ class Line:
     evidence: str = ""
     supplier: str | None = None
     current_price: Decimal | None = None
+    editable: Editable | None = None
+    # The operator can approve the others without it.
+    is_optional: bool = False
+
+    @property
+    def wording(self) -> object:
+        """All that the dialog says of it."""
+        return self.key, self.label, self.before, self.evidence, self.supplier, self.effect(self.value)
 
 
 @dataclass(frozen=True)
 class Preview:
     title: str
-    subject: Subject
     # Everything that the dialog's figures rest on. If it differs at the commit, the proposal is stale.
     basis: object
     lines: tuple[Line, ...] = ()
     facts: tuple[tuple[str, str], ...] = ()
     warnings: tuple[str, ...] = ()
+    # Without one, the operator is always asked.
+    scope: Scope | None = None
 
 
 @dataclass(frozen=True)
@@ -64,3 +92,31 @@ class Change(Protocol):
 
     def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
         """Makes the change, and answers with what was really done."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A change as the store stands now."""
+
+    title: str
+    lines: Sequence[Line]
+    apply: Callable[[Writer, Approved, Origin], Mapping[str, object]]
+    facts: tuple[tuple[str, str], ...] = ()
+    warnings: tuple[str, ...] = ()
+    scope: Scope | None = None
+
+
+@dataclass(frozen=True)
+class Drafted:
+    """The `Change` that one function describes. It goes stale exactly when its dialog would read differently."""
+
+    reason: str
+    draft: Callable[[Reader], Draft]
+
+    def preview(self, db: Reader) -> Preview:
+        now = self.draft(db)
+        basis = [line.wording for line in now.lines], now.facts, now.warnings
+        return Preview(now.title, basis, tuple(now.lines), now.facts, now.warnings, now.scope)
+
+    def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
+        return self.draft(db).apply(db, approved, origin)

@@ -6,23 +6,29 @@ A rule counts all that it has approved so far, so many small requests cannot add
 import secrets
 from datetime import datetime
 from decimal import Decimal
-from typing import ClassVar, Literal, Self
+from typing import ClassVar, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from enclave.approvals.changes import Line, Preview
+from enclave.approvals.changes import Line, Preview, Scope
 from enclave.base import clock, formats
 from enclave.store import Document, Reader, Writer
+
+RESTOCKS = Scope("restock", "Restock orders", "amount")
+PRICES = Scope("price", "Price changes", "percent")
+# All that the operator can approve in advance.
+SCOPES = {scope.key: scope for scope in (RESTOCKS, PRICES)}
 
 
 class Rule(BaseModel, frozen=True, defer_build=True):
     id: str = Field(default_factory=lambda: f"SA-{secrets.token_hex(3)}")
-    subject: Literal["restock", "price"]
+    # Its scope's key.
+    subject: str
     supplier: str | None = None
     until: datetime | None = None
-    # Restock orders: the most that they may cost together.
+    # The most that its changes may cost together.
     amount: Decimal | None = Field(default=None, gt=0)
-    # Prices: how far each may move from where it stood before this rule first changed it.
+    # How far each price may move from where it stood before this rule first changed it.
     percent: Decimal | None = Field(default=None, gt=0, le=100)
 
     uses: int = 0
@@ -31,16 +37,20 @@ class Rule(BaseModel, frozen=True, defer_build=True):
 
     @model_validator(mode="after")
     def _has_a_limit(self) -> Self:
-        if not (self.supplier or self.until or (self.amount if self.subject == "restock" else self.percent)):
+        if not (self.supplier or self.until or getattr(self, self.scope.limit)):
             raise ValueError("a standing approval needs at least one limit")
         return self
+
+    @property
+    def scope(self) -> Scope:
+        return SCOPES[self.subject]
 
     @property
     def lapsed(self) -> bool:
         return self.until is not None and clock.now() >= self.until
 
     def describe(self, currency: str | None) -> str:
-        words = ["Restock orders" if self.subject == "restock" else "Price changes"]
+        words = [self.scope.title]
         if self.supplier:
             words.append(f"for {self.supplier}")
         if self.amount:
@@ -53,16 +63,17 @@ class Rule(BaseModel, frozen=True, defer_build=True):
 
     def covers(self, preview: Preview) -> bool:
         """Whatever the dialog would warn of is no longer low-risk, and goes to the operator."""
-        if self.lapsed or preview.subject != self.subject or preview.warnings or not preview.lines:
+        if self.lapsed or preview.scope != self.scope or preview.warnings or not preview.lines:
             return False
         effects = [line.effect(line.value) for line in preview.lines]
         if any(effect.warnings for effect in effects):
             return False
         if self.supplier and any(line.supplier != self.supplier for line in preview.lines):
             return False
-        if self.subject == "price":
-            return all(map(self._within_percent, preview.lines))
-        return self.amount is None or (all(e.cost for e in effects) and self.spent + _cost(preview) <= self.amount)
+        is_affordable = self.amount is None or (
+            all(e.cost for e in effects) and self.spent + _cost(preview) <= self.amount
+        )
+        return is_affordable and all(map(self._within_percent, preview.lines))
 
     def after(self, preview: Preview) -> Self:
         prices = {line.key: line.current_price for line in preview.lines if line.current_price}

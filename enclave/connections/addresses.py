@@ -1,13 +1,12 @@
 """Makes a connection's address out of what the operator typed or pasted."""
 
-import contextlib
-import ipaddress
 import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import shown
+from enclave.base.loopback import is_local
 from enclave.store.connections import Kind
 
 _SHOPIFY = re.compile(r"(?:https?://)?(?:admin\.shopify\.com/store/([\w-]+).*|([\w-]+)(?:\.myshopify\.com(?:/.*)?)?)")
@@ -26,13 +25,6 @@ def checked(kind: Kind, text: str) -> str:
     if is_local(address := _web_address(text)):
         return address
     raise EnclaveError("Give the shop's address that ends in .myshopify.com. Shopify shows it in Settings > Domains.")
-
-
-def is_local(address: str) -> bool:
-    name = urlsplit(address).hostname or ""
-    with contextlib.suppress(ValueError):
-        return ipaddress.ip_address(name).is_loopback
-    return name == "localhost"
 
 
 def _web_address(text: str) -> str:

@@ -16,7 +16,7 @@ import pydantic_core
 from pydantic import TypeAdapter, ValidationError
 
 from enclave.base.errors import EnclaveError
-from enclave.connections import addresses
+from enclave.base.loopback import is_local
 
 T = TypeVar("T")
 
@@ -53,7 +53,7 @@ class Server:
         self.name, self.address = name, address
         self.secrets = set(filter(None, secrets))
         # Redirects are not followed, since the key must go nowhere but to the address that it was entered for.
-        proxies: dict[str, None] = {"all://": None} if addresses.is_local(address) else {}
+        proxies: dict[str, None] = {"all://": None} if is_local(address) else {}
         self._client = httpx2.AsyncClient(timeout=TIMEOUT, headers={"User-Agent": "Enclave"}, mounts=proxies)
 
     async def close(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
+from enclave.approvals.changes import Editable
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import CENT
@@ -37,6 +38,10 @@ class Amount:
     @property
     def caption(self) -> str:
         return f"{self.label} (days)" if self.whole else self.label
+
+    @property
+    def editable(self) -> Editable:
+        return Editable(self.caption, self.least, self.most, self.is_money, self.whole)
 
     def parsed(self, typed: str, of: str = "a product") -> Decimal | None:
         """None for an empty field."""

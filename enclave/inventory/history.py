@@ -17,7 +17,7 @@ Figure = Literal["price", "unit_cost", "reorder_level", "lead_time_days", "pack_
 Step = Literal["raised", "sent", "received", "cancelled", "unsent", "reopened"]
 LineEdit = Literal["line_quantity", "line_cost"]
 # A count is of the kind "stock".
-Kind = Figure | Step | LineEdit | Literal["stock", "adjusted", "moved", "is_goods", "archived", "supplier"]
+Kind = Figure | Step | LineEdit | Literal["due_on", "stock", "adjusted", "moved", "is_goods", "archived", "supplier"]
 
 BY_HAND = Origin(OPERATOR.name, "")
 # A column for each field of an `Entry`.
@@ -46,6 +46,11 @@ class Fact:
     destination: str | None = None
     name_before: str | None = None
     name_after: str | None = None
+
+    @property
+    def due_days(self) -> tuple[date | None, ...]:
+        """Before and after, for a change of the due day."""
+        return tuple(date.fromisoformat(each) if each else None for each in (self.name_before, self.name_after))
 
 
 @dataclass(frozen=True, kw_only=True)

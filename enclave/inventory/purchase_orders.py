@@ -12,7 +12,6 @@ from enclave.inventory import receiving, restock, suppliers
 from enclave.inventory.restock import RestockLine, RestockOrder, Status, purchase_order_id
 from enclave.inventory.suppliers import Supplier
 from enclave.store import Reader, Topic, Writer
-from enclave.store.bulk import ONE_OF, as_json
 
 NO_SUPPLIER = "No supplier"
 LONGEST_NOTES = 2000
@@ -118,10 +117,8 @@ def set_notes(db: Writer, number: int, notes: str) -> None:
     db.announce(Topic.PRODUCTS)
 
 
-def reschedule(db: Writer, number: int, due_on: date | None) -> None:
-    lines = as_json(line.number for line in _open(db, number).open_lines)
-    db.execute(f"UPDATE restock_orders SET due_on = ? WHERE number::VARCHAR {ONE_OF}", [due_on, lines])
-    db.announce(Topic.PRODUCTS)
+def reschedule(db: Writer, number: int, due_on: date | None, origin: Origin) -> None:
+    restock.reschedule(db, _open(db, number).open_lines, due_on, origin)
 
 
 def send(db: Writer, number: int, origin: Origin) -> None:

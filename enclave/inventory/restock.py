@@ -201,6 +201,26 @@ def edit(
         history.record(db, [fact], origin)
 
 
+def reschedule(
+    db: Writer, orders: Sequence[RestockOrder], due_on: date | None, origin: Origin, *, reverts: int | None = None
+) -> None:
+    moved = [order for order in orders if order.due_on != due_on]
+    numbers = as_json(order.number for order in moved)
+    db.execute(f"UPDATE restock_orders SET due_on = ? WHERE number::VARCHAR {ONE_OF}", [due_on, numbers])
+    facts = [
+        Fact(
+            product_id=order.product_id,
+            kind="due_on",
+            restock_number=order.number,
+            name_before=str(order.due_on) if order.due_on else None,
+            name_after=str(due_on) if due_on else None,
+            reverts=reverts,
+        )
+        for order in moved
+    ]
+    history.record(db, facts, origin)
+
+
 def send(db: Writer, numbers: Iterable[int], origin: Origin) -> None:
     """Notes that the supplier has the orders."""
     _move(db, numbered(db, numbers), ("raised",), "sent", origin)

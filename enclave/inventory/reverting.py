@@ -18,8 +18,8 @@ def obstacle(db: Reader, entry: Entry) -> str | None:
     if entry.kind == "is_goods":
         return _decided_since(db, entry)
     if entry.kind in ("archived", "supplier"):
-        now = db.rows("SELECT archived IS TRUE, supplier FROM product_records WHERE product_id = ?", [entry.product_id])
-        stands = now and (now[0][1] == entry.name_after if entry.kind == "supplier" else now[0][0] == bool(entry.after))
+        row = db.rows("SELECT archived IS TRUE, supplier FROM product_records WHERE product_id = ?", [entry.product_id])
+        stands = row and (row[0][1] == entry.name_after if entry.kind == "supplier" else row[0][0] == bool(entry.after))
         return None if stands else "It has been changed again since."
     if entry.restock_number is None or entry.kind == "unit_cost":
         return _changed_since(db, entry, figure) if (figure := _figure(entry)) else movements.obstacle(db, entry)
@@ -29,9 +29,10 @@ def obstacle(db: Reader, entry: Entry) -> str | None:
     match entry.kind:
         case "received":
             return movements.obstacle(db, entry)
-        case "line_quantity" | "line_cost":
-            value = order.quantity if entry.kind == "line_quantity" else order.unit_cost
-            return None if order.is_open and value == entry.after else "The line has moved on since."
+        case "line_quantity" | "line_cost" | "due_on":
+            now = {"line_quantity": order.quantity, "line_cost": order.unit_cost, "due_on": order.due_on}[entry.kind]
+            made = entry.due_days[1] if entry.kind == "due_on" else entry.after
+            return None if order.is_open and now == made else "The line has moved on since."
         case "raised" if order.received:
             return "Goods of this line have been received."
         case "raised":
@@ -64,6 +65,8 @@ def _revert_step(db: Writer, entry: Entry, order: RestockOrder, origin: Origin) 
             restock.cancel(db, [order.number], origin, reverts=entry.change_id)
         case "line_quantity" | "line_cost":
             restock.edit(db, order.number, entry.kind, entry.before, origin, reverts=entry.change_id)
+        case "due_on":
+            restock.reschedule(db, [order], entry.due_days[0], origin, reverts=entry.change_id)
         case "sent":
             restock.step_back(db, order, "raised", origin, reverts=entry.change_id)
         case "cancelled":

@@ -166,6 +166,8 @@ def described(fact: Fact, purchase_order: int | None, currency: str | None) -> s
         case "supplier":
             return f"Supplier {fact.name_before or formats.MISSING} → {fact.name_after or formats.MISSING}"
     order = purchase_order_id(purchase_order or 0)
+    if fact.kind == "due_on":
+        return f"{order}: due {' → '.join(map(formats.day, fact.due_days))}"
     if fact.kind in ("unit_cost", "line_cost") and fact.restock_number is not None:
         costs = f"{exact_money(fact.before, currency)} → {exact_money(fact.after, currency)}"
         return f"{order}: {'average cost' if fact.kind == 'unit_cost' else 'unit cost'} {costs}"

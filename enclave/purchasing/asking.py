@@ -42,9 +42,7 @@ class CartApproval:
         )
         lines = (*_cart_lines(db, now), _delivery_line(now))
         title = f"Allow a checkout of {formats.money(now.total, now.currency)}"
-        return Preview(
-            title, "other", now.fingerprint, lines, facts, (*_address_warnings(now), *under_minimums(db, now))
-        )
+        return Preview(title, now.fingerprint, lines, facts, (*_address_warnings(now), *under_minimums(db, now)))
 
     def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
         now = gate.inspect(db)
@@ -90,7 +88,7 @@ class RuleChange:
             facts.insert(0, ("Budget", _budget_question(now, budget)))
         title = "Change the purchasing rules" if lifted else "Change the budget"
         warnings = tuple(breach.text for breach in now.breaches if breach.rule in lifted)
-        return Preview(title, "other", (now.rules, now.total, budget, lifted), tuple(lines), tuple(facts), warnings)
+        return Preview(title, (now.rules, now.total, budget, lifted), tuple(lines), tuple(facts), warnings)
 
     def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
         now = gate.inspect(db)

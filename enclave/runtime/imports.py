@@ -67,7 +67,7 @@ class _ImportChange:
         comparison = self.comparison
         facts = (*comparison.facts(), *comparison.totals.facts(), *import_report.listed_differences(comparison))
         facts += (("Privacy", "Strict from now on"),) if self.sharing.level else ()
-        return Preview("Import files", "other", comparing.revision(db), (), facts, tuple(self.warnings[:_NOTES_SHOWN]))
+        return Preview("Import files", comparing.revision(db), (), facts, tuple(self.warnings[:_NOTES_SHOWN]))
 
     def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
         with self.comparison.batch.staging.explaining():

@@ -55,6 +55,10 @@ class Item:
     minimum_quantity: Decimal | None = None
     supplier_sku: str | None = None
 
+    @property
+    def is_sold_singly(self) -> bool:
+        return max(self.pack_size or 1, self.minimum_quantity or 1) <= 1
+
     @cached_property
     def rating(self) -> float | None:
         for name, values in self.attributes.items():

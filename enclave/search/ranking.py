@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from enclave.search.catalogue import Catalogue, Pool
 from enclave.search.criteria import Criterion, Keyword, Order, Ordering, Refusal, Wish, has_role, of_kind
 from enclave.search.items import Item
-from enclave.search.words import key
+from enclave.search.words import key, split
 
 K1, B = 1.2, 0.75
 # What one mention counts for: in the title, as a whole attribute value, in any other fact, and anywhere else.
@@ -16,6 +16,8 @@ _TITLE, _VALUE, _FACT, _REMOTE = 2.0, 2.0, 1.0, 0.2
 # Two words side by side, as in the request, tell a "desk lamp" from a "lamp desk".
 _PAIR = 0.3
 _ASIDE = 0.5
+_SINGLES_AHEAD = 3
+_IN_BULK = frozenset("pack multipack box case carton bulk dozen wholesale several some".split())
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,26 @@ def rank(catalogue: Catalogue, criteria: Sequence[Criterion], pool: Pool) -> lis
     return sorted(pool, key=standing)
 
 
+def singles_first(catalogue: Catalogue, request: str, criteria: Sequence[Criterion], ranked: list[int]) -> list[int]:
+    """Whoever asks for a desk lamp cannot use the best one if it comes only by the dozen.
+
+    The first few that can be bought singly, and are just as much the thing that was asked for, go ahead.
+    """
+    subject = [keyword for keyword in of_kind(Keyword, criteria) if keyword.role == "subject"]
+    if not ranked or not subject or _is_for_several(request, subject) or catalogue.items[ranked[0]].is_sold_singly:
+        return ranked
+    named = [
+        words
+        for each in subject
+        for value in each.values
+        if (words := f" {key(value)} ") in catalogue.items[ranked[0]].title
+    ]
+    items = ((place, catalogue.items[place]) for place in ranked)
+    singles = (place for place, item in items if item.is_sold_singly and all(words in item.title for words in named))
+    ahead = list(islice(singles, _SINGLES_AHEAD))
+    return ahead + [place for place in ranked if place not in ahead]
+
+
 def score_parts(catalogue: Catalogue, criteria: Sequence[Criterion], place: int) -> dict[str, float]:
     """What each term adds to one item's score."""
     return {term.text: _score(catalogue, term, place) for term in _terms(catalogue, criteria, {place}) if term.mentions}
@@ -54,6 +76,13 @@ def order_key(order: Order, item: Item) -> float:
         "fastest_delivery": (item.lead_time_days, 1),
     }[order]
     return math.inf if figure is None else sign * float(figure)
+
+
+def _is_for_several(request: str, subject: Sequence[Keyword]) -> bool:
+    """It names a pack, or its subject is in the plural with no "a" or "one" before it, as in "a pair of scissors"."""
+    words, heads = split(request), {key(value).rpartition(" ")[2] for value in subject[-1].values}
+    is_plural = any(word.endswith("s") and key(word) != word and key(word) in heads for word in words)
+    return not _IN_BULK.isdisjoint(map(key, words)) or (is_plural and {"a", "an", "one", "single"}.isdisjoint(words))
 
 
 def _terms(catalogue: Catalogue, criteria: Sequence[Criterion], pool: Pool) -> list[_Term]:

@@ -12,7 +12,7 @@ from enclave.search.items import Item
 from enclave.search.matching import ANSWER_SIZE, candidates, having, relaxations
 from enclave.search.parsing import Parse
 from enclave.search.questions import Question, differences, question_about
-from enclave.search.ranking import rank, score_parts
+from enclave.search.ranking import rank, score_parts, singles_first
 from enclave.store import Document, Topic
 
 Outcome = Literal["answer", "need_more_evidence", "no_results"]
@@ -116,7 +116,8 @@ class Result:
 
     @cached_property
     def _ranked(self) -> list[int]:
-        return rank(self.catalogue, self.search.criteria, self.pool)
+        ranked = rank(self.catalogue, self.search.criteria, self.pool)
+        return singles_first(self.catalogue, self.search.request, self.search.criteria, ranked)
 
     @cached_property
     def _unmet(self) -> list[Keyword]:

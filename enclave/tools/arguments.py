@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from pydantic_core import ErrorDetails
 
 from enclave.base.errors import EnclaveError
+from enclave.tools.schemas import decoded, json_schema
 
 _PROBLEMS_SHOWN = 4
 
@@ -37,11 +38,10 @@ A = TypeVar("A", bound=Arguments)
 
 
 def validate(model: type[A], arguments: object) -> A:
-    if arguments is None:
-        arguments = {}
+    arguments = {} if arguments is None else decoded(arguments, json_schema(model))
     if not isinstance(arguments, Mapping):
         raise EnclaveError(f"The arguments must be one JSON object. {_usage(model)}")
-    given = {name: _whole(value) for name, value in arguments.items()}
+    given = dict(arguments)
     for name, field in model.model_fields.items():
         if given.get(name) is not None:
             continue
@@ -54,37 +54,6 @@ def validate(model: type[A], arguments: object) -> A:
     except ValidationError as error:
         problems = dict.fromkeys(map(_problem, error.errors()))
         raise EnclaveError(f"{' '.join(list(problems)[:_PROBLEMS_SHOWN])} {_usage(model)}") from None
-
-
-def json_schema(model: type[Arguments]) -> dict[str, Any]:
-    """Self-contained and without pydantic's padding, since a model pays for every word of it."""
-    schema = model.model_json_schema()
-    definitions = schema.pop("$defs", {})
-
-    def tidy(node: Any) -> Any:
-        if isinstance(node, list):
-            return [tidy(item) for item in node]
-        if not isinstance(node, dict):
-            return node
-        node = dict(node)
-        if "$ref" in node:
-            return tidy(definitions[node.pop("$ref").rpartition("/")[2]] | node)
-        if "default" in node and node["default"] is None:
-            del node["default"]
-            options = [option for option in node.pop("anyOf", []) if option != {"type": "null"}]
-            return tidy((options[0] if len(options) == 1 else {"anyOf": options} if options else {}) | node)
-        node.pop("title", None)
-        node.pop("maxLength", None)  # llama.cpp turns a schema into a grammar, and cannot count into the thousands
-        fields = {"properties": {k: tidy(v) for k, v in node.pop("properties").items()}} if "properties" in node else {}
-        return {key: tidy(value) for key, value in node.items()} | fields
-
-    tidied: dict[str, Any] = tidy(schema)
-    return tidied
-
-
-def _whole(value: object) -> object:
-    """To JSON Schema 6.0 is an integer, and some hosts write every number so."""
-    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _usage(model: type[Arguments]) -> str:

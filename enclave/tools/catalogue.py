@@ -1,9 +1,9 @@
 """Every tool, in the order in which agents are told of them."""
 
-from enclave.tools import analysis, board, cart, inventory, queries, screen, search
+from enclave.tools import analysis, board, cart, inventory, queries, screen, search, stockroom
 from enclave.tools.definition import Tool
 
-SUBJECTS = (queries, analysis, board, screen, inventory, search, cart)
+SUBJECTS = (queries, analysis, board, screen, inventory, stockroom, search, cart)
 
 
 def all_tools() -> list[Tool]:

@@ -14,7 +14,8 @@ from pydantic import create_model
 from enclave.approvals.changes import Change
 from enclave.privacy.replies import Answer
 from enclave.store import Reader, Writer
-from enclave.tools.arguments import Arguments, json_schema
+from enclave.tools.arguments import Arguments
+from enclave.tools.schemas import json_schema
 
 P = ParamSpec("P")
 D = TypeVar("D", bound=Reader)
@@ -59,6 +60,11 @@ class Tool:
             if name not in SUPPLIED
         }
         return create_model(self.name, __base__=Arguments, **fields)
+
+    @property
+    def as_function(self) -> dict[str, Any]:
+        """The tool as a model's server is told of it."""
+        return {"name": self.name, "description": self.description, "parameters": json_schema(self.arguments)}
 
     @cached_property
     def listing(self) -> dict[str, Any]:

@@ -8,10 +8,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from enclave import inventory
-from enclave.approvals.changes import Change
+from enclave.approvals.changes import Change, Drafted
 from enclave.inventory import lookup, plan, reports
 from enclave.inventory.amounts import FIGURES, LARGEST, QUANTITY, Amount
-from enclave.inventory.changes import Repricing, Restock
+from enclave.inventory.proposals.prices import repricing
+from enclave.inventory.proposals.restocks import restocking
 from enclave.inventory.restock import Status
 from enclave.privacy.replies import Answer
 from enclave.purchasing import rules
@@ -41,7 +42,11 @@ def get_product(db: Reader, query: Annotated[Name, Field(description="A product_
 
 
 @read_tool("List low stock")
-def list_low_stock(db: Reader, supplier: Name | None = None, until: date | None = None) -> Answer:
+def list_low_stock(
+    db: Reader,
+    supplier: Name | None = None,
+    until: Annotated[date, Field(description="Like 2025-12-31.")] | None = None,
+) -> Answer:
     """The products whose stock plus what is on order is below their reorder level, those that lose the most revenue
     first. `suggested_quantity` allows for the forecast, lead time, safety stock, what is on order, packs and minimums,
     and can go straight to create_restock_order. `also_running_out` has up to five more that are not below their level,
@@ -69,8 +74,8 @@ def create_restock_order(db: Reader, lines: Annotated[list[QuantityLine], Lines]
     """Asks the operator to approve a restock order for each line, and waits for the answer. Put all lines in one call.
     The operator may edit or leave out lines: the reply says what was really ordered. Stock rises only on receipt.
     """
-    quantities = _by_product(db, [(line.product_id, line.quantity) for line in lines], QUANTITY)
-    return Restock(quantities, reason, rules.objections)
+    quantities = by_product(db, [(line.product_id, line.quantity) for line in lines], QUANTITY)
+    return Drafted(reason, lambda db: restocking(db, quantities, rules.objections))
 
 
 @write_tool("Propose new prices", destructive=True)
@@ -78,10 +83,11 @@ def set_product_price(db: Reader, lines: Annotated[list[PriceLine], Lines], reas
     """Asks the operator to approve new selling prices, and waits for the answer. Put all lines in one call. The
     operator may edit or leave out lines: the reply says what was really changed.
     """
-    return Repricing(_by_product(db, [(line.product_id, line.price) for line in lines], FIGURES["price"]), reason)
+    prices = by_product(db, [(line.product_id, line.price) for line in lines], FIGURES["price"])
+    return Drafted(reason, lambda db: repricing(db, prices))
 
 
-def _by_product(db: Reader, lines: Sequence[tuple[str, float]], amount: Amount) -> Mapping[str, Decimal]:
+def by_product(db: Reader, lines: Sequence[tuple[str, float]], amount: Amount) -> Mapping[str, Decimal]:
     product_ids = lookup.require_products(db, [product_id for product_id, _ in lines])
     values = (amount.checked(Decimal(str(value)), given) for given, value in lines)
     return dict(zip(product_ids, values, strict=True))

@@ -1,10 +1,11 @@
 """Tools that move the operator's screen."""
 
 from datetime import date
-from typing import Any
+from typing import Any, Literal
 
 from enclave import orders
 from enclave.base.errors import EnclaveError
+from enclave.inventory.desk import Stockroom
 from enclave.orders import Selection, Status
 from enclave.periods import Period, trading_span, whole_period
 from enclave.privacy.crowd import may_be_shown
@@ -75,8 +76,15 @@ def search_orders(
 
 
 @workspace_tool("Open a view")
-def open_view(db: Writer, view: View) -> Answer:
-    """Moves the operator's screen. Opening `purchasing` opens the purchasing desk, which adds tools for buying."""
+def open_view(db: Writer, view: Literal[View, "stockroom"]) -> Answer:
+    """Moves the operator's screen. `purchasing` adds tools for buying from suppliers' catalogues. `stockroom` adds
+    tools to record a count, edit products, and change, cancel or receive a purchase order.
+    """
+    if view == "stockroom":
+        db.save(Screen(view="products"))
+        db.save(Stockroom(is_open=True))
+        added = "set_stock_count, update_products, update_purchase_order and receive_purchase_order"
+        return {"view": view, "note": f"The desk is open, and {added} are now offered."}
     db.save(Screen(view=view))
     if view != "purchasing":
         return {"view": view}

@@ -47,17 +47,18 @@ class Person(QObject):
     def dialog_title(self) -> str | None:
         return self._do(lambda: dialog.windowTitle() if (dialog := _dialog()) else None)
 
-    def click(self, name: str) -> None:
-        """With the mouse, once the approval dialog is up and the button is no longer inert."""
+    def click(self, name: str, *, in_dialog: bool = True) -> None:
+        """With the mouse, once the button is there and no longer inert."""
 
         def attempt() -> bool:
-            for button in dialog.findChildren(QPushButton) if (dialog := _dialog()) else ():
-                if button.accessibleName() == name and button.isEnabled():
+            place = _dialog() if in_dialog else self._window
+            for button in place.findChildren(QPushButton) if place else ():
+                if button.accessibleName() == name and button.isEnabled() and button.isVisible():
                     QTest.mouseClick(button, Qt.MouseButton.LeftButton)
                     return True
             return False
 
-        until(f"the dialog's {name} button", lambda: self._do(attempt))
+        until(f"the {name} button", lambda: self._do(attempt))
 
     def run_in_embedded_page(self, function: str) -> Any:
         def evaluate(script: str) -> Any:

@@ -9,14 +9,14 @@ from tests.fake_model import FakeModel, call, completed, message, outputs
 SCRIPT = Path(__file__).parents[2] / "scripts" / "live_agent_check.py"
 
 
-@pytest.mark.parametrize(("kept", "verdict"), [(4, "yes"), (3, "no (left out: ")])
-def test_reports_rounds_failed_calls_bytes_and_the_restock(kept, verdict):
+@pytest.mark.parametrize(("wire", "kept", "verdict"), [("chat", 4, "yes"), ("responses", 3, "no (left out: ")])
+def test_reports_rounds_failed_calls_bytes_and_the_restock(wire, kept, verdict):
     def propose(request):
         low = outputs(request)[-1]["products"][:kept]
         lines = [{"product_id": product["product_id"], "quantity": product["suggested_quantity"]} for product in low]
         return completed(call("create_restock_order", lines=lines, reason="Out of stock."))
 
-    with FakeModel() as model:
+    with FakeModel(wire) as model:
         model.expect(
             completed(call("run_sql", sql="SELECT * FROM orders"), call("list_low_stock", supplier="Aurora Supply")),
             propose,

@@ -9,6 +9,7 @@ import pytest
 from mcp import types
 
 from enclave.runtime.link.wire import address_file
+from enclave.tools.catalogue import all_tools
 from tests.mcp_client import connected, names
 from tests.support import enclave
 
@@ -58,7 +59,7 @@ def test_replies_are_the_logged_text_and_the_log_names_the_client(demo_path, mod
     codes = [result.structured_content.get("code") for result in results]
     assert codes == [None, "refused", "invalid", "unknown_tool", "invalid"]
     assert [result.is_error for result in results] == [False, True, True, True, True]
-    assert len(tools) == 22
+    assert [tool.name for tool in tools] == [tool.name for tool in all_tools() if not tool.absence]
     assert all(tool.title and tool.description and tool.input_schema["type"] == "object" for tool in tools)
     assert {tool.name: tool.annotations.read_only_hint for tool in tools}["create_restock_order"] is False
 
@@ -117,3 +118,18 @@ def test_a_store_that_cannot_be_opened_is_a_plain_message(tmp_path):
     done = enclave("mcp", "--store", tmp_path / "missing.duckdb")
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.startswith("There is no store")
+
+
+@pytest.mark.parametrize("mode", GENERATIONS)
+def test_the_usual_jobs_are_prompts_and_arguments_may_come_as_json_text(demo_path, mode):
+    async def work():
+        async with connected(demo_path, mode=mode) as client:
+            prompts = (await client.list_prompts()).prompts
+            why = await client.get_prompt("why_did_it_change", {"period": "{last-week}"})
+            reply = await client.call_tool("explain_change", {"period": "2025-03", "slice": '{"region": "EMEA"}'})
+            return [each.name for each in prompts], why.messages[0].content.text, reply.structured_content
+
+    listed, text, reply = asyncio.run(work())
+    assert listed == ["week_in_review", "why_did_it_change", "plan_a_buy"]
+    assert text.startswith("Why did revenue change in {last-week}?")
+    assert reply["causes"][0]["slice"]["supplier"] == "Aurora Supply"

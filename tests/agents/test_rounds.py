@@ -100,7 +100,6 @@ def test_the_tool_list_is_read_afresh_every_round(chat, model):
     chat("Open the desk.")
 
     before, after = ({tool["name"] for tool in request["tools"]} for request in model.requests)
-    assert len(before) == 22
     assert "search_products" in after - before
 
 

@@ -5,9 +5,10 @@ from decimal import Decimal
 import pytest
 
 from enclave import forecasting
-from enclave.approvals.changes import Origin
+from enclave.approvals.changes import Drafted, Origin
 from enclave.base.errors import EnclaveError
-from enclave.inventory.changes import Repricing, Restock
+from enclave.inventory.proposals.prices import repricing as draft_prices
+from enclave.inventory.proposals.restocks import restocking
 from tests.inventory.shops import add_product, order, position, sell
 from tests.support import set_stock
 
@@ -22,11 +23,11 @@ def products(db):
 
 
 def restock(**quantities):
-    return Restock({key: Decimal(value) for key, value in quantities.items()}, "Because.")
+    return Drafted("Because.", lambda db: restocking(db, {key: Decimal(value) for key, value in quantities.items()}))
 
 
 def repricing(**prices):
-    return Repricing({key: Decimal(value) for key, value in prices.items()}, "Because.")
+    return Drafted("Because.", lambda db: draft_prices(db, {key: Decimal(value) for key, value in prices.items()}))
 
 
 def shown(db, change):

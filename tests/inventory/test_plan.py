@@ -10,7 +10,7 @@ from enclave.attention.stockroom import stock_alert
 from enclave.base.callers import OPERATOR
 from enclave.base.errors import EnclaveError
 from enclave.inventory import BY_HAND, catalogue, plan, suppliers, wording
-from enclave.inventory.changes import Restock
+from enclave.inventory.proposals.restocks import restocking
 from enclave.inventory.suppliers import Supplier
 from enclave.purchasing import cart
 from tests.inventory.shops import NEWEST, add_product, order, position, sell
@@ -83,7 +83,7 @@ def test_a_price_list_gives_one_cost_to_the_plan_the_cart_the_dialog_and_the_ord
     assert (mug.cost, mug.suggested_quantity, mug.unit_cost) == (Decimal("9.5"), 225, 8)
     cart.add_packs(db, "A", 1, OPERATOR)
     assert [(each.quantity, each.price) for each in cart.lines(db)] == [(225, Decimal("9.5"))]
-    preview = Restock({"A": Decimal(100)}, "Because.").preview(db)
+    preview = restocking(db, {"A": Decimal(100)})
     effect = preview.lines[0].effect(Decimal(100))
     assert (effect.cost, effect.after) == (950, "100 on order (under the minimum of 210)")
     assert preview.warnings == ("As proposed, this is $1,050.00 under Kiln's minimum order of $2,000.00.",)

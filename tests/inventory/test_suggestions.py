@@ -5,7 +5,7 @@ import pytest
 
 from enclave import inventory
 from enclave.base import clock
-from enclave.inventory import purchase_orders, wording
+from enclave.inventory import BY_HAND, purchase_orders, wording
 from tests.inventory.shops import add_product, order, position, receive, sell, trade_since
 
 
@@ -44,7 +44,7 @@ def test_oversold_units_are_ordered_too(db):
 @pytest.mark.parametrize(("due_in", "is_low"), [(90, True), (15, True), (14, False), (-3, False), (None, False)])
 def test_a_delivery_later_than_twice_the_lead_time_does_not_hide_a_shortage(db, due_in, is_low):
     add_product(db, stock=2, reorder_level=10, lead_time_days=7)
-    purchase_orders.reschedule(db, order(db, 50).number, due_in and clock.today() + timedelta(due_in))
+    purchase_orders.reschedule(db, order(db, 50).number, due_in and clock.today() + timedelta(due_in), BY_HAND)
     assert (low(db) == ["A"], position(db).on_order, position(db).suggested_quantity) == (is_low, 50, 8 * is_low)
 
 

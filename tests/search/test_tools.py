@@ -4,6 +4,7 @@ import pytest
 
 from enclave import search
 from enclave.purchasing.desk import close_desk, open_desk
+from enclave.store import Topic
 from scripts.search_benchmark import visits
 from tests.search.goods import item, offer
 
@@ -216,3 +217,23 @@ def test_simulated_buyers_find_the_demos_items(agent):
     with agent.store.write() as db:
         made = [visit for style in ("keywords", "sentences") for visit in visits(db, style, 30, seed=7)]
     assert [visit.request for visit in made if visit.failed] == []
+
+
+@pytest.mark.parametrize(
+    ("request_", "first"),
+    [
+        ("a zither strap", "Z2"),
+        ("cheapest zither strap", "Z2"),
+        ("zither straps", "Z1"),
+        ("a box of zither straps", "Z1"),
+    ],
+)
+def test_what_comes_only_in_packs_is_not_first_for_one_item(buyer, request_, first):
+    with buyer.store.write() as db:
+        db.execute("""
+            INSERT INTO offers (product_id, name, price, pack_size, minimum_quantity) VALUES
+            ('Z1', 'Zither Strap', 2, 12, NULL), ('Z2', 'Long Padded Zither Strap', 9, 1, NULL),
+            ('Z3', 'Red Zither Strap', 3, NULL, 24)
+        """)
+        db.announce(Topic.OFFERS)
+    assert buyer("search_products", request=request_, ask=False)["products"][0]["product_id"] == first

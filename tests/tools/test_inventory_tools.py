@@ -85,7 +85,7 @@ def test_private_names_and_the_operators_words_never_leave(small):
     ("tool", "lines", "code", "says"),
     [
         ("set_product_price", [{"product_id": "1", "price": 0.009}], "invalid", "0.01"),
-        ("set_product_price", [{"product_id": "1", "price": "6"}], "invalid", "price"),
+        ("set_product_price", [{"product_id": "1", "price": "$6"}], "invalid", "price"),
         ("set_product_price", [{"product_id": "1", "price": 5}], "invalid", "nothing to change"),
         ("set_product_price", [{"product_id": "1", "price": 6}] * 2, "invalid", "more than one line"),
         ("set_product_price", [{"product_id": "1", "price": 6}], "no_operator", "not open"),

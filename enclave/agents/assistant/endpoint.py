@@ -5,18 +5,32 @@ file of Enclave's. A keyring may ask for a password, so nothing here that touche
 """
 
 import contextlib
-import ipaddress
 import os
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 from urllib.parse import urlsplit
 
+from enclave.base import loopback
 from enclave.base.errors import EnclaveError
 from enclave.base.events import Event
 from enclave.base.home import Preferences
 
 OPENAI = "https://api.openai.com/v1"
 OPENAI_MODEL = "gpt-6.2-sol"
+ANTHROPIC = "https://api.anthropic.com/v1"
+GEMINI = "https://generativelanguage.googleapis.com/v1beta/openai"
+OPENROUTER = "https://openrouter.ai/api/v1"
+# These are asked through Chat Completions from the start.
+CHAT_ONLY = (ANTHROPIC, GEMINI, OPENROUTER)
+PRESETS = {
+    "OpenAI": OPENAI,
+    "Anthropic": ANTHROPIC,
+    "Gemini": GEMINI,
+    "OpenRouter": OPENROUTER,
+    "Ollama": "http://localhost:11434/v1",
+    "LM Studio": "http://localhost:1234/v1",
+    "llama.cpp": "http://localhost:8080/v1",
+}
 
 KeySource = Literal["keyring", "memory", "environment"]
 
@@ -48,15 +62,22 @@ class Endpoint:
 
     @property
     def is_local(self) -> bool:
-        name = urlsplit(self.base_url).hostname or ""
-        with contextlib.suppress(ValueError):
-            return ipaddress.ip_address(name).is_loopback
-        return name == "localhost"
+        """Whether the server is on this computer. The model may still not be."""
+        return loopback.is_local(self.base_url)
+
+    @property
+    def runs_here(self) -> bool:
+        """Ollama passes a model named like "gpt-oss:120b-cloud" on to its maker's servers."""
+        return self.is_local and not self.model.lower().removesuffix(":latest").endswith(("-cloud", ":cloud"))
+
+    @property
+    def whereabouts(self) -> str:
+        return "on this computer" if self.runs_here else "in Ollama's cloud" if self.is_local else f"at {self.host}"
 
     @property
     def is_ready(self) -> bool:
-        """Only OpenAI is known to need a key. Any other server says so itself."""
-        return bool(self.model and (self.key or self.base_url != OPENAI))
+        """The hosted presets are known to need a key. Any other server says so itself."""
+        return bool(self.model and (self.key or self.base_url not in (OPENAI, *CHAT_ONLY)))
 
 
 def chosen() -> Endpoint:
@@ -112,7 +133,7 @@ def checked_url(text: str) -> str:
     if "@" in parts.netloc or parts.query or parts.fragment:
         # The address is saved in plain text, so it must not be a way to save a secret.
         raise EnclaveError("The base URL cannot hold a password or a query. A key goes in its own field.")
-    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/').removesuffix('/responses')}"
+    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/').removesuffix('/responses').removesuffix('/chat/completions')}"
 
 
 def checked_key(text: str) -> str:

@@ -1,15 +1,17 @@
-"""Talks to a Responses endpoint, and puts each way in which that fails into plain words."""
+"""Talks to a model's server, in whichever wire format it has."""
 
-import contextlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, Self
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Self
 
 import openai
-from openai.types.responses import FunctionToolParam
 
+from enclave.agents.assistant import room
 from enclave.agents.assistant.conversations import Responded
-from enclave.agents.assistant.endpoint import Endpoint, checked_key
+from enclave.agents.assistant.endpoint import ANTHROPIC, CHAT_ONLY, Endpoint, checked_key
+from enclave.agents.assistant.failures import NOTHING_RAN, in_plain_words
+from enclave.agents.assistant.wires import Completion, Item, Request, chat, responses
 from enclave.agents.instructions import INSTRUCTIONS
 from enclave.base.errors import EnclaveError
 from enclave.privacy.replies import compact
@@ -18,24 +20,27 @@ from enclave.tools.definition import Tool
 # A model on a laptop can read for minutes before its first word.
 _PATIENCE = openai.Timeout(600, connect=10)
 _LIST_SECONDS = 15
-_LONGEST_QUOTE = 300
-_NOTHING_RAN = "Nothing in that response was run."
 
 
 class ModelServer:
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
+        # Found out by the first request, which costs one refusal at most.
+        self.speaks_chat = endpoint.base_url in CHAT_ONLY
         # Named outright, or the client would look in the environment for a key that is meant for another address.
         key = checked_key(endpoint.key or "no-key")
+        headers = {"Authorization": f"Bearer {key}"}
+        if endpoint.base_url == ANTHROPIC:  # its list of models is not part of its OpenAI-compatible API
+            headers |= {"x-api-key": key, "anthropic-version": "2023-06-01"}
         self._client = openai.AsyncOpenAI(
             base_url=endpoint.base_url,
             api_key=key,
-            default_headers={"Authorization": f"Bearer {key}"},
+            default_headers=headers,
             timeout=_PATIENCE,
             # A conversation goes to the chosen address alone, and never through a proxy to reach this computer.
             http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False, trust_env=not endpoint.is_local),
         )
-        self._responses = self._client.responses  # loads most of the library
+        self._loaded = self._client.responses, self._client.chat  # loads most of the library
 
     async def __aenter__(self) -> Self:
         return self
@@ -44,110 +49,77 @@ class ModelServer:
         await self._client.close()
 
     async def models(self) -> list[str]:
-        with self._plain_errors():
+        with in_plain_words(self._endpoint):
             listed = await self._client.models.with_raw_response.list(timeout=_LIST_SECONDS)
             return sorted({str(model["id"]) for model in json.loads(listed.text)["data"] or ()})
 
     async def respond(
-        self, items: list[Any], tools: Sequence[Tool], *, may_call: bool, on_text: Callable[[str], object]
+        self,
+        items: Sequence[Item],
+        tools: Sequence[Tool],
+        *,
+        last_word: str | None = None,
+        on_text: Callable[[str], object] = lambda _: None,
     ) -> Responded:
-        """Returns only a completed response. The client itself raises nothing for one that failed or just ended."""
-        done: list[dict[str, Any]] = []
-        with self._plain_errors():
-            stream = await self._responses.create(
-                model=self._endpoint.model,
-                instructions=INSTRUCTIONS,
-                input=items,
-                tools=[_function(tool) for tool in tools],
-                tool_choice="auto" if may_call else "none",
-                store=False,
-                stream=True,
-            )
-            with contextlib.suppress(openai.APIConnectionError):
-                async with stream:
-                    async for event in stream:
-                        if response := self._read(event.to_dict(warnings=False), done, on_text):
-                            return response
-        raise EnclaveError(f"The answer from {self._endpoint.host} was cut off. {_NOTHING_RAN}", "failed")
+        """Returns only a completed response. With a `last_word`, the model is told that, and may call no tool."""
+        endpoint, closing = self._endpoint, [{"role": "user", "content": last_word}] * bool(last_word)
+        request = Request(endpoint.model, INSTRUCTIONS, (), tools, not last_word, on_text)
+        fixed = room.size([INSTRUCTIONS, *(tool.as_function for tool in tools)])
+        first = space = room.for_items(endpoint, fixed)
+        while True:
+            sent = room.fitted(items, space)
+            try:
+                response = await self._respond(replace(request, items=[*sent, *closing]), fixed + room.size(sent))
+            except room.Overflow as overflow:
+                space = room.after(overflow, room.size(sent), fixed)
+                if room.size(room.fitted(items, space)) >= room.size(sent):
+                    raise
+            else:
+                if space != first:
+                    room.remember(endpoint, space)
+                return response
 
-    def _read(self, event: Any, done: list[dict[str, Any]], on_text: Callable[[str], object]) -> Responded | None:
-        match event:
-            case {"type": "response.output_text.delta" | "response.refusal.delta", "delta": str(text)}:
-                on_text(text)
-            case {"type": "response.output_item.done", "item": dict(item)}:
-                done.append(item)
-            case {"type": "response.completed", "response": dict(response)}:
-                return self._completed(done or response.get("output") or (), response.get("usage") or {})
-            case {"type": "response.incomplete", "response": dict(response)}:
-                reason = str((response.get("incomplete_details") or {}).get("reason") or "no reason given")
-                raise EnclaveError(f"The model stopped early ({reason.replace('_', ' ')}). {_NOTHING_RAN}", "failed")
-            case {"type": "response.failed", "response": dict(failure)} | {"type": "error", **failure}:
-                raise EnclaveError(f"The model failed.{self._quote(failure)} {_NOTHING_RAN}", "failed")
-        return None
+    async def _respond(self, request: Request, size: int) -> Responded:
+        with in_plain_words(self._endpoint):
+            if not (completion := await self._complete(request)):
+                raise EnclaveError(f"The answer from {self._endpoint.host} was cut off. {NOTHING_RAN}", "failed")
+            if room.was_cut(self._endpoint, size, completion.input_tokens):
+                raise room.Overflow(self._endpoint, 1 << (completion.input_tokens - 1).bit_length())
+            return self._checked(completion)
 
-    def _completed(self, items: Iterable[dict[str, Any]], usage: dict[str, Any]) -> Responded:
+    async def _complete(self, request: Request) -> Completion | None:
+        if not self.speaks_chat:
+            try:
+                return await responses.complete(self._client, request)
+            except openai.APIStatusError as error:
+                if not _lacks_responses(error):
+                    raise
+                self.speaks_chat, refusal = True, error
+            try:
+                return await chat.complete(self._client, request)
+            except openai.NotFoundError as error:
+                # It has neither, or lacks the model. Then one of its answers says so.
+                raise (refusal if request.model in str(refusal.body) else error) from None
+        return await chat.complete(self._client, request)
+
+    def _checked(self, completion: Completion) -> Responded:
         response = Responded(
             model=self._endpoint.model,
-            items=json.loads(compact(list(items))),  # rid of anything that the store's UTF-8 cannot hold
-            input_tokens=usage.get("input_tokens") or 0,
-            output_tokens=usage.get("output_tokens") or 0,
+            items=json.loads(compact(list(completion.items))),  # rid of anything that the store's UTF-8 cannot hold
+            input_tokens=completion.input_tokens,
+            output_tokens=completion.output_tokens,
         )
         if not response.text and not response.calls:
             raise EnclaveError("The model's answer was empty.", "failed")
-        if not all(
-            isinstance(call.get(key), str) for call in response.calls for key in ("call_id", "name", "arguments")
-        ):
-            raise EnclaveError(f"The model sent a tool call that cannot be read. {_NOTHING_RAN}", "failed")
+        fields = (call.get(key) for call in response.calls for key in ("call_id", "name", "arguments"))
+        if not all(isinstance(field, str) for field in fields):
+            raise EnclaveError(f"The model sent a tool call that cannot be read. {NOTHING_RAN}", "failed")
         return response
 
-    @contextlib.contextmanager
-    def _plain_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except openai.APIError as error:
-            raise EnclaveError(self._explain(error), "failed") from None
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            raise EnclaveError(
-                f"{self._endpoint.host} sent something that is not the Responses API. Check the base URL.", "failed"
-            ) from None
 
-    def _explain(self, error: openai.APIError) -> str:
-        host, said = self._endpoint.host, self._quote(error.body)
-        match error:
-            case openai.AuthenticationError():  # its own words quote part of the key
-                fault = "did not accept the" if self._endpoint.key else "needs an"
-                return f"{host} {fault} API key. Enter one in Settings > Model."
-            case openai.APIError(code="insufficient_quota"):
-                return f"Your account at {host} has no credit left."
-            case openai.APIError(code="context_length_exceeded"):
-                return "This conversation has grown too long for the model. Start a new one."
-            case openai.RateLimitError():
-                return f"You have reached the rate limit at {host}. Wait a moment, then try again."
-            case openai.NotFoundError():
-                return f"{host} has no such model or address. Check both in Settings > Model.{said}"
-            case openai.APITimeoutError():
-                return f"{host} did not answer in time."
-            case openai.APIConnectionError():
-                remedy = "Is the model's server running?" if self._endpoint.is_local else "Check the network."
-                return f"Enclave cannot reach {host}. {remedy}"
-            case openai.APIStatusError():
-                return f"{host} answered with error {error.status_code}.{said}"
-        return f"The model failed.{said} {_NOTHING_RAN}"
-
-    def _quote(self, body: object) -> str:
-        match body:
-            case {"error": {"message": str(message)}} | {"error": str(message)} | {"message": str(message)}:
-                message = message.replace(self._endpoint.key, "…") if self._endpoint.key else message
-                return f" It said: “{message[:_LONGEST_QUOTE].encode(errors='replace').decode()}”"
-        return ""
-
-
-def _function(tool: Tool) -> FunctionToolParam:
-    # Strict schemas allow no optional arguments and no free-form maps. The registry validates instead.
-    return FunctionToolParam(
-        type="function",
-        name=tool.name,
-        description=tool.description,
-        parameters=tool.listing["inputSchema"],
-        strict=False,
+def _lacks_responses(error: openai.APIStatusError) -> bool:
+    """A gateway may have the route, but not for this model."""
+    said = str(error.body).lower()
+    return error.status_code in (404, 405, 501) or (
+        error.status_code == 400 and "responses" in said and "support" in said
     )

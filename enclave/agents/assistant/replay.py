@@ -3,13 +3,11 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from enclave.agents.assistant.conversation import Conversation
 from enclave.agents.assistant.conversations import Asked, Called, Responded
+from enclave.agents.assistant.wires import KEPT, Item
 from enclave.base import nesting
-
-Item = dict[str, Any]
 
 
 def items(conversation: Conversation, model: str) -> Iterator[Item]:
@@ -50,7 +48,7 @@ def _without_reasoning(response: Responded) -> Iterator[Item]:
     """One model cannot read another's reasoning, and an item's id ties it to that reasoning."""
     for item in response.items:
         if item.get("type") != "reasoning":
-            yield {key: value for key, value in item.items() if key != "id"}
+            yield {key: value for key, value in item.items() if key not in ("id", KEPT)}
 
 
 def _readable(item: Item) -> Item:

@@ -14,11 +14,10 @@ if TYPE_CHECKING:
 
 MAX_ROUNDS = 30
 
-_CONCLUDE = {
-    "role": "user",
-    "content": "You have used all your tool calls for this question. Conclude from what you have: what you found, "
-    "what you did, and what is still open.",
-}
+_CONCLUDE = (
+    "You have used all your tool calls for this question. Conclude from what you have: what you found, what you did, "
+    "and what is still open."
+)
 
 
 async def answer(conversation: Conversation, endpoint: Endpoint, question: str | None = None) -> None:
@@ -34,18 +33,18 @@ async def answer(conversation: Conversation, endpoint: Endpoint, question: str |
 
 
 async def list_models(endpoint: Endpoint) -> list[str]:
-    async with await asyncio.to_thread(_connect, endpoint) as server:
+    async with await connect(endpoint) as server:
         return await server.models()
 
 
 async def _run_rounds(conversation: Conversation, endpoint: Endpoint) -> None:
-    async with await asyncio.to_thread(_connect, endpoint) as server:
+    async with await connect(endpoint) as server:
 
         async def respond(*, last: bool) -> Responded:
             response = await server.respond(
-                [*replay.items(conversation, endpoint.model), *([_CONCLUDE] if last else [])],
+                list(replay.items(conversation, endpoint.model)),
                 await conversation.registry.offered(),
-                may_call=not last,
+                last_word=_CONCLUDE if last else None,
                 on_text=lambda text: conversation.news.publish(Typed(text)),
             )
             await conversation.add(response)
@@ -61,8 +60,12 @@ async def _run_rounds(conversation: Conversation, endpoint: Endpoint) -> None:
             raise EnclaveError(f"The model had not finished after {MAX_ROUNDS} rounds.", "failed")
 
 
-def _connect(endpoint: Endpoint) -> "ModelServer":
+async def connect(endpoint: Endpoint) -> "ModelServer":
     """Loading the client takes long enough to hold up other agents' calls, so it is done in a thread."""
-    from enclave.agents.assistant.model_server import ModelServer
 
-    return ModelServer(endpoint)
+    def load() -> "ModelServer":
+        from enclave.agents.assistant.model_server import ModelServer
+
+        return ModelServer(endpoint)
+
+    return await asyncio.to_thread(load)

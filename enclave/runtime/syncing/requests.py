@@ -23,7 +23,7 @@ class _NewConnection:
 
     def preview(self, db: Reader) -> Preview:
         facts = ((TITLES[self.new.kind], self.new.address), ("From now on", "What it has comes into this shop"))
-        return Preview("Connect this shop", "other", None, (), facts)
+        return Preview("Connect this shop", None, (), facts)
 
     def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
         connecting.add(db, self.new)

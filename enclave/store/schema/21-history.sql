@@ -24,7 +24,7 @@ CREATE TABLE product_changes (
     -- Where stock changed, if the shop had several locations, and for a move where it went.
     location VARCHAR,
     destination VARCHAR,
-    -- For a change of supplier.
+    -- For a change of supplier, or of a restock order's due day (due_on).
     name_before VARCHAR,
     name_after VARCHAR
 );

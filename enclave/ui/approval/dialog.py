@@ -30,7 +30,7 @@ class ApprovalDialog(Dialog):
         self.question = question
         self._armed = False
         preview, by_agent = question.preview, question.caller.way != "operator"
-        self._lines = [LineEditor(line, preview.subject, question.currency) for line in preview.lines]
+        self._lines = [LineEditor(line, question.currency) for line in preview.lines]
         self._total, self._countdown = label(role="heading"), label(role="muted")
         self._warned = label(tone="warn")
         self._note = QLineEdit(self, placeholderText="A note for the agent, if you decline", maxLength=500)
@@ -101,7 +101,7 @@ class ApprovalDialog(Dialog):
         if by_agent:
             stop = button("Decline all and stop this agent", lambda: self._decide(Refusal(stop_caller=True)), "danger")
             layout.insertWidget(0, stop)
-            if self.question.preview.subject != "other":
+            if self.question.preview.scope:
                 layout.insertWidget(1, button("Standing approval…", self.rule_wanted.emit, "quiet"))
         return layout
 

@@ -6,29 +6,28 @@ from decimal import Decimal
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
-from enclave.approvals.changes import Effect, Line, Subject
+from enclave.approvals.changes import Editable, Effect, Line
 from enclave.base import formats
 from enclave.ui.theme import tabular
 from enclave.ui.widgets import column, label, row, set_tone
 
 # No separators: "1,5" and "1,500" must never be guessed at when money hangs on it.
 _NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]{0,4})?|\.[0-9]{1,4}")
-_EDITED = {"restock": ("Quantity", Decimal("0.0001")), "price": ("New price", Decimal("0.01"))}
+_LONGEST_TYPED = 999_999_999
 
 
 class LineEditor(QFrame):
     edited = Signal()
 
-    def __init__(self, line: Line, subject: Subject, currency: str | None) -> None:
+    def __init__(self, line: Line, currency: str | None) -> None:
         super().__init__()
         self.line = line
         self._currency = currency
-        self._editable = subject in _EDITED
-        what, self._least = _EDITED.get(subject, ("", line.value))
+        what = line.editable.caption if line.editable else ""
         self._tick = QCheckBox(self)
         self._tick.setChecked(True)
         self._tick.setAccessibleName(f"Include {line.label}")
-        self._field = QLineEdit(_as_typed(line.value, subject), self, alignment=Qt.AlignmentFlag.AlignRight)
+        self._field = QLineEdit(_as_typed(line), self, alignment=Qt.AlignmentFlag.AlignRight)
         self._field.setAccessibleName(f"{what} of {line.label}")
         self._field.setFixedWidth(84)
         self._change, self._cost = label(wrap=True), label()
@@ -43,8 +42,8 @@ class LineEditor(QFrame):
         layout = row(self._tick, words, label(what, "small"), self._field, self._cost, spacing=10)
         layout.setStretchFactor(words, 1)
         self.setLayout(layout)
-        for control in (self._tick, self._field):
-            control.setVisible(self._editable)
+        self._tick.setVisible(line.is_optional)
+        self._field.setVisible(line.editable is not None)
         self._tick.toggled.connect(self._update)
         self._field.textChanged.connect(self._update)
         self._update()
@@ -56,10 +55,12 @@ class LineEditor(QFrame):
     @property
     def value(self) -> Decimal | None:
         """None while what is typed cannot be used."""
-        if not self._editable:
+        if not (field := self.line.editable):
             return self.line.value
-        typed = self._field.text().strip()
-        return Decimal(typed) if _NUMBER.fullmatch(typed) and Decimal(typed) >= self._least else None
+        if not _NUMBER.fullmatch(typed := self._field.text().strip()):
+            return None
+        value = Decimal(typed)
+        return value if field.least <= value <= field.most and not (field.is_whole and value % 1) else None
 
     @property
     def effect(self) -> Effect | None:
@@ -69,8 +70,8 @@ class LineEditor(QFrame):
         effect, unusable = self.effect, self.included and self.value is None
         after = effect.after if effect else "unchanged"
         warnings = effect.warnings if effect else ()
-        if unusable:
-            after, warnings = "?", ("Type a number above zero, like 12 or 12.50, or untick the line.",)
+        if unusable and self.line.editable:
+            after, warnings = "?", (f"Type {_wanted(self.line.editable)}, or untick the line.",)
         self._change.setText(f"{self.line.before}  →  {after}" if self.line.before else after)
         self._cost.setText(formats.money(effect.cost, self._currency) if effect and effect.cost is not None else "")
         self._warnings.setText("\n".join(f"⚠ {warning}" for warning in warnings))
@@ -80,5 +81,12 @@ class LineEditor(QFrame):
         self.edited.emit()
 
 
-def _as_typed(value: Decimal, subject: Subject) -> str:
-    return f"{value:.2f}" if subject == "price" and value == round(value, 2) else f"{value.normalize():f}"
+def _as_typed(line: Line) -> str:
+    is_in_cents = line.editable and line.editable.is_money and line.value == round(line.value, 2)
+    return f"{line.value:.2f}" if is_in_cents else f"{line.value.normalize():f}"
+
+
+def _wanted(field: Editable) -> str:
+    least = "above zero" if 0 < field.least < 1 else f"of {formats.number(field.least)} or more"
+    most = f" and at most {formats.number(field.most)}" * (field.most < _LONGEST_TYPED)
+    return f"a whole number {least}{most}" if field.is_whole else f"a number {least}{most}, like 12 or 12.50"

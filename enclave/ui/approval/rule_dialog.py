@@ -6,14 +6,13 @@ from decimal import Decimal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 
 from enclave.approvals import standing
-from enclave.approvals.changes import Preview
-from enclave.approvals.standing import Rule
+from enclave.approvals.changes import Preview, Scope
+from enclave.approvals.standing import SCOPES, Rule
 from enclave.base import clock
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog
 from enclave.ui.widgets import Problem, form, label
 
-_SUBJECTS = {"Restock orders": "restock", "Price changes": "price"}
 _MINUTES = {"The next ten minutes": 10, "The next hour": 60, "The next 24 hours": 24 * 60, "Until I withdraw it": None}
 
 
@@ -22,13 +21,15 @@ class RuleDialog(Dialog):
         super().__init__(parent, "New standing approval")
         self._context = context
         self._subject, self._supplier, self._lasts = QComboBox(), QComboBox(), QComboBox()
-        self._subject.addItems(list(_SUBJECTS))
+        for scope in SCOPES.values():
+            self._subject.addItem(scope.title, scope.key)
         self._lasts.addItems(list(_MINUTES))
         self._supplier.addItem("Any supplier", None)
         self._amount = QDoubleSpinBox(maximum=1e9, value=500)
         self._amount.setSuffix(f" {context.profile.currency or ''}".rstrip())
         self._percent = QDoubleSpinBox(maximum=100, value=5, decimals=1, suffix="%")
-        for limit in (self._amount, self._percent):
+        self._limits = {"amount": self._amount, "percent": self._percent}
+        for limit in self._limits.values():
             limit.setSpecialValueText("No limit")
         self._problem = Problem()
         self._form = form(
@@ -48,7 +49,7 @@ class RuleDialog(Dialog):
             label(explanation, "muted", wrap=True), self._form, self._problem, self.answers("Allow", self._save)
         )
         self._subject.currentIndexChanged.connect(self._show_limit)
-        self._subject.setCurrentIndex(1 if like and like.subject == "price" else 0)
+        self._subject.setCurrentIndex(self._subject.findData(like.scope.key) if like and like.scope else 0)
         self._show_limit()
         query = "SELECT DISTINCT supplier FROM product_records WHERE supplier IS NOT NULL ORDER BY 1"
         context.read(self, lambda db: db.values(query), lambda suppliers: self._offer(suppliers, like))
@@ -59,26 +60,23 @@ class RuleDialog(Dialog):
         if like and len(named := {line.supplier for line in like.lines}) == 1:
             self._supplier.setCurrentIndex(max(self._supplier.findData(named.pop()), 0))
 
-    def _is_restock(self) -> bool:
-        return _SUBJECTS[self._subject.currentText()] == "restock"
+    @property
+    def _scope(self) -> Scope:
+        return SCOPES[self._subject.currentData()]
 
     def _show_limit(self) -> None:
-        self._form.setRowVisible(self._amount, self._is_restock())
-        self._form.setRowVisible(self._percent, not self._is_restock())
+        for name, field in self._limits.items():
+            self._form.setRowVisible(field, name == self._scope.limit)
 
     def _save(self) -> None:
-        restock, minutes = self._is_restock(), _MINUTES[self._lasts.currentText()]
-        limit = Decimal(f"{(self._amount if restock else self._percent).value():.2f}") or None
+        scope, minutes = self._scope, _MINUTES[self._lasts.currentText()]
+        limit = Decimal(f"{self._limits[scope.limit].value():.2f}") or None
         if not (limit or minutes or self._supplier.currentData()):
             self._problem.setText("Set at least one limit: an amount, a supplier or a time.")
             return
-        rule = Rule(
-            subject="restock" if restock else "price",
-            supplier=self._supplier.currentData(),
-            until=clock.now() + timedelta(minutes=minutes) if minutes else None,
-            amount=limit if restock else None,
-            percent=None if restock else limit,
-        )
+        until = clock.now() + timedelta(minutes=minutes) if minutes else None
+        fields = {"subject": scope.key, "supplier": self._supplier.currentData(), "until": until, scope.limit: limit}
+        rule = Rule.model_validate(fields)
         self._context.write(
             self, lambda db: standing.add(db, rule), lambda _: self.accept(), lambda e: self._problem.setText(e.message)
         )

@@ -168,8 +168,7 @@ class AssistantPanel(QWidget):
 
     def _show_status(self) -> None:
         model = self._endpoint
-        where = "on this computer" if model.is_local else f"at {model.host}"
-        lines = [f"{model.model} {where}" if model.is_ready else "Asking needs a model"]
+        lines = [f"{model.model} {model.whereabouts}" if model.is_ready else "Asking needs a model"]
         if self._shown:
             conversation = self._shown[0]
             tokens = f" · {formats.counted(conversation.tokens, 'token')}" if conversation.tokens else ""

@@ -16,6 +16,7 @@ from enclave.ui.context import Context, Watch
 from enclave.ui.period_picker import PeriodPicker
 from enclave.ui.products import columns
 from enclave.ui.products.advice import Advice
+from enclave.ui.products.desk import DeskNote
 from enclave.ui.products.detail import ProductDetail
 from enclave.ui.products.edit_menu import edit_button, with_selected
 from enclave.ui.products.filters import Filters
@@ -121,7 +122,8 @@ class ProductsView(QWidget):
             self._tabs.addTab(title)
         self._variants = QCheckBox("Show variants")
         self._controls = frame(column(row(self._tabs, None, self._variants, self._period), self.filters))
-        self.setLayout(column(top, self._advice, self._controls, self.table, self.pane, spacing=10, margin=VIEW_MARGIN))
+        parts = (top, DeskNote(context), self._advice, self._controls, self.table, self.pane)
+        self.setLayout(column(*parts, spacing=10, margin=VIEW_MARGIN))
         self._restock.setEnabled(False)
         for later in (self._variants, self._period):
             later.hide()

@@ -94,7 +94,7 @@ class DueDayDialog(SavingDialog):
 
         def prepare() -> Callable[[Writer], None]:
             day = field.day
-            return lambda db: purchase_orders.reschedule(db, order.number, day)
+            return lambda db: purchase_orders.reschedule(db, order.number, day, BY_HAND)
 
         hint = "A delivery due later than twice the lead time does not keep a product from being low."
         self.lay_out(

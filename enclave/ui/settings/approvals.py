@@ -61,7 +61,7 @@ class ApprovalsPage(QWidget):
 
     def _lay_out(self, rule: Rule) -> QLayout:
         used = f"Used {formats.counted(rule.uses, 'time')}"
-        if rule.subject == "restock":
+        if rule.spent:
             used += f", for {self._context.money(rule.spent)}"
         words = column(label(rule.describe(self._context.profile.currency), wrap=True), label(used, "small"), spacing=2)
         withdraw = button("Withdraw", lambda: self._context.write(self, lambda db: standing.withdraw(db, rule.id)))

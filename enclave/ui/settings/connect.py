@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QApplication, QComboBox, QLayout, QLineEdit, QWidget
 
-from enclave.agents.mcp_setups import setups
+from enclave.agents.mcp_setups import CLAUDE_DESKTOP, add_to_claude_desktop, setups
 from enclave.base import formats
 from enclave.ui.browser import BrowserLink
 from enclave.ui.context import Context
 from enclave.ui.privacy_level import LevelChoice
-from enclave.ui.widgets import button, code_box, column, divider, frame, label, row
+from enclave.ui.widgets import Tone, button, code_box, column, divider, frame, label, row, set_tone
 
 _LIMIT = (
     "Enclave's promises cover an agent that has only Enclave's tools. One that can also run commands or read files, "
@@ -18,6 +18,7 @@ _LIMIT = (
 class ConnectPage(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
+        self._context = context
         self._setups = setups(context.store.path)
         self._browser = BrowserLink.of(context)
         limit = frame(column(label(_LIMIT, tone="warn", wrap=True), margin=10), "note", "warn")
@@ -37,12 +38,15 @@ class ConnectPage(QWidget):
         client.addItems([setup.client for setup in self._setups])
         client.currentIndexChanged.connect(self._show_setup)
         self._where, self._text = label(role="muted", wrap=True), code_box("Configuration")
-        self._text.setFixedHeight(180)
+        self._text.setFixedHeight(140)
         self._copied = label(role="small", tone="good")
         heading = row(
             label("An MCP client", "heading"), None, self._copied, client, button("Copy", self._copy, icon_name="copy")
         )
-        return column(heading, self._where, self._text)
+        self._add, self._added = button("Add it to Claude Desktop", self._add_to_claude), label(wrap=True)
+        adding = row(self._add, self._added)
+        adding.setStretch(1, 1)
+        return column(heading, self._where, self._text, adding)
 
     def _lay_out_browser(self) -> QLayout:
         self._browser_state = label(role="muted", wrap=True)
@@ -57,7 +61,21 @@ class ConnectPage(QWidget):
     def _show_setup(self, index: int) -> None:
         self._where.setText(self._setups[index].where)
         self._text.setPlainText(self._setups[index].text)
-        self._copied.clear()
+        self._add.setVisible(self._setups[index].client == CLAUDE_DESKTOP)
+        for note in (self._copied, self._added):
+            note.clear()
+
+    def _add_to_claude(self) -> None:
+        def say(text: str, tone: Tone) -> None:
+            self._added.setText(text)
+            set_tone(self._added, tone)
+
+        self._context.work(
+            self,
+            lambda: add_to_claude_desktop(self._context.store.path),
+            lambda _: say("Added. Quit Claude and start it again.", "good"),
+            lambda error: say(error.message, "bad"),
+        )
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self._text.toPlainText())

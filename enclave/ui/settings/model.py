@@ -5,19 +5,13 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
 
-from enclave.agents.assistant import endpoint, rounds
-from enclave.agents.assistant.endpoint import Endpoint
+from enclave.agents.assistant import endpoint, rounds, trial
+from enclave.agents.assistant.endpoint import PRESETS, Endpoint
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
 from enclave.ui.context import Context
 from enclave.ui.widgets import Tone, button, column, form, frame, label, row, set_tone
 
-_SERVERS = {
-    "OpenAI": endpoint.OPENAI,
-    "Ollama": "http://localhost:11434/v1",
-    "LM Studio": "http://localhost:1234/v1",
-    "llama.cpp": "http://localhost:8080/v1",
-}
 _OTHER = "Another server"
 _KEY_NOTES = {
     "keyring": "The key is in your system's keyring, and is sent only to {host}.",
@@ -34,8 +28,8 @@ class ModelPage(QWidget):
         self._in_order = asyncio.Lock()
         self._base_url = ""
         self._server = QComboBox()
-        self._server.addItems([*_SERVERS, _OTHER])
-        self._url = QLineEdit(placeholderText=_SERVERS["Ollama"])
+        self._server.addItems([*PRESETS, _OTHER])
+        self._url = QLineEdit(placeholderText=PRESETS["Ollama"])
         self._key = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         self._key.setAccessibleName("API key")
         self._forget = button("Forget key", self._forget_key)
@@ -53,11 +47,11 @@ class ModelPage(QWidget):
             ("Key", frame(column(row(self._key, self._forget), self._key_note, spacing=4))),
             ("Model name", frame(row(self._model, button("List models", lambda: self._save(self._list_models))))),
         ]
-        about = "The agent in the panel runs on any server that speaks OpenAI's Responses API with tool calls."
+        about = "The panel works with any server that has the Responses API or Chat Completions, with tool calls."
         destination = frame(column(self._destination, margin=12), "note")
-        self.setLayout(
-            column(label(about, "muted", wrap=True), form(fields), self._outcome, destination, None, spacing=12)
-        )
+        self._test = button("Test this model", lambda: self._save(self._try_out))
+        parts = (label(about, "muted", wrap=True), form(fields), row(self._test, None), self._outcome, destination)
+        self.setLayout(column(*parts, None, spacing=12))
         self._server.textActivated.connect(self._choose_server)
         self._model.activated.connect(lambda: self._save())
         for field in (self._url, self._key, model_name):
@@ -74,8 +68,8 @@ class ModelPage(QWidget):
         if name == _OTHER:
             self._url.setFocus()
             self._url.selectAll()
-        elif _SERVERS[name] != self._base_url:
-            self._url.setText(_SERVERS[name])
+        elif PRESETS[name] != self._base_url:
+            self._url.setText(PRESETS[name])
             self._model.clear()
             self._save()
 
@@ -120,10 +114,26 @@ class ModelPage(QWidget):
         self._say(f"Asking {chosen.host}…")
         self._context.run(self, rounds.list_models(chosen), offer, self._fail)
 
+    def _try_out(self, chosen: Endpoint) -> None:
+        def report(text: str, tone: Tone) -> None:
+            self._test.setEnabled(True)
+            self._say(text, tone)
+
+        if chosen.is_ready:
+            self._test.setEnabled(False)
+            self._say(f"Asking {chosen.model} to call a tool…")
+            trying = self._context.run(
+                self,
+                trial.try_out(self._context.registry, chosen),
+                lambda text: report(text, "good"),
+                lambda error: report(error.message, "bad"),
+            )
+            self.destroyed.connect(lambda: trying.cancel())
+
     def _show(self, chosen: Endpoint) -> None:
         self.setEnabled(True)
         self._base_url = chosen.base_url
-        self._server.setCurrentText(next((name for name, url in _SERVERS.items() if url == chosen.base_url), _OTHER))
+        self._server.setCurrentText(next((name for name, url in PRESETS.items() if url == chosen.base_url), _OTHER))
         self._key.setPlaceholderText("••••••••••••" if chosen.key else "Paste an API key")
         self._key_note.setText(_KEY_NOTES[chosen.key_source].format(host=chosen.host))
         self._forget.setVisible(chosen.key_source in ("keyring", "memory"))
@@ -143,10 +153,9 @@ class ModelPage(QWidget):
 
 
 def _destination(chosen: Endpoint) -> str:
+    if chosen.runs_here:
+        return "This server is on your computer. Enclave sends nothing anywhere else, though a proxy would pass it on."
     if chosen.is_local:
-        return "This server is on your computer. Enclave sends nothing anywhere else."
+        return "This is one of Ollama's cloud models. What you type and the tools' replies go on to Ollama's servers."
     safety = "" if chosen.base_url.startswith("https:") else " This address is not encrypted."
-    return (
-        f"What you type and the tools' replies go to {chosen.host}, which is asked not to store them. "
-        f"Nothing else about your shop does.{safety}"
-    )
+    return f"What you type and the tools' replies go to {chosen.host}. Nothing else about your shop does.{safety}"

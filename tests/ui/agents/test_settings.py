@@ -3,8 +3,9 @@ import json
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from enclave.agents.assistant import endpoint
-from tests.fake_model import FakeModel, completed, message
+from enclave.agents import mcp_setups
+from enclave.agents.assistant import endpoint, trial
+from tests.fake_model import FakeModel, call, completed, message
 
 KEY = "sk-test-0123456789"
 
@@ -58,4 +59,39 @@ def test_connect_an_agent_copies_this_stores_configuration_and_states_the_limit(
     app.click("Connect your own agent")
     app.sees("could read the shop's file like any other program")
     app.click("Copy")
-    assert json.loads(QApplication.clipboard().text())["mcpServers"]["enclave"]["args"][-1] == str(demo_path)
+    assert json.loads(QApplication.clipboard().text())["mcpServers"]["enclave"]["args"][-2] == str(demo_path)
+
+
+def test_claude_desktops_file_gains_enclave_and_keeps_the_rest(app, demo_path, tmp_path, monkeypatch):
+    monkeypatch.setattr(mcp_setups, "claude_desktop_file", lambda: path)
+    path = tmp_path / "Claude" / "claude_desktop_config.json"
+    app.click("Connect your own agent")
+    app.click("Add it to Claude Desktop")
+    app.sees("Install it, and start it once")
+    path.parent.mkdir()
+    path.write_text('{"mcpServers": {"other": {},}}')
+    app.click("Add it to Claude Desktop")
+    app.sees("so it was left alone")
+    assert path.read_text() == '{"mcpServers": {"other": {},}}'
+
+    servers = {"other": {"command": "zoë"}, "enclave": {"command": "old", "env": {"A": "1"}}}
+    path.write_text(json.dumps({"theme": "dark", "mcpServers": servers}), "utf-8-sig")
+    app.click("Add it to Claude Desktop")
+    app.sees("Added.")
+    saved = json.loads(path.read_bytes())
+    own = saved["mcpServers"].pop("enclave")
+    assert saved == {"theme": "dark", "mcpServers": {"other": {"command": "zoë"}}}
+    assert (own["args"][-2:], own["env"]) == ([str(demo_path), "--all-tools"], {"A": "1"})
+
+
+def test_a_model_is_tested_and_a_cloud_model_is_not_called_local(app):
+    with FakeModel("chat") as model:
+        app.click("Set up a model")
+        enter(app, "Base URL", model.url)
+        enter(app, "Model to use", "big:cloud")
+        app.sees("go on to Ollama's servers")
+        model.expect(completed(call("run_sql", sql=trial.SQL)), completed(message("42.")))
+        app.click("Test this model")
+        app.sees("It works: big:cloud called a tool and took its reply, through Chat Completions.")
+    app.click("Done")
+    app.sees("big:cloud in Ollama's cloud")
