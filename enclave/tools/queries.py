@@ -6,6 +6,7 @@ from pydantic import Field
 
 from enclave.privacy import guard, profiles
 from enclave.privacy.briefing import briefing
+from enclave.privacy.guard.baskets import MOST_ORDERED
 from enclave.privacy.limits import Limits
 from enclave.privacy.replies import Answer, plain, size
 from enclave.store import Reader
@@ -50,6 +51,11 @@ def run_sql(db: Reader, sql: Annotated[str, Field(description="One DuckDB SELECT
     limits = db.load(Limits)
     result = guard.ask(db, sql, limits)
     answer = {"columns": result.columns, "rows": result.rows, "hidden": result.hidden, "truncated": result.truncated}
+    if result.is_narrowed:
+        answer["note"] = (
+            f"Pairing every product is too much work here, so only the {MOST_ORDERED} most ordered were paired. "
+            "Each pair's own figures are exact. For another product's pairs, name it in WHERE."
+        )
     if result.rows and size(plain({"ok": True, **answer, "rows": result.rows[:1]})) > limits.max_bytes:
         answer["hint"] = (
             f"Not even one row fits in a reply of {limits.max_bytes} bytes. "

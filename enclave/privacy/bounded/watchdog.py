@@ -9,7 +9,6 @@ from pathlib import Path
 import psutil
 
 from enclave.base.errors import EnclaveError
-from enclave.privacy.sql.tree import refusal
 from enclave.store import Reader
 
 TIME_LIMIT_SECONDS: float = 10
@@ -19,14 +18,18 @@ LOOK_SECONDS = 0.02
 
 # What a query may add to a process that was already near its limit, as the window is during a large import.
 _LEAST_MEMORY = 250_000_000
-_ADVICE = "Narrow it, or aggregate before joining."
+
+
+class TooMuchWork(EnclaveError):
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"{problem} Narrow it, or aggregate before joining.", "refused")
 
 
 def reason_to_stop(db: Reader, deadline: float) -> EnclaveError | None:
     if db.interrupted.is_set():
         return EnclaveError("The query was cancelled.", "cancelled")
     if time.monotonic() > deadline:
-        return refusal(f"The query was stopped after {TIME_LIMIT_SECONDS:g} seconds. {_ADVICE}")
+        return TooMuchWork(f"The query was stopped after {TIME_LIMIT_SECONDS:g} seconds.")
     return None
 
 
@@ -42,7 +45,7 @@ def watching(
 
     def excess() -> EnclaveError | None:
         if process.memory_info().rss > most_memory or _bytes_in(spill) > most_spilled:
-            return refusal(f"The query needs too much memory. {_ADVICE}")
+            return TooMuchWork("The query needs too much memory.")
         return None
 
     def watch() -> None:

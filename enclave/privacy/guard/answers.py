@@ -8,6 +8,7 @@ import duckdb
 from enclave.base.errors import EnclaveError
 from enclave.privacy import crowd, exposure, safe_sql
 from enclave.privacy.bounded import Runner
+from enclave.privacy.bounded.watchdog import TooMuchWork
 from enclave.privacy.guard.pivots import MOST_COLUMNS
 from enclave.privacy.guard.queries import compile_query
 from enclave.privacy.guard.relations import Column, Query
@@ -42,6 +43,8 @@ class Result:
     # The result's columns that are days, and those that are other things to group by.
     days: tuple[str, ...] = ()
     keys: tuple[str, ...] = ()
+    # Only the most ordered products were paired: see `baskets`.
+    is_narrowed: bool = False
 
 
 def ask(db: Reader, sql: str, limits: Limits) -> Result:
@@ -49,17 +52,34 @@ def ask(db: Reader, sql: str, limits: Limits) -> Result:
     node = tree.parse(tree.with_pivot_lists(sql))
     allowed.check(node)
     growth.check(node, any_series=True)
-    size, runner = limits.group_size, Runner(db, [node])
-    all_shown = partial(_rows_if_all_shown, runner, size)
-    job = Job(db, runner, size, limits.is_strict, compile_query, all_shown, mentioned_in(node))
+    job = _job(db, node, limits)
     try:
-        result = _run(runner, _compiled(node, job), size, limits.max_rows)
-        has_cells = limits.is_strict and not job.relations.keys().isdisjoint(exposure.PRIVATE)
-        return replace(result, hidden=None) if has_cells else result
+        try:
+            return _answer(node, job, limits)
+        except (TooMuchWork, duckdb.OutOfMemoryException):
+            if not job.pairs_products:
+                raise
+        with db.cursor.cursor() as fresh:  # the failure has ended the transaction
+            fresh.execute("BEGIN TRANSACTION READ ONLY")
+            again = Reader(fresh)
+            again.interrupted = db.interrupted
+            return _answer(node, replace(_job(again, node, limits), narrows_pairs=True), limits)
     except RecursionError:
         raise refusal(tree.TOO_DEEP) from None
     except duckdb.Error as error:
-        raise storage_failure(error) or _explained(db, sql, error, size) from None
+        raise storage_failure(error) or _explained(db, sql, error, limits.group_size) from None
+
+
+def _job(db: Reader, node: Node, limits: Limits) -> Job:
+    size, runner = limits.group_size, Runner(db, [node])
+    all_shown = partial(_rows_if_all_shown, runner, size)
+    return Job(db, runner, size, limits.is_strict, compile_query, all_shown, mentioned_in(node))
+
+
+def _answer(node: Node, job: Job, limits: Limits) -> Result:
+    result = _run(job.runner, _compiled(node, job), job.group_size, limits.max_rows)
+    has_cells = limits.is_strict and not job.relations.keys().isdisjoint(exposure.PRIVATE)
+    return replace(result, hidden=None if has_cells else result.hidden, is_narrowed=job.narrows_pairs)
 
 
 def _compiled(node: Node, job: Job) -> Query:

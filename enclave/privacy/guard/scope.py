@@ -46,6 +46,9 @@ class Job:
     mentioned: frozenset[str] | None
     # Disguising the ids costs time, so it is left until a statement is found to sort them.
     disguises_ids: bool = False
+    # The statement pairs the products of an order, and whether only the most ordered ones are to be paired.
+    pairs_products: bool = False
+    narrows_pairs: bool = False
     relations: dict[str, Stored] = field(default_factory=dict)
     _numbers: Iterator[int] = field(default_factory=itertools.count)
 

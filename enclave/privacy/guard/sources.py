@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from enclave.base.errors import EnclaveError
-from enclave.privacy.guard import plain_tables, scalars, units
+from enclave.privacy.guard import baskets, plain_tables, scalars, units
 from enclave.privacy.guard.expressions import expression
 from enclave.privacy.guard.pivots import pivoted
 from enclave.privacy.guard.relations import Column, Query, Table
@@ -63,6 +63,7 @@ def filtered(scope: Scope, condition: Node | None) -> tuple[Scope, str]:
     is_anti_join = unmatched.issuperset(table.alias for table in personal) and rows.has_outer_join
     is_personal = bool(personal) and not (is_anti_join and scope.job.group_size > 1)
     body = (f" FROM {rows.sql}" if rows.sql else "") + (f" WHERE {where.sql}" if tests else "")
+    body += baskets.narrowing(conjuncts(condition), scope)
     return replace(scope, masks=behind, personal=is_personal, tied=tied), body
 
 
@@ -173,6 +174,7 @@ def _joined(node: Node, left: Rows, right: Rows, context: Context) -> Rows:
     condition = scalars.operator("CONJUNCTION_AND", [condition])
     manner = "ASOF " * (node["ref_type"] == "ASOF") + _JOINS.get(kind, f"{kind} ")
     sql = f"{left.sql} {manner}JOIN {right_sql} ON {condition.sql}"
+    sql += baskets.narrowing(conjuncts(node["condition"]), Scope(context, both)) if kind == "INNER" else ""
     if kind in _SIEVES:
         return _sieved(replace(left, sql=sql), right, condition, kind)
     return replace(
