@@ -4,38 +4,44 @@ Pairs grow with the square of an order's length, and a wholesaler's has a thousa
 so each remaining pair's figures are as they would have been.
 """
 
+import re
 from collections.abc import Iterable
 
 from enclave.privacy.guard.expressions import expression
 from enclave.privacy.guard.scope import Scope
-from enclave.privacy.guard.values import CATALOGUE, TEXT
-from enclave.privacy.sql.tree import Node
+from enclave.privacy.guard.values import CATALOGUE, TEXT, Value
+from enclave.privacy.sql.tree import Node, text
 
 MOST_ORDERED = 300
 
 _PAIRING = ("COMPARE_LESSTHAN", "COMPARE_GREATERTHAN", "COMPARE_NOTEQUAL")
-_OF_PRODUCTS = ({"product_id"}, {TEXT}, {CATALOGUE})
-# Every id and name that only other products go by.
-_RARE = f"""(
-    WITH ranked AS (
-        SELECT product_id AS own_id, list(DISTINCT product) AS names,
-               row_number() OVER (ORDER BY count(*) DESC, product_id) AS place
-        FROM main.orders GROUP BY product_id)
-    SELECT word FROM (SELECT unnest([product_id, name] || names) AS word, place
-                      FROM ranked JOIN main.agent_products USING (own_id))
-    WHERE word IS NOT NULL GROUP BY word HAVING min(place) > {MOST_ORDERED}
-)"""
+_NAMES_A_PRODUCT = re.compile(r"product(_id|_name)?|name|item|sku", re.IGNORECASE)
+# Every id and name that those products go by.
+_WORDS = f"""
+    SELECT DISTINCT unnest([product_id, name] || names) AS word
+    FROM (SELECT product_id AS own_id, list(DISTINCT product) AS names FROM main.orders
+          GROUP BY product_id ORDER BY count(*) DESC, product_id LIMIT {MOST_ORDERED})
+    JOIN main.agent_products USING (own_id)
+"""
 
 
 def narrowing(tests: Iterable[Node], scope: Scope) -> str:
     """More SQL for a condition that pairs lines, such as `a.product < b.product`. It is empty unless the job asks."""
-    if sum(table.personal for table in scope.rows.tables) < 2:
+    job, paired = scope.job, []
+    for test in tests if sum(table.personal for table in scope.rows.tables) > 1 else ():
+        if test["type"] in _PAIRING and len(sides := [*_products(test, scope)]) == 2:
+            paired += sides if sides[0].tables != sides[1].tables else ()
+    job.pairs_products |= bool(paired)
+    if not (paired and job.narrows_pairs):
         return ""
-    sql = ""
-    for test in (each for each in tests if each["type"] in _PAIRING):
-        if test["left"]["class"] == test["right"]["class"] == "COLUMN_REF":
-            one, other = (expression(test[side], scope) for side in ("left", "right"))
-            if one.origins == other.origins in _OF_PRODUCTS and one.tables != other.tables:
-                scope.job.pairs_products = True
-                sql += "".join(f" AND {each.sql}::VARCHAR NOT IN {_RARE}" for each in (one, other))
-    return sql if scope.job.narrows_pairs else ""
+    # As constants, since DuckDB would apply a subquery only after it had made all the pairs.
+    words = ", ".join(["NULL", *(text(word) for word in job.db.values(_WORDS) if word)])
+    return "".join(f" AND {each.sql} IN ({words})" for each in paired)
+
+
+def _products(test: Node, scope: Scope) -> Iterable[Value]:
+    for side in (test["left"], test["right"]):
+        if side["class"] == "COLUMN_REF":
+            value, is_named_so = expression(side, scope), _NAMES_A_PRODUCT.fullmatch(side["column_names"][-1])
+            if value.origins == {"product_id"} or (is_named_so and value.origins in ({TEXT}, {CATALOGUE})):
+                yield value

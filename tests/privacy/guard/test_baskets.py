@@ -1,6 +1,6 @@
 import pytest
 
-from enclave.privacy.bounded import watchdog
+from enclave.privacy.bounded import runner
 from enclave.store import Topic
 
 PAIRS = """
@@ -26,7 +26,7 @@ def test_too_many_pairs_are_narrowed_to_the_most_ordered_products(agent_on, empt
     add("SELECT n, unnest(['cup', 'saucer']) FROM range(5) t(n)")
     whole = agent("run_sql", sql=PAIRS.format(column, joined_by))
     add("SELECT 9, 'rare ' || n FROM range(15000) t(n)")
-    monkeypatch.setattr(watchdog, "TIME_LIMIT_SECONDS", 2)
+    monkeypatch.setattr(runner, "_PROCESS_MEMORY", 0)  # so that it gives up early
     narrowed = agent("run_sql", sql=PAIRS.format(column, joined_by))
     assert whole["rows"] == narrowed["rows"] == [["cup", "saucer", 5]]
     assert ("note" in whole, "only the 300 most ordered" in narrowed["note"]) == (False, True)
