@@ -78,9 +78,7 @@ def explanation_reply(db: Reader, lens: Lens, found: Explanation) -> Fields:
         reply["rest_change_pct"] = _percent(found.rest.fraction)
     if days := _trading_days(db, lens, found):
         reply["trading_days"] = days
-        notes += [f"The difference in days accounts for {found.days.step:+.0f}."] * (
-            found.days_matter and not found.causes
-        )
+        notes += _effect_of_days(found)
     if not lens.is_strict:
         reply["one_off"] = found.one_off is not None
         notes += ["One order or credit makes a third or more of the change."] * (found.one_off is not None)
@@ -174,6 +172,13 @@ def _trading_days(db: Reader, lens: Lens, found: Explanation) -> Fields:
     thin = f"""SELECT 1 FROM orders WHERE {found.baseline.sql} OR {found.period.sql} GROUP BY order_date
                HAVING bit_count(bit_or({masks.quickest(db)})) < {lens.group_size} LIMIT 1"""
     return {} if lens.is_strict and db.rows(thin) else {"before": found.days.before, "after": found.days.after}
+
+
+def _effect_of_days(found: Explanation) -> list[str]:
+    if found.causes or not found.days_matter:
+        return []
+    kind = "trading days" if found.days.is_regular else "days"
+    return [f"The difference in {kind} accounts for {found.days.step:+.0f}."]
 
 
 def _cause(db: Reader, lens: Lens, found: Explanation, cause: Cause, shown: list[list[Slice]]) -> Fields:

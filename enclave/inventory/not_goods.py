@@ -30,6 +30,12 @@ def proposed(db: Reader) -> list[Proposal]:
     return db.records(Proposal, query)
 
 
+def proposed_public_ids(db: Reader) -> list[str]:
+    """The same as an agent may know them. A name that is kept private gives nothing away."""
+    query = f"SELECT product_id FROM agent_products WHERE NOT name_private AND own_id {ONE_OF} ORDER BY 1"
+    return db.values(query, [as_json([each.product_id for each in proposed(db)])])
+
+
 def doubt(names: Sequence[str]) -> str:
     named = formats.several([formats.shown(name) for name in names], "product")
     return f"{named} may be postage, fees or the like, and not goods."

@@ -1,5 +1,6 @@
 """What an agent is told of the shop before it asks anything."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from enclave.base.formats import counted
@@ -46,6 +47,8 @@ _CREDITS = (
     " This shop keeps refunds as negative lines (revenue < 0), whose status is not 'returned'. "
     "Sums of revenue and quantity are net of them."
 )
+_CHARGES = " Named like postage or fees, though is_goods does not say so: {}."
+_NAMED_CHARGES = 16
 _ENOUGH_LINES = 100_000
 
 
@@ -58,9 +61,13 @@ def shared_columns(db: Reader, table: str) -> dict[str, str]:
     return {name: _kind(sql_type) for name, sql_type, *_ in db.rows(f"DESCRIBE {query}")}
 
 
-def briefing(db: Reader) -> Answer:
+def briefing(db: Reader, unmarked_charges: Sequence[str]) -> Answer:
+    """`unmarked_charges` are the products that look like postage or fees, which would top a ranking unnoticed."""
     profile, limits = db.load(Profile), db.load(Limits)
     tables = [_table(db, name, limits) for name in RELATIONS]
+    if unmarked_charges:
+        products = next(table for table in tables if table["name"] == "products")
+        products["about"] += _CHARGES.format(", ".join(unmarked_charges[:_NAMED_CHARGES]))
     first, last = _date_range(db, limits)
     answer = {
         "shop": profile.name,

@@ -53,9 +53,14 @@ def of_attributes(result: Result, name: str | None, *, whole_catalogue: bool) ->
         return {"candidates": len(pool), **_attribute(get_attribute(catalogue, name), pool, _VALUES_OF_ONE)}
     recorded = [each for each in catalogue.attributes if not each.recorded.isdisjoint(pool)]
     recorded.sort(key=lambda each: (not each.is_choice, -len(each.recorded & pool), each.name))
-    return _fitted(
-        lambda _, listed: {"candidates": len(pool), "attributes": [_attribute(each, pool, listed) for each in recorded]}
-    )
+
+    def report(leading: int, listed: int) -> Report:
+        attributes = [_attribute(each, pool, listed * (place < leading)) for place, each in enumerate(recorded)]
+        note = {"note": "Name an `attribute` to get its values."} if leading < len(recorded) else {}
+        return {"candidates": len(pool), "attributes": attributes, **note}
+
+    # Every attribute is named. Where room is short, only the leading ones have their values listed.
+    return _fitted(report, ((len(recorded), 6), (len(recorded), 3), (12, 4), (6, 4), (3, 3), (0, 0)))
 
 
 def of_ranking(result: Result, item: Item | None) -> Report:

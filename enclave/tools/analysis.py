@@ -42,6 +42,7 @@ def find_anomalies(
 
     kind is fall, rise, new (a launch) or one_off (one order). change_pct is against what was expected, and an empty
     slice is the whole shop. The grain is month unless the shop is too young. Follow up with explain_change.
+    For "is anything wrong?", try margin and returns too. A steady loss is no anomaly: find that with run_sql.
     """
     lens = Lens.of_agent(db)
     measure = disclosure.shared_metric(db, lens, metric)

@@ -72,7 +72,8 @@ def list_restock_orders(db: Reader, status: Literal["open", Status] | None = Non
 @write_tool("Propose restock orders")
 def create_restock_order(db: Reader, lines: Annotated[list[QuantityLine], Lines], reason: Reason) -> Change:
     """Asks the operator to approve a restock order for each line, and waits for the answer. Put all lines in one call.
-    The operator may edit or leave out lines: the reply says what was really ordered. Stock rises only on receipt.
+    The operator may edit or leave out lines: the reply says what was really ordered. They then send the order to the
+    supplier themselves. Stock rises only on receipt.
     """
     quantities = by_product(db, [(line.product_id, line.quantity) for line in lines], QUANTITY)
     return Drafted(reason, lambda db: restocking(db, quantities, rules.objections))

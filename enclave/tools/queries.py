@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from enclave.inventory import not_goods
 from enclave.privacy import guard, profiles
 from enclave.privacy.briefing import briefing
 from enclave.privacy.guard.baskets import MOST_ORDERED
@@ -21,7 +22,7 @@ _LONGER = {"quarter": "year", "month": "quarter", "%m": "quarter", "week": "mont
 def get_schema(db: Reader) -> Answer:
     """Read this before you write SQL: the tables and columns that you may query, what they mean, the date range, the
     currency and the rules."""
-    return briefing(db)
+    return briefing(db, not_goods.proposed_public_ids(db))
 
 
 @read_tool("Profile a column")

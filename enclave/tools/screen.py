@@ -77,14 +77,14 @@ def search_orders(
 
 @workspace_tool("Open a view")
 def open_view(db: Writer, view: Literal[View, "stockroom"]) -> Answer:
-    """Moves the operator's screen. `purchasing` adds tools for buying from suppliers' catalogues. `stockroom` adds
-    tools to record a count, edit products, and change, cancel or receive a purchase order.
+    """Moves the operator's screen. The board is in `analytics`. `purchasing` adds tools for buying from suppliers'
+    catalogues. `stockroom` adds tools to record a count, edit products, and change, cancel or receive a purchase order.
     """
     if view == "stockroom":
         db.save(Screen(view="products"))
         db.save(Stockroom(is_open=True))
         added = "set_stock_count, update_products, update_purchase_order and receive_purchase_order"
-        return {"view": view, "note": f"The desk is open, and {added} are now offered."}
+        return {"view": view, "note": f"The stockroom desk is open, and {added} are now offered."}
     db.save(Screen(view=view))
     if view != "purchasing":
         return {"view": view}

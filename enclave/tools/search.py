@@ -44,8 +44,9 @@ def search_products(
     sort: Order | None = None,
     ask: Annotated[bool, Field(description="False gives the best matches without any question.")] = True,
 ) -> Answer:
-    """Starts a fresh search of what the shop can buy. Pass the buyer's own words as `request`: budgets, refusals,
-    orderings and attributes are read from it. The other arguments win over it. Prices are for one unit.
+    """Starts a fresh search for one kind of item that the shop can buy. Pass the buyer's own words as `request`:
+    budgets, refusals, orderings and attributes are read from it. The other arguments win over it. Prices are for one
+    unit.
 
     `outcome` is `answer` (the best `products`, and what `differs` among them), `need_more_evidence` (one `question`:
     put it to the buyer unless you know, then call answer_question) or `no_results` (`relax` says what lifting each

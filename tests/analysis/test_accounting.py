@@ -25,7 +25,7 @@ def test_fewer_trading_days_account_for_a_fall(steady):
     reply = steady("explain_change", period="2025-04")
     assert reply["trading_days"] == {"before": 26, "after": 23}
     assert (reply["before"], reply["after"], reply["causes"], reply["one_off"]) == (26 * A_DAY, 23 * A_DAY, [], False)
-    assert f"The difference in days accounts for -{3 * A_DAY}." in reply["note"]
+    assert f"The difference in trading days accounts for -{3 * A_DAY}." in reply["note"]
     assert explained(steady, "2025-04")["verdict"].startswith(
         "There were 23 trading days against 26, which accounts for all of the fall."
     )

@@ -62,8 +62,8 @@ def test_a_count_waits_can_be_edited_and_the_desk_closes(app):
     app.approve()
     reply = app.finish(pending)
     assert reply["counts"] == [
-        {"product_id": "A", "location": "Shed", "stock": 12},
-        {"product_id": "B", "location": "Main", "stock": 0},
+        {"product_id": "A", "location": "Shed", "before": 5, "stock": 12},
+        {"product_id": "B", "location": "Main", "before": 0, "stock": 0},
     ]
     assert (reply["edited"], reply["left_out"]) == ([{"product_id": "B", "proposed": 3, "approved": 0}], ["C"])
     assert (by_agent(app), app.rows("SELECT sum(stock) FROM products")) == ([("stock", "A"), ("stock", "B")], [(12,)])

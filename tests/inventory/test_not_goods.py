@@ -32,3 +32,15 @@ def test_the_operator_is_asked_once_whatever_they_answer(db):
         ("M", True, 5),
         ("POST", False, None),
     ]
+
+
+def test_an_agent_is_warned_of_charges_until_the_operator_decides(agent_on, empty_path):
+    agent = agent_on(empty_path)
+    with agent.store.write() as db:
+        add_product(db, "POST", name="Postage")
+        add_product(db, "SECRET", name="Card fee")
+        db.execute("UPDATE product_records SET name_private = true WHERE product_id = 'SECRET'")
+    assert "though is_goods does not say so: POST." in str(agent("get_schema"))
+    with agent.store.write() as db:
+        not_goods.decide(db, {"POST": False}, BY_HAND)
+    assert "postage" not in str(agent("get_schema"))

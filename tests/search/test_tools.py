@@ -171,6 +171,14 @@ def test_attributes_are_those_of_the_candidates(buyer):
     assert buyer("list_attributes", attribute="closure", whole_catalogue=True)["distinct"] == 3
 
 
+def test_a_catalogue_with_many_attributes_names_them_all_and_gives_values_for_the_first(agent):
+    agent("open_view", view="purchasing")
+    reply = agent("list_attributes")
+    first, *_, last = reply["attributes"]
+    assert (len(reply["attributes"]), len(first["values"]), last["values"]) == (41, 4, {})
+    assert agent("list_attributes", attribute=last["attribute"])["values"]
+
+
 def test_the_ranking_explains_itself_the_same_way_each_time(buyer):
     products = buyer("search_products", request="leather belt, no snap, under $50", ask=False)["products"]
     explained = buyer("explain_ranking")

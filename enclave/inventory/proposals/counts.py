@@ -27,7 +27,7 @@ def counting(db: Reader, counts: Sequence[Count]) -> Draft:
     product_ids, places = [each.product_id for each in counts], list(locations.names(db).values())
     products, held = require(db, product_ids), movements.balances_of(db, product_ids)
     not_goods = db.values("SELECT product_id FROM product_records WHERE NOT is_goods")
-    shelves: dict[str, tuple[Position, str]] = {}
+    shelves: dict[str, tuple[Position, str, Balance | None]] = {}
     lines = []
     for count, product in zip(counts, products, strict=True):
         if product.product_id in not_goods:
@@ -39,16 +39,17 @@ def counting(db: Reader, counts: Sequence[Count]) -> Draft:
         location = location_named(db, count.location) if count.location else next(iter(balances), places[0])
         if (key := f"{product.product_id} at {location}") in shelves:
             raise EnclaveError(f"{product.public_id} is counted twice at {location}. Give one count.")
-        shelves[key] = product, location
+        shelves[key] = product, location, balances.get(location)
         label = product.name + f" at {location}" * (len(places) > 1)
         lines.append(_line(key, label, count.quantity, balances.get(location)))
 
     def apply(db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
         done = []
-        for key, (product, location) in shelves.items():
+        for key, (product, location, balance) in shelves.items():
             if key in approved:
                 movements.count(db, product.product_id, approved[key], origin, location)
-                done.append({"product_id": product.public_id, "location": location, "stock": approved[key]})
+                figures = {"before": balance.stock if balance else None, "stock": approved[key]}
+                done.append({"product_id": product.public_id, "location": location, **figures})
         return {
             "counts": done,
             **departures(lines, approved, {key: each[0].public_id for key, each in shelves.items()}),
