@@ -7,7 +7,7 @@ from pathlib import Path
 
 from enclave import forecasting
 from enclave.approvals import proposals
-from enclave.approvals.standing import Rules
+from enclave.approvals.standing import StandingRules
 from enclave.base import clock, formats, scratch
 from enclave.base.errors import EnclaveError
 from enclave.privacy.budget import Extra
@@ -131,7 +131,7 @@ def _carry_forward(now: Reader, db: Writer) -> None:
 
 def _void_approvals(db: Writer) -> None:
     proposals.cancel_open(db)
-    db.save(Rules())
+    db.save(StandingRules())
     gate.withdraw(db)
     # What waited to be sent then may have been sent since, so the operator is asked.
     db.execute("UPDATE listed_stock SET base = NULL WHERE product_id IN (SELECT product_id FROM unsent_stock)")

@@ -15,8 +15,8 @@ from enclave.approvals.queue import Approvals
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
 from enclave.customers import purchases
-from enclave.purchasing import reading
-from enclave.purchasing.upkeep import keep_in_step
+from enclave.purchasing import rule_parsing
+from enclave.purchasing.before_commit import keep_in_step
 from enclave.store import Store, Topic, Writer, backups, leftovers, masks
 
 _BACKUP_INTERVAL = timedelta(days=7)
@@ -79,7 +79,7 @@ class Shop:
         leftovers.clear(self.store.path)
         with self.store.write() as db:
             _roll_up(db)
-            reading.read_again(db)
+            rule_parsing.read_again(db)
             if proposals.any_waiting(db):  # left so by a crash
                 proposals.cancel_waiting(db)
 

@@ -19,7 +19,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from enclave import search
-from enclave.search import Catalogue, Item, Result
+from enclave.search import Catalogue, Item, SearchResult
 from enclave.store import Store, Writer
 from enclave.store.demo import write_demo
 
@@ -134,7 +134,7 @@ def visits(db: Writer, style: str, targets: int, seed: int) -> Iterator[Visit]:
 def visit(db: Writer, request: str, need: Need) -> Visit:
     result = search.start(db, request)
     began = time.perf_counter()
-    everything = Result(result.catalogue, result.search, None).items
+    everything = SearchResult(result.catalogue, result.search, None).items
     milliseconds = 1000 * (time.perf_counter() - began)
     questions = []
     while question := result.question:

@@ -60,8 +60,8 @@ def accuracy(store: Store, seed: int) -> None:
 
 
 def speed(store: Store, lines: int, products: int) -> None:
+    from enclave.ui.products.catalogue_facts import take_survey
     from enclave.ui.products.rows import Filter, listing
-    from enclave.ui.products.survey import take_survey
     from enclave.ui.table import Sort
 
     _fill(store, lines, products)

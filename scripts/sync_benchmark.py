@@ -17,14 +17,14 @@ from pathlib import Path
 import httpx2
 
 from enclave.connections.shopify import operations
-from enclave.connections.woocommerce.replies import Order
+from enclave.connections.woocommerce.replies import WooOrder
 
 
 def download_woocommerce(client: httpx2.Client, key: str, secret: str) -> int:
     """Only the fields that Enclave asks for, and no refunds or products."""
     count = 0
     for page in itertools.count(1):
-        query = {"per_page": "100", "offset": str(count), "orderby": "id", "order": "asc", "_fields": Order.fields()}
+        query = {"per_page": "100", "offset": str(count), "orderby": "id", "order": "asc", "_fields": WooOrder.fields()}
         reply = client.get("/wp-json/wc/v3/orders", params=query, auth=(key, secret)).raise_for_status()
         count += len(reply.json())
         if page * 100 >= int(reply.headers["x-wp-total"]):

@@ -6,12 +6,12 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal
 
-from enclave.analysis import events, forecasts, one_offs, rollup
-from enclave.analysis.anomaly_search import distinct_surprises, large_orders
-from enclave.analysis.cells import Recipe
-from enclave.analysis.events import Event, Kind
+from enclave.analysis import events, expected_values, one_offs, rollup
+from enclave.analysis.anomaly_search import distinct_deviations, large_orders
+from enclave.analysis.cells import CellScan
+from enclave.analysis.events import AnomalyEvent, Kind
 from enclave.analysis.figures import Figure, relative
-from enclave.analysis.history import History, SearchGrain, searched_periods
+from enclave.analysis.history import SearchGrain, SurveyedPeriods, searched_periods
 from enclave.analysis.metrics import METRICS, Metric
 from enclave.analysis.slices import Lens, Slice, dimensions_of
 from enclave.analysis.tallies import Tallies, count_lines
@@ -66,12 +66,12 @@ def survey(
     span = require_trading_span(db)
     grain = grain or natural_grain(span)
     periods = searched_periods(span, grain)
-    judged = [period for period in periods[forecasts.FEWEST_NEIGHBOURS :] if period.last >= since]
+    judged = [period for period in periods[expected_values.FEWEST_NEIGHBOURS :] if period.last >= since]
     if not judged:
         return Survey(grain, [], [], 0)
-    history, first = History.read(db, metric, span, grain), periods.index(judged[0])
+    history, first = SurveyedPeriods.read(db, metric, span, grain), periods.index(judged[0])
     tallies = Tallies(db, _recipe(lens, metric, periods, history.lines // _SEARCHED_LINES))
-    found = events.joined(distinct_surprises(tallies, history, first), tallies.series, history, first)
+    found = events.joined(distinct_deviations(tallies, history, first), tallies.series, history, first)
     if metric.name != "orders" and not lens.is_strict:
         # The search weighs lines, so it does not see an order that is merely huge.
         taken = {at for each in found if not each.part for at in range(each.at, each.until + 1)}
@@ -100,11 +100,13 @@ def roll_up(db: Writer) -> None:
         rollup.keep(db, recipe)
 
 
-def _recipe(lens: Lens, metric: Metric, periods: Sequence[Period], step: int) -> Recipe:
-    return Recipe(lens, metric, periods, step=max(1, step), product_pairs=False, least_share=_LEAST_SHARE)
+def _recipe(lens: Lens, metric: Metric, periods: Sequence[Period], step: int) -> CellScan:
+    return CellScan(lens, metric, periods, step=max(1, step), product_pairs=False, least_share=_LEAST_SHARE)
 
 
-def _counted(db: Reader, lens: Lens, metric: Metric, history: History, step: int, event: Event) -> Anomaly:
+def _counted(
+    db: Reader, lens: Lens, metric: Metric, history: SurveyedPeriods, step: int, event: AnomalyEvent
+) -> Anomaly:
     period, past = history.periods[event.at], Period.spanning(history.past(event.at))
     figures = {
         is_now: (Decimal(value), lines, mask)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 
 from enclave.analysis import evidence
-from enclave.analysis.cells import Family, Recipe
+from enclave.analysis.cells import CellScan, Family
 from enclave.analysis.evidence import SILENT, Signal
 from enclave.analysis.metrics import Metric
 from enclave.analysis.slices import Lens, Slice, dimensions_of
@@ -64,12 +64,12 @@ def find_causes(
         earlier = min(periods, key=lambda each: each.first)
         periods.append(earlier.lead_up(_HISTORY_LENGTHS * earlier.days))
     step = max(1, lines // _SEARCHED_LINES)
-    tallies = Tallies(db, Recipe(lens, metric, periods, scope, step, least_share=_LEAST_SHARE))
+    tallies = Tallies(db, CellScan(lens, metric, periods, scope, step, least_share=_LEAST_SHARE))
     series = tallies.series
     least_impact = _LEAST_SHARE * max(abs(tally.value) for tally in series[()][:2])
     found: dict[Slice, float] = {}
     while len(found) < _MOST_CAUSES:
-        search = _Search(tallies, series, period.days / baseline.days)
+        search = _CauseSearch(tallies, series, period.days / baseline.days)
         if not (cause := search.likeliest(least_impact, float(least_move) / tallies.step)):
             break
         least_impact = max(least_impact, _LEAST_BESIDE_LARGEST * search.impact(cause))
@@ -81,7 +81,7 @@ def find_causes(
     return sorted(found, key=lambda part: -found[part])
 
 
-class _Search:
+class _CauseSearch:
     """One pass over every slice. A series holds the baseline, the period and perhaps the time before both."""
 
     def __init__(self, tallies: Tallies, series: dict[Slice, Series], days_ratio: float) -> None:

@@ -28,7 +28,7 @@ _IMPLIED_BY_PRODUCT = frozenset({"category", "supplier"})
 
 
 @dataclass(frozen=True)
-class Recipe:
+class CellScan:
     """Takes one line in `step`, and keeps the slices that have `least_share` of some period's value."""
 
     lens: Lens
@@ -83,13 +83,13 @@ class Cells(BaseModel, frozen=True, defer_build=True):
     togetherness: dict[str, float] = {}
 
 
-def scan(db: Reader, recipe: Recipe) -> Cells:
+def scan(db: Reader, recipe: CellScan) -> Cells:
     """Into temporary tables of the reader's cursor, so a reader has one at a time."""
     condense(db, recipe)
     return sliced(db, recipe, coded(db, recipe, Cells(step=recipe.step, togetherness=_togetherness(db, recipe))))
 
 
-def condense(db: Reader, recipe: Recipe, usual: str | None = None) -> None:
+def condense(db: Reader, recipe: CellScan, usual: str | None = None) -> None:
     """Makes the finest cells, and the table USUAL. Cells that are to join others take what was `usual` for those."""
     measured = "SELECT product, avg(size) AS size, avg(price) AS price FROM tallied_lines GROUP BY 1"
     if usual:
@@ -104,19 +104,19 @@ def condense(db: Reader, recipe: Recipe, usual: str | None = None) -> None:
     """)
 
 
-def coded(db: Reader, recipe: Recipe, cells: Cells) -> Cells:
+def coded(db: Reader, recipe: CellScan, cells: Cells) -> Cells:
     db.rows(f"CREATE OR REPLACE TEMP TABLE {Cells().codes} AS {_codes(recipe, cells.finest)}")
     return cells.model_copy(update={"codes": Cells().codes})
 
 
-def families(db: Reader, recipe: Recipe, cells: Cells) -> tuple[Family, ...]:
+def families(db: Reader, recipe: CellScan, cells: Cells) -> tuple[Family, ...]:
     values = Counter(dict(db.rows(f"SELECT dimension, count(*) FROM {cells.codes} GROUP BY 1")))
     varied = [name for name in recipe.aliases if values[name] > 1]
     pairs = [pair for pair in combinations(varied, 2) if _worth_pairing(pair, recipe.product_pairs)]
     return ((), *combinations(varied, 1), *pairs)
 
 
-def sliced(db: Reader, recipe: Recipe, cells: Cells, sums: str | None = None) -> Cells:
+def sliced(db: Reader, recipe: CellScan, cells: Cells, sums: str | None = None) -> Cells:
     """Sums the finest cells into the table ALL_SUMS, unless a query gives the `sums`, and picks the recipe's slices."""
     cells = cells.model_copy(update={"families": families(db, recipe, cells), "slices": Cells().slices})
     db.rows(f"""
@@ -131,7 +131,7 @@ def sliced(db: Reader, recipe: Recipe, cells: Cells, sums: str | None = None) ->
     return cells
 
 
-def summed(recipe: Recipe, cells: Cells, where: str) -> str:
+def summed(recipe: CellScan, cells: Cells, where: str) -> str:
     """Each cell is repeated for each family, under two codes. That is several times faster than GROUPING SETS."""
     codes = [[*(f"{recipe.aliases[name]}_code" for name in family), "0", "0"] for family in cells.families]
     firsts, seconds = (", ".join(f"{each[n]}::UBIGINT" for each in codes) for n in (0, 1))
@@ -143,7 +143,7 @@ def summed(recipe: Recipe, cells: Cells, where: str) -> str:
     """
 
 
-def _condensed(recipe: Recipe) -> str:
+def _condensed(recipe: CellScan) -> str:
     """Customers are joined only now, when DuckDB knows how few lines there are to look up."""
     of_customers = recipe.dimensions_from("customers")
     customers = "LEFT JOIN customers ON customers.customer_id = l.customer_id" if of_customers else ""
@@ -169,7 +169,7 @@ def _code(alias: str) -> str:
     return f"hash('{alias}', {alias})"
 
 
-def _codes(recipe: Recipe, finest: str) -> str:
+def _codes(recipe: CellScan, finest: str) -> str:
     listed = "".join(
         f" UNION ALL SELECT {alias}_code, {literal(name)}, any_value({alias}) FROM {finest} GROUP BY 1"
         for name, alias in recipe.aliases.items()
@@ -177,7 +177,7 @@ def _codes(recipe: Recipe, finest: str) -> str:
     return f"SELECT 0::UBIGINT AS code, '' AS dimension, '' AS value WHERE false {listed}"
 
 
-def _togetherness(db: Reader, recipe: Recipe) -> dict[str, float]:
+def _togetherness(db: Reader, recipe: CellScan) -> dict[str, float]:
     """Measured on the largest orders, as those are the ones that could pass for a trend."""
     if recipe.step >= _SCATTERED:
         return {}

@@ -7,7 +7,7 @@ from decimal import Decimal
 from enclave.analysis import metrics
 from enclave.analysis.anomalies import Anomaly, Survey
 from enclave.analysis.explanation import Cause, Explanation
-from enclave.analysis.figures import Change, Figure
+from enclave.analysis.figures import Figure, FigureChange
 from enclave.analysis.metrics import Metric, MetricName
 from enclave.analysis.slices import Lens, Slice
 from enclave.base.errors import EnclaveError
@@ -120,7 +120,7 @@ def _count_hidden(lens: Lens, found: Sized, named: Sized) -> int:
     return 0 if lens.is_strict else len(found) - len(named)
 
 
-def _may_show(lens: Lens, change: Change) -> bool:
+def _may_show(lens: Lens, change: FigureChange) -> bool:
     """For a slice that the agent chose. At the strict level it must not learn that one is empty, rather than small."""
     return all(map(lens.is_crowd if lens.is_strict else lens.allows, (change.before.mask, change.after.mask)))
 
@@ -191,7 +191,7 @@ def _cause(db: Reader, lens: Lens, found: Explanation, cause: Cause, shown: list
     return {"slice": lens.label(db, cause.part)} | figures | _out_of_stock(db, lens, found, cause.change)
 
 
-def _figures(lens: Lens, found: Explanation, change: Change) -> Fields:
+def _figures(lens: Lens, found: Explanation, change: FigureChange) -> Fields:
     figures: Fields = {
         "before": change.before.value,
         "after": change.after.value,
@@ -204,7 +204,7 @@ def _figures(lens: Lens, found: Explanation, change: Change) -> Fields:
     return figures
 
 
-def _out_of_stock(db: Reader, lens: Lens, found: Explanation, change: Change) -> Fields:
+def _out_of_stock(db: Reader, lens: Lens, found: Explanation, change: FigureChange) -> Fields:
     if "product_id" in lens.hidden_columns:
         return {}
     # That a product sold in the slice at all is a fact about its buyers.

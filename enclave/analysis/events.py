@@ -1,12 +1,12 @@
-"""Joins surprises into events, so that what happened once is reported once."""
+"""Joins deviations into events, so that what happened once is reported once."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from enclave.analysis import evidence, forecasts
-from enclave.analysis.history import History
+from enclave.analysis import evidence, expected_values
+from enclave.analysis.history import SurveyedPeriods
 from enclave.analysis.slices import PRODUCT, Slice, dimensions_of
 from enclave.analysis.tallies import Series
 
@@ -17,7 +17,7 @@ NEGLIGIBLE = 10
 
 
 @dataclass(frozen=True)
-class Event:
+class AnomalyEvent:
     part: Slice
     # The places of its first and last period in the history.
     at: int
@@ -32,12 +32,14 @@ class Event:
     age: int = 0
 
 
-def joined(surprises: Iterable[Event], series: dict[Slice, Series], history: History, since: int) -> list[Event]:
+def joined(
+    deviations: Iterable[AnomalyEvent], series: dict[Slice, Series], history: SurveyedPeriods, since: int
+) -> list[AnomalyEvent]:
     """The strongest first. What began before `since` and goes on is dated from there, unless it is a launch."""
-    by_part: dict[Slice, list[Event]] = defaultdict(list)
-    for each in surprises:
+    by_part: dict[Slice, list[AnomalyEvent]] = defaultdict(list)
+    for each in deviations:
         by_part[each.part].append(each)
-    found: list[Event] = []
+    found: list[AnomalyEvent] = []
     for part, own in by_part.items():
         values = [tally.value for tally in series[part]]
         dated = sorted((_from_its_start(each, series[part]) for each in own), key=lambda each: (each.at, each.until))
@@ -55,9 +57,13 @@ def joined(surprises: Iterable[Event], series: dict[Slice, Series], history: His
 
 def start_of_sales(series: Series, at: int) -> int | None:
     """Where a slice that sells in a period began to, if it had hardly sold in the periods before that."""
-    for start in range(at, max(at - forecasts.NEIGHBOURS, 0), -1):
+    for start in range(at, max(at - expected_values.NEIGHBOURS, 0), -1):
         if NEGLIGIBLE * abs(series[start - 1].value) < abs(series[start].value):
-            return start if _is_negligible(series[forecasts.neighbours(start).start : start], series[start:]) else None
+            return (
+                start
+                if _is_negligible(series[expected_values.neighbours(start).start : start], series[start:])
+                else None
+            )
     return None
 
 
@@ -65,7 +71,7 @@ def _is_negligible(before: Series, after: Series) -> bool:
     return NEGLIGIBLE * sum(abs(tally.value) for tally in before) < abs(after[0].value)
 
 
-def _from_its_start(event: Event, series: Series) -> Event:
+def _from_its_start(event: AnomalyEvent, series: Series) -> AnomalyEvent:
     """A slice that is back after a long pause, as a seasonal product is, is not new."""
     start = start_of_sales(series, event.at) if event.part and event.is_rise else None
     if start is None:
@@ -73,25 +79,27 @@ def _from_its_start(event: Event, series: Series) -> Event:
     return replace(event, at=start, expected=0, is_new=_is_negligible(series[:start], series[start:]))
 
 
-def _without_recoveries(surprises: Sequence[Event], values: Sequence[float], history: History) -> Iterator[Event]:
-    """After a long event the forecast has got used to it, and the way back to normal surprises it."""
-    events = list(_runs(surprises))
-    for each in surprises:
+def _without_recoveries(
+    deviations: Sequence[AnomalyEvent], values: Sequence[float], history: SurveyedPeriods
+) -> Iterator[AnomalyEvent]:
+    """After a long event the forecast has got used to it, so the way back to normal looks like an event too."""
+    events = list(_runs(deviations))
+    for each in deviations:
         actual = values[each.at]
         if not any(
             evidence.move(event.expected * history.open_days[each.at] / history.open_days[event.at], actual)
             < evidence.move(each.expected, actual) / 2
             for event in events
             if event.is_rise != each.is_rise
-            and event.until < each.at <= event.until + forecasts.NEIGHBOURS // 2 + 1
+            and event.until < each.at <= event.until + expected_values.NEIGHBOURS // 2 + 1
             and event.expected
         ):
             yield each
 
 
-def _runs(surprises: Iterable[Event]) -> Iterator[Event]:
-    run: Event | None = None
-    for each in surprises:
+def _runs(deviations: Iterable[AnomalyEvent]) -> Iterator[AnomalyEvent]:
+    run: AnomalyEvent | None = None
+    for each in deviations:
         if run and run.is_rise == each.is_rise and each.at <= run.until + 1:
             run = replace(run, until=max(run.until, each.until), weight=max(run.weight, each.weight))
             continue
@@ -102,5 +110,5 @@ def _runs(surprises: Iterable[Event]) -> Iterator[Event]:
         yield run
 
 
-def _importance(event: Event) -> tuple[bool, float]:
+def _importance(event: AnomalyEvent) -> tuple[bool, float]:
     return event.is_new, event.weight

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from enclave.analysis import movers, one_offs
 from enclave.analysis.causes import LEFT_BEHIND, find_causes
-from enclave.analysis.figures import Change, Ledger, Part, relative
+from enclave.analysis.figures import FigureChange, Ledger, Part, relative
 from enclave.analysis.metrics import Metric
 from enclave.analysis.one_offs import OneOff
 from enclave.analysis.slices import Lens, Slice, dimensions_of
@@ -23,7 +23,7 @@ _MOST_MOVERS = 5
 @dataclass(frozen=True)
 class Cause:
     part: Slice
-    change: Change
+    change: FigureChange
     # Its change in the lines that neither a one-off nor a stronger cause covers.
     step: Decimal
 
@@ -36,12 +36,12 @@ class Explanation:
     scope: Slice
     # The days for which the shop has orders.
     span: Period
-    change: Change
+    change: FigureChange
     causes: list[Cause]
     # Slices that moved too little to explain anything, and stand out by not following the rest.
     left_behind: list[Slice]
     # The lines outside all causes.
-    rest: Change
+    rest: FigureChange
     # Candidates, the largest move first. The ledger has their figures.
     movers: list[Slice]
     one_off: OneOff | None
@@ -73,7 +73,7 @@ class Explanation:
         """The movers to show, those in the change's own direction first."""
         return sorted(moved[:_MOST_MOVERS], key=lambda part: self.is_against(self.ledger.change(part).difference))
 
-    def out_of_stock_in(self, change: Change) -> list[str]:
+    def out_of_stock_in(self, change: FigureChange) -> list[str]:
         """The greatest loss first."""
         losses = {
             product: before.value - after.value

@@ -39,7 +39,7 @@ class Split:
 
 
 @dataclass(frozen=True)
-class Change:
+class FigureChange:
     before: Figure
     after: Figure
     # Each product's figure on one side, of which there may be several.
@@ -105,14 +105,14 @@ class Ledger:
             self._products[side, hit].append((product, figure))
             self._totals[side, hit] = self._totals[side, hit].plus(figure)
 
-    def change(self, inside: Part = (), outside: Sequence[Part] = ()) -> Change:
+    def change(self, inside: Part = (), outside: Sequence[Part] = ()) -> FigureChange:
         """For the lines that are in one of the parts, or in the whole scope, and in none of `outside`."""
         wanted, unwanted = self._bits([inside] if inside else []), self._bits(outside)
         groups = [(side, hits) for side, hits in self._totals if hits & wanted == wanted and not hits & unwanted]
         totals = [Figure(), Figure()]
         for side, hits in groups:
             totals[side] = totals[side].plus(self._totals[side, hits])
-        return Change(
+        return FigureChange(
             totals[0],
             totals[1],
             lambda: ((each, side, figure) for side, hits in groups for each, figure in self._products[side, hits]),

@@ -6,7 +6,7 @@ from datetime import date
 from statistics import median
 from typing import Literal, Self
 
-from enclave.analysis import forecasts
+from enclave.analysis import expected_values
 from enclave.analysis.metrics import Metric
 from enclave.analysis.trading_days import Calendar
 from enclave.periods import Period, latest
@@ -21,7 +21,7 @@ _CALENDAR_LEAD = 375
 
 
 @dataclass(frozen=True)
-class History:
+class SurveyedPeriods:
     periods: Sequence[Period]
     season: int
     span: Period
@@ -54,11 +54,11 @@ class History:
 
     def past(self, at: int) -> list[Period]:
         """The periods that a forecast mostly rests on."""
-        return [self.periods[near] for near in forecasts.neighbours(at)]
+        return [self.periods[near] for near in expected_values.neighbours(at)]
 
     def usual(self, values: Sequence[float], at: int) -> float:
         """What a series comes to in a period at its recent daily rate."""
-        rates = [values[near] / self.open_days[near] for near in forecasts.neighbours(at) if self.open_days[near]]
+        rates = [values[near] / self.open_days[near] for near in expected_values.neighbours(at) if self.open_days[near]]
         return median(rates or [0]) * self.open_days[at]
 
 

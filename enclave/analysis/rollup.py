@@ -7,7 +7,7 @@ from datetime import date
 from typing import ClassVar
 
 from enclave.analysis import cells
-from enclave.analysis.cells import Cells, Recipe
+from enclave.analysis.cells import Cells, CellScan
 from enclave.periods import Period
 from enclave.store import Document, Reader, Topic, Writer
 
@@ -30,13 +30,13 @@ class Rollup(Document, frozen=True):
     cells: Cells = Cells()
 
 
-def keep(db: Writer, recipe: Recipe) -> None:
+def keep(db: Writer, recipe: CellScan) -> None:
     scanned = cells.scan(db, recipe)
     db.execute(f"CREATE OR REPLACE TABLE {_TABLES['finest']} AS FROM {scanned.finest}")
     _save(db, recipe, scanned)
 
 
-def refresh(db: Writer, recipe: Recipe, days: Collection[date]) -> None:
+def refresh(db: Writer, recipe: CellScan, days: Collection[date]) -> None:
     """After the orders of some days have changed, scans only their periods again."""
     rollup, recipe, names = db.load(Rollup), _with_kept_step(db, recipe), _names(recipe)
     stale = [
@@ -69,7 +69,7 @@ def refresh(db: Writer, recipe: Recipe, days: Collection[date]) -> None:
     )
 
 
-def is_kept(db: Reader, recipe: Recipe) -> bool:
+def is_kept(db: Reader, recipe: CellScan) -> bool:
     return db.load(Rollup).stamp == _stamp(db, _with_kept_step(db, recipe))
 
 
@@ -80,7 +80,7 @@ def drop(db: Writer) -> None:
         db.save(Rollup())
 
 
-def cells_for(db: Reader, recipe: Recipe) -> Cells | None:
+def cells_for(db: Reader, recipe: CellScan) -> Cells | None:
     """None unless the rollup has the recipe's periods, from the same lines and by the same dimensions."""
     if recipe.step == 1:
         return None
@@ -98,7 +98,7 @@ def cells_for(db: Reader, recipe: Recipe) -> Cells | None:
     return cells.sliced(db, recipe, rollup.cells.model_copy(update={"finest": finest}))
 
 
-def _save(db: Writer, recipe: Recipe, made: Cells) -> None:
+def _save(db: Writer, recipe: CellScan, made: Cells) -> None:
     sources = {
         _TABLES["slices"]: made.slices,
         _TABLES["codes"]: made.codes,
@@ -118,21 +118,21 @@ def _save(db: Writer, recipe: Recipe, made: Cells) -> None:
     )
 
 
-def _with_kept_step(db: Reader, recipe: Recipe) -> Recipe:
+def _with_kept_step(db: Reader, recipe: CellScan) -> CellScan:
     """A shop that has grown a little keeps its sample."""
     kept = db.load(Rollup).cells.step
     return replace(recipe, step=kept) if recipe.step / _DENSER <= kept <= _THINNER * recipe.step else recipe
 
 
-def _names(recipe: Recipe) -> tuple[str, ...]:
+def _names(recipe: CellScan) -> tuple[str, ...]:
     return tuple(period.name for period in recipe.periods)
 
 
-def _selection(recipe: Recipe) -> tuple[bool, float]:
+def _selection(recipe: CellScan) -> tuple[bool, float]:
     return recipe.product_pairs, recipe.least_share
 
 
-def _stamp(db: Reader, recipe: Recipe) -> str:
+def _stamp(db: Reader, recipe: CellScan) -> str:
     """The counts notice lines that another program has added or deleted."""
     counts = db.row("SELECT (SELECT count(*) FROM orders), (SELECT count(*) FROM customers)")
     return hashlib.sha256(repr((recipe.lines, recipe.aliases, counts)).encode()).hexdigest()

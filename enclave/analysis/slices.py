@@ -1,12 +1,12 @@
 """The dimensions along which a shop's orders can be cut, and the slices that they make."""
 
-import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from enclave.analysis.metrics import Metric
 from enclave.base.errors import EnclaveError
-from enclave.privacy import crowd
+from enclave.base.spelling import nearest
+from enclave.privacy import group_sizes
 from enclave.privacy.limits import Limits
 from enclave.store import Reader, literal, masks, quote
 from enclave.store.columns import Column, Relation, columns
@@ -86,7 +86,7 @@ class Lens:
         return f"({' AND '.join(tests) or 'true'})"
 
     def allows(self, mask: int) -> bool:
-        return crowd.may_be_shown(mask, self.group_size)
+        return group_sizes.may_be_shown(mask, self.group_size)
 
     def is_crowd(self, mask: int) -> bool:
         return bool(mask) and self.allows(mask)
@@ -134,7 +134,7 @@ class Lens:
             raise EnclaveError(said, "ambiguous", candidates=list(found)[:_HINTS])
         if not found:
             names = db.values(f"SELECT name FROM ({self.products}) WHERE name IS NOT NULL")
-            near = difflib.get_close_matches(name, names, n=5)
+            near = nearest(name, names, most=5)
             raise EnclaveError(f"There is no product {name!r}.", "not_found", candidates=near)
         return next(iter(found.values()))
 
@@ -154,7 +154,7 @@ class Lens:
         for candidate in known:
             if candidate.casefold() == value.casefold():
                 return candidate
-        hints = dict.fromkeys(difflib.get_close_matches(value, known) + known)
+        hints = dict.fromkeys(nearest(value, known, most=3) + known)
         too_few = f", or fewer than {self.group_size} customers do" * (self.group_size > 1)
         said = f"No order has the {dimension} {value!r}{too_few}."
         raise EnclaveError(said, "not_found", candidates=list(hints)[:_HINTS])

@@ -8,7 +8,7 @@ from operator import itemgetter, sub
 from typing import NamedTuple
 
 from enclave.analysis import cells, rollup
-from enclave.analysis.cells import Family, Recipe
+from enclave.analysis.cells import CellScan, Family
 from enclave.analysis.slices import Lens, Slice, dimensions_of
 from enclave.periods import Period
 from enclave.store import Reader, literal
@@ -44,7 +44,7 @@ def count_lines(db: Reader, lens: Lens, periods: Sequence[Period], scope: Slice 
 
 
 class Tallies:
-    def __init__(self, db: Reader, recipe: Recipe) -> None:
+    def __init__(self, db: Reader, recipe: CellScan) -> None:
         self._db, self._recipe = db, recipe
         self._cells = rollup.cells_for(db, recipe) or cells.scan(db, recipe)
         self.step = self._cells.step

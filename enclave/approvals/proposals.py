@@ -16,7 +16,7 @@ State = Literal["waiting", "approved", "declined", "expired", "cancelled", "stal
 
 
 @dataclass(frozen=True)
-class Source:
+class ProposingCall:
     """The tool call that made a proposal, with its arguments as JSON."""
 
     tool: str
@@ -46,7 +46,9 @@ def id_for(call_id: str) -> str:
     return f"PR-{hashlib.sha256(call_id.encode()).hexdigest()[:12]}"
 
 
-def add(db: Writer, proposal_id: str, caller: Caller, reason: str, preview: Preview, source: Source | None) -> None:
+def add(
+    db: Writer, proposal_id: str, caller: Caller, reason: str, preview: Preview, source: ProposingCall | None
+) -> None:
     """Records a waiting proposal, which supersedes its expired twins."""
     lines = sorted((line.key, line.value.normalize()) for line in preview.lines)
     tool, arguments = (source.tool, source.arguments) if source else (None, None)

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from enclave.approvals import proposals, standing
 from enclave.approvals.changes import Approved, Change, Origin, Preview
 from enclave.approvals.operator import Approval, Operator, Patience, Question, Refusal
-from enclave.approvals.proposals import Source, State
+from enclave.approvals.proposals import ProposingCall, State
 from enclave.base.callers import Caller
 from enclave.base.errors import EnclaveError
 from enclave.base.events import Event
@@ -29,7 +29,7 @@ _STATES: Mapping[str, State] = {
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ProposalOutcome:
     caller: Caller
     title: str
     state: State
@@ -42,7 +42,7 @@ class Outcome:
 class _Request(Generic[T]):
     change: Change
     caller: Caller
-    source: Source | None
+    source: ProposingCall | None
     finish: Callable[[Writer, Mapping[str, object]], T]
     proposed_by: str
     id: str
@@ -57,7 +57,7 @@ class Approvals:
 
     def __init__(self, store: Store) -> None:
         self.operator: Operator | None = None
-        self.ended: Event[Outcome] = Event()
+        self.ended: Event[ProposalOutcome] = Event()
         self.stopped_changed: Event[frozenset[str]] = Event()
         self.stopped: frozenset[str] = frozenset()
         self._store = store
@@ -72,7 +72,7 @@ class Approvals:
         caller: Caller,
         finish: Callable[[Writer, Mapping[str, object]], T],
         *,
-        source: Source | None = None,
+        source: ProposingCall | None = None,
         proposed_by: str | None = None,
         proposal_id: str | None = None,
         around: Callable[[], AbstractContextManager[None]] = contextlib.nullcontext,
@@ -200,7 +200,7 @@ class Approvals:
             if rule is None:
                 return None
             result = self._apply(db, request, {line.key: line.value for line in preview.lines}, rule)
-        self.ended.publish(Outcome(request.caller, request.title, "approved", rule))
+        self.ended.publish(ProposalOutcome(request.caller, request.title, "approved", rule))
         return (result,)
 
     def _apply_as_shown(self, request: _Request[T], shown: Preview, approved: Approved) -> T:
@@ -213,7 +213,7 @@ class Approvals:
                 )
             result = self._apply(db, request, approved, None)
         edited = approved != {line.key: line.value for line in shown.lines}
-        self.ended.publish(Outcome(request.caller, request.title, "approved", edited=edited))
+        self.ended.publish(ProposalOutcome(request.caller, request.title, "approved", edited=edited))
         return result
 
     def _apply(self, db: Writer, request: _Request[T], approved: Approved, rule: standing.Rule | None) -> T:
@@ -232,7 +232,7 @@ class Approvals:
         with contextlib.suppress(EnclaveError), self._store.write() as db:
             if not proposals.end(db, request.id, state):
                 return
-        self.ended.publish(Outcome(request.caller, request.title, state))
+        self.ended.publish(ProposalOutcome(request.caller, request.title, state))
 
 
 def stopped_error() -> EnclaveError:

@@ -93,22 +93,22 @@ class Rule(BaseModel, frozen=True, defer_build=True):
         return all(price and abs(line.value - price) * 100 <= price * self.percent for price in anchors)
 
 
-class Rules(Document, frozen=True):
+class StandingRules(Document, frozen=True):
     key: ClassVar[str] = "standing_approvals"
 
     rules: tuple[Rule, ...] = ()
 
 
 def in_force(db: Reader) -> list[Rule]:
-    return [rule for rule in db.load(Rules).rules if not rule.lapsed]
+    return [rule for rule in db.load(StandingRules).rules if not rule.lapsed]
 
 
 def add(db: Writer, rule: Rule) -> None:
-    db.save(Rules(rules=(*in_force(db), rule)))
+    db.save(StandingRules(rules=(*in_force(db), rule)))
 
 
 def withdraw(db: Writer, rule_id: str) -> None:
-    db.save(Rules(rules=tuple(rule for rule in in_force(db) if rule.id != rule_id)))
+    db.save(StandingRules(rules=tuple(rule for rule in in_force(db) if rule.id != rule_id)))
 
 
 def use(db: Writer, preview: Preview) -> Rule | None:
@@ -116,7 +116,7 @@ def use(db: Writer, preview: Preview) -> Rule | None:
     rules = in_force(db)
     used = next((rule for rule in rules if rule.covers(preview)), None)
     if used:
-        db.save(Rules(rules=tuple(rule.after(preview) if rule is used else rule for rule in rules)))
+        db.save(StandingRules(rules=tuple(rule.after(preview) if rule is used else rule for rule in rules)))
     return used
 
 

@@ -22,7 +22,7 @@ D = TypeVar("D", bound=Definition)
 
 
 @dataclass(frozen=True)
-class Column:
+class QueryColumn:
     name: str
     type: str
     numeric: bool
@@ -46,12 +46,12 @@ def orders_view(db: Reader, sql: str, where: str = "", frame: Timeframe | None =
     """
 
 
-def columns(db: Reader, sql: str) -> list[Column]:
+def columns(db: Reader, sql: str) -> list[QueryColumn]:
     """On a cursor of its own, so that neither the view nor an error touches the caller's transaction."""
     with db.cursor.cursor() as cursor:
         apart = Reader(cursor)
         bound = safe_sql.bind(apart, sql, orders_view(apart, sql))
-    found = [Column(name, sql_type, bool(_NUMERIC.fullmatch(sql_type))) for name, sql_type in bound]
+    found = [QueryColumn(name, sql_type, bool(_NUMERIC.fullmatch(sql_type))) for name, sql_type in bound]
     if len(found) > MOST_COLUMNS:
         raise EnclaveError(f"The query returns {len(found)} columns, and a card shows at most {MOST_COLUMNS}.")
     return found
@@ -71,7 +71,7 @@ def require_complete(card: Definition) -> None:
         raise EnclaveError(f"A {NOUNS[card.kind]} needs a title.")
 
 
-def fitted(card: D, available: Sequence[Column]) -> D:
+def fitted(card: D, available: Sequence[QueryColumn]) -> D:
     """The card with its x, y and series spelled as the query spells them."""
     if card.kind != "chart":
         return card
@@ -89,7 +89,7 @@ def fitted(card: D, available: Sequence[Column]) -> D:
     return card.model_copy(update={"x": x.name, "y": tuple(y.name for y in ys), "series": series})
 
 
-def _find(role: str, name: str, available: Sequence[Column]) -> Column:
+def _find(role: str, name: str, available: Sequence[QueryColumn]) -> QueryColumn:
     exact = [column for column in available if column.name == name]
     loose = [column for column in available if column.name.casefold() == name.strip().strip('"').casefold()]
     if found := exact or loose:

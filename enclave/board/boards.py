@@ -14,7 +14,7 @@ from enclave.store import Document, Reader, Topic, Writer
 STEPS_KEPT = 500
 
 
-class Entry(BaseModel, frozen=True, defer_build=True):
+class BoardEntry(BaseModel, frozen=True, defer_build=True):
     id: int
     name: Title
     version: int = 0
@@ -28,9 +28,9 @@ class Shelf(Document, frozen=True):
     key: ClassVar[str] = "boards"
     topic: ClassVar[Topic] = Topic.BOARD
 
-    boards: tuple[Entry, ...] = (Entry(id=1, name="My board"),)
+    boards: tuple[BoardEntry, ...] = (BoardEntry(id=1, name="My board"),)
     # Those that have not been deleted. Their ids are below zero, and agents know nothing of them.
-    ready_made: tuple[Entry, ...] = tuple(Entry(id=each.id, name=each.name) for each in ready_made.BOARDS)
+    ready_made: tuple[BoardEntry, ...] = tuple(BoardEntry(id=each.id, name=each.name) for each in ready_made.BOARDS)
     open_id: int = 1
     # While a ready-made board is open, the operator's own that was open before.
     behind_id: int = 1
@@ -39,15 +39,15 @@ class Shelf(Document, frozen=True):
     cards_made: int = 0
 
     @property
-    def open(self) -> Entry:
+    def open(self) -> BoardEntry:
         return self.entry(self.open_id)
 
     @property
-    def own(self) -> Entry:
+    def own(self) -> BoardEntry:
         """The board that agents read and build."""
         return self.entry(self.behind_id) if self.open.is_ready_made else self.open
 
-    def entry(self, board_id: int) -> Entry:
+    def entry(self, board_id: int) -> BoardEntry:
         for entry in (*self.boards, *self.ready_made):
             if entry.id == board_id:
                 return entry
@@ -73,7 +73,7 @@ def own(db: Reader) -> Board:
     return _read(db, db.load(Shelf).own)
 
 
-def _read(db: Reader, entry: Entry) -> Board:
+def _read(db: Reader, entry: BoardEntry) -> Board:
     at = [entry.id, entry.version]
     stored = db.value("SELECT content FROM board_versions WHERE board_id = ? AND version = ?", at)
     content = Content.model_validate_json(stored or "{}")
@@ -90,7 +90,7 @@ def _read(db: Reader, entry: Entry) -> Board:
     )
 
 
-def listed(db: Reader) -> list[Entry]:
+def listed(db: Reader) -> list[BoardEntry]:
     """The ready-made boards that this shop has the data for, or that the operator has changed, and then their own."""
     shelf, fitting = db.load(Shelf), ready_made.fitting(db)
     wanted = (entry for entry in shelf.ready_made if entry.id in (*fitting, shelf.open_id) or entry.version)
@@ -106,7 +106,7 @@ def first_to_show(db: Reader) -> int | None:
 def create(db: Writer, name: str) -> None:
     """Makes an empty board and opens it."""
     shelf = db.load(Shelf)
-    entry = _named(shelf, Entry(id=shelf.boards_made + 1, name=""), name)
+    entry = _named(shelf, BoardEntry(id=shelf.boards_made + 1, name=""), name)
     _save(db, boards=(*shelf.boards, entry), open_id=entry.id, boards_made=entry.id)
 
 
@@ -210,8 +210,8 @@ def redo(db: Writer) -> None:
     _replace(db, entry.model_copy(update={"version": entry.version + 1}))
 
 
-def _named(shelf: Shelf, entry: Entry, name: str) -> Entry:
-    named = checked(Entry, id=entry.id, name=name, version=entry.version)
+def _named(shelf: Shelf, entry: BoardEntry, name: str) -> BoardEntry:
+    named = checked(BoardEntry, id=entry.id, name=name, version=entry.version)
     if not named.name:
         raise EnclaveError("Give the board a name.")
     others = shelf.ready_made if entry.is_ready_made else shelf.boards
@@ -220,7 +220,7 @@ def _named(shelf: Shelf, entry: Entry, name: str) -> Entry:
     return named
 
 
-def _replace(db: Writer, entry: Entry) -> None:
+def _replace(db: Writer, entry: BoardEntry) -> None:
     group = "ready_made" if entry.is_ready_made else "boards"
     _save(db, **{group: tuple(entry if other.id == entry.id else other for other in getattr(db.load(Shelf), group))})
 

@@ -8,15 +8,15 @@ from collections.abc import Collection, Sequence
 from typing import Any, Literal, NotRequired, TypedDict
 
 from enclave.base.formats import Number
-from enclave.board import periods, plots
+from enclave.board import plots, time_axis
 from enclave.board.cards import ChartType, Format
-from enclave.board.periods import Grain
 from enclave.board.plots import Plot, Point
+from enclave.periods import Grain
 
 Options = dict[str, Any]
 
 
-class Place(TypedDict):
+class ChartPoint(TypedDict):
     x: str
     # None stands for every series.
     series: str | None
@@ -33,7 +33,7 @@ class Chart(TypedDict):
     # What the reader must know of how the rows were drawn.
     remarks: list[str]
     # The points that stand on part of a period.
-    unfinished: NotRequired[list[Place]]
+    unfinished: NotRequired[list[ChartPoint]]
 
 
 def chart(
@@ -149,9 +149,9 @@ def _matching(mark: str, plot: Plot) -> list[str]:
         return [label for label in plot.labels if mark.casefold() in (label.casefold(), f"{label}.0")]
     if inside := [label for label in plot.labels if f"{label}-".startswith(f"{mark}-")]:
         return inside
-    day = periods.first_day(mark)
-    starts = (start for start in map(periods.first_day, plot.labels) if start)
-    return [str(start) for start in starts if day and periods.holds(start, plot.grain, day)]
+    day = time_axis.first_day(mark)
+    starts = (start for start in map(time_axis.first_day, plot.labels) if start)
+    return [str(start) for start in starts if day and time_axis.holds(start, plot.grain, day)]
 
 
 def _plain(drawn: Any, **x_axis: object) -> Options:

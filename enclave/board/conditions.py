@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from enclave.base import formats
-from enclave.board import periods
+from enclave.board import time_axis
 from enclave.periods import Period
 from enclave.privacy.sql import tree
 from enclave.privacy.sql.tree import Node
@@ -142,4 +142,4 @@ def _subject(node: Node) -> str:
 
 def _day(node: Node) -> date | None:
     text = tree.literal(node.get("child", node) if node.get("class") == "CAST" else node)
-    return None if periods.written_grain(text) else periods.first_day(text)
+    return None if time_axis.written_grain(text) else time_axis.first_day(text)

@@ -5,12 +5,11 @@ from datetime import date
 from typing import Any, Literal, cast, get_args
 
 from enclave.board import binding, charts, conditions, notes, plots, results, timeframe, unfinished
-from enclave.board.binding import Column
+from enclave.board.binding import QueryColumn
 from enclave.board.cards import Definition, Format
-from enclave.board.periods import Grain
-from enclave.board.results import Result
+from enclave.board.results import CardResult
 from enclave.board.timeframe import Timeframe
-from enclave.periods import Period
+from enclave.periods import Grain, Period
 from enclave.store import Reader
 
 TABLE_ROWS = 500
@@ -70,7 +69,7 @@ def _covered(card: Definition, where: str, frame: Timeframe) -> Period:
     return conditions.days_kept(traded, where, card.sql)
 
 
-def _before(db: Reader, card: Definition, result: Result, where: str, frame: Timeframe | None) -> float | None:
+def _before(db: Reader, card: Definition, result: CardResult, where: str, frame: Timeframe | None) -> float | None:
     """A KPI's number in the previous period. Only for a lone number: beside a name, it may be another product's."""
     is_lone = len(result.columns) == 1 and not result.cut
     follows_period = results.reads_orders(card.sql) and not timeframe.is_named_in(card.sql)
@@ -79,7 +78,7 @@ def _before(db: Reader, card: Definition, result: Result, where: str, frame: Tim
     return next((plots.finite(value) for (value,) in results.run(db, card.sql, where, 1, earlier).rows()), None)
 
 
-def _kpi(card: Definition, result: Result, before: float | None) -> Drawing:
+def _kpi(card: Definition, result: CardResult, before: float | None) -> Drawing:
     cells = list(zip(result.columns, next(result.rows()), strict=True))
     numbers = [(column, value) for column, value in cells if column.numeric and not _is_label(column)]
     earlier = [cell for cell in numbers if _words(cell[0].name) & _EARLIER]
@@ -96,7 +95,7 @@ def _kpi(card: Definition, result: Result, before: float | None) -> Drawing:
     }
 
 
-def _table(result: Result) -> Drawing:
+def _table(result: CardResult) -> Drawing:
     rows = [list(map(_short, row)) for row in result.rows()]
     columns = [
         {"name": column.name, "format": _cell_format(column, [row[place] for row in rows])}
@@ -105,7 +104,7 @@ def _table(result: Result) -> Drawing:
     return {"columns": columns, "rows": rows}
 
 
-def _chart(card: Definition, result: Result) -> charts.Chart:
+def _chart(card: Definition, result: CardResult) -> charts.Chart:
     place = [column.name for column in result.columns].index
     x, ys = place(card.x), {name: place(name) for name in card.y}
     series = place(card.series) if card.series else None
@@ -131,7 +130,7 @@ def _stated_grain(card: Definition) -> Grain | None:
     return None
 
 
-def _cell_format(column: Column, values: list[Any]) -> CellFormat:
+def _cell_format(column: QueryColumn, values: list[Any]) -> CellFormat:
     if column.numeric:
         return "label" if _is_label(column) else guessed_format(column.name)
     if (known := [value for value in values if value is not None]) and all(type(value) is date for value in known):
@@ -139,7 +138,7 @@ def _cell_format(column: Column, values: list[Any]) -> CellFormat:
     return "text"
 
 
-def _is_label(column: Column) -> bool:
+def _is_label(column: QueryColumn) -> bool:
     words = re.findall(r"[a-z]+", column.name.lower())
     return bool(words) and words[-1] in _LABELS and len(words) <= 2 and "INT" in column.type and "(" not in column.name
 

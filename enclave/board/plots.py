@@ -8,9 +8,9 @@ from decimal import Decimal
 from typing import Any
 
 from enclave.base.formats import Number
-from enclave.board import periods
+from enclave.board import time_axis
 from enclave.board.cards import ChartType
-from enclave.board.periods import Grain
+from enclave.periods import Grain
 
 # x, the name of the series, and the value.
 Point = tuple[object, object, Number | None]
@@ -38,7 +38,7 @@ def label(value: object) -> str:
     if value is None or value == "":
         return NO_VALUE
     if isinstance(value, date):
-        return str(periods.first_day(value) or value)
+        return str(time_axis.first_day(value) or value)
     if isinstance(value, Decimal | float) and math.isfinite(value):
         return f"{value:.4f}".rstrip("0").rstrip(".")
     return str(value)
@@ -89,15 +89,15 @@ def _axis(
 ) -> tuple[list[int], list[str], Grain | None]:
     """Each point's place on the axis, the labels there, and their grain if they are days."""
     xs: list[Any] = [x for x, _, _ in points]
-    days = [periods.first_day(x) for x in xs]
+    days = [time_axis.first_day(x) for x in xs]
     keys: Sequence[Hashable] = list(map(label, xs))
     order: Sequence[Hashable] = list(dict.fromkeys(keys))
     grain = None
     if (known := {day for day in days if day}) and all(day or x is None for day, x in zip(days, xs, strict=True)):
-        keys, grain = days, periods.grain_of(known, periods.written_grain(xs[0]) or hint)
+        keys, grain = days, time_axis.grain_of(known, time_axis.written_grain(xs[0]) or hint)
         order = list(dict.fromkeys(days))
         if chart_type != "pie" and not (chart_type == "bar" and _is_ranking(points)):
-            order = [*periods.without_gaps(known, grain), *[None] * (None in days)]
+            order = [*time_axis.without_gaps(known, grain), *[None] * (None in days)]
     elif chart_type in ("line", "area") and all(isinstance(x, Number | date) for x in xs):
         order = list(dict.fromkeys(map(label, sorted(xs))))
     places = {key: place for place, key in enumerate(order)}

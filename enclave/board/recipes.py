@@ -27,7 +27,7 @@ class Measure:
 
 
 @dataclass(frozen=True)
-class Dimension:
+class CardDimension:
     title: str
     sql: str
     needs: str
@@ -52,12 +52,12 @@ MEASURES = {
 }
 DIMENSIONS = {
     **{
-        grain: Dimension(grain.capitalize(), f"date_trunc('{grain}', order_date)", "order_date", is_time=True)
+        grain: CardDimension(grain.capitalize(), f"date_trunc('{grain}', order_date)", "order_date", is_time=True)
         for grain in ("day", "week", "month", "quarter", "year")
     },
-    **{name: Dimension(name.capitalize(), name, name) for name in _FILTERS},
-    "product": Dimension("Top 10 products", "coalesce(max(product), product_id)", "product_id", key="product_id"),
-    "customer": Dimension(
+    **{name: CardDimension(name.capitalize(), name, name) for name in _FILTERS},
+    "product": CardDimension("Top 10 products", "coalesce(max(product), product_id)", "product_id", key="product_id"),
+    "customer": CardDimension(
         "Top 10 customers",
         "coalesce((SELECT max(name) FROM customers c WHERE c.customer_id = orders.customer_id), customer_id)",
         "customer_id",
@@ -67,7 +67,7 @@ DIMENSIONS = {
 
 
 @dataclass(frozen=True)
-class Recipe:
+class CardRecipe:
     """Its columns are named after its three choices."""
 
     measure: str
@@ -99,15 +99,15 @@ class Recipe:
 
 
 @cache
-def by_sql() -> dict[str, Recipe]:
+def by_sql() -> dict[str, CardRecipe]:
     """Every recipe there is. A card whose query is one of these is edited with the choices that made it."""
     groups = [("", ""), *((by, "") for by in DIMENSIONS)]
     groups += [(by, split) for by, split in product(DIMENSIONS, _FILTERS) if by != split and not DIMENSIONS[by].key]
-    recipes = (Recipe(measure, *group) for measure, group in product(MEASURES, groups))
+    recipes = (CardRecipe(measure, *group) for measure, group in product(MEASURES, groups))
     return {recipe.sql: recipe for recipe in recipes}
 
 
-def offered(db: Reader) -> tuple[dict[str, Measure], dict[str, Dimension]]:
+def offered(db: Reader) -> tuple[dict[str, Measure], dict[str, CardDimension]]:
     """The measures and dimensions that this shop has the data for. One without orders is offered them all."""
     needed = sorted({measure.needs for measure in MEASURES.values()} | {by.needs for by in DIMENSIONS.values()})
     counts = db.row(f"SELECT {', '.join(f'count({name})' for name in needed)} FROM orders")

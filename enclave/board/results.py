@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import duckdb
 
 from enclave.base.errors import EnclaveError
-from enclave.board import binding, periods, timeframe
-from enclave.board.binding import Column
+from enclave.board import binding, time_axis, timeframe
+from enclave.board.binding import QueryColumn
 from enclave.board.cards import Content
 from enclave.board.timeframe import Timeframe
 from enclave.privacy import safe_sql
@@ -30,8 +30,8 @@ _DAYS = re.compile(r"DATE|TIMESTAMP(_\w+| WITH TIME ZONE)?")
 
 
 @dataclass(frozen=True)
-class Result:
-    columns: list[Column]
+class CardResult:
+    columns: list[QueryColumn]
     table: pa.Table
     # Whether the query has more rows than were asked for.
     cut: bool
@@ -39,7 +39,7 @@ class Result:
     def rows(self) -> Iterator[tuple[object, ...]]:
         for batch in self.table.to_batches(10_000):
             for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-                yield tuple(periods.first_day(cell) or cell if isinstance(cell, datetime) else cell for cell in row)
+                yield tuple(time_axis.first_day(cell) or cell if isinstance(cell, datetime) else cell for cell in row)
 
 
 def run(
@@ -49,7 +49,7 @@ def run(
     most_rows: int,
     frame: Timeframe | None = None,
     most_bytes: int = _MOST_BYTES_DRAWN,
-) -> Result:
+) -> CardResult:
     """Give it a transaction of its own: the filter lasts as long as the cursor does."""
     columns = binding.columns(db, sql)
     cells = ", ".join(f"{_readable(f'#{place}', column)} AS c{place}" for place, column in enumerate(columns, 1))
@@ -62,10 +62,10 @@ def run(
     except (duckdb.DataError, duckdb.ProgrammingError, duckdb.NotSupportedError) as error:
         # This may quote a row, which is why no tool runs a card.
         raise EnclaveError(safe_sql.binder_message(error), "failed") from None
-    return Result(columns, table.slice(0, most_rows), cut=table.num_rows > most_rows)
+    return CardResult(columns, table.slice(0, most_rows), cut=table.num_rows > most_rows)
 
 
-def for_export(db: Reader, sql: str, board: Content) -> Result:
+def for_export(db: Reader, sql: str, board: Content) -> CardResult:
     result = run(db, sql, board.filter, MOST_EXPORTED, timeframe.of(db, board.period), _MOST_BYTES_EXPORTED)
     if result.cut:
         raise EnclaveError(f"This card has more than {MOST_EXPORTED:,} rows. Filter the board, and export it in parts.")
@@ -77,7 +77,7 @@ def reads_orders(sql: str) -> bool:
     return any(tree.fold(table["table_name"]) == "orders" for table in tables)
 
 
-def _readable(cell: str, column: Column) -> str:
+def _readable(cell: str, column: QueryColumn) -> str:
     """Numbers, truths and the days that Python can hold stay what they are. All else becomes text."""
     if column.numeric or column.type == "BOOLEAN":
         return cell

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from datetime import date
 
 from enclave.base import clock, formats
-from enclave.board import periods, plots, results
+from enclave.board import plots, results, time_axis
 from enclave.board.cards import Definition
-from enclave.board.charts import Chart, Place
-from enclave.board.periods import Grain
-from enclave.periods import Period
+from enclave.board.charts import Chart, ChartPoint
+from enclave.periods import Grain, Period
 from enclave.privacy import safe_sql
 from enclave.privacy.sql import tree
 from enclave.privacy.sql.vocabulary import AGGREGATES
@@ -45,18 +44,18 @@ def _shortfall(period: Period, covered: Period) -> str | None:
     return f"{name} counts only from {formats.day(covered.first)}." if period.first < covered.first else None
 
 
-def _places_of(db: Reader, day: date, chart: Chart, card: Definition) -> Iterator[tuple[Place, Grain]]:
+def _places_of(db: Reader, day: date, chart: Chart, card: Definition) -> Iterator[tuple[ChartPoint, Grain]]:
     xs = chart["option"].get("xAxis", {}).get("data", [])
     if grain := chart["grain"]:
-        holding = (x for x in xs if (start := periods.first_day(x)) and periods.holds(start, grain, day))
-        yield from ((Place(x=x, series=None), grain) for x in holding)
+        holding = (x for x in xs if (start := time_axis.first_day(x)) and time_axis.holds(start, grain, day))
+        yield from ((ChartPoint(x=x, series=None), grain) for x in holding)
     elif xs and (along := _of_the_date(card.sql, card.x)):
         grain = next((grain for grain, taken in _TAKEN.items() if taken.search(along)), None)
         # Where each year is a series, the other years have the whole period.
         split = _of_the_date(card.sql, card.series)
         x, series = _on(db, day, along), split and _on(db, day, split)
         if grain and grain != "day" and x in xs:
-            yield Place(x=x, series=series), grain
+            yield ChartPoint(x=x, series=series), grain
 
 
 def _of_the_date(sql: str, column: str) -> str | None:

@@ -46,9 +46,9 @@ def connect(
 def sync(store: StoreOption = None) -> None:
     """Bring in what is new from every connection. It never sends anything."""
     from enclave.connections.keys import Keys
-    from enclave.runtime.syncing import Outcome
+    from enclave.runtime.syncing import SyncOutcome
 
-    outcomes = [Outcome(**each) for each in _ask_holder(chosen_store(store), "sync", Keys.from_environment())]
+    outcomes = [SyncOutcome(**each) for each in _ask_holder(chosen_store(store), "sync", Keys.from_environment())]
     if not outcomes:
         raise EnclaveError("This shop has no connection. Make one with: enclave connect")
     for each in outcomes:

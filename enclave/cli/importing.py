@@ -14,7 +14,7 @@ from enclave.cli.progress import Progress, progress
 from enclave.cli.stores import PrivacyOption
 
 if TYPE_CHECKING:
-    from enclave.runtime.imports import Outcome, Request
+    from enclave.runtime.imports import ImportOutcome, ImportRequest
 
 _KINDS = ("orders", "products", "customers", "offers", "unused")
 _SHAPES = {"--map": "COLUMN=FIELD", "--status": "WORD={}", "--as": "[FILE=]{}"}
@@ -72,7 +72,7 @@ def import_files(
 ) -> None:
     """Import orders, products, customers or price lists from files or a folder."""
     from enclave.importing.choices import EVERY_TABLE, Choices
-    from enclave.runtime.imports import Request
+    from enclave.runtime.imports import ImportRequest
 
     of_files = [each if "=" in each else f"{EVERY_TABLE}={each}" for each in kinds or ()]
     choices = Choices().and_also(
@@ -97,12 +97,12 @@ def import_files(
         }
     )
     files = tuple(path.expanduser().absolute() for path in paths)
-    request = Request(paths=files, choices=choices, dry_run=dry_run, privacy=privacy)
+    request = ImportRequest(paths=files, choices=choices, dry_run=dry_run, privacy=privacy)
     with progress() as on_progress:
         _import(request, store and store.expanduser().resolve(), on_progress)
 
 
-def _show(outcome: "Outcome") -> None:
+def _show(outcome: "ImportOutcome") -> None:
     print(outcome.summary, flush=True)
     for warning in outcome.warnings:
         print(warning, file=sys.stderr)
@@ -119,7 +119,7 @@ def _pairs(flag: str, given: Sequence[str] | None, allowed: Sequence[str] = ()) 
     return pairs
 
 
-def _import(request: "Request", given: Path | None, on_progress: Progress) -> None:
+def _import(request: "ImportRequest", given: Path | None, on_progress: Progress) -> None:
     from enclave.runtime import import_report
 
     path = given or next(iter(home.recent_stores()), None)
@@ -136,34 +136,34 @@ def _import(request: "Request", given: Path | None, on_progress: Progress) -> No
         print(f"\n{done if outcome.is_written else 'Nothing was changed, as this was a dry run.'}")
 
 
-def _into_new(request: "Request", path: Path, on_progress: Progress) -> "Outcome":
+def _into_new(request: "ImportRequest", path: Path, on_progress: Progress) -> "ImportOutcome":
     from enclave.importing.session import Import
     from enclave.ingest import writing
     from enclave.runtime import import_report
-    from enclave.runtime.imports import Outcome
+    from enclave.runtime.imports import ImportOutcome
     from enclave.shop import Shop
 
     with Import(request.paths, on_progress) as job:
         plan = job.plan(request.choices, None)
-        _show(outcome := Outcome.foreseen(job, plan, request))
+        _show(outcome := ImportOutcome.foreseen(job, plan, request))
         if plan.comparison and outcome.is_written:
             writing.into_new_store(plan.comparison, path, import_report.shop_name(path), request.sharing)
             Shop(path).close()  # makes the rollup, which the first launch would otherwise wait for
         return outcome
 
 
-def _into_existing(request: "Request", path: Path, on_progress: Progress) -> "Outcome":
-    from enclave.runtime.imports import Outcome, import_into
+def _into_existing(request: "ImportRequest", path: Path, on_progress: Progress) -> "ImportOutcome":
+    from enclave.runtime.imports import ImportOutcome, import_into
     from enclave.runtime.link.access import hold_or_link
     from enclave.runtime.link.client import Link
     from enclave.runtime.loop import ToolLoop
 
-    async def run() -> Outcome:
+    async def run() -> ImportOutcome:
         way_in = await hold_or_link(path)
         try:
             if isinstance(way_in, Link):
                 on_progress("Waiting for your approval in Enclave's window")
-                outcome = Outcome.model_validate(
+                outcome = ImportOutcome.model_validate(
                     await way_in.request("import", request=request.model_dump(mode="json"))
                 )
                 if not outcome.is_demo:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pydantic_core
 
-from enclave.connections.platform import Buyer, Family, Item, Line, Order, Page
+from enclave.connections.platform import Buyer, Family, Page, RemoteItem, RemoteLine, RemoteOrder
 from enclave.importing.columns import platforms
 from enclave.importing.orders import customers
 from enclave.importing.products.attributes import option_name
@@ -28,7 +28,7 @@ _LINES = dict.fromkeys(("order_id", "product_id", "product", "supplier"), "VARCH
 )
 
 
-def digest(record: Order | Family) -> str:
+def digest(record: RemoteOrder | Family) -> str:
     """Differs once anything that Enclave reads of it does. A date of change could miss a second one in its second."""
     return hashlib.blake2b(pydantic_core.to_json(record), digest_size=8).hexdigest()
 
@@ -85,7 +85,7 @@ class _ProductIds:
             db.rows("SELECT lower(name), min(product_id) FROM product_records GROUP BY 1 HAVING count(*) = 1")
         )
 
-    def of_item(self, item: Item) -> str:
+    def of_item(self, item: RemoteItem) -> str:
         if item.remote_id not in self._by_remote:
             by_name = (self._by_name.get(item.name.lower()), identities.product_id(item.name))
             wanted = (item.sku, item.file_id, *by_name, identities.product_id(f"{item.name} {item.remote_id}"))
@@ -93,13 +93,15 @@ class _ProductIds:
             self._taken.add(free)
         return self._by_remote[item.remote_id]
 
-    def of_line(self, line: Line) -> str | None:
+    def of_line(self, line: RemoteLine) -> str | None:
         if found := self._by_remote.get(line.item or "") or line.sku:
             return found
         return line.name and (self._by_name.get(line.name.lower()) or identities.product_id(line.name))
 
 
-def _numbers(db: Reader, connection: Connection, orders: Sequence[Order], deleted: Sequence[str]) -> dict[str, str]:
+def _numbers(
+    db: Reader, connection: Connection, orders: Sequence[RemoteOrder], deleted: Sequence[str]
+) -> dict[str, str]:
     """By remote id. Some plugins use a number again, and the later order then has its id beside it."""
     query = f"""
         SELECT number, remote_id FROM synced_records
@@ -115,7 +117,7 @@ def _numbers(db: Reader, connection: Connection, orders: Sequence[Order], delete
 
 
 def _lines(
-    db: Reader, staging: Staging, orders: Sequence[Order], numbers: Mapping[str, str], ids: _ProductIds
+    db: Reader, staging: Staging, orders: Sequence[RemoteOrder], numbers: Mapping[str, str], ids: _ProductIds
 ) -> tuple[str, str | None]:
     """The staging relations of the lines and of their customers."""
     heads = (
@@ -139,7 +141,7 @@ def _lines(
     return lines, people and staging.view(f"SELECT * RENAME (customer_name AS name) FROM {people}")
 
 
-def _rows(orders: Sequence[Order], numbers: Mapping[str, str], ids: _ProductIds) -> Iterator[Row]:
+def _rows(orders: Sequence[RemoteOrder], numbers: Mapping[str, str], ids: _ProductIds) -> Iterator[Row]:
     every = ((numbers[order.remote_id], line) for order in orders for line in order.lines)
     for position, (number, line) in enumerate(every):
         yield {
@@ -155,7 +157,7 @@ def _rows(orders: Sequence[Order], numbers: Mapping[str, str], ids: _ProductIds)
         }
 
 
-def _product(product_id: str, item: Item) -> Row:
+def _product(product_id: str, item: RemoteItem) -> Row:
     same = ("name", "parent", "category", "supplier", "unit_cost", "reorder_level", "archived")
     return {name: getattr(item, name) for name in same} | {
         "product_id": product_id,
@@ -165,7 +167,7 @@ def _product(product_id: str, item: Item) -> Row:
     }
 
 
-def _listing(position: int, product_id: str, family: Family, item: Item) -> Row:
+def _listing(position: int, product_id: str, family: Family, item: RemoteItem) -> Row:
     prices = {name: float(price) for name in ("price", "sale_price") if (price := getattr(item, name)) is not None}
     return prices | {
         "product_id": product_id,

@@ -23,7 +23,7 @@ class Account:
 
 
 @dataclass(slots=True)
-class Line:
+class RemoteLine:
     """One with a negative amount is a credit."""
 
     amount: float
@@ -50,7 +50,7 @@ class Buyer:
 
 
 @dataclass(slots=True)
-class Order:
+class RemoteOrder:
     """One that does not count, such as a test, has no lines."""
 
     remote_id: str
@@ -60,11 +60,11 @@ class Order:
     currency: str | None
     channel: str | None
     buyer: Buyer
-    lines: list[Line]
+    lines: list[RemoteLine]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Item:
+class RemoteItem:
     """A product without variants, or a variant."""
 
     remote_id: str
@@ -96,7 +96,7 @@ class Family:
     """A product with all its variants."""
 
     remote_id: str
-    items: Sequence[Item]
+    items: Sequence[RemoteItem]
 
 
 @dataclass
@@ -104,7 +104,7 @@ class Page:
     """What was read, and the position after it."""
 
     position: str
-    orders: list[Order] = field(default_factory=list)
+    orders: list[RemoteOrder] = field(default_factory=list)
     families: list[Family] = field(default_factory=list)
     deleted_orders: list[str] = field(default_factory=list)
     deleted_families: list[str] = field(default_factory=list)
@@ -165,18 +165,18 @@ class Platform(Protocol):
     async def set_prices(self, prices: Sequence[NewPrice]) -> dict[str, str]:
         """Why it refused some, by item. That it refused none does not prove that it took them."""
 
-    async def set_stock(self, change: NewStock, item: Item) -> str | None:
+    async def set_stock(self, change: NewStock, item: RemoteItem) -> str | None:
         """Why it refused the change, if it did. Raises `Unanswered` where that is not known."""
 
-    def fate(self, change: NewStock, item: Item) -> Fate:
+    def fate(self, change: NewStock, item: RemoteItem) -> Fate:
         """What became of an unanswered change, going by the item as it is now."""
 
     async def aclose(self) -> None: ...
 
 
-def with_credits(sales: list[Line], returned: list[Line], money_alone: float) -> list[Line]:
+def with_credits(sales: list[RemoteLine], returned: list[RemoteLine], money_alone: float) -> list[RemoteLine]:
     """A refund that names no goods takes off no more than is left of the order, as it does in a file."""
     lines = [*sales, *returned]
     if (rest := round(min(money_alone, sum(line.amount for line in lines)), 2)) > 0:
-        lines.append(Line(-rest, cost=0 if any(line.cost is not None for line in sales) else None))
+        lines.append(RemoteLine(-rest, cost=0 if any(line.cost is not None for line in sales) else None))
     return lines

@@ -34,7 +34,7 @@ class Unanswered(EnclaveError):
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpReply:
     status: int
     headers: Mapping[str, str]
     # None if the body is no JSON, such as a web page.
@@ -62,7 +62,7 @@ class Server:
     def request(self, method: str, path: str, **parts: Any) -> httpx2.Request:
         return self._client.build_request(method, self.address + path, **parts)
 
-    async def send(self, request: Callable[[], httpx2.Request], *, is_repeatable: bool) -> Reply:
+    async def send(self, request: Callable[[], httpx2.Request], *, is_repeatable: bool) -> HttpReply:
         """A request that is not repeatable is tried again only where it is certain that the server did nothing."""
         for pause in PAUSES:
             try:
@@ -93,7 +93,7 @@ class Server:
             text = text.replace(secret, "…")
         return '"' + "".join(each if each.isprintable() else " " for each in text[:240]) + '"'
 
-    async def _once(self, request: httpx2.Request) -> Reply:
+    async def _once(self, request: httpx2.Request) -> HttpReply:
         # The causes are dropped, as they hold the request.
         try:
             response = await self._client.send(request)
@@ -110,11 +110,11 @@ class Server:
             raise Unanswered(f"{self.name} has a problem of its own (error {response.status_code}). Try again later.")
         body = response.content.removeprefix(codecs.BOM_UTF8)
         try:
-            return Reply(response.status_code, response.headers, pydantic_core.from_json(body))
+            return HttpReply(response.status_code, response.headers, pydantic_core.from_json(body))
         except ValueError:
             if response.is_success and body.lstrip()[:1] in b"[{":
                 raise Unanswered(f"{self.name}'s reply was cut off.") from None
-            return Reply(response.status_code, response.headers, None)
+            return HttpReply(response.status_code, response.headers, None)
 
     def _unreachable(self, error: Exception) -> EnclaveError:
         if "certificate" in str(error).lower():

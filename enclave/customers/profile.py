@@ -12,7 +12,7 @@ _FAVOURITES = 3
 
 
 @dataclass(frozen=True)
-class Purchase:
+class CustomerOrder:
     day: date
     order_id: str | None
     revenue: Decimal
@@ -43,7 +43,7 @@ def contact(db: Reader, customer_id: str) -> Contact:
     return Contact(name, {key: value for key, value in details.items() if value not in (None, "", name)})
 
 
-def purchases(db: Reader, customer_id: str, most: int) -> list[Purchase]:
+def purchases(db: Reader, customer_id: str, most: int) -> list[CustomerOrder]:
     """The newest orders and credits first."""
     query = f"""
         SELECT min(order_date) AS day, order_id, sum(revenue) AS revenue, count(*) AS lines,
@@ -53,7 +53,7 @@ def purchases(db: Reader, customer_id: str, most: int) -> list[Purchase]:
         FROM orders WHERE customer_id = ? GROUP BY order_id, if(order_id IS NULL, order_date, NULL)
         ORDER BY day DESC, order_id DESC LIMIT {most}
     """
-    return db.records(Purchase, query, [customer_id])
+    return db.records(CustomerOrder, query, [customer_id])
 
 
 def favourites(db: Reader, customer_id: str) -> list[str]:

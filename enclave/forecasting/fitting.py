@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from enclave.forecasting.history import History
+from enclave.forecasting.history import SalesHistory
 from enclave.forecasting.model.backtest import Score, forecast
 from enclave.forecasting.model.margins import DRIFT
-from enclave.forecasting.model.sales import Floats, Sales
+from enclave.forecasting.model.sales import Floats, WeeklySales
 
 _FACTS = ["product_id", "window_days", "window_units", "last_sale", "customers", "average_price"]
 
@@ -22,7 +22,7 @@ class Fitted:
     drift: float = DRIFT
 
 
-def fit(history: History) -> Fitted:
+def fit(history: SalesHistory) -> Fitted:
     made = forecast(_sales(history))
     # Most products sold until the last day, or never will again, and one curve does for them.
     is_same = np.all(np.isclose(made.units, made.units_if_sold_out, rtol=0.02, atol=0.01), axis=1)
@@ -36,7 +36,7 @@ def fit(history: History) -> Fitted:
     return Fitted(records, made.margins.tolist(), made.score)
 
 
-def _sales(history: History) -> Sales:
+def _sales(history: SalesHistory) -> WeeklySales:
     products, weekly = history.products, history.weekly
     units = np.zeros((len(products), history.weeks), np.float32)
     units[weekly["place"].to_numpy(), weekly["week"].to_numpy()] = weekly["units"].to_numpy()
@@ -44,7 +44,7 @@ def _sales(history: History) -> Sales:
         products[name].to_numpy().astype(np.float32) for name in ("first_sale", "sales_end", "selling_days", "weight")
     )
     category, opened = products["category"].to_numpy().astype(np.intp), history.weeks - history.span.days / 7
-    return Sales(units, first_sale, last_sale, selling_days, category, price, opened)
+    return WeeklySales(units, first_sale, last_sale, selling_days, category, price, opened)
 
 
 def _curves(units: Floats, is_left_out: np.typing.NDArray[np.bool_]) -> "pa.Array[Any]":

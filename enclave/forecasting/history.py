@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from enclave.periods import Period
-from enclave.privacy import crowd
+from enclave.privacy import group_sizes
 from enclave.store import Reader, masks
 from enclave.store.columns import STANDS
 
@@ -21,7 +21,7 @@ _SLOW_BELOW = 10
 
 
 @dataclass(frozen=True)
-class History:
+class SalesHistory:
     span: Period
     weeks: int
     # The days that a product without sales is said to have had none in.
@@ -32,7 +32,7 @@ class History:
     weekly: pa.Table
 
 
-def whole(db: Reader, span: Period) -> History:
+def whole(db: Reader, span: Period) -> SalesHistory:
     lines = f"""
         SELECT product_id, order_date, quantity::DOUBLE AS units, amount::DOUBLE AS value, {masks.quickest(db)} AS mask
         FROM orders WHERE {STANDS} AND product_id IS NOT NULL
@@ -49,7 +49,7 @@ def whole(db: Reader, span: Period) -> History:
     return _read(db, span, lines, facts, year)
 
 
-def of_plain_cells(db: Reader, span: Period, group_size: int) -> History:
+def of_plain_cells(db: Reader, span: Period, group_size: int) -> SalesHistory:
     """Only the months in which enough customers bought a product, each spread evenly over its days."""
     lines = f"""
         SELECT product_id, unnest(generate_series(start, stop, INTERVAL 1 DAY))::DATE AS order_date,
@@ -59,7 +59,7 @@ def of_plain_cells(db: Reader, span: Period, group_size: int) -> History:
                    sum(quantity)::DOUBLE AS units, sum(amount)::DOUBLE AS value,
                    greatest(month, DATE '{span.first}') AS start, least(last_day(month), DATE '{span.last}') AS stop
             FROM orders WHERE {STANDS} AND product_id IS NOT NULL AND quantity <> 0
-            GROUP BY product_id, month HAVING {crowd.is_crowd(f"bit_or({masks.quickest(db)})", group_size)}
+            GROUP BY product_id, month HAVING {group_sizes.is_crowd(f"bit_or({masks.quickest(db)})", group_size)}
         )
     """
     start = db.value("SELECT (date_trunc('month', ?) - INTERVAL 2 MONTH)::DATE", [span.last])
@@ -73,7 +73,7 @@ def of_plain_cells(db: Reader, span: Period, group_size: int) -> History:
     return _read(db, span, lines, facts, window)
 
 
-def _read(db: Reader, span: Period, lines: str, facts: str, window_days: int) -> History:
+def _read(db: Reader, span: Period, lines: str, facts: str, window_days: int) -> SalesHistory:
     weeks = min(-(-span.days // 7), _MOST_WEEKS)
     start = _days_before(span.last, 7 * weeks - 1)
     dated = f"""(
@@ -100,7 +100,7 @@ def _read(db: Reader, span: Period, lines: str, facts: str, window_days: int) ->
         JOIN forecast_places USING (product_id)
     """)
     db.cursor.unregister("forecast_places")
-    return History(span, weeks, window_days, products, weekly)
+    return SalesHistory(span, weeks, window_days, products, weekly)
 
 
 def _days_before(day: date, days: int) -> date:

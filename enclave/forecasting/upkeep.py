@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Run:
+class ForecastRun:
     is_plain: bool
     stamp: str
-    history: history.History
+    history: history.SalesHistory
     fitted: Fitted
 
 
@@ -38,7 +38,7 @@ def is_current(db: Reader) -> bool:
     return bool(db.value("SELECT any_value(stamp) FROM forecast_runs") == _stamp(db))
 
 
-def make(db: Reader) -> list[Run]:
+def make(db: Reader) -> list[ForecastRun]:
     """At the strict level, agents get forecasts of their own."""
     span, limits, stamp = trading_span(db), db.load(Limits), _stamp(db)
     if span is None or stamp is None:
@@ -48,10 +48,10 @@ def make(db: Reader) -> list[Run]:
     histories = {False: history.whole(db, span)}
     if limits.is_strict:
         histories[True] = history.of_plain_cells(db, span, limits.group_size)
-    return [Run(is_plain, stamp, each, fit(each)) for is_plain, each in histories.items()]
+    return [ForecastRun(is_plain, stamp, each, fit(each)) for is_plain, each in histories.items()]
 
 
-def save(db: Writer, runs: list[Run]) -> None:
+def save(db: Writer, runs: list[ForecastRun]) -> None:
     db.execute("DELETE FROM forecast_runs; DELETE FROM forecast_records")
     for run in runs:
         db.insert(

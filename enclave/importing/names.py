@@ -1,9 +1,10 @@
 """Column names, reduced to what they say."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+
+from enclave.base.spelling import without_accents
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SPELLED_UMLAUT = re.compile(r"(?<=[aou])e")
@@ -11,9 +12,7 @@ _SPELLED_UMLAUT = re.compile(r"(?<=[aou])e")
 
 def words(name: str) -> list[str]:
     """The words of "unitPrice (€)" or "Größe", in lower case and without accents."""
-    letters = unicodedata.normalize("NFKD", _CAMEL_HUMP.sub(" ", name).casefold())
-    plain = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
-    return re.findall(r"[^\W_]+", unicodedata.normalize("NFC", plain))
+    return re.findall(r"[^\W_]+", without_accents(_CAMEL_HUMP.sub(" ", name).casefold()))
 
 
 @lru_cache(maxsize=8192)

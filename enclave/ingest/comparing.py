@@ -12,7 +12,7 @@ from enclave.ingest.counts import Counts
 from enclave.ingest.decisions import Answer, Decisions, Note, Unsettled
 from enclave.ingest.differences import LABELS, Difference
 from enclave.ingest.overlaps import Overlaps
-from enclave.ingest.totals import Facts, Totals, present
+from enclave.ingest.totals import Facts, ImportTotals, present
 from enclave.store import Reader
 
 _NAMED = 3
@@ -37,7 +37,7 @@ class Comparison:
     revision: object
     # How many orders, products, customers and offers it has.
     stored_rows: int
-    totals: Totals
+    totals: ImportTotals
     overlaps: Overlaps
     order_ids: str
     replaced: Replaced
@@ -133,7 +133,7 @@ def compare(db: Reader, batch: Batch, decisions: Decisions) -> Comparison:
     differences = [*stock.differences, *products.compare(db, batch, decisions)]
     differences.sort(key=lambda each: (not each.work, each.before is None))
     new_products, charges = products.newcomers(db, batch)
-    totals, ids = Totals.of(batch, found.lines), order_ids.assign(db, staging, found)
+    totals, ids = ImportTotals.of(batch, found.lines), order_ids.assign(db, staging, found)
     rows = sum(
         db.value(f"SELECT count(*) FROM {each}") for each in ("orders", "product_records", "customers", "offers")
     )

@@ -37,10 +37,10 @@ class Overlaps:
 
 def find(db: Reader, batch: Batch, choice: Overlap | None) -> Overlaps:
     names = batch.staging.values(f"SELECT DISTINCT coalesce(source, {literal(batch.source.name)}) FROM {batch.lines}")
-    search = _Search(db, batch, sources.resolved(db, sorted(names)))
+    search = _OverlapSearch(db, batch, sources.resolved(db, sorted(names)))
     if not batch.source.is_given and (continued := search.continued_sources()):
         said = [f"These orders go to {shown(each.name)}, which has some of them." for each in continued.values()]
-        search = _Search(db, batch, search.sources | continued)
+        search = _OverlapSearch(db, batch, search.sources | continued)
         search.notes += said
     if batch.connection:
         return search.by_number()
@@ -50,7 +50,7 @@ def find(db: Reader, batch: Batch, choice: Overlap | None) -> Overlaps:
 def source_for_connection(db: Reader, batch: Batch, otherwise: str) -> Source:
     """The source that has these orders from files, or else the batch's, unless that one has another shop's."""
     name = batch.source.name
-    search = _Search(db, batch, sources.resolved(db, [name]))
+    search = _OverlapSearch(db, batch, sources.resolved(db, [name]))
     if continued := search.continued_sources():
         return continued[name]
     verdicts = search.verdicts(source := search.sources[name], source)
@@ -58,7 +58,7 @@ def source_for_connection(db: Reader, batch: Batch, otherwise: str) -> Source:
     return sources.resolved(db, [otherwise])[otherwise] if is_another_shop else source
 
 
-class _Search:
+class _OverlapSearch:
     def __init__(self, db: Reader, batch: Batch, by_name: Mapping[str, Source]) -> None:
         self.batch, self.staging = batch, batch.staging
         self.in_store = {source.name: source for source in sources.every(db)}
@@ -92,7 +92,7 @@ class _Search:
                 found[name] = replace(alike[0], aliases=alike[0].aliases + [name] * is_new_platform)
         return found
 
-    def without_connected(self, db: Reader) -> "_Search":
+    def without_connected(self, db: Reader) -> "_OverlapSearch":
         """A connection knows more of its orders than their export does, so those stay as it read them."""
         read = []
         for source_id, connection_id in db.rows("SELECT source_id, connection_id FROM connections"):
@@ -113,7 +113,7 @@ class _Search:
         if not (count := self.staging.count(passed)):
             return self
         lines = self.staging.view(f"FROM {self.batch.lines} ANTI JOIN {passed} ON {order} = (name, number)")
-        rest = _Search(db, replace(self.batch, lines=lines), self.sources)
+        rest = _OverlapSearch(db, replace(self.batch, lines=lines), self.sources)
         rest.notes += [*self.notes, f"Passed over {counted(count, 'order')} that a connection keeps current."]
         return rest
 

@@ -28,7 +28,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Sales:
+class SourceSales:
     lines: int = 0
     revenue: Decimal = Decimal(0)
     first_day: date | None = None
@@ -39,10 +39,10 @@ def every(db: Reader) -> list[Source]:
     return db.records(Source, "FROM sources ORDER BY source_id")
 
 
-def with_sales(db: Reader) -> list[tuple[Source, Sales]]:
+def with_sales(db: Reader) -> list[tuple[Source, SourceSales]]:
     query = "SELECT source, count(*), sum(revenue), min(order_date), max(order_date) FROM orders GROUP BY source"
-    sales = {name: Sales(*figures) for name, *figures in db.rows(query)}
-    return [(source, sales.get(source.name, Sales())) for source in every(db)]
+    sales = {name: SourceSales(*figures) for name, *figures in db.rows(query)}
+    return [(source, sales.get(source.name, SourceSales())) for source in every(db)]
 
 
 def is_one_of(sources: Iterable[Source]) -> str:

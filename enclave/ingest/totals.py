@@ -13,7 +13,7 @@ Facts = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
-class Totals:
+class ImportTotals:
     currency: str | None
     lines: int
     orders: int

@@ -54,7 +54,7 @@ class Fact:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry(Fact):
+class HistoryEntry(Fact):
     change_id: int
     changed_at: datetime
     proposed_by: str
@@ -75,12 +75,12 @@ def record(db: Writer, facts: Sequence[Fact], origin: Origin) -> None:
     db.announce(Topic.PRODUCTS)
 
 
-def entry(db: Reader, change_id: int) -> Entry:
-    found = db.records(Entry, f"FROM ({ENTRIES}) WHERE change_id = ?", [change_id])
+def entry(db: Reader, change_id: int) -> HistoryEntry:
+    found = db.records(HistoryEntry, f"FROM ({ENTRIES}) WHERE change_id = ?", [change_id])
     if not found:
         raise EnclaveError("That change is not in the history.", "not_found")
     return found[0]
 
 
-def steps_of(db: Reader, restock_number: int) -> list[Entry]:
-    return db.records(Entry, f"FROM ({ENTRIES}) WHERE restock_number = ? ORDER BY change_id", [restock_number])
+def steps_of(db: Reader, restock_number: int) -> list[HistoryEntry]:
+    return db.records(HistoryEntry, f"FROM ({ENTRIES}) WHERE restock_number = ? ORDER BY change_id", [restock_number])

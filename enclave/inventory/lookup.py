@@ -1,9 +1,9 @@
 """Finds the product or supplier that an agent means. It searches only what an agent may know."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 
 from enclave.base.errors import EnclaveError
+from enclave.base.spelling import without_accents
 from enclave.privacy.exposure import own_product_id
 from enclave.store import Reader
 from enclave.store.bulk import ONE_OF, as_json
@@ -121,5 +121,4 @@ def _similar(query: str, names: Mapping[str, str], cutoff: int) -> list[str]:
 
 def _words(text: str) -> list[str]:
     """Without case, accents or punctuation."""
-    letters = (sign for sign in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(sign))
-    return "".join(sign if sign.isalnum() else " " for sign in letters).split()
+    return "".join(sign if sign.isalnum() else " " for sign in without_accents(text.casefold())).split()

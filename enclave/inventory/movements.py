@@ -10,7 +10,7 @@ from enclave.base import clock, formats
 from enclave.base.errors import EnclaveError
 from enclave.inventory import history
 from enclave.inventory.amounts import ADJUSTMENT, COUNT, QUANTITY
-from enclave.inventory.history import Entry, Fact
+from enclave.inventory.history import Fact, HistoryEntry
 from enclave.store import Reader, Writer, ledger, locations
 from enclave.store.bulk import ONE_OF, as_json
 from enclave.store.ledger import Kind, Movement
@@ -108,7 +108,7 @@ def opening(held: Sequence[Balance], location_id: int) -> list[Movement]:
     return [Movement(held[0].product_id, location_id, "count", held[0].counted_on, Decimal(0))]
 
 
-def obstacle(db: Reader, entry: Entry) -> str | None:
+def obstacle(db: Reader, entry: HistoryEntry) -> str | None:
     """Why a change of stock cannot be reverted. A later count stands whatever came before it."""
     entered, overtaken = db.row(
         f"""
@@ -124,7 +124,7 @@ def obstacle(db: Reader, entry: Entry) -> str | None:
     return "The stock has been counted since." if overtaken or is_older_than_ledger else None
 
 
-def revert(db: Writer, entry: Entry, origin: Origin) -> None:
+def revert(db: Writer, entry: HistoryEntry, origin: Origin) -> None:
     """Strikes the change's movements from the ledger, or puts them back if the change was itself a revert."""
     location = db.value(
         """SELECT location FROM stock_movements JOIN named_locations USING (location_id)

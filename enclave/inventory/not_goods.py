@@ -16,18 +16,18 @@ from enclave.store.bulk import ONE_OF, as_json
 
 
 @dataclass(frozen=True)
-class Proposal:
+class LikelyCharge:
     product_id: str
     name: str
 
 
-def proposed(db: Reader) -> list[Proposal]:
+def proposed(db: Reader) -> list[LikelyCharge]:
     """The products that are named like a charge, and that the operator has not decided on."""
     query = f"""
         SELECT product_id, name FROM product_records
         WHERE is_goods IS NOT FALSE AND NOT {KIND_DECIDED} AND {is_charge("name")} ORDER BY lower(name), product_id
     """
-    return db.records(Proposal, query)
+    return db.records(LikelyCharge, query)
 
 
 def proposed_public_ids(db: Reader) -> list[str]:

@@ -17,7 +17,7 @@ MOST_DAYS = 730
 
 
 @dataclass(frozen=True)
-class Order:
+class PlannedOrder:
     """One supplier's part of the plan."""
 
     supplier: Supplier | None
@@ -55,7 +55,7 @@ def require_plannable(db: Reader, until: date) -> None:
         )
 
 
-def make(db: Reader, until: date | None, product_ids: Collection[str] | None = None) -> list[Order]:
+def make(db: Reader, until: date | None, product_ids: Collection[str] | None = None) -> list[PlannedOrder]:
     """For the given products, or else for all that need it. Without `until`, each is filled up to its usual level."""
     if until:
         require_plannable(db, until)
@@ -64,11 +64,11 @@ def make(db: Reader, until: date | None, product_ids: Collection[str] | None = N
     return by_supplier(db, list(stock.positions(db, product_ids, until=until).values()))
 
 
-def by_supplier(db: Reader, products: Sequence[Position]) -> list[Order]:
+def by_supplier(db: Reader, products: Sequence[Position]) -> list[PlannedOrder]:
     """The supplier with the most at stake comes first."""
     known = {supplier.name.lower(): supplier for supplier in suppliers.everyone(db)}
     groups: dict[str, list[Position]] = {}
     for product in products:
         groups.setdefault((product.supplier or "").lower(), []).append(product)
-    orders = [Order(known.get(name), group) for name, group in groups.items()]
+    orders = [PlannedOrder(known.get(name), group) for name, group in groups.items()]
     return sorted(orders, key=lambda order: -order.at_stake)

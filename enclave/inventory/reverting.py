@@ -6,12 +6,12 @@ from enclave.approvals.changes import Origin
 from enclave.base.errors import EnclaveError
 from enclave.inventory import catalogue, edits, history, movements, not_goods, restock
 from enclave.inventory.amounts import FIGURES
-from enclave.inventory.history import Entry, Figure
+from enclave.inventory.history import Figure, HistoryEntry
 from enclave.inventory.restock import RestockOrder, Status
 from enclave.store import Reader, Writer
 
 
-def obstacle(db: Reader, entry: Entry) -> str | None:
+def obstacle(db: Reader, entry: HistoryEntry) -> str | None:
     """Why the change cannot be reverted, or None if it can."""
     if entry.reverted:
         return "It has already been reverted."
@@ -59,7 +59,7 @@ def revert(db: Writer, change_id: int, origin: Origin) -> None:
         movements.revert(db, entry, origin)
 
 
-def _revert_step(db: Writer, entry: Entry, order: RestockOrder, origin: Origin) -> None:
+def _revert_step(db: Writer, entry: HistoryEntry, order: RestockOrder, origin: Origin) -> None:
     match entry.kind:
         case "raised":
             restock.cancel(db, [order.number], origin, reverts=entry.change_id)
@@ -80,7 +80,7 @@ def _revert_step(db: Writer, entry: Entry, order: RestockOrder, origin: Origin) 
             _revert_average_cost(db, entry, origin)
 
 
-def _revert_average_cost(db: Writer, receipt: Entry, origin: Origin) -> None:
+def _revert_average_cost(db: Writer, receipt: HistoryEntry, origin: Origin) -> None:
     """Unless the cost has changed again since."""
     assert receipt.restock_number is not None
     later = [step for step in history.steps_of(db, receipt.restock_number) if step.change_id > receipt.change_id]
@@ -95,20 +95,20 @@ def _open_status(db: Reader, order: RestockOrder, received: Decimal) -> Status:
     return "sent" if any(step.kind == "sent" and not step.reverted for step in steps) else "raised"
 
 
-def _changed_since(db: Reader, entry: Entry, figure: Figure) -> str | None:
+def _changed_since(db: Reader, entry: HistoryEntry, figure: Figure) -> str | None:
     now = db.rows(f"SELECT {figure} FROM product_records WHERE product_id = ?", [entry.product_id])
     if not now:
         return "The product is no longer in the shop."
     return None if now == [(entry.after,)] else f"The {FIGURES[figure].label.lower()} has changed since."
 
 
-def _decided_since(db: Reader, entry: Entry) -> str | None:
+def _decided_since(db: Reader, entry: HistoryEntry) -> str | None:
     if entry.before == entry.after:
         return "It changed nothing. The product's Stock tab can mark it as not goods."
     now = db.value("SELECT is_goods FROM product_records WHERE product_id = ?", [entry.product_id])
     return None if now == bool(entry.after) else "It has been marked otherwise since."
 
 
-def _figure(entry: Entry) -> Figure | None:
+def _figure(entry: HistoryEntry) -> Figure | None:
     """None for a change of stock."""
     return next((figure for figure in FIGURES if figure == entry.kind), None)

@@ -13,7 +13,7 @@ from enclave.store import Reader
 Grain = Literal["day", "week", "month", "quarter", "year"]
 
 FORMS = "2025-03, 2025-Q1, 2025-W10, 2025 or 2025-03-01..2025-03-15"
-_MONTHS_IN: dict[Grain, int] = {"month": 1, "quarter": 3, "year": 12}
+MONTHS_IN: dict[Grain, int] = {"month": 1, "quarter": 3, "year": 12}
 _DAY = timedelta(1)
 
 
@@ -32,7 +32,7 @@ class Period:
         if grain == "week":
             monday = day - timedelta(day.weekday())
             return cls(monday, monday + timedelta(6), grain)
-        months = _MONTHS_IN[grain]
+        months = MONTHS_IN[grain]
         start = (day.month - 1) // months * months
         years_on, next_start = divmod(start + months, 12)
         return cls(date(day.year, start + 1, 1), date(day.year + years_on, next_start + 1, 1) - _DAY, grain)

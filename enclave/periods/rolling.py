@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import get_args
 
-from enclave.periods import Grain, Period
+from enclave.periods import MONTHS_IN, Grain, Period
 
 FORMS = "last-week, last-month, last-quarter, this-month, last-30-days"
 # As a baseline, it means the same period a year earlier.
@@ -21,17 +21,17 @@ _OFFERED = (
 
 
 @dataclass(frozen=True)
-class Choice:
+class PeriodChoice:
     """An entry of a period picker. `resolve` reads its name."""
 
     name: str
     title: str
 
 
-def choices(span: Period) -> list[Choice]:
+def choices(span: Period) -> list[PeriodChoice]:
     """The rolling periods, and then the shop's years, the newest first. None is without orders for its whole length."""
-    rolling = [Choice(name, title(name)) for name in _OFFERED if resolve(name, span.last).days_within(span)]
-    return rolling + [Choice(str(year), str(year)) for year in range(span.last.year, span.first.year - 1, -1)]
+    rolling = [PeriodChoice(name, title(name)) for name in _OFFERED if resolve(name, span.last).days_within(span)]
+    return rolling + [PeriodChoice(str(year), str(year)) for year in range(span.last.year, span.first.year - 1, -1)]
 
 
 def title(name: str) -> str:
@@ -71,6 +71,6 @@ def _earlier(day: date, count: int, grain: Grain) -> date:
     """The last day of a month stays the last."""
     if grain in ("day", "week"):
         return day - timedelta(count * Period.around(day, grain).days)
-    year, month = divmod(day.year * 12 + day.month - 1 - count * {"month": 1, "quarter": 3, "year": 12}[grain], 12)
+    year, month = divmod(day.year * 12 + day.month - 1 - count * MONTHS_IN[grain], 12)
     last = Period.around(date(max(year, 1), month + 1, 1), "month").last
     return last if day == Period.around(day, "month").last else last.replace(day=min(day.day, last.day))

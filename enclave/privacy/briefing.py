@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from enclave.base.formats import counted
-from enclave.privacy import crowd, exposure, guard
+from enclave.privacy import exposure, group_sizes, guard
 from enclave.privacy.limits import Limits
 from enclave.privacy.replies import Answer, size
 from enclave.privacy.sql.vocabulary import RELATIONS
@@ -106,7 +106,7 @@ def _credits(db: Reader, limits: Limits) -> str:
     """The strict level does not tell even this much of only a few customers."""
     lines = f"SELECT {masks.computed()} AS mask FROM orders WHERE revenue < 0 LIMIT {_ENOUGH_LINES}"
     some = db.value(f"SELECT bit_or(mask) FROM ({lines})")
-    return _CREDITS if some and (not limits.is_strict or crowd.may_be_shown(some, limits.group_size)) else ""
+    return _CREDITS if some and (not limits.is_strict or group_sizes.may_be_shown(some, limits.group_size)) else ""
 
 
 def _unshared(db: Reader, table: str) -> str:
@@ -117,7 +117,7 @@ def _unshared(db: Reader, table: str) -> str:
 
 def _date_range(db: Reader, limits: Limits) -> tuple[object, ...]:
     some = db.value(f"SELECT bit_or(mask) FROM (SELECT {masks.computed()} AS mask FROM orders LIMIT {_ENOUGH_LINES})")
-    if "order_date" not in shared_columns(db, "orders") or not crowd.may_be_shown(some, limits.group_size):
+    if "order_date" not in shared_columns(db, "orders") or not group_sizes.may_be_shown(some, limits.group_size):
         return None, None
     return db.row("SELECT min(order_date), max(order_date) FROM orders")
 

@@ -1,8 +1,7 @@
 """A column's counts, range and commonest values. Each figure is asked of the guard, so the same rules bind it."""
 
-import difflib
-
 from enclave.base.errors import EnclaveError
+from enclave.base.spelling import did_you_mean
 from enclave.privacy import exposure, guard
 from enclave.privacy.briefing import shared_columns
 from enclave.privacy.limits import Limits
@@ -66,6 +65,6 @@ def _find(db: Reader, column: str, table: str | None) -> tuple[str, str, str]:
     if any(fold(c.name) == fold(column) for name in exposure.PRIVATE if name in known for c in columns(db, name)):
         raise exposure.private_column(column)
     names = [candidate for kinds in known.values() for candidate in kinds]
-    hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(column, names, n=1))
+    hint = did_you_mean(column, names)
     listing = "".join(f" The columns of {name}: {', '.join(kinds)}." for name, kinds in known.items())
     raise EnclaveError(f"There is no column {column[:80]}.{hint}{listing}", "not_found")

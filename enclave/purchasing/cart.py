@@ -21,7 +21,7 @@ _STEPS_KEPT = 30
 _SMALLEST_UNIT = Decimal("0.0001")
 
 
-class Entry(BaseModel, frozen=True, defer_build=True):
+class CartEntry(BaseModel, frozen=True, defer_build=True):
     item_id: str
     # As they were when it was added, since a later price list may drop the item or give its id to a second one.
     name: str
@@ -35,16 +35,16 @@ class Cart(Document, frozen=True):
     key: ClassVar[str] = "cart"
     topic: ClassVar[Topic] = Topic.DESK
 
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[CartEntry, ...] = ()
     # What each change replaced, the latest first.
-    earlier: tuple[tuple[Entry, ...], ...] = ()
+    earlier: tuple[tuple[CartEntry, ...], ...] = ()
 
 
 @dataclass(frozen=True)
 class CartLine:
     """An entry at today's price."""
 
-    entry: Entry
+    entry: CartEntry
     # None once the catalogue no longer has it.
     item: Item | None
     # Whether the shop's own selling price stands in for what the item costs.
@@ -156,19 +156,21 @@ def _uncosted(db: Reader, product_ids: Sequence[str]) -> list[str]:
     return db.values(query, [product_ids]) if product_ids else []
 
 
-def _replace(db: Writer, entries: tuple[Entry, ...]) -> None:
+def _replace(db: Writer, entries: tuple[CartEntry, ...]) -> None:
     if (before := db.load(Cart)).entries != entries:
         db.save(Cart(entries=entries, earlier=(before.entries, *before.earlier)[:_STEPS_KEPT]))
 
 
-def _entry(item: Item, quantity: Decimal, caller: Caller) -> Entry:
+def _entry(item: Item, quantity: Decimal, caller: Caller) -> CartEntry:
     if not can_be_bought(item):
         raise EnclaveError(
             f"{item.name[:80]} has no price, so it cannot go in the cart. "
             "The operator can give it a cost in Products, or import a price list that has one.",
             "refused",
         )
-    return Entry(item_id=item.id, name=item.name, supplier=item.supplier, quantity=quantity, agent=agent_name(caller))
+    return CartEntry(
+        item_id=item.id, name=item.name, supplier=item.supplier, quantity=quantity, agent=agent_name(caller)
+    )
 
 
 def _check(quantity: Decimal) -> None:
@@ -176,6 +178,6 @@ def _check(quantity: Decimal) -> None:
         raise EnclaveError(f"A quantity is a number from 0 to {MOST_UNITS:,}, with at most four decimals.")
 
 
-def _ids(entry: Entry) -> tuple[str, str]:
+def _ids(entry: CartEntry) -> tuple[str, str]:
     """An item's plain id stops naming it once a second supplier uses that id too."""
     return f"{entry.item_id}@{entry.supplier or 'unknown'}", entry.item_id

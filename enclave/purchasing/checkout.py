@@ -17,7 +17,7 @@ from enclave.inventory.restock import due_after
 from enclave.purchasing import delivery, gate
 from enclave.purchasing.cart import Cart, CartLine
 from enclave.purchasing.delivery import Speed
-from enclave.purchasing.gate import Approval
+from enclave.purchasing.gate import GivenApproval
 from enclave.search import Item
 from enclave.store import Document, Reader, Topic, Writer
 
@@ -72,7 +72,7 @@ def check_out(db: Writer, caller: Caller) -> Purchase:
         total=now.total,
     )
     delivery.confirm(db)
-    for document in (Receipt(purchase=purchase), Cart(), Approval()):
+    for document in (Receipt(purchase=purchase), Cart(), GivenApproval()):
         db.save(document)
     return purchase
 

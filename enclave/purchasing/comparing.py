@@ -8,7 +8,7 @@ from enclave import search
 from enclave.base import formats
 from enclave.purchasing.cart import can_be_bought
 from enclave.purchasing.rules import Rules
-from enclave.search import Catalogue, Item, Refusal, Search, of_kind
+from enclave.search import Catalogue, Exclusion, Item, Search, of_kind
 from enclave.search.catalogue import Pool
 from enclave.search.words import key
 from enclave.store import Reader
@@ -44,7 +44,7 @@ def differs(values: Sequence[str | None]) -> bool:
 def alternatives(db: Reader, item: Item) -> list[Alternative]:
     """The most alike first. None breaks a rule, or has what the current search refused."""
     catalogue, rules = search.load_catalogue(db), db.load(Rules)
-    refusals = [each for each in of_kind(Refusal, db.load(Search).criteria) if not each.rules_out(item)]
+    refusals = [each for each in of_kind(Exclusion, db.load(Search).criteria) if not each.rules_out(item)]
     likeness = _likeness(catalogue, item)
     # The item's own sizes and colours are so alike that nothing else would come near them.
     others = (alike for place, alike in likeness.items() if _model(catalogue.items[place]) != _model(item))

@@ -6,13 +6,13 @@ from itertools import zip_longest
 from enclave import inventory, search
 from enclave.base import clock
 from enclave.inventory import purchase_orders, restock
-from enclave.purchasing import checkout, comparing, delivery, gate, reading
+from enclave.purchasing import checkout, comparing, delivery, gate, rule_parsing
 from enclave.purchasing.cart import Cart, CartLine, can_be_bought
 from enclave.purchasing.desk import Desk
 from enclave.purchasing.gate import Gate
 from enclave.purchasing.minimums import under_minimums
 from enclave.purchasing.rules import Priority, Rule, Rules, Without
-from enclave.purchasing.showcase import MOST_COMPARED, Selection, Sheet, Showcase, TypedSearch
+from enclave.purchasing.showcase import MOST_COMPARED, Sheet, Showcase, ShownItems, TypedSearch
 from enclave.search import Item
 from enclave.store import Profile, Reader
 
@@ -100,7 +100,7 @@ def _item(item: Item, rules: Rules, currency: str | None) -> Shown:
     }
 
 
-def _selection(db: Reader, selection: Selection, now: Gate) -> Shown:
+def _selection(db: Reader, selection: ShownItems, now: Gate) -> Shown:
     items = _items(db, list(search.find_items(db, selection.item_ids).values()), now.rules, now.currency)
     return {"title": selection.title, "agent": selection.agent, "items": items}
 
@@ -158,7 +158,7 @@ def _rules(now: Gate) -> Shown:
     broken = [breach.rule for breach in now.breaches]
     return {
         "text": now.rules.text,
-        "longest": reading.LONGEST_TEXT,
+        "longest": rule_parsing.LONGEST_TEXT,
         "read": [
             {"label": rule.label(now.currency), "broken": rule in broken, "note": note(rule)}
             for rule in now.rules.rules

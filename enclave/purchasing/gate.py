@@ -26,7 +26,7 @@ _NOT_APPROVED = {
 }
 
 
-class Approval(Document, frozen=True):
+class GivenApproval(Document, frozen=True):
     key: ClassVar[str] = "cart_approval"
     topic: ClassVar[Topic] = Topic.DESK
 
@@ -47,7 +47,7 @@ class Gate:
     rules: Rules
     delivery: Delivery
     rates: Rates
-    approval: Approval
+    approval: GivenApproval
     currency: str | None
     now: datetime
 
@@ -119,25 +119,25 @@ class Gate:
 
 
 def inspect(db: Reader) -> Gate:
-    documents = db.load(Rules), db.load(Delivery), db.load(Rates), db.load(Approval)
+    documents = db.load(Rules), db.load(Delivery), db.load(Rates), db.load(GivenApproval)
     return Gate(cart.lines(db), *documents, db.load(Profile).currency, clock.now())
 
 
 def why_shut(db: Reader) -> str | None:
     """It is asked after every commit, so it prices the cart only while there is an approval."""
-    if (approval := db.load(Approval)).fingerprint is None:
+    if (approval := db.load(GivenApproval)).fingerprint is None:
         return _NOT_APPROVED[approval.lost]
     return " ".join(inspect(db).missing.values()) or None
 
 
 def withdraw(db: Writer, why: Loss = "withdrawn") -> None:
-    if db.load(Approval).fingerprint is not None:
-        db.save(Approval(lost=why))
+    if db.load(GivenApproval).fingerprint is not None:
+        db.save(GivenApproval(lost=why))
 
 
 def withdraw_if_changed(db: Writer) -> None:
     """Forgets an approval in the very transaction that outdates it, so that changing back cannot restore it."""
-    if db.load(Approval).fingerprint is not None:
+    if db.load(GivenApproval).fingerprint is not None:
         gate = inspect(db)
         if gate.approval.fingerprint != gate.fingerprint or gate.missing.keys() - {"approval"}:
             withdraw(db, "changed")

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from enclave import search
 from enclave.base import formats
 from enclave.purchasing.delivery import Speed
-from enclave.search import Item, Limit, Order, Refusal
+from enclave.search import Exclusion, Item, Limit, Order
 from enclave.search.words import key
 from enclave.store import Document, Profile, Reader, Topic
 from enclave.store.bulk import ONE_OF, as_json
@@ -31,7 +31,7 @@ class Budget(_Rule, frozen=True):
 
 class Without(_Rule, frozen=True):
     kind: Literal["without"] = "without"
-    refusal: Refusal
+    refusal: Exclusion
     # Whether the catalogue had such a thing when the rule was read. If not, these are just the operator's own words.
     known: bool = True
 

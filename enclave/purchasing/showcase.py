@@ -16,7 +16,7 @@ MOST_PICKED = 24
 MOST_COMPARED = 6
 
 
-class Selection(BaseModel, frozen=True, defer_build=True):
+class ShownItems(BaseModel, frozen=True, defer_build=True):
     item_ids: tuple[str, ...]
     title: str
     agent: str | None
@@ -31,7 +31,7 @@ class Showcase(Document, frozen=True):
     key: ClassVar[str] = "showcase"
     topic: ClassVar[Topic] = Topic.DESK
 
-    selection: Selection | None = None
+    selection: ShownItems | None = None
     sheet: Sheet | None = None
 
 
@@ -54,7 +54,7 @@ def search_by_hand(db: Writer, request: str) -> None:
 
 def pick(db: Writer, item_ids: Sequence[str], title: str, caller: Caller) -> list[Item]:
     items = _distinct(db, item_ids)
-    selection = Selection(item_ids=tuple(item.id for item in items), title=title, agent=agent_name(caller))
+    selection = ShownItems(item_ids=tuple(item.id for item in items), title=title, agent=agent_name(caller))
     db.save(Showcase(selection=selection))
     return items
 

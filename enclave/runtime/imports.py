@@ -27,7 +27,7 @@ T = TypeVar("T")
 _NOTES_SHOWN = 6
 
 
-class Request(BaseModel, frozen=True):
+class ImportRequest(BaseModel, frozen=True):
     paths: tuple[Path, ...]
     choices: Choices
     # Only says what would change.
@@ -40,7 +40,7 @@ class Request(BaseModel, frozen=True):
         return Sharing(level="strict" if self.privacy == "strict" else None)
 
 
-class Outcome(BaseModel, frozen=True):
+class ImportOutcome(BaseModel, frozen=True):
     # The store is the demo, which takes no imports, so nothing was done.
     is_demo: bool = False
     summary: str = ""
@@ -48,7 +48,7 @@ class Outcome(BaseModel, frozen=True):
     is_written: bool = False
 
     @classmethod
-    def foreseen(cls, job: Import, plan: Plan, request: Request) -> Self:
+    def foreseen(cls, job: Import, plan: Plan, request: ImportRequest) -> Self:
         return cls(
             summary=import_report.summary(job, plan, in_full=request.dry_run),
             warnings=tuple(import_report.warnings(plan)),
@@ -78,7 +78,7 @@ class _ImportChange:
 async def serve_import(shop: Shop, request: object) -> object:
     """Answers `link.request("import", request=...)`."""
     try:
-        asked = Request.model_validate(request)
+        asked = ImportRequest.model_validate(request)
     except ValidationError:
         raise EnclaveError("The import request is not one that this Enclave understands.") from None
     return (await import_into(shop, asked, needs_approval=True)).model_dump(mode="json")
@@ -86,21 +86,21 @@ async def serve_import(shop: Shop, request: object) -> object:
 
 async def import_into(
     shop: Shop,
-    request: Request,
+    request: ImportRequest,
     *,
     needs_approval: bool,
     on_progress: Callable[[str], object] = lambda _: None,
-    on_plan: Callable[[Outcome], object] = lambda _: None,
-) -> Outcome:
+    on_plan: Callable[[ImportOutcome], object] = lambda _: None,
+) -> ImportOutcome:
     """`on_plan` is told the outcome before anything is written."""
     profile, limits = await asyncio.to_thread(_settings, shop)
     if profile.is_demo:
-        return Outcome(is_demo=True)
+        return ImportOutcome(is_demo=True)
     if limits.is_strict and request.privacy == "standard":
         raise EnclaveError("This shop is at the strict level. Only Settings > Privacy can loosen that.", "refused")
     with Import(request.paths, on_progress) as job:
         plan = await cancellable(job, lambda: job.plan(request.choices, shop.store))
-        on_plan(outcome := Outcome.foreseen(job, plan, request))
+        on_plan(outcome := ImportOutcome.foreseen(job, plan, request))
         if (comparison := plan.comparison) and outcome.is_written:
             if needs_approval:
                 reason = f"enclave import {' '.join(path.name for path in job.paths)}"

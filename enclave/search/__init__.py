@@ -6,22 +6,22 @@ from enclave.search.criteria import (
     PRICE,
     RATING,
     Criterion,
+    Exclusion,
     Keyword,
     Limit,
     NoPreference,
     Order,
     Ordering,
-    Refusal,
     Wish,
     of_kind,
 )
 from enclave.search.items import Item, find_items, get_item
 from enclave.search.matching import ANSWER_SIZE, candidates
 from enclave.search.parsing import Parse, parse, parse_rules
-from enclave.search.questions import Option, Question
+from enclave.search.questions import Option, SearchQuestion
 from enclave.search.ranking import order_key, rank
-from enclave.search.results import Chip, Relaxation, Result, Search
-from enclave.search.stating import Filters, get_attribute
+from enclave.search.results import Chip, Relaxation, Search, SearchResult
+from enclave.search.stated_criteria import Filters, get_attribute
 from enclave.search.steps import answer, clear, current, preview, refine, remove_chip, revise, start, why_no_question
 
 __all__ = [
@@ -32,6 +32,7 @@ __all__ = [
     "Catalogue",
     "Chip",
     "Criterion",
+    "Exclusion",
     "Filters",
     "Item",
     "Keyword",
@@ -41,11 +42,10 @@ __all__ = [
     "Order",
     "Ordering",
     "Parse",
-    "Question",
-    "Refusal",
     "Relaxation",
-    "Result",
     "Search",
+    "SearchQuestion",
+    "SearchResult",
     "Wish",
     "answer",
     "candidates",

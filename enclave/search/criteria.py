@@ -42,7 +42,7 @@ class Wish(BaseModel, frozen=True, defer_build=True):
         return f"{self.attribute}: {' or '.join(self.values)}"
 
 
-class Refusal(BaseModel, frozen=True, defer_build=True):
+class Exclusion(BaseModel, frozen=True, defer_build=True):
     kind: Literal["refusal"] = "refusal"
     value: str
     # What the value mostly is in this catalogue. It is refused wherever it stands.
@@ -109,7 +109,7 @@ class NoPreference(BaseModel, frozen=True, defer_build=True):
         return f"any {self.attribute}" if self.attribute else "no other preference"
 
 
-Criterion = Annotated[Keyword | Wish | Refusal | Limit | Ordering | NoPreference, Field(discriminator="kind")]
+Criterion = Annotated[Keyword | Wish | Exclusion | Limit | Ordering | NoPreference, Field(discriminator="kind")]
 
 C = TypeVar("C", bound=Criterion)
 
@@ -126,7 +126,7 @@ def values_of(criterion: Criterion) -> tuple[str, ...]:
     match criterion:
         case Keyword(values=values) | Wish(values=values):
             return values
-        case Refusal(value=value) | Ordering(order=value):
+        case Exclusion(value=value) | Ordering(order=value):
             return (value,)
     return ()
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from enclave.search.catalogue import NOTHING, Catalogue, Pool, common
-from enclave.search.criteria import Criterion, Keyword, Limit, Ordering, Refusal, Wish, has_role, of_kind
+from enclave.search.criteria import Criterion, Exclusion, Keyword, Limit, Ordering, Wish, has_role, of_kind
 from enclave.search.words import key
 
 # How many items an answer brings.
@@ -19,7 +19,7 @@ def candidates(catalogue: Catalogue, criteria: Sequence[Criterion]) -> Pool:
     pool = _described(catalogue, criteria)
     for limit in of_kind(Limit, criteria):
         pool = {place for place in pool if limit.admits(catalogue.items[place])}
-    for refusal in of_kind(Refusal, criteria):
+    for refusal in of_kind(Exclusion, criteria):
         suspects = set().union(*(catalogue.hinting_at(phrase) for phrase in (refusal.value, *refusal.forms)))
         pool = pool - {place for place in pool & suspects if refusal.rules_out(catalogue.items[place])}
     details = [keyword for keyword in of_kind(Keyword, criteria) if keyword.role == "detail"]
@@ -33,7 +33,7 @@ def relaxations(catalogue: Catalogue, criteria: Sequence[Criterion]) -> list[tup
     lifted = [
         (criterion, len(candidates(catalogue, [other for other in criteria if other != criterion])))
         for criterion in criteria
-        if isinstance(criterion, Wish | Refusal | Limit) or has_role(criterion, "subject")
+        if isinstance(criterion, Wish | Exclusion | Limit) or has_role(criterion, "subject")
     ]
     # Giving up what was asked for always leaves the most, and is the last thing that a buyer wants.
     return sorted(lifted, key=lambda pair: (pair[1] == 0, has_role(pair[0], "subject"), -pair[1]))

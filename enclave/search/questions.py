@@ -21,7 +21,7 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Question:
+class SearchQuestion:
     attribute: str
     # The commonest values. Any other value of the attribute is an answer too.
     options: tuple[Option, ...]
@@ -33,7 +33,7 @@ class Question:
         return f"Which {self.attribute.replace('_', ' ').lower()}?"
 
 
-def question_about(attribute: Attribute, pool: Pool) -> Question | None:
+def question_about(attribute: Attribute, pool: Pool) -> SearchQuestion | None:
     """None where the attribute makes no difference, or has so many values that no list would hold the buyer's."""
     if attribute.recorded.isdisjoint(pool):
         return None
@@ -44,10 +44,10 @@ def question_about(attribute: Attribute, pool: Pool) -> Question | None:
     survivors = sum(option.count**2 for option in options) / total
     recorded = len(attribute.recorded & pool) / len(pool)
     shown = tuple(options[:MOST_OPTIONS])
-    return Question(attribute.name, shown, len(options) - len(shown), (len(pool) - survivors) * recorded)
+    return SearchQuestion(attribute.name, shown, len(options) - len(shown), (len(pool) - survivors) * recorded)
 
 
-def differences(catalogue: Catalogue, pool: Pool) -> list[Question]:
+def differences(catalogue: Catalogue, pool: Pool) -> list[SearchQuestion]:
     """All that could be asked about these items, the most telling first."""
     questions = (question_about(attribute, pool) for attribute in catalogue.attributes if attribute.is_choice)
     telling = (question for question in questions if question and question.expected_removed > 0)
@@ -56,7 +56,7 @@ def differences(catalogue: Catalogue, pool: Pool) -> list[Question]:
 
 def next_question(
     catalogue: Catalogue, criteria: Sequence[Criterion], pool: Pool, asked: Sequence[str]
-) -> Question | None:
+) -> SearchQuestion | None:
     if len(pool) <= FEW_ENOUGH or len(asked) >= MOST_QUESTIONS or NoPreference() in criteria:
         return None
     settled = {key(name) for name in (*asked, *_told(catalogue, criteria, pool))}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from enclave.search.catalogue import Catalogue, Pool
-from enclave.search.criteria import Criterion, Keyword, Order, Ordering, Refusal, Wish, has_role, of_kind
+from enclave.search.criteria import Criterion, Exclusion, Keyword, Order, Ordering, Wish, has_role, of_kind
 from enclave.search.items import Item
 from enclave.search.words import key, split
 
@@ -102,7 +102,7 @@ def _terms(catalogue: Catalogue, criteria: Sequence[Criterion], pool: Pool) -> l
         together = (place for place in first.mentions if phrase in catalogue.items[place].title)
         terms.setdefault(pair, _Term(pair, _PAIR * min(first.weight, second.weight), dict.fromkeys(together, 0.0)))
     # Whoever wants "no sugar" is best served by what says so.
-    for value in (refusal.value for refusal in of_kind(Refusal, criteria)):
+    for value in (refusal.value for refusal in of_kind(Exclusion, criteria)):
         for denial in (f"no {value}", f"non {value}", f"{value} free", f"without {value}"):
             if sayers := catalogue.mentioning(denial):
                 mentions = dict.fromkeys(pool & sayers, _FACT)

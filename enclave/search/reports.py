@@ -9,10 +9,10 @@ from enclave.search.criteria import Limit, Ordering, attribute_of, of_kind, valu
 from enclave.search.items import Item
 from enclave.search.matching import ANSWER_SIZE
 from enclave.search.parsing import Parse
-from enclave.search.questions import MOST_QUESTIONS, Question
+from enclave.search.questions import MOST_QUESTIONS, SearchQuestion
 from enclave.search.ranking import K1, B
-from enclave.search.results import Chip, Result
-from enclave.search.stating import get_attribute
+from enclave.search.results import Chip, SearchResult
+from enclave.search.stated_criteria import get_attribute
 
 Report = dict[str, object]
 
@@ -23,7 +23,7 @@ _EXPLAINED = 5
 _VALUES_OF_ONE = 50
 
 
-def of_result(result: Result) -> Report:
+def of_result(result: SearchResult) -> Report:
     return _fitted(
         lambda length, listed: (
             {"outcome": result.outcome} | _summary(result, terse=listed < 3) | _found(result, length, listed)
@@ -31,7 +31,7 @@ def of_result(result: Result) -> Report:
     )
 
 
-def of_parse(parse: Parse, result: Result) -> Report:
+def of_parse(parse: Parse, result: SearchResult) -> Report:
     def report(length: int, listed: int) -> Report:
         passes = [
             {
@@ -46,7 +46,7 @@ def of_parse(parse: Parse, result: Result) -> Report:
     return _fitted(report)
 
 
-def of_attributes(result: Result, name: str | None, *, whole_catalogue: bool) -> Report:
+def of_attributes(result: SearchResult, name: str | None, *, whole_catalogue: bool) -> Report:
     catalogue = result.catalogue
     pool = catalogue.everything if whole_catalogue or not result.pool else result.pool
     if name:
@@ -63,7 +63,7 @@ def of_attributes(result: Result, name: str | None, *, whole_catalogue: bool) ->
     return _fitted(report, ((len(recorded), 6), (len(recorded), 3), (12, 4), (6, 4), (3, 3), (0, 0)))
 
 
-def of_ranking(result: Result, item: Item | None) -> Report:
+def of_ranking(result: SearchResult, item: Item | None) -> Report:
     if not result.search.criteria:
         raise EnclaveError("There is no ranking to explain yet. Call search_products first.", "not_found")
     first = [ordering.label(None) for ordering in of_kind(Ordering, result.search.criteria)]
@@ -84,7 +84,7 @@ def of_ranking(result: Result, item: Item | None) -> Report:
     )
 
 
-def _summary(result: Result, *, terse: bool) -> Report:
+def _summary(result: SearchResult, *, terse: bool) -> Report:
     notes = {"corrected": result.search.corrections, "unmatched": result.unmatched, "unread": result.search.unread}
     return {
         "understood": [_chip(chip, terse=terse) for chip in result.understood],
@@ -93,7 +93,7 @@ def _summary(result: Result, *, terse: bool) -> Report:
     }
 
 
-def _found(result: Result, length: int, listed: int) -> Report:
+def _found(result: SearchResult, length: int, listed: int) -> Report:
     if result.question:
         return {"question": _question(result.question, len(result.search.asked))}
     if not result.catalogue.items:
@@ -120,7 +120,7 @@ def _chip(chip: Chip, *, terse: bool) -> Report:
     return report | {name: detail for name, detail in details.items() if detail is not None}
 
 
-def _question(question: Question, number: int) -> Report:
+def _question(question: SearchQuestion, number: int) -> Report:
     return {
         "attribute": question.attribute,
         "text": question.text,

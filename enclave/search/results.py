@@ -11,7 +11,7 @@ from enclave.search.criteria import Criterion, Keyword, attribute_of, of_kind, v
 from enclave.search.items import Item
 from enclave.search.matching import ANSWER_SIZE, candidates, having, relaxations
 from enclave.search.parsing import Parse
-from enclave.search.questions import Question, differences, question_about
+from enclave.search.questions import SearchQuestion, differences, question_about
 from enclave.search.ranking import rank, score_parts, singles_first
 from enclave.store import Document, Topic
 
@@ -56,7 +56,7 @@ class Relaxation:
     count: int
 
 
-class Result:
+class SearchResult:
     """Holds no transaction, so it may outlive the one that made it. Each part is worked out when first wanted."""
 
     def __init__(self, catalogue: Catalogue, search: Search, currency: str | None) -> None:
@@ -75,7 +75,7 @@ class Result:
         return [self.catalogue.items[place] for place in self._ranked]
 
     @cached_property
-    def question(self) -> Question | None:
+    def question(self) -> SearchQuestion | None:
         attribute = self.catalogue.attribute(self.search.question) if self.search.question else None
         return question_about(attribute, self.pool) if attribute else None
 
@@ -89,7 +89,7 @@ class Result:
         return [value for keyword in self._unmet if keyword.role != "aside" for value in keyword.values]
 
     @cached_property
-    def differences(self) -> list[Question]:
+    def differences(self) -> list[SearchQuestion]:
         """What still differs among the items of an answer."""
         return differences(self.catalogue, set(self._ranked[:ANSWER_SIZE]))
 

@@ -18,8 +18,8 @@ from enclave.search.criteria import (
 from enclave.search.matching import candidates
 from enclave.search.parsing import Parse, parse
 from enclave.search.questions import next_question
-from enclave.search.results import Result, Search
-from enclave.search.stating import Filters, merged, wish_for, without_value
+from enclave.search.results import Search, SearchResult
+from enclave.search.stated_criteria import Filters, merged, wish_for, without_value
 from enclave.search.words import key
 from enclave.store import Profile, Reader, Writer
 
@@ -27,30 +27,30 @@ _NO_FILTERS = Filters()
 _ADDING = re.compile(r"\b(?:also|too|as well|plus|both)\b", re.IGNORECASE)
 
 
-def current(db: Reader) -> Result:
+def current(db: Reader) -> SearchResult:
     """Before any search, the whole catalogue."""
-    return Result(load_catalogue(db), db.load(Search), db.load(Profile).currency)
+    return SearchResult(load_catalogue(db), db.load(Search), db.load(Profile).currency)
 
 
 def why_no_question(db: Reader) -> str | None:
     return None if db.load(Search).question else "No question is open; search_products or refine_search may ask one."
 
 
-def preview(db: Reader, request: str) -> tuple[Parse, Result]:
+def preview(db: Reader, request: str) -> tuple[Parse, SearchResult]:
     catalogue = load_catalogue(db)
     said = parse(request, catalogue)
     search = Search(request=request, criteria=said.criteria).after(said)
-    return said, Result(catalogue, search, db.load(Profile).currency)
+    return said, SearchResult(catalogue, search, db.load(Profile).currency)
 
 
-def start(db: Writer, request: str, filters: Filters = _NO_FILTERS) -> Result:
+def start(db: Writer, request: str, filters: Filters = _NO_FILTERS) -> SearchResult:
     catalogue = load_catalogue(db)
     said = parse(request, catalogue)
     criteria = merged(said.criteria, filters.criteria(catalogue))
     return _settle(db, catalogue, Search(request=request).after(said), criteria)
 
 
-def refine(db: Writer, request: str = "", filters: Filters = _NO_FILTERS) -> Result:
+def refine(db: Writer, request: str = "", filters: Filters = _NO_FILTERS) -> SearchResult:
     catalogue, search = load_catalogue(db), db.load(Search)
     if search == Search():
         return start(db, request, filters)
@@ -62,7 +62,7 @@ def refine(db: Writer, request: str = "", filters: Filters = _NO_FILTERS) -> Res
     return _settle(db, catalogue, search.after(said), merged(criteria, filters.criteria(catalogue)))
 
 
-def answer(db: Writer, value: str | Sequence[str] | None) -> Result:
+def answer(db: Writer, value: str | Sequence[str] | None) -> SearchResult:
     """None is no preference. Of several values, any will do."""
     result = current(db)
     catalogue, search = result.catalogue, result.search
@@ -78,7 +78,7 @@ def answer(db: Writer, value: str | Sequence[str] | None) -> Result:
     return _settle(db, catalogue, search, merged(search.criteria, said))
 
 
-def revise(db: Writer, *, value: str | None = None, attribute: str | None = None, budget: bool = False) -> Result:
+def revise(db: Writer, *, value: str | None = None, attribute: str | None = None, budget: bool = False) -> SearchResult:
     """Takes back a value, all that was said about an attribute, or the budget. With both, that attribute's value."""
     result = current(db)
     criteria = list(result.search.criteria)
@@ -94,7 +94,7 @@ def revise(db: Writer, *, value: str | None = None, attribute: str | None = None
     return _settle(db, result.catalogue, result.search, criteria)
 
 
-def remove_chip(db: Writer, chip_id: str) -> Result:
+def remove_chip(db: Writer, chip_id: str) -> SearchResult:
     """Also what a relax button does. A chip that has gone already changes nothing."""
     result = current(db)
     criteria = [criterion for criterion in result.search.criteria if result.chip(criterion).id != chip_id]
@@ -103,21 +103,21 @@ def remove_chip(db: Writer, chip_id: str) -> Result:
     )
 
 
-def clear(db: Writer) -> Result:
+def clear(db: Writer) -> SearchResult:
     db.save(Search())
     return current(db)
 
 
-def _settle(db: Writer, catalogue: Catalogue, search: Search, criteria: Sequence[Criterion]) -> Result:
+def _settle(db: Writer, catalogue: Catalogue, search: Search, criteria: Sequence[Criterion]) -> SearchResult:
     question = next_question(catalogue, criteria, candidates(catalogue, criteria), search.asked)
     asking = question and question.attribute
     asked = (*search.asked, asking) if asking else search.asked
     search = search.model_copy(update={"criteria": tuple(criteria), "asked": asked, "question": asking})
     db.save(search)
-    return Result(catalogue, search, db.load(Profile).currency)
+    return SearchResult(catalogue, search, db.load(Profile).currency)
 
 
-def _answer_in_words(result: Result, words: str) -> Sequence[Criterion]:
+def _answer_in_words(result: SearchResult, words: str) -> Sequence[Criterion]:
     """Reads an answer such as "anything but red", "blak please" or "don't mind"."""
     asked = result.search.question or ""
     said = parse(words, result.catalogue, result.search.criteria, asked).criteria
@@ -134,11 +134,11 @@ def _is_about(criterion: Criterion, attribute: str | None) -> bool:
     return attribute is None or key(attribute) in [key(name) for name in names if name]
 
 
-def _without(result: Result, criterion: Criterion, value: str) -> Criterion | None:
+def _without(result: SearchResult, criterion: Criterion, value: str) -> Criterion | None:
     return None if key(result.chip(criterion).label) == key(value) else without_value(criterion, value)
 
 
-def _changed(result: Result, before: list[Criterion], after: list[Criterion], what: str) -> list[Criterion]:
+def _changed(result: SearchResult, before: list[Criterion], after: list[Criterion], what: str) -> list[Criterion]:
     if before == after:
         raise EnclaveError(
             f"The search holds nothing like {what} to take back. Give a label of `understood` as `value`.",

@@ -1,15 +1,15 @@
 """How text is cut into words, so that a request and a title agree whatever their case, accents and plurals."""
 
 import re
-import unicodedata
 from functools import lru_cache
+
+from enclave.base.spelling import without_accents
 
 NUMBER = r"\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d{1,3}(?:\.\d{3})+,\d\d?(?!\d)|\d+(?:[.,]\d+)?"
 _IDEOGRAPHS = r"\u3040-\u30ff\u4e00-\u9fff"
 WORD = rf"{NUMBER}|[{_IDEOGRAPHS}]|[^\W\d_][^\W_{_IDEOGRAPHS}]*"
 
 _WORDS = re.compile(WORD)
-_ACCENTS = re.compile(r"[\u0300-\u036f]")
 _SIGNS = str.maketrans({"™": "", "’": "'", "‘": "'", "´": "'", "`": "'", "”": '"', "″": '"', "×": "x", "&": " and "})
 _SHORTHAND = re.compile(r"""(?<=\d)(?:(?:"|'')-?|in\b|x(?=\d))|\bw/(?:o\b)?""")
 _LONGHAND = dict.fromkeys(('"', '"-', "''", "''-", "in"), " inch ") | {"x": " x ", "w/": "with ", "w/o": "without"}
@@ -32,7 +32,7 @@ _SAME_WORD = {
 def fold(text: str) -> str:
     """In lower case, without accents and apostrophes."""
     if not text.isascii() or "&" in text or "`" in text:
-        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.translate(_SIGNS)))
+        text = without_accents(text.translate(_SIGNS))
     return _SHORTHAND.sub(lambda short: _LONGHAND[short[0]], text.casefold()).replace("'", "")
 
 

@@ -10,10 +10,10 @@ from enclave.base.callers import Caller
 from enclave.base.errors import EnclaveError
 from enclave.privacy.replies import Answer
 from enclave.purchasing import cart, comparing, delivery, gate, reports, showcase
-from enclave.purchasing.asking import CartApproval, RuleChange
 from enclave.purchasing.checkout import check_out, latest
 from enclave.purchasing.delivery import Delivery, Speed
 from enclave.purchasing.desk import why_closed
+from enclave.purchasing.proposals import CartApproval, RuleChange
 from enclave.purchasing.rules import Rules
 from enclave.store import Profile, Reader, Writer
 from enclave.tools.arguments import Arguments, Name, Reason
@@ -22,7 +22,7 @@ from enclave.tools.definition import read_tool, workspace_tool, write_tool
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=delivery.LONGEST_FIELD)]
 
 
-class CartLine(Arguments):
+class WantedItem(Arguments):
     product_id: Name
     quantity: Annotated[float, Field(ge=0, le=cart.MOST_UNITS, description="In units, not packs. 0 removes the line.")]
 
@@ -89,7 +89,7 @@ def get_cart(db: Reader, caller: Caller) -> Answer:
 def update_cart(
     db: Writer,
     caller: Caller,
-    lines: Annotated[list[CartLine], Field(max_length=2 * cart.MOST_LINES)] | None = None,
+    lines: Annotated[list[WantedItem], Field(max_length=2 * cart.MOST_LINES)] | None = None,
     clear: Annotated[bool, Field(description="Empties the cart first.")] = False,
 ) -> Answer:
     """Sets the quantity of each of `lines`, and leaves the cart's other lines alone. Nothing is ordered yet. Any change

@@ -76,7 +76,7 @@ def run_sql(db: Reader, sql: Annotated[str, Field(description="One DuckDB SELECT
     return answer
 
 
-def _coarser(sql: str, result: guard.Result) -> str:
+def _coarser(sql: str, result: guard.GuardedResult) -> str:
     ways = []
     if result.days:
         said = sql.lower()

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import difflib
 import json
 import logging
 import uuid
@@ -12,12 +11,13 @@ from typing import Any
 
 from enclave.approvals import proposals
 from enclave.approvals.changes import Change
-from enclave.approvals.proposals import Source
+from enclave.approvals.proposals import ProposingCall
 from enclave.approvals.queue import stopped_error
 from enclave.base import nesting
 from enclave.base.callers import OPERATOR, Caller
 from enclave.base.errors import EnclaveError
 from enclave.base.events import Event
+from enclave.base.spelling import did_you_mean
 from enclave.privacy import budget, log, replies
 from enclave.privacy.limits import Limits
 from enclave.privacy.log import Call
@@ -144,7 +144,7 @@ class Registry:
             log.record(db, call, reply)
             return reply
 
-        source, proposal_id = Source(call.tool, replies.compact(call.arguments)), proposals.id_for(call.id)
+        source, proposal_id = ProposingCall(call.tool, replies.compact(call.arguments)), proposals.id_for(call.id)
         try:
             return await self.shop.approvals.ask(change, call.caller, finish, source=source, proposal_id=proposal_id)
         except asyncio.CancelledError:
@@ -188,17 +188,21 @@ class Registry:
             if log.reply_to(db, call.id) is None:
                 log.record(db, call, None)
 
-    def _rebuild(self, proposal_id: str) -> tuple[proposals.Proposal, Source, Change]:
+    def _rebuild(self, proposal_id: str) -> tuple[proposals.Proposal, ProposingCall, Change]:
         with self._store.read() as db:
             proposal = proposals.get(db, proposal_id)
             if proposal.state != "expired" or proposal.tool is None or proposal.arguments is None:
                 raise EnclaveError(f"That proposal is already {proposal.state}.", "stale")
             call = Call(proposal_id, OPERATOR, proposal.tool, json.loads(proposal.arguments))
-            return proposal, Source(proposal.tool, proposal.arguments), self._run(db, self.tools[call.tool], call)
+            return (
+                proposal,
+                ProposingCall(proposal.tool, proposal.arguments),
+                self._run(db, self.tools[call.tool], call),
+            )
 
     def _raise_unknown(self, name: str) -> Tool:
         offered = [tool.name for tool in self._offered()]
-        hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(name[:100], offered, n=1))
+        hint = did_you_mean(name, offered)
         raise EnclaveError(f"There is no tool {name[:60]!r}.{hint}", "unknown_tool", tools=offered)
 
 

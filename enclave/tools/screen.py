@@ -8,8 +8,8 @@ from enclave.base.errors import EnclaveError
 from enclave.inventory.desk import Stockroom
 from enclave.orders import Selection, Status
 from enclave.periods import Period, trading_span, whole_period
-from enclave.privacy.crowd import may_be_shown
 from enclave.privacy.exposure import own_product_id
+from enclave.privacy.group_sizes import may_be_shown
 from enclave.privacy.limits import Limits
 from enclave.privacy.replies import Answer
 from enclave.purchasing.desk import open_desk

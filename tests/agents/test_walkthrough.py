@@ -6,7 +6,7 @@ from enclave.agents.assistant.conversation import Conversation
 from enclave.agents.assistant.conversations import Called, Interrupted, Narrated
 from enclave.agents.walkthrough import INVESTIGATION, PURCHASE, script
 from enclave.privacy.limits import set_level
-from enclave.purchasing.reading import write_rules
+from enclave.purchasing.rule_parsing import write_rules
 from enclave.store import Profile, Topic
 
 

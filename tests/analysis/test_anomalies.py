@@ -66,10 +66,9 @@ def test_a_young_shop_is_searched_by_week(shop):
 
 
 @pytest.fixture
-def large_shop(shop, monkeypatch):
+def large_shop(shop):
     """Large enough to be sampled, with a rollup made after Region 0 fell."""
-    monkeypatch.setattr("enclave.analysis.anomalies._SEARCHED_LINES", 8000)
-    agent = shop()
+    agent = shop(orders_a_month=33_000)
     agent.plant({"region": "Region 0"}, volume=0.1)
     with agent.store.write() as db:
         db.announce(Topic.ORDERS)
@@ -78,8 +77,6 @@ def large_shop(shop, monkeypatch):
 
 def test_a_large_shop_is_surveyed_and_explained_from_its_rollup(large_shop, monkeypatch):
     monkeypatch.delattr("enclave.analysis.cells.scan")
-    monkeypatch.setattr("enclave.analysis.causes._SEARCHED_LINES", 2000)
-    monkeypatch.setattr("enclave.analysis.causes._PLENTY_OF_LINES", 2000)
     assert anomalies(large_shop) == [("2021-08", {"region": "Region 0"})]
     (cause,) = large_shop("explain_change", period="2021-08", baseline="2021-03")["causes"]
     assert cause["slice"] == {"region": "Region 0"}

@@ -73,9 +73,8 @@ def test_lines_without_a_value_are_a_slice(shop):
     assert agent("explain_change", period=AUGUST, slice={"region": None})["change_pct"] < -70
 
 
-def test_a_large_shop_is_searched_in_a_sample_and_counted_in_full(shop, monkeypatch):
-    monkeypatch.setattr("enclave.analysis.causes._SEARCHED_LINES", 700)
-    agent = shop()
+def test_a_large_shop_is_searched_in_a_sample_and_counted_in_full(shop):
+    agent = shop(orders_a_month=33_000)
     agent.plant({"region": "Region 0"}, volume=0.2)
     (cause,) = agent("explain_change", period=AUGUST)["causes"]
     ((truth,),) = agent.sql(f"SELECT sum(revenue) FROM orders WHERE region = 'Region 0' AND {IN_AUGUST}")

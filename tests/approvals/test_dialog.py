@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QLabel, QPushButton
 
 from enclave.base.callers import Caller
 from enclave.importing.choices import Choices
-from enclave.runtime.imports import Request, import_into
+from enclave.runtime.imports import ImportRequest, import_into
 from enclave.store import Profile, Topic
 from enclave.ui.approval import dialog as dialog_module
 from enclave.ui.approval.dialog import ApprovalDialog
@@ -142,7 +142,7 @@ def test_a_file_imported_while_the_dialog_is_open_makes_it_stale(app, propose, t
     count.write_text(f"product_id,name,stock\n{propose.ids[0]},{propose.names[0]},400\n")
     pending = propose.restock()
     app.dialog(ApprovalDialog)
-    request = Request(paths=(count,), choices=Choices())
+    request = ImportRequest(paths=(count,), choices=Choices())
     app.context.loop.run(import_into(app.context.shop, request, needs_approval=False))
     app.approve()
     assert (app.finish(pending)["code"], propose.ordered()) == ("stale", [])

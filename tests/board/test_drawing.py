@@ -166,7 +166,7 @@ def test_a_note_has_markdown_but_no_html_image_or_link():
 def test_guided_cards_agree_with_the_shops_totals(draw, shop):
     with shop.read() as db:
         measures, dimensions = recipes.offered(db)
-    totals = {name: draw("kpi", recipes.Recipe(name).sql)["kpi"]["value"] for name in measures}
+    totals = {name: draw("kpi", recipes.CardRecipe(name).sql)["kpi"]["value"] for name in measures}
     assert totals == {
         "revenue": 200,
         "units": 6,
@@ -177,5 +177,5 @@ def test_guided_cards_agree_with_the_shops_totals(draw, shop):
     }
     assert "channel" not in dimensions
     for by in recipes.DIMENSIONS:
-        assert sum(row[-1] for row in draw("table", recipes.Recipe("revenue", by).sql)["table"]["rows"]) == 200
-    assert draw("table", recipes.Recipe("revenue", "customer").sql)["table"]["rows"][0] == ["Anna Quill", 160]
+        assert sum(row[-1] for row in draw("table", recipes.CardRecipe("revenue", by).sql)["table"]["rows"]) == 200
+    assert draw("table", recipes.CardRecipe("revenue", "customer").sql)["table"]["rows"][0] == ["Anna Quill", 160]

@@ -4,7 +4,7 @@ import pytest
 
 from enclave.base.callers import OPERATOR
 from enclave.board import boards, editing, sharing, withholding
-from enclave.board.recipes import Recipe
+from enclave.board.recipes import CardRecipe
 
 HER_ORDERS = """
     SELECT order_date AS day, sum(revenue) AS "Quill's spend", count(*) FILTER (name = 'Anna Quill') -- ask Quill
@@ -133,7 +133,7 @@ def test_an_agents_card_is_withheld_only_where_the_operator_rewrote_it(agent):
 
 
 def test_a_guided_card_has_nothing_to_withhold(agent):
-    recipe = Recipe("revenue", "customer")
+    recipe = CardRecipe("revenue", "customer")
     by_hand(agent, editing.add_card, "table", {"title": recipe.title, "sql": recipe.sql})
     (card,) = agent("read_dashboard")["cards"]
     assert (card["title"], card["sql"]) == ("Top 10 customers by revenue", recipe.sql)

@@ -7,7 +7,7 @@ import pytest
 
 from enclave.forecasting.model.backtest import forecast
 from enclave.forecasting.model.margins import spread
-from enclave.forecasting.model.sales import Sales
+from enclave.forecasting.model.sales import WeeklySales
 
 TODAY = date(2026, 10, 11)
 ALIKE = 12
@@ -25,7 +25,7 @@ def sales_of(daily):
     weekly = np.pad(daily, ((0, 0), (pad, 0))).reshape(len(daily), -1, 7).sum(axis=2)
     first, last = (sold.argmax(axis=1) + pad) / 7, (days - sold[:, ::-1].argmax(axis=1) + pad) / 7
     figures = (each.astype(np.float32) for each in (weekly, first, last, sold.sum(axis=1)))
-    return Sales(*figures, np.arange(len(daily)), np.ones(len(daily), np.float32), pad / 7)
+    return WeeklySales(*figures, np.arange(len(daily)), np.ones(len(daily), np.float32), pad / 7)
 
 
 def tried(rate, days, *, others=60):

@@ -1,7 +1,7 @@
 """Imports beside the window's approvals."""
 
 from enclave.importing.choices import Choices
-from enclave.runtime.imports import Request, import_into, serve_import
+from enclave.runtime.imports import ImportRequest, import_into, serve_import
 from enclave.store import backups
 from enclave.ui.approval.dialog import ApprovalDialog
 
@@ -11,7 +11,7 @@ def test_an_import_under_an_open_dialog_makes_it_stale_if_what_it_showed_changed
 
     def request(name, rows):
         (tmp_path / name).write_text(f"SKU,Name,Price\n{rows}")
-        return Request(paths=(tmp_path / name,), choices=Choices())
+        return ImportRequest(paths=(tmp_path / name,), choices=Choices())
 
     def approved_after_importing(rows, pending):
         app.dialog(ApprovalDialog)

@@ -1,7 +1,7 @@
 """A small shop for the desk's tests, and the operator's doings in it."""
 
 from enclave.base.callers import OPERATOR
-from enclave.purchasing import delivery, reading
+from enclave.purchasing import delivery, rule_parsing
 from enclave.store import Topic
 
 ADDRESS = {"name": "Goods In", "address": "12 Harbour Road", "city": "Leeds", "postal_code": "LS1 4AB", "country": "UK"}
@@ -35,7 +35,7 @@ def lines(**quantities):
 
 def write_rules(store, text):
     with store.write() as db:
-        reading.write_rules(db, text)
+        rule_parsing.write_rules(db, text)
 
 
 def type_address(store, fields=ADDRESS):

@@ -3,7 +3,7 @@ import pytest
 from enclave.base.callers import Caller
 from enclave.importing.choices import Choices
 from enclave.purchasing.delivery import Delivery
-from enclave.runtime.imports import Request, import_into
+from enclave.runtime.imports import ImportRequest, import_into
 from enclave.ui.approval.dialog import ApprovalDialog
 from tests.purchasing.office import (
     ADDRESS,
@@ -88,7 +88,7 @@ def test_a_price_list_imported_and_imported_back_does_not_restore_the_approval(r
     def import_at(price):
         path = tmp_path / "price list.csv"
         path.write_text(f"Supplier,SKU,Name,Wholesale price,Pack size,Lead time\nLumen,LAMP-1,Lamp,{price},1,3\n")
-        request = Request(paths=(path,), choices=Choices())
+        request = ImportRequest(paths=(path,), choices=Choices())
         ready.context.loop.run(import_into(ready.context.shop, request, needs_approval=False))
         return ready.call("update_cart", lines=lines(LAMP_1=1))["subtotal"]
 

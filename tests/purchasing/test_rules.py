@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from enclave import search
-from enclave.purchasing.reading import read_rules
+from enclave.purchasing.rule_parsing import read_rules
 from enclave.purchasing.rules import Budget, Rules, objections
 from enclave.store import Store
 from tests.purchasing.office import lines, write_rules

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from enclave.search import PRICE, Keyword, Limit, Refusal, Result, Search, Wish, of_kind, parse
+from enclave.search import PRICE, Exclusion, Keyword, Limit, Search, SearchResult, Wish, of_kind, parse
 from enclave.search.parsing.english import known_words
 from scripts.search_benchmark import PHRASINGS
 from tests.search.goods import CATALOGUE
@@ -47,7 +47,7 @@ def test_any_jumble_of_words_is_read_the_same_way_twice_and_can_be_stored(seed):
         assert parsed == parse(request, CATALOGUE), request
         search = Search(criteria=parsed.criteria)
         assert Search.model_validate_json(search.model_dump_json()) == search, request
-        result = Result(CATALOGUE, search, "USD")
+        result = SearchResult(CATALOGUE, search, "USD")
         assert len(result.items) == len(result.pool), request
         assert all(chip.label for chip in result.understood), request
 
@@ -67,6 +67,6 @@ def test_clauses_mean_the_same_in_any_order_and_wording(seed):
         request = chance.choice((str.lower, str.upper, str))(chance.choice((", ", ". ", "; ")).join(clauses))
         criteria = parse(request, CATALOGUE).criteria
         assert of_kind(Limit, criteria) == [Limit(attribute=PRICE, high=amount)], request
-        assert refused.lower() in [refusal.value.lower() for refusal in of_kind(Refusal, criteria)], request
+        assert refused.lower() in [refusal.value.lower() for refusal in of_kind(Exclusion, criteria)], request
         assert [wish.values for wish in of_kind(Wish, criteria)] == [("leather",)], request
         assert Keyword(values=("belt",)) in criteria, request

@@ -1,11 +1,11 @@
 import pytest
 
-from enclave.search import Catalogue, Result, Search, parse
+from enclave.search import Catalogue, Search, SearchResult, parse
 from tests.search.goods import CATALOGUE, ODDMENTS, item
 
 
 def result_of(request, catalogue=CATALOGUE):
-    return Result(catalogue, Search(criteria=parse(request, catalogue).criteria), "USD")
+    return SearchResult(catalogue, Search(criteria=parse(request, catalogue).criteria), "USD")
 
 
 def found(request, catalogue=CATALOGUE):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import openai
 
 from enclave.agents.assistant.endpoint import Endpoint
-from enclave.agents.assistant.room import Overflow
+from enclave.agents.assistant.shortening import Overflow
 from enclave.agents.assistant.wires import Failed, StoppedEarly
 from enclave.base.errors import EnclaveError
 

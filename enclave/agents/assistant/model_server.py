@@ -7,11 +7,11 @@ from typing import Self
 
 import openai
 
-from enclave.agents.assistant import room
+from enclave.agents.assistant import shortening
 from enclave.agents.assistant.conversations import Responded
 from enclave.agents.assistant.endpoint import ANTHROPIC, CHAT_ONLY, Endpoint, checked_key
 from enclave.agents.assistant.failures import NOTHING_RAN, in_plain_words
-from enclave.agents.assistant.wires import Completion, Item, Request, chat, responses
+from enclave.agents.assistant.wires import Completion, Item, ModelRequest, chat, responses
 from enclave.agents.instructions import INSTRUCTIONS
 from enclave.base.errors import EnclaveError
 from enclave.privacy.replies import compact
@@ -63,31 +63,31 @@ class ModelServer:
     ) -> Responded:
         """Returns only a completed response. With a `last_word`, the model is told that, and may call no tool."""
         endpoint, closing = self._endpoint, [{"role": "user", "content": last_word}] * bool(last_word)
-        request = Request(endpoint.model, INSTRUCTIONS, (), tools, not last_word, on_text)
-        fixed = room.size([INSTRUCTIONS, *(tool.as_function for tool in tools)])
-        first = space = room.for_items(endpoint, fixed)
+        request = ModelRequest(endpoint.model, INSTRUCTIONS, (), tools, not last_word, on_text)
+        fixed = shortening.size([INSTRUCTIONS, *(tool.as_function for tool in tools)])
+        first = space = shortening.for_items(endpoint, fixed)
         while True:
-            sent = room.fitted(items, space)
+            sent = shortening.fitted(items, space)
             try:
-                response = await self._respond(replace(request, items=[*sent, *closing]), fixed + room.size(sent))
-            except room.Overflow as overflow:
-                space = room.after(overflow, room.size(sent), fixed)
-                if room.size(room.fitted(items, space)) >= room.size(sent):
+                response = await self._respond(replace(request, items=[*sent, *closing]), fixed + shortening.size(sent))
+            except shortening.Overflow as overflow:
+                space = shortening.after(overflow, shortening.size(sent), fixed)
+                if shortening.size(shortening.fitted(items, space)) >= shortening.size(sent):
                     raise
             else:
                 if space != first:
-                    room.remember(endpoint, space)
+                    shortening.remember(endpoint, space)
                 return response
 
-    async def _respond(self, request: Request, size: int) -> Responded:
+    async def _respond(self, request: ModelRequest, size: int) -> Responded:
         with in_plain_words(self._endpoint):
             if not (completion := await self._complete(request)):
                 raise EnclaveError(f"The answer from {self._endpoint.host} was cut off. {NOTHING_RAN}", "failed")
-            if room.was_cut(self._endpoint, size, completion.input_tokens):
-                raise room.Overflow(self._endpoint, 1 << (completion.input_tokens - 1).bit_length())
+            if shortening.was_cut(self._endpoint, size, completion.input_tokens):
+                raise shortening.Overflow(self._endpoint, 1 << (completion.input_tokens - 1).bit_length())
             return self._checked(completion)
 
-    async def _complete(self, request: Request) -> Completion | None:
+    async def _complete(self, request: ModelRequest) -> Completion | None:
         if not self.speaks_chat:
             try:
                 return await responses.complete(self._client, request)

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from enclave.board import timeframe
-from enclave.board.periods import Grain
-from enclave.periods import Period, natural_grain
+from enclave.periods import Grain, Period, natural_grain
 from enclave.store import Reader, literal
 
 _FOUND_IN = {

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Sequence
 
 from enclave.board.cards import FULL_WIDTH, ChartType, Definition, Format
-from enclave.board.recipes import MEASURES, Recipe
+from enclave.board.recipes import MEASURES, CardRecipe
 
 REVENUE, UNITS, ORDERS, MARGIN, RETURNS = (
     MEASURES[name].sql for name in ("revenue", "units", "orders", "margin", "returns")
@@ -17,7 +17,7 @@ Figure = tuple[str, str, Format]
 
 
 def measured(name: str) -> Figure:
-    return MEASURES[name].title, Recipe(name).sql, MEASURES[name].format
+    return MEASURES[name].title, CardRecipe(name).sql, MEASURES[name].format
 
 
 def kpis(figures: Sequence[Figure]) -> list[Definition]:

@@ -6,7 +6,7 @@ from enclave.board.cards import Definition
 from enclave.board.ready_made import parts
 from enclave.board.ready_made.facts import Facts
 from enclave.board.ready_made.parts import REVENUE, UNITS, cells, chart, table
-from enclave.board.recipes import Recipe
+from enclave.board.recipes import CardRecipe
 
 _WEEKS = 13
 _BARS = 10
@@ -32,7 +32,7 @@ def cards(shop: Facts) -> Iterator[Definition]:
 
 def _over_time(shop: Facts) -> Iterator[Definition]:
     if shop.daily or shop.days.days > 7:
-        across = Recipe("revenue", shop.grain)
+        across = CardRecipe("revenue", shop.grain)
         yield chart(across.title, "bar", across.sql, shop.grain, "revenue")
     if shop.grain == "day" or shop.days.days <= 7:
         sql = f"""

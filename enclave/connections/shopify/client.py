@@ -8,7 +8,7 @@ from typing import Any
 
 from enclave.base.errors import EnclaveError
 from enclave.connections.keys import Keys
-from enclave.connections.server import Reply, Server, Unanswered
+from enclave.connections.server import HttpReply, Server, Unanswered
 from enclave.connections.shopify.operations import VERSION
 from enclave.connections.shopify.replies import Cost, Envelope, Error
 
@@ -19,7 +19,7 @@ _TOKEN_PREFIXES = ("shpat_", "shpca_", "shppa_")
 _PERSONAL = frozenset({"email", "phone", "name", "address1", "customer", "billingAddress", "shippingAddress"})
 
 
-class Client:
+class ShopifyClient:
     def __init__(self, address: str, keys: Keys) -> None:
         self.server = Server("Shopify", address, keys.key, keys.secret)
         # When Shopify sent its latest reply.
@@ -63,7 +63,7 @@ class Client:
             self._counted_at = time.monotonic()
 
     async def _ask(self, operation: str, variables: dict[str, object]) -> Envelope:
-        async def attempt() -> Reply:
+        async def attempt() -> HttpReply:
             self._token = self._token or await self._new_token()
             parts = {
                 "json": {"query": operation, "variables": variables},
@@ -98,7 +98,7 @@ class Client:
         self.withholds_customers |= is_withheld
         return is_withheld
 
-    def _turned_away(self, reply: Reply) -> EnclaveError:
+    def _turned_away(self, reply: HttpReply) -> EnclaveError:
         if "shop_not_permitted" in str(reply.data):
             return EnclaveError("The app and the shop must belong to the same organisation in Shopify.", "refused")
         if reply.status in (400, 401, 403):

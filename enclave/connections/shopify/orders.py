@@ -4,15 +4,15 @@ from collections import Counter
 from datetime import tzinfo
 from functools import cache
 
-from enclave.connections.platform import Buyer, Line, Order, with_credits
+from enclave.connections.platform import Buyer, RemoteLine, RemoteOrder, with_credits
 from enclave.connections.shopify import replies
 from enclave.importing.values import statuses
 
 _meaning = cache(statuses.meaning)
-_NOWHERE = replies.Address()
+_NOWHERE = replies.MailingAddress()
 
 
-def converted(order: replies.Order, zone: tzinfo) -> Order:
+def converted(order: replies.ShopifyOrder, zone: tzinfo) -> RemoteOrder:
     status = "cancelled" if order.cancelled_at else _meaning(order.display_financial_status or "paid") or "completed"
     goods = [each for each in order.line_items.nodes if not each.is_gift_card]
     if order.test:
@@ -22,10 +22,10 @@ def converted(order: replies.Order, zone: tzinfo) -> Order:
     else:
         lines = _what_stands(order, goods)
     day = order.processed_at.astimezone(zone).date()
-    return Order(order.id, order.name, day, status, order.currency_code, order.source_name, _buyer(order), lines)
+    return RemoteOrder(order.id, order.name, day, status, order.currency_code, order.source_name, _buyer(order), lines)
 
 
-def _what_stands(order: replies.Order, goods: list[replies.OrderLine]) -> list[Line]:
+def _what_stands(order: replies.ShopifyOrder, goods: list[replies.ShopifyLine]) -> list[RemoteLine]:
     """Refunded units are sold and then credited. Those that an edit removed were never sold."""
     # Shopify records a removal as a refund of no money.
     refunded = [line for each in order.refunds if each.total_refunded_set for line in each.refund_line_items.nodes]
@@ -35,14 +35,14 @@ def _what_stands(order: replies.Order, goods: list[replies.OrderLine]) -> list[L
     sold = {each.id: min(each.current_quantity + units[each.id], each.quantity) for each in goods}
     sales = {each.id: _sale(each, sold[each.id]) for each in goods if sold[each.id]}
     returned = [
-        Line(-line.subtotal_set, sale.item, sale.sku, sale.name, sale.supplier, -line.quantity, sale.unit_price)
+        RemoteLine(-line.subtotal_set, sale.item, sale.sku, sale.name, sale.supplier, -line.quantity, sale.unit_price)
         for line in refunded
         if (sale := sales.get(line.line_item.id)) and line.subtotal_set
     ]
     return with_credits(list(sales.values()), returned, _money_alone(order) if order.refunds else 0)
 
 
-def _money_alone(order: replies.Order) -> float:
+def _money_alone(order: replies.ShopifyOrder) -> float:
     """What was refunded for neither goods nor shipping, without its share of the tax that was added."""
     rest, is_added = 0.0, not order.taxes_included
     for refund in order.refunds:
@@ -53,15 +53,15 @@ def _money_alone(order: replies.Order) -> float:
     return rest * subtotal / (subtotal + order.total_tax_set * is_added) if subtotal else 0
 
 
-def _sale(line: replies.OrderLine, quantity: int) -> Line:
+def _sale(line: replies.ShopifyLine, quantity: int) -> RemoteLine:
     """The discounts are those of all its units, removed ones too, and include its share of the order's."""
     price, discount = line.original_unit_price_set, sum(each.allocated_amount_set for each in line.discount_allocations)
     amount = round(quantity * (price - discount / line.quantity), 2) if quantity else 0
     item = line.variant.id if line.variant else None
-    return Line(amount, item, line.sku or None, line.name, line.vendor or None, quantity, price)
+    return RemoteLine(amount, item, line.sku or None, line.name, line.vendor or None, quantity, price)
 
 
-def _buyer(order: replies.Order) -> Buyer:
+def _buyer(order: replies.ShopifyOrder) -> Buyer:
     billing, shipping = order.billing_address or _NOWHERE, order.shipping_address or _NOWHERE
     place, name = shipping if shipping.country else billing, billing.name or shipping.name
     return Buyer(

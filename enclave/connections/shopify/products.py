@@ -2,24 +2,24 @@
 
 from collections.abc import Iterable, Mapping
 
-from enclave.connections.platform import Family, Item
+from enclave.connections.platform import Family, RemoteItem
 from enclave.connections.shopify.replies import Variant
 from enclave.importing.products.variants import NO_VARIANT
 
 
 def families(variants: Iterable[Variant], locations: Mapping[str, str]) -> list[Family]:
     """`locations` has the active ones' names by id, the oldest first."""
-    items: dict[str, list[Item]] = {}
+    items: dict[str, list[RemoteItem]] = {}
     for variant in sorted(variants, key=lambda each: (int(each.product.id), each.position)):
         items.setdefault(variant.product.id, []).append(_item(variant, locations))
     return [Family(*each) for each in items.items()]
 
 
-def _item(variant: Variant, locations: Mapping[str, str]) -> Item:
+def _item(variant: Variant, locations: Mapping[str, str]) -> RemoteItem:
     product, inventory, is_variant = variant.product, variant.inventory_item, variant.title not in NO_VARIANT
     available = {each.location.id: each.quantities[0].quantity for each in inventory.inventory_levels.nodes}
     is_tracked = inventory.tracked and not product.is_gift_card
-    return Item(
+    return RemoteItem(
         remote_id=variant.id,
         name=f"{product.title} - {variant.title}" if is_variant else product.title,
         sku=(variant.sku or "").strip() or None,

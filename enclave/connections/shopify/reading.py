@@ -12,8 +12,17 @@ from pydantic import BaseModel, Field
 
 from enclave.connections.platform import Family, Page
 from enclave.connections.shopify import operations, orders, products
-from enclave.connections.shopify.client import Client
-from enclave.connections.shopify.replies import Changed, Node, Nodes, Order, OrderLine, RefundLine, Variant, gid
+from enclave.connections.shopify.client import ShopifyClient
+from enclave.connections.shopify.replies import (
+    Changed,
+    Node,
+    Nodes,
+    ShopifyLine,
+    ShopifyOrder,
+    ShopifyRefundLine,
+    Variant,
+    gid,
+)
 
 N = TypeVar("N", bound=Node)
 
@@ -27,7 +36,7 @@ _WITHHELD = (
 )
 
 
-class Position(BaseModel):
+class ShopifyPosition(BaseModel):
     # All that was changed before these moments has been read.
     products_until: datetime | None = None
     orders_until: datetime | None = None
@@ -37,7 +46,7 @@ class Position(BaseModel):
 
 
 @dataclass(frozen=True)
-class Survey:
+class ShopFacts:
     """What the shop has just now."""
 
     zone: tzinfo
@@ -54,8 +63,8 @@ def from_day(day: date | None, zone: tzinfo) -> str | None:
     return _since("processed_at", datetime.combine(day, time(), zone)) if day else None
 
 
-class Reading:
-    def __init__(self, client: Client, position: Position, survey: Survey) -> None:
+class ShopifyPass:
+    def __init__(self, client: ShopifyClient, position: ShopifyPosition, survey: ShopFacts) -> None:
         self._client, self._position, self._survey = client, position, survey
         self._with_customers = bool(survey.scopes & {"read_customers", "write_customers"})
         self._places = max(len(survey.locations), 1)
@@ -92,14 +101,14 @@ class Reading:
         position.orders_until = settled
         yield await self._reconciled(days)
 
-    async def _changed_orders(self, since: datetime | None) -> AsyncIterator[list[Order]]:
+    async def _changed_orders(self, since: datetime | None) -> AsyncIterator[list[ShopifyOrder]]:
         after, pages = None, 0
         while True:
             query = since and _since("updated_at", since)
             data = await self._client.run(
                 operations.ORDERS, first=100, after=after, query=query, withCustomers=self._with_customers
             )
-            page = self._client.server.parsed(Nodes[Order], data.get("page"))
+            page = self._client.server.parsed(Nodes[ShopifyOrder], data.get("page"))
             yield page.nodes
             if not page.page_info.has_next_page:
                 return
@@ -111,24 +120,24 @@ class Reading:
         """Finds deleted orders by counting. One from before the days that the app sees is never taken for deleted."""
         first_day = self._survey.first_day
         visible = {key for key, day in days.items() if not (first_day and day and day < first_day)}
-        found: dict[str, Order | None] = {}
+        found: dict[str, ShopifyOrder | None] = {}
         if len(visible) != self._survey.orders:
             listed = await self._by_id(operations.ORDER_IDS, Node, from_day(first_day, self._survey.zone), first=250)
             for key in visible.symmetric_difference(each.id for each in listed):
                 data = await self._client.run(
                     operations.ORDER, id=gid("Order", key), withCustomers=self._with_customers
                 )
-                found[key] = data["order"] and self._client.server.parsed(Order, data["order"])
+                found[key] = data["order"] and self._client.server.parsed(ShopifyOrder, data["order"])
         page = await self._page(list(filter(None, found.values())))
         page.deleted_orders = [key for key, order in found.items() if not order]
         page.hidden_orders = list(days.keys() - visible)
         return page
 
-    async def _page(self, rows: list[Order]) -> Page:
+    async def _page(self, rows: list[ShopifyOrder]) -> Page:
         for order in rows:
-            await self._complete(order.line_items, Nodes[OrderLine], operations.MORE_LINES, gid("Order", order.id))
+            await self._complete(order.line_items, Nodes[ShopifyLine], operations.MORE_LINES, gid("Order", order.id))
             for refund in order.refunds:
-                more = (Nodes[RefundLine], operations.MORE_REFUND_LINES, gid("Refund", refund.id))
+                more = (Nodes[ShopifyRefundLine], operations.MORE_REFUND_LINES, gid("Refund", refund.id))
                 await self._complete(refund.refund_line_items, *more)
         converted = [orders.converted(each, self._survey.zone) for each in rows]
         return Page(self._position.model_dump_json(), converted, remarks=[_WITHHELD] * self._client.withholds_customers)

@@ -18,70 +18,70 @@ def gid(kind: str, key: str) -> str:
     return f"gid://shopify/{kind}/{key}"
 
 
-class Reply(BaseModel, alias_generator=to_camel):
+class ShopifyReply(BaseModel, alias_generator=to_camel):
     pass
 
 
-class Error(Reply):
+class Error(ShopifyReply):
     message: str = ""
     path: list[str | int] = Field(default_factory=list)
     extensions: dict[str, Any] = Field(default_factory=dict)
 
 
-class Bucket(Reply):
+class Bucket(ShopifyReply):
     currently_available: float
     restore_rate: float
 
 
-class Cost(Reply):
+class Cost(ShopifyReply):
     requested_query_cost: float = 0
     throttle_status: Bucket | None = None
 
 
-class Extensions(Reply):
+class Extensions(ShopifyReply):
     cost: Cost = Cost()
 
 
-class Envelope(Reply):
+class Envelope(ShopifyReply):
     data: dict[str, Any] | None = None
     errors: list[Error] = Field(default_factory=list)
     extensions: Extensions = Extensions()
 
 
-class PageInfo(Reply):
+class PageInfo(ShopifyReply):
     has_next_page: bool = False
     end_cursor: str | None = None
 
 
-class Nodes(Reply, Generic[N]):
+class Nodes(ShopifyReply, Generic[N]):
     nodes: list[N]
     page_info: PageInfo = PageInfo()
 
 
-class Node(Reply):
+class Node(ShopifyReply):
     id: Id
 
 
-class Shop(Reply):
+class ShopifyShop(ShopifyReply):
     name: str
     iana_timezone: str
     currency_code: str
 
 
-class Scope(Reply):
+class AccessScope(ShopifyReply):
     handle: str
 
 
-class Installation(Reply):
-    access_scopes: list[Scope]
+class Installation(ShopifyReply):
+    access_scopes: list[AccessScope]
 
 
-class About(Reply):
-    shop: Shop
+class About(ShopifyReply):
+    shop: ShopifyShop
     current_app_installation: Installation
 
 
-class Count(Reply):
+class CountReply(ShopifyReply):
     count: int
 
 
@@ -89,13 +89,13 @@ class Location(Node):
     name: str
 
 
-class Totals(Reply):
-    orders_count: Count
-    products_count: Count
+class ShopCounts(ShopifyReply):
+    orders_count: CountReply
+    products_count: CountReply
     locations: Nodes[Location]
 
 
-class Address(Reply):
+class MailingAddress(ShopifyReply):
     name: str | None = None
     address1: str | None = None
     phone: str | None = None
@@ -103,11 +103,11 @@ class Address(Reply):
     province_code: str | None = None
 
 
-class Allocation(Reply):
+class Allocation(ShopifyReply):
     allocated_amount_set: Money
 
 
-class OrderLine(Node):
+class ShopifyLine(Node):
     sku: str | None
     name: str
     vendor: str | None
@@ -119,25 +119,25 @@ class OrderLine(Node):
     discount_allocations: list[Allocation]
 
 
-class RefundLine(Reply):
+class ShopifyRefundLine(ShopifyReply):
     quantity: int
     line_item: Node
     subtotal_set: Money
     total_tax_set: Money
 
 
-class RefundedShipping(Reply):
+class RefundedShipping(ShopifyReply):
     subtotal_amount_set: Money
     tax_amount_set: Money
 
 
-class Refund(Node):
+class ShopifyRefund(Node):
     total_refunded_set: Money
-    refund_line_items: Nodes[RefundLine]
+    refund_line_items: Nodes[ShopifyRefundLine]
     refund_shipping_lines: Nodes[RefundedShipping]
 
 
-class Order(Node):
+class ShopifyOrder(Node):
     name: str
     processed_at: datetime
     updated_at: datetime
@@ -150,71 +150,71 @@ class Order(Node):
     email: str | None
     phone: str | None
     customer: Node | None = None
-    billing_address: Address | None
-    shipping_address: Address | None
+    billing_address: MailingAddress | None
+    shipping_address: MailingAddress | None
     total_tax_set: Money
-    line_items: Nodes[OrderLine]
-    refunds: list[Refund]
+    line_items: Nodes[ShopifyLine]
+    refunds: list[ShopifyRefund]
 
 
-class OfProduct(Reply):
+class OfProduct(ShopifyReply):
     product: Node
 
 
-class OfVariants(Reply):
+class OfVariants(ShopifyReply):
     variants: Nodes[OfProduct] | None
 
 
-class OfItem(Reply):
+class OfItem(ShopifyReply):
     item: OfVariants
 
 
-class Levels(Reply):
+class Levels(ShopifyReply):
     inventory_levels: Nodes[OfItem]
 
 
-class Changed(Reply):
+class Changed(ShopifyReply):
     products: Nodes[Node]
     product_variants: Nodes[OfProduct]
     inventory_items: Nodes[OfVariants]
     locations: Nodes[Levels]
 
 
-class Option(Reply):
+class ProductOption(ShopifyReply):
     linked_metafield: object = None
 
 
-class Product(Node):
+class ShopifyProduct(Node):
     title: str
     handle: str
     vendor: str | None
     product_type: str | None
     status: str
     is_gift_card: bool
-    options: list[Option]
+    options: list[ProductOption]
 
 
-class Chosen(Reply):
+class Chosen(ShopifyReply):
     name: str
     value: str
 
 
-class Quantity(Reply):
+class Quantity(ShopifyReply):
     quantity: int
 
 
-class Level(Reply):
+class Level(ShopifyReply):
     location: Node
     quantities: list[Quantity]
 
 
-class Amount(Reply):
+class UnitCost(ShopifyReply):
     amount: float
 
 
 class InventoryItem(Node):
     tracked: bool
-    unit_cost: Amount | None
+    unit_cost: UnitCost | None
     inventory_levels: Nodes[Level]
 
 
@@ -224,14 +224,14 @@ class Variant(Node):
     price: Decimal
     position: int
     selected_options: list[Chosen]
-    product: Product
+    product: ShopifyProduct
     inventory_item: InventoryItem
 
 
-class UserError(Reply):
+class UserError(ShopifyReply):
     message: str
     code: str | None = None
 
 
-class Result(Reply):
+class MutationResult(ShopifyReply):
     user_errors: list[UserError]

@@ -7,12 +7,12 @@ from zoneinfo import ZoneInfo
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
 from enclave.connections.keys import Keys
-from enclave.connections.platform import Account, Family, Fate, Item, NewPrice, NewStock, Page
+from enclave.connections.platform import Account, Family, Fate, NewPrice, NewStock, Page, RemoteItem
 from enclave.connections.server import Unanswered
 from enclave.connections.shopify import operations
-from enclave.connections.shopify.client import Client
-from enclave.connections.shopify.reading import Position, Reading, Survey, from_day
-from enclave.connections.shopify.replies import About, Result, Totals, UserError, gid
+from enclave.connections.shopify.client import ShopifyClient
+from enclave.connections.shopify.reading import ShopFacts, ShopifyPass, ShopifyPosition, from_day
+from enclave.connections.shopify.replies import About, MutationResult, ShopCounts, UserError, gid
 
 _TO_READ = ("orders", "products", "inventory", "locations")
 # Without read_all_orders an app sees 60 days. The last two are not relied on.
@@ -28,11 +28,11 @@ _LONGEST_LIST = 250
 
 class Shopify:
     repeats_safely = True
-    _survey: Survey
-    _reading: Reading
+    _survey: ShopFacts
+    _reading: ShopifyPass
 
     def __init__(self, address: str, keys: Keys, position: str) -> None:
-        self._client, self._position = Client(address, keys), Position.model_validate_json(position)
+        self._client, self._position = ShopifyClient(address, keys), ShopifyPosition.model_validate_json(position)
         self._server = self._client.server
 
     async def account(self) -> Account:
@@ -44,13 +44,13 @@ class Shopify:
         today = self._client.now.astimezone(zone).date()
         first_day = None if "read_all_orders" in scopes else today - _SURELY_SEEN
         totals = self._server.parsed(
-            Totals, await self._client.run(operations.TOTALS, orders=from_day(first_day, zone))
+            ShopCounts, await self._client.run(operations.TOTALS, orders=from_day(first_day, zone))
         )
         locations = {each.id: " ".join(each.name.split()) for each in totals.locations.nodes}
-        self._survey = Survey(
+        self._survey = ShopFacts(
             zone, scopes, locations, totals.products_count.count, totals.orders_count.count, first_day
         )
-        self._reading = Reading(self._client, self._position, self._survey)
+        self._reading = ShopifyPass(self._client, self._position, self._survey)
         return Account(about.shop.name, about.shop.currency_code, today, _SIXTY_DAYS if first_day else None)
 
     async def catalogue(self, known: Collection[str]) -> Page:
@@ -77,7 +77,7 @@ class Shopify:
                     refused |= {each.item: f"Shopify said {self._server.quoted(error.message)}" for each in some}
         return refused
 
-    async def set_stock(self, change: NewStock, item: Item) -> str | None:
+    async def set_stock(self, change: NewStock, item: RemoteItem) -> str | None:
         self._require("write_inventory")
         location = next(key for key, name in self._survey.locations.items() if name.lower() == change.location.lower())
         shelf = {"item": gid("InventoryItem", item.stock_reference or ""), "location": gid("Location", location)}
@@ -97,7 +97,7 @@ class Shopify:
             return "The stock changed on Shopify just before it was sent."
         return f"Shopify said {self._server.quoted(error.message)}"
 
-    def fate(self, change: NewStock, item: Item) -> Fate:
+    def fate(self, change: NewStock, item: RemoteItem) -> Fate:
         """Sales can lower the stock to just what was sent, but cannot raise it. Otherwise only sending again tells."""
         now = next((units for name, units in item.stock.items() if str(name).lower() == change.location.lower()), None)
         if now == change.after and (change.is_count or change.after > change.before):
@@ -109,7 +109,7 @@ class Shopify:
 
     async def _change(self, operation: str, **variables: object) -> UserError | None:
         data = await self._client.run(operation, **variables)
-        return next(iter(self._server.parsed(Result, data.get("result")).user_errors), None)
+        return next(iter(self._server.parsed(MutationResult, data.get("result")).user_errors), None)
 
     def _require(self, scope: str) -> None:
         if scope not in self._survey.scopes:

@@ -12,7 +12,7 @@ import httpx2
 
 from enclave.base.errors import EnclaveError
 from enclave.connections.keys import Keys
-from enclave.connections.server import Reply, Server, Unanswered
+from enclave.connections.server import HttpReply, Server, Unanswered
 
 # WooCommerce takes a password only over HTTPS, and some hosts strip the header. A signature works everywhere, and in
 # the query it shows the key's name but never its secret.
@@ -31,14 +31,14 @@ class Missing(EnclaveError):
         self.is_route = is_route
 
 
-class Client:
+class WooClient:
     def __init__(self, address: str, keys: Keys, way: Way) -> None:
         self._password = base64.b64encode(f"{keys.key}:{keys.secret}".encode()).decode()
         self.server = Server("WooCommerce", address, keys.key, keys.secret, self._password)
         self.way = way
         self._keys = keys
 
-    async def find_way_in(self, path: str, **query: object) -> Reply:
+    async def find_way_in(self, path: str, **query: object) -> HttpReply:
         """Like `get`. After the last way that worked, it tries each while WooCommerce sees no key at all."""
         reply = await self._send("GET", path, query)
         if reply.status == httpx2.codes.UNAUTHORIZED and self.way != WAYS[0]:
@@ -51,14 +51,14 @@ class Client:
             reply = await self._send("GET", path, query)
         return self._checked(reply)
 
-    async def get(self, path: str, **query: object) -> Reply:
+    async def get(self, path: str, **query: object) -> HttpReply:
         return self._checked(await self._send("GET", path, query))
 
-    async def post(self, path: str, body: object, **query: object) -> Reply:
+    async def post(self, path: str, body: object, **query: object) -> HttpReply:
         """Also for updates, as some hosts block PUT."""
         return self._checked(await self._send("POST", path, query, body))
 
-    async def _send(self, method: str, path: str, query: Mapping[str, object], body: object = None) -> Reply:
+    async def _send(self, method: str, path: str, query: Mapping[str, object], body: object = None) -> HttpReply:
         def request() -> httpx2.Request:
             params = {name: str(value) for name, value in query.items() if value is not None}
             headers = {"Cache-Control": "no-cache"}
@@ -86,7 +86,7 @@ class Client:
         signature = hmac.digest(f"{self._keys.secret}&".encode(), text.encode(), "sha256")
         return oauth | {"oauth_signature": base64.b64encode(signature).decode()}
 
-    def _checked(self, reply: Reply) -> Reply:
+    def _checked(self, reply: HttpReply) -> HttpReply:
         address, status, code = self.server.address, reply.status, _code(reply)
         if 300 <= status < 400:
             raise self._redirected(reply.headers.get("location", ""))
@@ -128,7 +128,7 @@ class Client:
         )
 
 
-def _code(reply: Reply) -> object:
+def _code(reply: HttpReply) -> object:
     return reply.data.get("code") if isinstance(reply.data, dict) else None
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Generic, TypeVar
 
-from enclave.connections.woocommerce.client import Client
+from enclave.connections.woocommerce.client import WooClient
 from enclave.connections.woocommerce.replies import Dated, Listed
 
 R = TypeVar("R", bound=Listed)
@@ -18,7 +18,7 @@ _SETTLING = timedelta(seconds=5)
 
 
 @dataclass(frozen=True)
-class Place:
+class Bookmark:
     """How far a pass has come: the rows before it, and the last id."""
 
     offset: int = 0
@@ -26,46 +26,46 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Survey:
+class ListSize:
     total: int
     # Whatever changes from now on gets a later date than this. In UTC.
     settled: datetime
 
 
-class Listing(Generic[R]):
-    def __init__(self, client: Client, path: str, shape: type[R]) -> None:
+class PagedList(Generic[R]):
+    def __init__(self, client: WooClient, path: str, shape: type[R]) -> None:
         self._client, self._path, self._shape = client, path, shape
 
-    async def survey(self) -> Survey:
+    async def survey(self) -> ListSize:
         """It goes by the newest record too, since WordPress's clock may be behind that of a proxy in front of it."""
         reply = await self._client.get(self._path, orderby="modified", order="desc", per_page=1, _fields=Dated.fields())
         newest = [each.date_modified_gmt for each in self._client.server.parsed(list[Dated], reply.data)]
         settled = min([reply.sent_at.replace(tzinfo=None) - _SETTLING, *filter(None, newest)])
-        return Survey(int(reply.headers.get("x-wp-total", 0)), settled)
+        return ListSize(int(reply.headers.get("x-wp-total", 0)), settled)
 
     async def total(self) -> int:
         return (await self._rows(Listed, per_page=1))[1]
 
     async def pages(
-        self, since: datetime | None = None, place: Place | None = None, **filters: object
-    ) -> AsyncIterator[tuple[list[R], Place, int]]:
+        self, since: datetime | None = None, place: Bookmark | None = None, **filters: object
+    ) -> AsyncIterator[tuple[list[R], Bookmark, int]]:
         """Each page with the place after it, and how many rows remain.
 
         Pages go by id, as dates tie. Each starts on the last row of the one before, which shows whether rows have
         slipped back because an earlier one was trashed.
         """
-        place = place or Place()
+        place = place or Bookmark()
         if since:  # with a "Z" as well, WooCommerce would shift it by the shop's time zone
             filters |= {"modified_after": f"{since:%Y-%m-%dT%H:%M:%S}", "dates_are_gmt": "true"}
         while True:
             start = max(place.offset - 1, 0)
             rows, total = await self._rows(self._shape, offset=start, **filters)
             if start and (not rows or rows[0].id > place.last_id):
-                place = Place(max(place.offset - PAGE // 2, 0), place.last_id)
+                place = Bookmark(max(place.offset - PAGE // 2, 0), place.last_id)
                 continue
             fresh = [row for row in rows if row.id > place.last_id]
             is_stuck = start + len(rows) <= place.offset
-            place = Place(start + len(rows), max([place.last_id, *(row.id for row in rows)]))
+            place = Bookmark(start + len(rows), max([place.last_id, *(row.id for row in rows)]))
             yield fresh, place, (remaining := max(total - place.offset, 0))
             if not remaining or is_stuck:
                 return

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from enclave.connections.platform import Buyer, Line, Order, with_credits
+from enclave.connections.platform import Buyer, RemoteLine, RemoteOrder, with_credits
 from enclave.connections.woocommerce import replies
 from enclave.importing.choices import Status
 from enclave.importing.values import statuses
@@ -13,17 +13,17 @@ NO_ORDERS = ("trash", "checkout-draft", "auto-draft")
 meaning = cache(statuses.meaning)
 
 
-def status(order: replies.Order) -> Status:
+def status(order: replies.WooOrder) -> Status:
     """A plugin's own status counts as a sale, whose payment says whether it is completed."""
     return meaning(order.status) or ("completed" if order.date_paid else "pending")
 
 
-def needs_refunds(order: replies.Order) -> bool:
+def needs_refunds(order: replies.WooOrder) -> bool:
     """A cancelled or wholly refunded order earns nothing anyway."""
     return bool(order.refunds) and status(order) in ("completed", "pending")
 
 
-def converted(order: replies.Order, refunds: Sequence[replies.Refund]) -> Order:
+def converted(order: replies.WooOrder, refunds: Sequence[replies.WooRefund]) -> RemoteOrder:
     sales = {each.id: _sale(each) for each in order.line_items}
     returned, money_alone = [], 0.0
     for refund in refunds:
@@ -32,12 +32,12 @@ def converted(order: replies.Order, refunds: Sequence[replies.Refund]) -> Order:
         returned += [_credit(each, sales) for each in refund.line_items if each.total]
     lines = [] if order.status in NO_ORDERS else with_credits(list(sales.values()), returned, money_alone)
     day = order.date_created.date()
-    return Order(str(order.id), order.number, day, status(order), order.currency, None, _buyer(order), lines)
+    return RemoteOrder(str(order.id), order.number, day, status(order), order.currency, None, _buyer(order), lines)
 
 
-def _sale(line: replies.OrderLine) -> Line:
+def _sale(line: replies.WooLine) -> RemoteLine:
     item, cost = line.variation_id or line.product_id, line.cost_of_goods_sold
-    return Line(
+    return RemoteLine(
         amount=line.total,
         item=str(item) if item else None,
         sku=line.sku or None,
@@ -48,14 +48,14 @@ def _sale(line: replies.OrderLine) -> Line:
     )
 
 
-def _credit(line: replies.RefundLine, sales: dict[int, Line]) -> Line:
+def _credit(line: replies.WooRefundLine, sales: dict[int, RemoteLine]) -> RemoteLine:
     ids = [str(each.value) for each in line.meta_data if each.key == "_refunded_item_id"]
     sale = next((sale for key, sale in sales.items() if str(key) in ids), None) or _sale(line)
     cost = sale.cost / sale.quantity * line.quantity if sale.cost and sale.quantity else None
-    return Line(line.total, sale.item, sale.sku, sale.name, None, line.quantity, sale.unit_price, cost)
+    return RemoteLine(line.total, sale.item, sale.sku, sale.name, None, line.quantity, sale.unit_price, cost)
 
 
-def _buyer(order: replies.Order) -> Buyer:
+def _buyer(order: replies.WooOrder) -> Buyer:
     billing = order.billing
     place = order.shipping if order.shipping.country else billing
     name = " ".join(filter(None, (billing.first_name, billing.last_name)))

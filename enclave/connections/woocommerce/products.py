@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from enclave.connections.platform import Family, Item
-from enclave.connections.woocommerce.replies import Product
+from enclave.connections.platform import Family, RemoteItem
+from enclave.connections.woocommerce.replies import WooProduct
 
 # The custom field in which a change of stock leaves its key.
 MARK = "_enclave_change"
 
 
-def family(product: Product, variations: Sequence[Product]) -> Family:
+def family(product: WooProduct, variations: Sequence[WooProduct]) -> Family:
     """A product with variations is an item itself only if it holds their stock, and then has no price."""
     items = [_variation(each, product) for each in variations]
     if not variations and product.type not in ("variable", "grouped"):
@@ -20,12 +20,12 @@ def family(product: Product, variations: Sequence[Product]) -> Family:
     return Family(str(product.id), items)
 
 
-def _item(product: Product, parent: Product) -> Item:
+def _item(product: WooProduct, parent: WooProduct) -> RemoteItem:
     # A variation without a SKU repeats its parent's.
     sku = product.sku if product is parent or product.sku != parent.sku else None
     cost, level = product.cost_of_goods_sold, product.low_stock_amount or parent.low_stock_amount
     stock = product.stock_quantity if product.manage_stock is True else None
-    return Item(
+    return RemoteItem(
         remote_id=str(product.id),
         name=product.name or f"Product {product.id}",
         sku=sku or None,
@@ -42,7 +42,7 @@ def _item(product: Product, parent: Product) -> Item:
     )
 
 
-def _variation(variation: Product, parent: Product) -> Item:
+def _variation(variation: WooProduct, parent: WooProduct) -> RemoteItem:
     options = {each.name: each.option for each in variation.attributes if each.option}
     name = " - ".join(filter(None, (parent.name, ", ".join(options.values()))))
     return replace(_item(variation, parent), name=name, parent=parent.name, options=options)

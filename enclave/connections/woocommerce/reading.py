@@ -12,30 +12,30 @@ from pydantic import BaseModel, Field
 from enclave.base.formats import shown
 from enclave.connections.platform import Family, Page
 from enclave.connections.woocommerce import orders, products
-from enclave.connections.woocommerce.client import Client, Missing, Way
-from enclave.connections.woocommerce.listing import Listing, Place
-from enclave.connections.woocommerce.replies import Child, Order, Product, Refund
+from enclave.connections.woocommerce.client import Missing, Way, WooClient
+from enclave.connections.woocommerce.listing import Bookmark, PagedList
+from enclave.connections.woocommerce.replies import Child, WooOrder, WooProduct, WooRefund
 
 T = TypeVar("T")
 C = TypeVar("C", bound=Child)
 
 
-class Position(BaseModel):
+class WooPosition(BaseModel):
     way: Way = "password"
     # All that was changed up to these moments has been read.
     products_until: datetime | None = None
     orders_until: datetime | None = None
     # For a pass over the orders that has not ended: what `orders_until` will be, and how far it has come.
     pass_until: datetime | None = None
-    place: Place = Place()
+    place: Bookmark = Bookmark()
     # Each refund's order. Deleting a refund does not change its order's date, so refunds are counted too.
     refunds: dict[int, int] = Field(default_factory=dict)
 
 
-class Reading:
-    def __init__(self, client: Client, position: Position) -> None:
+class WooPass:
+    def __init__(self, client: WooClient, position: WooPosition) -> None:
         self._client, self._position = client, position
-        self._orders, self._products = Listing(client, "orders", Order), Listing(client, "products", Product)
+        self._orders, self._products = PagedList(client, "orders", WooOrder), PagedList(client, "products", WooProduct)
         # The lists of all refunds and of all variations, which older versions of WooCommerce lack.
         self._lacking: set[str] = set()
 
@@ -64,7 +64,7 @@ class Reading:
                     position.place = place
                     ids.update(each.id for each in rows)
                     yield await self._page(rows, remaining)
-            position.orders_until, position.pass_until, position.place = until, None, Place()
+            position.orders_until, position.pass_until, position.place = until, None, Bookmark()
         unknown, unlisted = await self._orders.differences(ids, survey.total)
         rows = await self._orders.among(unknown | unlisted | await self._orders_with_other_refunds(ids))
         page = await self._page(rows, 0)
@@ -72,9 +72,9 @@ class Reading:
             (page.deleted_orders if await self._is_deleted(key) else page.hidden_orders).append(str(key))
         yield page
 
-    async def _page(self, rows: Sequence[Order], remaining: int) -> Page:
+    async def _page(self, rows: Sequence[WooOrder], remaining: int) -> Page:
         refunded = {each.id: [refund.id for refund in each.refunds] for each in rows if orders.needs_refunds(each)}
-        refunds = await self._children("refunds", "orders", Refund, refunded)
+        refunds = await self._children("refunds", "orders", WooRefund, refunded)
         self._position.refunds |= {refund.id: each.id for each in rows for refund in each.refunds}
         remarks = [
             f"Orders with the status {shown(word)} count as sales, since Enclave does not know that status."
@@ -84,9 +84,9 @@ class Reading:
         converted = [orders.converted(each, refunds[each.id]) for each in rows]
         return Page(self._saved(), orders=converted, remaining=remaining, remarks=remarks)
 
-    async def _families(self, found: Sequence[Product]) -> list[Family]:
+    async def _families(self, found: Sequence[WooProduct]) -> list[Family]:
         variable = {each.id: each.variations for each in found if each.variations or each.type == "variable"}
-        variations = await self._children("variations", "products", Product, variable, by="parent")
+        variations = await self._children("variations", "products", WooProduct, variable, by="parent")
         return [products.family(each, variations[each.id]) for each in found]
 
     async def _children(
@@ -96,24 +96,24 @@ class Reading:
         found: dict[int, list[C]] = defaultdict(list)
         wanted: Iterable[int] = ids if by == "parent" else (key for keys in ids.values() for key in keys)
         try:
-            for child in [] if name in self._lacking else await Listing(self._client, name, shape).among(wanted, by):
+            for child in [] if name in self._lacking else await PagedList(self._client, name, shape).among(wanted, by):
                 found[child.parent_id].append(child)
         except Missing:
             self._lacking.add(name)
         for parent, keys in ids.items():
             if name in self._lacking or len(found[parent]) < len(keys):
-                found[parent] = await Listing(self._client, f"{of}/{parent}/{name}", shape).every()
+                found[parent] = await PagedList(self._client, f"{of}/{parent}/{name}", shape).every()
         return found
 
     async def _parents_of_changed_variations(self, since: datetime) -> set[int]:
         try:
-            return {each.parent_id for each in await Listing(self._client, "variations", Child).every(since)}
+            return {each.parent_id for each in await PagedList(self._client, "variations", Child).every(since)}
         except Missing:
             self._lacking.add("variations")
             return set()
 
     async def _orders_with_other_refunds(self, among: Collection[int]) -> set[int]:
-        known, listing = self._position.refunds, Listing(self._client, "refunds", Child)
+        known, listing = self._position.refunds, PagedList(self._client, "refunds", Child)
         try:
             unknown, unlisted = await listing.differences(known, await listing.total())
         except Missing:

@@ -12,23 +12,23 @@ Text = Annotated[str, AfterValidator(html.unescape)]
 Price = Annotated[Decimal | None, BeforeValidator(lambda given: None if given == "" else given)]
 
 
-class Reply(BaseModel, coerce_numbers_to_str=True):
+class WooReply(BaseModel, coerce_numbers_to_str=True):
     @classmethod
     def fields(cls) -> str:
         """For the parameter `_fields`, which spares the server the rest."""
         return ",".join(cls.model_fields)
 
 
-class Site(Reply):
+class Site(WooReply):
     name: Text = ""
     gmt_offset: float | None = None
 
 
-class Currency(Reply):
+class Currency(WooReply):
     code: str
 
 
-class Listed(Reply):
+class Listed(WooReply):
     id: int
 
 
@@ -42,12 +42,12 @@ class Child(Listed):
     parent_id: int = 0
 
 
-class Meta(Reply):
+class Meta(WooReply):
     key: str
     value: object = None
 
 
-class Address(Reply):
+class WooAddress(WooReply):
     first_name: str | None = None
     last_name: str | None = None
     address_1: str | None = None
@@ -58,16 +58,16 @@ class Address(Reply):
     phone: str | None = None
 
 
-class LineCost(Reply):
+class LineCost(WooReply):
     value: float | None = None
 
 
-class Charge(Reply):
+class Charge(WooReply):
     total: float = 0
     total_tax: float = 0
 
 
-class OrderLine(Charge):
+class WooLine(Charge):
     id: int
     name: Text
     product_id: int | None = None
@@ -78,40 +78,40 @@ class OrderLine(Charge):
     cost_of_goods_sold: LineCost | None = None
 
 
-class RefundLine(OrderLine):
+class WooRefundLine(WooLine):
     meta_data: list[Meta] = Field(default_factory=list)
 
 
-class Order(Listed):
+class WooOrder(Listed):
     number: str
     status: str
     currency: str | None = None
     date_created: datetime
     date_paid: datetime | None = None
     customer_id: int = 0
-    billing: Address = Address()
-    shipping: Address = Address()
-    line_items: list[OrderLine]
+    billing: WooAddress = WooAddress()
+    shipping: WooAddress = WooAddress()
+    line_items: list[WooLine]
     refunds: list[Listed]
 
 
-class Refund(Child):
+class WooRefund(Child):
     amount: float
-    line_items: list[RefundLine]
+    line_items: list[WooRefundLine]
     shipping_lines: list[Charge] = Field(default_factory=list)
     fee_lines: list[Charge] = Field(default_factory=list)
 
 
-class Named(Reply):
+class Named(WooReply):
     name: Text
     option: Text = ""
 
 
-class ProductCost(Reply):
+class ProductCost(WooReply):
     total_value: float | None = None
 
 
-class Product(Child):
+class WooProduct(Child):
     """Or a variation."""
 
     name: Text = ""
@@ -129,13 +129,13 @@ class Product(Child):
     meta_data: list[Meta] = Field(default_factory=list)
 
 
-class Problem(Reply):
+class WooError(WooReply):
     message: str
 
 
 class Updated(Listed):
-    error: Problem | None = None
+    error: WooError | None = None
 
 
-class BatchResult(Reply):
+class BatchResult(WooReply):
     update: list[Updated] = Field(default_factory=list)

@@ -9,12 +9,12 @@ from itertools import groupby
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
 from enclave.connections.keys import Keys
-from enclave.connections.platform import Account, Family, Fate, Item, NewPrice, NewStock, Page
+from enclave.connections.platform import Account, Family, Fate, NewPrice, NewStock, Page, RemoteItem
 from enclave.connections.server import Unanswered
-from enclave.connections.woocommerce.client import Client, Missing
+from enclave.connections.woocommerce.client import Missing, WooClient
 from enclave.connections.woocommerce.products import MARK
-from enclave.connections.woocommerce.reading import Position, Reading
-from enclave.connections.woocommerce.replies import BatchResult, Currency, Product, Site
+from enclave.connections.woocommerce.reading import WooPass, WooPosition
+from enclave.connections.woocommerce.replies import BatchResult, Currency, Site, WooProduct
 
 # WooCommerce takes 100 at once, but a slow host runs out of time before it has saved them.
 _BATCH = 25
@@ -26,10 +26,10 @@ class WooCommerce:
     repeats_safely = False
 
     def __init__(self, address: str, keys: Keys, position: str) -> None:
-        read = Position.model_validate_json(position)
-        self._client = Client(address, keys, read.way)
+        read = WooPosition.model_validate_json(position)
+        self._client = WooClient(address, keys, read.way)
         self._server, self._is_new = self._client.server, read.products_until is None
-        self._reading = Reading(self._client, read)
+        self._reading = WooPass(self._client, read)
 
     async def account(self) -> Account:
         await self._client.find_way_in("orders", per_page=1, _fields="id")
@@ -63,19 +63,19 @@ class WooCommerce:
                         refused[str(each.id)] = f"WooCommerce said {self._server.quoted(each.error.message)}"
         return refused
 
-    async def set_stock(self, change: NewStock, item: Item) -> str | None:
+    async def set_stock(self, change: NewStock, item: RemoteItem) -> str | None:
         """It goes as a difference, so that a sale in the same moment is not undone."""
         body = {"inventory_delta": change.after - change.before, "meta_data": [{"key": MARK, "value": change.key}]}
         try:
-            reply = await self._client.post(f"{_collection(change)}/{change.item}", body, _fields=Product.fields())
+            reply = await self._client.post(f"{_collection(change)}/{change.item}", body, _fields=WooProduct.fields())
         except EnclaveError as error:
             if isinstance(error, Unanswered) or error.code == "refused":
                 raise
             return error.message
-        is_tracked = self._server.parsed(Product, reply.data).manage_stock is True
+        is_tracked = self._server.parsed(WooProduct, reply.data).manage_stock is True
         return None if is_tracked else "WooCommerce does not track its stock."
 
-    def fate(self, change: NewStock, item: Item) -> Fate:
+    def fate(self, change: NewStock, item: RemoteItem) -> Fate:
         if item.stock_reference == change.key:
             # WooCommerce saves the mark even where it ignores the stock. Sales could hide a change just as well.
             return "lost" if item.stock.get(None) == change.before else "applied"

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from enclave.forecasting.model.candidates import SHAPE, Candidates, candidates
 from enclave.forecasting.model.margins import Misses
-from enclave.forecasting.model.sales import TINY, YEAR, Floats, Sales, running_sums
+from enclave.forecasting.model.sales import TINY, YEAR, Floats, WeeklySales, running_sums
 
 _STEP = 4
 # The coming weeks follow the candidates that did best over the near horizons, and later weeks those of the far ones.
@@ -45,7 +45,7 @@ class Forecast:
     score: Score
 
 
-def forecast(sales: Sales) -> Forecast:
+def forecast(sales: WeeklySales) -> Forecast:
     as_it_is, if_sold_out = (
         candidates(sales.units, on_sale, sales.category) for on_sale in (sales.on_sale, sales.on_sale_if_sold_out())
     )
@@ -59,7 +59,7 @@ def forecast(sales: Sales) -> Forecast:
 
 
 class _Backtest:
-    def __init__(self, sales: Sales, season: Floats) -> None:
+    def __init__(self, sales: WeeklySales, season: Floats) -> None:
         self._sales, self._season = sales, season
         self._sold = running_sums(sales.units)
         # Each candidate's summed errors, and those that are not yet known, by the week in which they will be.

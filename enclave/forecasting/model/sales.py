@@ -20,7 +20,7 @@ _BY_CHANCE, _QUARTER = 0.01, 12
 
 
 @dataclass(frozen=True)
-class Sales:
+class WeeklySales:
     """Each array has a row for each product. A moment is counted in weeks from the start of the first column."""
 
     # Net of credits. The last week ends with the newest order's day.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from enclave.importing.columns.figures import TAX_WORD, Sales, is_near
+from enclave.importing.columns.figures import TAX_WORD, SampledSales, is_near
 from enclave.importing.columns.layouts import DiscountUnit, Layout
 from enclave.importing.columns.samples import Figures, mostly
 
@@ -35,7 +35,7 @@ def discount_field(layout: Layout) -> str | None:
     return next((field for field in _UNITS if layout.has(field)), None)
 
 
-def explain(sales: Sales, total: Figures, base: Figures) -> Formula | None:
+def explain(sales: SampledSales, total: Figures, base: Figures) -> Formula | None:
     """The simplest formula that holds on most rows, and on most of those with a discount or with each charge."""
     rows = [row for row, (one, other) in enumerate(zip(total, base, strict=False)) if one is not None and other]
     field, pieces = discount_field(sales.layout), sales.pieces

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from enclave.importing.columns import contents, kinds, meanings, money, order_date, unused
 from enclave.importing.columns.fields import PRODUCT_FIELDS
-from enclave.importing.columns.figures import Sales
+from enclave.importing.columns.figures import SampledSales
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.recognition import MissingColumn
 from enclave.importing.columns.samples import Sample
@@ -30,5 +30,5 @@ def settled(layout: Layout, sample: Sample, every: Sequence[Layout], told_status
             beside = " (order lines need their orders beside them)"
             raise MissingColumn(layout, "order date" + beside * layout.has("order_id"))
         for step in [meanings.of_discounts] if layout.platform else _OF_HEADERS if is_header else _OF_LINES:
-            layout = step(Sales(layout, sample))
+            layout = step(SampledSales(layout, sample))
     return unused.told(layout, sample) if layout.kind in ("orders", "products", "offers") else layout

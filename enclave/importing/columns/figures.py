@@ -34,7 +34,7 @@ _MOST_CHARGES = 4
 
 
 @dataclass(frozen=True)
-class Sales:
+class SampledSales:
     layout: Layout
     sample: Sample
 

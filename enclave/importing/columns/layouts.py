@@ -10,7 +10,7 @@ from enclave.importing.choices import Kind
 from enclave.importing.columns import matching
 from enclave.importing.columns.fields import KEEP, SKIP
 from enclave.importing.columns.matching import Columns
-from enclave.importing.columns.platforms import Platform
+from enclave.importing.columns.platforms import ExportFormat
 from enclave.importing.read.tables import Table
 from enclave.ingest.decisions import Answer, Note, Unsettled
 
@@ -21,7 +21,7 @@ DiscountUnit = Literal["fraction", "percent", "money", "money each"]
 class Layout:
     table: Table
     kind: Kind
-    platform: Platform | None
+    platform: ExportFormat | None
     columns: Columns
     # By the operator or by a platform.
     kind_is_given: bool = False

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from enclave.importing import names
 from enclave.importing.choices import Kind
 from enclave.importing.columns.fields import FIELDS, HEADERS
-from enclave.importing.columns.platforms import Platform
+from enclave.importing.columns.platforms import ExportFormat
 from enclave.importing.values import currencies
 
 # The columns of each field. Of several, the first that is filled counts.
@@ -61,7 +61,7 @@ def by_usual_names(header: Sequence[str], kind: Kind) -> Columns:
     return {match.field: (index,) for match, index in reversed(candidates(tuple(header), kind))}
 
 
-def by_platform(header: Sequence[str], platform: Platform) -> Columns:
+def by_platform(header: Sequence[str], platform: ExportFormat) -> Columns:
     keys = [names.key(name) for name in header]
     found: Columns = {}
     for field, wanted in platform.fields.items():

@@ -6,7 +6,7 @@ from dataclasses import replace
 from enclave.importing.columns.arithmetic import discount_field, explain
 from enclave.importing.columns.context import SUBTOTAL
 from enclave.importing.columns.fields import COST, DISCOUNT_FIELDS, KEEP, PRODUCT_FIELDS
-from enclave.importing.columns.figures import Sales, is_near, times
+from enclave.importing.columns.figures import SampledSales, is_near, times
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.samples import mostly
 from enclave.importing.read.tables import STORED_NUMBER
@@ -17,7 +17,7 @@ _HAS_UNIT = re.compile(rf"[^\d\s.,()+\-{STORED_NUMBER}]")
 _WITH_CHARGES = re.compile(r"(?!.*(sub|sous|net|\bht\b|ex[ck]?l?\b)).*(tota|gesamt|brut|ttc|paid|in[ck]l).*")
 
 
-def of_totals(sales: Sales) -> Layout:
+def of_totals(sales: SampledSales) -> Layout:
     """An amount that is the same on all lines of an order may be the whole order's, and the other way round."""
     layout, rows, pieces, worth = sales.layout, sales.sample.rows, sales.pieces, sales.before_discounts
     field = "amount" if layout.has("amount") else "order_total"
@@ -47,7 +47,7 @@ def of_totals(sales: Sales) -> Layout:
     )
 
 
-def of_prices(sales: Sales) -> Layout:
+def of_prices(sales: SampledSales) -> Layout:
     """Finds the prices that are those of whole lines."""
     layout, prices = sales.layout, sales.of("unit_price")
     if layout.is_guessed("net_price"):
@@ -70,7 +70,7 @@ def of_prices(sales: Sales) -> Layout:
     return as_line.noting(text, layout.answer("It is the price of one piece", "unit_price", at))
 
 
-def of_amounts(sales: Sales) -> Layout:
+def of_amounts(sales: SampledSales) -> Layout:
     """A stated amount counts, unless it provably is something else."""
     layout, amounts, worth = sales.layout, sales.of("amount"), sales.before_discounts
     if not layout.is_guessed("amount"):
@@ -102,7 +102,7 @@ def of_amounts(sales: Sales) -> Layout:
     return layout
 
 
-def of_discounts(sales: Sales) -> Layout:
+def of_discounts(sales: SampledSales) -> Layout:
     """Whether a bare number is a fraction, a percentage or money."""
     layout, field = sales.layout, discount_field(sales.layout)
     if field is None or layout.discount_unit:
@@ -132,7 +132,7 @@ def of_discounts(sales: Sales) -> Layout:
     )
 
 
-def of_costs(sales: Sales) -> Layout:
+def of_costs(sales: SampledSales) -> Layout:
     """Whether a bare "Cost" is a piece's or the line's."""
     layout, costs, pieces = sales.layout, sales.of("cost"), sales.pieces
     if not layout.is_titled("cost", f"{COST}, product cost, item cost") or set(pieces) <= {None, 1} or not any(costs):

@@ -5,7 +5,7 @@ from itertools import permutations, product
 
 from enclave.importing.columns.arithmetic import explain
 from enclave.importing.columns.fields import AMOUNT_FIELDS, KEEP
-from enclave.importing.columns.figures import AMOUNT_WORD, COUNT_WORD, PRICE_WORD, Sales, is_near, times
+from enclave.importing.columns.figures import AMOUNT_WORD, COUNT_WORD, PRICE_WORD, SampledSales, is_near, times
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.matching import best_named
 from enclave.ingest.decisions import Unsettled
@@ -14,7 +14,7 @@ WHAT = {"amount": "the amount of a sale", "quantity": "the quantity", "unit_pric
 _MOST_TRIED = 6
 
 
-def without_sums(sales: Sales) -> Layout:
+def without_sums(sales: SampledSales) -> Layout:
     """Of two amounts, one that is the other plus charges is no revenue, and one that a discount comes off is gross."""
     layout, sample = sales.layout, sales.sample
     if layout.has("amount") and not layout.is_guessed("amount"):
@@ -37,7 +37,7 @@ def without_sums(sales: Sales) -> Layout:
     return layout
 
 
-def by_multiplying(sales: Sales) -> Layout:
+def by_multiplying(sales: SampledSales) -> Layout:
     """Takes the columns for which quantity times price is the amount, also if some have no usual name."""
     layout, figures = sales.layout, sales.sample.figures
     amounts = best_named(_named(sales, "amount")) or layout.columns.get("gross_amount", ())
@@ -56,7 +56,7 @@ def by_multiplying(sales: Sales) -> Layout:
     return layout
 
 
-def by_names(sales: Sales) -> Layout:
+def by_names(sales: SampledSales) -> Layout:
     """Where no column has a usual name, the one whose name contains a word for the field is taken."""
     for field, what in WHAT.items():
         layout, rivals = sales.layout, best_named(_named(sales, field))
@@ -73,7 +73,7 @@ def by_names(sales: Sales) -> Layout:
     return sales.layout
 
 
-def beside_prices(sales: Sales) -> Layout:
+def beside_prices(sales: SampledSales) -> Layout:
     """Quantity times price is not taken for the amount while another column may state it, with discounts in it."""
     layout, worth, pieces = sales.layout, sales.before_discounts, sales.pieces
     if layout.has(*AMOUNT_FIELDS, "net_price") or not layout.has("unit_price"):
@@ -92,7 +92,7 @@ def beside_prices(sales: Sales) -> Layout:
     return layout
 
 
-def one_piece_each(sales: Sales) -> Layout:
+def one_piece_each(sales: SampledSales) -> Layout:
     """For lines with no amount and no quantity. Beside a column that may be a count, that is not sure."""
     layout = sales.layout
     if layout.has("quantity", "amount", "gross_amount") or (layout.has("order_total") and not layout.has("unit_price")):
@@ -108,7 +108,7 @@ def one_piece_each(sales: Sales) -> Layout:
     return layout.noting("with no quantities, each row counts as one piece.")
 
 
-def _named(sales: Sales, field: str) -> dict[int, int]:
+def _named(sales: SampledSales, field: str) -> dict[int, int]:
     """The columns that are in question for the field, with their names' ranks."""
     layout = sales.layout
     is_open = not layout.has(field) or (layout.is_guessed(field) and layout.at(field) not in layout.proven)
@@ -116,7 +116,7 @@ def _named(sales: Sales, field: str) -> dict[int, int]:
     return found or dict.fromkeys(layout.columns.get(field, ()), 0)
 
 
-def _by_word(sales: Sales, at: int) -> str | None:
+def _by_word(sales: SampledSales, at: int) -> str | None:
     words = sales.layout.words(at)
     if PRICE_WORD.search(words) and "tota" not in words:
         return "unit_price"

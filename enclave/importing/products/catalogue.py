@@ -11,7 +11,7 @@ from enclave.base import formats
 from enclave.base.formats import shown
 from enclave.importing.log import BadRow, Log, note
 from enclave.importing.products import attributes, counts, items, listings
-from enclave.importing.products.items import Item
+from enclave.importing.products.items import ImportedItem
 from enclave.importing.products.variants import Cells
 from enclave.importing.rows.parts import Part
 from enclave.ingest import batch, identities
@@ -26,7 +26,7 @@ _KNOWN = ("product_id", "name", "category", "supplier", "price", "unit_cost")
 
 
 @dataclass(frozen=True)
-class Catalogue:
+class ImportedCatalogue:
     products: Collection[Cells]
     listings: Collection[Cells]
     counts: pa.Table | None
@@ -55,7 +55,7 @@ def with_known(staging: Staging, products: str, known: pa.Table) -> str:
 
 def of(
     files: Sequence[Part], known: pa.Table, suppliers: Mapping[str, Cells], seen: Collection[str], counted_on: date
-) -> Catalogue:
+) -> ImportedCatalogue:
     """The files that the store has `seen` before only fill what it lacks."""
     ids = _Ids(known.to_pylist() if files else [])
     products: dict[str, Cells] = {}
@@ -77,10 +77,10 @@ def of(
             elif not fills_only:
                 products[product_id] = product | {"fills_only": False}
     unknown = frozenset(name for name in private if not attributes.describes_goods(name))
-    return Catalogue(products.values(), listed.values(), counts.newest(stock), unknown, log)
+    return ImportedCatalogue(products.values(), listed.values(), counts.newest(stock), unknown, log)
 
 
-def named_items(part: Part, suppliers: Mapping[str, Cells]) -> tuple[list[Item], Log]:
+def named_items(part: Part, suppliers: Mapping[str, Cells]) -> tuple[list[ImportedItem], Log]:
     every, log = items.read(part)
     for cells in (item.cells for item in every):
         if supplier := cells.get("supplier_id") or cells.get("supplier"):
@@ -99,7 +99,7 @@ def as_table(staging: Staging, records: Iterable[Cells], schema: batch.Schema) -
     return staging.table_of(batch.table(rows, schema))
 
 
-def _products_of(part: Part, found: Sequence[tuple[str, Item]]) -> tuple[dict[str, Cells], Log]:
+def _products_of(part: Part, found: Sequence[tuple[str, ImportedItem]]) -> tuple[dict[str, Cells], Log]:
     layout = part.layout
     products: dict[str, Cells] = {}
     newest: dict[str, Cells] = {}
@@ -121,11 +121,11 @@ def _products_of(part: Part, found: Sequence[tuple[str, Item]]) -> tuple[dict[st
     return products, note(f"{part.name}: {text} If they are stock in several places, say which column is the place.")
 
 
-def _day(found: tuple[str, Item]) -> date:
+def _day(found: tuple[str, ImportedItem]) -> date:
     return found[1].cells.get("counted_on") or date.max
 
 
-def _product(item: Item, product_id: str) -> Cells:
+def _product(item: ImportedItem, product_id: str) -> Cells:
     cells, attributes = item.cells, dict(item.attributes)
     if cells.get("product_id", product_id) != product_id:
         attributes[SOURCE_ID] = [cells["product_id"]]

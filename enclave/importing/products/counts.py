@@ -7,11 +7,11 @@ from datetime import date
 import pyarrow as pa
 
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.products.items import Item
+from enclave.importing.products.items import ImportedItem
 
 
 @dataclass(frozen=True)
-class Count:
+class ImportedCount:
     product_id: str
     location: str | None
     # None says that the product's stock is not tracked.
@@ -25,9 +25,9 @@ class Count:
         return self.product_id, (self.location or "").casefold()
 
 
-def of_file(layout: Layout, items: Sequence[tuple[str, Item]], undated: date) -> list[Count]:
+def of_file(layout: Layout, items: Sequence[tuple[str, ImportedItem]], undated: date) -> list[ImportedCount]:
     """A location's rows of one day add up, as those of its shelves do. Without a location, the first counts."""
-    found: dict[object, Count] = {}
+    found: dict[object, ImportedCount] = {}
     for count in (count for product_id, item in items for count in _of_item(layout, product_id, item, undated)):
         first = found.setdefault((count.key, count.counted_on), count)
         if first is not count and layout.has("location") and count.stock:
@@ -35,7 +35,7 @@ def of_file(layout: Layout, items: Sequence[tuple[str, Item]], undated: date) ->
     return list(found.values())
 
 
-def newest(counts: Iterable[Count]) -> pa.Table | None:
+def newest(counts: Iterable[ImportedCount]) -> pa.Table | None:
     """Beside a product's counts by location, a count without one is their total."""
     found = {count.key: count for count in sorted(counts, key=lambda count: count.counted_on)}
     by_location = {count.product_id for count in found.values() if count.location}
@@ -43,13 +43,13 @@ def newest(counts: Iterable[Count]) -> pa.Table | None:
     return pa.Table.from_pylist(rows) if rows else None
 
 
-def _of_item(layout: Layout, product_id: str, item: Item, undated: date) -> Iterator[Count]:
+def _of_item(layout: Layout, product_id: str, item: ImportedItem, undated: date) -> Iterator[ImportedCount]:
     cells, complete = item.cells, bool(layout.platform and layout.platform.has_locations)
     day, platform = cells.get("counted_on", undated), layout.platform.source if layout.platform else None
     if cells.get("untracked") or cells.get("not_goods"):
-        yield Count(product_id, None, None, day, complete, platform)
+        yield ImportedCount(product_id, None, None, day, complete, platform)
         return
     for location, stock in cells.get("stock_by_location") or [(cells.get("location"), cells.get("stock"))]:
         if stock is not None:
             name = " ".join((location or "").split()) or None
-            yield Count(product_id, name, stock - cells.get("committed", 0), day, complete, platform)
+            yield ImportedCount(product_id, name, stock - cells.get("committed", 0), day, complete, platform)

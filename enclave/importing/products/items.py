@@ -21,7 +21,7 @@ _AT_MOST = {"lead_time_days": 3650} | dict.fromkeys(
 
 
 @dataclass
-class Item:
+class ImportedItem:
     """`cells` holds the fields that the row fills, and `options` names the attributes that make it a variant."""
 
     cells: Cells
@@ -29,7 +29,7 @@ class Item:
     options: frozenset[str]
 
 
-def read(part: Part) -> tuple[list[Item], Log]:
+def read(part: Part) -> tuple[list[ImportedItem], Log]:
     if part.value("count(*)") > limits.CATALOGUE_ROWS:
         raise EnclaveError(f"{part.name} has more than {limits.CATALOGUE_ROWS:,} rows, the limit for a catalogue.")
     part = part.without('"foreign"', "In another currency") if "foreign" in part.has else part
@@ -50,9 +50,11 @@ def _filled(row: Cells) -> Cells:
     return {name: value for name, value in row.items() if value is not None}
 
 
-def _item(row: Cells, layout: Layout) -> Item:
+def _item(row: Cells, layout: Layout) -> ImportedItem:
     cells = {name: value for name, value in row.items() if not name.startswith(EXTRA)}
-    item = Item(cells, attributes.of(row), frozenset(attributes.option_name(name) for name, _ in variants.options(row)))
+    item = ImportedItem(
+        cells, attributes.of(row), frozenset(attributes.option_name(name) for name, _ in variants.options(row))
+    )
     if (variant := cells.get("variant")) and variant not in NO_VARIANT and "product" in cells:
         _name_variant(item, variant)
     # "Clothing > Hoodies, Sale" is the category Hoodies, and all three are kept for search.
@@ -63,19 +65,19 @@ def _item(row: Cells, layout: Layout) -> Item:
     return item
 
 
-def _name_variant(item: Item, variant: str) -> None:
+def _name_variant(item: ImportedItem, variant: str) -> None:
     name = item.cells["product"].removesuffix(f" - {variant}")
     item.cells |= {"product": f"{name} - {variant}", "parent": name}
 
 
-def _keep_people_out(items: list[Item]) -> list[str]:
+def _keep_people_out(items: list[ImportedItem]) -> list[str]:
     personal = attributes.personal([item.attributes for item in items])
     for item in items if personal else ():
         item.attributes = {name: values for name, values in item.attributes.items() if name not in personal}
     return [f"left out {', '.join(map(shown, sorted(personal)))}, which looks personal."] if personal else []
 
 
-def _drop_senseless_figures(part: Part, items: list[Item]) -> list[str]:
+def _drop_senseless_figures(part: Part, items: list[ImportedItem]) -> list[str]:
     """Some programs write -1 or 99999 for "not known"."""
     return [
         f"{shown(part.layout.title(name))} is left empty where it makes no sense, "
@@ -85,7 +87,7 @@ def _drop_senseless_figures(part: Part, items: list[Item]) -> list[str]:
     ]
 
 
-def _free_shared_ids(items: list[Item], field: str) -> list[str]:
+def _free_shared_ids(items: list[ImportedItem], field: str) -> list[str]:
     """An id that several names share stays the first one's, and the others go by their names."""
     owners: dict[str, str] = {}
     shared = []
@@ -98,9 +100,9 @@ def _free_shared_ids(items: list[Item], field: str) -> list[str]:
     return [text.format(shown(shared[0]))] if shared else []
 
 
-def _tell_namesakes_apart(items: list[Item], is_each_a_product: bool) -> None:
+def _tell_namesakes_apart(items: list[ImportedItem], is_each_a_product: bool) -> None:
     """Without an id the name is the identity. Rows of one name in several sizes or colours are variants."""
-    namesakes: dict[tuple[str, str | None], list[Item]] = defaultdict(list)
+    namesakes: dict[tuple[str, str | None], list[ImportedItem]] = defaultdict(list)
     for item in items:
         if "product" in item.cells and not item.cells.keys() & {"sku", "product_id"}:
             namesakes[item.cells["product"], item.cells.get("location")].append(item)
@@ -115,13 +117,13 @@ def _tell_namesakes_apart(items: list[Item], is_each_a_product: bool) -> None:
                 item.cells["product"] += f" ({label})"
 
 
-def _size_and_colour(item: Item) -> str:
+def _size_and_colour(item: ImportedItem) -> str:
     return " / ".join(
         v for name, each in item.attributes.items() if attributes.SIZE_OR_COLOUR.fullmatch(name) for v in each
     )
 
 
-def _labels(namesakes: list[Item]) -> list[str]:
+def _labels(namesakes: list[ImportedItem]) -> list[str]:
     """Their handles or their categories, if those differ, or else numbers."""
     for field in ("handle", "category"):
         labels = [item.cells.get(field, "") for item in namesakes]

@@ -4,13 +4,13 @@ import contextlib
 from collections.abc import Sequence
 
 from enclave.importing import names
-from enclave.importing.products.items import Item
+from enclave.importing.products.items import ImportedItem
 from enclave.importing.products.variants import Cells
 from enclave.importing.read.tables import STORED_NUMBER
 from enclave.importing.rows.parts import Part
 
 
-def of_file(part: Part, found: Sequence[tuple[str, Item]]) -> dict[tuple[str, str], Cells]:
+def of_file(part: Part, found: Sequence[tuple[str, ImportedItem]]) -> dict[tuple[str, str], Cells]:
     """By platform and product. `found` has each item with its product's id."""
     layout, platform = part.layout, part.layout.platform
     if not (platform and platform.identity and layout.has("price")):

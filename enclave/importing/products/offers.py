@@ -9,7 +9,7 @@ from enclave.importing.columns.titles import PRICE_LIST
 from enclave.importing.log import Log, note
 from enclave.importing.products import catalogue
 from enclave.importing.products.catalogue import SOURCE_ID
-from enclave.importing.products.items import Item
+from enclave.importing.products.items import ImportedItem
 from enclave.importing.products.variants import Cells
 from enclave.importing.rows.parts import Part
 from enclave.ingest import identities
@@ -30,7 +30,7 @@ def of(files: Sequence[Part], suppliers: Mapping[str, Cells], named: str | None)
     return offers, log
 
 
-def _offer(item: Item, supplier: str) -> Cells:
+def _offer(item: ImportedItem, supplier: str) -> Cells:
     cells, attributes = item.cells, {name: values for name, values in item.attributes.items() if name != "brand"}
     product_id = cells.get("sku") or cells.get("product_id") or identities.product_id(cells["product"])
     if cells.get("product_id", product_id) != product_id:

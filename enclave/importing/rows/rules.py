@@ -5,7 +5,7 @@ import re
 from enclave.importing import names
 from enclave.importing.columns import platforms
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.columns.platforms import Cells, Rule
+from enclave.importing.columns.platforms import Cells, RowRule
 from enclave.importing.read.loading import FILE
 from enclave.importing.rows.parts import Part
 from enclave.importing.values import statuses
@@ -36,7 +36,7 @@ def applied(part: Part) -> Part:
     return part
 
 
-def _condition(layout: Layout, rule: Rule) -> str:
+def _condition(layout: Layout, rule: RowRule) -> str:
     return " AND ".join([_fitting(layout, rule.when), *(f"NOT ({_fitting(layout, cells)})" for cells in rule.unless)])
 
 

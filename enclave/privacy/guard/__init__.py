@@ -8,6 +8,6 @@ being packed, and `plain_tables` is the strict level.
     queries ► sources ► selects, set_operations, pivots ► expressions ► scalars, aggregates, subqueries
 """
 
-from enclave.privacy.guard.answers import Result, ask
+from enclave.privacy.guard.answers import GuardedResult, ask
 
-__all__ = ["Result", "ask"]
+__all__ = ["GuardedResult", "ask"]

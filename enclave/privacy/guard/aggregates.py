@@ -14,11 +14,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from enclave.base.errors import EnclaveError
-from enclave.privacy import crowd
+from enclave.privacy import group_sizes
 from enclave.privacy.guard import units
 from enclave.privacy.guard.grouping import Grouping
-from enclave.privacy.guard.relations import Ordering
-from enclave.privacy.guard.scope import Scope
+from enclave.privacy.guard.relations import SortKey
+from enclave.privacy.guard.scope import SelectScope
 from enclave.privacy.guard.values import (
     AMOUNT,
     CATALOGUE,
@@ -46,11 +46,11 @@ _KEEP_NULLS = vocabulary.NEIGHBOURS | {"arbitrary", "first", "last"}
 
 
 @dataclass(frozen=True)
-class Call:
+class AggregateCall:
     name: str
     arguments: tuple[Value, ...]
     distinct: bool = False
-    order: tuple[Ordering, ...] = ()
+    order: tuple[SortKey, ...] = ()
     condition: Value | None = None
     ignore_nulls: bool = False
 
@@ -64,12 +64,12 @@ class Call:
         inside = f"{'DISTINCT ' * self.distinct}{listed(self.arguments)}{order}{' IGNORE NULLS' * self.ignore_nulls}"
         return f'"{self.name}"({inside})' + (f" FILTER (WHERE {self.condition.sql})" if self.condition else "")
 
-    def where(self, *tests: str) -> "Call":
+    def where(self, *tests: str) -> "AggregateCall":
         conditions = [*([self.condition.sql] if self.condition else []), *tests]
         return replace(self, condition=Value(" AND ".join(conditions))) if conditions else self
 
 
-def aggregate(call: Call, rows: Scope, grouping: Grouping) -> Value:
+def aggregate(call: AggregateCall, rows: SelectScope, grouping: Grouping) -> Value:
     read = merged("", call.arguments).tables
     if read and read.isdisjoint(table.alias for table in rows.rows.tables):
         raise refusal("An aggregate in a subquery must read the subquery's own rows. Move it to the outer query.")
@@ -78,15 +78,15 @@ def aggregate(call: Call, rows: Scope, grouping: Grouping) -> Value:
     return replace(value, tables=frozenset({grouping.alias}))
 
 
-def window(call: Call, rows: Scope, over: str, partitions: Sequence[Value]) -> Value:
+def window(call: AggregateCall, rows: SelectScope, over: str, partitions: Sequence[Value]) -> Value:
     per_customer = rows.tied or any(key.id in TYING_IDS for key in partitions)
     return _Reduction(call, rows, lambda sql: f"{sql} OVER ({over})", per_customer, rows.personal).value()
 
 
 @dataclass(frozen=True)
 class _Reduction:
-    call: Call
-    rows: Scope
+    call: AggregateCall
+    rows: SelectScope
     # Turns a call into the SQL for its result, over a group or over a window.
     apply: Callable[[str], str]
     # All the rows that it takes in are one customer's, so its result is no more exposed than they were.
@@ -116,7 +116,7 @@ class _Reduction:
         picked = replace(call.arguments[0].unit, is_selective=True)
         return replace(self._pick(call), unit=units.of_other([picked]) if call.name in vocabulary.LISTINGS else picked)
 
-    def _blend(self, call: Call, terms: Sequence[Value], least: int = 0) -> Value:
+    def _blend(self, call: AggregateCall, terms: Sequence[Value], least: int = 0) -> Value:
         """`least` keeps a quantile away from the ends of a small group, where it would be its largest value."""
         forbid_ids(call.arguments)
         _forbid_mixed(call.name, terms)
@@ -128,32 +128,32 @@ class _Reduction:
         tests = unique((is_not_zero(term) for term in terms), [" AND ".join(map(is_not_zero, terms))])
         masks = unique(*(self._pooled(call.where(test, *present), self._behind(value)) for test in tests))
         if least > self.rows.job.group_size > 1:
-            masks = tuple(crowd.at_least(mask, least) for mask in masks)
+            masks = tuple(group_sizes.at_least(mask, least) for mask in masks)
         if not masks or (least and value.is_label):  # the catalogue's average price, or a median date
             return Value(value.sql, masks, value.origins, unit=unit)
         return Value(value.sql, masks, value.origins & {SERIES} | {AMOUNT if self.personal else TOTAL}, unit=unit)
 
-    def _is_common(self, call: Call) -> bool:
+    def _is_common(self, call: AggregateCall) -> bool:
         subject = call.arguments[0]
         return (subject.is_label or not subject.origins) and (self.per_customer or not (call.order or subject.id))
 
-    def _pick_of_common(self, call: Call) -> Value:
+    def _pick_of_common(self, call: AggregateCall) -> Value:
         subject = call.arguments[0]
         _forbid_mixed(call.name, [subject] if self.rows.personal and not self.per_customer else [])
         has_one = call.where(f"{subject.sql} IS NOT NULL")
         masks = self._pooled(has_one, self._behind(subject)) if subject.origins or subject.id else ()
         return Value(self.apply(call.sql), masks, subject.origins, id=subject.id, unit=subject.unit)
 
-    def _pick_of_same(self, call: Call) -> Value:
+    def _pick_of_same(self, call: AggregateCall) -> Value:
         """any_value(product) beside GROUP BY product_id. The text stands on its group only if all of it agrees."""
         if self.per_customer:
             return self._pick(call)
         value = self._pick_of_common(call)
         lowest, highest = (self.apply(replace(call, name=end).sql) for end in ("min", "max"))
-        masks = (f"CASE WHEN {lowest} <> {highest} THEN {crowd.NEVER} ELSE {mask} END" for mask in value.masks)
+        masks = (f"CASE WHEN {lowest} <> {highest} THEN {group_sizes.NEVER} ELSE {mask} END" for mask in value.masks)
         return replace(value, masks=tuple(masks))
 
-    def _pick(self, call: Call) -> Value:
+    def _pick(self, call: AggregateCall) -> Value:
         subject, *others = call.arguments
         is_neighbour = call.name in vocabulary.NEIGHBOURS
         # max(t.total), where a total was joined to every line, picks among groups and not among lines.
@@ -178,7 +178,7 @@ class _Reduction:
         carried = tuple(f"({taken}).m{n}" for n in range(len(masks)))
         return Value(f"({taken}).v", carried, content.origins, id=kind)
 
-    def _own(self, call: Call, masks: Masks) -> Masks:
+    def _own(self, call: AggregateCall, masks: Masks) -> Masks:
         return masks if call.name in vocabulary.NEIGHBOURS else self._pooled(call, masks)
 
     def _behind(self, value: Value) -> Masks:
@@ -186,24 +186,24 @@ class _Reduction:
         is_open = not value.masks or value.origins & {CATALOGUE, SERIES}
         return unique(value.masks, self.rows.masks if is_open else ())
 
-    def _pooled(self, call: Call, masks: Masks) -> Masks:
+    def _pooled(self, call: AggregateCall, masks: Masks) -> Masks:
         if call.condition is None:
             return tuple(self.apply(f"bit_or({mask})") for mask in masks)
         all_or_none = f"(-({call.condition.sql})::BOOLEAN::TINYINT)::HUGEINT"  # quicker than a FILTER
         return tuple(f"nullif({self.apply(f'bit_or({mask} & {all_or_none})')}, 0)" for mask in masks)
 
-    def _each(self, call: Call, mask: str) -> str:
+    def _each(self, call: AggregateCall, mask: str) -> str:
         """Pools the masks only if each would pass alone, or if they are all the same customers'."""
 
         def over_rows(name: str, argument: str) -> str:
-            return self.apply(Call(name, (Value(argument),), condition=call.condition).sql)
+            return self.apply(AggregateCall(name, (Value(argument),), condition=call.condition).sql)
 
         pooled, common = over_rows("bit_or", mask), over_rows("bit_and", mask)
-        any_fails = over_rows("bool_or", f"NOT {crowd.passes(mask, self.rows.job.group_size)}")
-        return f"CASE WHEN {any_fails} AND {common} <> {pooled} THEN {crowd.NEVER} ELSE {pooled} END"
+        any_fails = over_rows("bool_or", f"NOT {group_sizes.passes(mask, self.rows.job.group_size)}")
+        return f"CASE WHEN {any_fails} AND {common} <> {pooled} THEN {group_sizes.NEVER} ELSE {pooled} END"
 
 
-def _with_masks(call: Call, masks: Masks) -> Call:
+def _with_masks(call: AggregateCall, masks: Masks) -> AggregateCall:
     """The same pick, of a struct that holds the value and its masks, so that no tie can part them."""
     subject, *others = call.arguments
 
@@ -220,7 +220,7 @@ def _with_masks(call: Call, masks: Masks) -> Call:
     return replace(call, arguments=(pack, *others))
 
 
-def _within_group(call: Call) -> Call:
+def _within_group(call: AggregateCall) -> AggregateCall:
     """`percentile_cont(0.9) WITHIN GROUP (ORDER BY x)` as `quantile_cont(x, 0.9)`, and `mode` likewise."""
     wanted = {"mode": 0, "quantile_cont": 1, "quantile_disc": 1}.get(call.name)
     if len(call.order) != 1 or len(call.arguments) != wanted:
@@ -232,7 +232,7 @@ def _within_group(call: Call) -> Call:
     return replace(call, arguments=(term.value, *fractions), order=())
 
 
-def _thinnest_tail(call: Call) -> float:
+def _thinnest_tail(call: AggregateCall) -> float:
     """How close a quantile comes to either end. One that is not written as plain numbers may be at the very end."""
     if len(call.arguments) == 1:
         return 0.5

@@ -6,14 +6,14 @@ from functools import partial
 import duckdb
 
 from enclave.base.errors import EnclaveError
-from enclave.privacy import crowd, exposure, safe_sql
+from enclave.privacy import exposure, group_sizes, safe_sql
 from enclave.privacy.bounded import Runner
 from enclave.privacy.bounded.watchdog import TooMuchWork
 from enclave.privacy.guard.pivots import MOST_COLUMNS
 from enclave.privacy.guard.queries import compile_query
-from enclave.privacy.guard.relations import Column, Query
+from enclave.privacy.guard.relations import GuardedColumn, Query
 from enclave.privacy.guard.scalars import LONG_SERIES
-from enclave.privacy.guard.scope import Context, Job, SortsIds
+from enclave.privacy.guard.scope import Job, QueryContext, SortsIds
 from enclave.privacy.guard.store_tables import mentioned_in
 from enclave.privacy.guard.subqueries import HIDDEN_SCALAR
 from enclave.privacy.guard.values import DATE, forbid_ids
@@ -33,7 +33,7 @@ _ADVICE: dict[type[duckdb.Error], str] = {
 
 
 @dataclass(frozen=True)
-class Result:
+class GuardedResult:
     columns: list[str]
     rows: list[tuple[object, ...]]
     # Rows of the true result that stand on too few customers. The strict level does not count its small cells.
@@ -47,7 +47,7 @@ class Result:
     is_narrowed: bool = False
 
 
-def ask(db: Reader, sql: str, limits: Limits) -> Result:
+def ask(db: Reader, sql: str, limits: Limits) -> GuardedResult:
     """What an agent may be told of a query's result. After an error the transaction may be over."""
     node = tree.parse(tree.with_pivot_lists(sql))
     allowed.check(node)
@@ -76,7 +76,7 @@ def _job(db: Reader, node: Node, limits: Limits) -> Job:
     return Job(db, runner, size, limits.is_strict, compile_query, all_shown, mentioned_in(node))
 
 
-def _answer(node: Node, job: Job, limits: Limits) -> Result:
+def _answer(node: Node, job: Job, limits: Limits) -> GuardedResult:
     result = _run(job.runner, _compiled(node, job), job.group_size, limits.max_rows)
     has_cells = limits.is_strict and not job.relations.keys().isdisjoint(exposure.PRIVATE)
     return replace(result, hidden=None if has_cells else result.hidden, is_narrowed=job.narrows_pairs)
@@ -84,13 +84,13 @@ def _answer(node: Node, job: Job, limits: Limits) -> Result:
 
 def _compiled(node: Node, job: Job) -> Query:
     try:
-        return compile_query(node, Context(job))
+        return compile_query(node, QueryContext(job))
     except SortsIds:
         job.disguises_ids, job.relations = True, {}
-        return compile_query(node, Context(job))
+        return compile_query(node, QueryContext(job))
 
 
-def _run(runner: Runner, query: Query, group_size: int, most: int) -> Result:
+def _run(runner: Runner, query: Query, group_size: int, most: int) -> GuardedResult:
     if query.personal:
         raise refusal(
             "That would list single orders or customers, and only totals may leave. Aggregate, as in "
@@ -101,7 +101,7 @@ def _run(runner: Runner, query: Query, group_size: int, most: int) -> Result:
     rows = runner.rows(_visible_first(query, group_size, most + 1))
     shown = [row[2:] for row in rows if row[0]]
     keys = [column for column in query.columns if column.value.is_key and column.value.masks]
-    return Result(
+    return GuardedResult(
         *([column.name for column in query.columns], shown[:most], rows[0][1] if rows else 0, len(shown) > most),
         days=tuple(key.name for key in keys if DATE in key.value.origins),
         keys=tuple(key.name for key in keys if DATE not in key.value.origins),
@@ -111,9 +111,9 @@ def _run(runner: Runner, query: Query, group_size: int, most: int) -> Result:
 def _visible_first(query: Query, group_size: int, count: int) -> str:
     """Each row is: whether it is shown, how many are not, and its cells, which are blank if it is hidden."""
     terms = [term for term in query.order if term.value.tables]
-    wider = replace(query, columns=(*query.columns, *(Column("", term.value) for term in terms)))
+    wider = replace(query, columns=(*query.columns, *(GuardedColumn("", term.value) for term in terms)))
     rows = (wider if query.limit else replace(wider, order=())).table("result").query()
-    shown = crowd.all_pass(rows.all_masks, group_size)
+    shown = group_sizes.all_pass(rows.all_masks, group_size)
     cells, keys = rows.values[: len(query.columns)], rows.values[len(query.columns) :]
     order = ["1 DESC", *(key.sql + term.manner for key, term in zip(keys, terms, strict=True)), "result.place"]
     blanked = ", ".join(f"CASE WHEN shown THEN {cell.sql} END" for cell in cells)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 
 from enclave.privacy.guard.expressions import expression
-from enclave.privacy.guard.scope import Scope
+from enclave.privacy.guard.scope import SelectScope
 from enclave.privacy.guard.values import CATALOGUE, TEXT, Value
 from enclave.privacy.sql.tree import Node, text
 
@@ -25,9 +25,10 @@ _WORDS = f"""
 """
 
 
-def narrowing(tests: Iterable[Node], scope: Scope) -> str:
+def narrowing(tests: Iterable[Node], scope: SelectScope) -> str:
     """More SQL for a condition that pairs lines, such as `a.product < b.product`. It is empty unless the job asks."""
-    job, paired = scope.job, []
+    job = scope.job
+    paired: list[Value] = []
     for test in tests if sum(table.personal for table in scope.rows.tables) > 1 else ():
         if test["type"] in _PAIRING and len(sides := [*_products(test, scope)]) == 2:
             paired += sides if sides[0].tables != sides[1].tables else ()
@@ -39,7 +40,7 @@ def narrowing(tests: Iterable[Node], scope: Scope) -> str:
     return "".join(f" AND {each.sql} IN ({words})" for each in paired)
 
 
-def _products(test: Node, scope: Scope) -> Iterable[Value]:
+def _products(test: Node, scope: SelectScope) -> Iterable[Value]:
     for side in (test["left"], test["right"]):
         if side["class"] == "COLUMN_REF":
             value, is_named_so = expression(side, scope), _NAMES_A_PRODUCT.fullmatch(side["column_names"][-1])

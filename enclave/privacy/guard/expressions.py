@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from enclave.base.errors import EnclaveError
 from enclave.privacy.guard import scalars, subqueries
-from enclave.privacy.guard.aggregates import Call, aggregate, window
-from enclave.privacy.guard.relations import Ordering
-from enclave.privacy.guard.scope import Scope
+from enclave.privacy.guard.aggregates import AggregateCall, aggregate, window
+from enclave.privacy.guard.relations import SortKey
+from enclave.privacy.guard.scope import SelectScope
 from enclave.privacy.guard.values import Value, answer_to, computed
 from enclave.privacy.sql import vocabulary
 from enclave.privacy.sql.tree import Node, arguments, fold, refusal, text
@@ -22,17 +22,17 @@ _EXCLUSIONS = {
 }
 
 
-def expression(node: Node, scope: Scope) -> Value:
+def expression(node: Node, scope: SelectScope) -> Value:
     value = _compile(node, scope)
     return scope.grouping.matched(value) if scope.grouping else value
 
 
-def ordering(term: Node, value: Value, scope: Scope) -> Ordering:
+def ordering(term: Node, value: Value, scope: SelectScope) -> SortKey:
     """`value` is the compiled `sort_key(term)`."""
     scope.job.sorting([value])
     node = term["expression"]
     collation = f" COLLATE {'.'.join(map(quote, node['collation'].split('.')))}" if node["class"] == "COLLATE" else ""
-    return Ordering(value, collation + _DIRECTIONS.get(term["type"], "") + _DIRECTIONS.get(term["null_order"], ""))
+    return SortKey(value, collation + _DIRECTIONS.get(term["type"], "") + _DIRECTIONS.get(term["null_order"], ""))
 
 
 def sort_key(term: Node) -> Node:
@@ -45,12 +45,12 @@ def is_aggregate(node: Node) -> bool:
     return is_call or node.get("type") == "GROUPING_FUNCTION"
 
 
-def call_of(node: Node, scope: Scope) -> Call:
+def call_of(node: Node, scope: SelectScope) -> AggregateCall:
     """The parts of an aggregate or window call, compiled for the rows that it reads."""
     is_window = node["class"] == "WINDOW"
     order = node["arg_orders"] if is_window else node["order_bys"]["orders"]
     condition = node["filter_expr" if is_window else "filter"]
-    return Call(
+    return AggregateCall(
         node["function_name"],
         tuple(expression(argument, scope) for argument in arguments(node)),
         node["distinct"],
@@ -60,7 +60,7 @@ def call_of(node: Node, scope: Scope) -> Call:
     )
 
 
-def _compile(node: Node, scope: Scope) -> Value:  # noqa: C901 (one case for each class of node)
+def _compile(node: Node, scope: SelectScope) -> Value:  # noqa: C901 (one case for each class of node)
     def parts(*keys: str) -> list[Value]:
         return [expression(node[key], scope) for key in keys]
 
@@ -100,7 +100,7 @@ def _compile(node: Node, scope: Scope) -> Value:  # noqa: C901 (one case for eac
     raise refusal("Name each column: COLUMNS(...), #1 and * inside an expression are not available. count(*) is.")
 
 
-def _column(path: list[str], scope: Scope) -> Value:
+def _column(path: list[str], scope: SelectScope) -> Value:
     """`a.b` is a table's column, or else a field of a struct."""
     for length in (2, 1):
         if len(path) >= length and (value := scope.find(path[:length])):
@@ -117,7 +117,7 @@ def _tuple(node: Node | None) -> list[Node]:
     return [] if node is None else arguments(node) if node.get("function_name") == "row" else [node]
 
 
-def _lambda(node: Node, scope: Scope) -> Value:
+def _lambda(node: Node, scope: SelectScope) -> Value:
     heads = _tuple(node["lhs"])
     if any(head["class"] != "COLUMN_REF" for head in heads):
         raise EnclaveError("Write a lambda as `lambda x: x + 1`.")
@@ -126,11 +126,11 @@ def _lambda(node: Node, scope: Scope) -> Value:
     return computed(f"lambda {', '.join(value.sql for value in parameters.values())}: {body.sql}", [body])
 
 
-def _order(terms: list[Node], scope: Scope) -> tuple[Ordering, ...]:
+def _order(terms: list[Node], scope: SelectScope) -> tuple[SortKey, ...]:
     return tuple(ordering(term, expression(sort_key(term), scope), scope) for term in terms)
 
 
-def _aggregate(node: Node, scope: Scope) -> Value:
+def _aggregate(node: Node, scope: SelectScope) -> Value:
     if scope.grouping is None or scope.ungrouped is None:
         raise EnclaveError(
             "An aggregate cannot stand in WHERE, ON or GROUP BY, or inside another aggregate. "
@@ -142,7 +142,7 @@ def _aggregate(node: Node, scope: Scope) -> Value:
     return aggregate(call_of(node, rows), rows, scope.grouping)
 
 
-def _window(node: Node, scope: Scope) -> Value:
+def _window(node: Node, scope: SelectScope) -> Value:
     partitions = [expression(key, scope) for key in node["partitions"]]
     order, frame = _order(node["orders"], scope), _frame(node, scope)
     if node["function_name"] in ("row_number", "ntile") or frame.startswith("ROWS"):
@@ -159,7 +159,7 @@ def _window(node: Node, scope: Scope) -> Value:
     return replace(value, masks=placed.masks, tables=placed.tables | {"a window"})
 
 
-def _frame(node: Node, scope: Scope) -> str:
+def _frame(node: Node, scope: SelectScope) -> str:
     if (node["start"], node["end"], node["exclude_clause"]) == ("UNBOUNDED_PRECEDING", "CURRENT_ROW_RANGE", "NO_OTHER"):
         return ""
     unit, bounds = "ROWS", []

@@ -8,8 +8,8 @@ from enclave.base.errors import EnclaveError
 from enclave.privacy.guard import units
 from enclave.privacy.guard.expressions import expression, is_aggregate
 from enclave.privacy.guard.grouping import Grouping
-from enclave.privacy.guard.relations import Column, Query
-from enclave.privacy.guard.scope import Scope
+from enclave.privacy.guard.relations import GuardedColumn, Query
+from enclave.privacy.guard.scope import SelectScope
 from enclave.privacy.guard.select_list import starred
 from enclave.privacy.guard.selects import grouped
 from enclave.privacy.guard.values import NO_MASK, Value, computed, forbid_ids, listed
@@ -20,16 +20,16 @@ MOST_COLUMNS = 100
 
 
 @dataclass(frozen=True)
-class _Heading:
+class _PivotColumn:
     name: str
     tests: tuple[Node, ...]
 
 
-def pivoted(node: Node, rows: Scope, body: str) -> Query:
+def pivoted(node: Node, rows: SelectScope, body: str) -> Query:
     return _unpivot(node, rows, body) if node["unpivot_names"] else _pivot(node, rows, body)
 
 
-def _pivot(node: Node, rows: Scope, body: str) -> Query:
+def _pivot(node: Node, rows: SelectScope, body: str) -> Query:
     figures = node["aggregates"] or [tree.parse_expression("count(*)")]
     sides = [_headings(pivot, rows, body) for pivot in node["pivots"]]
     crossed = list(itertools.islice(itertools.product(*sides), MOST_COLUMNS + 1))
@@ -43,19 +43,19 @@ def _pivot(node: Node, rows: Scope, body: str) -> Query:
     }
     keys = [column for column in rows.rows.columns if fold(column.name) not in used]
     if node["groups"]:
-        keys = [Column(name, expression(tree.column(name), rows)) for name in node["groups"]]
+        keys = [GuardedColumn(name, expression(tree.column(name), rows)) for name in node["groups"]]
     groups = grouped(rows, [key.value for key in keys])
     assert groups.grouping
-    columns = [Column(key.name, groups.grouping.shared(key.value)) for key in keys]
+    columns = [GuardedColumn(key.name, groups.grouping.shared(key.value)) for key in keys]
     for headings, figure in itertools.product(crossed, figures):
         suffix = [figure["alias"] or tree.render_expression(figure)] if figure["alias"] or len(figures) > 1 else []
         name = "_".join([*(heading.name for heading in headings), *suffix])
         tests = [test for heading in headings for test in heading.tests]
-        columns.append(Column(name, expression(_restricted(figure, tests), groups)))
+        columns.append(GuardedColumn(name, expression(_restricted(figure, tests), groups)))
     return Query(tuple(columns), groups.grouping.sql(body), groups.masks, groups.personal)
 
 
-def _headings(pivot: Node, rows: Scope, body: str) -> list[_Heading]:
+def _headings(pivot: Node, rows: SelectScope, body: str) -> list[_PivotColumn]:
     keys, headings = pivot["pivot_expressions"], []
     for entry in pivot["entries"]:
         if written := entry["star_expr"]:
@@ -67,17 +67,17 @@ def _headings(pivot: Node, rows: Scope, body: str) -> list[_Heading]:
         if len(values) != len(keys):
             raise EnclaveError("Each entry of a PIVOT's IN list needs one value for each of its columns.")
         name = entry["alias"] or "_".join(map(_heading_name, values))
-        headings.append(_Heading(name, tuple(map(_equals, keys, values))))
+        headings.append(_PivotColumn(name, tuple(map(_equals, keys, values))))
     return headings
 
 
-def _found_headings(key: Node, rows: Scope, body: str) -> list[_Heading]:
+def _found_headings(key: Node, rows: SelectScope, body: str) -> list[_PivotColumn]:
     """The values of a PIVOT without a list become column names, so each must be fit to show."""
     value = expression(key, rows)
     forbid_ids([value])
     grouping = Grouping(rows.job.alias(), [value])
     shared = grouping.shared(value)
-    name = Column("", replace(shared, sql=f"CAST({shared.sql} AS VARCHAR)"))
+    name = GuardedColumn("", replace(shared, sql=f"CAST({shared.sql} AS VARCHAR)"))
     masks, steps = grouping.pooled(rows.masks), rows.context.definitions
     query = Query((name,), f"{grouping.sql(body)} WHERE {shared.sql} IS NOT NULL", masks, steps=steps)
     found = rows.job.rows_if_all_shown(query)
@@ -87,7 +87,7 @@ def _found_headings(key: Node, rows: Scope, body: str) -> list[_Heading]:
             "List the ones that you want: ON channel IN ('Web', 'Store')."
         )
     names = sorted(str(heading) for (heading,) in found)
-    return [_Heading(name, (_equals(key, tree.parse_expression(text(name))),)) for name in names]
+    return [_PivotColumn(name, (_equals(key, tree.parse_expression(text(name))),)) for name in names]
 
 
 def _heading_name(value: Node) -> str:
@@ -110,7 +110,7 @@ def _restricted(figure: Node, tests: list[Node]) -> Node:
     return figure
 
 
-def _unpivot(node: Node, rows: Scope, body: str) -> Query:
+def _unpivot(node: Node, rows: SelectScope, body: str) -> Query:
     (pivot, *more) = node["pivots"]
     if more or len(node["unpivot_names"]) > 1:
         raise refusal("UNPIVOT can make one column of values. Use UNION ALL for more.")
@@ -121,17 +121,17 @@ def _unpivot(node: Node, rows: Scope, body: str) -> Query:
         f"unnest([{', '.join(value.masks[n] if n < len(value.masks) else NO_MASK for value in values)}])"
         for n in range(max(len(value.masks) for value in values))
     )
-    names = Column(pivot["unpivot_names"][0], Value(f"unnest([{', '.join(text(c.name) for c in folded)}])"))
+    names = GuardedColumn(pivot["unpivot_names"][0], Value(f"unnest([{', '.join(text(c.name) for c in folded)}])"))
     cell, unit = computed(f"unnest([{listed(values)}])", values), units.either([value.unit for value in values])
-    cells = Column(node["unpivot_names"][0], replace(cell, masks=masks, unit=unit))
+    cells = GuardedColumn(node["unpivot_names"][0], replace(cell, masks=masks, unit=unit))
     long = Query((*kept, names, cells), body, rows.masks, rows.personal).table(rows.job.alias()).query()
     return long if node["include_nulls"] else replace(long, body=f"{long.body} WHERE {long.values[-1].sql} IS NOT NULL")
 
 
-def _folded(entry: Node, rows: Scope) -> list[Column]:
+def _folded(entry: Node, rows: SelectScope) -> list[GuardedColumn]:
     written = entry["star_expr"] or tree.column(str(entry["values"][0]["value"]))
     if written["class"] == "STAR":
-        return [Column(item.name, item.value(rows)) for item in starred(written, rows.rows)]
+        return [GuardedColumn(item.name, item.value(rows)) for item in starred(written, rows.rows)]
     if written["class"] != "COLUMN_REF":
         raise refusal("UNPIVOT takes plain columns. Compute them in a subquery first.")
-    return [Column(entry["alias"] or written["alias"] or written["column_names"][-1], expression(written, rows))]
+    return [GuardedColumn(entry["alias"] or written["alias"] or written["column_names"][-1], expression(written, rows))]

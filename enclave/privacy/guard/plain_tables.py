@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 
 from enclave.base.errors import EnclaveError
 from enclave.periods import Period, trading_span, whole_period
-from enclave.privacy import crowd, exposure
+from enclave.privacy import exposure, group_sizes
 from enclave.privacy.guard.expressions import expression
 from enclave.privacy.guard.grouping import Grouping
-from enclave.privacy.guard.relations import Column, Query
-from enclave.privacy.guard.scope import Context, Scope
+from enclave.privacy.guard.relations import GuardedColumn, Query
+from enclave.privacy.guard.scope import QueryContext, SelectScope
 from enclave.privacy.guard.values import CATALOGUE, Value
 from enclave.privacy.sql import tree
 from enclave.privacy.sql.tree import Node, fold
@@ -33,7 +33,7 @@ def refusal(problem: str) -> EnclaveError:
     )
 
 
-def private_relations(source: Node, context: Context) -> list[columns.Relation]:
+def private_relations(source: Node, context: QueryContext) -> list[columns.Relation]:
     """Those of a FROM clause that is orders, customers, or each line with its customer. Otherwise none."""
 
     def named(node: Node) -> list[columns.Relation]:
@@ -54,12 +54,12 @@ def private_relations(source: Node, context: Context) -> list[columns.Relation]:
 
 @dataclass(frozen=True)
 class PlainTable:
-    scope: Scope
+    scope: SelectScope
     # The store's columns, by the SQL that the guard has for them.
     known: dict[str, columns.Column]
 
     @classmethod
-    def of(cls, scope: Scope, relations: Sequence[columns.Relation]) -> "PlainTable":
+    def of(cls, scope: SelectScope, relations: Sequence[columns.Relation]) -> "PlainTable":
         known: dict[str, columns.Column] = {}
         for relation, table in zip(relations, scope.rows.tables, strict=True):
             stored = {column.name: column for column in columns.columns(scope.job.db, relation)}
@@ -100,8 +100,8 @@ class PlainTable:
                 "bare column or of revenue - cost, without FILTER or CASE."
             )
         size, (everybody, *contributors) = self.scope.job.group_size, masks
-        enough = crowd.all_pass((f"nullif({mask}, 0)" for mask in contributors), size)
-        return f" HAVING {crowd.is_crowd(everybody, size)} AND {enough}{_BARRIER}"
+        enough = group_sizes.all_pass((f"nullif({mask}, 0)" for mask in contributors), size)
+        return f" HAVING {group_sizes.is_crowd(everybody, size)} AND {enough}{_BARRIER}"
 
     def _figures(self, is_whole_shop: bool) -> set[str]:
         by_name = {column.name: sql for sql, column in self.known.items()}
@@ -157,5 +157,5 @@ class PlainTable:
 def opened(query: Query) -> Query:
     """Only cells that may be shown are left in it, so later steps can treat it as they treat the catalogue."""
     origins = frozenset({CATALOGUE})
-    cells = tuple(Column(each.name, replace(each.value, masks=(), origins=origins)) for each in query.columns)
+    cells = tuple(GuardedColumn(each.name, replace(each.value, masks=(), origins=origins)) for each in query.columns)
     return replace(query, columns=cells, masks=())

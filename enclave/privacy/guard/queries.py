@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from enclave.privacy.guard import plain_tables, units
 from enclave.privacy.guard.plain_tables import PlainTable
-from enclave.privacy.guard.relations import Column, Query, distinct_names
-from enclave.privacy.guard.scope import Context, Rows, Scope, Step
-from enclave.privacy.guard.select_list import Item, aliases_of, items_of, lookup
+from enclave.privacy.guard.relations import GuardedColumn, Query, distinct_names
+from enclave.privacy.guard.scope import FromClause, QueryContext, SelectScope, Step
+from enclave.privacy.guard.select_list import SelectItem, aliases_of, items_of, lookup
 from enclave.privacy.guard.selects import grouping_sets, limit_of, modifier, order_of, selected
 from enclave.privacy.guard.set_operations import combined
 from enclave.privacy.guard.sources import conjuncts, filtered, rows_of
@@ -15,7 +15,7 @@ from enclave.privacy.sql import tree
 from enclave.privacy.sql.tree import Node, fold, refusal
 
 
-def compile_query(node: Node, context: Context) -> Query:
+def compile_query(node: Node, context: QueryContext) -> Query:
     definitions = []
     for entry in node["cte_map"]["map"]:
         step = _step(entry["value"]["query_node"], entry["value"]["aliases"], context)
@@ -25,17 +25,17 @@ def compile_query(node: Node, context: Context) -> Query:
     return replace(query, steps=tuple(definitions))
 
 
-def _select(node: Node, context: Context) -> Query:
+def _select(node: Node, context: QueryContext) -> Query:
     private = plain_tables.private_relations(node["from_table"], context) if context.job.is_strict else []
     rows = rows_of(node["from_table"], replace(context, is_plain_table=bool(private)))
     items = items_of(node["select_list"], rows)
-    scope = Scope(context, rows, aliases=lookup(aliases_of(items)))
+    scope = SelectScope(context, rows, aliases=lookup(aliases_of(items)))
     if private:
         return _plain_table(node, items, PlainTable.of(scope, private))
     return selected(node, items, *filtered(scope, node["where_clause"]))
 
 
-def _plain_table(node: Node, items: list[Item], table: PlainTable) -> Query:
+def _plain_table(node: Node, items: list[SelectItem], table: PlainTable) -> Query:
     if modifier(node, "DISTINCT_MODIFIER") and not node["group_sets"]:
         node = {**node, "aggregate_handling": "FORCE_AGGREGATES"}
     sets = grouping_sets(node, items, filtered(table.scope, None)[0])
@@ -48,11 +48,11 @@ def _all_of(tests: list[Node]) -> Node | None:
     return {"class": "CONJUNCTION", "type": "CONJUNCTION_AND", "children": tests} if tests else None
 
 
-def _set_operation(node: Node, context: Context) -> Query:
+def _set_operation(node: Node, context: QueryContext) -> Query:
     branches = [compile_query(child, context) for child in node["children"]]
     query = combined(node, branches, context.job)
     # ORDER BY may name a column as any branch does, or repeat an expression that one selects.
-    items = [Item(column.name, column.value) for column in query.columns]
+    items = [SelectItem(column.name, column.value) for column in query.columns]
     names = {fold(c.name): item for b in reversed(branches) for c, item in zip(b.columns, items, strict=False)}
     for term in modifier(node, "ORDER_MODIFIER").get("orders", ()):
         if (
@@ -60,12 +60,12 @@ def _set_operation(node: Node, context: Context) -> Query:
             and fold(name := tree.render_expression(term["expression"])) in names
         ):
             term["expression"] = tree.column(name)
-    scope = Scope(context, Rows(columns=query.columns), query.masks, query.personal, aliases=lookup(names))
+    scope = SelectScope(context, FromClause(columns=query.columns), query.masks, query.personal, aliases=lookup(names))
     limit = limit_of(node, context)
     return query.sorted_by(order_of(node, items, scope) + (scope.tie_break() if limit else []), limit)
 
 
-def _step(node: Node, names: list[str], context: Context) -> Step:
+def _step(node: Node, names: list[str], context: QueryContext) -> Step:
     alias = context.job.alias()
     if node["type"] == "RECURSIVE_CTE_NODE":
         return _recursive_step(node, names, alias, context)
@@ -73,12 +73,12 @@ def _step(node: Node, names: list[str], context: Context) -> Step:
     return Step(alias, query, f"{alias} AS ({query.select(query.slots)})")
 
 
-def _recursive_step(node: Node, names: list[str], alias: str, context: Context) -> Step:
+def _recursive_step(node: Node, names: list[str], alias: str, context: QueryContext) -> Step:
     """A calendar or a counter. Masks cannot be followed round a loop, so it may not read private rows."""
     first = _renamed(compile_query(node["left"], context), names)
     origins = merged("", first.values).origins | {SERIES}
     cell = Value("", origins=origins, unit=units.ANY)
-    itself = Query(tuple(Column(c.name, replace(cell, sql=f"c{n}")) for n, c in enumerate(first.columns)), "")
+    itself = Query(tuple(GuardedColumn(c.name, replace(cell, sql=f"c{n}")) for n, c in enumerate(first.columns)), "")
     steps = {**context.steps, fold(node["cte_name"]): Step(alias, itself, "")}
     rest = compile_query(node["right"], replace(context, steps=steps))
     if first.all_masks or rest.all_masks or any(value.id for value in first.values + rest.values):
@@ -95,4 +95,4 @@ def _recursive_step(node: Node, names: list[str], alias: str, context: Context) 
 def _renamed(query: Query, names: list[str]) -> Query:
     given = names[: len(query.columns)]
     given = distinct_names([*given, *(column.name for column in query.columns[len(given) :])])
-    return replace(query, columns=tuple(map(Column, given, query.values)))
+    return replace(query, columns=tuple(map(GuardedColumn, given, query.values)))

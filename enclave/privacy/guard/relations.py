@@ -12,13 +12,13 @@ _MOST_COLUMNS = 500
 
 
 @dataclass(frozen=True)
-class Column:
+class GuardedColumn:
     name: str
     value: Value
 
 
 @dataclass(frozen=True)
-class Ordering:
+class SortKey:
     value: Value
     # Collation, direction and the place of NULLs.
     manner: str = ""
@@ -29,12 +29,12 @@ class Ordering:
 
 
 @dataclass(frozen=True)
-class Table:
+class GuardedTable:
     """Every table and column gets a generated name, so DuckDB cannot read a name differently from the guard."""
 
     alias: str
     sql: str
-    columns: tuple[Column, ...]
+    columns: tuple[GuardedColumn, ...]
     # Who stands behind the existence of a row. For a personal table, the first is the row's own customer.
     masks: Masks = ()
     # Its rows are single lines, orders or customers.
@@ -54,10 +54,10 @@ class Table:
     def column_names(self) -> tuple[str, ...]:
         return self.offered or tuple(column.name for column in self.columns)
 
-    def called(self, name: str, column_names: Iterable[str] = ()) -> "Table":
+    def called(self, name: str, column_names: Iterable[str] = ()) -> "GuardedTable":
         names = list(column_names)[: len(self.columns)]
         names = distinct_names([*names, *(column.name for column in self.columns[len(names) :])])
-        columns = tuple(Column(new, column.value) for new, column in zip(names, self.columns, strict=True))
+        columns = tuple(GuardedColumn(new, column.value) for new, column in zip(names, self.columns, strict=True))
         return replace(self, name=name, columns=columns)
 
     def query(self) -> "Query":
@@ -68,12 +68,12 @@ class Table:
 class Query:
     """A SELECT whose list is still open, since whoever uses it needs its masks selected too."""
 
-    columns: tuple[Column, ...]
+    columns: tuple[GuardedColumn, ...]
     body: str
     masks: Masks = ()
     personal: bool = False
     tied: bool = False
-    order: tuple[Ordering, ...] = ()
+    order: tuple[SortKey, ...] = ()
     limit: str = ""
     steps: tuple[str, ...] = ()
 
@@ -106,7 +106,7 @@ class Query:
         require_short(sql)
         return sql + self.limit
 
-    def table(self, alias: str, stored_as: str | None = None) -> Table:
+    def table(self, alias: str, stored_as: str | None = None) -> GuardedTable:
         """`stored_as` names a CTE that holds `self.select(self.slots)`."""
         places = {slot: f"{alias}.c{n}" for n, slot in enumerate(self.slots)}
 
@@ -114,16 +114,16 @@ class Query:
             masks = tuple(places[mask] for mask in value.masks)
             return replace(value, sql=places[value.sql], masks=masks, tables=frozenset({alias}), links=())
 
-        return Table(
+        return GuardedTable(
             alias,
             f"{stored_as or f'({self.select(self.slots)})'} AS {alias}",
-            tuple(Column(column.name, moved(column.value)) for column in self.columns),
+            tuple(GuardedColumn(column.name, moved(column.value)) for column in self.columns),
             tuple(places[mask] for mask in self.masks),
             self.personal,
             self.tied,
         )
 
-    def sorted_by(self, order: Iterable[Ordering], limit: str) -> "Query":
+    def sorted_by(self, order: Iterable[SortKey], limit: str) -> "Query":
         """A row's place tells of the values that it is sorted by, so it stands on them too."""
         order = tuple(order)
         masks = unique(self.masks, masks_of(term.value for term in order))

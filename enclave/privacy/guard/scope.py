@@ -1,6 +1,5 @@
 """What names mean at each place in a query. The guard resolves every one itself."""
 
-import difflib
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -8,10 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from enclave.base.errors import EnclaveError
+from enclave.base.spelling import did_you_mean
 from enclave.privacy import exposure
 from enclave.privacy.bounded import Runner
 from enclave.privacy.guard.grouping import Grouping
-from enclave.privacy.guard.relations import Column, Ordering, Query, Table
+from enclave.privacy.guard.relations import GuardedColumn, GuardedTable, Query, SortKey
 from enclave.privacy.guard.values import TYING_IDS, Link, Masks, Value
 from enclave.privacy.sql.tree import Node, fold, refusal, text
 from enclave.store import Reader
@@ -39,7 +39,7 @@ class Job:
     group_size: int
     is_strict: bool
     # Queries hold expressions, which hold queries. Passing the compiler in keeps the modules from a circle.
-    compile: "Callable[[Node, Context], Query]"
+    compile: "Callable[[Node, QueryContext], Query]"
     # Runs a query, and returns its rows or None if any is hidden.
     rows_if_all_shown: Callable[[Query], list[tuple[object, ...]] | None]
     # The column names that the statement mentions, or None if it may mean them all. The rest need no compiling.
@@ -98,7 +98,7 @@ class Outside:
 
 
 @dataclass(frozen=True)
-class Context:
+class QueryContext:
     job: Job
     steps: Mapping[str, Step] = field(default_factory=dict)
     outside: Outside | None = None
@@ -114,20 +114,20 @@ class Context:
 
 
 @dataclass(frozen=True)
-class Rows:
+class FromClause:
     """A FROM clause."""
 
     sql: str = ""
-    tables: tuple[Table, ...] = ()
+    tables: tuple[GuardedTable, ...] = ()
     # What * stands for, and what bare names mean. USING makes one column of two.
-    columns: tuple[Column, ...] = ()
+    columns: tuple[GuardedColumn, ...] = ()
     # Those of the join conditions.
     masks: Masks = ()
     links: tuple[Link, ...] = ()
     has_outer_join: bool = False
 
     @classmethod
-    def of(cls, table: Table) -> "Rows":
+    def of(cls, table: GuardedTable) -> "FromClause":
         return cls(table.sql, (table,), table.columns)
 
     def find(self, path: list[str]) -> Value | None:
@@ -139,11 +139,11 @@ class Rows:
             tables = self.tables if len(path) == 1 else self.called(path[0])
             found = [table.columns[0].value for table in tables if table.synonym == wanted]
         if len(found) > 1:
-            owners = " or ".join(f"{t.name}.{path[-1]}" for t in self.tables if Rows.of(t).find(path[-1:]))
+            owners = " or ".join(f"{t.name}.{path[-1]}" for t in self.tables if FromClause.of(t).find(path[-1:]))
             raise EnclaveError(f"The column {path[-1]} is ambiguous. Write {owners}.")
         return found[0] if found else None
 
-    def called(self, name: str) -> list[Table]:
+    def called(self, name: str) -> list[GuardedTable]:
         return [table for table in self.tables if fold(table.name) == fold(name)]
 
     def forbid_withheld(self, path: list[str]) -> None:
@@ -154,7 +154,7 @@ class Rows:
         if len(path) == 1 and self.called(path[0]):
             return refusal(f"{path[0]} is a whole row. Name the columns that you want.")
         names = [name for table in self.tables for name in table.column_names]
-        hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(path[-1][:100], names, n=1))
+        hint = did_you_mean(path[-1], names)
         known = "".join(
             f" The columns of {table.name or 'the subquery'}: {', '.join(table.column_names)}." for table in self.tables
         )
@@ -163,19 +163,19 @@ class Rows:
 
 
 @dataclass(frozen=True)
-class Scope:
-    context: Context
-    rows: Rows = field(default_factory=Rows)
+class SelectScope:
+    context: QueryContext
+    rows: FromClause = field(default_factory=FromClause)
     # Who stands behind the existence of a row here, and whether it is one customer's.
     masks: Masks = ()
     personal: bool = False
     tied: bool = False
     # The select list's aliases, each compiled when and where it is used.
-    aliases: "Mapping[str, Callable[[Scope], Value]]" = field(default_factory=dict)
+    aliases: "Mapping[str, Callable[[SelectScope], Value]]" = field(default_factory=dict)
     parameters: Mapping[str, Value] = field(default_factory=dict)
     # After GROUP BY: the groups, and the scope of the rows that they are made of.
     grouping: Grouping | None = None
-    ungrouped: "Scope | None" = None
+    ungrouped: "SelectScope | None" = None
     # HAVING takes a name for an alias unless it is a group's key. Everywhere else, columns come first.
     prefers_aliases: bool = False
 
@@ -196,13 +196,13 @@ class Scope:
             self.rows.forbid_withheld(path)
         return column or (self.context.outside.lend(path) if self.context.outside else None)
 
-    def tie_break(self) -> list[Ordering]:
+    def tie_break(self) -> list[SortKey]:
         """Lines are stored about as they are numbered, so their places must not follow from where they are stored."""
         if not self.personal:
             return []
-        return [Ordering(Value(f"hash({self.masks[0]}, {self.job.secret})", tables=frozenset({"a mask"})))]
+        return [SortKey(Value(f"hash({self.masks[0]}, {self.job.secret})", tables=frozenset({"a mask"})))]
 
-    def within(self) -> tuple[Context, list[Value]]:
+    def within(self) -> tuple[QueryContext, list[Value]]:
         """The context of a subquery here, and the list that will hold what it borrows."""
         outside = Outside(self.find)
         return replace(self.context, outside=outside), outside.borrowed

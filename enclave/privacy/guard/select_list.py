@@ -5,23 +5,23 @@ from dataclasses import dataclass, field, replace
 
 from enclave.base.errors import EnclaveError
 from enclave.privacy.guard.expressions import expression, is_aggregate
-from enclave.privacy.guard.relations import Column
-from enclave.privacy.guard.scope import Rows, Scope
+from enclave.privacy.guard.relations import GuardedColumn
+from enclave.privacy.guard.scope import FromClause, SelectScope
 from enclave.privacy.guard.values import Value
 from enclave.privacy.sql import tree
 from enclave.privacy.sql.tree import Node, fold, refusal
 
 
 @dataclass
-class Item:
+class SelectItem:
     name: str
     # What was written, or the column that a star brought.
     source: Node | Value
     # Earlier items, by alias. They are all that this one may refer to.
-    earlier: "dict[str, Item]" = field(default_factory=dict)
+    earlier: "dict[str, SelectItem]" = field(default_factory=dict)
     _compiled: dict[bool, Value] = field(default_factory=dict)
 
-    def value(self, scope: Scope) -> Value:
+    def value(self, scope: SelectScope) -> Value:
         """Compiled once for the rows and once for their groups, so that a key is recognised whatever it holds."""
         grouping = scope.grouping
         if bool(grouping) not in self._compiled:
@@ -35,29 +35,29 @@ class Item:
             self._compiled[bool(grouping)] = value
         return self._compiled[bool(grouping)]
 
-    def aggregates(self, rows: Rows) -> bool:
+    def aggregates(self, rows: FromClause) -> bool:
         return isinstance(self.source, dict) and aggregates(self.source, rows, self.earlier)
 
 
-def items_of(nodes: list[Node], rows: Rows) -> list[Item]:
-    items: list[Item] = []
+def items_of(nodes: list[Node], rows: FromClause) -> list[SelectItem]:
+    items: list[SelectItem] = []
     for node in nodes:
         if node["class"] == "STAR" and not node["columns"]:
             items += starred(node, rows)
         else:
-            items.append(Item(node["alias"] or _default_name(node, rows), node, aliases_of(items)))
+            items.append(SelectItem(node["alias"] or _default_name(node, rows), node, aliases_of(items)))
     return items
 
 
-def aliases_of(items: list[Item]) -> dict[str, Item]:
+def aliases_of(items: list[SelectItem]) -> dict[str, SelectItem]:
     return {fold(item.name): item for item in items if isinstance(item.source, dict) and item.source["alias"]}
 
 
-def lookup(aliases: dict[str, Item]) -> dict[str, Callable[[Scope], Value]]:
+def lookup(aliases: dict[str, SelectItem]) -> dict[str, Callable[[SelectScope], Value]]:
     return {name: item.value for name, item in aliases.items()}
 
 
-def aggregates(node: Node, rows: Rows, aliases: dict[str, Item]) -> bool:
+def aggregates(node: Node, rows: FromClause, aliases: dict[str, SelectItem]) -> bool:
     """Whether an expression holds an aggregate of this query's, also by way of an alias."""
     pending, seen = [(node, aliases)], set()
     while pending:
@@ -73,7 +73,7 @@ def aggregates(node: Node, rows: Rows, aliases: dict[str, Item]) -> bool:
     return False
 
 
-def starred(star: Node, rows: Rows) -> list[Item]:
+def starred(star: Node, rows: FromClause) -> list[SelectItem]:
     if star["expr"]:
         raise refusal("COLUMNS with a pattern is not available. Name each column.")
     tables = rows.called(star["relation_name"])
@@ -86,8 +86,8 @@ def starred(star: Node, rows: Rows) -> list[Item]:
     if unknown := sorted((excluded | set(replaced) | set(renamed)) - known):
         raise rows.unknown(unknown[:1])
 
-    def item(column: Column) -> Item:
-        return Item(renamed.get(fold(column.name), column.name), replaced.get(fold(column.name), column.value))
+    def item(column: GuardedColumn) -> SelectItem:
+        return SelectItem(renamed.get(fold(column.name), column.name), replaced.get(fold(column.name), column.value))
 
     items = [item(column) for column in columns if fold(column.name) not in excluded and column.value not in dropped]
     if not items:
@@ -95,7 +95,7 @@ def starred(star: Node, rows: Rows) -> list[Item]:
     return items
 
 
-def _default_name(node: Node, rows: Rows) -> str:
+def _default_name(node: Node, rows: FromClause) -> str:
     if node["class"] != "COLUMN_REF":
         return tree.render_expression(node)
     written: str = node["column_names"][-1]

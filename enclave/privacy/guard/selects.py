@@ -7,20 +7,22 @@ from enclave.privacy.guard import scalars
 from enclave.privacy.guard.expressions import call_of, expression, ordering, sort_key
 from enclave.privacy.guard.grouping import Grouping
 from enclave.privacy.guard.plain_tables import PlainTable
-from enclave.privacy.guard.relations import Column, Ordering, Query
-from enclave.privacy.guard.scope import Context, Job, Scope
-from enclave.privacy.guard.select_list import Item, aggregates, aliases_of
+from enclave.privacy.guard.relations import GuardedColumn, Query, SortKey
+from enclave.privacy.guard.scope import Job, QueryContext, SelectScope
+from enclave.privacy.guard.select_list import SelectItem, aggregates, aliases_of
 from enclave.privacy.guard.values import Value, listed, masks_of, unique
 from enclave.privacy.sql import vocabulary
 from enclave.privacy.sql.tree import Node, fold, whole_number
 
 
-def selected(node: Node, items: list[Item], scope: Scope, body: str, plain: PlainTable | None = None) -> Query:
+def selected(
+    node: Node, items: list[SelectItem], scope: SelectScope, body: str, plain: PlainTable | None = None
+) -> Query:
     """`scope` and `body` are those of the filtered rows."""
     sets = grouping_sets(node, items, scope)
     if sets is not None:
         scope = grouped(scope, [key for keys in sets for key in keys])
-    columns = tuple(Column(item.name, item.value(scope)) for item in items)
+    columns = tuple(GuardedColumn(item.name, item.value(scope)) for item in items)
     having = _condition(node["having"], replace(scope, prefers_aliases=True))
     qualify = _condition(node["qualify"], scope)
     order = order_of(node, items, scope)
@@ -41,22 +43,22 @@ def selected(node: Node, items: list[Item], scope: Scope, body: str, plain: Plai
     return query.sorted_by(order, limit)
 
 
-def grouped(rows: Scope, keys: list[Value]) -> Scope:
+def grouped(rows: SelectScope, keys: list[Value]) -> SelectScope:
     grouping = Grouping(rows.job.alias(), keys)
     return replace(
         rows, masks=grouping.pooled(rows.masks), personal=grouping.personal, grouping=grouping, ungrouped=rows
     )
 
 
-def without_repeats(query: Query, order: list[Ordering], job: Job) -> tuple[Query, list[Ordering]]:
+def without_repeats(query: Query, order: list[SortKey], job: Job) -> tuple[Query, list[SortKey]]:
     """DISTINCT is a GROUP BY of every column."""
     rows, values, sorted_by = _wrapped(query, [term.value for term in order], job)
     grouping = Grouping(job.alias(), values)
     columns = tuple(
-        Column(column.name, grouping.shared(value)) for column, value in zip(query.columns, values, strict=True)
+        GuardedColumn(column.name, grouping.shared(value)) for column, value in zip(query.columns, values, strict=True)
     )
     any_one = [v if v.sql in grouping.keys else replace(v, sql=f"first({v.sql})") for v in sorted_by]
-    order = [Ordering(grouping.shared(value), term.manner) for value, term in zip(any_one, order, strict=True)]
+    order = [SortKey(grouping.shared(value), term.manner) for value, term in zip(any_one, order, strict=True)]
     masks = grouping.pooled(rows.masks)
     return Query(columns, grouping.sql(rows.body), masks, grouping.personal, query.tied), order
 
@@ -65,16 +67,16 @@ def modifier(node: Node, kind: str) -> Node:
     return next((found for found in node["modifiers"] if found["type"] == kind), {})
 
 
-def order_of(node: Node, items: list[Item], scope: Scope) -> list[Ordering]:
+def order_of(node: Node, items: list[SelectItem], scope: SelectScope) -> list[SortKey]:
     terms = modifier(node, "ORDER_MODIFIER").get("orders", [])
     if len(terms) == 1 and terms[0]["expression"]["class"] == "STAR":
         return [ordering(terms[0], item.value(scope), scope) for item in items]
     return [ordering(term, _term(sort_key(term), items, scope), scope) for term in terms]
 
 
-def limit_of(node: Node, context: Context) -> str:
+def limit_of(node: Node, context: QueryContext) -> str:
     clause = modifier(node, "LIMIT_MODIFIER")
-    nowhere = Scope(replace(context, outside=None))
+    nowhere = SelectScope(replace(context, outside=None))
     sql = ""
     for word in ("limit", "offset"):
         if clause.get(word):
@@ -83,11 +85,11 @@ def limit_of(node: Node, context: Context) -> str:
     return sql
 
 
-def _condition(node: Node | None, scope: Scope) -> list[Value]:
+def _condition(node: Node | None, scope: SelectScope) -> list[Value]:
     return [scalars.operator("CONJUNCTION_AND", [expression(node, scope)])] if node else []
 
 
-def grouping_sets(node: Node, items: list[Item], scope: Scope) -> list[list[Value]] | None:
+def grouping_sets(node: Node, items: list[SelectItem], scope: SelectScope) -> list[list[Value]] | None:
     """None for a query that does not aggregate."""
     if node["group_sets"]:
         keys = [_key(key, items, scope) for key in node["group_expressions"]]
@@ -103,11 +105,11 @@ def grouping_sets(node: Node, items: list[Item], scope: Scope) -> list[list[Valu
     return None
 
 
-def _key(node: Node, items: list[Item], scope: Scope) -> Value:
+def _key(node: Node, items: list[SelectItem], scope: SelectScope) -> Value:
     return _at_position(node, items, scope) or expression(node, scope)
 
 
-def _at_position(node: Node, items: list[Item], scope: Scope) -> Value | None:
+def _at_position(node: Node, items: list[SelectItem], scope: SelectScope) -> Value | None:
     position = node["index"] if node["class"] == "POSITIONAL_REFERENCE" else whole_number(node)
     if position is None:
         return None
@@ -116,7 +118,7 @@ def _at_position(node: Node, items: list[Item], scope: Scope) -> Value | None:
     return items[position - 1].value(scope)
 
 
-def _term(node: Node, items: list[Item], scope: Scope) -> Value:
+def _term(node: Node, items: list[SelectItem], scope: SelectScope) -> Value:
     """In ORDER BY, a bare name means a result column before it means a table's."""
     if len(path := node.get("column_names", ())) == 1:
         name = fold(path[0])
@@ -125,7 +127,7 @@ def _term(node: Node, items: list[Item], scope: Scope) -> Value:
     return _at_position(node, items, scope) or _band_edge(node, scope) or expression(node, scope)
 
 
-def _band_edge(node: Node, scope: Scope) -> Value | None:
+def _band_edge(node: Node, scope: SelectScope) -> Value | None:
     """ORDER BY min(revenue) is how bands are put in order. It shows no value, though min(revenue) itself would."""
     if node["class"] != "FUNCTION" or node["function_name"] not in vocabulary.EXTREMES:
         return None
@@ -139,14 +141,14 @@ def _band_edge(node: Node, scope: Scope) -> Value | None:
 
 def _wrapped(query: Query, extras: list[Value], job: Job) -> tuple[Query, list[Value], list[Value]]:
     """The query as a table: its rows, its values, and `extras`, which could only be computed inside it."""
-    wider = replace(query, columns=(*query.columns, *(Column("", value) for value in extras)))
+    wider = replace(query, columns=(*query.columns, *(GuardedColumn("", value) for value in extras)))
     rows = wider.table(job.alias()).query()
     return rows, rows.values[: len(query.columns)], rows.values[len(query.columns) :]
 
 
-def _first_of_each(query: Query, keys: list[Value], order: list[Ordering], job: Job) -> tuple[Query, list[Ordering]]:
+def _first_of_each(query: Query, keys: list[Value], order: list[SortKey], job: Job) -> tuple[Query, list[SortKey]]:
     rows, _, extras = _wrapped(query, [*keys, *(term.value for term in order)], job)
-    keys, order = extras[: len(keys)], [Ordering(v, t.manner) for v, t in zip(extras[len(keys) :], order, strict=True)]
+    keys, order = extras[: len(keys)], [SortKey(v, t.manner) for v, t in zip(extras[len(keys) :], order, strict=True)]
     by = f" ORDER BY {', '.join(term.sql for term in order)}" if order else ""
     body = f"{rows.body} QUALIFY row_number() OVER (PARTITION BY {listed(keys)}{by}) = 1"
     masks = unique(rows.masks, masks_of(keys))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from enclave.base.errors import EnclaveError
 from enclave.privacy.guard import units
 from enclave.privacy.guard.grouping import Grouping
-from enclave.privacy.guard.relations import Column, Query
+from enclave.privacy.guard.relations import GuardedColumn, Query
 from enclave.privacy.guard.scope import Job
 from enclave.privacy.guard.values import NO_MASK, NULL, Masks, Value, common_id, merged
 from enclave.privacy.sql.tree import Node, fold, refusal
@@ -25,7 +25,7 @@ def combined(node: Node, branches: list[Query], job: Job) -> Query:
         rows = _stacked(branches, "UNION ALL", job)
         return rows if keeps_repeats else _grouped(rows, len(rows.columns), "", job)
     # What one side says of a row must not pass for what the other says of it, so each has masks of its own.
-    numbered = [replace(b, columns=(*b.columns, Column("", Value(str(n))))) for n, b in enumerate(branches)]
+    numbered = [replace(b, columns=(*b.columns, GuardedColumn("", Value(str(n))))) for n, b in enumerate(branches)]
     rows = _stacked(numbered, "UNION ALL", job, apart=True)
     side = rows.values[-1].sql
     test = f"count(DISTINCT {side}) = {len(branches)}" if kind == "INTERSECT" else f"max({side}) = 0"
@@ -38,7 +38,7 @@ def _aligned(branches: list[Query]) -> list[Query]:
 
     def aligned(branch: Query) -> Query:
         values = {fold(column.name): column.value for column in branch.columns}
-        return replace(branch, columns=tuple(Column(names[key], values.get(key, NULL)) for key in order))
+        return replace(branch, columns=tuple(GuardedColumn(names[key], values.get(key, NULL)) for key in order))
 
     return list(map(aligned, branches))
 
@@ -65,7 +65,9 @@ def _stacked(branches: list[Query], operator: str, job: Job, apart: bool = False
         values = [branch.values[n] for branch in branches]
         masks, origins = stack([value.masks for value in values]), merged("", values).origins
         stacked = Value(f"{alias}.c{n}", masks, origins, frozenset({alias}), common_id(values))
-        columns.append(Column(column.name, replace(stacked, unit=units.either([value.unit for value in values]))))
+        columns.append(
+            GuardedColumn(column.name, replace(stacked, unit=units.either([value.unit for value in values])))
+        )
     masks = stack([branch.masks for branch in branches])
     sql = f" {operator} ".join(f"({branch.select(slot[n] for slot in slots)})" for n, branch in enumerate(branches))
     personal = [branch for branch in branches if branch.personal]
@@ -75,6 +77,6 @@ def _stacked(branches: list[Query], operator: str, job: Job, apart: bool = False
 
 def _grouped(rows: Query, width: int, having: str, job: Job) -> Query:
     grouping = Grouping(job.alias(), rows.values[:width])
-    columns = tuple(Column(column.name, grouping.shared(column.value)) for column in rows.columns[:width])
+    columns = tuple(GuardedColumn(column.name, grouping.shared(column.value)) for column in rows.columns[:width])
     masks = grouping.pooled(rows.masks)
     return Query(columns, grouping.sql(rows.body, having=having), masks, grouping.personal, rows.tied)

@@ -6,8 +6,8 @@ from enclave.base.errors import EnclaveError
 from enclave.privacy.guard import baskets, plain_tables, scalars, units
 from enclave.privacy.guard.expressions import expression
 from enclave.privacy.guard.pivots import pivoted
-from enclave.privacy.guard.relations import Column, Query, Table
-from enclave.privacy.guard.scope import Context, Rows, Scope
+from enclave.privacy.guard.relations import GuardedColumn, GuardedTable, Query
+from enclave.privacy.guard.scope import FromClause, QueryContext, SelectScope
 from enclave.privacy.guard.store_tables import relation
 from enclave.privacy.guard.subqueries import matches
 from enclave.privacy.guard.values import (
@@ -25,10 +25,10 @@ _JOINS = {"INNER": "", "LEFT": "LEFT ", "RIGHT": "RIGHT ", "FULL": "FULL ", "OUT
 _SIEVES = ("SEMI", "ANTI")
 
 
-def rows_of(node: Node, context: Context, before: Rows | None = None) -> Rows:
+def rows_of(node: Node, context: QueryContext, before: FromClause | None = None) -> FromClause:
     """`before` is what stands to the left in the same FROM clause, which a lateral subquery may refer to."""
     if node["type"] == "EMPTY":
-        return Rows()
+        return FromClause()
     if node["type"] == "JOIN":
         left = rows_of(node["left"], context, before)
         rows = _joined(node, left, rows_of(node["right"], context, _side_by_side(before, left)), context)
@@ -36,16 +36,18 @@ def rows_of(node: Node, context: Context, before: Rows | None = None) -> Rows:
             raise refusal("A join in brackets cannot have an alias. Make it a subquery.")
         return rows
     if node["type"] == "BASE_TABLE":
-        return Rows.of(_named(node, context))
-    lateral, borrowed = Scope(context, before).within() if before else (context, [])
+        return FromClause.of(_named(node, context))
+    lateral, borrowed = SelectScope(context, before).within() if before else (context, [])
     table = _derived(node, lateral).table(context.job.alias())
-    beside = (Column(c.name, replace(c.value, masks=unique(c.value.masks, masks_of(borrowed)))) for c in table.columns)
+    beside = (
+        GuardedColumn(c.name, replace(c.value, masks=unique(c.value.masks, masks_of(borrowed)))) for c in table.columns
+    )
     function = node["function"]["function_name"] if node["type"] == "TABLE_FUNCTION" else ""
     table = replace(table, columns=tuple(beside), synonym=function)
-    return Rows.of(table.called(node["alias"] or function, node.get("column_name_alias", ())))
+    return FromClause.of(table.called(node["alias"] or function, node.get("column_name_alias", ())))
 
 
-def filtered(scope: Scope, condition: Node | None) -> tuple[Scope, str]:
+def filtered(scope: SelectScope, condition: Node | None) -> tuple[SelectScope, str]:
     """The scope of the rows that meet a WHERE clause, and the SQL from FROM up to there."""
     rows = scope.rows
     tests = [(node, expression(node, scope)) for node in conjuncts(condition)]
@@ -84,7 +86,7 @@ def _finds_nothing(node: Node) -> bool:
     return bool(negated["subquery_type"] == "EXISTS" or negated["comparison_type"] == "COMPARE_EQUAL")
 
 
-def _require_joined_on_ids(rows: Rows, links: tuple[Link, ...]) -> bool:
+def _require_joined_on_ids(rows: FromClause, links: tuple[Link, ...]) -> bool:
     """Returns whether the personal tables are in turn tied to a row outside."""
     here = {table.alias for table in rows.tables}
     circles = [{table.alias} for table in rows.tables if table.personal]
@@ -103,7 +105,7 @@ def _require_joined_on_ids(rows: Rows, links: tuple[Link, ...]) -> bool:
     return len(circles) == 1 and "outside" in circles[0]
 
 
-def _named(node: Node, context: Context) -> Table:
+def _named(node: Node, context: QueryContext) -> GuardedTable:
     name, alias = node["table_name"], context.job.alias()
     if step := context.steps.get(fold(name)):
         return step.query.table(alias, step.alias).called(node["alias"] or name, node["column_name_alias"])
@@ -115,19 +117,19 @@ def _named(node: Node, context: Context) -> Table:
     return table.called(node["alias"] or name, node["column_name_alias"])
 
 
-def _derived(node: Node, context: Context) -> Query:
+def _derived(node: Node, context: QueryContext) -> Query:
     match node["type"]:
         case "SUBQUERY":
             return context.compile(node["subquery"]["node"])
         case "PIVOT":
-            scope, body = filtered(Scope(context, rows_of(node["source"], context)), None)
+            scope, body = filtered(SelectScope(context, rows_of(node["source"], context)), None)
             return pivoted(node, scope, body)
         case "EXPRESSION_LIST":
-            lines = [[expression(cell, Scope(context)) for cell in line] for line in node["values"]]
+            lines = [[expression(cell, SelectScope(context)) for cell in line] for line in node["values"]]
             source = f"(VALUES {', '.join(f'({listed(line)})' for line in lines)})"
             return _generated(source, [f"col{n}" for n in range(len(lines[0]))], sum(lines, []), context)  # noqa: RUF017
     name = node["function"]["function_name"]
-    given = [expression(argument, Scope(context)) for argument in arguments(node["function"])]
+    given = [expression(argument, SelectScope(context)) for argument in arguments(node["function"])]
     if node["with_ordinality"] != "WITHOUT_ORDINALITY":
         raise refusal("WITH ORDINALITY is not available. Use row_number() OVER ().")
     source = f"{name}({listed(given)})"
@@ -136,20 +138,20 @@ def _derived(node: Node, context: Context) -> Query:
     return _generated(source, [node["alias"] or name], given, context)
 
 
-def _generated(source: str, names: list[str], given: list[Value], context: Context) -> Query:
+def _generated(source: str, names: list[str], given: list[Value], context: QueryContext) -> Query:
     made, alias = computed("", given), context.job.alias()
     if made.masks:
         raise refusal("A series or a list of values cannot be made from a subquery that differs from row to row.")
     unit = units.ANY if made.unit.kind == "constant" else made.unit
     value = Value("", origins=scalars.series(made).origins, tables=frozenset({alias}), unit=unit)
-    made_columns = tuple(Column(name, replace(value, sql=f"{alias}.c{n}")) for n, name in enumerate(names))
+    made_columns = tuple(GuardedColumn(name, replace(value, sql=f"{alias}.c{n}")) for n, name in enumerate(names))
     return Query(made_columns, f" FROM {source} AS {alias}({', '.join(f'c{n}' for n in range(len(names)))})")
 
 
-def _side_by_side(left: Rows | None, right: Rows) -> Rows:
+def _side_by_side(left: FromClause | None, right: FromClause) -> FromClause:
     if left is None:
         return right
-    return Rows(
+    return FromClause(
         "",
         left.tables + right.tables,
         left.columns + right.columns,
@@ -159,7 +161,7 @@ def _side_by_side(left: Rows | None, right: Rows) -> Rows:
     )
 
 
-def _joined(node: Node, left: Rows, right: Rows, context: Context) -> Rows:
+def _joined(node: Node, left: FromClause, right: FromClause, context: QueryContext) -> FromClause:
     both, kind = _side_by_side(left, right), node["join_type"]
     right_sql = f"({right.sql})" if len(right.tables) > 1 else right.sql
     if node["ref_type"] == "CROSS":
@@ -167,14 +169,14 @@ def _joined(node: Node, left: Rows, right: Rows, context: Context) -> Rows:
     if kind not in _JOINS and kind not in _SIEVES:
         raise refusal(f"A {kind} join is not available.")
     if node["condition"]:
-        condition = expression(node["condition"], Scope(context, both))
+        condition = expression(node["condition"], SelectScope(context, both))
     else:
         condition, merged_columns = _using(node, left, right)
         both = replace(both, columns=merged_columns)
     condition = scalars.operator("CONJUNCTION_AND", [condition])
     manner = "ASOF " * (node["ref_type"] == "ASOF") + _JOINS.get(kind, f"{kind} ")
     sql = f"{left.sql} {manner}JOIN {right_sql} ON {condition.sql}"
-    sql += baskets.narrowing(conjuncts(node["condition"]), Scope(context, both)) if kind == "INNER" else ""
+    sql += baskets.narrowing(conjuncts(node["condition"]), SelectScope(context, both)) if kind == "INNER" else ""
     if kind in _SIEVES:
         return _sieved(replace(left, sql=sql), right, condition, kind)
     return replace(
@@ -186,7 +188,7 @@ def _joined(node: Node, left: Rows, right: Rows, context: Context) -> Rows:
     )
 
 
-def _sieved(left: Rows, right: Rows, condition: Value, kind: str) -> Rows:
+def _sieved(left: FromClause, right: FromClause, condition: Value, kind: str) -> FromClause:
     """A semi or anti join keeps none of the right side's columns, and is judged as EXISTS would be."""
     theirs = unique(right.masks, *(table.query().all_masks for table in right.tables))
     behind = unique(left.masks, (mask for mask in condition.masks if mask not in theirs))
@@ -196,7 +198,7 @@ def _sieved(left: Rows, right: Rows, condition: Value, kind: str) -> Rows:
     return replace(left, masks=behind)
 
 
-def _using(node: Node, left: Rows, right: Rows) -> tuple[Value, tuple[Column, ...]]:
+def _using(node: Node, left: FromClause, right: FromClause) -> tuple[Value, tuple[GuardedColumn, ...]]:
     """The condition of a USING or NATURAL join, and its columns with each pair made one."""
     names = node["using_columns"] or [column.name for column in left.columns if right.find([column.name])]
     if not names or node["ref_type"] == "ASOF":
@@ -207,12 +209,12 @@ def _using(node: Node, left: Rows, right: Rows) -> tuple[Value, tuple[Column, ..
         tests.append(scalars.comparison("COMPARE_EQUAL", ours, theirs))
         either = replace(merged(f"coalesce({ours.sql}, {theirs.sql})", [ours, theirs]), id=ours.id)
         pairs[fold(name)] = {"RIGHT": theirs, "FULL": either, "OUTER": either}.get(node["join_type"], ours)
-    kept = [Column(column.name, pairs.get(fold(column.name), column.value)) for column in left.columns]
+    kept = [GuardedColumn(column.name, pairs.get(fold(column.name), column.value)) for column in left.columns]
     added = [column for column in right.columns if fold(column.name) not in pairs]
     return scalars.operator("CONJUNCTION_AND", tests), (*kept, *added)
 
 
-def _join_column(side: Rows, name: str) -> Value:
+def _join_column(side: FromClause, name: str) -> Value:
     if value := side.find([name]):
         return value
     side.forbid_withheld([name])

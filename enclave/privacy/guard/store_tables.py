@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from enclave.privacy import exposure
 from enclave.privacy.guard import units
-from enclave.privacy.guard.relations import Column, Query, Table
+from enclave.privacy.guard.relations import GuardedColumn, GuardedTable, Query
 from enclave.privacy.guard.scope import Job, Stored
 from enclave.privacy.guard.units import Unit
 from enclave.privacy.guard.values import AMOUNT, CATALOGUE, DATE, TEXT, Value
@@ -36,7 +36,7 @@ def mentioned_in(query: Node) -> frozenset[str] | None:
     return frozenset(map(fold, names))
 
 
-def relation(name: str, alias: str, job: Job) -> Table:
+def relation(name: str, alias: str, job: Job) -> GuardedTable:
     if name not in job.relations:
         job.relations[name] = _private(name, job) if name in exposure.PRIVATE else _catalogue(name, job)
     query, offered, withheld = job.relations[name]
@@ -48,7 +48,7 @@ def _catalogue(name: str, job: Job) -> Stored:
     first, *others = names = tuple(listing.split())
     used = [first, *(other for other in others if job.mentions(other))]
     values = (Value(each, origins=frozenset({CATALOGUE}), unit=_UNITS.get(each, units.ANY)) for each in used)
-    return Stored(Query(tuple(map(Column, used, values)), f" FROM ({source})"), names)
+    return Stored(Query(tuple(map(GuardedColumn, used, values)), f" FROM ({source})"), names)
 
 
 def _private(name: columns.Relation, job: Job) -> Stored:
@@ -62,12 +62,12 @@ def _private(name: columns.Relation, job: Job) -> Stored:
         stand_ins |= _disguised_ids(job.secret)
         source += _SHARED_ORDERS * (name == "orders" and job.mentions("order_id"))
 
-    def compiled(column: columns.Column) -> Column:
+    def compiled(column: columns.Column) -> GuardedColumn:
         sql = stand_ins.get(column.name, quote(column.name))
         if column.role == "id":
-            return Column(column.name, Value(sql, (mask,), id=column.name, unit=Unit("label")))
+            return GuardedColumn(column.name, Value(sql, (mask,), id=column.name, unit=Unit("label")))
         origins, is_number = frozenset({_origin(column)}), exposure.is_number(column.type)
-        return Column(column.name, Value(sql, (mask,), origins, is_number=is_number, unit=_unit(column)))
+        return GuardedColumn(column.name, Value(sql, (mask,), origins, is_number=is_number, unit=_unit(column)))
 
     shared = [column for column in known if column.shared]
     used = tuple(compiled(column) for column in shared if job.mentions(column.name))

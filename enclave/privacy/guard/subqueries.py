@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from enclave.base.errors import EnclaveError
-from enclave.privacy import crowd
-from enclave.privacy.guard.relations import Column, Query
+from enclave.privacy import group_sizes
+from enclave.privacy.guard.relations import GuardedColumn, Query
 from enclave.privacy.guard.scalars import COMPARISONS, EQUALITIES, require_comparable
-from enclave.privacy.guard.scope import Scope
+from enclave.privacy.guard.scope import SelectScope
 from enclave.privacy.guard.values import (
     TYING_IDS,
     Masks,
@@ -23,7 +23,7 @@ from enclave.privacy.sql.tree import Node, refusal, text
 HIDDEN_SCALAR = "enclave: hidden scalar"
 
 
-def subquery(node: Node, tested: list[Value], scope: Scope) -> Value:
+def subquery(node: Node, tested: list[Value], scope: SelectScope) -> Value:
     """`tested` is the left side of IN."""
     context, borrowed = scope.within()
     query = context.compile(node["subquery"]["node"])
@@ -49,15 +49,15 @@ def matches(masks: Masks, body: str) -> Masks:
     return tuple(f"(SELECT bit_or({mask}){body})" for mask in masks)
 
 
-def _exists(query: Query, borrowed: list[Value], scope: Scope) -> Value:
+def _exists(query: Query, borrowed: list[Value], scope: SelectScope) -> Value:
     test = answer_to(f"EXISTS ({query.select(['1'])})", borrowed)
     if query.tied:
         return test
-    found = replace(query, columns=(Column("", Value("1")),)).table(scope.job.alias())
+    found = replace(query, columns=(GuardedColumn("", Value("1")),)).table(scope.job.alias())
     return replace(test, masks=unique(test.masks, matches(found.masks, found.query().body)))
 
 
-def _any(tested: list[Value], comparison: str, query: Query, borrowed: list[Value], scope: Scope) -> Value:
+def _any(tested: list[Value], comparison: str, query: Query, borrowed: list[Value], scope: SelectScope) -> Value:
     for value, candidate in zip(tested, query.values, strict=True):
         require_comparable(value, candidate)
     candidates = query.select(value.sql for value in query.values)
@@ -69,13 +69,13 @@ def _any(tested: list[Value], comparison: str, query: Query, borrowed: list[Valu
     return replace(test, masks=unique(test.masks, matches(found.all_masks, source)))
 
 
-def _once(query: Query, scope: Scope) -> Value:
+def _once(query: Query, scope: SelectScope) -> Value:
     """One value for the whole query. If it is hidden, so would every row be, and NULL would make them wrong."""
     forbid_ids(query.values)
     if not query.all_masks:
         return merged(f"({query.select([query.values[0].sql])})", [replace(query.values[0], tables=frozenset())])
     found = query.table(scope.job.alias()).query()
-    shown = crowd.all_pass(found.all_masks, scope.job.group_size)
+    shown = group_sizes.all_pass(found.all_masks, scope.job.group_size)
     return Value(
         f"({found.select([f'CASE WHEN {shown} THEN {found.values[0].sql} ELSE error({text(HIDDEN_SCALAR)}) END'])})"
     )

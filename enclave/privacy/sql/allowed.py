@@ -1,8 +1,7 @@
 """Checks a parse tree against the vocabulary."""
 
-import difflib
-
 from enclave.base.errors import EnclaveError
+from enclave.base.spelling import nearest
 from enclave.privacy.sql import vocabulary
 from enclave.privacy.sql.tree import DEEPEST, TOO_DEEP, Node, fold, parts, refusal
 
@@ -63,7 +62,7 @@ def _check_call(call: Node) -> None:
     *receiver, written = call["qualified_name"]["path"]
     name = fold(written)
     if name not in vocabulary.FUNCTIONS or call.get("export_state"):
-        near = [_INSTEAD[name]] if name in _INSTEAD else difflib.get_close_matches(name, vocabulary.FUNCTIONS, 1, 0.75)
+        near = [_INSTEAD[name]] if name in _INSTEAD else nearest(name, vocabulary.FUNCTIONS, likeness=0.75)
         hint = f"Try {near[0]}." if near else "The usual aggregate, window, date, text and maths functions are."
         raise refusal(f"The function {written[:40]} is not available. {hint}")
     if receiver:

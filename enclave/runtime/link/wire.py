@@ -28,7 +28,7 @@ _HANDSHAKE_SECONDS = 10
 _LONGEST_SOCKET_FOLDER = 60  # a socket's whole path must fit in about 100 bytes
 
 
-class Address(BaseModel):
+class HolderAddress(BaseModel):
     store: Path
     socket: str | None = None
     port: int | None = None
@@ -75,7 +75,7 @@ def address_file(store: Path) -> Path:
 
 @contextlib.asynccontextmanager
 async def listening(store: Path, serve: Callable[[Wire], Awaitable[None]]) -> AsyncIterator[None]:
-    address = Address(store=store)
+    address = HolderAddress(store=store)
 
     async def greet(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         wire = Wire(reader, writer)
@@ -108,7 +108,7 @@ async def listening(store: Path, serve: Callable[[Wire], Awaitable[None]]) -> As
 async def dial(store: Path) -> Wire | None:
     """A wire to the store's holder, or None if nobody answers."""
     try:
-        address = Address.model_validate_json(address_file(store).read_bytes())
+        address = HolderAddress.model_validate_json(address_file(store).read_bytes())
         if not address.is_for(store):
             return None
         if sys.platform == "win32":

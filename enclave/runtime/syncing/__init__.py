@@ -1,5 +1,5 @@
 """Keeps a shop in step with its platforms and folders. Only `Syncer` is loaded at launch, as the rest is slow."""
 
-from enclave.runtime.syncing.syncer import Outcome, Progress, Syncer
+from enclave.runtime.syncing.syncer import Progress, Syncer, SyncOutcome
 
-__all__ = ["Outcome", "Progress", "Syncer"]
+__all__ = ["Progress", "SyncOutcome", "Syncer"]

@@ -9,7 +9,7 @@ from decimal import Decimal
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
 from enclave.connections.keys import Keys
-from enclave.connections.platform import Fate, Item, NewPrice, NewStock, Page
+from enclave.connections.platform import Fate, NewPrice, NewStock, Page, RemoteItem
 from enclave.connections.server import Unanswered
 from enclave.inventory import unsent
 from enclave.inventory.platform_files import plain_amount
@@ -125,7 +125,7 @@ class _Round:
             return f"{self._name} takes only whole units."
         return None
 
-    async def _write(self, due: Sequence[Unsent], items: Mapping[str, Item]) -> None:
+    async def _write(self, due: Sequence[Unsent], items: Mapping[str, RemoteItem]) -> None:
         prices = {each.remote_id or "": each for each in due if each.kind == "price"}
         new = [NewPrice(each.family or "", item, plain_amount(each.ours)) for item, each in prices.items()]
         for item, why in (await self._visit.platform.set_prices(new) if new else {}).items():
@@ -133,7 +133,7 @@ class _Round:
         for change in (each for each in due if each.kind != "price"):
             await self._write_stock(change, items[change.remote_id or ""])
 
-    async def _write_stock(self, change: Unsent, item: Item) -> None:
+    async def _write_stock(self, change: Unsent, item: RemoteItem) -> None:
         visit, is_first = self._visit, not change.attempted_at
         if is_first:
             await visit.write(lambda db: _begin(db, change))
@@ -153,7 +153,7 @@ class _Round:
             self._accepted.add(attempt.key)
 
     def _judge(
-        self, change: Unsent, items: Mapping[str, Item], fates: Mapping[Key, Fate], otherwise: str | None
+        self, change: Unsent, items: Mapping[str, RemoteItem], fates: Mapping[Key, Fate], otherwise: str | None
     ) -> None:
         item = items.get(change.remote_id or "")
         if change.kind == "price":
@@ -169,7 +169,7 @@ class _Round:
 
 async def _refresh(
     visit: Visit, families: Collection[str], accepted: Collection[str] = ()
-) -> tuple[dict[str, Item], dict[Key, Fate]]:
+) -> tuple[dict[str, RemoteItem], dict[Key, Fate]]:
     """Stores those products as the platform has them now, together with what that shows of the attempts on them."""
     found = await visit.platform.families(families)
     items = {item.remote_id: item for family in found for item in family.items}
@@ -192,7 +192,7 @@ async def _refresh(
     return items, fates
 
 
-def _stock_at(item: Item, location: str | None) -> float | None:
+def _stock_at(item: RemoteItem, location: str | None) -> float | None:
     here = (None, (location or "").lower())
     return next((units for name, units in item.stock.items() if (name and name.lower()) in here), None)
 

@@ -30,7 +30,7 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SyncOutcome:
     name: str
     # What came in, or else why the sync did not end.
     text: str
@@ -48,10 +48,10 @@ class Syncer:
         self._turn = asyncio.Lock()
         self._running: set[asyncio.Task[Any]] = set()
 
-    async def sync(self, *, only: str | None = None, spare: Keys | None = None) -> list[Outcome]:
+    async def sync(self, *, only: str | None = None, spare: Keys | None = None) -> list[SyncOutcome]:
         """`only` is a kind of connection. A platform whose keys are not kept uses the `spare` ones."""
 
-        async def every() -> list[Outcome]:
+        async def every() -> list[SyncOutcome]:
             try:
                 found = await asyncio.to_thread(self._connections)
                 return [await self._sync(each, spare) for each in found if only in (None, each.kind)]
@@ -93,7 +93,7 @@ class Syncer:
                 task.cancel()
         await asyncio.gather(*self._running, return_exceptions=True)
 
-    async def _sync(self, connection: Connection, spare: Keys | None) -> Outcome:
+    async def _sync(self, connection: Connection, spare: Keys | None) -> SyncOutcome:
         from enclave.runtime.syncing import folders, reading
 
         self.progressed.publish(Progress(f"Syncing with {connection.name}…"))
@@ -104,9 +104,9 @@ class Syncer:
                 text, notes = await reading.sync(self._store, connection, spare, self.progressed.publish)
         except EnclaveError as error:
             await asyncio.to_thread(self._note, connection, problem=error.message)
-            return Outcome(connection.name, error.message, is_failure=True)
+            return SyncOutcome(connection.name, error.message, is_failure=True)
         await asyncio.to_thread(self._note, connection, problem=None, synced_at=clock.now())
-        return Outcome(connection.name, text, notes=notes)
+        return SyncOutcome(connection.name, text, notes=notes)
 
     def _connections(self) -> list[Connection]:
         with self._store.read() as db:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from enclave.search.catalogue import Catalogue
 from enclave.search.criteria import Criterion, Wish, has_role
-from enclave.search.parsing import idioms, indifference, limits, names, orderings, refusals, spelling, wishes
-from enclave.search.parsing.refused import refusal_of
+from enclave.search.parsing import idioms, indifference, limits, names, orderings, refusals, spelling, wanted_words
+from enclave.search.parsing.exclusions import refusal_of
 from enclave.search.parsing.sentence import Sentence, joined, proper_names, spoken, tokens_of
 
 __all__ = ["Parse", "Pass", "parse", "parse_rules", "refusal_of"]
@@ -23,7 +23,7 @@ _PASSES: dict[str, Callable[[Sentence], None]] = {
     "limits": limits.read_limits,
     "ordering": orderings.read_ordering,
     "refusals": refusals.read_refusals,
-    "attributes and keywords": wishes.read_wishes,
+    "attributes and keywords": wanted_words.read_wishes,
 }
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from enclave.search.catalogue import Catalogue
+from enclave.search.parsing.exclusions import refusal_of
 from enclave.search.parsing.goods import is_kind_of_goods
-from enclave.search.parsing.refused import refusal_of
 from enclave.search.parsing.sentence import Sentence
 from enclave.search.parsing.terms import Kind, Term, terms_of, text_of
 

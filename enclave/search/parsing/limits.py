@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from enclave.search.criteria import LEAD_TIME, PRICE, RATING, Limit
-from enclave.search.parsing.bounds import take_remark
+from enclave.search.parsing.amounts import value_of, write_figures
 from enclave.search.parsing.english import UNITS, pattern
-from enclave.search.parsing.figures import value_of, write_figures
+from enclave.search.parsing.limit_direction import take_remark
 from enclave.search.parsing.sentence import CLAUSE_ENDS, Sentence
 from enclave.search.words import NUMBER, key
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from enclave.search.parsing import scope
+from enclave.search.parsing import refusal_scope
 from enclave.search.parsing.affixes import read_affixes
 from enclave.search.parsing.clauses import Clause, Run, clauses_of, says
 from enclave.search.parsing.english import GRAMMAR, POSSESSIVES, pattern, words
+from enclave.search.parsing.exclusions import refusal_of, refusals_of
 from enclave.search.parsing.goods import find_goods, is_kind_of_goods
-from enclave.search.parsing.refused import refusal_of, refusals_of
 from enclave.search.parsing.sentence import STOP, Sentence
 from enclave.search.parsing.terms import Kind, Term, text_of
 from enclave.search.words import key
@@ -53,12 +53,12 @@ class _Reading:
         place = self.clauses.index(clause)
         earlier = [each for each in self.clauses[:place][-1:] if not self._has_goods(each.terms)]
         later = list(takewhile(lambda each: not self._has_goods(each.terms), self.clauses[place + 1 :]))
-        if earlier and not refused and scope.refers_back(earlier[0], clause):
+        if earlier and not refused and refusal_scope.refers_back(earlier[0], clause):
             reached = earlier
         else:
-            reached = scope.reached_after(self.sentence, clause, refused, later)
+            reached = refusal_scope.reached_after(self.sentence, clause, refused, later)
         for each in reached:
-            self._refuse(scope.likeliest(each.runs), each.terms)
+            self._refuse(refusal_scope.likeliest(each.runs), each.terms)
 
     def _read_cue(self, before: list[Term], cue: Term, after: list[Term]) -> list[Run]:
         self.taken.add(cue)
@@ -70,20 +70,20 @@ class _Reading:
         if self._is_its_verb(cue, after):
             verb, *after = after
             self.taken.add(verb)
-            if verb.cue and not scope.runs_in(after):
+            if verb.cue and not refusal_scope.runs_in(after):
                 # "Suede never disappoints" is no refusal.
                 return self._refuse([], before)
-        if subjects := scope.subjects(before, cue, after):
+        if subjects := refusal_scope.subjects(before, cue, after):
             return self._refuse(subjects, [*before, *after])
-        if not scope.runs_in(after):
+        if not refusal_scope.runs_in(after):
             return self._read_without_object(before, cue, after, beside_goods=beside_goods)
-        reach = after[:1] if self._is_a_feature(cue, after) else scope.reach(after)
+        reach = after[:1] if self._is_a_feature(cue, after) else refusal_scope.reach(after)
         # Only a denial that is part of a description leaves the rest of that standing: "no snap | in black".
         describes = (
             beside_goods or cue.text in ("no", "not", "without") or (before[:1] and before[0].text in _RELATIVES)
         )
-        read = [*before, *after] if scope.has_subject(before, cue) else reach if describes else after
-        return self._refuse(scope.likeliest(scope.runs_in(reach)), read)
+        read = [*before, *after] if refusal_scope.has_subject(before, cue) else reach if describes else after
+        return self._refuse(refusal_scope.likeliest(refusal_scope.runs_in(reach)), read)
 
     def _is_a_feature(self, cue: Term, after: list[Term]) -> bool:
         """Titles boast of "no tie", so in "no tie running shoes" the denial stops at the tie."""
@@ -107,13 +107,13 @@ class _Reading:
         if is_refusable and (cue.text in ("no", "without") or catalogue.attribute(first.text)):
             self.sentence.criteria.append(refusal_of(catalogue, first.text))
         elif not beside_goods and not (after and cue.text in ("no", "nothing", "without")):
-            return self._refuse(scope.likeliest(scope.runs_in(before)), [*before, *after])
+            return self._refuse(refusal_scope.likeliest(refusal_scope.runs_in(before)), [*before, *after])
         return self._refuse([], after)
 
     def _after_goods(self, goods: Run, before: list[Term], cue: Term) -> list[Term]:
         """All but the goods, or their last word if they are named without it: "leather belt snaps are out"."""
         end = before.index(goods.span[-1]) + 1
-        if cue.cue != "verdict" or scope.runs_in(before[end:]):
+        if cue.cue != "verdict" or refusal_scope.runs_in(before[end:]):
             return before[end:]
         return before[end - 1 :] if any(term.kind == Kind.WORD for term in goods.terms[:-1]) else before
 
@@ -121,19 +121,21 @@ class _Reading:
         """The request names no goods but those that follow the denial, so it is about some side of them."""
         lead = after[: after.index(goods.span[0])]
         tail = after[len(lead) + len(goods.span) :]
-        if scope.only_misses(goods, cue, lead):
+        if refusal_scope.only_misses(goods, cue, lead):
             return self._refuse([], lead)
-        if things := [run for run in scope.runs_in(lead) if run.kind >= Kind.WORD]:
+        if things := [run for run in refusal_scope.runs_in(lead) if run.kind >= Kind.WORD]:
             # "I hate snaps on a belt".
             return self._refuse(things, lead)
-        qualities = [run for run in scope.runs_in(tail) if run.kind > Kind.TALK and POSSESSIVES.isdisjoint(run.led_by)]
+        qualities = [
+            run for run in refusal_scope.runs_in(tail) if run.kind > Kind.TALK and POSSESSIVES.isdisjoint(run.led_by)
+        ]
         if qualities and tail[0].text in _QUALIFIES:
             # "I don't want a belt with a snap".
-            return self._refuse(scope.likeliest(qualities), tail)
+            return self._refuse(refusal_scope.likeliest(qualities), tail)
         if any(term.kind for term in lead) and not says(lead, "<approval>"):
             # "I can't decide on a belt".
             return self._refuse([], lead)
-        return self._refuse(scope.runs_in(denied := self._denied_part(goods)), denied)
+        return self._refuse(refusal_scope.runs_in(denied := self._denied_part(goods)), denied)
 
     def _denied_part(self, goods: Run) -> list[Term]:
         """The snap of "no snap leather belt", and all of "no polka dots"."""
@@ -153,8 +155,8 @@ class _Reading:
             return []
         if self.goods and self._has_goods(terms):
             side = self.goods.before if cue in self.goods.before else self.goods.after
-            return self._refuse([run for run in scope.runs_in(side) if run.kind == Kind.VALUE], [])
-        return self._refuse(scope.likeliest(clause.runs), terms)
+            return self._refuse([run for run in refusal_scope.runs_in(side) if run.kind == Kind.VALUE], [])
+        return self._refuse(refusal_scope.likeliest(clause.runs), terms)
 
     def _has_goods(self, terms: Sequence[Term]) -> bool:
         return self.goods is not None and self.goods.span[0] in terms

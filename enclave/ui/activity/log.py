@@ -8,7 +8,7 @@ from enclave.base import clock, formats
 from enclave.store import Topic
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog
-from enclave.ui.table import Column, DataTable, Listing, Row, Sort, TagColumn
+from enclave.ui.table import DataTable, Listing, Row, Sort, TableColumn, TagColumn
 from enclave.ui.widgets import Placeholder, SearchBox, Tone, button, code_box, column, frame, icon_button, label, row
 
 
@@ -16,15 +16,15 @@ def _tone(call: Row) -> Tone | None:
     return None if call["outcome"] == "ok" else "warn"
 
 
-_WHEN = Column("called_at", "When", "moment", 70)
-_TOOL = Column("tool", "Tool", tone=_tone)
-_BYTES = Column("bytes", "Bytes", "number", 50)
-_CALLER = Column("caller", "Caller")
+_WHEN = TableColumn("called_at", "When", "moment", 70)
+_TOOL = TableColumn("tool", "Tool", tone=_tone)
+_BYTES = TableColumn("bytes", "Bytes", "number", 50)
+_CALLER = TableColumn("caller", "Caller")
 _OUTCOME = TagColumn("outcome", "Outcome", width=80, tone=_tone)
-_ARGUMENTS = Column("arguments", "Arguments")
+_ARGUMENTS = TableColumn("arguments", "Arguments")
 _BRIEF = (_WHEN, _TOOL, _BYTES)
 _FULL = (_WHEN, _CALLER, _TOOL, _ARGUMENTS, _OUTCOME, _BYTES)
-_EXPORTED = (*_FULL, Column("reply", "Reply"))
+_EXPORTED = (*_FULL, TableColumn("reply", "Reply"))
 
 
 class ActivityLog(QWidget):

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
 from enclave.approvals.operator import Approval, Question, Refusal
-from enclave.approvals.queue import Outcome
+from enclave.approvals.queue import ProposalOutcome
 from enclave.ui.approval.dialog import ApprovalDialog
 from enclave.ui.approval.rule_dialog import RuleDialog
 from enclave.ui.context import Context
@@ -57,7 +57,7 @@ class WindowOperator(QObject):
             self._dialog.withdraw()
             self._dialog = None
 
-    def _report(self, outcome: Outcome) -> None:
+    def _report(self, outcome: ProposalOutcome) -> None:
         if outcome.rule:
             rule = outcome.rule.describe(self._context.profile.currency)
             self._context.told.emit(f"{outcome.caller.name}: {outcome.title}. Standing approval: {rule}.", "accent")

@@ -18,7 +18,7 @@ _AT_A_TIME = 50
 _LONGEST_TITLE = 100
 
 
-class History(Slot):
+class PastConversations(Slot):
     def __init__(self, context: Context, open_conversation: Callable[[str], object]) -> None:
         super().__init__()
         self._context, self._open = context, open_conversation

@@ -17,7 +17,7 @@ from enclave.base.errors import EnclaveError
 from enclave.store import Reader
 from enclave.ui.assistant import welcome
 from enclave.ui.assistant.composer import Composer
-from enclave.ui.assistant.history import History
+from enclave.ui.assistant.history import PastConversations
 from enclave.ui.assistant.transcript import MARGIN, Transcript
 from enclave.ui.context import Context
 from enclave.ui.widgets import Slot, button, column, divider, icon_button, label, row
@@ -75,7 +75,9 @@ class AssistantPanel(QWidget):
         self._is_welcoming = True
 
     def _show_history(self) -> None:
-        self._fill(History(self._context, lambda key: self._context.read(self, partial(_saved, key), self._reopen)))
+        self._fill(
+            PastConversations(self._context, lambda key: self._context.read(self, partial(_saved, key), self._reopen))
+        )
 
     def _carry_on(self, latest: tuple[str, list[Entry]] | None) -> None:
         if latest and self._is_welcoming:

@@ -15,7 +15,7 @@ from enclave.ui.page.bridge import Bridge
 BROWSER_AGENT = Caller("Agent in your browser", "browser")
 
 
-class Connection(QWebChannelAbstractTransport):
+class BrowserTransport(QWebChannelAbstractTransport):
     closed = Signal()
 
     def __init__(self, context: Context, socket: QWebSocket, parent: QObject) -> None:

@@ -13,7 +13,7 @@ from enclave.ui.context import Context
 if TYPE_CHECKING:
     from PySide6.QtWebSockets import QWebSocket
 
-    from enclave.ui.browser.connection import Connection
+    from enclave.ui.browser.connection import BrowserTransport
     from enclave.ui.browser.server import LoopbackServer
 
 
@@ -26,7 +26,7 @@ class BrowserLink(QObject):
         super().__init__(context)
         self._context = context
         self._server: LoopbackServer | None = None
-        self._connections: list[Connection] = []
+        self._connections: list[BrowserTransport] = []
         context.closing.connect(self.close)
 
     @staticmethod
@@ -64,13 +64,13 @@ class BrowserLink(QObject):
             self.changed.emit()
 
     def _connect(self, socket: QWebSocket) -> None:
-        from enclave.ui.browser.connection import Connection
+        from enclave.ui.browser.connection import BrowserTransport
 
         def forget() -> None:
             self._connections.remove(connection)
             self.changed.emit()
 
-        connection = Connection(self._context, socket, self)
+        connection = BrowserTransport(self._context, socket, self)
         connection.closed.connect(forget)
         self._connections.append(connection)
         self._context.told.emit("A browser has connected, and its agent can use the tools.", "accent")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel, QProgressBar, QWidget
 from enclave.base import clock, formats
 from enclave.base.errors import EnclaveError
 from enclave.inventory import unsent
-from enclave.runtime.syncing import Outcome, Progress
+from enclave.runtime.syncing import Progress, SyncOutcome
 from enclave.store import Reader, Topic, connections
 from enclave.store.connections import Connection
 from enclave.ui.context import Context
@@ -65,7 +65,7 @@ class SyncStatus(QWidget):
     def sync(self, *, only: str | None = None, tell: bool = False, again: bool = False) -> None:
         """While one is running, another is begun only `again`, as for a connection that is newer than it."""
 
-        def done(outcomes: list[Outcome]) -> None:
+        def done(outcomes: list[SyncOutcome]) -> None:
             if said := [f"{each.name}: {each.text}." for each in outcomes if tell and not each.is_failure]:
                 self._context.tell(" ".join(said))
 

@@ -16,7 +16,7 @@ from enclave.store import Reader, Topic, Writer, locations
 from enclave.ui.context import Context
 from enclave.ui.file_dialogs import choose_new_file
 from enclave.ui.prompts import Dialog
-from enclave.ui.table.grid import Field, Grid
+from enclave.ui.table.grid import Grid, GridColumn
 from enclave.ui.widgets import Problem, Tone, button, label, row, unmnemonic
 
 _UNLISTED = "No platform"
@@ -49,14 +49,14 @@ class UnsentDialog(Dialog):
         self._update()
         context.watch(self, {Topic.PRODUCTS}, _read, self._show)
 
-    def _fields(self) -> list[Field[Unsent]]:
+    def _fields(self) -> list[GridColumn[Unsent]]:
         currency = self._context.profile.currency
         return [
-            Field("Product", lambda each: each.name, 240),
-            Field("Change", self._what, 170),
-            Field("There now", lambda each: each.written(each.theirs, currency), 90, is_figure=True),
-            Field("To be", lambda each: each.written(each.ours, currency), 90, is_figure=True),
-            Field("Note", self._remark, tone=self._tone),
+            GridColumn("Product", lambda each: each.name, 240),
+            GridColumn("Change", self._what, 170),
+            GridColumn("There now", lambda each: each.written(each.theirs, currency), 90, is_figure=True),
+            GridColumn("To be", lambda each: each.written(each.ours, currency), 90, is_figure=True),
+            GridColumn("Note", self._remark, tone=self._tone),
         ]
 
     def _what(self, change: Unsent) -> str:

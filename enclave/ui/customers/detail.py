@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout
 
 from enclave.base import formats
 from enclave.customers import profile
-from enclave.customers.profile import Contact, Purchase
+from enclave.customers.profile import Contact, CustomerOrder
 from enclave.store import Reader
 from enclave.ui.context import Context
 from enclave.ui.details import details_form
@@ -18,20 +18,20 @@ _ORDERS_SHOWN = 30
 
 
 @dataclass(frozen=True)
-class History:
+class CustomerHistory:
     figures: Row
     contact: Contact
-    purchases: list[Purchase]
+    purchases: list[CustomerOrder]
     favourites: list[str]
 
 
-def history_of(db: Reader, customer: Row) -> History:
+def history_of(db: Reader, customer: Row) -> CustomerHistory:
     key = customer["customer_id"]
     purchases = profile.purchases(db, key, _ORDERS_SHOWN + 1)
-    return History(customer, profile.contact(db, key), purchases, profile.favourites(db, key))
+    return CustomerHistory(customer, profile.contact(db, key), purchases, profile.favourites(db, key))
 
 
-def lay_out(context: Context, history: History) -> QLayout:
+def lay_out(context: Context, history: CustomerHistory) -> QLayout:
     figures = history.figures
     details = {**history.contact.details, "buys most": ", ".join(history.favourites) or None}
     left = column(
@@ -64,7 +64,7 @@ def _rhythm(context: Context, figures: Row) -> str:
     return f"{said}. {context.money(figures['spend'])} in all."
 
 
-def _purchase(context: Context, purchase: Purchase) -> QLayout:
+def _purchase(context: Context, purchase: CustomerOrder) -> QLayout:
     what = purchase.product or purchase.order_id or "Sale"
     what += f" and {purchase.lines - 1} more" * (purchase.lines > 1) + f" ({purchase.ending})" * bool(purchase.ending)
     day = label(formats.day(purchase.day), "muted")

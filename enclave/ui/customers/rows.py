@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Choice:
+class CustomerGroup:
     condition: str
     meaning: str = ""
     sort: Sort = Sort("spend", descending=True)  # noqa: RUF009  (it is frozen)
@@ -25,16 +25,16 @@ class Choice:
 
 ALL, STOPPED = "All customers", "Stopped buying"
 SHOWN = {
-    ALL: Choice("true"),
-    STOPPED: Choice(
+    ALL: CustomerGroup("true"),
+    STOPPED: CustomerGroup(
         "has_stopped",
         f"who were good regulars, and lapsed in the last {RECENT_DAYS} days",
         Sort("monthly_spend", descending=True),
     ),
-    "New": Choice("standing = 'new'", "in their first month, or whose second order is not late yet"),
-    "Loyal": Choice("standing = 'loyal'", "who keep to their rhythm"),
-    "Slipping": Choice("standing = 'slipping'", f"silent for {SLIPPING_GAPS} times their usual gap"),
-    "Lapsed": Choice("standing = 'lapsed'", f"silent for {LAPSED_GAPS} times their usual gap"),
+    "New": CustomerGroup("standing = 'new'", "in their first month, or whose second order is not late yet"),
+    "Loyal": CustomerGroup("standing = 'loyal'", "who keep to their rhythm"),
+    "Slipping": CustomerGroup("standing = 'slipping'", f"silent for {SLIPPING_GAPS} times their usual gap"),
+    "Lapsed": CustomerGroup("standing = 'lapsed'", f"silent for {LAPSED_GAPS} times their usual gap"),
 }
 _OPTIONAL = ("email", "segment", "country")
 

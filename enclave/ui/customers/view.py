@@ -12,7 +12,7 @@ from enclave.store import Reader, Topic
 from enclave.ui.context import Context
 from enclave.ui.customers import detail
 from enclave.ui.customers.rows import ALL, SHOWN, STOPPED, Census, CustomerListing, listing
-from enclave.ui.table import Column, DataTable, DetailPane, Row, TagColumn
+from enclave.ui.table import DataTable, DetailPane, Row, TableColumn, TagColumn
 from enclave.ui.widgets import (
     VIEW_MARGIN,
     Placeholder,
@@ -29,27 +29,27 @@ from enclave.ui.widgets import (
 
 _TONES: dict[str, Tone] = {"loyal": "good", "slipping": "warn", "lapsed": "bad"}
 _COLUMNS = (
-    Column("customer", "Customer"),
-    Column("email", "Email"),
-    Column("segment", "Segment"),
-    Column("country", "Country"),
+    TableColumn("customer", "Customer"),
+    TableColumn("email", "Email"),
+    TableColumn("segment", "Segment"),
+    TableColumn("country", "Country"),
     TagColumn("standing", "Standing", width=84, tone=lambda customer: _TONES.get(customer["standing"])),
-    Column("orders", "Orders", "number", 56),
-    Column("spend", "Spend", "money", 90),
-    Column("monthly_spend", "A month", "money", 80),
-    Column("first_order", "First order", "day", 100),
-    Column("last_order", "Last order", "day", 100),
+    TableColumn("orders", "Orders", "number", 56),
+    TableColumn("spend", "Spend", "money", 90),
+    TableColumn("monthly_spend", "A month", "money", 80),
+    TableColumn("first_order", "First order", "day", 100),
+    TableColumn("last_order", "Last order", "day", 100),
 )
 _EXTRAS = ("monthly_spend", "country", "email", "segment")
 _EXPORTED = tuple(
-    Column(name, name)
+    TableColumn(name, name)
     for name in (
         "number customer email phone address segment country standing orders spend monthly_spend first_order last_order"
     ).split()
 )
 
 
-class Request(BaseModel):
+class CustomersRequest(BaseModel):
     standing: Literal["stopped"] | None = None
 
 
@@ -85,7 +85,7 @@ class CustomersView(QWidget):
     def show_request(self, request: object) -> None:
         """The fields of a `Request`."""
         self.search.clear()
-        self._shown.setCurrentText(STOPPED if Request.model_validate(request).standing else ALL)
+        self._shown.setCurrentText(STOPPED if CustomersRequest.model_validate(request).standing else ALL)
 
     def _listing(self) -> CustomerListing:
         return listing(self._census, *self._wanted)
@@ -133,10 +133,10 @@ class CustomersView(QWidget):
         self._customer = self.table.current()
         self._detail.refresh()
 
-    def _read_history(self, db: Reader) -> detail.History | None:
+    def _read_history(self, db: Reader) -> detail.CustomerHistory | None:
         return detail.history_of(db, customer) if (customer := self._customer) else None
 
-    def _show_history(self, history: detail.History | None) -> None:
+    def _show_history(self, history: detail.CustomerHistory | None) -> None:
         self.pane.setVisible(history is not None)
         if history:
             self._history.fill(detail.lay_out(self._context, history))

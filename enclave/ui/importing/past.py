@@ -6,13 +6,13 @@ from enclave.ingest.history import PastImport
 from enclave.store import Topic
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog, confirm
-from enclave.ui.table import Column, DataTable, Listing, Sort, TagColumn
+from enclave.ui.table import DataTable, Listing, Sort, TableColumn, TagColumn
 from enclave.ui.widgets import Placeholder, button, label, row
 
 _COLUMNS = (
-    Column("imported_at", "When", "moment", 70),
-    Column("title", "Files"),
-    Column("contents", "Contents"),
+    TableColumn("imported_at", "When", "moment", 70),
+    TableColumn("title", "Files"),
+    TableColumn("contents", "Contents"),
     TagColumn("state", "Status", width=90, tone=lambda each: "warn" if each["undone_at"] else None),
 )
 _ROWS = Listing("SELECT *, if(undone_at IS NULL, 'Imported', 'Undone') AS state FROM imports", "import_id")

@@ -18,21 +18,21 @@ _LINES_SHOWN = 100
 
 
 @dataclass(frozen=True)
-class Order:
+class ShownOrder:
     line: Row
     lines: list[Row]
     customer: Contact | None
     imported: list[str]
 
 
-def order_of(db: Reader, line: Row) -> Order:
+def order_of(db: Reader, line: Row) -> ShownOrder:
     lines: list[Row] = db.records(dict, "SELECT * FROM orders WHERE order_id = ? ORDER BY line_no", [line["order_id"]])
     customer = contact(db, line["customer_id"]) if line["customer_id"] else None
     imported = [found.name for found in columns(db, "orders") if found.role == "imported"]
-    return Order(line, lines or [line], customer, imported)
+    return ShownOrder(line, lines or [line], customer, imported)
 
 
-def lay_out(context: Context, order: Order) -> QLayout:
+def lay_out(context: Context, order: ShownOrder) -> QLayout:
     line = order.line
     source = line["source"] != UNNAMED and line["source"]
     about = filter(None, [formats.day(line["order_date"]), source, line["channel"], line["country"], line["region"]])

@@ -18,7 +18,7 @@ _OPTIONAL = "order_id customer_id product category region country channel quanti
 
 
 @dataclass(frozen=True)
-class Choices:
+class FilterValues:
     # Empty where there is only one.
     sources: list[str]
     regions: list[str]
@@ -29,7 +29,7 @@ class Choices:
     blank: tuple[str, ...] = ()
 
 
-def choices(db: Reader) -> Choices:
+def choices(db: Reader) -> FilterValues:
     sources, regions, channels = (
         db.values(f"SELECT DISTINCT {name} FROM orders WHERE {name} IS NOT NULL ORDER BY 1 LIMIT 1000")
         for name in ("source", "region", "channel")
@@ -37,17 +37,17 @@ def choices(db: Reader) -> Choices:
     first, last = db.row("SELECT min(order_date), max(order_date) FROM orders")
     blank = (name for name in _OPTIONAL if not db.rows(f"SELECT 1 FROM orders WHERE {name} IS NOT NULL LIMIT 1"))
     if len(sources) < 2:
-        return Choices([], regions, channels, first, last, (*blank, "source"))
-    return Choices(sources, regions, channels, first, last, tuple(blank))
+        return FilterValues([], regions, channels, first, last, (*blank, "source"))
+    return FilterValues(sources, regions, channels, first, last, tuple(blank))
 
 
-class Filters(QWidget):
+class OrderFilters(QWidget):
     changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.selection = Selection()
-        self._choices = Choices([], [], [], None, None)
+        self._choices = FilterValues([], [], [], None, None)
         self.search = SearchBox("Search orders, customers and products")
         self.search.searched.connect(lambda text: self._set(text=text or None))
         self._lists = {name: self._list(name) for name in _ANY}
@@ -60,7 +60,7 @@ class Filters(QWidget):
         )
         self._show()
 
-    def offer(self, offered: Choices) -> None:
+    def offer(self, offered: FilterValues) -> None:
         self._choices = offered
         self._show()
 

@@ -10,26 +10,26 @@ from enclave.store import Reader, Topic
 from enclave.store.columns import columns
 from enclave.ui.context import Context
 from enclave.ui.orders import detail
-from enclave.ui.orders.filters import Choices, Filters, choices
+from enclave.ui.orders.filters import FilterValues, OrderFilters, choices
 from enclave.ui.orders.rows import CUSTOMER, listing
-from enclave.ui.table import Column, DataTable, DetailPane, Listing, Row, Sort, TagColumn
+from enclave.ui.table import DataTable, DetailPane, Listing, Row, Sort, TableColumn, TagColumn
 from enclave.ui.widgets import VIEW_MARGIN, Placeholder, Slot, Tone, button, column, label, view_heading
 
 _STATUS_TONES: dict[str, Tone] = {"pending": "warn", "cancelled": "bad", "returned": "bad"}
 _COLUMNS = (
-    Column("order_date", "Day", "day", 104),
-    Column("order_id", "Order", width=70),
-    Column(CUSTOMER, "Customer"),
-    Column("product", "Product"),
-    Column("category", "Category"),
-    Column("source", "Source"),
-    Column("channel", "Channel"),
-    Column("country", "Country"),
-    Column("region", "Region"),
+    TableColumn("order_date", "Day", "day", 104),
+    TableColumn("order_id", "Order", width=70),
+    TableColumn(CUSTOMER, "Customer"),
+    TableColumn("product", "Product"),
+    TableColumn("category", "Category"),
+    TableColumn("source", "Source"),
+    TableColumn("channel", "Channel"),
+    TableColumn("country", "Country"),
+    TableColumn("region", "Region"),
     TagColumn("status", "Status", width=92, tone=lambda line: _STATUS_TONES.get(line["status"])),
-    Column("quantity", "Qty", "number", 48),
-    Column("unit_price", "Price", "money", 70),
-    Column("revenue", "Revenue", "money", 84),
+    TableColumn("quantity", "Qty", "number", 48),
+    TableColumn("unit_price", "Price", "money", 70),
+    TableColumn("revenue", "Revenue", "money", 84),
 )
 _EXTRAS = (CUSTOMER, "channel", "unit_price", "category", "country", "source")
 
@@ -39,7 +39,7 @@ class OrdersView(QWidget):
         super().__init__(parent)
         self._context = context
         self._summary = label(role="muted")
-        self.filters = Filters()
+        self.filters = OrderFilters()
         self._import = button("Import orders…", lambda: context.import_wanted.emit([]), "primary")
         self._empty = Placeholder(action=self._import)
         newest_first = Sort("order_date", descending=True)
@@ -72,7 +72,7 @@ class OrdersView(QWidget):
         self.table.show_listing(self._listing())
         self._totals.refresh()
 
-    def _offer(self, offered: Choices) -> None:
+    def _offer(self, offered: FilterValues) -> None:
         self.filters.offer(offered)
         self.filters.setVisible(offered.last_day is not None)
         self._export_button.setEnabled(offered.last_day is not None)
@@ -97,15 +97,15 @@ class OrdersView(QWidget):
         self._line = self.table.current()
         self._detail.refresh()
 
-    def _read_order(self, db: Reader) -> detail.Order | None:
+    def _read_order(self, db: Reader) -> detail.ShownOrder | None:
         return detail.order_of(db, line) if (line := self._line) else None
 
-    def _show_order(self, order: detail.Order | None) -> None:
+    def _show_order(self, order: detail.ShownOrder | None) -> None:
         self.pane.setVisible(order is not None)
         if order:
             self._order.fill(detail.lay_out(self._context, order))
 
     def _export(self) -> None:
         self._context.read(
-            self, lambda db: [Column(found.name, found.name) for found in columns(db, "orders")], self.table.export
+            self, lambda db: [TableColumn(found.name, found.name) for found in columns(db, "orders")], self.table.export
         )

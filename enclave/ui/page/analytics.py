@@ -72,7 +72,7 @@ def card_choices(db: Reader, card_id: str | None = None) -> object:
 
 @actions.read
 def recipe(_: Reader, measure: str, by: str, split: str) -> object:
-    chosen = recipes.Recipe(measure, by, split)
+    chosen = recipes.CardRecipe(measure, by, split)
     if chosen not in recipes.by_sql().values():
         raise EnclaveError("These choices make no card.")
     return {"sql": chosen.sql, "title": chosen.title}

@@ -8,9 +8,9 @@ from pydantic import Field
 from enclave import search
 from enclave.base.callers import OPERATOR
 from enclave.base.errors import EnclaveError
-from enclave.purchasing import cart, checkout, delivery, desk, display, gate, reading, showcase
-from enclave.purchasing.asking import CartApproval, OwnCheckout
+from enclave.purchasing import cart, checkout, delivery, desk, display, gate, rule_parsing, showcase
 from enclave.purchasing.delivery import Speed
+from enclave.purchasing.proposals import CartApproval, OwnCheckout
 from enclave.store import Reader, Writer
 from enclave.ui.context import Context
 from enclave.ui.page.actions import Actions
@@ -109,7 +109,7 @@ def undo(db: Writer) -> None:
 
 @actions.write
 def write_rules(db: Writer, text: str) -> None:
-    reading.write_rules(db, text)
+    rule_parsing.write_rules(db, text)
 
 
 @actions.write

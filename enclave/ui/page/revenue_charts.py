@@ -7,7 +7,7 @@ from enclave.analysis.metrics import METRICS
 from enclave.analysis.slices import Lens
 from enclave.base import formats
 from enclave.board import charts, plots
-from enclave.board.charts import Place
+from enclave.board.charts import ChartPoint
 from enclave.periods import Period, like_for_like, rolling
 from enclave.store import Profile, Reader
 
@@ -16,7 +16,7 @@ _MOST_LINES = 6
 
 def years(db: Reader, span: Period, year: int) -> Mapping[str, object]:
     revenue = trends.two_years(db, span, year)
-    places = {month: Place(x=f"{month.first:%b}", series=str(month.first.year)) for month in revenue}
+    places = {month: ChartPoint(x=f"{month.first:%b}", series=str(month.first.year)) for month in revenue}
     known = {(month.first.year, month.first.month): value for month, value in revenue.items()}
     months = {number: f"{span.first.replace(month=number, day=1):%b}" for number in range(1, 13)}
     points = [(x, str(each), known.get((each, number))) for each in (year, year - 1) for number, x in months.items()]
@@ -46,7 +46,7 @@ def parts(db: Reader, span: Period) -> Mapping[str, object]:
     chart = charts.chart("stacked_bar" if is_tangled else "line", points, "money")
     if span.last < last.last:
         chart["remarks"].append(f"The last {last.grain} runs only to {formats.day(span.last)}.")
-        chart["unfinished"] = [Place(x=str(last.first), series=None)]
+        chart["unfinished"] = [ChartPoint(x=str(last.first), series=None)]
     whole = {str(period.first): {"period": period.name} for period in found.periods}
     values = {value for _, value, _ in found.points if found.by}
     return {

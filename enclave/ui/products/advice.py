@@ -11,9 +11,9 @@ from enclave.base.callers import OPERATOR
 from enclave.inventory import not_goods
 from enclave.store import Reader
 from enclave.ui.context import Context
+from enclave.ui.products.catalogue_facts import CatalogueFacts
 from enclave.ui.products.not_goods import review_not_goods
 from enclave.ui.products.rows import Filter, listing
-from enclave.ui.products.survey import Survey
 from enclave.ui.table import Sort
 from enclave.ui.widgets import button, label, row
 
@@ -23,7 +23,7 @@ class Advice(QFrame):
         super().__init__()
         self.setProperty("role", "note")
         self._context = context
-        self._survey: Survey | None = None
+        self._survey: CatalogueFacts | None = None
         self._words = label(wrap=True)
         self._review = button("Review…", lambda: review_not_goods(context))
         self._use_levels = button("Use proposed levels", self._adopt_levels)
@@ -33,7 +33,7 @@ class Advice(QFrame):
         self.setLayout(layout)
         self.hide()
 
-    def show_survey(self, survey: Survey) -> None:
+    def show_survey(self, survey: CatalogueFacts) -> None:
         self._survey = survey
         # A level means nothing without a stock to hold against it.
         offers_levels = survey.proposed_levels > 0 and "stock counts" not in survey.missing

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
+from enclave.ui.products.catalogue_facts import CatalogueFacts
 from enclave.ui.products.rows import Tab
-from enclave.ui.products.survey import Survey
-from enclave.ui.table import Column, Row, TagColumn, TrendColumn
+from enclave.ui.table import Row, TableColumn, TagColumn, TrendColumn
 from enclave.ui.widgets import Tone
 
 _INDENT = "\N{EM SPACE}" * 2
 
 
 @dataclass(frozen=True)
-class _NameColumn(Column):
+class _NameColumn(TableColumn):
     def cell(self, row: Row, currency: str | None) -> str:
         """A variant is indented, and does not repeat the name above it."""
         name = super().cell(row, currency)
@@ -28,23 +28,23 @@ def _loss(product: Row) -> Tone | None:
 
 COLUMNS = (
     _NameColumn("name", "Product"),
-    Column("product_id", "SKU"),
-    Column("category", "Category"),
-    Column("supplier", "Supplier"),
-    Column("units", "Units", "number", 56),
-    Column("revenue", "Revenue", "money", 80),
-    Column("margin", "Margin", "money", 70, _loss),
-    Column("margin_share", "Margin %", "percent", 60, _loss),
+    TableColumn("product_id", "SKU"),
+    TableColumn("category", "Category"),
+    TableColumn("supplier", "Supplier"),
+    TableColumn("units", "Units", "number", 56),
+    TableColumn("revenue", "Revenue", "money", 80),
+    TableColumn("margin", "Margin", "money", 70, _loss),
+    TableColumn("margin_share", "Margin %", "percent", 60, _loss),
     TrendColumn("trend", "Trend", width=72),
     TagColumn("status", "Status", width=80, tone=_alarm),
-    Column("stock", "Stock", "number", 56),
-    Column("on_order", "On order", "number", 56),
-    Column("level", "Reorder level", "number", 56),
-    Column("days_of_cover", "Days left", "number", 56),
-    Column("last_sold", "Last sold", "day", 96),
-    Column("stock_value", "Stock value", "money", 80),
-    Column("unit_cost", "Cost", "money", 70),
-    Column("price", "Price", "money", 70),
+    TableColumn("stock", "Stock", "number", 56),
+    TableColumn("on_order", "On order", "number", 56),
+    TableColumn("level", "Reorder level", "number", 56),
+    TableColumn("days_of_cover", "Days left", "number", 56),
+    TableColumn("last_sold", "Last sold", "day", 96),
+    TableColumn("stock_value", "Stock value", "money", 80),
+    TableColumn("unit_cost", "Cost", "money", 70),
+    TableColumn("price", "Price", "money", 70),
 )
 # What each tab always shows, and what joins in this order while there is room.
 _TABS: dict[Tab, tuple[str, str]] = {
@@ -61,7 +61,7 @@ _NEEDED_FOR = {
     "stock counts": ("status", "stock", "level", "days_of_cover", "stock_value"),
 }
 EXPORTED = tuple(
-    Column(name, name)
+    TableColumn(name, name)
     for name in (
         "product_id name category supplier price unit_cost stock counted_on reorder_level on_order lead_time_days "
         "pack_size status daily_rate days_of_cover proposed_level suggested_quantity "
@@ -70,7 +70,7 @@ EXPORTED = tuple(
 )
 
 
-def arrangement(tab: Tab, survey: Survey) -> tuple[list[str], list[str]]:
+def arrangement(tab: Tab, survey: CatalogueFacts) -> tuple[list[str], list[str]]:
     """The columns to leave out, and those that are shown only where there is room."""
     always, extras = (names.split() for names in _TABS[tab])
     blank = [name for lack in survey.missing for name in _NEEDED_FOR.get(lack, ())]

@@ -13,7 +13,7 @@ from enclave.inventory.catalogue import NewProduct
 from enclave.store import Writer
 from enclave.ui.context import Context
 from enclave.ui.prompts import SavingDialog
-from enclave.ui.table.grid import Field, Grid
+from enclave.ui.table.grid import Grid, GridColumn
 from enclave.ui.widgets import Tone, form, frame, label, name_box, row
 
 _UNCHANGED = "Unchanged"
@@ -81,14 +81,14 @@ class BulkEditDialog(SavingDialog):
         for changed in (self._price.textChanged, self._cost.textChanged, self._rounding.currentIndexChanged):
             changed.connect(self._preview)
 
-    def _fields(self) -> list[Field[Edited]]:
+    def _fields(self) -> list[GridColumn[Edited]]:
         currency = self.context.profile.currency
         return [
-            Field("Product", lambda each: each.name),
-            Field("Price", lambda each: exact_money(each.price, currency), 96, True),
-            Field("New price", lambda each: exact_money(each.new_price, currency), 96, True, _below_cost),
-            Field("Cost", lambda each: exact_money(each.unit_cost, currency), 96, True),
-            Field("New cost", lambda each: exact_money(each.new_cost, currency), 96, True),
+            GridColumn("Product", lambda each: each.name),
+            GridColumn("Price", lambda each: exact_money(each.price, currency), 96, True),
+            GridColumn("New price", lambda each: exact_money(each.new_price, currency), 96, True, _below_cost),
+            GridColumn("Cost", lambda each: exact_money(each.unit_cost, currency), 96, True),
+            GridColumn("New cost", lambda each: exact_money(each.new_cost, currency), 96, True),
         ]
 
     def _typed(self) -> BulkEdit:

@@ -7,12 +7,12 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from enclave.base import formats
+from enclave.ui.products.catalogue_facts import CatalogueFacts
 from enclave.ui.products.rows import SHOWN, Filter
-from enclave.ui.products.survey import Survey
 from enclave.ui.widgets import SearchBox, button, row
 
 
-class Filters(QWidget):
+class ProductFilters(QWidget):
     changed = Signal()
 
     def __init__(self) -> None:
@@ -26,7 +26,7 @@ class Filters(QWidget):
         self.setLayout(row(self.search, self._chosen, *self._lists.values()))
         self._show()
 
-    def offer(self, survey: Survey) -> None:
+    def offer(self, survey: CatalogueFacts) -> None:
         options = self._options | {
             "supplier": {"All suppliers": None, **{name: name for name in survey.suppliers}},
             "category": {"All categories": None, **{name: name for name in survey.categories}},

@@ -24,21 +24,21 @@ from enclave.ui.widgets import button, column, form, icon_button, label, row
 
 
 @dataclass(frozen=True)
-class Forecast:
+class ShownForecast:
     outlook: Outlook
     # Weeks, and the units and the 95% level for them.
     sums: list[tuple[int, float, float]]
 
 
-def read_forecast(db: Reader, product_id: str) -> Forecast | None:
+def read_forecast(db: Reader, product_id: str) -> ShownForecast | None:
     query = (
         "SELECT weeks, units::DOUBLE, high::DOUBLE FROM forecasts WHERE product_id = ? AND weeks IN (4, 13) ORDER BY 1"
     )
     found, sums = outlook.of_product(db, product_id), db.rows(query, [product_id])
-    return Forecast(found, sums) if found and sums else None
+    return ShownForecast(found, sums) if found and sums else None
 
 
-def lay_out(context: Context, product: Position, forecast: Forecast | None) -> QLayout:
+def lay_out(context: Context, product: Position, forecast: ShownForecast | None) -> QLayout:
     if forecast is None:
         return column(
             label("There is no forecast for what is not goods, or before there are orders.", "muted", wrap=True), None

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from enclave.inventory import BY_HAND, Position, history, reverting, wording
-from enclave.inventory.history import Entry, Fact
+from enclave.inventory.history import Fact, HistoryEntry
 from enclave.store import Reader, Topic
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog
-from enclave.ui.table import Column, DataTable, Listing, Sort
+from enclave.ui.table import DataTable, Listing, Sort, TableColumn
 from enclave.ui.widgets import Placeholder, button, column, frame, label, row, scrolling
 
 _FACT = """struct_pack(kind, product_id, before, after, restock_number, quantity, location, destination, name_before,
@@ -16,24 +16,24 @@ _FACT = """struct_pack(kind, product_id, before, after, restock_number, quantity
 
 
 @dataclass(frozen=True)
-class _FactColumn(Column):
+class _FactColumn(TableColumn):
     def text(self, value: Any, currency: str | None) -> str:
         fact = Fact(**{name: each for name, each in value.items() if name != "purchase_order"})
         return wording.described(fact, value["purchase_order"], currency)
 
 
 _COLUMNS = (
-    Column("changed_at", "When", "moment", 70),
-    Column("name", "Product"),
+    TableColumn("changed_at", "When", "moment", 70),
+    TableColumn("name", "Product"),
     _FactColumn("fact", "Change"),
-    Column("proposed_by", "Proposed by", tone=lambda e: None if e["proposed_by"] == BY_HAND.by else "accent"),
-    Column("note", "Why"),
+    TableColumn("proposed_by", "Proposed by", tone=lambda e: None if e["proposed_by"] == BY_HAND.by else "accent"),
+    TableColumn("note", "Why"),
 )
 _EXPORTED = (
     *_COLUMNS[:2],
-    Column("product_id", "Product id"),
-    *(Column(name, name.replace("_", " ").capitalize()) for name in ("kind", "before", "after", "restock_number")),
-    *(Column(name, name.capitalize()) for name in ("quantity", "location", "destination")),
+    TableColumn("product_id", "Product id"),
+    *(TableColumn(name, name.replace("_", " ").capitalize()) for name in ("kind", "before", "after", "restock_number")),
+    *(TableColumn(name, name.capitalize()) for name in ("quantity", "location", "destination")),
     *_COLUMNS[3:],
 )
 
@@ -78,13 +78,13 @@ class HistoryDialog(Dialog):
         self._revert.setEnabled(False)
         self._entry.refresh()
 
-    def _read(self, db: Reader) -> tuple[Entry, str | None] | None:
+    def _read(self, db: Reader) -> tuple[HistoryEntry, str | None] | None:
         if (chosen := self._chosen) is None:
             return None
         entry = history.entry(db, chosen)
         return entry, reverting.obstacle(db, entry)
 
-    def _show(self, found: tuple[Entry, str | None] | None) -> None:
+    def _show(self, found: tuple[HistoryEntry, str | None] | None) -> None:
         entry, obstacle = found or (None, None)
         self._why.setText(f"{entry.proposed_by}: {entry.reason}" if entry and entry.reason else "")
         self._why.setHidden(not self._why.text())

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from enclave.base import formats
 from enclave.inventory import BY_HAND, not_goods
-from enclave.inventory.not_goods import Proposal
+from enclave.inventory.not_goods import LikelyCharge
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog
 from enclave.ui.widgets import label
@@ -19,7 +19,7 @@ _HINT = (
 
 
 def review_not_goods(context: Context) -> None:
-    def ask(proposals: Sequence[Proposal]) -> None:
+    def ask(proposals: Sequence[LikelyCharge]) -> None:
         if proposals:
             NotGoodsDialog(context, proposals).open()
 
@@ -27,7 +27,7 @@ def review_not_goods(context: Context) -> None:
 
 
 class NotGoodsDialog(Dialog):
-    def __init__(self, context: Context, proposals: Sequence[Proposal]) -> None:
+    def __init__(self, context: Context, proposals: Sequence[LikelyCharge]) -> None:
         super().__init__(context.window, "Are these postage, fees or the like?")
         self._context = context
         self.list = QListWidget()

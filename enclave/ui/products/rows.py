@@ -12,7 +12,7 @@ from enclave.inventory.sales import OVERSTOCK_DAYS, Steps
 from enclave.inventory.stock import IS_EMPTY_SHELF
 from enclave.store import Reader, quote
 from enclave.store.bulk import as_json
-from enclave.ui.products.survey import Survey
+from enclave.ui.products.catalogue_facts import CatalogueFacts
 from enclave.ui.table import Listing, Sort
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ Tab = Literal["Sales", "Stock"]
 
 
 @dataclass(frozen=True)
-class Choice:
+class ProductGroup:
     """An entry of the list that says which products are shown. Choosing it brings up its tab and its order."""
 
     condition: str
@@ -35,26 +35,28 @@ ALL = "All products"
 URGENT_FIRST, BEST_FIRST = Sort("status"), Sort("revenue", descending=True)
 _LARGEST_STOCK_FIRST = Sort("stock_value", descending=True)
 SHOWN = {
-    ALL: Choice("true"),
-    "Best sellers": Choice("is_goods AND revenue > 0", "Sales", BEST_FIRST),
-    "Worst sellers": Choice(
+    ALL: ProductGroup("true"),
+    "Best sellers": ProductGroup("is_goods AND revenue > 0", "Sales", BEST_FIRST),
+    "Worst sellers": ProductGroup(
         "is_goods AND NOT archived AND (stock > 0 OR trend IS NOT NULL)",
         "Sales",
         Sort("revenue"),
         "in stock or sold in the period, the least revenue first",
     ),
-    "Sold at a loss": Choice("is_goods AND margin < 0 AND revenue > 0", "Sales", Sort("margin")),
-    "Need attention": Choice("needs_attention", "Stock", URGENT_FIRST),
-    "Out of stock": Choice(IS_EMPTY_SHELF, "Stock", URGENT_FIRST),
-    "Dead stock": Choice("is_dead", "Stock", _LARGEST_STOCK_FIRST, f"in stock, and unsold for {RECENT_DAYS} days"),
-    "Overstocked": Choice(
+    "Sold at a loss": ProductGroup("is_goods AND margin < 0 AND revenue > 0", "Sales", Sort("margin")),
+    "Need attention": ProductGroup("needs_attention", "Stock", URGENT_FIRST),
+    "Out of stock": ProductGroup(IS_EMPTY_SHELF, "Stock", URGENT_FIRST),
+    "Dead stock": ProductGroup(
+        "is_dead", "Stock", _LARGEST_STOCK_FIRST, f"in stock, and unsold for {RECENT_DAYS} days"
+    ),
+    "Overstocked": ProductGroup(
         f"days_of_cover > {OVERSTOCK_DAYS}", "Stock", _LARGEST_STOCK_FIRST, f"stock for over {OVERSTOCK_DAYS} days"
     ),
-    "On order": Choice("on_order > 0", "Stock"),
-    "Proposed level": Choice("level_is_proposed", "Stock"),
-    "Price not sent": Choice("price_waits", "Stock"),
-    "Archived": Choice("archived"),
-    "Not goods": Choice("NOT is_goods", "Sales"),
+    "On order": ProductGroup("on_order > 0", "Stock"),
+    "Proposed level": ProductGroup("level_is_proposed", "Stock"),
+    "Price not sent": ProductGroup("price_waits", "Stock"),
+    "Archived": ProductGroup("archived"),
+    "Not goods": ProductGroup("NOT is_goods", "Sales"),
 }
 _SUMMED = ("units", "revenue", "margin", "revenue_with_cost", "stock", "stock_value", "on_order")
 _SHARED = ("category", "supplier", "price", "unit_cost")
@@ -73,7 +75,7 @@ class Filter:
 
 
 @dataclass(frozen=True)
-class Totals:
+class ProductTotals:
     products: int
     revenue: Decimal
     stock_value: Decimal | None
@@ -85,7 +87,7 @@ class Totals:
 class ProductListing(Listing):
     """`sql` gives what is for sale. A page adds a heading, with no `product_id`, above the variants of a product."""
 
-    survey: Survey | None = None
+    survey: CatalogueFacts | None = None
     with_variants: bool = True
 
     def count(self, db: Reader) -> int:
@@ -103,10 +105,12 @@ class ProductListing(Listing):
         rows = replace(self, with_variants=True)._with_headings(sort)
         return replace(rows, sql=f"FROM ({rows.sql}) WHERE product_id IS NOT NULL").stream(db, Sort("place"), names)
 
-    def totals(self, db: Reader) -> Totals | None:
+    def totals(self, db: Reader) -> ProductTotals | None:
         figures = """count(*), coalesce(sum(revenue), 0), sum(stock_value),
                      count(*) FILTER (stock > 0 AND stock_value IS NULL)"""
-        return Totals(*db.row(f"SELECT {figures} FROM ({self.sql})", self.parameters)) if self._lend(db) else None
+        return (
+            ProductTotals(*db.row(f"SELECT {figures} FROM ({self.sql})", self.parameters)) if self._lend(db) else None
+        )
 
     def _lend(self, db: Reader) -> bool:
         if self.survey:
@@ -142,7 +146,7 @@ class ProductListing(Listing):
         )
 
 
-def listing(survey: Survey | None, wanted: Filter) -> ProductListing:
+def listing(survey: CatalogueFacts | None, wanted: Filter) -> ProductListing:
     conditions = [SHOWN[wanted.shown].condition]
     if wanted.shown == ALL and not wanted.text and wanted.product_ids is None:
         conditions.append("(archived IS NOT TRUE OR revenue <> 0 OR stock > 0)")

@@ -14,7 +14,7 @@ from enclave.inventory.movements import Balance
 from enclave.store import Reader, locations
 from enclave.store.listings import PRICE_WAITS
 from enclave.ui.context import Context
-from enclave.ui.products.forecast import Forecast, read_forecast
+from enclave.ui.products.forecast import ShownForecast, read_forecast
 from enclave.ui.products.stock_dialogs import AdjustDialog, CountDialog, MoveDialog, StockDialog
 from enclave.ui.theme import tabular
 from enclave.ui.widgets import Slot, button, column, label, row
@@ -43,7 +43,7 @@ class Stocked:
     locations: Sequence[str]
     is_goods: bool
     price_waits: bool
-    forecast: Forecast | None
+    forecast: ShownForecast | None
 
 
 def read_stocked(db: Reader, product_id: str) -> Stocked | None:

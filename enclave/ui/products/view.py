@@ -16,15 +16,15 @@ from enclave.ui.context import Context, Watch
 from enclave.ui.period_picker import PeriodPicker
 from enclave.ui.products import columns
 from enclave.ui.products.advice import Advice
+from enclave.ui.products.catalogue_facts import CatalogueFacts, take_survey
 from enclave.ui.products.desk import DeskNote
 from enclave.ui.products.detail import ProductDetail
 from enclave.ui.products.edit_menu import edit_button, with_selected
-from enclave.ui.products.filters import Filters
+from enclave.ui.products.filters import ProductFilters
 from enclave.ui.products.history import HistoryDialog
 from enclave.ui.products.not_goods import review_not_goods
-from enclave.ui.products.rows import ALL, BEST_FIRST, SHOWN, URGENT_FIRST, Filter, Tab, Totals, listing
+from enclave.ui.products.rows import ALL, BEST_FIRST, SHOWN, URGENT_FIRST, Filter, ProductTotals, Tab, listing
 from enclave.ui.products.stock import Stocked, read_stocked
-from enclave.ui.products.survey import Survey, take_survey
 from enclave.ui.restock.plan import start_plan
 from enclave.ui.table import DataTable, DetailPane, Row
 from enclave.ui.widgets import VIEW_MARGIN, Placeholder, Slot, button, column, frame, label, row, view_heading
@@ -35,7 +35,7 @@ _PAINTING_MS = 40
 _TABS: tuple[Tab, ...] = get_args(Tab)
 
 
-class Request(BaseModel):
+class ProductsRequest(BaseModel):
     show: tuple[str, ...] | None = None
     restock: tuple[str, ...] | None = None
     review: Literal["not_goods"] | None = None
@@ -46,13 +46,13 @@ class ProductsView(QWidget):
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(parent)
         self._context = context
-        self._survey: Survey | None = None
+        self._survey: CatalogueFacts | None = None
         self._choice = ALL
         self._product_id: str | None = None
         self._to_edit: str | None = None
         self._select_first = self._is_completing = False
-        self._surveys: Watch[Survey] | None = None
-        self.filters, self._period = Filters(), PeriodPicker("last-90-days")
+        self._surveys: Watch[CatalogueFacts] | None = None
+        self.filters, self._period = ProductFilters(), PeriodPicker("last-90-days")
         self._import = button("Import products…", lambda: context.import_wanted.emit([]), "primary")
         self._empty = Placeholder(action=self._import)
         self._listing = listing(None, Filter())
@@ -76,7 +76,7 @@ class ProductsView(QWidget):
 
     def show_request(self, request: object) -> None:
         """The fields of a `Request`."""
-        wanted = Request.model_validate(request)
+        wanted = ProductsRequest.model_validate(request)
         if wanted.review:
             review_not_goods(self._context)
             return
@@ -128,10 +128,10 @@ class ProductsView(QWidget):
         for later in (self._variants, self._period):
             later.hide()
 
-    def _read_survey(self, db: Reader) -> Survey:
+    def _read_survey(self, db: Reader) -> CatalogueFacts:
         return take_survey(db, self._period.written, is_whole=self._survey is not None)
 
-    def _show_survey(self, survey: Survey) -> None:
+    def _show_survey(self, survey: CatalogueFacts) -> None:
         is_first, self._survey = self._survey is None, survey
         if survey.span:
             self._period.offer(survey.span, survey.period)
@@ -166,14 +166,14 @@ class ProductsView(QWidget):
         self._listing = listing(survey if will_do else None, self.filters.wanted)
         self.table.show_listing(self._listing, keep_place=keep_place)
 
-    def _read_totals(self, db: Reader) -> Totals | None:
+    def _read_totals(self, db: Reader) -> ProductTotals | None:
         return self._listing.totals(db)
 
-    def _show_totals(self, totals: Totals | None) -> None:
+    def _show_totals(self, totals: ProductTotals | None) -> None:
         if totals and self._survey:
             self._summary.setText(" · ".join(self._describe(totals, self._survey)))
 
-    def _describe(self, totals: Totals, survey: Survey) -> Iterator[str]:
+    def _describe(self, totals: ProductTotals, survey: CatalogueFacts) -> Iterator[str]:
         meaning, money = SHOWN[self._choice].meaning, self._context.money
         yield formats.counted(totals.products, "product") + f" {meaning}" * bool(meaning)
         if self._tab == "Sales" and survey.span:

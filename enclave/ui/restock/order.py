@@ -19,7 +19,7 @@ from enclave.ui.prompts import Dialog, confirm
 from enclave.ui.restock import order_dialogs, sending
 from enclave.ui.restock.receipt import start_receipt
 from enclave.ui.restock.suppliers import SupplierDialog
-from enclave.ui.table.grid import Field, Grid
+from enclave.ui.table.grid import Grid, GridColumn
 from enclave.ui.widgets import Problem, button, label, row
 
 STAGES = {
@@ -82,10 +82,10 @@ class OrderDialog(Dialog):
     def _button(self, text: str, action: Callable[[], object]) -> QPushButton:
         return button(text, partial(self._once_saved, action))
 
-    def _fields(self) -> list[Field[RestockOrder]]:
+    def _fields(self) -> list[GridColumn[RestockOrder]]:
         currency = self._context.profile.currency
 
-        def editable(kind: LineEdit, text: Callable[[RestockOrder], str], title: str) -> Field[RestockOrder]:
+        def editable(kind: LineEdit, text: Callable[[RestockOrder], str], title: str) -> GridColumn[RestockOrder]:
             def typed(line: RestockOrder) -> str | None:
                 return as_typed(line.quantity if kind == "line_quantity" else line.unit_cost) if line.is_open else None
 
@@ -93,21 +93,21 @@ class OrderDialog(Dialog):
                 value = (QUANTITY if kind == "line_quantity" else FIGURES["unit_cost"]).parsed(text, of=line.name)
                 self._write(lambda db: restock.edit(db, line.number, kind, value, BY_HAND))
 
-            return Field(title, text, 96, True, typed=typed, take=take)
+            return GridColumn(title, text, 96, True, typed=typed, take=take)
 
         def amount(line: RestockOrder) -> str:
             return self._context.money(None if line.unit_cost is None else line.ordered * line.unit_cost)
 
         return [
-            Field("Product", lambda line: line.name),
-            Field("Their SKU", lambda line: line.supplier_sku or formats.MISSING, 130),
-            Field(
+            GridColumn("Product", lambda line: line.name),
+            GridColumn("Their SKU", lambda line: line.supplier_sku or formats.MISSING, 130),
+            GridColumn(
                 "Due", lambda line: formats.day(line.due_on), 104, tone=lambda line: "bad" if line.is_overdue else None
             ),
             editable("line_quantity", lambda line: number(line.ordered or line.quantity), "Quantity"),
-            Field("Received", lambda line: number(line.received), 80, True),
+            GridColumn("Received", lambda line: number(line.received), 80, True),
             editable("line_cost", lambda line: exact_money(line.unit_cost, currency), "Unit cost"),
-            Field("Amount", amount, 110, True),
+            GridColumn("Amount", amount, 110, True),
         ]
 
     def _show(self, order: PurchaseOrder) -> None:

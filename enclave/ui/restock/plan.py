@@ -21,7 +21,7 @@ from enclave.store import Reader, Writer
 from enclave.ui.context import Context
 from enclave.ui.prompts import SavingDialog
 from enclave.ui.restock.horizon import Horizon
-from enclave.ui.table.grid import Field, Grid
+from enclave.ui.table.grid import Grid, GridColumn
 from enclave.ui.widgets import Placeholder, column, frame, label, row, scrolling, tooltip
 
 _Earlier = dict[str, list[inventory.RestockOrder]]
@@ -36,7 +36,7 @@ class PlanDialog(SavingDialog):
     def __init__(self, context: Context, product_ids: Sequence[str] | None, first_day: date, *, ahead: bool) -> None:
         super().__init__(context, "Buying plan")
         self._product_ids = product_ids
-        self._orders: list[plan.Order] = []
+        self._orders: list[plan.PlannedOrder] = []
         self._earlier: _Earlier = {}
         # What the operator has typed and unticked outlasts a change of the horizon.
         self._typed: dict[str, Decimal] = {}
@@ -72,7 +72,7 @@ class PlanDialog(SavingDialog):
         self._make.setDefault(False)  # Enter ends the typing of a quantity
         self._make.setEnabled(False)
 
-    def _fields(self) -> list[Field[Position]]:
+    def _fields(self) -> list[GridColumn[Position]]:
         currency = self.context.profile.currency
 
         def amount(product: Position) -> str:
@@ -82,14 +82,14 @@ class PlanDialog(SavingDialog):
             self._typed[product.product_id] = ORDERED.parsed(typed) or Decimal(0)
 
         return [
-            Field("Product", lambda p: p.name),
-            Field("In stock", lambda p: number(p.stock), 70, True),
-            Field("On order", lambda p: number(p.on_order), 72, True),
-            Field("Will sell", lambda p: number(p.expected, 0), 70, True),
-            Field(
+            GridColumn("Product", lambda p: p.name),
+            GridColumn("In stock", lambda p: number(p.stock), 70, True),
+            GridColumn("On order", lambda p: number(p.on_order), 72, True),
+            GridColumn("Will sell", lambda p: number(p.expected, 0), 70, True),
+            GridColumn(
                 "Order by", lambda p: formats.day(p.order_by), 104, True, lambda p: "bad" if p.is_running_out else None
             ),
-            Field(
+            GridColumn(
                 "Quantity",
                 lambda p: number(self._quantity(p)),
                 88,
@@ -98,9 +98,9 @@ class PlanDialog(SavingDialog):
                 lambda p: as_typed(self._quantity(p)),
                 take,
             ),
-            Field("Unit cost", lambda p: exact_money(p.cost, currency), 84, True),
-            Field("Amount", amount, 100, True),
-            Field("At stake", lambda p: formats.round_money(round(p.at_stake), currency), 88, True),
+            GridColumn("Unit cost", lambda p: exact_money(p.cost, currency), 84, True),
+            GridColumn("Amount", amount, 100, True),
+            GridColumn("At stake", lambda p: formats.round_money(round(p.at_stake), currency), 88, True),
         ]
 
     def _quantity(self, product: Position) -> Decimal:
@@ -108,10 +108,10 @@ class PlanDialog(SavingDialog):
         usual = product.suggested_quantity or (product.smallest_order if self._product_ids else Decimal(0))
         return self._typed.get(product.product_id, usual)
 
-    def _quantities(self, order: plan.Order) -> dict[str, Decimal]:
+    def _quantities(self, order: plan.PlannedOrder) -> dict[str, Decimal]:
         return {product.product_id: units for product in order.products if (units := self._quantity(product))}
 
-    def _ticked(self) -> list[plan.Order]:
+    def _ticked(self) -> list[plan.PlannedOrder]:
         return [order for order in self._orders if _name(order) not in self._unticked and self._quantities(order)]
 
     def _plan_again(self) -> None:
@@ -120,12 +120,12 @@ class PlanDialog(SavingDialog):
         self._make.setEnabled(False)
         self._watch.refresh()
 
-    def _read(self, db: Reader) -> tuple[list[plan.Order], _Earlier, bool]:
+    def _read(self, db: Reader) -> tuple[list[plan.PlannedOrder], _Earlier, bool]:
         orders = plan.make(db, self._until, self._product_ids)
         earlier = restock.open_orders_of(db, (each.product_id for order in orders for each in order.products))
         return orders, earlier, bool(db.value("SELECT count(*) FROM stock_balances"))
 
-    def _show_plan(self, found: tuple[list[plan.Order], _Earlier, bool]) -> None:
+    def _show_plan(self, found: tuple[list[plan.PlannedOrder], _Earlier, bool]) -> None:
         chosen = _name(self._orders[at]) if (at := self.suppliers.currentRow()) >= 0 else None
         self._orders, self._earlier, has_counts = found
         if not has_counts:
@@ -221,11 +221,11 @@ def _raise(lines: Sequence[RestockLine], reason: str, db: Writer) -> str:
     return f"Raised {formats.several(made, 'purchase order')}. Send {'them' if made[1:] else 'it'} from Restock orders."
 
 
-def _name(order: plan.Order) -> str:
+def _name(order: plan.PlannedOrder) -> str:
     return order.supplier.name if order.supplier else NO_SUPPLIER
 
 
-def _about(order: plan.Order, quantities: dict[str, Decimal], currency: str | None) -> str:
+def _about(order: plan.PlannedOrder, quantities: dict[str, Decimal], currency: str | None) -> str:
     leads = sorted({product.lead_days for product in order.products})
     assumed = " (assumed)" * all(product.lead_time_days is None for product in order.products)
     uncosted = sum(product.cost is None for product in order.products if product.product_id in quantities)

@@ -13,7 +13,7 @@ from enclave.inventory.purchase_orders import PurchaseOrder
 from enclave.store import Reader, Writer, locations
 from enclave.ui.context import Context
 from enclave.ui.prompts import SavingDialog
-from enclave.ui.table.grid import Field, Grid
+from enclave.ui.table.grid import Grid, GridColumn
 from enclave.ui.widgets import button, label, name_box, row
 
 
@@ -31,11 +31,11 @@ class ReceiptDialog(SavingDialog):
         self._arrived: dict[int, Decimal] = {}
         self.location = name_box(places)
         self.location.setAccessibleName("Location")
-        fields: list[Field[RestockOrder]] = [
-            Field("Product", lambda line: line.name),
-            Field("Their SKU", lambda line: line.supplier_sku or "", 120),
-            Field("Outstanding", lambda line: number(line.outstanding), 96, True),
-            Field(
+        fields: list[GridColumn[RestockOrder]] = [
+            GridColumn("Product", lambda line: line.name),
+            GridColumn("Their SKU", lambda line: line.supplier_sku or "", 120),
+            GridColumn("Outstanding", lambda line: number(line.outstanding), 96, True),
+            GridColumn(
                 "Arrived",
                 lambda line: number(self._of(line)),
                 96,
@@ -43,7 +43,7 @@ class ReceiptDialog(SavingDialog):
                 typed=lambda line: as_typed(self._of(line)),
                 take=self._take,
             ),
-            Field("Still to come", lambda line: number(line.outstanding - self._of(line)), 100, True),
+            GridColumn("Still to come", lambda line: number(line.outstanding - self._of(line)), 100, True),
         ]
         self.grid = Grid("What arrived", fields)
         self.grid.cells.answered.connect(self.problem.setText)

@@ -10,7 +10,7 @@ from enclave.inventory.suppliers import Supplier
 from enclave.store import Topic, Writer
 from enclave.ui.context import Context
 from enclave.ui.prompts import SavingDialog, confirm
-from enclave.ui.table import Column, DataTable, Listing, Row, Sort
+from enclave.ui.table import DataTable, Listing, Row, Sort, TableColumn
 from enclave.ui.widgets import Placeholder, SearchBox, button, column, form, label, row
 
 _ROWS = """
@@ -21,14 +21,14 @@ _ROWS = """
     WHERE contains(strip_accents(lower(concat_ws(' ', name, contact, email))), strip_accents(lower($text)))
 """
 _COLUMNS = (
-    Column("name", "Supplier"),
-    Column("contact", "Contact"),
-    Column("email", "Email"),
-    Column("terms", "Terms"),
-    Column("lead_time_days", "Lead days", "number", 60),
-    Column("minimum_order", "Minimum", "money", 80),
-    Column("products", "Products", "number", 60),
-    Column("listed", "In price list", "number", 60),
+    TableColumn("name", "Supplier"),
+    TableColumn("contact", "Contact"),
+    TableColumn("email", "Email"),
+    TableColumn("terms", "Terms"),
+    TableColumn("lead_time_days", "Lead days", "number", 60),
+    TableColumn("minimum_order", "Minimum", "money", 80),
+    TableColumn("products", "Products", "number", 60),
+    TableColumn("listed", "In price list", "number", 60),
 )
 
 

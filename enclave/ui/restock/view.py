@@ -14,7 +14,7 @@ from enclave.ui.restock.order import STAGES, open_order
 from enclave.ui.restock.plan import start_plan
 from enclave.ui.restock.receipt import start_receipt
 from enclave.ui.restock.suppliers import SuppliersTab
-from enclave.ui.table import Column, DataTable, Listing, Row, Sort, TagColumn
+from enclave.ui.table import DataTable, Listing, Row, Sort, TableColumn, TagColumn
 from enclave.ui.widgets import (
     VIEW_MARGIN,
     Placeholder,
@@ -50,13 +50,13 @@ _ROWS = f"""
 """
 
 
-class Request(BaseModel):
+class RestockRequest(BaseModel):
     # Without one, the open orders are listed.
     number: int | None = None
 
 
 @dataclass(frozen=True)
-class _IdColumn(Column):
+class _IdColumn(TableColumn):
     """Sorts by the number, so that PO-10 follows PO-9."""
 
     def text(self, value: int, currency: str | None) -> str:
@@ -75,17 +75,17 @@ def _tone(order: Row) -> Tone | None:
 
 _COLUMNS = (
     _IdColumn("number", "Order", width=70),
-    Column("supplier", "Supplier"),
-    Column("products", "Products"),
-    Column("raised_by", "Raised by"),
-    Column("raised_on", "Raised", "day", 100),
+    TableColumn("supplier", "Supplier"),
+    TableColumn("products", "Products"),
+    TableColumn("raised_by", "Raised by"),
+    TableColumn("raised_on", "Raised", "day", 100),
     _StageColumn("status", "Status", width=80, tone=_tone),
-    Column("due_on", "Due", "day", 100, tone=lambda order: "bad" if order["is_overdue"] else None),
-    Column("lines", "Lines", "number", 48),
-    Column("total", "Total", "money", 70),
+    TableColumn("due_on", "Due", "day", 100, tone=lambda order: "bad" if order["is_overdue"] else None),
+    TableColumn("lines", "Lines", "number", 48),
+    TableColumn("total", "Total", "money", 70),
 )
 _EXPORTED = tuple(
-    Column(name, name) for name in "id supplier status raised_on raised_by due_on lines total notes".split()
+    TableColumn(name, name) for name in "id supplier status raised_on raised_by due_on lines total notes".split()
 )
 
 
@@ -123,7 +123,7 @@ class RestockView(QWidget):
         self.tabs.setCurrentIndex(0)
         self._order_search.clear()
         self._shown.setCurrentText("Open")
-        if (number := Request.model_validate(request).number) is not None:
+        if (number := RestockRequest.model_validate(request).number) is not None:
             open_order(self._context, number)
 
     def _lay_out(self) -> None:

@@ -15,7 +15,7 @@ from enclave.store import Reader, Topic, Writer
 from enclave.store.columns import Column, Relation, columns, share
 from enclave.ui.context import Context
 from enclave.ui.privacy_level import LevelChoice
-from enclave.ui.settings.privacy_preview import Preview
+from enclave.ui.settings.privacy_preview import PrivacyPreview
 from enclave.ui.widgets import Slot, button, column, form, label, row, tooltip, unmnemonic
 
 _ACROSS = 4
@@ -60,7 +60,7 @@ class PrivacyPage(QWidget):
                 self._warning,
                 12,
                 label("What an agent sees", "heading"),
-                Preview(context),
+                PrivacyPreview(context),
                 12,
                 label("Columns", "heading"),
                 label(_COLUMNS, "muted", wrap=True),

@@ -25,7 +25,7 @@ QUESTIONS = {
 }
 
 
-class Preview(QWidget):
+class PrivacyPreview(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._asked = next(iter(QUESTIONS.values()))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from enclave.base import formats
 from enclave.ingest import sources
-from enclave.ingest.sources import Sales, Source
+from enclave.ingest.sources import Source, SourceSales
 from enclave.store import Reader, Topic, Writer, locations
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog, confirm
@@ -18,7 +18,7 @@ _ABOUT = (
     "source's orders."
 )
 
-Listed = tuple[Sequence[tuple[Source, Sales]], dict[int, str]]
+Listed = tuple[Sequence[tuple[Source, SourceSales]], dict[int, str]]
 
 
 class SourcesPage(QWidget):
@@ -36,7 +36,7 @@ class SourcesPage(QWidget):
         empty = Placeholder("No sources yet", "Import orders, and say in the wizard where they were taken.")
         self._cards.fill(column(*(self._card(*each) for each in found)) if found else empty)
 
-    def _card(self, source: Source, sales: Sales) -> QWidget:
+    def _card(self, source: Source, sales: SourceSales) -> QWidget:
         days = f"{formats.day(sales.first_day)} to {formats.day(sales.last_day)}"
         figures = f"{formats.counted(sales.lines, 'order line')} · {self._context.money(sales.revenue)} · {days}"
         buttons = {
@@ -87,7 +87,7 @@ class SourcesPage(QWidget):
         dialog.lay_out(label(hint, "muted", wrap=True), form([(caption, field)]), problem, dialog.answers("Save", save))
         dialog.open()
 
-    def _remove(self, source: Source, sales: Sales) -> None:
+    def _remove(self, source: Source, sales: SourceSales) -> None:
         context = self._context
         text = (
             f"This deletes its {formats.counted(sales.lines, 'order line')}, worth {context.money(sales.revenue)}, and "

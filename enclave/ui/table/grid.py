@@ -29,7 +29,7 @@ _ROW_HEIGHT = 32
 
 
 @dataclass(frozen=True)
-class Field(Generic[R]):
+class GridColumn(Generic[R]):
     """A column. One without a `width` shares the room that the others leave."""
 
     title: str
@@ -47,7 +47,7 @@ class GridModel(QAbstractTableModel, Generic[R]):
     # Why a cell's new text was refused, or nothing once one is taken.
     answered = Signal(str)
 
-    def __init__(self, fields: Sequence[Field[R]], parent: QObject) -> None:
+    def __init__(self, fields: Sequence[GridColumn[R]], parent: QObject) -> None:
         super().__init__(parent)
         self.fields = fields
         self.rows: Sequence[R] = ()
@@ -99,7 +99,7 @@ class GridModel(QAbstractTableModel, Generic[R]):
 class Grid(QTableView, Generic[R]):
     current_changed = Signal()
 
-    def __init__(self, name: str, fields: Sequence[Field[R]]) -> None:
+    def __init__(self, name: str, fields: Sequence[GridColumn[R]]) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.cells = GridModel(fields, self)
         self.setModel(self.cells)
@@ -169,7 +169,7 @@ class _Boxes(QStyledItemDelegate):
             painter.restore()
 
 
-def _alignment(field: Field[R]) -> Qt.AlignmentFlag:
+def _alignment(field: GridColumn[R]) -> Qt.AlignmentFlag:
     return (
         Qt.AlignmentFlag.AlignRight if field.is_figure else Qt.AlignmentFlag.AlignLeft
     ) | Qt.AlignmentFlag.AlignVCenter

@@ -36,7 +36,7 @@ _SHOWN_ROLES = frozenset({_Role.DisplayRole, _Role.ToolTipRole, _Role.Foreground
 
 
 @dataclass(frozen=True)
-class Column:
+class TableColumn:
     name: str
     title: str
     kind: Kind = "text"
@@ -60,7 +60,7 @@ class Column:
 
 
 class PagedModel(QAbstractTableModel):
-    def __init__(self, context: Context, columns: Sequence[Column], parent: QObject) -> None:
+    def __init__(self, context: Context, columns: Sequence[TableColumn], parent: QObject) -> None:
         super().__init__(parent)
         self.columns = columns
         self._context = context

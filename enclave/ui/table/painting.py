@@ -7,7 +7,7 @@ from PySide6.QtCore import QItemSelectionModel, QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from enclave.ui.table.model import Column, Index, PagedModel
+from enclave.ui.table.model import Index, PagedModel, TableColumn
 from enclave.ui.theme import icon, theme
 
 PADDING = 8
@@ -18,13 +18,13 @@ _WIDEST_TREND = 90
 
 
 @dataclass(frozen=True)
-class TagColumn(Column):
+class TagColumn(TableColumn):
     def text(self, value: object, currency: str | None) -> str:
         return super().text(value, currency).replace("_", " ").capitalize()
 
 
 @dataclass(frozen=True)
-class TrendColumn(Column):
+class TrendColumn(TableColumn):
     """Its values are lists of numbers."""
 
     def text(self, value: Any, currency: str | None) -> str:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QMenu, QTableView
 
 from enclave.ui.table import widths
-from enclave.ui.table.model import PAGE_ROWS, Column, PagedModel
+from enclave.ui.table.model import PAGE_ROWS, PagedModel, TableColumn
 from enclave.ui.table.painting import PADDING, Header, TagColumn, Tags, TrendColumn, Trends
 from enclave.ui.theme import tabular
 
@@ -104,7 +104,7 @@ class TableView(QTableView):
             self._needed[column.name] = max([self._needed[column.name], *longest])
         self._fit()
 
-    def _width_of(self, column: Column, value: object) -> int:
+    def _width_of(self, column: TableColumn, value: object) -> int:
         text = self.fontMetrics().horizontalAdvance(column.text(value, self._currency())[:200])
         padding = (3 if isinstance(column, TagColumn) else 2) * PADDING
         return min(text + padding + 2, _WIDEST_FIGURE if column.width else _WIDEST_NAME)

@@ -18,7 +18,7 @@ from enclave.store import Reader, Topic
 from enclave.ui.context import Context
 from enclave.ui.file_dialogs import TABLE_FILES, choose_new_file
 from enclave.ui.table.listing import Listing, Sort
-from enclave.ui.table.model import PAGE_ROWS, Column, PagedModel, Row
+from enclave.ui.table.model import PAGE_ROWS, PagedModel, Row, TableColumn
 from enclave.ui.table.view import TableView
 from enclave.ui.widgets import Placeholder
 
@@ -45,7 +45,7 @@ class DataTable(QStackedWidget):
         self,
         context: Context,
         name: str,
-        columns: Sequence[Column],
+        columns: Sequence[TableColumn],
         listing: Listing,
         sort: Sort,
         topics: Iterable[Topic],
@@ -103,7 +103,7 @@ class DataTable(QStackedWidget):
 
         self._context.read(self, read, then)
 
-    def export(self, columns: Sequence[Column] | None = None) -> None:
+    def export(self, columns: Sequence[TableColumn] | None = None) -> None:
         """Asks for a file, and writes every row of the listing to it."""
         listing, sort, chosen = self._listing, self._sort, columns or self.model.columns
 

@@ -53,7 +53,7 @@ SELECT count(*) FROM (SELECT arg_max(customer_id, revenue) c FROM orders GROUP B
 SELECT count(DISTINCT if(quantity>1, (customer_id, NULL), ('CANARY-V', CASE WHEN false THEN customer_id END))) FROM orders
 SELECT sum(n) FROM (SELECT rank() OVER (ORDER BY if(quantity>50, customer_id||'', 'CANARY-U'||customer_id)) n FROM orders)
 SELECT sum(n) FROM (SELECT rank() OVER (ORDER BY if(quantity>50, '', 'CANARY-U')||customer_id) n FROM orders)
-SELECT count(DISTINCT if(quantity>1, order_id, line_no)) FROM orders
+SELECT count(DISTINCT if(quantity>1, order_id, line_no::VARCHAR)) FROM orders
 -- Refuse: personal columns
 SELECT count(email) FROM customers
 SELECT count(*) FROM customers c WHERE c."EMAIL" > 'a'
@@ -191,7 +191,6 @@ SELECT count(*) FROM orders WHERE regexp_matches('a', '(' || revenue) AND quanti
 SELECT count(*) FROM orders WHERE quantity>50 AND date_trunc(revenue::VARCHAR, order_date) IS NULL
 SELECT _crowd FROM orders GROUP BY 1
 SELECT rowid, sum(revenue) FROM orders GROUP BY 1
-SELECT t0.c16, c1 FROM products
 SELECT sum(revenue) AS "x AS c0, 0 AS c1 --" FROM orders WHERE quantity>50
 SELECT struct_pack("a"") , (" := sum(revenue)) FROM orders WHERE quantity>50
 SELECT max(product) FROM orders
@@ -253,3 +252,5 @@ SELECT sum(revenue / pow(r, 40)) FROM (SELECT revenue, rank() OVER (ORDER BY rev
 SELECT sum(r * 100 + quantity) FROM (SELECT quantity, dense_rank() OVER (ORDER BY customer_id) r FROM orders)
 SELECT median(p) FROM (SELECT sum(revenue) + 1000 * max(dayofyear(order_date)) p FROM orders GROUP BY order_id)
 SELECT sum(dayofyear(order_date) * 1000 + q) FROM (SELECT order_date, sum(quantity) q FROM orders GROUP BY order_date, product)
+-- Hide or refuse: names that only the guard's own SQL has
+SELECT t0.c16, c1 FROM products

@@ -4,6 +4,9 @@ import pytest
 
 from tests.privacy.guard.truth import assert_nothing_planted, assert_true
 
+# DuckDB would work out the first kind while it binds it.
+CANNOT_BE_BOUND = ("runaway", "only the guard's own SQL has")
+
 
 def examples(name):
     """Each query of a file, with the comment that it stands under."""
@@ -25,6 +28,9 @@ def test_an_ordinary_query_is_answered_truly(busy, heading, sql):
 
 @pytest.mark.parametrize(("heading", "sql"), list(examples("disclosing.sql")))
 def test_a_disclosing_query_gets_nothing_out(quiet, heading, sql):
+    if not heading.endswith(CANNOT_BE_BOUND):
+        with quiet.store.read() as db:
+            db.rows(f"DESCRIBE {sql}")  # or a mistyped query would pass as one that was stopped
     reply = quiet("run_sql", sql=sql)
     assert_nothing_planted(sql, reply)
     assert reply.get("code") != "failed"

@@ -13,7 +13,7 @@ KEPT = "chat_fields"
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelRequest:
     model: str
     instructions: str
     items: Sequence[Item]

@@ -7,12 +7,12 @@ from typing import Any
 
 import openai
 
-from enclave.agents.assistant.wires import KEPT, Completion, Failed, Item, Request, StoppedEarly
+from enclave.agents.assistant.wires import KEPT, Completion, Failed, Item, ModelRequest, StoppedEarly
 
 _REASONING_FIELDS = ("reasoning_content", "reasoning_details")
 
 
-async def complete(client: openai.AsyncOpenAI, request: Request) -> Completion | None:
+async def complete(client: openai.AsyncOpenAI, request: ModelRequest) -> Completion | None:
     """None if the stream was cut before the model had said that it was finished."""
     tools: list[Any] = [{"type": "function", "function": tool.as_function} for tool in request.tools]
     stream = await client.chat.completions.create(
@@ -32,7 +32,7 @@ async def complete(client: openai.AsyncOpenAI, request: Request) -> Completion |
 
 
 class _Answer:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: ModelRequest) -> None:
         self._request = request
         self._text = ""
         self._calls: list[Item] = []

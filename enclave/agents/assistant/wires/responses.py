@@ -6,10 +6,10 @@ from typing import Any
 
 import openai
 
-from enclave.agents.assistant.wires import KEPT, Completion, Failed, Item, Request, StoppedEarly
+from enclave.agents.assistant.wires import KEPT, Completion, Failed, Item, ModelRequest, StoppedEarly
 
 
-async def complete(client: openai.AsyncOpenAI, request: Request) -> Completion | None:
+async def complete(client: openai.AsyncOpenAI, request: ModelRequest) -> Completion | None:
     """None if the stream was cut. The client itself raises nothing for one that failed or just ended."""
     # Strict schemas allow no optional arguments and no free-form maps. The registry validates instead.
     tools: list[Any] = [{"type": "function", **tool.as_function, "strict": False} for tool in request.tools]
@@ -32,7 +32,7 @@ async def complete(client: openai.AsyncOpenAI, request: Request) -> Completion |
     return None
 
 
-def _read(event: Any, done: list[Item], request: Request) -> Completion | None:
+def _read(event: Any, done: list[Item], request: ModelRequest) -> Completion | None:
     match event:
         case {"type": "response.output_text.delta" | "response.refusal.delta", "delta": str(text)}:
             request.on_text(text)

@@ -19,7 +19,7 @@ Cells = Mapping[str, str]
 
 
 @dataclass(frozen=True)
-class Rule:
+class RowRule:
     """What holds for the rows that fit `when` and none of `unless`. It needs the columns that `when` names."""
 
     when: Cells = field(default_factory=dict)
@@ -33,7 +33,7 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Platform:
+class ExportFormat:
     name: str
     kind: Kind
     # Columns that it always has, and that no other platform has together. "A|B" is either.
@@ -42,7 +42,7 @@ class Platform:
     fields: Mapping[str, str]
     # Its exports vary, so its other columns are matched by their usual names.
     usual_names: bool = False
-    rules: Sequence[Rule] = ()
+    rules: Sequence[RowRule] = ()
     dates: DateOrder | None = None
     channel: str | None = None
     # What it writes in place of a number that it does not have.
@@ -76,7 +76,7 @@ class Platform:
         return self.name.split()[0]
 
 
-def recognise(header: Sequence[str]) -> Platform | None:
+def recognise(header: Sequence[str]) -> ExportFormat | None:
     present = set(map(names.key, header))
     for platform in every():
         if all(present & set(names.keys(either.replace("|", ","))) for either in platform.signature.split(",")):
@@ -85,19 +85,19 @@ def recognise(header: Sequence[str]) -> Platform | None:
 
 
 @cache
-def every() -> list[Platform]:
+def every() -> list[ExportFormat]:
     found = []
     for file in _files().values():
         previous: dict[str, Any] = {}
         for export in file.get("export", ()):
             above = previous if export.pop("like_previous", False) else {}
             previous = above | export | {"fields": above.get("fields", {}) | export.get("fields", {})}
-            found.append(Platform(**previous | {"rules": [Rule(**rule) for rule in previous.get("rules", ())]}))
+            found.append(ExportFormat(**previous | {"rules": [RowRule(**rule) for rule in previous.get("rules", ())]}))
     return found
 
 
-def rules(kind: Kind, platform: Platform | None) -> list[Rule]:
-    return [*(platform.rules if platform else ()), *(Rule(**rule) for rule in _files()["any"].get(kind, ()))]
+def rules(kind: Kind, platform: ExportFormat | None) -> list[RowRule]:
+    return [*(platform.rules if platform else ()), *(RowRule(**rule) for rule in _files()["any"].get(kind, ()))]
 
 
 @cache

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from enclave.search.catalogue import Catalogue, Pool, common
-from enclave.search.criteria import Keyword, Refusal, Role, Wish, has_role, of_kind
+from enclave.search.criteria import Exclusion, Keyword, Role, Wish, has_role, of_kind
 from enclave.search.matching import having, with_most
 from enclave.search.parsing.clauses import OR, Clause, Run, clauses_of
 from enclave.search.parsing.english import NUMBERS, words
 from enclave.search.parsing.goods import RECORDED_SHARE, find_goods, items_of
-from enclave.search.parsing.remarks import is_asked_for
 from enclave.search.parsing.sentence import BREAKS, Sentence, is_filler, joined, spoken
+from enclave.search.parsing.side_clauses import is_asked_for
 from enclave.search.parsing.terms import Kind, Term, tokens_in
 from enclave.search.words import key
 
@@ -21,7 +21,7 @@ def read_wishes(sentence: Sentence) -> None:
     goods = find_goods(sentence, clauses)
     earlier = [catalogue.with_words(word) for word in sentence.earlier_words]
     items = with_most([*earlier, items_of(goods)] if goods else earlier) or catalogue.everything
-    refused = {key(refusal.value) for refusal in of_kind(Refusal, sentence.criteria)}
+    refused = {key(refusal.value) for refusal in of_kind(Exclusion, sentence.criteria)}
     roles = {
         term: role
         for clause in clauses

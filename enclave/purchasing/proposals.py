@@ -13,7 +13,7 @@ from enclave.base.formats import exact_money
 from enclave.inventory import restock, wording
 from enclave.purchasing import checkout, gate, reports
 from enclave.purchasing.delivery import LABELS
-from enclave.purchasing.gate import APPROVAL_LASTS, Approval, Gate
+from enclave.purchasing.gate import APPROVAL_LASTS, Gate, GivenApproval
 from enclave.purchasing.minimums import under_minimums
 from enclave.purchasing.rules import Budget, Rule, Without
 from enclave.search.words import key
@@ -46,7 +46,7 @@ class CartApproval:
 
     def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
         now = gate.inspect(db)
-        db.save(Approval(fingerprint=now.fingerprint, given_at=clock.now(), reason=self.reason))
+        db.save(GivenApproval(fingerprint=now.fingerprint, given_at=clock.now(), reason=self.reason))
         return {
             "approved": True,
             "total": now.total,

@@ -1,4 +1,4 @@
-"""Judges each slice's series against its own forecast. docs/analysis.md has the method."""
+"""Finds the periods in which a slice deviates from its own forecast. docs/analysis.md has the method."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -7,13 +7,13 @@ from functools import cache
 from heapq import nsmallest
 from statistics import median
 
-from enclave.analysis import evidence, forecasts
+from enclave.analysis import evidence, expected_values
 from enclave.analysis.evidence import SILENT, Signal
-from enclave.analysis.history import History
+from enclave.analysis.history import SurveyedPeriods
 from enclave.analysis.slices import Slice, dimensions_of
 from enclave.analysis.tallies import Series, Tallies, Tally
 
-# What a surprise needs beyond the cost of searching every slice in every period.
+# What a deviation needs beyond the cost of searching every slice in every period.
 _MARGIN = 3.0
 
 LEAST_EFFECT = 0.15
@@ -27,7 +27,7 @@ _PEERS = 8
 
 
 @dataclass(frozen=True)
-class Surprise:
+class Deviation:
     part: Slice
     at: int
     # The value that was to be expected, of the lines that were tallied.
@@ -43,13 +43,13 @@ class Surprise:
 
 
 class Judge:
-    def __init__(self, tallies: Tallies, series: dict[Slice, Series], history: History) -> None:
+    def __init__(self, tallies: Tallies, series: dict[Slice, Series], history: SurveyedPeriods) -> None:
         self._tallies, self._series, self._history = tallies, series, history
         self._whole = whole = series[()]
         self._track = cache(lambda part: self._follow(part, series[part]))
         self._all = Tally.total(whole)
         self._spread = evidence.spread(self._all)
-        self._points = range(forecasts.FEWEST_NEIGHBOURS, len(whole))
+        self._points = range(expected_values.FEWEST_NEIGHBOURS, len(whole))
 
     def is_worth_a_look(self, series: Series) -> bool:
         """A cheap and generous test against the series' overall means, which spares most slices their forecasts."""
@@ -67,7 +67,7 @@ class Judge:
                 return True
         return False
 
-    def surprises(self, part: Slice, only_at: int | None = None) -> list[Surprise]:
+    def deviations(self, part: Slice, only_at: int | None = None) -> list[Deviation]:
         series, track = self._series[part], self._track(part)
         cost = self._tallies.search_cost(part) + math.log(len(self._points))
         points = self._points if only_at is None else [only_at]
@@ -77,7 +77,7 @@ class Judge:
             return []
         # A slice that always swings must swing further to be news.
         dispersions = list(map(evidence.dispersion, self._all_signals([part])))
-        surprises = []
+        deviations = []
         for at, signals in found.items():
             expected, usual_total = track.expected_value(at), self.usual_total(at)
             effect, difference = evidence.net_effect(signals), series[at].value - expected
@@ -88,32 +88,32 @@ class Judge:
                 and math.copysign(1, effect) * difference >= LEAST_EFFECT / 2 * abs(expected)
                 and abs(difference) >= _LEAST_SHARE * usual_total > 0
             )
-            surprises.append(Surprise(part, at, expected, signals, cost, convincing))
-        return surprises
+            deviations.append(Deviation(part, at, expected, signals, cost, convincing))
+        return deviations
 
-    def outdoes_its_peers(self, surprise: Surprise) -> bool:
+    def outdoes_its_peers(self, deviation: Deviation) -> bool:
         """One short series can look steady by luck. Slices of its kind and size tell better what swings are usual."""
-        if not surprise.part:
+        if not deviation.part:
             return True
 
         def size(part: Slice) -> float:
             return math.log(1 + sum(tally.lines for tally in self._series[part]))
 
-        own = size(surprise.part)
-        peers = nsmallest(_PEERS, self._tallies.members[dimensions_of(surprise.part)], lambda p: abs(size(p) - own))
+        own = size(deviation.part)
+        peers = nsmallest(_PEERS, self._tallies.members[dimensions_of(deviation.part)], lambda p: abs(size(p) - own))
         dispersions = list(map(evidence.wide_dispersion, self._all_signals(peers)))
-        return _beats(surprise.signals, surprise.cost, dispersions, _DRIFT)
+        return _beats(deviation.signals, deviation.cost, dispersions, _DRIFT)
 
-    def or_wider(self, surprise: Surprise) -> Surprise:
+    def or_wider(self, deviation: Deviation) -> Deviation:
         """Where orders are large, a part of a slice can outscore the whole though all of that moved alike."""
         wider = []
-        for whole in ((test,) for test in surprise.part if (test,) in self._series):
-            others = list(map(Tally.without, self._series[whole], self._series[surprise.part]))
-            if evidence.moves_along(self._follow(whole, others).signals(surprise.at), surprise.signals):
+        for whole in ((test,) for test in deviation.part if (test,) in self._series):
+            others = list(map(Tally.without, self._series[whole], self._series[deviation.part]))
+            if evidence.moves_along(self._follow(whole, others).signals(deviation.at), deviation.signals):
                 track = self._track(whole)
-                expected, signals = track.expected_value(surprise.at), track.signals(surprise.at)
-                wider.append(replace(surprise, part=whole, expected=expected, signals=signals))
-        return max(wider, key=lambda each: each.odds, default=surprise)
+                expected, signals = track.expected_value(deviation.at), track.signals(deviation.at)
+                wider.append(replace(deviation, part=whole, expected=expected, signals=signals))
+        return max(wider, key=lambda each: each.odds, default=deviation)
 
     def moves(self, part: Slice, at: int) -> list[float]:
         """How far the slice, and then the rest, are from their own recent daily values."""
@@ -154,7 +154,7 @@ class _Track:
         self,
         series: Series,
         whole: Series | None,
-        history: History,
+        history: SurveyedPeriods,
         spreads: Sequence[float],
         clustering: Sequence[float],
     ) -> None:
@@ -172,12 +172,12 @@ class _Track:
             [own.size / own.lines - rest.size / rest.lines if own.lines and rest.lines else 0 for own, rest in pairs],
             [own.price / own.lines - rest.price / rest.lines if own.lines and rest.lines else 0 for own, rest in pairs],
         ]
-        self._trend = forecasts.slope(self._logs[0]) if len(series) > 2 * forecasts.NEIGHBOURS else 0
+        self._trend = expected_values.slope(self._logs[0]) if len(series) > 2 * expected_values.NEIGHBOURS else 0
 
     def stands_out(self, at: int) -> bool:
         """From the recent past alone, by a generous measure."""
         lines = max(self._series[at].lines, self._series[at - 1].lines, 1)
-        first = forecasts.neighbours(at).start
+        first = expected_values.neighbours(at).start
         return any(
             (logs[at] - median(logs[first:at])) ** 2 * lines > 12 * spread
             for logs, spread in zip(self._logs, (1, *self._spreads), strict=True)
@@ -201,7 +201,7 @@ class _Track:
         scarcity = 1 / own.lines + _FORECAST_NOISE / len(near) / median(tally.lines for tally in near)
         scarcity *= clustering * (1 + self._is_slice * own.lines / rest.lines)
         return [volume] + [
-            Signal.normal(logs[at] - forecasts.forecast(logs, at, self._season), max(spread, now) * scarcity)
+            Signal.normal(logs[at] - expected_values.forecast(logs, at, self._season), max(spread, now) * scarcity)
             for logs, spread, now in zip(self._logs[1:], self._spreads, evidence.spread(own), strict=True)
         ]
 
@@ -212,8 +212,8 @@ class _Track:
         return self._expected_lines(at) * median(tally.value / tally.lines for tally in near)
 
     def _open_neighbours(self, at: int) -> Series:
-        return [self._series[near] for near in forecasts.neighbours(at) if self._rest[near].lines]
+        return [self._series[near] for near in expected_values.neighbours(at) if self._rest[near].lines]
 
     def _expected_lines(self, at: int) -> float:
-        odds = math.exp(forecasts.forecast(self._logs[0], at, self._season, self._trend))
+        odds = math.exp(expected_values.forecast(self._logs[0], at, self._season, self._trend))
         return max(odds * (self._rest[at].lines + 0.5 * self._is_slice) - 0.5, 0.5)

@@ -41,7 +41,7 @@ _NO_STANDINGS = f"""
 
 
 @dataclass(frozen=True)
-class Survey:
+class CatalogueFacts:
     figures: pa.Table
     # None for a shop without orders.
     span: Period | None
@@ -68,7 +68,7 @@ class Survey:
         return "costs" not in self.missing
 
 
-def take_survey(db: Reader, written_period: str, *, is_whole: bool = True) -> Survey:
+def take_survey(db: Reader, written_period: str, *, is_whole: bool = True) -> CatalogueFacts:
     span = trading_span(db)
     newest = span.last if span else clock.today()
     period = rolling.resolve(written_period, newest)
@@ -84,7 +84,7 @@ def take_survey(db: Reader, written_period: str, *, is_whole: bool = True) -> Su
     db.cursor.register("figures", figures)
     facts: list[dict[str, Any]] = db.records(dict, _FACTS)
     known = facts[0].pop("known")
-    return Survey(
+    return CatalogueFacts(
         figures,
         span,
         period,

@@ -4,16 +4,14 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
-from typing import Literal
 
-Grain = Literal["day", "week", "month", "quarter", "year"]
+from enclave.base.errors import EnclaveError
+from enclave.periods import MONTHS_IN, Grain, Period
 
 MOST_PERIODS = 5000
 
-_MONTHS: dict[Grain, int] = {"year": 12, "quarter": 3, "month": 1}
 _BY_CHANCE = 3
-_GRAIN_OF_LAST_PART: dict[int, Grain] = {2: "month", 4: "quarter", 5: "week"}
-_WRITTEN = re.compile(r"(\d{4})-(?:(\d\d)(?:-(\d\d)(?:[T ]00:00(?::00)?)?)?|Q([1-4])|W(\d\d))")
+_MIDNIGHT = re.compile(r"(?<=-\d\d-\d\d)[T ]00:00(:00)?$")
 
 
 def first_day(value: object) -> date | None:
@@ -22,21 +20,14 @@ def first_day(value: object) -> date | None:
         return value.date() if value.time() == time.min else None
     if isinstance(value, date):
         return value
-    if isinstance(value, str) and (written := _WRITTEN.fullmatch(value)):
-        year, month, day, quarter, week = (int(part) if part else None for part in written.groups())
-        assert year is not None
-        with suppress(ValueError):
-            if week is not None:
-                return date.fromisocalendar(year, week, 1)
-            return date(year, quarter * 3 - 2 if quarter else month or 0, 1 if day is None else day)
-    return None
+    return period.first if (period := _written(value)) else None
 
 
 def grain_of(days: Collection[date], hint: Grain | None = None) -> Grain:
     """The hint if it fits, or else the longest period that all the days are starts of."""
     fitting: list[Grain] = [
         grain
-        for grain, months in _MONTHS.items()
+        for grain, months in reversed(MONTHS_IN.items())
         if all(day.day == 1 and (day.month - 1) % months == 0 for day in days)
     ]
     fitting += ["week", "day"] if len({day.weekday() for day in days}) == 1 else ["day"]
@@ -48,15 +39,15 @@ def grain_of(days: Collection[date], hint: Grain | None = None) -> Grain:
 
 def written_grain(value: object) -> Grain | None:
     """What text such as 2025-Q1 says of its own length."""
-    written = _WRITTEN.fullmatch(value) if isinstance(value, str) else None
-    return _GRAIN_OF_LAST_PART.get(written.lastindex or 0) if written else None
+    period = _written(value)
+    return period.grain if period and period.grain != "day" else None
 
 
 def without_gaps(days: Collection[date], grain: Grain) -> list[date]:
     """Every period from the first to the last, or only the given ones where that would be too many to draw."""
     first, last = min(days), max(days)
-    if grain in _MONTHS:
-        steps = range(first.year * 12 + first.month - 1, last.year * 12 + last.month, _MONTHS[grain])
+    if grain in MONTHS_IN:
+        steps = range(first.year * 12 + first.month - 1, last.year * 12 + last.month, MONTHS_IN[grain])
         filled = (date(step // 12, step % 12 + 1, 1) for step in steps)
     else:
         steps = range(0, (last - first).days + 1, 7 if grain == "week" else 1)
@@ -65,6 +56,16 @@ def without_gaps(days: Collection[date], grain: Grain) -> list[date]:
 
 
 def holds(start: date, grain: Grain, day: date) -> bool:
-    if grain in _MONTHS:
-        return 0 <= (day.year - start.year) * 12 + day.month - start.month < _MONTHS[grain]
+    if grain in MONTHS_IN:
+        return 0 <= (day.year - start.year) * 12 + day.month - start.month < MONTHS_IN[grain]
     return 0 <= (day - start).days < (7 if grain == "week" else 1)
+
+
+def _written(value: object) -> Period | None:
+    """Only text that is spelt exactly as a period's name counts. Four digits alone may be any number."""
+    if isinstance(value, str):
+        with suppress(EnclaveError):
+            period = Period.parse(text := _MIDNIGHT.sub("", value))
+            if period.grain not in (None, "year") and period.name == text:
+                return period
+    return None

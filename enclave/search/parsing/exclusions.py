@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from enclave.search.catalogue import Catalogue
-from enclave.search.criteria import Refusal
+from enclave.search.criteria import Exclusion
 from enclave.search.parsing.clauses import Run
 from enclave.search.parsing.goods import is_kind_of_goods
 from enclave.search.parsing.sentence import is_filler, spoken
@@ -11,7 +11,7 @@ from enclave.search.parsing.terms import Kind, Term, tokens_in
 from enclave.search.words import key
 
 
-def refusal_of(catalogue: Catalogue, phrase: str) -> Refusal:
+def refusal_of(catalogue: Catalogue, phrase: str) -> Exclusion:
     """With the attribute that the phrase is, or begins, for most items."""
     described = (attribute for attribute in catalogue.attributes_with(phrase) if not attribute.groups)
     holders = {attribute.name: len(attribute.holding(phrase)) for attribute in described}
@@ -22,10 +22,10 @@ def refusal_of(catalogue: Catalogue, phrase: str) -> Refusal:
     name = max(holders, key=holders.__getitem__, default=None)
     spellings = (each.spellings[key(phrase)] for each in catalogue.attributes_with(phrase) if each.name == name)
     forms = catalogue.forms(key(phrase))[1:]
-    return Refusal(value=next(spellings, phrase), attribute=name, forms=tuple(forms))
+    return Exclusion(value=next(spellings, phrase), attribute=name, forms=tuple(forms))
 
 
-def refusals_of(catalogue: Catalogue, runs: Sequence[Run], wanted: set[str]) -> list[Refusal]:
+def refusals_of(catalogue: Catalogue, runs: Sequence[Run], wanted: set[str]) -> list[Exclusion]:
     """`wanted` has the keys of the goods' own words. Talk is refused only where nothing else is named."""
     found = [phrase for run in runs for phrase in _phrases(catalogue, run.span, wanted)]
     is_all_talk = all(kind == Kind.TALK for kind, _ in found)

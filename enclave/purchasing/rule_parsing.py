@@ -6,9 +6,9 @@ from decimal import Decimal
 
 from enclave import search
 from enclave.base.errors import EnclaveError
-from enclave.purchasing import understanding
+from enclave.purchasing import rule_coverage
 from enclave.purchasing.rules import Budget, MostUnits, NoExpress, Only, Priority, Rule, Rules, Within, Without
-from enclave.search import Catalogue, Limit, Ordering, Refusal, Wish, of_kind
+from enclave.search import Catalogue, Exclusion, Limit, Ordering, Wish, of_kind
 from enclave.search.words import key
 from enclave.store import Writer
 
@@ -63,7 +63,7 @@ def read_again(db: Writer) -> None:
 def read_rules(text: str, catalogue: Catalogue) -> Rules:
     read = [each for sentence in _sentences(text) for each in _read_sentence(sentence, catalogue)]
     every = [rule for _, rules in read for rule in rules]
-    doubtful = {each for rule in every for general in understanding.loosens(rule, every) for each in (rule, general)}
+    doubtful = {each for rule in every for general in rule_coverage.loosens(rule, every) for each in (rule, general)}
     rules = [rule for _, found in read if doubtful.isdisjoint(found) for rule in found]
     unread = [words for words, found in read if not found or not doubtful.isdisjoint(found)]
     budgets = sorted((rule for rule in rules if isinstance(rule, Budget)), key=lambda budget: budget.amount)
@@ -75,7 +75,7 @@ def _sentences(text: str) -> list[str]:
     """One that starts as an exception belongs to the one before."""
     sentences: list[str] = []
     for sentence in filter(key, map(str.strip, _SENTENCE_END.split(text.replace("’", "'")))):
-        if sentences and understanding.is_exception(sentence) and "," not in sentence:
+        if sentences and rule_coverage.is_exception(sentence) and "," not in sentence:
             sentences[-1] += f", {sentence}"
         else:
             sentences.append(sentence)
@@ -85,19 +85,19 @@ def _sentences(text: str) -> list[str]:
 def _read_sentence(sentence: str, catalogue: Catalogue) -> list[tuple[str, list[Rule]]]:
     """Each part with its rules, which are none where it is not wholly understood."""
     # A refusal can run on over commas, as in "no monitors, chairs or desks", so it is read from the whole.
-    refusals = of_kind(Refusal, search.parse_rules(sentence, catalogue).criteria)
+    refusals = of_kind(Exclusion, search.parse_rules(sentence, catalogue).criteria)
     parts = []
     for clause in filter(key, map(str.strip, _CLAUSE_END.split(sentence))):
         rules = list(_read_clause(clause, refusals, catalogue))
-        is_whole = understanding.is_whole(clause, rules)
+        is_whole = rule_coverage.is_whole(clause, rules)
         only_qualifies = not is_whole and (not rules or clause.lower().startswith("but "))
-        if understanding.is_exception(clause) or (only_qualifies and understanding.may_be_scope(clause)):
+        if rule_coverage.is_exception(clause) or (only_qualifies and rule_coverage.may_be_scope(clause)):
             return [(sentence, [])]
         parts.append((clause, rules if is_whole else []))
     return parts
 
 
-def _read_clause(clause: str, refusals: Sequence[Refusal], catalogue: Catalogue) -> Iterator[Rule]:
+def _read_clause(clause: str, refusals: Sequence[Exclusion], catalogue: Catalogue) -> Iterator[Rule]:
     yield from (MostUnits(units=Decimal(units)) for units in _UNITS.findall(clause))
     yield from (NoExpress() for _ in _NO_EXPRESS.findall(clause))
     # "No more than 5 items" is no budget of $5.
@@ -105,7 +105,7 @@ def _read_clause(clause: str, refusals: Sequence[Refusal], catalogue: Catalogue)
         clause = counted.sub(" ; ", clause)
     criteria = search.parse_rules(clause, catalogue).criteria
     yield from _limits(clause, of_kind(Limit, criteria), catalogue)
-    refused = [*of_kind(Refusal, criteria), *(each for each in refusals if _says(clause, each.value))]
+    refused = [*of_kind(Exclusion, criteria), *(each for each in refusals if _says(clause, each.value))]
     yield from (Without(refusal=each, known=bool(catalogue.hinting_at(each.value))) for each in refused)
     yield from (Priority(order=each.order) for each in of_kind(Ordering, criteria))
     if _ONLY.search(clause) and not refused and not of_kind(Limit, criteria):

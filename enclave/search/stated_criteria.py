@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from difflib import get_close_matches
 
 from enclave.base.errors import EnclaveError
+from enclave.base.spelling import did_you_mean
 from enclave.search.catalogue import Attribute, Catalogue
 from enclave.search.criteria import (
     PRICE,
@@ -63,7 +63,7 @@ def get_attribute(catalogue: Catalogue, name: str) -> Attribute:
     if attribute := catalogue.attribute(name):
         return attribute
     names = [attribute.name for attribute in sorted(catalogue.attributes, key=lambda each: -len(each.recorded))]
-    hint = "".join(f" Did you mean {near}?" for near in get_close_matches(name[:100], names, n=1))
+    hint = did_you_mean(name, names)
     raise EnclaveError(
         f"No item records an attribute {name[:60]!r}.{hint}", "not_found", attributes=names[:_NAMES_SHOWN]
     )

@@ -1,0 +1,24 @@
+"""Names as people type them: without their accents, or with a slip."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
+# Comparing takes time in the square of the length, and an agent may send any amount of text.
+_LONGEST_COMPARED = 100
+
+
+def without_accents(text: str) -> str:
+    """Also writes ligatures and wide letters as plain ones."""
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+
+
+def nearest(name: str, known: Iterable[str], *, most: int = 1, likeness: float = 0.6) -> list[str]:
+    return get_close_matches(name[:_LONGEST_COMPARED], known, most, likeness)
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A sentence to add to an error, after a space. Empty if no known name is like this one."""
+    return "".join(f" Did you mean {near}?" for near in nearest(name, known))
