@@ -12,7 +12,6 @@ from enclave.base import clock, formats, scratch
 from enclave.base.errors import EnclaveError
 from enclave.privacy.budget import Extra
 from enclave.privacy.limits import Limits
-from enclave.purchasing import gate
 from enclave.store import Reader, Store, StoreDamaged, Topic, Writer, backups, quote
 from enclave.store.bulk import ONE_OF, as_json
 
@@ -130,6 +129,8 @@ def _carry_forward(now: Reader, db: Writer) -> None:
 
 
 def _void_approvals(db: Writer) -> None:
+    from enclave.purchasing import gate  # slow to load, and the window's menus import this module
+
     proposals.cancel_open(db)
     db.save(StandingRules())
     gate.withdraw(db)

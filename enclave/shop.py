@@ -15,9 +15,8 @@ from enclave.approvals.queue import Approvals
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
 from enclave.customers import purchases
-from enclave.purchasing import rule_parsing
-from enclave.purchasing.before_commit import keep_in_step
-from enclave.store import Store, Topic, Writer, backups, leftovers, masks
+from enclave.purchasing.hooks import keep_in_step, read_old_rules_again
+from enclave.store import Profile, Store, Topic, Writer, backups, leftovers, masks
 
 _BACKUP_INTERVAL = timedelta(days=7)
 
@@ -30,6 +29,9 @@ class Shop:
         self.approvals = Approvals(self.store)
         try:
             self._tidy_up()
+            # Kept up to date, for the window's thread, which never waits for a query.
+            self.profile = self._read_profile()
+            self.store.changed.subscribe(self._follow_profile)
             self._catching_up.start()
         except BaseException:
             self.close()
@@ -75,11 +77,19 @@ class Shop:
         except Exception:
             logging.getLogger(__name__).exception("The forecasts could not be made")
 
+    def _read_profile(self) -> Profile:
+        with self.store.read() as db:
+            return db.load(Profile)
+
+    def _follow_profile(self, topics: frozenset[Topic]) -> None:
+        if Topic.SETTINGS in topics:
+            self.profile = self._read_profile()
+
     def _tidy_up(self) -> None:
         leftovers.clear(self.store.path)
         with self.store.write() as db:
             _roll_up(db)
-            rule_parsing.read_again(db)
+            read_old_rules_again(db)
             if proposals.any_waiting(db):  # left so by a crash
                 proposals.cancel_waiting(db)
 

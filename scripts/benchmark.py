@@ -20,7 +20,8 @@ from bench.shops import ENCLAVE, Shops, cost_of
 
 SCRIPTS = Path(__file__).parent
 EVERYTHING = """import:6m add_day:6m run_sql:600k run_sql:6m analysis:6m mcp:60k log:60k launch:demo
-products:6m customers:6m memory:60m launch:60m scrolling:60m""".split()
+call:demo products:6m customers:6m memory:60m launch:60m scrolling:60m""".split()
+SETTLING_SECONDS = 10
 
 
 def importing(shops: Shops, size: str) -> str:
@@ -60,12 +61,28 @@ def launch(shops: Shops, size: str) -> str:
             assert process.stdout.readline() == b"drawn\n"
             return time.perf_counter() - started
 
-    from enclave.store.demo import own_demo
-
-    store = own_demo() if size == "demo" else shops.store(size)
+    store = _store(shops, size)
     runs = [(seconds("window", "--store", store), seconds("bare")) for _ in range(6)][1:]
     ours, bare = map(median, zip(*runs, strict=True))
     return f"{ours / bare:.2f} times a bare window ({ours:.2f} s against {bare:.2f} s)"
+
+
+def calling(shops: Shops, size: str) -> str:
+    """A whole `enclave call` while a window holds the store, against the least that a DuckDB program takes."""
+    store = _store(shops, size)
+    commands = [*ENCLAVE, "call", "list_restock_orders", "--store", store], [sys.executable, "-c", "import duckdb"]
+    with subprocess.Popen([*ENCLAVE, "--store", store], stderr=subprocess.DEVNULL) as window:
+        time.sleep(SETTLING_SECONDS)
+        runs = [[cost_of(command).seconds for command in commands] for _ in range(21)]
+        window.terminate()
+    ours, bare = map(median, zip(*runs, strict=True))
+    return f"{ours / bare:.2f} times importing duckdb ({1000 * ours:.0f} ms against {1000 * bare:.0f} ms)"
+
+
+def _store(shops: Shops, size: str) -> Path:
+    from enclave.store.demo import own_demo
+
+    return own_demo() if size == "demo" else shops.store(size)
 
 
 def in_a_window(module: str, store: Path, *arguments: str) -> str:
@@ -82,6 +99,7 @@ PARTS: dict[str, Callable[[Shops, str], str]] = {
     "mcp": lambda shops, size: asyncio.run(answers.mcp(shops, size)),
     "log": lambda shops, size: asyncio.run(answers.long_log(shops, size)),
     "launch": launch,
+    "call": calling,
     "products": lambda shops, size: in_a_window("filling", shops.store(size), "products"),
     "customers": lambda shops, size: in_a_window("filling", shops.store(size), "customers"),
     "scrolling": lambda shops, size: in_a_window("scrolling", shops.store(size)),

@@ -16,8 +16,8 @@ from enclave.agents.assistant import endpoint, rounds
 from enclave.agents.assistant.conversation import Conversation, News
 from enclave.agents.assistant.conversations import Called, Interrupted, Responded
 from enclave.base.errors import EnclaveError
+from enclave.base.reply import Reply
 from enclave.inventory import lookup
-from enclave.privacy.replies import Reply
 from enclave.shop import Shop
 from enclave.store import Reader
 from enclave.store.demo import write_demo

@@ -8,6 +8,7 @@ import { offerTools } from "./webmcp.js";
  * @typedef {object} View
  * @property {(topics: Set<string>) => void} [changed] Commits since it was last told. Hidden views are told when shown.
  * @property {(request: object) => void} [request] What came with `shell.open_view`.
+ * @property {Promise<unknown>} [drawn] Settles when its first figures are on the screen.
  *
  * @callback Mount Draws a view for the first time.
  * @param {HTMLElement} root
@@ -57,4 +58,6 @@ on("view", (wanted) => shop.name && show(wanted));
 const state = await ask("shell.state");
 Object.assign(shop, state.shop);
 await show(state);
+// Python takes a while to load the tools, which would hold up the first view.
+await Promise.allSettled([mounted.get(state.view)?.view.then(({ drawn }) => drawn)]);
 await offerTools();

@@ -12,7 +12,8 @@ const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "
  */
 export function number(value, options = {}) {
   if (value === null || value === undefined) return MISSING;
-  return value.toLocaleString("en", { maximumFractionDigits: 2, signDisplay: "negative", ...options });
+  const usual = { maximumFractionDigits: 2, signDisplay: "negative", roundingMode: "halfEven" };
+  return value.toLocaleString("en", { ...usual, ...options });
 }
 
 /**

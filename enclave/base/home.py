@@ -1,15 +1,14 @@
-"""The user's own folder, and the preferences that belong to no single shop."""
+"""The user's own folder, and the shops that were opened last. Every command loads this, so it does without pydantic."""
 
-import logging
+import json
 import os
 import tempfile
 from pathlib import Path
-from typing import ClassVar, Self
 
 import platformdirs
-from pydantic import BaseModel, ValidationError
 
-RECENT_STORES = 8
+_RECENT_FILE = "recent.json"
+_MOST_RECENT = 8
 
 
 def folder() -> Path:
@@ -25,37 +24,25 @@ def write_privately(path: Path, text: str) -> None:
     Path(file.name).replace(path)
 
 
-class Preferences(BaseModel, frozen=True, defer_build=True):
-    """One JSON file in the user's folder. Give each field a default, so that older files keep loading."""
-
-    file_name: ClassVar[str]
-
-    @classmethod
-    def load(cls) -> Self:
-        path = folder() / cls.file_name
-        try:
-            return cls.model_validate_json(path.read_bytes())
-        except FileNotFoundError:
-            return cls()
-        except ValidationError:
-            logging.getLogger(__name__).warning("%s is damaged; it is set aside", path)
-            path.replace(path.with_suffix(".damaged"))
-            return cls()
-
-    def save(self) -> None:
-        write_privately(folder() / self.file_name, self.model_dump_json(indent=2))
-
-
-class RecentStores(Preferences, frozen=True):
-    file_name: ClassVar[str] = "recent.json"
-
-    paths: tuple[Path, ...] = ()
-
-
 def recent_stores() -> list[Path]:
-    return [path for path in RecentStores.load().paths if path.is_file()]
+    return list(recent_shops())
 
 
-def remember_store(path: Path) -> None:
-    others = [other for other in RecentStores.load().paths if other != path]
-    RecentStores(paths=(path, *others)[:RECENT_STORES]).save()
+def recent_shops() -> dict[Path, str]:
+    """Each store with its shop's name, the newest first."""
+    return {path: name for path, name in _remembered().items() if path.is_file()}
+
+
+def remember_store(path: Path, name: str | None = None) -> None:
+    others = [(other, known) for other, known in _remembered().items() if other != path]
+    names = {str(each): known for each, known in [(path, name or path.stem), *others][:_MOST_RECENT]}
+    write_privately(folder() / _RECENT_FILE, json.dumps({"paths": list(names), "names": names}, indent=2))
+
+
+def _remembered() -> dict[Path, str]:
+    """A damaged list starts afresh. The first release kept no names."""
+    try:
+        stored = json.loads((folder() / _RECENT_FILE).read_bytes())
+        return {Path(each): stored.get("names", {}).get(each, Path(each).stem) for each in stored["paths"]}
+    except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+        return {}

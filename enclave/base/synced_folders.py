@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import ClassVar
 
-from enclave.base.home import Preferences
+from enclave.base.preferences import Preferences
 
 # Business accounts add their name, as in "OneDrive - Acme" and "Dropbox (Acme)". macOS writes "GoogleDrive-me@acme".
 _FOLDER_NAMES = {

@@ -5,7 +5,7 @@ import io
 import logging
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -75,9 +75,15 @@ def main() -> None:
         error_log.start()
         app(prog_name="enclave")
     except EnclaveError as error:
-        sys.exit(error.message)
+        _stop(error.message)
     except OSError as error:
-        sys.exit(f"{error.filename or 'Enclave'}: {error.strerror or error}.")
+        _stop(f"{error.filename or 'Enclave'}: {error.strerror or error}.")
     except Exception:
         logging.getLogger(__name__).exception("The command failed")
         sys.exit(f"Enclave hit an unexpected error. The details are in {error_log.path()}.")
+
+
+def _stop(why: str) -> NoReturn:
+    if sys.stderr is None:  # as under `enclave-window` on Windows
+        logging.getLogger(__name__).error(why)
+    sys.exit(why)

@@ -16,7 +16,7 @@ from enclave.base.errors import EnclaveError
 from enclave.cli.stores import StoreOption, chosen_store
 
 if TYPE_CHECKING:
-    from enclave.privacy.replies import Reply
+    from enclave.base.reply import Reply
     from enclave.runtime.link.access import Access
     from enclave.runtime.loop import ToolLoop
 

@@ -97,8 +97,8 @@ def _into_new(kind: "Kind", address: str, keys: "Keys | None", given: Path | Non
 
 def _ask_holder(path: Path, op: str, keys: "Keys | None", **fields: object) -> Any:
     """That is the window if one has the store, and else this process."""
-    from enclave.runtime.link.access import hold_or_link
     from enclave.runtime.link.client import Link
+    from enclave.runtime.link.taking import hold_or_link
     from enclave.runtime.loop import ToolLoop
     from enclave.runtime.syncing.requests import serve
 

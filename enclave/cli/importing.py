@@ -154,8 +154,8 @@ def _into_new(request: "ImportRequest", path: Path, on_progress: Progress) -> "I
 
 def _into_existing(request: "ImportRequest", path: Path, on_progress: Progress) -> "ImportOutcome":
     from enclave.runtime.imports import ImportOutcome, import_into
-    from enclave.runtime.link.access import hold_or_link
     from enclave.runtime.link.client import Link
+    from enclave.runtime.link.taking import hold_or_link
     from enclave.runtime.loop import ToolLoop
 
     async def run() -> ImportOutcome:

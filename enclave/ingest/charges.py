@@ -34,6 +34,9 @@ _QUALIFIERS = """
 # "Mug with free shipping" is a mug.
 _INCLUDED = "with incl including includes plus free no mit inkl ohne gratis met zonder"
 
+# SQL for a product of which the operator has said whether it is goods.
+KIND_DECIDED = "product_id IN (SELECT product_id FROM product_changes WHERE kind = 'is_goods')"
+
 
 def is_charge(name: str) -> str:
     """SQL for whether a column of names holds one. Numbers count for nothing, nor does a remark such as "(UK)"."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from enclave.ingest import identities, listings
 from enclave.ingest.batch import Batch
-from enclave.ingest.charges import is_charge
+from enclave.ingest.charges import KIND_DECIDED, is_charge
 from enclave.ingest.decisions import Decisions
 from enclave.ingest.differences import Difference
 from enclave.ingest.journal import WORKED_ON, Journal
@@ -17,9 +17,7 @@ _FIGURES = {
     "lead_time_days": "TRY_CAST(ceil(lead_time_days) AS INTEGER)",
 }
 _APPLIES = "(new.fills_only IS NOT TRUE OR NOT old.listed)"
-# SQL for a product of which the operator has said whether it is goods.
-KIND_DECIDED = "product_id IN (SELECT product_id FROM product_changes WHERE kind = 'is_goods')"
-# The same for another column. Reverting the change leaves that to imports again.
+# SQL for whether the operator has set this column of a product. Reverting the change leaves that to imports again.
 _SET_HERE = """product_id IN (
     SELECT product_id FROM product_changes WHERE kind = '{}' GROUP BY 1 HAVING arg_max_null(reverts, change_id) IS NULL
 )"""

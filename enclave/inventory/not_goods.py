@@ -7,8 +7,7 @@ from decimal import Decimal
 from enclave.approvals.changes import Origin
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
-from enclave.ingest.charges import is_charge
-from enclave.ingest.products import KIND_DECIDED
+from enclave.ingest.charges import KIND_DECIDED, is_charge
 from enclave.inventory import history
 from enclave.inventory.history import Fact
 from enclave.store import Reader, Writer, ledger

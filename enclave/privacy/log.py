@@ -5,7 +5,8 @@ from datetime import date
 
 from enclave.base import clock
 from enclave.base.callers import Caller
-from enclave.privacy.replies import Reply, compact
+from enclave.base.reply import Reply
+from enclave.privacy.replies import compact
 from enclave.store import Reader, Topic, Writer
 
 # Far above any valid call. The log should not grow by whatever a caller cares to send.

@@ -1,10 +1,9 @@
-"""A reply: one JSON object, whose compact text is what is capped, counted and logged."""
+"""Makes a reply of an answer or an error, within the limits on its size."""
 
 import dataclasses
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
 from enum import Enum
@@ -13,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from enclave.base.errors import EnclaveError
+from enclave.base.reply import Reply
 from enclave.privacy.limits import Limits
 
 # What a tool returns. Its values may be dataclasses, models, decimals and dates too.
@@ -25,30 +25,6 @@ _LONGEST_ITEM = 200
 # JSON lets these stand as they are, but many readers end a line at them.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 _OUTCOME = ("ok", "code", "error", "proposal_id")
-
-
-@dataclass(frozen=True)
-class Reply:
-    text: str
-
-    @property
-    def body(self) -> dict[str, Any]:
-        body: dict[str, Any] = json.loads(self.text)
-        return body
-
-    @property
-    def ok(self) -> bool:
-        return self.outcome == "ok"
-
-    @property
-    def outcome(self) -> str:
-        """Either "ok" or the code."""
-        body = self.body
-        return "ok" if body["ok"] else str(body["code"])
-
-    @property
-    def size(self) -> int:
-        return len(self.text.encode())
 
 
 def answered(answer: Answer, limits: Limits) -> Reply:
@@ -64,29 +40,29 @@ def unlogged(error: EnclaveError) -> Reply:
     return refused(error, Limits())
 
 
-def plain(value: object) -> Any:
+def plain(value: object, decimals: int = DECIMALS) -> Any:
     """Any value in JSON's own types, with numbers and days written as the contract says."""
     match value:
         case Enum():
-            return plain(value.value)
+            return plain(value.value, decimals)
         case None | bool() | int() | str():
             return value
         case float() | Decimal():
-            return _number(value)
+            return _number(value, decimals)
         case datetime() if value.time() == time.min:
             return value.date().isoformat()
         case date() | time():
             return value.isoformat()
         case Mapping():
-            return {str(key): plain(item) for key, item in value.items()}
+            return {str(key): plain(item, decimals) for key, item in value.items()}
         case list() | tuple():
-            return [plain(item) for item in value]
+            return [plain(item, decimals) for item in value]
         case set() | frozenset():
-            return [plain(item) for item in sorted(value)]
+            return [plain(item, decimals) for item in sorted(value)]
         case BaseModel():
-            return plain(value.model_dump())
+            return plain(value.model_dump(), decimals)
         case _ if dataclasses.is_dataclass(value):
-            return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
+            return {field.name: plain(getattr(value, field.name), decimals) for field in dataclasses.fields(value)}
         case _:
             return str(value)
 
@@ -103,12 +79,12 @@ def size(value: object) -> int:
     return len(compact(value).encode())
 
 
-def _number(value: float | Decimal) -> int | float | None:
+def _number(value: float | Decimal, decimals: int) -> int | float | None:
     if not math.isfinite(value):
         return None
     if value == int(value) and (isinstance(value, Decimal) or abs(value) < 2**53):
         return int(value)
-    rounded = round(float(value), DECIMALS)
+    rounded = round(float(value), decimals)
     return int(rounded) if rounded.is_integer() and abs(rounded) < 2**53 else rounded
 
 

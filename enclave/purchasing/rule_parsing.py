@@ -53,13 +53,6 @@ def write_rules(db: Writer, text: str) -> None:
     db.save(read_rules(text, search.load_catalogue(db)))
 
 
-def read_again(db: Writer) -> None:
-    """Rules that an earlier release read. They are left alone once the operator has granted a change to them."""
-    stored = db.load(Rules)
-    if stored.text and not stored.is_read_whole and not stored.granted:
-        write_rules(db, stored.text)
-
-
 def read_rules(text: str, catalogue: Catalogue) -> Rules:
     read = [each for sentence in _sentences(text) for each in _read_sentence(sentence, catalogue)]
     every = [rule for _, rules in read for rule in rules]

@@ -15,9 +15,13 @@ def write_demo(path: Path) -> None:
         shutil.copyfile(ORIGINAL, draft)
 
 
+def own_demo_path() -> Path:
+    return home.folder() / "northwind-demo.duckdb"
+
+
 def own_demo() -> Path:
     """The user's copy, made on first use."""
-    path = home.folder() / "northwind-demo.duckdb"
+    path = own_demo_path()
     with contextlib.suppress(NameTaken):
         write_demo(path)
     return path

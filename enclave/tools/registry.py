@@ -7,6 +7,7 @@ import logging
 import uuid
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from enclave.approvals import proposals
@@ -17,15 +18,15 @@ from enclave.base import nesting
 from enclave.base.callers import OPERATOR, Caller
 from enclave.base.errors import EnclaveError
 from enclave.base.events import Event
+from enclave.base.reply import Reply
 from enclave.base.spelling import did_you_mean
 from enclave.privacy import budget, log, replies
 from enclave.privacy.limits import Limits
 from enclave.privacy.log import Call
-from enclave.privacy.replies import Answer, Reply
+from enclave.privacy.replies import Answer
 from enclave.shop import Shop
 from enclave.store import Reader, StoreDamaged, StoreDisplaced, Topic, Writer
 from enclave.tools.arguments import validate
-from enclave.tools.catalogue import all_tools
 from enclave.tools.definition import Tool
 
 # A tool can also go because time passes, as when a cart's approval expires.
@@ -42,10 +43,16 @@ class Registry:
 
     def __init__(self, shop: Shop) -> None:
         self.shop = shop
-        self.tools: Mapping[str, Tool] = {tool.name: tool for tool in all_tools()}
         self.offer_changed: Event[list[Tool]] = Event()
         self.budget_spent: Event[Caller] = Event()
         self._store = shop.store
+
+    @cached_property
+    def tools(self) -> Mapping[str, Tool]:
+        """They bring in most of Enclave, so a window draws its first view before it loads them."""
+        from enclave.tools.catalogue import all_tools
+
+        return {tool.name: tool for tool in all_tools()}
 
     async def offered(self) -> list[Tool]:
         return await asyncio.to_thread(self._offered)

@@ -10,10 +10,9 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
-from enclave.base import home
 from enclave.base.errors import EnclaveError
-from enclave.runtime.link.access import hold_or_link
 from enclave.runtime.link.holder import Holder
+from enclave.runtime.link.taking import hold_or_link
 from enclave.runtime.loop import ToolLoop
 from enclave.store import StoreDamaged
 from enclave.store.demo import own_demo
@@ -46,7 +45,6 @@ class Launcher(QObject):
         window.show()
         if earlier:
             earlier.close()
-        home.remember_store(holder.shop.store.path)
         return window
 
     def complain(self, error: BaseException) -> None:

@@ -49,10 +49,12 @@ class Context(QObject):
         self.syncer = holder.syncer
         self.store = holder.shop.store
         self._open = True
-        with self.store.read() as db:
-            self.profile = db.load(Profile)
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self.store.changed.subscribe(self._announce)
+
+    @property
+    def profile(self) -> Profile:
+        return self.shop.profile
 
     def money(self, amount: formats.Number | None) -> str:
         return formats.money(amount, self.profile.currency)
@@ -140,9 +142,6 @@ class Context(QObject):
         self._open = False
 
     def _announce(self, topics: frozenset[Topic]) -> None:
-        if Topic.SETTINGS in topics:
-            with self.store.read() as db:
-                self.profile = db.load(Profile)
         self.post(self, lambda: self.changed.emit(topics))
 
     def _deliver(self, posted: tuple[QObject, Callable[[], object]]) -> None:

@@ -1,5 +1,7 @@
 """The rail with the agent, its log and its tools, and when it is open."""
 
+from functools import cached_property
+
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QTabWidget
 
@@ -10,7 +12,7 @@ from enclave.ui.activity.log import ActivityLog
 from enclave.ui.activity.tools import ToolList
 from enclave.ui.assistant import AssistantPanel
 from enclave.ui.context import Context
-from enclave.ui.widgets import row
+from enclave.ui.widgets import Slot, row
 from enclave.ui.window_state import WindowState
 
 
@@ -25,11 +27,12 @@ class Rail(QFrame):
         self.setObjectName("rail")
         self.setMinimumWidth(300)
         self._context, self._choice = context, choice
-        self.assistant, self.activity, self.tools = AssistantPanel(context), ActivityLog(context), ToolList(context)
+        self.assistant, self.log_tab, self.tools = AssistantPanel(context), Slot(), ToolList(context)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Rail")
-        for tab, title in ((self.assistant, "Agent"), (self.activity, "Activity"), (self.tools, "Tools")):
+        for tab, title in ((self.assistant, "Agent"), (self.log_tab, "Activity"), (self.tools, "Tools")):
             self.tabs.addTab(tab, title)
+        self.tabs.currentChanged.connect(lambda: self.tabs.currentWidget() is self.log_tab and self.log)
         self.setLayout(row(self.tabs))
 
         self.toggle = QAction("Agent &panel", self, checkable=True)
@@ -41,6 +44,12 @@ class Rail(QFrame):
         context.changed.connect(self._notice_call)
         context.listen(self, endpoint.changed, lambda _: self._look_for_model())
         self._look_for_model()
+
+    @cached_property
+    def log(self) -> ActivityLog:
+        """Built when its tab is first shown, since its table loads PyArrow."""
+        self.log_tab.fill(log := ActivityLog(self._context))
+        return log
 
     def show_tools(self, names: list[str]) -> None:
         self.tools.show_tools(names)
@@ -64,5 +73,5 @@ class Rail(QFrame):
 
     def _notice_call(self, topics: frozenset[Topic]) -> None:
         if Topic.LOG in topics and self._may_open:
-            self.tabs.setCurrentWidget(self.activity)
+            self.tabs.setCurrentWidget(self.log_tab)
             self.toggle.setChecked(True)

@@ -11,7 +11,7 @@ from enclave import restoring
 from enclave.base import formats, home
 from enclave.base.errors import EnclaveError
 from enclave.store import Profile, Store, backups
-from enclave.store.demo import ORIGINAL, own_demo
+from enclave.store.demo import ORIGINAL, own_demo, own_demo_path
 from enclave.ui.context import Context
 from enclave.ui.file_dialogs import choose_file, choose_new_file
 from enclave.ui.prompts import Dialog, confirm, inform
@@ -34,10 +34,14 @@ def open_shop(context: Context) -> None:
 
 def fill_recent_menu(context: Context, menu: QMenu) -> None:
     menu.clear()
-    for path in home.recent_stores():
+    shops = {path: name for path, name in home.recent_shops().items() if path != own_demo_path()}
+    for path, name in shops.items():
         if path != context.store.path:
-            menu.addAction(unmnemonic(f"{path.stem}\t{path.parent}"), partial(context.store_wanted.emit, path))
-    menu.addAction("The demo shop", lambda: context.work(context, own_demo, context.store_wanted.emit))
+            # Only its file tells a shop from another of its name, such as its copy.
+            title = f"{name}\t{path}" if list(shops.values()).count(name) > 1 else name
+            menu.addAction(unmnemonic(title), partial(context.store_wanted.emit, path))
+    demo = menu.addAction("The demo shop", lambda: context.work(context, own_demo, context.store_wanted.emit))
+    demo.setEnabled(context.store.path != own_demo_path())
 
 
 def new_shop(context: Context) -> None:

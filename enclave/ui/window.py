@@ -1,11 +1,16 @@
 """One shop's window: the sidebar, the view, and the rail with the agent and its log."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
+from enclave.base import home
 from enclave.purchasing.desk import open_desk
 from enclave.runtime.link.holder import Holder
 from enclave.runtime.loop import ToolLoop
@@ -15,15 +20,11 @@ from enclave.ui.approval.operator import WindowOperator
 from enclave.ui.boards.news import BoardNews
 from enclave.ui.connections.syncing import SyncStatus
 from enclave.ui.context import Context
-from enclave.ui.customers import CustomersView
 from enclave.ui.file_dialogs import dropped_files
 from enclave.ui.menus import add_menus
 from enclave.ui.notices import Banners, Toast
-from enclave.ui.orders import OrdersView
 from enclave.ui.page.host import PageHost
-from enclave.ui.products import ProductsView
 from enclave.ui.rail import Rail
-from enclave.ui.restock import RestockView
 from enclave.ui.sidebar import Sidebar
 from enclave.ui.tab_order import order_tab_stops
 from enclave.ui.table import DetailPane
@@ -31,15 +32,21 @@ from enclave.ui.theme import app_icon
 from enclave.ui.widgets import column, frame, row
 from enclave.ui.window_state import WindowState
 
+if TYPE_CHECKING:
+    from enclave.ui.customers import CustomersView
+    from enclave.ui.orders import OrdersView
+    from enclave.ui.products import ProductsView
+    from enclave.ui.restock import RestockView
+
+    NativeView = OrdersView | ProductsView | RestockView | CustomersView
+
 _FIRST_SIZE = QSize(1440, 900)
 _SETTLED_MS = 5000
-
-NativeView = OrdersView | ProductsView | RestockView | CustomersView
-_NATIVE_VIEWS: dict[View, type[NativeView]] = {
-    "orders": OrdersView,
-    "products": ProductsView,
-    "restock": RestockView,
-    "customers": CustomersView,
+_NATIVE_VIEWS: dict[View, str] = {
+    "orders": "enclave.ui.orders:OrdersView",
+    "products": "enclave.ui.products:ProductsView",
+    "restock": "enclave.ui.restock:RestockView",
+    "customers": "enclave.ui.customers:CustomersView",
 }
 
 
@@ -67,7 +74,7 @@ class Window(QMainWindow):
 
         state = WindowState.load()
         self._rail = rail = Rail(context, state.rail_choice)
-        self.rail, self.assistant, self.activity, self.tools = rail.tabs, rail.assistant, rail.activity, rail.tools
+        self.rail, self.assistant, self.tools = rail.tabs, rail.assistant, rail.tools
         self._split = QSplitter(childrenCollapsible=False, handleWidth=0)
         self._split.addWidget(views)
         self._split.addWidget(rail)
@@ -128,9 +135,9 @@ class Window(QMainWindow):
         self.closed.emit()
 
     def _native_view(self, view: View) -> NativeView:
-        """Built on first use, so that the window opens quickly."""
+        """Loaded and built on first use, so that the window opens quickly."""
         if view not in self.native_views:
-            self.native_views[view] = built = _NATIVE_VIEWS[view](self.context, self._stack)
+            self.native_views[view] = built = resolve_name(_NATIVE_VIEWS[view])(self.context, self._stack)
             self._stack.addWidget(built)
             for pane in built.findChildren(DetailPane):
                 self.toast.keep_above(pane)
@@ -164,8 +171,8 @@ class Window(QMainWindow):
 
     def _find(self) -> None:
         """The log's search if the operator is in the log, or else the view's."""
-        if self.rail.currentWidget() is self.activity and self.rail.isAncestorOf(self.focusWidget()):
-            self.activity.search.start_search()
+        if self.rail.currentWidget() is self._rail.log_tab and self.rail.isAncestorOf(self.focusWidget()):
+            self._rail.log.search.start_search()
         elif self.view in self.native_views:
             self.native_views[self.view].search.start_search()
         elif self.view == "purchasing":
@@ -182,6 +189,7 @@ class Window(QMainWindow):
         # Qt takes "[*]" in a title for its own marker, unless it is doubled.
         self.setWindowTitle(f"{self.context.profile.name.replace('[*]', '[*][*]')} - Enclave")
         self.sidebar.show_profile()
+        home.remember_store(self.context.store.path, self.context.profile.name)
 
     def _open_settings(self, page: str) -> None:
         from enclave.ui.settings.dialog import SettingsDialog  # like the wizard, not worth loading at every start

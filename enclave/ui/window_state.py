@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from enclave.base.home import Preferences
+from enclave.base.preferences import Preferences
 
 
 class WindowState(Preferences, frozen=True):

@@ -228,3 +228,13 @@ def test_a_price_list_becomes_offers_and_replaces_the_suppliers_last(importer):
 )
 def test_only_the_goods_of_an_export_count(importer, text, lines):
     assert importer(text).rows("SELECT product, revenue FROM orders") == lines
+
+
+def test_a_variant_named_after_its_product_is_no_variant(importer):
+    importer("SKU,Product,Variant,Price,Stock\nS,Camp Stool,Camp Stool,20,3\nT,Tent,Large,90,1")
+    importer("Order,Date,SKU,Product,Variant,Qty,Price\n1,2025-03-01,S,Camp Stool,Camp Stool,1,20")
+    assert importer.rows("SELECT name, parent FROM products ORDER BY 1") == [
+        ("Camp Stool", None),
+        ("Tent - Large", "Tent"),
+    ]
+    assert importer.column("product") == ["Camp Stool"]

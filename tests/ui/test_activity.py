@@ -1,6 +1,7 @@
 import csv
 
 from enclave.privacy.limits import Limits
+from enclave.ui.activity.log import ActivityLog
 
 
 def test_the_meter_counts_and_one_click_shows_the_exact_replies(app, tmp_path):
@@ -28,8 +29,8 @@ def test_the_meter_counts_and_one_click_shows_the_exact_replies(app, tmp_path):
 
 
 def test_the_call_being_read_stays_selected_as_others_arrive(app):
-    app.window.rail.setCurrentWidget(app.window.activity)
-    table = app.window.activity.table
+    app.window.rail.setCurrentIndex(1)
+    table = app.window.rail.findChild(ActivityLog).table
     app.call("list_low_stock")
     app.click_row(table, 0)
     app.call("list_restock_orders")

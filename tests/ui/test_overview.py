@@ -1,9 +1,10 @@
 from datetime import date, timedelta
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from enclave.attention.alerts import Dismissals
-from enclave.store import Topic
+from enclave.store import Store, Topic
 from tests.analysis.steady_shop import one_order, trade
 from tests.support import set_stock
 
@@ -118,3 +119,13 @@ def test_an_empty_shop_says_what_to_import_and_fills_in_when_orders_come(app_on,
     app.page_sees("Revenue by channel and week")
     app.page_sees("The newest order is")
     assert "Northwind" not in app.page_text()
+
+
+@pytest.mark.parametrize(("after", "shown"), [(118_247, "18.2%"), (118_250, "18.2%"), (118_251, "18.3%")])
+def test_a_change_is_rounded_alike_in_its_tile_and_in_its_explanation(app_on, empty_path, after, shown):
+    with Store(empty_path) as store, store.write() as db:
+        for number, (day, amount) in enumerate([("01-01", 0), ("01-15", 100_000), ("02-28", after)]):
+            one_order(db, f"N{number}", f"2025-{day}", amount)
+    app = app_on(empty_path)
+    app.page_click(".kpi", shown)
+    app.page_sees(f"Revenue rose {shown}", ANSWER)

@@ -1,8 +1,10 @@
 import socket
+from importlib import import_module
 
 import pytest
 from PySide6.QtCore import QUrl
 
+from enclave.ui.page.host import ACTION_MODULES
 from enclave.ui.page.sandbox import HOME
 from enclave.ui.web_files import WEB, web_file
 
@@ -64,9 +66,11 @@ def test_the_page_reaches_no_server_and_goes_nowhere(app, listener, caplog):
 
 def test_page_script_can_call_these_actions_and_no_others(app):
     expected = {f"{view}.{name}" for view, names in ACTIONS.items() for name in names.split()}
-    assert app.window.page.bridge.handlers.keys() == expected
-    code = app.js("(await import('enclave://app/bridge.js')).ask('shell.unlisted').catch((error) => error.code)")
-    assert code == "refused"
+    found = {name for module in ACTION_MODULES for name in import_module(f"enclave.ui.page.{module}").actions.handlers}
+    assert found | {"shell.state", "tools.list", "tools.call"} == expected
+    for action in ("shell.unlisted", "host.load", "..x"):
+        code = app.js(f"(await import('enclave://app/bridge.js')).ask('{action}').catch((error) => error.code)")
+        assert code == "refused"
 
 
 def test_page_script_reaches_python_through_one_slot(app):

@@ -1,11 +1,15 @@
+import json
+
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu
 
 from enclave.approvals import standing
 from enclave.base import home, synced_folders
 from enclave.privacy.limits import Limits
 from enclave.store import Store, backups
-from enclave.store.demo import write_demo
+from enclave.store.demo import own_demo, write_demo
 from enclave.ui import desktop_entry
+from enclave.ui.shops import fill_recent_menu
 from tests.support import back_up
 
 
@@ -55,6 +59,7 @@ def test_reset_demo_brings_the_story_back(app):
 
 def test_each_shop_is_its_own_file_and_recent_goes_back(app, demo_path, tmp_path):
     app.call("list_low_stock")
+    demo_name = app.context.profile.name
     app.menu("File", "New shop…")
     app.type("Name", "Tea & <b>Cake</b>")
     app.type("Currency", "eur")
@@ -63,9 +68,19 @@ def test_each_shop_is_its_own_file_and_recent_goes_back(app, demo_path, tmp_path
     app.until(lambda: app.window.windowTitle() == "Tea & <b>Cake</b> - Enclave")
     assert (app.context.money(5), app.rows("FROM calls")) == ("€5.00", [])
     assert home.recent_stores() == [tmp_path / "tea.duckdb", demo_path]
-    app.menu("File", "Recent", f"demo\t{demo_path.parent}")
+    app.menu("File", "Recent", demo_name)
     app.until(lambda: app.context.profile.is_demo)
     app.sees("1 call,")
+
+
+def test_recent_shops_go_by_name_and_the_demo_is_offered_once(app, tmp_path):
+    copy, old = tmp_path / "copy.duckdb", tmp_path / "old.duckdb"
+    copy.touch(), old.touch()
+    (home.folder() / "recent.json").write_text(json.dumps({"paths": [str(old)]}))  # as the first release wrote it
+    for path in (own_demo(), copy, app.store.path):
+        home.remember_store(path, "Northwind")
+    fill_recent_menu(app.context, menu := QMenu())
+    assert [action.text() for action in menu.actions()] == [f"Northwind\t{copy}", "old", "The demo shop"]
 
 
 def test_a_damaged_store_is_offered_its_newest_backup_and_kept(app, empty_path):

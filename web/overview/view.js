@@ -67,15 +67,17 @@ export function mount(root) {
     loadMovers({ ...picker.chosen });
   }
 
+  /** Settles with the sales drawn. The slower searches start only then, so that they never hold those up. */
   async function loadAll() {
-    // The slower searches wait, so that they never hold up the first drawing.
     await loadShop();
-    await Promise.all([loadStock(), loadNews()]);
+    loadStock();
+    loadNews();
   }
 
-  loadAll();
+  const drawn = loadAll();
   loadLibrary();
   return {
+    drawn,
     changed(topics) {
       if (topics.has("orders") || topics.has("settings")) return void loadAll();
       if (topics.has("products")) loadStock();

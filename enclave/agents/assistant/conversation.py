@@ -14,9 +14,9 @@ from enclave.agents.assistant.conversations import Called, Entry, Interrupted, O
 from enclave.base.callers import Caller
 from enclave.base.errors import EnclaveError
 from enclave.base.events import Event
+from enclave.base.reply import Reply
 from enclave.privacy import log
 from enclave.privacy.log import Call
-from enclave.privacy.replies import Reply
 from enclave.tools.registry import Registry
 
 BUILT_IN = Caller("Built-in agent", "panel")

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from enclave.base import loopback
 from enclave.base.errors import EnclaveError
 from enclave.base.events import Event
-from enclave.base.home import Preferences
+from enclave.base.preferences import Preferences
 
 OPENAI = "https://api.openai.com/v1"
 OPENAI_MODEL = "gpt-6.2-sol"

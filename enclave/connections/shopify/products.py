@@ -16,7 +16,8 @@ def families(variants: Iterable[Variant], locations: Mapping[str, str]) -> list[
 
 
 def _item(variant: Variant, locations: Mapping[str, str]) -> RemoteItem:
-    product, inventory, is_variant = variant.product, variant.inventory_item, variant.title not in NO_VARIANT
+    product, inventory = variant.product, variant.inventory_item
+    is_variant = variant.title not in (*NO_VARIANT, product.title)
     available = {each.location.id: each.quantities[0].quantity for each in inventory.inventory_levels.nodes}
     is_tracked = inventory.tracked and not product.is_gift_card
     return RemoteItem(

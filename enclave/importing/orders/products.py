@@ -15,7 +15,8 @@ _BRACKETED = r"'^\[([^]]+)\] *'"
 def identified(part: Part, catalogue: str) -> Part:
     """Gives each line its final `product_id`, and from the catalogue what it lacks, `list_price` and `list_cost`."""
     if {"variant", "product"} <= part.has:
-        part = part.amended(product=f"nullif(concat_ws(' - ', product, {_options('variant')}), '')")
+        # Some tills give a product without variants its own name for one.
+        part = part.amended(product=f"nullif(concat_ws(' - ', product, nullif({_options('variant')}, product)), '')")
     if part.layout.platform and part.layout.platform.has_sku_in_name and "product" in part.has:
         in_name = f"nullif(regexp_extract(product, {_BRACKETED}, 1), '')"
         sku = f"coalesce(sku, {in_name})" if "sku" in part.has else in_name

@@ -55,7 +55,7 @@ def _item(row: Cells, layout: Layout) -> ImportedItem:
     item = ImportedItem(
         cells, attributes.of(row), frozenset(attributes.option_name(name) for name, _ in variants.options(row))
     )
-    if (variant := cells.get("variant")) and variant not in NO_VARIANT and "product" in cells:
+    if (variant := cells.get("variant")) and "product" in cells and variant not in (*NO_VARIANT, cells["product"]):
         _name_variant(item, variant)
     # "Clothing > Hoodies, Sale" is the category Hoodies, and all three are kept for search.
     category = cells.get("category", "").replace(layout.platform.category_path if layout.platform else ">", ">")

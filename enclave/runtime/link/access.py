@@ -4,25 +4,20 @@ import asyncio
 import contextlib
 import dataclasses
 import json
-import time
 import uuid
-from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from enclave.base import nesting
 from enclave.base.callers import Caller
 from enclave.base.events import Event
-from enclave.privacy.replies import Reply
+from enclave.base.reply import Reply
 from enclave.runtime.link.client import Link, LinkBroken
-from enclave.runtime.link.holder import Holder
 from enclave.runtime.link.wire import LONGEST_LINE
-from enclave.store import StoreInUse
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from enclave.runtime.link.holder import Holder
 
-# Long enough for another Enclave to finish opening or closing the file.
-_LOCK_PATIENCE_SECONDS = 6
 _BROKEN_LINKS = 8
 _WATCH_SECONDS = 0.3
 
@@ -66,7 +61,7 @@ class Access:
             async with self._connecting:
                 if self._link and self._link.is_open:
                     continue
-                if not await self._dial() and seen == self._stamp():
+                if not self._use(await Link.to(self.path)) and seen == self._stamp():
                     continue
                 seen = self._stamp()
             self.offer_changed.publish(None)
@@ -84,53 +79,33 @@ class Access:
         raise LinkBroken
 
     async def _connect(self) -> Link:
-        async def attempt() -> Link:
-            if link := await self._dial():
-                return link
-            self._holder = await Holder.open(self.path, has_window=False)
-            if link := await self._dial():
+        async with self._connecting:
+            if self._link and self._link.is_open:
+                return self._link
+            if link := self._use(await Link.to(self.path) or await self._hold()):
                 return link
             raise LinkBroken
 
-        async with self._connecting:
-            return self._link if self._link and self._link.is_open else await _patiently(attempt)
+    async def _hold(self) -> Link | None:
+        from enclave.runtime.link.taking import link_or_hold  # loads all that a call to a running window does without
 
-    async def _dial(self) -> Link | None:
-        self._link = await Link.to(self.path)
-        if self._link:
-            self._link.offer_changed.subscribe(self.offer_changed.publish)
-        return self._link
+        found = await link_or_hold(self.path)
+        if isinstance(found, Link):
+            return found
+        self._holder = found
+        return await Link.to(self.path)
+
+    def _use(self, link: Link | None) -> Link | None:
+        self._link = link
+        if link:
+            link.offer_changed.subscribe(self.offer_changed.publish)
+        return link
 
     def _stamp(self) -> int | None:
         """Moves when a holder has come and gone between two looks."""
         with contextlib.suppress(OSError):
             return self.path.stat().st_mtime_ns
         return None
-
-
-async def hold_or_link(path: Path, *, has_window: bool = False) -> Holder | Link:
-    """Takes the store over from any holder without a window. A window keeps it, and is linked to instead."""
-
-    async def attempt() -> Holder | Link:
-        if link := await Link.to(path):
-            with contextlib.suppress(LinkBroken):
-                if not await link.request("let_go"):
-                    return link
-            await link.closed()
-        return await Holder.open(path, has_window=has_window)
-
-    return await _patiently(attempt)
-
-
-async def _patiently(attempt: Callable[[], Awaitable[T]]) -> T:
-    deadline = time.monotonic() + _LOCK_PATIENCE_SECONDS
-    while True:
-        try:
-            return await attempt()
-        except StoreInUse:
-            if time.monotonic() > deadline:
-                raise
-            await asyncio.sleep(0.05)
 
 
 def _call_fields(tool: str, arguments: object, caller: Caller) -> dict[str, object]:

@@ -42,7 +42,8 @@ class Holder:
     async def open(cls, path: Path, *, has_window: bool) -> Self:
         holder = cls(await asyncio.to_thread(Shop, path), has_window=has_window)
         try:
-            holder._offer_told = await holder.registry.offered()
+            if not has_window:  # a window loads the tools later, and then tells of them as of any change
+                holder._offer_told = await holder.registry.offered()
             await holder._running.enter_async_context(listening(holder.shop.store.path, holder._serve))
         except BaseException:
             holder.shop.close()

@@ -13,10 +13,9 @@ import shutil
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
-
-from pydantic import BaseModel, Field, ValidationError
 
 from enclave.base.errors import EnclaveError
 from enclave.base.home import write_privately
@@ -28,16 +27,17 @@ _HANDSHAKE_SECONDS = 10
 _LONGEST_SOCKET_FOLDER = 60  # a socket's whole path must fit in about 100 bytes
 
 
-class HolderAddress(BaseModel):
-    store: Path
+@dataclass
+class HolderAddress:
+    store: str
     socket: str | None = None
     port: int | None = None
-    client_secret: str = Field(default_factory=secrets.token_hex)
-    holder_secret: str = Field(default_factory=secrets.token_hex)
+    client_secret: str = field(default_factory=secrets.token_hex)
+    holder_secret: str = field(default_factory=secrets.token_hex)
 
     def is_for(self, store: Path) -> bool:
         """The holder checks, before each commit, that the file it has open is still the one at its path."""
-        return self.store == store.resolve() or self.store.samefile(store)
+        return Path(self.store) == store.resolve() or store.samefile(self.store)
 
 
 class Wire:
@@ -75,7 +75,7 @@ def address_file(store: Path) -> Path:
 
 @contextlib.asynccontextmanager
 async def listening(store: Path, serve: Callable[[Wire], Awaitable[None]]) -> AsyncIterator[None]:
-    address = HolderAddress(store=store)
+    address = HolderAddress(str(store))
 
     async def greet(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         wire = Wire(reader, writer)
@@ -98,7 +98,7 @@ async def listening(store: Path, serve: Callable[[Wire], Awaitable[None]]) -> As
                 address.socket = f"{folder}/link"
                 server = await asyncio.start_unix_server(greet, address.socket, limit=LONGEST_LINE)
             cleanup.callback(server.close)
-            write_privately(address_file(store), address.model_dump_json())
+            write_privately(address_file(store), json.dumps(asdict(address)))
         except OSError as error:
             raise EnclaveError(f"{store} cannot be opened: {error.strerror}.", "failed") from error
         cleanup.callback(address_file(store).unlink, missing_ok=True)
@@ -108,14 +108,14 @@ async def listening(store: Path, serve: Callable[[Wire], Awaitable[None]]) -> As
 async def dial(store: Path) -> Wire | None:
     """A wire to the store's holder, or None if nobody answers."""
     try:
-        address = HolderAddress.model_validate_json(address_file(store).read_bytes())
+        address = HolderAddress(**json.loads(address_file(store).read_bytes()))
         if not address.is_for(store):
             return None
         if sys.platform == "win32":
             wire = Wire(*await asyncio.open_connection("127.0.0.1", address.port, limit=LONGEST_LINE))
         else:
             wire = Wire(*await asyncio.open_unix_connection(address.socket, limit=LONGEST_LINE))
-    except (OSError, ValidationError, ValueError):
+    except (OSError, TypeError, ValueError):
         return None
     wire.send(secret=address.client_secret)
     if await wire.shows(address.holder_secret):

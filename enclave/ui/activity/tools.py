@@ -15,12 +15,12 @@ _GROUPS = {
 class ToolList(Slot):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._tools = context.registry.tools
+        self._registry = context.registry
         self.names: list[str] = []
 
     def show_tools(self, names: list[str]) -> None:
         self.names = names
-        registered = [tool for name, tool in self._tools.items() if name in names]
+        registered = [tool for name, tool in self._registry.tools.items() if name in names]
         layout = column(spacing=6, margin=14)
         for kind, (heading, promise) in _GROUPS.items():
             layout.addLayout(column(label(heading, "heading"), label(promise, "small"), 2, spacing=2))

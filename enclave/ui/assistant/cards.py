@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from enclave.base import formats
-from enclave.privacy.replies import Reply
+from enclave.base.reply import Reply
 from enclave.tools.definition import Tool
 from enclave.ui.assistant.prose import Prose
 from enclave.ui.widgets import CardButton, column, frame, label, row, set_tone, tooltip

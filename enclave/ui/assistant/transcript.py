@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QScrollArea
 
 from enclave.agents.assistant.conversation import Calling, Conversation, News, Typed
 from enclave.agents.assistant.conversations import Asked, Called, Interrupted, Narrated, Opening, Responded
-from enclave.privacy.replies import Reply
+from enclave.base.reply import Reply
 from enclave.ui.assistant.cards import CallCard
 from enclave.ui.assistant.prose import Prose
 from enclave.ui.widgets import Slot, Tone, column, frame, label

@@ -23,7 +23,7 @@ class BrowserTransport(QWebChannelAbstractTransport):
         self._socket = socket
         self._takes_orders = False
         socket.setParent(self)
-        self._bridge = Bridge(context, BROWSER_AGENT, self, {"order_form.shown": self._is_form_shown})
+        self._bridge = Bridge(context, BROWSER_AGENT, self, {"order_form.shown": self._is_form_shown}.get)
         self._bridge.channel.connectTo(self)
         socket.textMessageReceived.connect(self._receive)
         socket.disconnected.connect(self.close)

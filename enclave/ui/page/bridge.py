@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from typing import Any
 
@@ -17,6 +17,8 @@ from enclave.ui.context import Context, readable
 from enclave.ui.page.actions import Handler
 
 _REQUEST_ID = re.compile(r'\{"id":(\d{1,15}),')
+# The page rounds for itself. Rounded twice, 18.247% would be 18.3% there and 18.2% in a sentence beside it.
+_DECIMALS = 10
 
 
 class Port(QObject):
@@ -34,16 +36,17 @@ class Port(QObject):
 
 
 class Bridge(QObject):
-    """Every page gets the tools, as `caller`. Only the embedded one is given further `handlers`."""
+    """Every page gets the tools, as `caller`. Any other action is looked up with `find_handler`."""
 
     tools_registered = Signal(list)  # the names that the page's modelContext really holds
 
     def __init__(
-        self, context: Context, caller: Caller, parent: QObject, handlers: Mapping[str, Handler] | None = None
+        self, context: Context, caller: Caller, parent: QObject, find_handler: Callable[[str], Handler | None]
     ) -> None:
         super().__init__(parent)
         self._context, self._caller = context, caller
-        self.handlers: dict[str, Handler] = {"tools.list": self._list, "tools.call": self._call, **(handlers or {})}
+        self._own: dict[str, Handler] = {"tools.list": self._list, "tools.call": self._call}
+        self._find_handler = find_handler
         self._running: dict[object, Future[str]] = {}
         self._port = Port(self)
         self.channel = QWebChannel(self)
@@ -85,12 +88,12 @@ class Bridge(QObject):
             answer(json.dumps({"id": number, "error": error.message, "code": error.code}))
 
         async def encoded() -> str:
-            return json.dumps({"id": number, "result": plain(await work)})
+            return json.dumps({"id": number, "result": plain(await work, _DECIMALS)})
 
         try:
-            if action not in self.handlers:
+            if not (handler := self._own.get(action) or self._find_handler(action)):
                 raise EnclaveError("This page has no such action.", "refused")
-            work = self.handlers[action](self._context, given)
+            work = handler(self._context, given)
         except Exception as error:
             fail(readable(error))
         else:

@@ -1,6 +1,7 @@
 """The one web view, which draws Overview, Analytics and Purchasing and registers the tools."""
 
 import logging
+from importlib import import_module
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
@@ -10,12 +11,14 @@ from PySide6.QtWebEngineWidgets import QWebEngineView
 from enclave.base.callers import Caller
 from enclave.store import Topic
 from enclave.ui.context import Context
-from enclave.ui.page import analytics, overview, purchasing, shell, why
+from enclave.ui.page.actions import Actions, Handler
 from enclave.ui.page.bridge import Bridge
 from enclave.ui.page.sandbox import HOME, SandboxedPage, profile
 from enclave.ui.theme import theme
 
 PAGE_AGENT = Caller("Agent in the page", "page")
+# The modules of this package that the page may call, each by its name. One is loaded when it is first called.
+ACTION_MODULES = ("shell", "overview", "why", "analytics", "purchasing")
 _RELOADS = 3
 
 
@@ -33,12 +36,7 @@ class PageHost(QWebEngineView):
         self._context = context
         self._shown: tuple[str, object] = ("overview", None)
         self._reloads = 0
-        handlers = {
-            name: handler
-            for view in (shell, overview, why, analytics, purchasing)
-            for name, handler in view.actions.handlers.items()
-        }
-        self.bridge = Bridge(context, PAGE_AGENT, self, handlers | {"shell.state": self._state})
+        self.bridge = Bridge(context, PAGE_AGENT, self, self._find_handler)
         self.setPage(_Page(profile(), self))
         self.page().setWebChannel(self.bridge.channel)
         self.page().setBackgroundColor(QColor(theme().tokens.surface))
@@ -53,6 +51,14 @@ class PageHost(QWebEngineView):
     def show_view(self, view: str, request: object) -> None:
         self._shown = (view, request)
         self.bridge.announce("view", {"view": view, "request": request})
+
+    def _find_handler(self, action: str) -> Handler | None:
+        if action == "shell.state":
+            return self._state
+        if (module := action.partition(".")[0]) not in ACTION_MODULES:
+            return None
+        actions: Actions = import_module(f"enclave.ui.page.{module}").actions
+        return actions.handlers.get(action)
 
     async def _state(self, context: Context, _: object) -> object:
         return {"view": self._shown[0], "request": self._shown[1], "shop": context.profile}

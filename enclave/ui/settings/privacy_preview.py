@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
+from enclave.base.reply import Reply
 from enclave.privacy import replies
 from enclave.privacy.limits import Limits
-from enclave.privacy.replies import Reply
 from enclave.store import Reader, Topic
 from enclave.tools.queries import get_schema, run_sql
 from enclave.ui.context import Context

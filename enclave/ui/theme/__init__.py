@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalett
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from enclave.base.home import Preferences
+from enclave.base.preferences import Preferences
 from enclave.ui.theme.tokens import DARK, LIGHT, Tokens
 from enclave.ui.web_files import WEB
 

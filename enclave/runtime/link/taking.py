@@ -1,0 +1,48 @@
+"""Makes this process a store's holder, unless another one is, or turns out to be."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from enclave.runtime.link.client import Link, LinkBroken
+from enclave.runtime.link.holder import Holder
+from enclave.store import StoreInUse
+
+# Long enough for another Enclave to finish opening or closing the file.
+_LOCK_PATIENCE_SECONDS = 6
+
+
+async def link_or_hold(path: Path) -> Holder | Link:
+    """Leaves the store to any holder that it has."""
+
+    async def attempt() -> Holder | Link:
+        return await Link.to(path) or await Holder.open(path, has_window=False)
+
+    return await _patiently(attempt)
+
+
+async def hold_or_link(path: Path, *, has_window: bool = False) -> Holder | Link:
+    """Takes the store over from any holder without a window. A window keeps it, and is linked to instead."""
+
+    async def attempt() -> Holder | Link:
+        if link := await Link.to(path):
+            with contextlib.suppress(LinkBroken):
+                if not await link.request("let_go"):
+                    return link
+            await link.closed()
+        return await Holder.open(path, has_window=has_window)
+
+    return await _patiently(attempt)
+
+
+async def _patiently(attempt: Callable[[], Awaitable[Holder | Link]]) -> Holder | Link:
+    deadline = time.monotonic() + _LOCK_PATIENCE_SECONDS
+    while True:
+        try:
+            return await attempt()
+        except StoreInUse:
+            if time.monotonic() > deadline:
+                raise
+            await asyncio.sleep(0.05)
