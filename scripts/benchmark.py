@@ -70,10 +70,10 @@ def launch(shops: Shops, size: str) -> str:
 def calling(shops: Shops, size: str) -> str:
     """A whole `enclave call` while a window holds the store, against the least that a DuckDB program takes."""
     store = _store(shops, size)
-    commands = [*ENCLAVE, "call", "list_restock_orders", "--store", store], [sys.executable, "-c", "import duckdb"]
+    call: list[str | Path] = [*ENCLAVE, "call", "list_restock_orders", "--store", store]
     with subprocess.Popen([*ENCLAVE, "--store", store], stderr=subprocess.DEVNULL) as window:
         time.sleep(SETTLING_SECONDS)
-        runs = [[cost_of(command).seconds for command in commands] for _ in range(21)]
+        runs = [(cost_of(call).seconds, cost_of([sys.executable, "-c", "import duckdb"]).seconds) for _ in range(21)]
         window.terminate()
     ours, bare = map(median, zip(*runs, strict=True))
     return f"{ours / bare:.2f} times importing duckdb ({1000 * ours:.0f} ms against {1000 * bare:.0f} ms)"

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from enclave.store import Profile, Store
+from enclave.store import Store
 from enclave.store.demo import write_demo
-from tests.support import Agent
+from tests.support import Agent, new_store
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # Without a screen there is no GPU either, and Qt warns as it looks for one.
@@ -26,9 +26,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def empty_path(tmp_path):
-    path = tmp_path / "empty.duckdb"
-    Store.create(path, Profile(name="Corner Shop", currency="USD")).close()
-    return path
+    return new_store(tmp_path / "empty.duckdb", name="Corner Shop", currency="USD")
 
 
 @pytest.fixture

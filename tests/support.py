@@ -6,16 +6,32 @@ import subprocess
 import sys
 import time
 from datetime import date
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from enclave.base import clock
 from enclave.base.callers import Caller
 from enclave.shop import Shop
-from enclave.store import backups, ledger
+from enclave.store import Profile, Store, backups, ledger
 from enclave.store.locations import MAIN
 from enclave.tools.registry import Registry
 
 TESTER = Caller("Test agent", "cli")
 COMMAND = [sys.executable, "-m", "enclave"]
+
+
+def new_store(path, **profile):
+    """As `Store.create`, but from a copy: making the schema for every test would be a tenth of the suite's time."""
+    path.write_bytes(_empty_store(**profile))
+    return path
+
+
+@cache
+def _empty_store(**profile):
+    with TemporaryDirectory() as folder:
+        Store.create(path := Path(folder) / "empty.duckdb", Profile(**profile)).close()
+        return path.read_bytes()
 
 
 class Agent:

@@ -25,7 +25,7 @@ _NEW_COLUMNS = {
     "offers": ("minimum_quantity DECIMAL(18, 4)", "supplier_sku VARCHAR"),
     "platform_listings": (
         *(f"{name} DECIMAL(18, 4)" for name in ("price", "sale_price", "new_price", "base_price", "shop_price_before")),
-        *("takes_stock BOOLEAN DEFAULT false", "remote_id VARCHAR", "family VARCHAR", "position INTEGER"),
+        *("takes_stock BOOLEAN DEFAULT false", "remote_id VARCHAR", "family VARCHAR", "position BIGINT"),
     ),
     "restock_orders": ("purchase_order INTEGER", "supplier_sku VARCHAR"),
     "product_changes": ("location VARCHAR", "destination VARCHAR", "name_before VARCHAR", "name_after VARCHAR"),

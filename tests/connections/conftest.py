@@ -10,16 +10,17 @@ from enclave.importing.session import Import
 from enclave.ingest import writing
 from enclave.inventory import BY_HAND, RestockLine, edit, movements, raise_orders, receiving, unsent
 from enclave.runtime.syncing import Syncer, connecting
-from enclave.store import Profile, Store
+from enclave.store import Store
 from tests.connections.fake_shopify import FakeShopify
 from tests.connections.fake_woocommerce import FakeWooCommerce
+from tests.support import new_store
 
 
 class Owner:
     """Works on a store without a window, through the functions that its buttons call."""
 
     def __init__(self, path):
-        self.store = Store.create(path, Profile()) if not path.exists() else Store(path)
+        self.store = Store(path if path.exists() else new_store(path))
         self._files = (path.with_name(f"{path.stem}{number}.csv") for number in range(99))
 
     def connect(self, platform, key=None, secret=None):

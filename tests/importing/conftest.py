@@ -7,6 +7,8 @@ from enclave.importing.choices import Choices
 from enclave.importing.session import Import
 from enclave.ingest import writing
 from enclave.ingest.decisions import Unsettled
+from enclave.store import Store
+from tests.support import new_store
 
 
 class Importer:
@@ -72,7 +74,5 @@ class Importer:
 
 @pytest.fixture
 def importer(tmp_path):
-    from enclave.store import Profile, Store
-
-    with Store.create(tmp_path / "shop.duckdb", Profile()) as store:
+    with Store(new_store(tmp_path / "shop.duckdb")) as store:
         yield Importer(store, tmp_path)

@@ -21,7 +21,7 @@ ATTEMPTS = """await Promise.allSettled([
 # Any script in the page can call these. Add none that answers an approval, or changes the business without one.
 ACTIONS = {
     "tools": "list call",
-    "shell": "state open_view start_import tell",
+    "shell": "state open_view start_import start_connecting tell",
     "overview": "shop kpis movers trend stock news dismiss restore_alerts",
     "why": "choices explain",
     "analytics": """

@@ -55,7 +55,8 @@ def test_revert_a_price_that_an_agent_proposed(app):
     app.approve()
     assert app.finish(pending)["prices"] == [{"product_id": DOCK, "before": float(before), "price": 139}]
     products = open_view(app, "Products")
-    export = app.find("Export new prices…", QPushButton)
+    unsent = app.find("Changes to send", QPushButton)
+    app.until(lambda: unsent.text().strip() == "1 change to send")
     app.click("History", products)
     history = app.dialog(HistoryDialog)
     app.click_row(history.table, 0)
@@ -64,7 +65,7 @@ def test_revert_a_price_that_an_agent_proposed(app):
     app.click("Revert")
     app.sees("already been reverted")
     assert figure(app, "price") == before
-    app.until(export.isHidden)
+    app.until(unsent.isHidden)
 
 
 def test_edit_figures_from_the_keyboard_and_export_the_new_price(shop, tmp_path):

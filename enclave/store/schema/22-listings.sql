@@ -20,5 +20,5 @@ CREATE TABLE platform_listings (
     remote_id VARCHAR,
     family VARCHAR,
     -- Its place among that product's variants.
-    position INTEGER
+    position BIGINT
 );

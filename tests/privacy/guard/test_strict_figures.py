@@ -219,11 +219,11 @@ def test_profile_column_and_get_schema(strict):
 
 
 def test_no_tool_that_could_read_orders_is_left_out():
-    """The board's tools never run a query for an agent, and those of the purchasing desk know only the catalogue."""
+    """The board's tools never run a query for an agent, and those of the two desks know only the catalogue."""
     of_the_shop = {
         tool.name
         for tool in all_tools()
-        if tool.function.__module__.rpartition(".")[2] not in ("board", "cart", "search")
+        if tool.function.__module__.rpartition(".")[2] not in ("board", "cart", "search", "stockroom")
     }
     without_orders = {"open_view", "list_restock_orders", "create_restock_order", "set_product_price"}
     tested = " ".join(name for name in globals() if name.startswith("test_"))
