@@ -56,6 +56,8 @@ class Line:
     editable: Editable | None = None
     # The operator can approve the others without it.
     is_optional: bool = False
+    # False for a line such as a due day, whose lack of a cost leaves the total exact.
+    has_cost: bool = True
 
     @property
     def wording(self) -> object:

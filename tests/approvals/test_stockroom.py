@@ -130,6 +130,16 @@ def test_an_order_is_changed_received_in_part_and_cancelled(app):
     assert {kind for kind, _ in by_agent(app)} == {"raised", "due_on", "cancelled", "line_quantity", "sent", "received"}
 
 
+def test_a_new_due_day_leaves_the_total_exact(app):
+    with app.store.write() as db:
+        db.execute("UPDATE product_records SET unit_cost = 5")
+    change = {"lines": [{"product_id": "C", "quantity": 2}], "due_on": "2099-01-31"}
+    pending = app.begin("update_purchase_order", purchase_order="PO-1", reason="r", **change)
+    app.sees("Total $10.00", app.dialog(ApprovalDialog))
+    app.decline()
+    app.finish(pending)
+
+
 def test_what_cannot_be_done_is_refused_before_any_dialog_without_a_private_name(agent_on, path):
     agent = agent_on(path)
     agent("open_view", view="stockroom")

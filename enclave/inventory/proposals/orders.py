@@ -46,9 +46,8 @@ def changing(db: Reader, order_number: int, quantities: Mapping[str, Decimal], d
     lines = [_quantity_line(each, present.get(each.product_id), quantities[each.product_id]) for each in changed]
     if due_on and {line.due_on for line in order.open_lines} != {due_on}:
         effect = Effect(formats.day(due_on), warnings=("That day has passed.",) * (due_on < clock.today()))
-        lines.append(
-            Line(f"{_DUE} {due_on}", "Due", formats.day(order.due_on), Decimal(1), lambda _: effect, is_optional=True)
-        )
+        key, before = f"{_DUE} {due_on}", formats.day(order.due_on)
+        lines.append(Line(key, "Due", before, Decimal(1), lambda _: effect, is_optional=True, has_cost=False))
     if not lines:
         raise EnclaveError(f"{order.id} is like that already. Give other `lines`, another `due_on`, or `cancel`.")
 

@@ -121,7 +121,8 @@ class ApprovalDialog(Dialog):
         effects = [effect for editor in self._lines if (effect := editor.effect)]
         known = [effect.cost for effect in effects if effect.cost is not None]
         total = formats.money(sum(known), self.question.currency)
-        self._total.setText(f"Total {'' if len(known) == len(effects) else 'at least '}{total}")
+        is_partial = len(known) < sum(editor.line.has_cost for editor in self._lines if editor.effect)
+        self._total.setText(f"Total {'at least ' * is_partial}{total}")
         self._total.setVisible(bool(known))
         warned = sum(bool(effect.warnings) for effect in effects)
         self._warned.setText(f"⚠ Warnings on {formats.counted(warned, 'line')}")

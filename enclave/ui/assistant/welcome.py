@@ -39,7 +39,7 @@ def introduction(context: Context, play: Play) -> QWidget:
         2,
         _choice(
             "Set up a model",
-            "OpenAI with your key, or one on this computer",
+            "A hosted one, or one on this computer",
             lambda: context.settings_wanted.emit("Model"),
         ),
         _choice(
