@@ -98,14 +98,14 @@ def _into_new(kind: "Kind", address: str, keys: "Keys | None", given: Path | Non
 def _ask_holder(path: Path, op: str, keys: "Keys | None", **fields: object) -> Any:
     """That is the window if one has the store, and else this process."""
     from enclave.runtime.link.client import Link
-    from enclave.runtime.link.taking import hold_or_link
+    from enclave.runtime.link.taking import take_over
     from enclave.runtime.loop import ToolLoop
     from enclave.runtime.syncing.requests import serve
 
     fields["keys"] = keys and [keys.key, keys.secret]
 
     async def run() -> object:
-        way_in = await hold_or_link(path)
+        way_in = await take_over(path)
         try:
             if isinstance(way_in, Link):
                 on_progress("Waiting for Enclave's window")

@@ -155,11 +155,11 @@ def _into_new(request: "ImportRequest", path: Path, on_progress: Progress) -> "I
 def _into_existing(request: "ImportRequest", path: Path, on_progress: Progress) -> "ImportOutcome":
     from enclave.runtime.imports import ImportOutcome, import_into
     from enclave.runtime.link.client import Link
-    from enclave.runtime.link.taking import hold_or_link
+    from enclave.runtime.link.taking import take_over
     from enclave.runtime.loop import ToolLoop
 
     async def run() -> ImportOutcome:
-        way_in = await hold_or_link(path)
+        way_in = await take_over(path)
         try:
             if isinstance(way_in, Link):
                 on_progress("Waiting for your approval in Enclave's window")

@@ -90,6 +90,10 @@ class RemoteItem:
     # What the platform needs to change its stock, or has kept of the last change.
     stock_reference: str | None = None
 
+    def stock_at(self, location: str | None) -> float | None:
+        here = (None, (location or "").lower())
+        return next((units for name, units in self.stock.items() if (name and name.lower()) in here), None)
+
 
 @dataclass(frozen=True)
 class Family:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from enclave.base.errors import EnclaveError
 from enclave.runtime.link.holder import Holder
-from enclave.runtime.link.taking import hold_or_link
+from enclave.runtime.link.taking import take_over
 from enclave.runtime.loop import ToolLoop
 from enclave.store import StoreDamaged
 from enclave.store.demo import own_demo
@@ -83,7 +83,7 @@ class Launcher(QObject):
 
 async def take(path: Path) -> Holder | None:
     """Takes a store for a window. If another window has it, that one comes to the front instead."""
-    found = await hold_or_link(path, has_window=True)
+    found = await take_over(path, has_window=True)
     if isinstance(found, Holder):
         return found
     await found.request("show_window")

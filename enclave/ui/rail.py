@@ -1,7 +1,5 @@
 """The rail with the agent, its log and its tools, and when it is open."""
 
-from functools import cached_property
-
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QTabWidget
 
@@ -28,11 +26,12 @@ class Rail(QFrame):
         self.setMinimumWidth(300)
         self._context, self._choice = context, choice
         self.assistant, self.log_tab, self.tools = AssistantPanel(context), Slot(), ToolList(context)
+        self.log: ActivityLog | None = None
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Rail")
         for tab, title in ((self.assistant, "Agent"), (self.log_tab, "Activity"), (self.tools, "Tools")):
             self.tabs.addTab(tab, title)
-        self.tabs.currentChanged.connect(lambda: self.tabs.currentWidget() is self.log_tab and self.log)
+        self.tabs.currentChanged.connect(self._build_log_if_shown)
         self.setLayout(row(self.tabs))
 
         self.toggle = QAction("Agent &panel", self, checkable=True)
@@ -45,12 +44,6 @@ class Rail(QFrame):
         context.listen(self, endpoint.changed, lambda _: self._look_for_model())
         self._look_for_model()
 
-    @cached_property
-    def log(self) -> ActivityLog:
-        """Built when its tab is first shown, since its table loads PyArrow."""
-        self.log_tab.fill(log := ActivityLog(self._context))
-        return log
-
     def show_tools(self, names: list[str]) -> None:
         self.tools.show_tools(names)
         self.tabs.setTabText(self.tabs.indexOf(self.tools), f"Tools ({len(names)})")
@@ -58,6 +51,12 @@ class Rail(QFrame):
     @property
     def _may_open(self) -> bool:
         return self._choice is None and not self.toggle.isChecked()
+
+    def _build_log_if_shown(self) -> None:
+        """Not before, since its table loads PyArrow."""
+        if self.log is None and self.tabs.currentWidget() is self.log_tab:
+            self.log = ActivityLog(self._context)
+            self.log_tab.fill(self.log)
 
     def _choose(self, is_shown: bool) -> None:
         self._choice = is_shown

@@ -171,8 +171,8 @@ class Window(QMainWindow):
 
     def _find(self) -> None:
         """The log's search if the operator is in the log, or else the view's."""
-        if self.rail.currentWidget() is self._rail.log_tab and self.rail.isAncestorOf(self.focusWidget()):
-            self._rail.log.search.start_search()
+        if (log := self._rail.log) and log.isVisible() and self.rail.isAncestorOf(self.focusWidget()):
+            log.search.start_search()
         elif self.view in self.native_views:
             self.native_views[self.view].search.start_search()
         elif self.view == "purchasing":
@@ -187,9 +187,11 @@ class Window(QMainWindow):
 
     def _show_profile(self) -> None:
         # Qt takes "[*]" in a title for its own marker, unless it is doubled.
-        self.setWindowTitle(f"{self.context.profile.name.replace('[*]', '[*][*]')} - Enclave")
+        title = f"{self.context.profile.name.replace('[*]', '[*][*]')} - Enclave"
+        if title != self.windowTitle():
+            self.setWindowTitle(title)
+            home.remember_store(self.context.store.path, self.context.profile.name)
         self.sidebar.show_profile()
-        home.remember_store(self.context.store.path, self.context.profile.name)
 
     def _open_settings(self, page: str) -> None:
         from enclave.ui.settings.dialog import SettingsDialog  # like the wizard, not worth loading at every start

@@ -14,7 +14,7 @@ from enclave.agents.assistant.failures import NOTHING_RAN, in_plain_words
 from enclave.agents.assistant.wires import Completion, Item, ModelRequest, chat, responses
 from enclave.agents.instructions import INSTRUCTIONS
 from enclave.base.errors import EnclaveError
-from enclave.privacy.replies import compact
+from enclave.privacy.replies import compact, size
 from enclave.tools.definition import Tool
 
 # A model on a laptop can read for minutes before its first word.
@@ -64,26 +64,26 @@ class ModelServer:
         """Returns only a completed response. With a `last_word`, the model is told that, and may call no tool."""
         endpoint, closing = self._endpoint, [{"role": "user", "content": last_word}] * bool(last_word)
         request = ModelRequest(endpoint.model, INSTRUCTIONS, (), tools, not last_word, on_text)
-        fixed = shortening.size([INSTRUCTIONS, *(tool.as_function for tool in tools)])
+        fixed = size([INSTRUCTIONS, *(tool.as_function for tool in tools)])
         first = space = shortening.for_items(endpoint, fixed)
         while True:
             sent = shortening.fitted(items, space)
             try:
-                response = await self._respond(replace(request, items=[*sent, *closing]), fixed + shortening.size(sent))
+                response = await self._respond(replace(request, items=[*sent, *closing]), fixed + size(sent))
             except shortening.Overflow as overflow:
-                space = shortening.after(overflow, shortening.size(sent), fixed)
-                if shortening.size(shortening.fitted(items, space)) >= shortening.size(sent):
+                space = shortening.after(overflow, size(sent), fixed)
+                if size(shortening.fitted(items, space)) >= size(sent):
                     raise
             else:
                 if space != first:
                     shortening.remember(endpoint, space)
                 return response
 
-    async def _respond(self, request: ModelRequest, size: int) -> Responded:
+    async def _respond(self, request: ModelRequest, sent_bytes: int) -> Responded:
         with in_plain_words(self._endpoint):
             if not (completion := await self._complete(request)):
                 raise EnclaveError(f"The answer from {self._endpoint.host} was cut off. {NOTHING_RAN}", "failed")
-            if shortening.was_cut(self._endpoint, size, completion.input_tokens):
+            if shortening.was_cut(self._endpoint, sent_bytes, completion.input_tokens):
                 raise shortening.Overflow(self._endpoint, 1 << (completion.input_tokens - 1).bit_length())
             return self._checked(completion)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from enclave.agents.assistant.endpoint import Endpoint
 from enclave.agents.assistant.wires import Item
 from enclave.base.errors import EnclaveError
-from enclave.privacy.replies import compact
+from enclave.privacy.replies import size
 
 # What a context is taken to hold until its server says otherwise.
 _HOSTED_TOKENS, _LOCAL_TOKENS = 128_000, 32_000
@@ -32,10 +32,6 @@ class Overflow(EnclaveError):
             f"The model's context{size} is too small for this conversation. Start a new one, or {advice}", "failed"
         )
         self.tokens = tokens
-
-
-def size(value: object) -> int:
-    return len(compact(value).encode())
 
 
 def for_items(endpoint: Endpoint, fixed: int) -> int:

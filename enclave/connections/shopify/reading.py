@@ -64,20 +64,20 @@ def from_day(day: date | None, zone: tzinfo) -> str | None:
 
 
 class ShopifyPass:
-    def __init__(self, client: ShopifyClient, position: ShopifyPosition, survey: ShopFacts) -> None:
-        self._client, self._position, self._survey = client, position, survey
-        self._with_customers = bool(survey.scopes & {"read_customers", "write_customers"})
-        self._places = max(len(survey.locations), 1)
+    def __init__(self, client: ShopifyClient, position: ShopifyPosition, facts: ShopFacts) -> None:
+        self._client, self._position, self._facts = client, position, facts
+        self._with_customers = bool(facts.scopes & {"read_customers", "write_customers"})
+        self._places = max(len(facts.locations), 1)
 
     async def catalogue(self, known: Collection[str]) -> Page:
         position, started = self._position, self._client.now
-        since = position.products_until if position.locations == self._survey.locations else None
+        since = position.products_until if position.locations == self._facts.locations else None
         changed = await self._changed_products(since) if since else None
-        if changed is not None and len({*known, *changed}) == self._survey.products:
+        if changed is not None and len({*known, *changed}) == self._facts.products:
             families, expected = await self.families(changed), changed
         else:
-            families, expected = products.families(await self._variants(None), self._survey.locations), set(known)
-        position.products_until, position.locations = started - _LAG, self._survey.locations
+            families, expected = products.families(await self._variants(None), self._facts.locations), set(known)
+        position.products_until, position.locations = started - _LAG, self._facts.locations
         deleted = expected.difference(each.remote_id for each in families)
         return Page(position.model_dump_json(), families=families, deleted_families=list(deleted))
 
@@ -85,18 +85,18 @@ class ShopifyPass:
         ordered, variants = sorted(ids), []
         for start in range(0, len(ordered), 100):
             variants += await self._variants(f"product_ids:{','.join(ordered[start : start + 100])}")
-        return products.families(variants, self._survey.locations)
+        return products.families(variants, self._facts.locations)
 
     async def orders(self, known: Mapping[str, date | None]) -> AsyncGenerator[Page, None]:
-        position, survey, days = self._position, self._survey, dict(known)
-        if survey.first_day is None and not position.saw_all_orders:
+        position, facts, days = self._position, self._facts, dict(known)
+        if facts.first_day is None and not position.saw_all_orders:
             position.orders_until = None
-        position.saw_all_orders, settled = survey.first_day is None, self._client.now - _LAG
+        position.saw_all_orders, settled = facts.first_day is None, self._client.now - _LAG
         async for rows in self._changed_orders(position.orders_until):
             position.orders_until = min(rows[-1].updated_at, settled) if rows else position.orders_until
             page = await self._page(rows)
             days |= {each.remote_id: each.day for each in page.orders}
-            page.remaining = max(survey.orders - len(days), 0)
+            page.remaining = max(facts.orders - len(days), 0)
             yield page
         position.orders_until = settled
         yield await self._reconciled(days)
@@ -118,11 +118,11 @@ class ShopifyPass:
 
     async def _reconciled(self, days: Mapping[str, date | None]) -> Page:
         """Finds deleted orders by counting. One from before the days that the app sees is never taken for deleted."""
-        first_day = self._survey.first_day
+        first_day = self._facts.first_day
         visible = {key for key, day in days.items() if not (first_day and day and day < first_day)}
         found: dict[str, ShopifyOrder | None] = {}
-        if len(visible) != self._survey.orders:
-            listed = await self._by_id(operations.ORDER_IDS, Node, from_day(first_day, self._survey.zone), first=250)
+        if len(visible) != self._facts.orders:
+            listed = await self._by_id(operations.ORDER_IDS, Node, from_day(first_day, self._facts.zone), first=250)
             for key in visible.symmetric_difference(each.id for each in listed):
                 data = await self._client.run(
                     operations.ORDER, id=gid("Order", key), withCustomers=self._with_customers
@@ -139,7 +139,7 @@ class ShopifyPass:
             for refund in order.refunds:
                 more = (Nodes[ShopifyRefundLine], operations.MORE_REFUND_LINES, gid("Refund", refund.id))
                 await self._complete(refund.refund_line_items, *more)
-        converted = [orders.converted(each, self._survey.zone) for each in rows]
+        converted = [orders.converted(each, self._facts.zone) for each in rows]
         return Page(self._position.model_dump_json(), converted, remarks=[_WITHHELD] * self._client.withholds_customers)
 
     async def _complete(self, lines: Nodes[Any], shape: type[Nodes[Any]], operation: str, owner: str) -> None:

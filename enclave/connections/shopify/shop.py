@@ -28,7 +28,7 @@ _LONGEST_LIST = 250
 
 class Shopify:
     repeats_safely = True
-    _survey: ShopFacts
+    _facts: ShopFacts
     _reading: ShopifyPass
 
     def __init__(self, address: str, keys: Keys, position: str) -> None:
@@ -47,10 +47,10 @@ class Shopify:
             ShopCounts, await self._client.run(operations.TOTALS, orders=from_day(first_day, zone))
         )
         locations = {each.id: " ".join(each.name.split()) for each in totals.locations.nodes}
-        self._survey = ShopFacts(
+        self._facts = ShopFacts(
             zone, scopes, locations, totals.products_count.count, totals.orders_count.count, first_day
         )
-        self._reading = ShopifyPass(self._client, self._position, self._survey)
+        self._reading = ShopifyPass(self._client, self._position, self._facts)
         return Account(about.shop.name, about.shop.currency_code, today, _SIXTY_DAYS if first_day else None)
 
     async def catalogue(self, known: Collection[str]) -> Page:
@@ -79,7 +79,7 @@ class Shopify:
 
     async def set_stock(self, change: NewStock, item: RemoteItem) -> str | None:
         self._require("write_inventory")
-        location = next(key for key, name in self._survey.locations.items() if name.lower() == change.location.lower())
+        location = next(key for key, name in self._facts.locations.items() if name.lower() == change.location.lower())
         shelf = {"item": gid("InventoryItem", item.stock_reference or ""), "location": gid("Location", location)}
         variables = shelf | {"key": change.key, "before": change.before}
         if change.is_count:
@@ -99,8 +99,7 @@ class Shopify:
 
     def fate(self, change: NewStock, item: RemoteItem) -> Fate:
         """Sales can lower the stock to just what was sent, but cannot raise it. Otherwise only sending again tells."""
-        now = next((units for name, units in item.stock.items() if str(name).lower() == change.location.lower()), None)
-        if now == change.after and (change.is_count or change.after > change.before):
+        if item.stock_at(change.location) == change.after and (change.is_count or change.after > change.before):
             return "applied"
         return "unknown" if clock.now() - change.started_at < _KEY_LASTS else "lost"
 
@@ -112,7 +111,7 @@ class Shopify:
         return next(iter(self._server.parsed(MutationResult, data.get("result")).user_errors), None)
 
     def _require(self, scope: str) -> None:
-        if scope not in self._survey.scopes:
+        if scope not in self._facts.scopes:
             raise _lacks([scope])
 
 

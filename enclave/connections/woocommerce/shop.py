@@ -78,7 +78,7 @@ class WooCommerce:
     def fate(self, change: NewStock, item: RemoteItem) -> Fate:
         if item.stock_reference == change.key:
             # WooCommerce saves the mark even where it ignores the stock. Sales could hide a change just as well.
-            return "lost" if item.stock.get(None) == change.before else "applied"
+            return "lost" if item.stock_at(change.location) == change.before else "applied"
         return "unknown" if clock.now() - change.started_at < LONGEST_REQUEST else "not_applied"
 
     async def aclose(self) -> None:

@@ -87,9 +87,9 @@ class Access:
             raise LinkBroken
 
     async def _hold(self) -> Link | None:
-        from enclave.runtime.link.taking import link_or_hold  # loads all that a call to a running window does without
+        from enclave.runtime.link.taking import join_or_hold  # loads all that a call to a running window does without
 
-        found = await link_or_hold(self.path)
+        found = await join_or_hold(self.path)
         if isinstance(found, Link):
             return found
         self._holder = found

@@ -14,7 +14,7 @@ from enclave.store import StoreInUse
 _LOCK_PATIENCE_SECONDS = 6
 
 
-async def link_or_hold(path: Path) -> Holder | Link:
+async def join_or_hold(path: Path) -> Holder | Link:
     """Leaves the store to any holder that it has."""
 
     async def attempt() -> Holder | Link:
@@ -23,7 +23,7 @@ async def link_or_hold(path: Path) -> Holder | Link:
     return await _patiently(attempt)
 
 
-async def hold_or_link(path: Path, *, has_window: bool = False) -> Holder | Link:
+async def take_over(path: Path, *, has_window: bool = False) -> Holder | Link:
     """Takes the store over from any holder without a window. A window keeps it, and is linked to instead."""
 
     async def attempt() -> Holder | Link:

@@ -159,7 +159,7 @@ class _Round:
         if change.kind == "price":
             is_there = item is not None and item.price == change.ours
         else:
-            is_agreed = change.kind == "count" and item is not None and _stock_at(item, change.location) == change.ours
+            is_agreed = change.kind == "count" and item is not None and item.stock_at(change.location) == change.ours
             is_there = fates.get(change.key) == "applied" or is_agreed
         if is_there:
             self._report.sent.append(change)
@@ -181,7 +181,7 @@ async def _refresh(
         if attempt.key not in accepted:
             fates[attempt.shelf] = visit.platform.fate(attempt.change, item)
         else:  # if nothing moved, it was ignored, or as much was sold in the same moment
-            fates[attempt.shelf] = "lost" if _stock_at(item, attempt.location) == attempt.before else "applied"
+            fates[attempt.shelf] = "lost" if item.stock_at(attempt.location) == attempt.before else "applied"
 
     def settle(db: Writer) -> None:
         for attempt in attempts:
@@ -190,11 +190,6 @@ async def _refresh(
     deleted = set(families).difference(each.remote_id for each in found)
     await visit.keep(Page("", families=found, deleted_families=list(deleted)), settle)
     return items, fates
-
-
-def _stock_at(item: RemoteItem, location: str | None) -> float | None:
-    here = (None, (location or "").lower())
-    return next((units for name, units in item.stock.items() if (name and name.lower()) in here), None)
 
 
 def _attempts(db: Reader, platform: str) -> dict[Key, _Attempt]:
