@@ -114,14 +114,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="where the made-up shops are kept; 60m needs about 30 GB")
     parser.add_argument("parts", nargs="*", default=EVERYTHING, help=f"a part is one of {', '.join(PARTS)}")
-    parser.add_argument("--shared", type=Path, default=SCRIPTS.resolve().parent.parent / "shared")
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
     os.environ["ENCLAVE_HOME"] = str(options.work.resolve() / "home")
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     for wanted in options.parts:
         part, size = wanted.split(":")
-        shops = Shops(options.work, options.shared)
+        shops = Shops(options.work)
         # Each in a process of its own, since a child's peak memory starts from its parent's.
         with ProcessPoolExecutor(1, max_tasks_per_child=1) as apart:
             if size != "demo":

@@ -11,7 +11,7 @@ from statistics import median
 import duckdb
 from mcp import Client, StdioServerParameters
 
-from bench.shops import ENCLAVE, Shops
+from bench.shops import ENCLAVE, Shops, analyst_queries
 from enclave.base.callers import COMMAND_LINE
 from enclave.privacy.limits import Limits
 from enclave.shop import Shop
@@ -32,7 +32,7 @@ async def milliseconds(work: Callable[[], Awaitable[object]], runs: int = 3) -> 
 
 
 async def run_sql(shops: Shops, size: str) -> str:
-    queries = shops.queries()
+    queries = analyst_queries()
     guarded = await _through_registry(shops.store(size), [("run_sql", {"sql": sql}) for sql in queries])
     answered = {sql: ms for sql, ms in zip(queries, guarded, strict=True) if ms is not None}
     bare = await _on_bare_duckdb(shops.store(size), list(answered))
@@ -75,7 +75,7 @@ async def mcp(shops: Shops, size: str) -> str:
     _lift_the_budget(shops.store(size))
     for tool, (command, *arguments) in servers.items():
         async with Client(StdioServerParameters(command=command, args=arguments)) as client:
-            calls = [partial(client.call_tool, tool, {"sql": sql}) for sql in shops.queries()]
+            calls = [partial(client.call_tool, tool, {"sql": sql}) for sql in analyst_queries()]
             times.append(median([await milliseconds(call) for call in calls]))
     return f"{times[0] / times[1]:.2f} times mcp-server-motherduck (median {times[0]:.1f} ms against {times[1]:.1f} ms)"
 

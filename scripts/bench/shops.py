@@ -1,8 +1,6 @@
 """Made-up shops of a given size, kept in a work folder from one run to the next."""
 
-import importlib.util
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -12,6 +10,7 @@ from pathlib import Path
 
 import duckdb
 
+HERE = Path(__file__).parent
 ENCLAVE = [sys.executable, "-m", "enclave"]
 ORDERS = {"60k": 24_000, "600k": 240_000, "6m": 2_400_000, "60m": 24_000_000}  # about 2.5 lines each
 
@@ -25,18 +24,17 @@ class Cost:
 @dataclass(frozen=True)
 class Shops:
     work: Path
-    shared: Path
 
     def files(self, size: str) -> Path:
         folder = self.work / size
         if not folder.exists():
-            spec = importlib.util.spec_from_file_location("harness", self.shared / "checks" / "harness.py")
-            assert spec is not None
-            assert spec.loader is not None
-            harness = importlib.util.module_from_spec(spec)
-            spec.loader.exec_module(harness)
-            with harness.made_up_shop(ORDERS[size]) as db:
-                shutil.move(harness.export(db), folder)
+            (draft := self.work / "unfinished").mkdir(exist_ok=True)
+            with duckdb.connect() as db:
+                db.execute(f"SET enable_progress_bar = false; SET VARIABLE orders = {ORDERS[size]}")
+                db.execute((HERE / "shop.sql").read_text(encoding="utf-8"))
+                for name in ("orders", "products", "customers"):
+                    db.view(name).write_csv(str(draft / f"{name}.csv"))
+            draft.rename(folder)
         return folder
 
     def store(self, size: str) -> Path:
@@ -60,11 +58,12 @@ class Shops:
                 """).write_csv(str(file))
         return files
 
-    def queries(self) -> list[str]:
-        return (self.shared / "queries" / "ordinary.sql").read_text(encoding="utf-8").splitlines()[1::2]
-
     def _store(self, size: str) -> Path:
         return self.work / f"{size}.duckdb"
+
+
+def analyst_queries() -> list[str]:
+    return [line for line in (HERE / "queries.sql").read_text(encoding="utf-8").splitlines() if line[:2] != "--"]
 
 
 def cost_of(command: Sequence[str | Path]) -> Cost:
