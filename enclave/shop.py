@@ -9,7 +9,7 @@ from typing import Self
 import duckdb
 
 from enclave import forecasting
-from enclave.analysis import anomalies
+from enclave.analysis import rollup
 from enclave.approvals import proposals
 from enclave.approvals.queue import Approvals
 from enclave.base import clock
@@ -101,5 +101,5 @@ def _follow_orders(db: Writer) -> None:
 
 def _roll_up(db: Writer) -> None:
     masks.fill(db)
-    anomalies.roll_up(db)
+    rollup.roll_up(db)
     purchases.roll_up(db)

@@ -1,4 +1,4 @@
-"""What really stands out in a shop's history."""
+"""Finds the periods and slices that stand out in a shop's history, and counts their figures exactly."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,30 +6,29 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal
 
-from enclave.analysis import events, expected_values, one_offs, rollup
+from enclave.analysis import events, expected_values, one_offs
 from enclave.analysis.anomaly_search import distinct_deviations, large_orders
-from enclave.analysis.cells import CellScan
 from enclave.analysis.events import AnomalyEvent, Kind
 from enclave.analysis.figures import Figure, relative
 from enclave.analysis.history import SearchGrain, SurveyedPeriods, searched_periods
-from enclave.analysis.metrics import METRICS, Metric
+from enclave.analysis.metrics import Metric
+from enclave.analysis.sampled_lines import SampledLines
 from enclave.analysis.slices import Lens, Slice, dimensions_of
-from enclave.analysis.tallies import Tallies, count_lines
-from enclave.periods import Period, natural_grain, require_trading_span, trading_span
-from enclave.store import Reader, Topic, Writer, masks
+from enclave.analysis.tallies import Tallies
+from enclave.periods import Period, natural_grain, require_trading_span
+from enclave.store import Reader, masks
 
 Direction = Literal["fall", "rise"]
 
 _MOST_ANOMALIES = 20
-_SEARCHED_LINES = 200_000
-# As many as the search for a change's causes wants, so that it can use the rollup too.
-_KEPT_LINES_A_PERIOD = 30_000
+# A history of up to the first number of lines is searched whole. Of a longer one, a sample of about the second.
+_SEARCHED_WHOLE, _SAMPLED_LINES = 1_000_000, 200_000
 _LEAST_SHARE = 0.005
 
 
 @dataclass(frozen=True)
 class Anomaly:
-    """The figures are of `period`, which is the first of those that were asked about."""
+    """It lasted from `began` to `until`. The figures are of `period`: the first of those that was asked about."""
 
     began: Period
     period: Period
@@ -37,7 +36,7 @@ class Anomaly:
     part: Slice
     kind: Kind
     actual: Figure
-    # For the days that have orders. Its mask stands for the customers of the periods that the forecast rests on.
+    # For the days that have orders. Its mask has the customers of the periods from which it was forecast.
     expected: Figure
 
     @property
@@ -62,7 +61,7 @@ def survey(
     since: date = date.min,
     direction: Direction | None = None,
 ) -> Survey:
-    """Of the period that holds `since`, and those after it."""
+    """The anomalies in the period that holds `since`, and in those after it."""
     span = require_trading_span(db)
     grain = grain or natural_grain(span)
     periods = searched_periods(span, grain)
@@ -70,7 +69,9 @@ def survey(
     if not judged:
         return Survey(grain, [], [], 0)
     history, first = SurveyedPeriods.read(db, metric, span, grain), periods.index(judged[0])
-    tallies = Tallies(db, _recipe(lens, metric, periods, history.lines // _SEARCHED_LINES))
+    step = 1 if history.lines <= _SEARCHED_WHOLE else history.lines // _SAMPLED_LINES
+    sample = SampledLines.read(db, lens, metric, periods, (), step)
+    tallies = Tallies(sample, len(periods), _LEAST_SHARE, product_pairs=False)
     found = events.joined(distinct_deviations(tallies, history, first), tallies.series, history, first)
     if metric.name != "orders" and not lens.is_strict:
         # The search weighs lines, so it does not see an order that is merely huge.
@@ -81,27 +82,6 @@ def survey(
     strongest = sorted(wanted, key=lambda each: -each.weight)[:_MOST_ANOMALIES]
     anomalies = [_counted(db, lens, metric, history, tallies.step, each) for each in strongest]
     return Survey(grain, judged, anomalies, history.lines / len(periods))
-
-
-def roll_up(db: Writer) -> None:
-    """Scans the default survey's periods ahead of time, if the shop is large enough for that to matter.
-
-    Only what the transaction has changed is scanned again, or everything if another program has changed the orders.
-    """
-    span = db.value("SELECT count(*) FROM orders") >= 2 * _SEARCHED_LINES and trading_span(db)
-    if not span or not (periods := searched_periods(span, natural_grain(span))):
-        rollup.drop(db)
-        return
-    lines = count_lines(db, lens := Lens.of_operator(db), [Period.spanning(periods)])
-    recipe = _recipe(lens, METRICS["revenue"], periods, lines // (_KEPT_LINES_A_PERIOD * len(periods)))
-    if db.order_days is not None:
-        rollup.refresh(db, recipe, db.order_days)
-    elif Topic.ORDERS in db.topics or not rollup.is_kept(db, recipe):
-        rollup.keep(db, recipe)
-
-
-def _recipe(lens: Lens, metric: Metric, periods: Sequence[Period], step: int) -> CellScan:
-    return CellScan(lens, metric, periods, step=max(1, step), product_pairs=False, least_share=_LEAST_SHARE)
 
 
 def _counted(
@@ -122,7 +102,7 @@ def _counted(
     if metric.name == "orders":
         expected *= past_value / past_lines  # The search counts lines.
     if not expected and events.NEGLIGIBLE * abs(past_value) > abs(actual):
-        # It sells now and then, which a median does not see.
+        # The slice sells only now and then, so its median is zero. Its average is the better forecast.
         expected = past_value * period.days_within(history.span) / past.days_within(history.span)
     # A forecast has three good digits at most.
     expected = round(expected, min(2 - expected.adjusted(), 2 * metric.is_money)) or round(expected, 2)
@@ -137,7 +117,7 @@ def _counted(
 
 
 def _thin_period(db: Reader, lens: Lens, metric: Metric, periods: Sequence[Period], part: Slice) -> int | None:
-    """The mask of a period with too few customers, if there is one. A forecast draws on every period."""
+    """The mask of a period with too few customers, if any. A forecast uses every period, so one such hides it."""
     mask: int | None = db.value(f"""
         SELECT bit_or({masks.quickest(db)}) AS mask FROM {lens.source(dimensions_of(part))}
         WHERE {Period.spanning(periods).sql} AND {metric.counted} AND {lens.condition(part)}

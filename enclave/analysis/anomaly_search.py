@@ -11,7 +11,7 @@ from enclave.analysis.events import AnomalyEvent, start_of_sales
 from enclave.analysis.history import SurveyedPeriods
 from enclave.analysis.metrics import Metric
 from enclave.analysis.slices import Lens, Slice, dimensions_of
-from enclave.analysis.tallies import Tallies, subtract
+from enclave.analysis.tallies import Tallies
 from enclave.store import Reader
 
 _MOST_IN_A_PERIOD = 3
@@ -20,15 +20,14 @@ _MOST_LAUNCHES = 3
 
 
 def distinct_deviations(tallies: Tallies, history: SurveyedPeriods, since: int) -> list[AnomalyEvent]:
-    """Each is an event of one period. Some are from before `since`, to tell what led up to it."""
+    """Events of one period each. Those just before `since` are included, to date what began earlier."""
     if not any(tally.lines for tally in tallies.series[()]):
         return []
     judge = Judge(tallies, tallies.series, history)
     by_period: dict[int, list[Deviation]] = defaultdict(list)
-    for part, series in tallies.series.items():
-        if not part or judge.is_worth_a_look(series):
-            for deviation in judge.deviations(part):
-                by_period[deviation.at].append(deviation)
+    for part in judge.candidates():
+        for deviation in judge.deviations(part):
+            by_period[deviation.at].append(deviation)
     wanted = (found for at, found in by_period.items() if at >= since - expected_values.NEIGHBOURS)
     return [each for found in wanted for each in _distinct(found, tallies, history, judge)]
 
@@ -38,7 +37,7 @@ def large_orders(
 ) -> Iterator[AnomalyEvent]:
     """The periods, of those at `places`, whose total has been moved by one order far larger than any just before."""
     totals = list(map(sum, history.daily))
-    # What such an order comes to at least, going by a whole period also where the newest is unfinished.
+    # The least size of such an order. It goes by whole periods, even where the newest is unfinished.
     least = {
         at: LEAST_EFFECT * median(abs(totals[near]) for near in expected_values.neighbours(at))
         for at in places
@@ -86,7 +85,7 @@ def _distinct(
         if not best.part or not others:
             return
         launches += start_of_sales(tallies.series[best.part], at) is not None
-        series = subtract(series, tallies.inside(best.part, but_not=taken))
+        series = tallies.without(series, best.part, already_out=taken)
         taken.append(best.part)
         judge = Judge(tallies, series, history)
         deviations = [again for part in others for again in judge.deviations(part, at)]

@@ -6,33 +6,34 @@ from decimal import Decimal
 from functools import cache
 
 from enclave.analysis import evidence
-from enclave.analysis.cells import CellScan, Family
 from enclave.analysis.evidence import SILENT, Signal
 from enclave.analysis.metrics import Metric
-from enclave.analysis.slices import Lens, Slice, dimensions_of
-from enclave.analysis.tallies import Series, Tallies, Tally, count_lines, subtract
+from enclave.analysis.sampled_lines import SampledLines
+from enclave.analysis.slices import Lens, Slice, dimensions_of, in_any
+from enclave.analysis.tallies import VALUE, Family, Series, SliceSeries, Tallies, Tally
 from enclave.periods import Period
 from enclave.store import Reader
 
 _MOST_CAUSES = 5
-# A slice that is left behind is only a remark, so it needs only this share of a cause's least move.
+# A slice that did not follow the rest is only mentioned, so it needs just this share of a cause's least move.
 LEFT_BEHIND = 0.5
 
-# What a slice needs beyond the cost of searching for it. scripts/analysis_accuracy.py measures the false alarms.
+# The evidence that a slice needs beyond its search cost. scripts/analysis_accuracy.py measures the false alarms.
 _MARGIN = 3.2
-# A region or a channel is cheap to search for, and large enough for a small wobble to pay that cost.
+# The least evidence in any case: regions are few, so their search cost is low, and a small wobble would pay it.
 _LEAST_EVIDENCE = 9.5
 # How much a steady past can add to the evidence.
 _BENEFIT_OF_HISTORY = 4.0
 _HISTORY_LENGTHS = 4
-# With this many lines, history adds nothing worth its scan, and with the next, nor do more lines.
+# With this many lines in the two periods, the time before them is not read.
 _PLENTY_OF_LINES = 20_000
+# Beyond twice this many lines, a sample is searched.
 _SEARCHED_LINES = 60_000
 # How far a slice's lines, their size and their price wander from period to period for no reason worth naming.
 _DRIFT = (0.02, 0.02, 0.005)
 _LEAST_EFFECT = 0.04
 _LEAST_SHARE = 0.001
-# Beside a cause, one that is this much smaller is a distraction.
+# A further cause must have at least this share of the largest one's impact.
 _LEAST_BESIDE_LARGEST = 0.03
 
 
@@ -59,12 +60,13 @@ def find_causes(
     A slice is passed over if it neither moved by `least_move` nor stayed nearly that far behind the whole.
     """
     baseline, period = periods = list(compared)
-    lines = count_lines(db, lens, periods, scope)
+    source = lens.source(dimensions_of(scope))
+    lines = db.value(f"SELECT count(*) FROM {source} WHERE {in_any(periods)} AND {lens.condition(scope)}")
     if lines < _PLENTY_OF_LINES:
         earlier = min(periods, key=lambda each: each.first)
         periods.append(earlier.lead_up(_HISTORY_LENGTHS * earlier.days))
-    step = max(1, lines // _SEARCHED_LINES)
-    tallies = Tallies(db, CellScan(lens, metric, periods, scope, step, least_share=_LEAST_SHARE))
+    sample = SampledLines.read(db, lens, metric, periods, scope, step=max(1, lines // _SEARCHED_LINES))
+    tallies = Tallies(sample, len(periods), _LEAST_SHARE, product_pairs=True)
     series = tallies.series
     least_impact = _LEAST_SHARE * max(abs(tally.value) for tally in series[()][:2])
     found: dict[Slice, float] = {}
@@ -73,8 +75,8 @@ def find_causes(
         if not (cause := search.likeliest(least_impact, float(least_move) / tallies.step)):
             break
         least_impact = max(least_impact, _LEAST_BESIDE_LARGEST * search.impact(cause))
-        series = subtract(series, tallies.inside(cause.part, but_not=list(found)))
-        # One that only just convinces is probably smaller than it looks.
+        series = tallies.without(series, cause.part, already_out=list(found))
+        # For the ranking, a cause that only just passed the test is taken to be smaller than it looks.
         found[cause.part] = search.impact(cause) * (
             1 - cause.needed / max(evidence.combined(cause.signals), cause.needed)
         )
@@ -84,7 +86,7 @@ def find_causes(
 class _CauseSearch:
     """One pass over every slice. A series holds the baseline, the period and perhaps the time before both."""
 
-    def __init__(self, tallies: Tallies, series: dict[Slice, Series], days_ratio: float) -> None:
+    def __init__(self, tallies: Tallies, series: SliceSeries, days_ratio: float) -> None:
         self._tallies, self._series, self._days_ratio = tallies, series, days_ratio
         self._whole = series[()]
         self._both = Tally.total(self._whole[:2])
@@ -96,12 +98,9 @@ class _CauseSearch:
         if not (self._whole[0].lines and self._whole[1].lines):
             return None
         growth = self._whole[1].value / self._whole[0].value if self._whole[0].value > 0 else 1
-        moved = [
-            part
-            for part, (before, after, *_) in self._series.items()
-            if abs(after.value - before.value) >= least_move
-            or abs(after.value - before.value * growth) >= LEFT_BEHIND * least_move
-        ]
+        before, after = self._series.sums[VALUE].T[:2]
+        is_left_behind = abs(after - before * growth) >= LEFT_BEHIND * least_move
+        moved = self._series.where((abs(after - before) >= least_move) | is_left_behind)
         suspects = [self._suspect(part) for part in moved if part and self._is_worth_a_look(part)]
         for suspect in sorted(suspects, key=lambda suspect: -suspect.odds):
             if suspect.odds < _MARGIN:
@@ -113,7 +112,7 @@ class _CauseSearch:
     def impact(self, suspect: _Suspect) -> float:
         before, after = self._series[suspect.part][:2]
         effect = evidence.net_effect(suspect.signals)
-        # The larger side is the better measured, and a slice that is new or gone has no other.
+        # From the larger of the two periods, which is measured better, and is the only one if the slice is new or gone.
         return abs(effect * before.value if effect < 0 else effect / (1 + effect) * after.value)
 
     def _is_worth_a_look(self, part: Slice) -> bool:
@@ -136,7 +135,7 @@ class _CauseSearch:
 
     def _signals(self, part: Slice, series: Series) -> list[Signal]:
         both = Tally.total(series[:2])
-        clustering = self._tallies.clustering(part, both, self._both)
+        clustering = both.clustering(self._tallies.togetherness(part), self._both.lines)
         return [self._volume(series, clustering), *self._per_line(series, both, clustering)]
 
     def _volume(self, series: Series, clustering: float) -> Signal:
@@ -164,7 +163,7 @@ class _CauseSearch:
         groups = (after, before, rest_after, rest_before)
         if not all(group.lines for group in groups):
             return [SILENT, SILENT]
-        # The slice's own spread keeps one wild line from convincing; the shop's keeps a few alike from it.
+        # The larger variance counts: the slice's own guards against one wild line, the shop's against a few equal ones.
         spreads = zip(evidence.spread(both), self._spread, strict=True)
         signals = []
         for (own, usual), *sums in zip(spreads, *map(evidence.moments, groups), strict=True):
@@ -181,12 +180,12 @@ class _CauseSearch:
         return evidence.combined(doubted) >= suspect.needed
 
     def _measure_dispersions(self, family: Family) -> list[float]:
-        """Where every product swings, one product's swing is no news."""
+        """How much a family's slices scatter. If every product swings, one must swing further to be a cause."""
         members = (self._suspect(part).signals for part in self._tallies.members[family])
         return [evidence.dispersion(signals) for signals in zip(*members, strict=True)]
 
     def _or_wider(self, suspect: _Suspect) -> _Suspect:
-        """A part can pass by luck where the whole fits better. With large orders, it can also outscore the whole."""
+        """Replaces a pair by one of its two slices, if that fits better or all of it moved alike."""
         wider = [self._suspect((test,)) for test in suspect.part if (test,) in self._series]
         for whole in sorted(wider, key=lambda whole: -whole.odds):
             others = list(map(Tally.without, self._series[whole.part], self._series[suspect.part]))
@@ -195,6 +194,7 @@ class _CauseSearch:
         return suspect
 
     def _or_sibling(self, suspect: _Suspect) -> _Suspect:
+        """Replaces a slice whose share changed only because a sibling moved, such as the other of two channels."""
         if len(suspect.part) > 1:
             return suspect
         family = self._tallies.members[dimensions_of(suspect.part)]

@@ -1,4 +1,4 @@
-"""What an agent is told of an explanation or a survey: no figure that stands on too few customers."""
+"""Turns an explanation or a survey into an agent's reply, leaving out figures that come from too few customers."""
 
 from collections.abc import Sized
 from datetime import date
@@ -122,20 +122,25 @@ def _count_hidden(lens: Lens, found: Sized, named: Sized) -> int:
 
 def _may_show(lens: Lens, change: FigureChange) -> bool:
     """For a slice that the agent chose. At the strict level it must not learn that one is empty, rather than small."""
-    return all(map(lens.is_crowd if lens.is_strict else lens.allows, (change.before.mask, change.after.mask)))
+    return all(
+        map(lens.has_enough_customers if lens.is_strict else lens.allows, (change.before.mask, change.after.mask))
+    )
 
 
 def _may_name(lens: Lens, *sides: Figure) -> bool:
-    has_crowd = any(lens.is_crowd(side.mask) for side in sides)
-    return has_crowd and (not lens.is_strict or all(lens.allows(side.mask) for side in sides))
+    has_enough = any(lens.has_enough_customers(side.mask) for side in sides)
+    return has_enough and (not lens.is_strict or all(lens.allows(side.mask) for side in sides))
 
 
 def _may_name_anomaly(lens: Lens, anomaly: Anomaly) -> bool:
-    return lens.is_crowd(anomaly.actual.mask) or _may_name(lens, anomaly.expected, anomaly.actual)
+    return lens.has_enough_customers(anomaly.actual.mask) or _may_name(lens, anomaly.expected, anomaly.actual)
 
 
 def _safe_sides(lens: Lens, found: Explanation, part: Slice, shown: list[list[Slice]]) -> list[int]:
-    """The periods whose figure may join those shown, also once it is subtracted from the total or from another."""
+    """The sides (0 before, 1 after) on which the slice's figure may be shown beside those in `shown`.
+
+    It needs enough customers by itself, and so does its difference from the total and from each figure shown.
+    """
     ledger, safe = found.ledger, []
     for side, others in enumerate(shown):
         changes = [ledger.change(part), ledger.change(outside=[*others, part])]
@@ -146,7 +151,7 @@ def _safe_sides(lens: Lens, found: Explanation, part: Slice, shown: list[list[Sl
 
 
 def _movers(db: Reader, lens: Lens, found: Explanation, shown_causes: list[list[Slice]]) -> list[Fields]:
-    """One whose figures cannot both be shown makes room for the next."""
+    """A mover is skipped unless both its figures can be shown."""
     shown, named = [list(side) for side in shown_causes], []
     for part in found.movers:
         if len(_safe_sides(lens, found, part, shown)) == len(shown):
@@ -160,7 +165,7 @@ def _movers(db: Reader, lens: Lens, found: Explanation, shown_causes: list[list[
 
 
 def _left_behind(db: Reader, lens: Lens, found: Explanation) -> list[Fields]:
-    """By name alone, so that there is nothing more to subtract."""
+    """Without figures, which could be subtracted from the others."""
     changes = {part: found.ledger.change(part) for part in found.left_behind}
     return [
         {"slice": lens.label(db, part)} for part, each in changes.items() if _may_name(lens, each.before, each.after)
@@ -168,7 +173,7 @@ def _left_behind(db: Reader, lens: Lens, found: Explanation) -> list[Fields]:
 
 
 def _trading_days(db: Reader, lens: Lens, found: Explanation) -> Fields:
-    """The strict level does not count a day that is too small a cell."""
+    """At the strict level they are left out if any day has too few customers."""
     thin = f"""SELECT 1 FROM orders WHERE {found.baseline.sql} OR {found.period.sql} GROUP BY order_date
                HAVING bit_count(bit_or({masks.quickest(db)})) < {lens.group_size} LIMIT 1"""
     return {} if lens.is_strict and db.rows(thin) else {"before": found.days.before, "after": found.days.after}
@@ -207,7 +212,7 @@ def _figures(lens: Lens, found: Explanation, change: FigureChange) -> Fields:
 def _out_of_stock(db: Reader, lens: Lens, found: Explanation, change: FigureChange) -> Fields:
     if "product_id" in lens.hidden_columns:
         return {}
-    # That a product sold in the slice at all is a fact about its buyers.
+    # Naming a product reveals that someone in the slice bought it, so it needs enough customers too.
     sold = {each: change.by_product[each][: 2 if lens.is_strict else 1] for each in found.out_of_stock_in(change)}
     lost = [each for each, sides in sold.items() if all(lens.allows(side.mask) for side in sides)]
     products = (lens.product(db, each) for each in lost[:_OUT_OF_STOCK_NAMED])

@@ -1,7 +1,7 @@
 """Joins deviations into events, so that what happened once is reported once."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -22,7 +22,7 @@ class AnomalyEvent:
     # The places of its first and last period in the history.
     at: int
     until: int
-    # Of its first period, and of the lines that were tallied.
+    # The forecast for its first period, in terms of the sampled lines.
     expected: float
     is_rise: bool
     # The largest difference as a share of the shop's usual total, by which events are ranked.
@@ -33,7 +33,7 @@ class AnomalyEvent:
 
 
 def joined(
-    deviations: Iterable[AnomalyEvent], series: dict[Slice, Series], history: SurveyedPeriods, since: int
+    deviations: Iterable[AnomalyEvent], series: Mapping[Slice, Series], history: SurveyedPeriods, since: int
 ) -> list[AnomalyEvent]:
     """The strongest first. What began before `since` and goes on is dated from there, unless it is a launch."""
     by_part: dict[Slice, list[AnomalyEvent]] = defaultdict(list)
@@ -48,7 +48,7 @@ def joined(
         recent = _runs(each for each in kept if each.at >= since)
         events = [replace(each, age=each.at - began.get(each.until, each.at)) for each in recent]
         if PRODUCT in dimensions_of(part):
-            # Products come into fashion in spurts.
+            # A product that comes into fashion rises several times, so only its main rise is reported.
             first_rise = max((each for each in events if each.is_rise), key=_importance, default=None)
             events = [each for each in events if not each.is_rise or each is first_rise]
         found += events
@@ -56,7 +56,7 @@ def joined(
 
 
 def start_of_sales(series: Series, at: int) -> int | None:
-    """Where a slice that sells in a period began to, if it had hardly sold in the periods before that."""
+    """The recent period in which a slice started to sell, or None if it was selling before."""
     for start in range(at, max(at - expected_values.NEIGHBOURS, 0), -1):
         if NEGLIGIBLE * abs(series[start - 1].value) < abs(series[start].value):
             return (
@@ -72,7 +72,7 @@ def _is_negligible(before: Series, after: Series) -> bool:
 
 
 def _from_its_start(event: AnomalyEvent, series: Series) -> AnomalyEvent:
-    """A slice that is back after a long pause, as a seasonal product is, is not new."""
+    """Dates a rise to the start of the slice's sales. It is new unless it sold long ago, as seasonal goods do."""
     start = start_of_sales(series, event.at) if event.part and event.is_rise else None
     if start is None:
         return event
@@ -82,7 +82,7 @@ def _from_its_start(event: AnomalyEvent, series: Series) -> AnomalyEvent:
 def _without_recoveries(
     deviations: Sequence[AnomalyEvent], values: Sequence[float], history: SurveyedPeriods
 ) -> Iterator[AnomalyEvent]:
-    """After a long event the forecast has got used to it, so the way back to normal looks like an event too."""
+    """Drops returns to normal. They look like events, because the forecast adapts to a long rise or fall."""
     events = list(_runs(deviations))
     for each in deviations:
         actual = values[each.at]

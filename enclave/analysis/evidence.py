@@ -7,10 +7,10 @@ from statistics import NormalDist, median
 
 from enclave.analysis.tallies import Tally
 
-# What chance alone often gives one signal.
+# The evidence that chance alone often gives one signal.
 _CHANCE = 2.0
 _THREE_SIGMA = 4.5
-# A price that never moved has no variance, yet rounding moves it.
+# A price that never changed would have no variance, and its mere rounding would then be strong evidence.
 _LEAST_VARIANCE = 0.01**2
 _NORMAL_MEDIAN_DEVIATION = 0.6745
 _FEW_SIBLINGS = 3
@@ -103,7 +103,7 @@ def dispersion(signals: Sequence[Signal]) -> float:
 
 
 def wide_dispersion(signals: Sequence[Signal]) -> float:
-    """The same for very many signals, judged further out: a forecast that allows for seasons often fits exactly."""
+    """Like `dispersion`, but from the 85th percentile. Seasonal forecasts often fit exactly, which hides scatter."""
     misses = sorted(abs(signal.effect) / math.sqrt(signal.variance) for signal in signals if signal.variance < math.inf)
     if len(misses) < _MANY:
         return 1

@@ -19,18 +19,18 @@ def slope(series: Sequence[float]) -> float:
 
 
 def forecast(series: Sequence[float], at: int, season: int, trend: float = 0) -> float:
-    """The middle one of several opinions: the recent past's, and each other season's at the same point.
+    """The median of several estimates: one from the recent past, and one from the same point of each other season.
 
-    Where they are evenly split, what happened decides. So a peak that came last year too is expected, and an incident
+    With an even number, the actual value breaks the tie. So a peak that came last year too is expected, and an incident
     that came last year alone is not.
     """
-    opinions = [median(series[near] + trend * (at - near) for near in neighbours(at))]
+    estimates = [median(series[near] + trend * (at - near) for near in neighbours(at))]
     twins = sorted((twin for twin in range(at % season, len(series), season) if twin != at), key=lambda t: abs(t - at))
     for twin in twins[:_SEASONS_COMPARED]:
         offsets = [*range(-1, -NEIGHBOURS - 1, -1), *range(1, NEIGHBOURS + 1)]
         shared = [k for k in offsets if min(at, twin) + k >= 0 and max(at, twin) + k < len(series)][:NEIGHBOURS]
         if len(shared) >= FEWEST_NEIGHBOURS:
-            opinions.append(series[twin] + median(series[at + k] - series[twin + k] for k in shared))
-    if len(opinions) == 3:
-        del opinions[0]  # Or the recent past and one failed peak would outvote a peak that came twice.
-    return median(opinions if len(opinions) % 2 else [*opinions, series[at]])
+            estimates.append(series[twin] + median(series[at + k] - series[twin + k] for k in shared))
+    if len(estimates) == 3:
+        del estimates[0]  # otherwise the recent past and one missed peak would outvote a peak that came twice
+    return median(estimates if len(estimates) % 2 else [*estimates, series[at]])

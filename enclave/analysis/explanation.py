@@ -15,7 +15,7 @@ from enclave.base.errors import EnclaveError
 from enclave.periods import Period, require_trading_span, rolling
 from enclave.store import Reader, literal
 
-# What is less than this share of a change does not explain it.
+# A cause must make at least this share of the change.
 _LEAST_OF_CHANGE = Decimal("0.05")
 _MOST_MOVERS = 5
 
@@ -24,7 +24,7 @@ _MOST_MOVERS = 5
 class Cause:
     part: Slice
     change: FigureChange
-    # Its change in the lines that neither a one-off nor a stronger cause covers.
+    # What it adds to the change, leaving out the lines of a one-off order and of stronger causes.
     step: Decimal
 
 
@@ -52,7 +52,7 @@ class Explanation:
 
     @property
     def is_comparable(self) -> bool:
-        """Where one of the periods has nothing, no slice can differ from the rest."""
+        """False if one of the periods has no lines, since no slice can then differ from the rest."""
         return bool(self.change.before.mask and self.change.after.mask)
 
     @property
@@ -63,7 +63,7 @@ class Explanation:
         return difference * self.change.difference < 0
 
     def lags(self, cause: Cause) -> bool:
-        """It stands out by moving less than the rest did, and so it held the change back."""
+        """Whether the cause moved the same way as the rest but less far, and so held the change back."""
         own, rest = cause.change.fraction, self.rest.fraction
         if not own or not rest or min(cause.change.before.value, self.rest.before.value) <= 0:
             return False
@@ -74,7 +74,7 @@ class Explanation:
         return sorted(moved[:_MOST_MOVERS], key=lambda part: self.is_against(self.ledger.change(part).difference))
 
     def out_of_stock_in(self, change: FigureChange) -> list[str]:
-        """The greatest loss first."""
+        """The products that are out of stock and sold less in a falling figure, the greatest loss first."""
         losses = {
             product: before.value - after.value
             for product, (before, after) in change.by_product.items()
@@ -109,13 +109,13 @@ def explain(
     suspects = find_causes(db, lens, metric, periods, scope, least_move)
     moved = movers.biggest(db, lens, metric, periods, scope, before, after)
     one_off = one_offs.behind(db, lens, metric, periods, scope, after - before)
-    # An order that is not out of the ordinary is left among the others.
+    # Only an unusually large order is set apart when the causes are counted.
     apart: list[Part] = [one_off.order] if one_off and one_off.is_outsized else []
     ledger = Ledger(db, lens, metric, periods, scope, [*suspects, *moved, *apart])
     parts = [part for part in suspects if abs(ledger.change(part, apart).difference) >= least_move]
     parts = [part for part in parts if abs(ledger.change(part).difference) >= least_move]
     change, least_shortfall = ledger.change(), LEFT_BEHIND * float(least_move)
-    # Somewhere in a whole shop something has always run out, so it is worth saying only of a slice.
+    # In a whole shop some product has always run out, so empty shelves are reported only for a slice.
     sold = change.by_product if (parts or scope) and metric.name != "returns" else {}
     return Explanation(
         metric,
@@ -155,7 +155,7 @@ def total(db: Reader, lens: Lens, metric: Metric, period: Period, scope: Slice) 
 
 
 def _shortfall(ledger: Ledger, part: Slice, apart: Sequence[Part]) -> Decimal:
-    """How much further it would have moved, had it kept pace with the rest."""
+    """How much further the slice would have moved if it had kept pace with the rest."""
     own, rest = ledger.change(part, apart), ledger.change(outside=[*apart, part])
     if min(own.before.value, rest.before.value) <= 0:
         return Decimal(0)
@@ -164,7 +164,7 @@ def _shortfall(ledger: Ledger, part: Slice, apart: Sequence[Part]) -> Decimal:
 
 
 def _out_since(db: Reader, period: Period, products: Collection[str | None]) -> frozenset[str]:
-    """A product at zero stock has been out since its last sale, so one that sold later was not out then."""
+    """The products with no stock now and no sale after the period. One that sold later was not out of stock then."""
     empty = {each for each in db.values("SELECT product_id FROM products WHERE stock <= 0") if each in products}
     if not empty:
         return frozenset()

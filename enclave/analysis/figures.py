@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from enclave.analysis.metrics import ORDER, Metric
 from enclave.analysis.one_offs import LargeOrder
-from enclave.analysis.slices import Lens, Slice, dimensions_of
+from enclave.analysis.slices import Lens, Slice, dimensions_of, in_any
 from enclave.periods import Period
 from enclave.store import Reader, masks
 
@@ -21,7 +21,7 @@ _ZERO = Decimal(0)
 class Figure(NamedTuple):
     value: Decimal = _ZERO
     units: Decimal = _ZERO
-    # The customers behind it, as privacy.crowd counts them.
+    # The customers behind it, one bit each: see store/masks.py.
     mask: int = 0
 
     def plus(self, other: "Figure") -> "Figure":
@@ -30,7 +30,7 @@ class Figure(NamedTuple):
 
 @dataclass(frozen=True)
 class Split:
-    """Adds up to the change exactly. `price_mask` stands for the customers of the products whose price moved."""
+    """Three parts that add up to the change. `price_mask` has the customers of the products whose price moved."""
 
     volume: Decimal
     price: Decimal
@@ -42,7 +42,7 @@ class Split:
 class FigureChange:
     before: Figure
     after: Figure
-    # Each product's figure on one side, of which there may be several.
+    # Yields a product, a side (0 before, 1 after) and a figure. A product may come several times on one side.
     products: Callable[[], Iterable[tuple[str | None, int, Figure]]]
 
     @cached_property
@@ -74,13 +74,16 @@ class FigureChange:
 
 
 class Ledger:
-    """Two periods' figures by product and by which of the parts a line is in. A part is a slice or a single order."""
+    """Reads two periods once, and can then give the figures inside or outside any of `parts`.
+
+    A part is a slice or a single order. Lines are summed by product and by `hits`, which has a bit for each part.
+    """
 
     def __init__(
         self, db: Reader, lens: Lens, metric: Metric, periods: Sequence[Period], scope: Slice, parts: Iterable[Part]
     ) -> None:
         self._parts = list(dict.fromkeys(parts))
-        baseline, period = periods
+        _, period = periods
         tests = [part.sql if isinstance(part, LargeOrder) else lens.condition(part) for part in self._parts]
         hits = "".join(f" + CASE WHEN {test} THEN {1 << n} ELSE 0 END" for n, test in enumerate(tests))
         slices = [part for part in self._parts if not isinstance(part, LargeOrder)]
@@ -88,8 +91,7 @@ class Ledger:
             SELECT ({period.sql})::INTEGER AS side, orders.product_id AS product, 0 {hits} AS hits,
                    {ORDER} AS order_id, {metric.value} AS value, {metric.units} AS units, {masks.quickest(db)} AS mask
             FROM {lens.source(dimensions_of(scope, *slices))}
-            WHERE ({baseline.sql} OR {period.sql}) AND {Period.spanning(periods).sql}
-              AND {metric.counted} AND {lens.condition(scope)}
+            WHERE {in_any(periods)} AND {metric.counted} AND {lens.condition(scope)}
         """
         if metric.name == "orders":
             # An order is in a part if any of its lines is, and goes under the product of such a line.
@@ -123,5 +125,5 @@ class Ledger:
 
 
 def relative(before: Decimal, after: Decimal) -> Decimal | None:
-    """A loss that shrinks is a rise. From nothing there is no relative change."""
+    """The relative change, or None from zero. A loss that shrinks is a rise."""
     return (after - before) / abs(before) if before else None

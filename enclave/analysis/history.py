@@ -1,4 +1,4 @@
-"""The run of periods that a survey looks at, and the days on which the shop was expected to sell in each."""
+"""The periods that `find_anomalies` searches, with the days on which the shop was expected to sell in each."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from datetime import date
 from statistics import median
 from typing import Literal, Self
 
-from enclave.analysis import expected_values
+from enclave.analysis import expected_values, rollup
 from enclave.analysis.metrics import Metric
 from enclave.analysis.trading_days import Calendar
 from enclave.periods import Period, latest
@@ -16,7 +16,7 @@ SearchGrain = Literal["day", "week", "month", "quarter"]
 
 # How many periods are searched, and after how many the seasons repeat.
 _REACH: dict[SearchGrain, tuple[int, int]] = {"day": (70, 7), "week": (110, 52), "month": (61, 12), "quarter": (21, 4)}
-# A yearly holiday is known by the year before.
+# The calendar starts this many days early, since a yearly holiday is recognised from the year before.
 _CALENDAR_LEAD = 375
 
 
@@ -36,8 +36,7 @@ class SurveyedPeriods:
         periods = searched_periods(span, grain)
         known = Period(periods[0].lead_up(_CALENDAR_LEAD).first, span.last)
         days: list[tuple[date, int, float]] = db.rows(f"""
-            SELECT order_date, count(*), coalesce(sum({metric.value}) FILTER ({metric.counted}), 0)::DOUBLE
-            FROM orders WHERE {known.sql} GROUP BY 1
+            SELECT order_date, lines, "{metric.name}"::DOUBLE FROM {rollup.days(db)} orders WHERE {known.sql}
         """)
         calendar = Calendar([max(span.first, known.first), *(day for day, _, _ in days)])
         daily: dict[Period, list[float]] = {period: [] for period in periods}
@@ -53,7 +52,7 @@ class SurveyedPeriods:
         return at == len(self.periods) - 1 and period.days_within(self.span) <= max(period.days / 2, 1)
 
     def past(self, at: int) -> list[Period]:
-        """The periods that a forecast mostly rests on."""
+        """The periods from which that at `at` is mostly forecast."""
         return [self.periods[near] for near in expected_values.neighbours(at)]
 
     def usual(self, values: Sequence[float], at: int) -> float:
@@ -63,5 +62,5 @@ class SurveyedPeriods:
 
 
 def searched_periods(span: Period, grain: SearchGrain) -> list[Period]:
-    """A first period that began before the first order would be a poor guide to the next."""
+    """Leaves out a first period that began well before the first order, as it would spoil the forecasts."""
     return [each for each in latest(span, grain, _REACH[grain][0]) if (span.first - each.first).days <= each.days // 4]

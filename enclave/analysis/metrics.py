@@ -8,10 +8,10 @@ from enclave.store import Reader
 
 MetricName = Literal["revenue", "units", "orders", "margin", "returns"]
 
-# An order without an id is its one line.
+# SQL for a line's order. A line without an order id counts as an order of its own.
 ORDER = "coalesce(orders.order_id, orders.rowid::VARCHAR)"
 
-_STANDS = "orders.status NOT IN ('cancelled', 'returned')"
+_IS_SOLD = "orders.status NOT IN ('cancelled', 'returned')"
 _UNITS = "coalesce(abs(orders.quantity), 1)"
 
 
@@ -19,17 +19,20 @@ def _log_per_unit(column: str) -> str:
     return f"CASE WHEN orders.{column} > 0 AND {_UNITS} > 0 THEN ln(orders.{column}::DOUBLE / {_UNITS}::DOUBLE) END"
 
 
-# A credit adds a line and takes a sale away, so it counts as a line that is smaller by two lines' worth.
+# The search counts a credit as one more line, though it takes a sale away. A size of -2 makes up for both.
 _LOG_UNITS = f"CASE WHEN orders.amount < 0 THEN -2 WHEN {_UNITS} > 0 THEN ln({_UNITS}::DOUBLE) END"
 _NET_UNITS = f"CASE WHEN orders.amount < 0 THEN -{_UNITS} ELSE coalesce(orders.quantity, 1) END"
 
 
 @dataclass(frozen=True)
 class Metric:
-    """`size` and `price` are logarithms, so that a difference in either is a relative change of the metric."""
+    """Its text fields are SQL over one order line.
+
+    `size` (units) and `price` are logarithms, so that a difference in either is a relative change of the metric.
+    """
 
     name: MetricName
-    # The columns of orders that it discloses.
+    # The columns of orders that must be shared before an agent may ask about it.
     columns: frozenset[str]
     # Which lines count, and what each adds.
     counted: str
@@ -59,12 +62,12 @@ METRICS: dict[MetricName, Metric] = {
         Metric(
             "units",
             frozenset({"quantity"}),
-            f"{_STANDS} AND orders.quantity <> 0",
+            f"{_IS_SOLD} AND orders.quantity <> 0",
             "orders.quantity",
             size=_LOG_UNITS,
             is_money=False,
         ),
-        Metric("orders", frozenset(), f"{_STANDS} AND orders.amount >= 0", "1", units="1", is_money=False),
+        Metric("orders", frozenset(), f"{_IS_SOLD} AND orders.amount >= 0", "1", units="1", is_money=False),
         Metric(
             "margin",
             frozenset({"revenue", "cost"}),

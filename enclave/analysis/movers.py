@@ -6,11 +6,11 @@ from decimal import Decimal
 
 from enclave.analysis.figures import Figure
 from enclave.analysis.metrics import ORDER, Metric
-from enclave.analysis.slices import Lens, Slice, dimensions_of
+from enclave.analysis.slices import Lens, Slice, dimensions_of, in_any
 from enclave.periods import Period
 from enclave.store import Reader, masks
 
-# More than are shown, as an agent may not be told of some.
+# More are found than are shown, since some may have too few customers to be named to an agent.
 _CANDIDATES = 8
 
 
@@ -29,18 +29,17 @@ def measure(
     db: Reader, lens: Lens, metric: Metric, periods: Sequence[Period], scope: Slice, dimensions: Sequence[str]
 ) -> list[Mover]:
     """Each value of the dimensions that moved, the largest move first."""
-    baseline, period = periods
+    _, period = periods
     columns = [f"d{index}" for index in range(len(dimensions))]
     labels = "".join(f", {lens.column(name)} AS {alias}" for name, alias in zip(dimensions, columns, strict=True))
     # What adds up is first summed by all the dimensions at once, so that each line is grouped only once.
     if metric.name == "orders":
-        figures, total = f"{ORDER} AS value, {masks.quickest(db)} AS mask", "count(DISTINCT value)"
+        figures, total = f"hash({ORDER}) AS value, {masks.quickest(db)} AS mask", "count(DISTINCT value)"
     else:
         figures, total = f"{metric.total} AS value, bit_or({masks.quickest(db)}) AS mask", "sum(value)"
     lines = f"""
         SELECT {figures}, ({period.sql})::INTEGER AS side {labels} FROM {lens.source(dimensions_of(scope))}
-        WHERE ({baseline.sql} OR {period.sql}) AND {Period.spanning(periods).sql}
-          AND {metric.counted} AND {lens.condition(scope)}
+        WHERE {in_any(periods)} AND {metric.counted} AND {lens.condition(scope)}
         GROUP BY ALL
     """
     rows = db.rows(f"""
@@ -58,12 +57,13 @@ def measure(
 def biggest(
     db: Reader, lens: Lens, metric: Metric, periods: Sequence[Period], scope: Slice, before: Decimal, after: Decimal
 ) -> list[Slice]:
-    """The largest moves that the reader may see, led by the largest in the direction of the whole."""
+    """The largest moves that the lens may show. The largest in the direction of the whole change comes first."""
     dimensions = [name for name in lens.searched(metric, scope) if lens.dimensions[name].relation == "orders"]
     moved = measure(db, lens, metric, periods, scope, dimensions) if dimensions else []
     distinct: dict[tuple[Decimal, Decimal], Mover] = {}
     for mover in moved:
-        # A category that is all of one supplier is named once, and one that is all of the shop is no news.
+        # Slices with the same figures, such as a category and its only supplier, are named once.
+        # A slice with the figures of the whole shop says nothing.
         figures = (mover.before.value, mover.after.value)
         if figures != (before, after) and lens.allows(mover.before.mask) and lens.allows(mover.after.mask):
             distinct.setdefault(figures, mover)

@@ -8,13 +8,13 @@ from decimal import Decimal
 from typing import Literal
 
 from enclave.analysis.metrics import ORDER, Metric
-from enclave.analysis.slices import Lens, Slice, dimensions_of
+from enclave.analysis.slices import Lens, Slice, dimensions_of, in_any
 from enclave.periods import Period
 from enclave.store import Reader, literal
 
-# Enough that some are left once those that cancel each other are gone.
+# How many orders are read for a period, so that some remain after an order and its credit have cancelled out.
 _LARGEST = 6
-# How many times the largest order of an ordinary period an order must be to be out of the ordinary.
+# An order is outsized if it is this many times an ordinary period's largest.
 _OUTSIZED = 2
 
 
@@ -82,6 +82,8 @@ def look_up(db: Reader, order: LargeOrder) -> Particulars:
 def behind(
     db: Reader, lens: Lens, metric: Metric, periods: Sequence[Period], scope: Slice, difference: Decimal
 ) -> OneOff | None:
+    if metric.name == "orders" and abs(difference) > 3:  # each order adds 1, so none makes a third of more
+        return None
     before, after = largest_orders(db, lens, metric, periods, scope)
     steps = [(order, -order.value, after) for order in before] + [(order, order.value, before) for order in after]
     found = [
@@ -95,14 +97,13 @@ def behind(
 def largest_orders(
     db: Reader, lens: Lens, metric: Metric, periods: Sequence[Period], part: Slice
 ) -> list[list[LargeOrder]]:
-    """Each period's, the largest first, whatever their sign. An order that is credited in full there moves nothing."""
+    """Each period's largest orders and credits, by size. An order that is credited in full there is left out."""
     which = " ".join(f"WHEN {period.sql} THEN {index}" for index, period in enumerate(periods))
     rows = db.rows(f"""
         SELECT period, max_by((key, value), (abs(value), key), {_LARGEST}) FROM (
             SELECT CASE {which} END AS period, {ORDER} AS key, {metric.total} AS value
             FROM {lens.source(dimensions_of(part))}
-            WHERE {Period.spanning(periods).sql} AND ({" OR ".join(period.sql for period in periods)})
-              AND {metric.counted} AND {lens.condition(part)}
+            WHERE {in_any(periods)} AND {metric.counted} AND {lens.condition(part)}
             GROUP BY 1, 2)
         GROUP BY 1
     """)

@@ -1,20 +1,29 @@
-"""The cells of a large shop's whole history, kept in the store, since most questions are about its months' revenue."""
+"""What a large shop keeps in the store so that its history need not be read again for every question.
+
+There are two tables: each day's exact totals, and an even sample of the order lines. A small shop has neither, and
+gets queries with the same columns in their place.
+"""
 
 import hashlib
-from collections.abc import Collection
-from dataclasses import replace
-from datetime import date
+from collections.abc import Sequence
 from typing import ClassVar
 
-from enclave.analysis import cells
-from enclave.analysis.cells import Cells, CellScan
-from enclave.periods import Period
+from enclave.analysis.metrics import METRICS, ORDER
+from enclave.analysis.slices import Dimension, Lens
+from enclave.periods import Period, latest, natural_grain, require_trading_span
 from enclave.store import Document, Reader, Topic, Writer
 
-_TABLES = {"finest": "rollup_cells", "slices": "rollup_slices", "codes": "rollup_codes"}
-# What only `refresh` needs, by the temporary tables that they come from.
-_USUAL, _ALL_SUMS = "rollup_usual", "rollup_sums"
-# How much thinner than a question's own sample the kept one may be, and how much denser than need be.
+KEPT_FROM_LINES = 400_000
+_DAYS, _SAMPLE = "rollup_days", "rollup_sample"
+_FOR_METRICS = ("order_date", "product_id", "status", "quantity", "amount", "revenue", "cost")
+# Tables that earlier releases kept for the same purpose.
+_SUPERSEDED = ("rollup_cells", "rollup_slices", "rollup_codes", "rollup_usual", "rollup_sums")
+# The sample has as many lines in a period as the search for a change's causes wants.
+_LINES_A_PERIOD = 30_000
+_RECENT_PERIODS = 60
+# A number below 2**16 for each line, as good as random.
+_DRAW = "(hash(orders.rowid) >> 48)::USMALLINT"
+# The kept sample may be this many times thinner than a question asks for, and this many times denser than needed.
 _THINNER, _DENSER = 1.5, 2
 
 
@@ -22,117 +31,103 @@ class Rollup(Document, frozen=True):
     key: ClassVar[str] = "rollup"
     topic: ClassVar[Topic] = Topic.ROLLUP
 
+    # Both are hashes: of the SQL that made the tables, and of that together with the shop's size at the time.
+    layout: str = ""
     stamp: str = ""
-    periods: tuple[str, ...] = ()
-    dimensions: tuple[str, ...] = ()
-    # Which slices were summed: `product_pairs` and `least_share`.
-    selection: tuple[bool, float] = (False, 0)
-    cells: Cells = Cells()
+    # The sample has one line in `step`.
+    step: int = 1
+    # The SQL of the dimensions in its columns d0, d1 and so on.
+    columns: tuple[Dimension, ...] = ()
 
 
-def keep(db: Writer, recipe: CellScan) -> None:
-    scanned = cells.scan(db, recipe)
-    db.execute(f"CREATE OR REPLACE TABLE {_TABLES['finest']} AS FROM {scanned.finest}")
-    _save(db, recipe, scanned)
+def days(db: Reader) -> str:
+    """A relation with a row for each day that has orders: `order_date`, `lines`, and each metric's sum over them."""
+    return _DAYS if _current(db) else f"({_daily_totals('true')})"
 
 
-def refresh(db: Writer, recipe: CellScan, days: Collection[date]) -> None:
-    """After the orders of some days have changed, scans only their periods again."""
-    rollup, recipe, names = db.load(Rollup), _with_kept_step(db, recipe), _names(recipe)
-    stale = [
-        period
-        for period in recipe.periods
-        if period.name not in rollup.periods or any(period.first <= day <= period.last for day in days)
-    ]
-    if (rollup.dimensions, rollup.cells.step) != (tuple(recipe.aliases), recipe.step) or len(stale) == len(names):
-        keep(db, recipe)
+def sample(db: Reader, dimensions: Sequence[Dimension], step: int) -> tuple[str, int]:
+    """A relation with about one line in `step`, and the step that it really has.
+
+    Its columns are those that the metrics read, `order_key`, and the dimensions as d0, d1 and so on.
+    """
+    kept = _current(db)
+    if not (kept and kept.step <= _THINNER * step and set(dimensions) <= set(kept.columns)):
+        return f"({_sampled_lines(dimensions, step, 'true')})", step
+    step = max(step, kept.step)
+    named = "".join(f", d{kept.columns.index(each)} AS d{index}" for index, each in enumerate(dimensions))
+    return f"(SELECT {', '.join(_FOR_METRICS)}, order_key{named} FROM {_SAMPLE} WHERE {_is_drawn(step)})", step
+
+
+def roll_up(db: Writer) -> None:
+    """To run on opening, and in any write that changes the orders. Only the days that changed are read again."""
+    kept = db.load(Rollup)
+    if db.value("SELECT count(*) FROM orders") < KEPT_FROM_LINES:
+        if kept.stamp:
+            _drop(db)
+            db.save(Rollup())
         return
-    # Periods go by their place in the list, which shifts when the first one changes.
-    common = next(name for name in names if name in rollup.periods)
-    places, finest = [names.index(period.name) for period in stale], rollup.cells.finest
-    if shift := names.index(common) - rollup.periods.index(common):
-        for table in (finest, _ALL_SUMS):
-            db.execute(f"UPDATE {table} SET period = period + {shift}")
-    outdated = f"(list_contains({places}::INTEGER[], period) OR period NOT BETWEEN 0 AND {len(names) - 1})"
-    db.execute(f"DELETE FROM {finest} WHERE {outdated}")
-    if stale:
-        cells.condense(db, replace(recipe, periods=stale), _USUAL)
-        db.execute(f"INSERT INTO {finest} SELECT * REPLACE ({places}[period + 1] AS period) FROM {Cells().finest}")
+    dimensions, step = tuple(Lens.of_operator(db).dimensions.values()), _needed_step(db)
+    if step / _DENSER <= kept.step <= _THINNER * step:  # a shop that has grown a little keeps its sample
+        step = kept.step
+    layout = _hashed(_daily_totals("true"), _sampled_lines(dimensions, step, "true"))
+    if layout == kept.layout and db.order_days is not None:
+        listed = ", ".join(f"DATE '{day}'" for day in db.order_days) or "NULL"
+        for table, query in _queries(dimensions, step, changed := f"order_date IN ({listed})").items():
+            db.execute(f"DELETE FROM {table} WHERE {changed}; INSERT INTO {table} {query}")
+    elif layout != kept.layout or Topic.ORDERS in db.topics or not _current(db):
+        _drop(db)
+        for table, query in _queries(dimensions, step, "true").items():
+            db.execute(f"CREATE TABLE {table} AS {query}")
     else:
-        db.execute(f"CREATE OR REPLACE TEMP TABLE {cells.USUAL} AS FROM {_USUAL}")
-    coded = cells.coded(db, recipe, rollup.cells)
-    sums = f"FROM {_ALL_SUMS} WHERE NOT {outdated} UNION ALL {cells.summed(recipe, coded, outdated)}"
-    _save(
-        db,
-        recipe,
-        cells.sliced(db, recipe, coded, sums if cells.families(db, recipe, coded) == coded.families else None),
-    )
+        return
+    db.save(Rollup(layout=layout, stamp=_stamp(db, layout), step=step, columns=dimensions))
 
 
-def is_kept(db: Reader, recipe: CellScan) -> bool:
-    return db.load(Rollup).stamp == _stamp(db, _with_kept_step(db, recipe))
+def _current(db: Reader) -> Rollup | None:
+    kept = db.load(Rollup)
+    return kept if kept.layout and kept.stamp == _stamp(db, kept.layout) else None
 
 
-def drop(db: Writer) -> None:
-    if db.load(Rollup) != Rollup():
-        for table in (*_TABLES.values(), _USUAL, _ALL_SUMS):
-            db.execute(f"DROP TABLE IF EXISTS {table}")
-        db.save(Rollup())
+def _stamp(db: Reader, layout: str) -> str:
+    """The counts change when another program adds or deletes lines."""
+    return _hashed(layout, db.row("SELECT (SELECT count(*) FROM orders), (SELECT count(*) FROM customers)"))
 
 
-def cells_for(db: Reader, recipe: CellScan) -> Cells | None:
-    """None unless the rollup has the recipe's periods, from the same lines and by the same dimensions."""
-    if recipe.step == 1:
-        return None
-    rollup, wanted = db.load(Rollup), _names(recipe)
-    if not set(wanted) <= set(rollup.periods) or rollup.cells.step > _THINNER * recipe.step:
-        return None
-    whole = replace(recipe, periods=list(map(Period.parse, rollup.periods)), step=rollup.cells.step)
-    if rollup.stamp != _stamp(db, whole):
-        return None
-    if (wanted, _selection(recipe)) == (rollup.periods, rollup.selection):
-        return rollup.cells
-    places = [rollup.periods.index(name) for name in wanted]
-    finest = f"""(SELECT * REPLACE (list_position({places}, period) - 1 AS period)
-                  FROM {rollup.cells.finest} WHERE period IN ({", ".join(map(str, places))}))"""
-    return cells.sliced(db, recipe, rollup.cells.model_copy(update={"finest": finest}))
+def _hashed(*values: object) -> str:
+    return hashlib.sha256(repr(values).encode()).hexdigest()
 
 
-def _save(db: Writer, recipe: CellScan, made: Cells) -> None:
-    sources = {
-        _TABLES["slices"]: made.slices,
-        _TABLES["codes"]: made.codes,
-        _USUAL: cells.USUAL,
-        _ALL_SUMS: cells.ALL_SUMS,
-    }
-    for table, temporary in sources.items():
-        db.execute(f"CREATE OR REPLACE TABLE {table} AS FROM {temporary}")
-    db.save(
-        Rollup(
-            stamp=_stamp(db, recipe),
-            periods=_names(recipe),
-            dimensions=tuple(recipe.aliases),
-            selection=_selection(recipe),
-            cells=made.model_copy(update=_TABLES),
-        )
-    )
+def _drop(db: Writer) -> None:
+    for table in (_DAYS, _SAMPLE, *_SUPERSEDED):
+        db.execute(f"DROP TABLE IF EXISTS {table}")
 
 
-def _with_kept_step(db: Reader, recipe: CellScan) -> CellScan:
-    """A shop that has grown a little keeps its sample."""
-    kept = db.load(Rollup).cells.step
-    return replace(recipe, step=kept) if recipe.step / _DENSER <= kept <= _THINNER * recipe.step else recipe
+def _needed_step(db: Reader) -> int:
+    span = require_trading_span(db)
+    periods = latest(span, natural_grain(span), _RECENT_PERIODS)
+    lines: int = db.value(f"SELECT count(*) FROM orders WHERE {Period.spanning(periods).sql}")
+    return max(2, lines // (_LINES_A_PERIOD * len(periods)))
 
 
-def _names(recipe: CellScan) -> tuple[str, ...]:
-    return tuple(period.name for period in recipe.periods)
+def _queries(dimensions: Sequence[Dimension], step: int, where: str) -> dict[str, str]:
+    # In the order of their days, so that a question about two months can skip the rest of the table.
+    return {_DAYS: _daily_totals(where), _SAMPLE: f"{_sampled_lines(dimensions, step, where)} ORDER BY order_date"}
 
 
-def _selection(recipe: CellScan) -> tuple[bool, float]:
-    return recipe.product_pairs, recipe.least_share
+def _daily_totals(where: str) -> str:
+    sums = (f'coalesce(sum({each.value}) FILTER ({each.counted}), 0) AS "{name}"' for name, each in METRICS.items())
+    return f"SELECT order_date, count(*) AS lines, {', '.join(sums)} FROM orders WHERE {where} GROUP BY 1"
 
 
-def _stamp(db: Reader, recipe: CellScan) -> str:
-    """The counts notice lines that another program has added or deleted."""
-    counts = db.row("SELECT (SELECT count(*) FROM orders), (SELECT count(*) FROM customers)")
-    return hashlib.sha256(repr((recipe.lines, recipe.aliases, counts)).encode()).hexdigest()
+def _sampled_lines(dimensions: Sequence[Dimension], step: int, where: str) -> str:
+    named = "".join(f", {each.sql} AS d{index}" for index, each in enumerate(dimensions))
+    return f"""
+        SELECT {", ".join(f"orders.{name}" for name in _FOR_METRICS)},
+               hash({ORDER}) AS order_key, {_DRAW} AS draw {named}
+        FROM {Dimension.source(dimensions)} WHERE {where} AND {_is_drawn(step, _DRAW)}
+    """
+
+
+def _is_drawn(step: int, draw: str = "draw") -> str:
+    """A threshold, so that a thinner sample is always a part of a denser one."""
+    return f"{draw} < {round(2**16 / step)}" if step > 1 else "true"

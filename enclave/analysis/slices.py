@@ -1,11 +1,12 @@
 """The dimensions along which a shop's orders can be cut, and the slices that they make."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from enclave.analysis.metrics import Metric
 from enclave.base.errors import EnclaveError
 from enclave.base.spelling import nearest
+from enclave.periods import Period
 from enclave.privacy import group_sizes
 from enclave.privacy.limits import Limits
 from enclave.store import Reader, literal, masks, quote
@@ -15,7 +16,7 @@ from enclave.store.columns import Column, Relation, columns
 Slice = tuple[tuple[str, str | None], ...]
 
 PRODUCT = "product_id"
-# A line's status changes as it ages, so it would pass for a cause in every newest period.
+# Never searched: a line's status changes as it ages, so it would look like a cause in the newest period.
 STATUS = "status"
 # Bands of the column `discount`. They are searched only for margin, which is what a discount comes out of.
 DISCOUNT_DEPTH = "discount_depth"
@@ -26,7 +27,7 @@ _DISCOUNT_BANDS = """CASE
 _STANDARD = frozenset({"source", "region", "country", "channel", "category", "supplier", "segment", PRODUCT, STATUS})
 _LABEL_TYPES = frozenset({"VARCHAR", "BOOLEAN", "INTEGER", "BIGINT"})
 _HINTS = 12
-# A few lines usually show a crowd. Where they do not, all are read.
+# This many lines usually show that a value has enough customers. Only where they do not are all lines read.
 _ENOUGH_LINES = 1000
 
 
@@ -36,10 +37,20 @@ class Dimension:
     # Its value as text.
     sql: str
 
+    @staticmethod
+    def source(dimensions: Iterable["Dimension"]) -> str:
+        """What to select them from. The join is the slowest part of a scan, so it is made only where it is needed."""
+        if all(each.relation == "orders" for each in dimensions):
+            return "orders"
+        return "orders LEFT JOIN customers ON customers.customer_id = orders.customer_id"
+
 
 @dataclass(frozen=True)
 class Lens:
-    """How one reader may cut the shop. The operator's lens hides nothing: its group size is 1."""
+    """What the operator, or an agent, may slice the orders by, and how many customers a figure needs to be shown.
+
+    The operator's lens hides nothing: its group size is 1.
+    """
 
     dimensions: Mapping[str, Dimension]
     hidden_columns: frozenset[str]
@@ -50,18 +61,18 @@ class Lens:
 
     @classmethod
     def of_operator(cls, db: Reader) -> "Lens":
-        cuts = [column for column in _cuts(db) if column.shared or column.role == "standard"]
+        sliceable = [column for column in _sliceable_columns(db) if column.shared or column.role == "standard"]
         products = "SELECT product_id AS own_id, product_id, name FROM product_records"
-        return cls(_by_name(db, cuts, with_discounts=True), frozenset(), 1, products)
+        return cls(_by_name(db, sliceable, with_discounts=True), frozenset(), 1, products)
 
     @classmethod
     def of_agent(cls, db: Reader) -> "Lens":
         hidden = frozenset(column.name for column in columns(db, "orders") if not column.shared)
-        cuts = [column for column in _cuts(db) if column.shared]
+        sliceable = [column for column in _sliceable_columns(db) if column.shared]
         name = "NULL::VARCHAR" if "product" in hidden else "name"
         products, limits = f"SELECT own_id, product_id, {name} AS name FROM agent_products", db.load(Limits)
-        # A band of a measure is no cell of a plain table.
-        dimensions = _by_name(db, cuts, with_discounts="discount" not in hidden and not limits.is_strict)
+        # The strict level allows no grouping by a measure, and discount bands are one.
+        dimensions = _by_name(db, sliceable, with_discounts="discount" not in hidden and not limits.is_strict)
         return cls(dimensions, hidden, limits.group_size, products, limits.is_strict)
 
     def searched(self, metric: Metric, scope: Slice = ()) -> list[str]:
@@ -73,10 +84,7 @@ class Lens:
         return self.dimensions[dimension].sql
 
     def source(self, dimensions: Iterable[str]) -> str:
-        """The join is the dearest part of a scan, so it is made only for those who need it."""
-        if all(self.dimensions[name].relation == "orders" for name in dimensions):
-            return "orders"
-        return "orders LEFT JOIN customers ON customers.customer_id = orders.customer_id"
+        return Dimension.source(self.dimensions[name] for name in dimensions)
 
     def condition(self, part: Slice) -> str:
         tests = (
@@ -88,11 +96,12 @@ class Lens:
     def allows(self, mask: int) -> bool:
         return group_sizes.may_be_shown(mask, self.group_size)
 
-    def is_crowd(self, mask: int) -> bool:
+    def has_enough_customers(self, mask: int) -> bool:
+        """Unlike `allows`, this is false for a figure with no lines at all."""
         return bool(mask) and self.allows(mask)
 
     def label(self, db: Reader, part: Slice) -> dict[str, str | None]:
-        """A product goes by its name, where that may be shown and means no other."""
+        """The slice as it is shown. A product appears by its name, if that may be shown and no other has it."""
         named = dict(part)
         if own_id := named.get(PRODUCT):
             named[PRODUCT], name = self.product(db, own_id)
@@ -121,7 +130,7 @@ class Lens:
         return tuple(part)
 
     def _products_with(self, db: Reader, column: str, value: str) -> dict[str, str]:
-        """Their ids in the store, by those that this reader knows."""
+        """The matching products, as a map from the id that this lens shows to the id in the store."""
         query = f"SELECT product_id, own_id FROM ({self.products}) WHERE lower({column}) = lower(?)"
         found = dict(db.rows(query, [value]))
         return {value: found[value]} if column == PRODUCT and value in found else found
@@ -139,7 +148,7 @@ class Lens:
         return next(iter(found.values()))
 
     def _known_value(self, db: Reader, dimension: str, value: str) -> str:
-        """A value that too few customers share is answered like one that nobody has."""
+        """The value as the store spells it. One with too few customers gets the same error as an unknown one."""
         source, mask = self.source([dimension]), masks.quickest(db)
         lines = (
             f"SELECT {mask} AS mask FROM {source} WHERE {self.condition(((dimension, value),))} LIMIT {_ENOUGH_LINES}"
@@ -164,7 +173,15 @@ def dimensions_of(*parts: Slice) -> tuple[str, ...]:
     return tuple(name for part in parts for name, _ in part)
 
 
-def _cuts(db: Reader) -> list[Column]:
+def in_any(periods: Sequence[Period]) -> str:
+    """SQL for a line's being in one of the periods, which never overlap. The outer range lets DuckDB skip blocks."""
+    whole = Period.spanning(periods)
+    if sum(period.days for period in periods) == whole.days:
+        return whole.sql
+    return f"{whole.sql} AND ({' OR '.join(period.sql for period in periods)})"
+
+
+def _sliceable_columns(db: Reader) -> list[Column]:
     return [
         column
         for column in (*columns(db, "orders"), *columns(db, "customers"))
@@ -172,11 +189,11 @@ def _cuts(db: Reader) -> list[Column]:
     ]
 
 
-def _by_name(db: Reader, cuts: list[Column], *, with_discounts: bool) -> dict[str, Dimension]:
+def _by_name(db: Reader, sliceable: list[Column], *, with_discounts: bool) -> dict[str, Dimension]:
     """A customer's column counts where some customer has it, and the orders have no column of that name."""
     taken = {column.name for column in columns(db, "orders") if column.role != "imported"}
     found: dict[str, Dimension] = {}
-    for column in cuts:
+    for column in sliceable:
         if column.relation == "orders" or (
             column.name not in taken
             and db.rows(f"SELECT 1 FROM customers WHERE {quote(column.name)} IS NOT NULL LIMIT 1")

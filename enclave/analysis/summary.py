@@ -32,13 +32,13 @@ def first_period(span: Period) -> str:
 
 
 def compared(span: Period, period: str, against: str | None) -> tuple[Period, Period]:
-    """A period and its baseline as the Overview takes them: where the orders stop inside the one, both are cut."""
+    """A period and its baseline. If the orders end inside the period, both are cut to the same number of days."""
     asked = rolling.resolve(period, span.last)
     return like_for_like(asked, span, rolling.resolve_baseline(against, asked, span.last))
 
 
 def kpis(db: Reader, period: Period, baseline: Period) -> list[Kpi]:
-    """Those that the shop records. Without order numbers, a line may be a whole day's sales of a product."""
+    """The figures that the shop records. Without order ids there is no count of orders: a line may be a day's total."""
     has_orders = bool(db.rows("SELECT 1 FROM orders WHERE order_id IS NOT NULL LIMIT 1"))
     metrics = [
         each for each in METRICS.values() if is_recorded(db, each.name) and (has_orders or each.name != "orders")

@@ -7,17 +7,18 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
 
+from enclave.analysis import rollup
 from enclave.periods import Period
 from enclave.store import Reader
 
 _WEEK = timedelta(weeks=1)
-# The share of trading days that are followed by one a week later, in a shop where a day without orders is no accident.
+# A shop is regular if this share of its trading days are followed by one a week later. Its gaps are then closed days.
 _REGULAR = 0.9
 # Opening days change with the season, so a weekday is judged by this many weeks on either side.
 _NEARBY_WEEKS = 6
 _JUDGED_DAYS = 182
 _LONG_WEEKEND = 4
-# A yearly holiday keeps to weekends, and so moves by a few days.
+# A yearly holiday starts on the same weekday, so its date moves by up to this many days.
 _YEARLY_DRIFT = 3
 _TURN_OF_YEAR = {(12, 25), (1, 1)}
 
@@ -28,9 +29,9 @@ class Days:
 
     before: int
     after: int
-    # Whether the others were closed.
+    # Whether a day without orders means that the shop was closed.
     is_regular: bool
-    # The days that `step` goes by: those above, or else all that the orders cover.
+    # The days that `step` is worked out from: trading days in a regular shop, and otherwise calendar days.
     compared: tuple[int, int]
     # What the difference in days does to the figure, at the baseline's daily average.
     step: Decimal
@@ -39,7 +40,8 @@ class Days:
 def count_days(db: Reader, periods: Sequence[Period], span: Period, baseline_value: Decimal) -> Days:
     # Enough weeks that a few holidays do not make the shop look irregular.
     nearby = Period.spanning([*periods, Period.spanning(periods).lead_up(_JUDGED_DAYS)])
-    calendar = Calendar(db.values(f"SELECT DISTINCT order_date FROM orders WHERE {nearby.sql}") or [span.first])
+    traded = db.values(f"SELECT order_date FROM {rollup.days(db)} orders WHERE {nearby.sql}")
+    calendar = Calendar(traded or [span.first])
     before, after = map(calendar.trading_days, periods)
     was, now = (before, after) if calendar.is_regular else (each.days_within(span) for each in periods)
     step = round(baseline_value * (now - was) / was, 2) if was else Decimal(0)

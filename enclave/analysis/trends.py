@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
+from enclave.analysis import rollup
 from enclave.periods import Period, latest, natural_grain
 from enclave.store import Reader
 
@@ -27,8 +28,7 @@ def two_years(db: Reader, span: Period, year: int) -> dict[Period, Decimal]:
     revenue = dict(
         db.rows(f"""
         SELECT date_trunc('month', order_date)::DATE, sum(revenue)
-        FROM (SELECT order_date, sum(revenue) AS revenue FROM orders WHERE {Period.spanning(months).sql} GROUP BY 1)
-        GROUP BY 1
+        FROM {rollup.days(db)} orders WHERE {Period.spanning(months).sql} GROUP BY 1
     """)
     )
     return {month: revenue.get(month.first, Decimal(0)) for month in months if month.days_within(span)}
@@ -53,7 +53,7 @@ def revenue_trend(db: Reader, span: Period) -> Trend:
 
 
 def _well_recorded(db: Reader, shown: str) -> str | None:
-    """The source, in a shop that sells in several places. Many shops have a region only for a few countries."""
+    """What to split the chart by: the source if there are several, or else the first dimension that most lines have."""
     if db.value("SELECT count(*) > 1 FROM sources"):
         return "source"
     shares = ", ".join(f"count({name}) / count(*)" for name in _SERIES_BY)

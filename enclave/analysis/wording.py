@@ -81,7 +81,7 @@ def last_year(found: Explanation, fraction: Decimal | None) -> str:
 
 
 def one_off_sentence(one_off: OneOff, order: Particulars, difference: Decimal, currency: str | None) -> str:
-    """A credit is named by its size, and so is an order of which only a part is in the slice."""
+    """It gives the whole order's amount, without a sign, even where only a part of it is in the slice."""
     what = f"One {order.noun} of {formats.round_money(abs(order.amount), currency)} on {formats.day(order.day)}"
     cancels = f" It cancels order {order.cancels}." if order.cancels else ""
     return f"{what} accounts for {_share(one_off.step, difference)}.{cancels}"

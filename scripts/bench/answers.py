@@ -5,6 +5,7 @@ import shutil
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
@@ -12,12 +13,14 @@ import duckdb
 from mcp import Client, StdioServerParameters
 
 from bench.shops import ENCLAVE, Shops, analyst_queries
+from enclave.analysis.metrics import METRICS
 from enclave.base.callers import COMMAND_LINE
 from enclave.privacy.limits import Limits
 from enclave.shop import Shop
 from enclave.tools.registry import Registry
 
 GROUP_BY = "SELECT date_trunc('month', order_date), region, sum(revenue) FROM orders GROUP BY ALL"
+PERIODS = {"day": "2026-11-17", "week": "2026-W46", "month": "2026-11", "quarter": "2026-Q3"}
 LOGGED_CALLS = 100_000
 
 
@@ -44,14 +47,20 @@ async def run_sql(shops: Shops, size: str) -> str:
 
 
 async def analysis(shops: Shops, size: str) -> str:
-    calls: list[tuple[str, object]] = [("explain_change", {"period": "2026-11"}), ("find_anomalies", {})]
-    times = await _through_registry(shops.store(size), calls, runs=7)
-    (bare,) = await _on_bare_duckdb(shops.store(size), [GROUP_BY], runs=7)
-    parts = [
-        f"{tool} {ms / bare:.2f} times ({ms:.0f} ms)" if ms else f"{tool} failed"
-        for (tool, _), ms in zip(calls, times, strict=True)
-    ]
-    return f"{', '.join(parts)}, against {bare:.0f} ms"
+    """A line for each tool and metric, with a ratio for each grain."""
+    (bare,) = await _on_bare_duckdb(shops.store(size), [GROUP_BY], runs=15)
+    report = [f"times one GROUP BY ({bare:.0f} ms), by {', '.join(PERIODS)}"]
+    questions = {
+        "explain_change": [{"period": period} for period in PERIODS.values()],
+        "find_anomalies": [{"grain": grain} for grain in PERIODS],
+    }
+    for tool, asked in questions.items():
+        calls: list[tuple[str, object]] = [(tool, {"metric": metric, **each}) for metric in METRICS for each in asked]
+        times = iter(await _through_registry(shops.store(size), calls))
+        for metric in METRICS:
+            ratios = (f"{ms / bare:5.1f}" if ms else "failed" for ms in islice(times, len(asked)))
+            report.append(f"  {tool} {metric:8} {' '.join(ratios)}")
+    return "\n".join(report)
 
 
 async def long_log(shops: Shops, size: str) -> str:

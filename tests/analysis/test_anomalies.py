@@ -75,9 +75,9 @@ def large_shop(shop):
     return agent
 
 
-def test_a_large_shop_is_surveyed_and_explained_from_its_rollup(large_shop, monkeypatch):
-    monkeypatch.delattr("enclave.analysis.cells.scan")
+def test_a_large_shop_is_explained_from_its_kept_sample(large_shop):
     assert anomalies(large_shop) == [("2021-08", {"region": "Region 0"})]
+    large_shop.sql("UPDATE orders SET channel = 'Channel 0' WHERE month(order_date) = 6")  # the sample stays as it was
     (cause,) = large_shop("explain_change", period="2021-08", baseline="2021-03")["causes"]
     assert cause["slice"] == {"region": "Region 0"}
     assert large_shop("explain_change", period="2021-07")["causes"] == []
@@ -85,10 +85,10 @@ def test_a_large_shop_is_surveyed_and_explained_from_its_rollup(large_shop, monk
 
 def test_a_rollup_is_passed_over_once_the_lines_have_changed(large_shop):
     large_shop.plant({"channel": "Channel 1"}, at=5, volume=0.1)
-    assert ("2021-06", {"channel": "Channel 1"}) in anomalies(large_shop)
+    assert large_shop("explain_change", period="2021-06")["causes"][0]["slice"] == {"channel": "Channel 1"}
 
 
 def test_a_rollup_tells_nothing_of_a_column_made_private(large_shop):
     with large_shop.store.write() as db:
         share(db, "orders", "region", False)
-    assert "Region" not in str(large_shop("find_anomalies"))
+    assert "Region" not in str([large_shop("find_anomalies"), large_shop("explain_change", period="2021-08")])
