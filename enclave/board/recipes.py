@@ -10,8 +10,8 @@ from enclave.store import Reader
 
 MOST_CHOICES = 200
 
-STANDS = "status NOT IN ('cancelled', 'returned')"
-_ORDERS = f"count(DISTINCT order_id) FILTER ({STANDS} AND amount >= 0)"
+IS_SOLD = "status NOT IN ('cancelled', 'returned')"
+_ORDERS = f"count(DISTINCT order_id) FILTER ({IS_SOLD} AND amount >= 0)"
 _FILTERS = ("region", "country", "channel", "source", "category", "supplier", "status")
 
 
@@ -38,9 +38,11 @@ class CardDimension:
 
 MEASURES = {
     "revenue": Measure("Revenue", "sum(revenue)", "money", "revenue"),
-    "units": Measure("Units sold", f"sum(quantity) FILTER ({STANDS})", "number", "quantity"),
+    "units": Measure("Units sold", f"sum(quantity) FILTER ({IS_SOLD})", "number", "quantity"),
     "orders": Measure("Orders", _ORDERS, "number", "order_id", adds_up=False),
-    "customers": Measure("Customers", f"count(DISTINCT customer_id) FILTER ({STANDS})", "number", "customer_id", False),
+    "customers": Measure(
+        "Customers", f"count(DISTINCT customer_id) FILTER ({IS_SOLD})", "number", "customer_id", False
+    ),
     "order_value": Measure("Average order", f"sum(revenue) / nullif({_ORDERS}, 0)", "money", "order_id", False),
     "margin": Measure("Margin", "sum(revenue - cost)", "money", "cost"),
     "returns": Measure(

@@ -13,7 +13,7 @@ from enclave.cli.stores import StoreOption, chosen_store
 
 if TYPE_CHECKING:
     from enclave.connections.keys import Keys
-    from enclave.store.connections import Kind
+    from enclave.store.saved_connections import Kind
 
 
 def connect(
@@ -85,14 +85,14 @@ def _into_new(kind: "Kind", address: str, keys: "Keys | None", given: Path | Non
     import asyncio
 
     from enclave.runtime import import_report
-    from enclave.runtime.syncing import connecting, requests
+    from enclave.runtime.syncing import commands, connecting
 
     new = asyncio.run(connecting.tested(kind, address, keys))
     path = given or import_report.free_store_path(new.shop_name)
     connecting.into_new_store(new, path, new.shop_name if new.account else import_report.shop_name(path))
     if not given:
         home.remember_store(path)
-    return path, requests.finish(new)
+    return path, commands.finish(new)
 
 
 def _ask_holder(path: Path, op: str, keys: "Keys | None", **fields: object) -> Any:
@@ -100,7 +100,7 @@ def _ask_holder(path: Path, op: str, keys: "Keys | None", **fields: object) -> A
     from enclave.runtime.link.client import Link
     from enclave.runtime.link.taking import take_over
     from enclave.runtime.loop import ToolLoop
-    from enclave.runtime.syncing.requests import serve
+    from enclave.runtime.syncing.commands import serve
 
     fields["keys"] = keys and [keys.key, keys.secret]
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import shown
 from enclave.base.loopback import is_local
-from enclave.store.connections import Kind
+from enclave.store.saved_connections import Kind
 
 _SHOPIFY = re.compile(r"(?:https?://)?(?:admin\.shopify\.com/store/([\w-]+).*|([\w-]+)(?:\.myshopify\.com(?:/.*)?)?)")
 

@@ -17,7 +17,7 @@ from enclave.ingest.staging import Staging
 from enclave.ingest.syncs import Changes, Record
 from enclave.store import Reader, literal
 from enclave.store.bulk import ONE_OF, as_json
-from enclave.store.connections import Connection
+from enclave.store.saved_connections import Connection
 
 Row = dict[str, Any]
 

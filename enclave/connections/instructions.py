@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from enclave.store.connections import Kind
+from enclave.store.saved_connections import Kind
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from enclave.periods import Period
 from enclave.privacy import group_sizes
 from enclave.store import Reader, masks
-from enclave.store.columns import STANDS
+from enclave.store.columns import IS_SOLD
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -35,7 +35,7 @@ class SalesHistory:
 def whole(db: Reader, span: Period) -> SalesHistory:
     lines = f"""
         SELECT product_id, order_date, quantity::DOUBLE AS units, amount::DOUBLE AS value, {masks.quickest(db)} AS mask
-        FROM orders WHERE {STANDS} AND product_id IS NOT NULL
+        FROM orders WHERE {IS_SOLD} AND product_id IS NOT NULL
     """
     recent, year = min(RECENT_DAYS, span.days), min(YEAR_DAYS, span.days)
     facts = f"""
@@ -58,7 +58,7 @@ def of_plain_cells(db: Reader, span: Period, group_size: int) -> SalesHistory:
             SELECT product_id, date_trunc('month', order_date)::DATE AS month,
                    sum(quantity)::DOUBLE AS units, sum(amount)::DOUBLE AS value,
                    greatest(month, DATE '{span.first}') AS start, least(last_day(month), DATE '{span.last}') AS stop
-            FROM orders WHERE {STANDS} AND product_id IS NOT NULL AND quantity <> 0
+            FROM orders WHERE {IS_SOLD} AND product_id IS NOT NULL AND quantity <> 0
             GROUP BY product_id, month HAVING {group_sizes.is_crowd(f"bit_or({masks.quickest(db)})", group_size)}
         )
     """

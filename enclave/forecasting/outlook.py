@@ -7,7 +7,7 @@ from enclave.forecasting import overrides
 from enclave.forecasting.curves import curves, safety, units_within
 from enclave.forecasting.overrides import Override
 from enclave.store import Reader
-from enclave.store.columns import STANDS
+from enclave.store.columns import IS_SOLD
 
 # A year and a quarter shows the same season last year.
 _PAST_WEEKS, _COMING_WEEKS = 60, 26
@@ -51,7 +51,7 @@ def of_product(db: Reader, product_id: str) -> Outlook | None:
     weeks = min(_PAST_WEEKS, -(-history_days // 7))
     query = f"""
         SELECT (DATE '{as_of}' - order_date) // 7, sum(quantity)::DOUBLE FROM orders
-        WHERE order_date > DATE '{as_of}' - {7 * weeks} AND product_id = ? AND {STANDS} GROUP BY 1
+        WHERE order_date > DATE '{as_of}' - {7 * weeks} AND product_id = ? AND {IS_SOLD} GROUP BY 1
     """
     sold = dict(db.rows(query, [product_id]))
     past = [max(sold.get(ago) or 0, 0) for ago in reversed(range(weeks))]

@@ -28,7 +28,7 @@ from enclave.ingest.sources import UNNAMED
 from enclave.ingest.staging import Staging
 from enclave.ingest.totals import Facts
 from enclave.store import Profile, Reader, Store
-from enclave.store.columns import STANDS
+from enclave.store.columns import IS_SOLD
 from enclave.store.file import blank
 
 
@@ -101,7 +101,9 @@ class Import:
         totals = comparison.totals
         if not totals.lines:
             return replace(answer, outcome=formats.counted(totals.products, "product"))
-        units, cost = self._staging.row(f"SELECT sum(quantity), sum(cost) FROM {comparison.batch.lines} WHERE {STANDS}")
+        units, cost = self._staging.row(
+            f"SELECT sum(quantity), sum(cost) FROM {comparison.batch.lines} WHERE {IS_SOLD}"
+        )
         said = [f"revenue {formats.money(totals.revenue, totals.currency)}"]
         said += [f"cost {formats.money(cost, totals.currency)}"] if cost else []
         said += [formats.counted(round(units), "piece")] if units else []

@@ -96,7 +96,7 @@ def _main_names(
         return tuple(dict.fromkeys(matches + options)) if options else (), []
     if not options:
         return (), []
-    kinds = db.values(f"SELECT DISTINCT kind FROM {ledger.STANDING} WHERE location_id = {MAIN}")
+    kinds = db.values(f"SELECT DISTINCT kind FROM {ledger.UNREVERTED} WHERE location_id = {MAIN}")
     is_whole_shop = len(listed) > 1 or batch.staging.value(f"SELECT bool_or(complete) FROM {batch.counts}")
     if "count" in kinds and "carried" not in kinds and not is_whole_shop:
         note = f"{shown(unknown[0])} is taken for another location, beside the stock that the shop already has."
@@ -142,7 +142,7 @@ def _differences(
     db: Reader, new: str, names: Mapping[int, str], keep: bool
 ) -> tuple[list[tuple[int, Difference]], int]:
     """The stock that would differ, by location, and how many of the counts are older than the store's."""
-    old = f"(FROM {ledger.STANDING} SEMI JOIN {new} USING (product_id))"
+    old = f"(FROM {ledger.UNREVERTED} SEMI JOIN {new} USING (product_id))"
     afterwards = ledger.balances(db, f"(FROM {old} UNION ALL BY NAME FROM {new})")
     rows = db.rows(f"""
         WITH work AS (

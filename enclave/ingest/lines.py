@@ -5,7 +5,7 @@ from enclave.ingest.journal import Journal
 from enclave.ingest.overlaps import Overlaps
 from enclave.ingest.staging import Staging, lent, lent_query, selected
 from enclave.store import Writer, masks, quote
-from enclave.store.columns import STANDS
+from enclave.store.columns import IS_SOLD
 
 # Below this many lines, sorting by day costs too little to look whether they are sorted already.
 _ALWAYS_SORTED = 500_000
@@ -36,8 +36,8 @@ def write(db: Writer, batch: Batch, overlaps: Overlaps, order_ids: str, count: i
         "_number": f"nullif(number, {order_id})",
         "_till": "till",
         "line_no": "TRY_CAST(line_no AS INTEGER)",
-        "revenue": f"(amount * ({STANDS})::INTEGER)::{_MONEY}",
-        "cost": f"TRY_CAST(coalesce(cost, quantity * {unit_cost}) * ({STANDS})::INTEGER AS {_MONEY})",
+        "revenue": f"(amount * ({IS_SOLD})::INTEGER)::{_MONEY}",
+        "cost": f"TRY_CAST(coalesce(cost, quantity * {unit_cost}) * ({IS_SOLD})::INTEGER AS {_MONEY})",
     }
     own = {masks.COLUMN: masks.for_new_line("customer_id", "order_id"), "_import": journal.import_id or "NULL"}
     with lent(db, staging.stream(f"SELECT {', '.join(selected(stored))} FROM {lines} {order}")) as new:
@@ -47,7 +47,7 @@ def write(db: Writer, batch: Batch, overlaps: Overlaps, order_ids: str, count: i
 
 def fill_in_from_products(journal: Journal) -> None:
     """Products may arrive before or after their orders. What a line already has stays."""
-    cost = f"TRY_CAST(_fact::DOUBLE * quantity * ({STANDS})::INTEGER AS {_MONEY})"
+    cost = f"TRY_CAST(_fact::DOUBLE * quantity * ({IS_SOLD})::INTEGER AS {_MONEY})"
     for column, fact, value in (
         ("product", "nullif(name, product_id)", "_fact"),
         ("category", "category", "_fact"),
@@ -72,7 +72,7 @@ def _earlier_costs(staging: Staging, replaced: str) -> str:
     return staging.table(f"""
         SELECT coalesce(order_id, order_date::VARCHAR) AS sale, product_id AS item,
                sum(abs(cost))::DOUBLE / sum(abs(quantity)) AS earlier_cost
-        FROM {replaced} WHERE {STANDS} AND cost IS NOT NULL AND quantity <> 0 GROUP BY ALL
+        FROM {replaced} WHERE {IS_SOLD} AND cost IS NOT NULL AND quantity <> 0 GROUP BY ALL
     """)
 
 

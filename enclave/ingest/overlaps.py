@@ -7,10 +7,10 @@ from itertools import count
 
 from enclave.base import formats
 from enclave.base.formats import counted, shown
-from enclave.ingest import pairing, recognition, sources
+from enclave.ingest import order_matching, pairing, sources
 from enclave.ingest.batch import Batch
 from enclave.ingest.decisions import Answer, Overlap, Unsettled, overlap_answers
-from enclave.ingest.recognition import OF_ONE_DAY, Verdict, one_of
+from enclave.ingest.order_matching import OF_ONE_DAY, Verdict, one_of
 from enclave.ingest.sources import Source, is_one_of
 from enclave.store import Reader, literal
 
@@ -86,7 +86,7 @@ class _OverlapSearch:
         """For a name that was only worked out: the other source that has these very orders, if there is one."""
         found = {}
         for name, source in self.sources.items():
-            alike = [each for each in self.in_store.values() if recognition.mostly_same(self.verdicts(source, each))]
+            alike = [each for each in self.in_store.values() if order_matching.mostly_same(self.verdicts(source, each))]
             if len(alike) == 1 and alike[0].name != source.name and not alike[0].is_inherited:
                 is_new_platform = name != sources.UNNAMED and source.name not in self.in_store
                 found[name] = replace(alike[0], aliases=alike[0].aliases + [name] * is_new_platform)
@@ -100,7 +100,7 @@ class _OverlapSearch:
                 read += [
                     f"SELECT {literal(name)}, number, day FROM synced_records WHERE connection_id = {connection_id}"
                     for name, source in self.sources.items()
-                    if source.name == own.name or recognition.mostly_same(self.verdicts(source, own))
+                    if source.name == own.name or order_matching.mostly_same(self.verdicts(source, own))
                 ]
         if not read:
             return self
@@ -123,7 +123,7 @@ class _OverlapSearch:
             f"{_between(source, other)} AND {one_of(_ALIKE)}"
             for source in self.sources.values()
             for other in self.in_store.values()
-            if other.name != source.name and recognition.mostly_same(self.verdicts(source, other))
+            if other.name != source.name and order_matching.mostly_same(self.verdicts(source, other))
         ]
         matches = self.staging.table(f"""
             SELECT DISTINCT l.key, order_id FROM {self.lines} l JOIN {self.stored} USING (source, number)
@@ -166,7 +166,7 @@ class _OverlapSearch:
         verdicts = self.verdicts(source, source)
 
         def is_plain(found: Counter[Verdict]) -> bool:
-            return found.keys() <= {Verdict.SAME} if source.shares_numbers else recognition.is_later_export(found)
+            return found.keys() <= {Verdict.SAME} if source.shares_numbers else order_matching.is_later_export(found)
 
         if choice is None and not is_plain(verdicts):
             raise self._ask_about_numbers(source)
@@ -174,7 +174,7 @@ class _OverlapSearch:
             return set(verdicts), source
         of_one_day = Counter({verdict: number for verdict, number in verdicts.items() if verdict in OF_ONE_DAY})
         same: set[Verdict] = set()
-        if recognition.mostly_same(of_one_day):
+        if order_matching.mostly_same(of_one_day):
             same = set(of_one_day) if is_plain(of_one_day) else {Verdict.SAME}
         return same, replace(
             source,
@@ -187,9 +187,9 @@ class _OverlapSearch:
         taken = []
         for other in self.in_store.values():
             verdicts = self.verdicts(source, other) if other.name != source.name else Counter()
-            if recognition.mostly_same(verdicts) and other.is_inherited:
+            if order_matching.mostly_same(verdicts) and other.is_inherited:
                 taken.append(f"{_between(source, other)} AND {one_of(_ALIKE)}")
-            elif recognition.mostly_same(verdicts):
+            elif order_matching.mostly_same(verdicts):
                 self.notes.append(
                     f"{shown(other.name)} has {counted(verdicts[Verdict.SAME], 'order')} just like these. "
                     f"They now count in {shown(source.name)} too."
@@ -263,7 +263,7 @@ def _under_sources(batch: Batch, by_name: Mapping[str, Source]) -> str:
     cases = "".join(f" WHEN {literal(name)} THEN {literal(source.name)}" for name, source in by_name.items())
     source = f"CASE coalesce(source, {literal(batch.source.name)}) {cases} END" if cases else "source"
     return batch.staging.view(f"""
-        SELECT *, if(number IS NULL, NULL, {recognition.key("source", "number", "instance")}) AS key
+        SELECT *, if(number IS NULL, NULL, {order_matching.key("source", "number", "instance")}) AS key
         FROM (SELECT * EXCLUDE (source, order_id), {source} AS source, order_id AS number FROM {batch.lines})
     """)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from enclave.ingest import recognition
-from enclave.ingest.recognition import Verdict
+from enclave.ingest import order_matching
+from enclave.ingest.order_matching import Verdict
 from enclave.ingest.sources import Source, is_one_of
 from enclave.ingest.staging import Staging, lent_query
 from enclave.store import Reader
@@ -23,7 +23,7 @@ def stored_lines(db: Reader, staging: Staging, lines: str, whole: Collection[Sou
         lines = f"(FROM {lines} LIMIT 0)"
     its_numbers = f"SELECT DISTINCT number FROM {lines} WHERE number IS NOT NULL"
     its_days = f"SELECT order_date, bool_or(number IS NULL) AS lacks_numbers FROM {lines} GROUP BY ALL"
-    key = recognition.key(_STORED, "order_id", f"if({is_one_of(whole)}, NULL, order_date)")
+    key = order_matching.key(_STORED, "order_id", f"if({is_one_of(whole)}, NULL, order_date)")
     with lent_query(db, staging, its_numbers) as numbers, lent_query(db, staging, its_days) as days:
         on_its_days = f"order_date IN (SELECT order_date FROM {days})"
         found = db.cursor.sql(f"""
@@ -42,14 +42,14 @@ def stored_lines(db: Reader, staging: Staging, lines: str, whole: Collection[Sou
 def pairs(db: Reader, staging: Staging, lines: str, stored: str, whole: Collection[Source]) -> str:
     """For each order of the batch and each `old_source`, the order most like it, unless another is more like that.
 
-    Besides what `recognition.judged` gives, the table has the batch's `source` and the `number`.
+    Besides what `order_matching.judged` gives, the table has the batch's `source` and the `number`.
     """
     contested = f"SEMI JOIN {stored} USING (number)" if staging.has_rows(stored) else "LIMIT 0"
     both = staging.table(f"""
         SELECT {_COMPARED} FROM {stored} WHERE number IS NOT NULL
         UNION ALL (SELECT {_COMPARED} FROM {lines} {contested})
     """)
-    orders = recognition.summaries(staging, both)
+    orders = order_matching.summaries(staging, both)
     candidates = " UNION ALL ".join(
         f"""SELECT n.key AS new_key, o.key AS old_key, n.source, o.source AS old_source, number, n.till,
                    abs(n.day - o.day) AS days_apart
@@ -57,7 +57,7 @@ def pairs(db: Reader, staging: Staging, lines: str, stored: str, whole: Collecti
             WHERE o.key ^@ {_STORED} AND NOT n.key ^@ {_STORED} AND {condition}"""
         for shared, condition in (("day", "true"), ("source", f"n.day <> o.day AND {is_one_of(whole)}"))
     )
-    judged = recognition.judged(staging, f"({candidates})", orders, both)
+    judged = order_matching.judged(staging, f"({candidates})", orders, both)
     # A till that the source has had before numbers its own orders, so another till's are not in question.
     tills = staging.table_of(db.arrow("SELECT DISTINCT source, _till FROM orders WHERE _till IS NOT NULL"))
     is_own = f"verdict = {Verdict.OTHER_TILL} AND (source, till) IN (SELECT (source, hash(_till)) FROM {tills})"

@@ -11,9 +11,9 @@ from enclave.ingest.batch import Batch, SourceName
 from enclave.ingest.decisions import Decisions
 from enclave.ingest.journal import Unrecorded
 from enclave.ingest.sources import Source
-from enclave.store import Profile, Reader, Topic, Writer, connections, ledger, literal
+from enclave.store import Profile, Reader, Topic, Writer, ledger, literal, saved_connections
 from enclave.store.bulk import ONE_OF, as_json, insert_all
-from enclave.store.connections import Connection
+from enclave.store.saved_connections import Connection
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ def _source(db: Writer, connection: Connection, batch: Batch) -> Source:
     named = replace(batch, source=SourceName(own.name if own else connection.name))
     source = overlaps.source_for_connection(db, named, otherwise=f"{connection.name} {connection.connection_id + 1}")
     sources.save(db, source)
-    connections.update(db, connection, source_id=source.source_id)
+    saved_connections.update(db, connection, source_id=source.source_id)
     if own and own.source_id != source.source_id:
         read_so_far = f"SELECT number FROM synced_records WHERE connection_id = {connection.connection_id}"
         db.execute(

@@ -7,7 +7,7 @@ from typing import Self
 
 from enclave.base import formats
 from enclave.ingest.batch import Batch
-from enclave.store.columns import STANDS
+from enclave.store.columns import IS_SOLD
 
 Facts = tuple[tuple[str, str], ...]
 
@@ -32,7 +32,7 @@ class ImportTotals:
         staging = batch.staging
         lines, orders, amount, revenue, first_day, last_day = staging.row(f"""
             SELECT count(*), count(DISTINCT key), coalesce(sum(amount::DECIMAL(18, 4)), 0),
-                   coalesce(sum(amount::DECIMAL(18, 4)) FILTER ({STANDS}), 0), min(order_date), max(order_date)
+                   coalesce(sum(amount::DECIMAL(18, 4)) FILTER ({IS_SOLD}), 0), min(order_date), max(order_date)
             FROM {keyed_lines}
         """)
         return cls(

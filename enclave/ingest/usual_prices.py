@@ -1,13 +1,13 @@
 """Gives a product that nobody has priced the price that it usually sold at lately."""
 
 from enclave.store import Topic, Writer
-from enclave.store.columns import STANDS
+from enclave.store.columns import IS_SOLD
 
 # "Lately" is the days up to a product's last sale, or as far back as it takes to find this many lines.
 _LATELY_DAYS = 28
 _FEWEST_LINES = 10
 
-_SALES = f"(SELECT product_id, order_date, unit_price FROM orders WHERE {STANDS} AND unit_price > 0 AND amount >= 0)"
+_SALES = f"(SELECT product_id, order_date, unit_price FROM orders WHERE {IS_SOLD} AND unit_price > 0 AND amount >= 0)"
 # Format 1 did not record where the price of a listed product with a private name came from, so it may be a file's.
 _UNPRICED = """(
     SELECT product_id FROM product_records

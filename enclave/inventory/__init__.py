@@ -3,7 +3,8 @@
 from enclave.inventory.catalogue import add_product
 from enclave.inventory.edits import edit
 from enclave.inventory.history import BY_HAND
-from enclave.inventory.restock import RestockLine, RestockOrder, raise_orders, restock_orders
+from enclave.inventory.restock import RestockOrder, restock_orders
+from enclave.inventory.restock_raising import RestockLine, raise_orders
 from enclave.inventory.stock import Position, low_stock, needing_attention, positions
 
 __all__ = [

@@ -113,7 +113,7 @@ def obstacle(db: Reader, entry: HistoryEntry) -> str | None:
     entered, overtaken = db.row(
         f"""
         SELECT count(*), count(later.entry) FROM stock_movements own
-        LEFT JOIN {ledger.STANDING} later ON later.kind = 'count' AND (later.day, later.entry) > (own.day, own.entry)
+        LEFT JOIN {ledger.UNREVERTED} later ON later.kind = 'count' AND (later.day, later.entry) > (own.day, own.entry)
                                          AND later.product_id = own.product_id AND later.location_id = own.location_id
         WHERE own.change_id = ?
         """,

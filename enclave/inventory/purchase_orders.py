@@ -8,8 +8,9 @@ from decimal import Decimal
 from enclave.approvals.changes import Origin
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
-from enclave.inventory import receiving, restock, suppliers
-from enclave.inventory.restock import RestockLine, RestockOrder, Status, purchase_order_id
+from enclave.inventory import receiving, restock, restock_edits, suppliers
+from enclave.inventory.restock import RestockOrder, Status, purchase_order_id
+from enclave.inventory.restock_raising import RestockLine, raise_orders
 from enclave.inventory.suppliers import Supplier
 from enclave.store import Reader, Topic, Writer
 
@@ -96,7 +97,7 @@ def add_line(db: Writer, number: int, product_id: str, quantity: Decimal, origin
     if same := next((line for line in order.open_lines if line.product_id == product_id), None):
         raise EnclaveError(f"{same.name} is already on {order.id}. Change its quantity there.")
     line = RestockLine(product_id, quantity, order.first_line.supplier, due_on=order.due_on)
-    restock.raise_orders(db, [line], origin, onto=order.first_line)
+    raise_orders(db, [line], origin, onto=order.first_line)
 
 
 def set_supplier(db: Writer, number: int, name: str) -> None:
@@ -118,19 +119,19 @@ def set_notes(db: Writer, number: int, notes: str) -> None:
 
 
 def reschedule(db: Writer, number: int, due_on: date | None, origin: Origin) -> None:
-    restock.reschedule(db, _open(db, number).open_lines, due_on, origin)
+    restock_edits.reschedule(db, _open(db, number).open_lines, due_on, origin)
 
 
 def send(db: Writer, number: int, origin: Origin) -> None:
     """Notes that the supplier has it."""
     if not (order := _open(db, number)).unsent_lines:
         raise EnclaveError(f"{order.id} is already marked as sent.", "stale")
-    restock.send(db, (line.number for line in order.unsent_lines), origin)
+    restock_edits.send(db, (line.number for line in order.unsent_lines), origin)
 
 
 def cancel(db: Writer, number: int, origin: Origin) -> None:
     """Gives up what is outstanding. What has been received stays in stock."""
-    restock.cancel(db, (line.number for line in _open(db, number).open_lines), origin)
+    restock_edits.cancel(db, (line.number for line in _open(db, number).open_lines), origin)
 
 
 def receive(
@@ -142,7 +143,7 @@ def receive(
         raise EnclaveError(f"{restock.restock_id(min(strangers))} is not on {order.id}.", "not_found")
     if not any(quantities.values()):
         raise EnclaveError("Enter how many arrived, on at least one line.")
-    restock.send(db, (line.number for line in order.unsent_lines), origin)
+    restock_edits.send(db, (line.number for line in order.unsent_lines), origin)
     receiving.receive(db, {line: units for line, units in quantities.items() if units}, origin, location)
 
 

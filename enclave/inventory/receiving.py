@@ -6,7 +6,7 @@ from decimal import Decimal
 from enclave.approvals.changes import Origin
 from enclave.base import clock, formats
 from enclave.base.errors import EnclaveError
-from enclave.inventory import edits, history, movements, restock
+from enclave.inventory import edits, history, movements, restock, restock_edits
 from enclave.inventory.amounts import FINEST, QUANTITY
 from enclave.inventory.history import Fact
 from enclave.inventory.movements import Balance
@@ -23,7 +23,7 @@ def receive(db: Writer, quantities: Mapping[int, Decimal], origin: Origin, locat
     delivery = [(order, _checked(order, quantities[order.number])) for order in restock.numbered(db, quantities)]
     costs = _average_costs(db, delivery)
     for order, quantity in delivery:
-        restock.book(db, order, quantity, "received" if quantity == order.outstanding else "partial")
+        restock_edits.book(db, order, quantity, "received" if quantity == order.outstanding else "partial")
     _shelve(db, delivery, None if location is None else locations.find_or_add(db, location), origin)
     edits.assign(
         db, "unit_cost", costs, origin, restock_numbers={order.product_id: order.number for order, _ in delivery}
@@ -31,7 +31,7 @@ def receive(db: Writer, quantities: Mapping[int, Decimal], origin: Origin, locat
 
 
 def _checked(order: RestockOrder, quantity: Decimal) -> Decimal:
-    restock.require(order, OPEN, "received")
+    restock_edits.require_status(order, OPEN, "received")
     if (quantity := QUANTITY.checked(quantity, order.name)) > order.outstanding:
         raise EnclaveError(
             f"Only {formats.number(order.outstanding)} of {order.name} are outstanding. "

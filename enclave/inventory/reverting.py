@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from enclave.approvals.changes import Origin
 from enclave.base.errors import EnclaveError
-from enclave.inventory import catalogue, edits, history, movements, not_goods, restock
+from enclave.inventory import catalogue, edits, history, movements, not_goods, restock, restock_edits
 from enclave.inventory.amounts import FIGURES
 from enclave.inventory.history import Figure, HistoryEntry
 from enclave.inventory.restock import RestockOrder, Status
@@ -62,20 +62,20 @@ def revert(db: Writer, change_id: int, origin: Origin) -> None:
 def _revert_step(db: Writer, entry: HistoryEntry, order: RestockOrder, origin: Origin) -> None:
     match entry.kind:
         case "raised":
-            restock.cancel(db, [order.number], origin, reverts=entry.change_id)
+            restock_edits.cancel(db, [order.number], origin, reverts=entry.change_id)
         case "line_quantity" | "line_cost":
-            restock.edit(db, order.number, entry.kind, entry.before, origin, reverts=entry.change_id)
+            restock_edits.edit(db, order.number, entry.kind, entry.before, origin, reverts=entry.change_id)
         case "due_on":
-            restock.reschedule(db, [order], entry.due_days[0], origin, reverts=entry.change_id)
+            restock_edits.reschedule(db, [order], entry.due_days[0], origin, reverts=entry.change_id)
         case "sent":
-            restock.step_back(db, order, "raised", origin, reverts=entry.change_id)
+            restock_edits.step_back(db, order, "raised", origin, reverts=entry.change_id)
         case "cancelled":
-            restock.step_back(db, order, _open_status(db, order, order.received), origin, reverts=entry.change_id)
+            restock_edits.step_back(db, order, _open_status(db, order, order.received), origin, reverts=entry.change_id)
         case _:
             assert entry.quantity is not None, "a receipt has a quantity"
             left = order.received - entry.quantity
             status = "cancelled" if order.status == "cancelled" else _open_status(db, order, left)
-            restock.book(db, order, -entry.quantity, status)
+            restock_edits.book(db, order, -entry.quantity, status)
             movements.revert(db, entry, origin)
             _revert_average_cost(db, entry, origin)
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from enclave.forecasting.history import RECENT_DAYS
 from enclave.periods import Period
-from enclave.store.columns import STANDS
+from enclave.store.columns import IS_SOLD
 
 # Stock that would last longer than this is overstock.
 OVERSTOCK_DAYS = 180
@@ -34,7 +34,7 @@ def sales_query(period: Period) -> str:
                sum(costed) AS revenue_with_cost, [{trend}]::FLOAT[] AS trend
         FROM (
             SELECT product_id, (DATE '{period.last}' - order_date) // {steps.days} AS steps_ago,
-                   sum(if({STANDS}, quantity, 0)) AS units, sum(revenue) AS revenue, sum(cost) AS cost,
+                   sum(if({IS_SOLD}, quantity, 0)) AS units, sum(revenue) AS revenue, sum(cost) AS cost,
                    sum(if(cost IS NULL, 0, revenue)) AS costed
             FROM orders WHERE {period.sql} GROUP BY ALL
         )

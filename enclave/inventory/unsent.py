@@ -105,7 +105,7 @@ def count(db: Reader) -> int:
     return int(db.value("SELECT (SELECT count(*) FROM unsent_prices) + (SELECT count(*) FROM unsent_stock)"))
 
 
-def mark_told(db: Writer, changes: Sequence[Unsent]) -> None:
+def mark_sent(db: Writer, changes: Sequence[Unsent]) -> None:
     """For changes that were saved to a file. A price that has changed again since goes on waiting."""
     prices = as_json(vars(each) for each in changes if each.kind == "price")
     told = f"(SELECT * REPLACE (ours::DECIMAL(18, 4) AS ours) FROM {as_relation(['platform', 'product_id', 'ours'])})"

@@ -10,7 +10,7 @@ Relation = Literal["orders", "customers", "products"]
 Role = Literal["id", "personal", "standard", "imported"]
 
 # SQL for a line that counts as sold. A cancelled or returned one earns nothing, costs nothing and takes no stock.
-STANDS = "status IN ('completed', 'pending')"
+IS_SOLD = "status IN ('completed', 'pending')"
 # SQL for a product's SKU, which is NULL where its id was made up from its name.
 OWN_SKU = "if(regexp_full_match(product_id, 'P-[0-9a-f]{10}'), NULL, product_id)"
 

@@ -12,11 +12,11 @@ from typing import Literal
 from enclave.store import listings, locations
 from enclave.store.access import Reader, Topic, Writer
 from enclave.store.bulk import ONE_OF, as_json, insert_all
-from enclave.store.columns import STANDS
+from enclave.store.columns import IS_SOLD
 
 Kind = Literal["count", "receipt", "adjustment", "move", "carried"]
 
-STANDING = "(FROM stock_movements WHERE NOT reverted)"
+UNREVERTED = "(FROM stock_movements WHERE NOT reverted)"
 _SUMS: dict[Kind, str] = {"receipt": "received", "adjustment": "adjusted", "move": "moved", "carried": "carried"}
 
 
@@ -47,7 +47,7 @@ def derive(db: Writer, product_ids: Collection[str] | None = None) -> None:
     """Brings the balances in step, of some products or of all. Whoever changes orders or movements calls it."""
     among, parameters = ("true", []) if product_ids is None else (f"product_id {ONE_OF}", [as_json(product_ids)])
     goods = "product_id NOT IN (SELECT product_id FROM product_records WHERE NOT is_goods)"
-    db.execute(f"CREATE OR REPLACE TEMP TABLE derived_from AS FROM {STANDING} WHERE {among} AND {goods}", parameters)
+    db.execute(f"CREATE OR REPLACE TEMP TABLE derived_from AS FROM {UNREVERTED} WHERE {among} AND {goods}", parameters)
     db.execute(f"DELETE FROM stock_balances WHERE {among}", parameters)
     db.execute(f"INSERT INTO stock_balances BY NAME {balances(db, 'derived_from')}")
     db.announce(Topic.PRODUCTS)
@@ -77,7 +77,7 @@ def balances(db: Reader, movements: str) -> str:
         ),
         daily AS (
             SELECT product_id, source, order_date, sum(quantity) AS units FROM main.orders
-            WHERE order_date > DATE '{oldest}' AND {STANDS} AND product_id IN (SELECT product_id FROM counts)
+            WHERE order_date > DATE '{oldest}' AND {IS_SOLD} AND product_id IN (SELECT product_id FROM counts)
             GROUP BY ALL
         ),
         placed AS (

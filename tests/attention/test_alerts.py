@@ -6,6 +6,7 @@ from enclave import inventory
 from enclave.attention import alerts, records, stockroom
 from enclave.attention.sales import sales_alerts
 from enclave.base import clock
+from enclave.inventory import restock_edits
 from enclave.periods import trading_span
 from enclave.ui.page import why
 from scripts.planted_shop import Shape, made_up_store, month, plant
@@ -82,7 +83,7 @@ def test_unsent_and_overdue_purchase_orders_are_named(db):
     (unsent,) = stockroom.purchase_order_alerts(db)
     assert (unsent.title, unsent.at_stake) == ("1 purchase order has not been sent", 200)
     assert unsent.detail.startswith("Kiln & Co · $200 · Raised on ")
-    inventory.restock.send(db, [1], inventory.BY_HAND)
+    restock_edits.send(db, [1], inventory.BY_HAND)
     assert words(stockroom.purchase_order_alerts(db)) == []
     db.execute("UPDATE restock_orders SET due_on = '2025-01-06'")
     assert words(stockroom.purchase_order_alerts(db)) == [

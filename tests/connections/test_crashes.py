@@ -14,9 +14,9 @@ WORKER = """
 import sys
 from pathlib import Path
 from enclave.connections import keys
-from enclave.runtime.syncing import reading
+from enclave.runtime.syncing import platform_sync
 from tests.connections.conftest import Owner
-reading.WRITE_INTERVAL = 0
+platform_sync.WRITE_INTERVAL = 0
 keys.keep(sys.argv[3], keys.Keys.from_environment())
 owner = Owner(Path(sys.argv[1]))
 owner.send() if sys.argv[2] == "send" else owner.sync()

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from enclave.runtime.syncing import connecting, folders
-from enclave.store import connections
+from enclave.store import saved_connections
 
 ORDERS = "Order,Date,SKU,Quantity,Total\n{0},2026-01-{0},A,1,{0}\n"
 STOCK = "Handle,Title,Variant SKU,Variant Inventory Qty,Variant Price\na,Mug,A,{},5\n"
@@ -42,7 +42,7 @@ def test_a_file_that_raises_a_question_waits_until_it_is_skipped(owner, folder):
     owner.receive("A", 6)
     drop(folder / "stock.csv", STOCK.format(3))
     assert "Does the file know of that?" in owner.sync().notes[0]
-    owner.do(lambda db: folders.pass_over(db, connections.every(db)[0], "stock.csv"))
+    owner.do(lambda db: folders.pass_over(db, saved_connections.every(db)[0], "stock.csv"))
     assert (owner.sync().notes, owner.of("A")) == ([], 10)
 
 

@@ -30,7 +30,7 @@ def saved(owner, tmp_path):
             platform_files.files, platform, [each for each in owner.waiting() if each.platform == platform]
         ):
             file.save(path := tmp_path / f"saved.{file.suffix}")
-            owner.do(unsent.mark_told, file.changes)
+            owner.do(unsent.mark_sent, file.changes)
             lines += path.read_text("utf-8-sig").splitlines()
         return lines
 

@@ -8,7 +8,7 @@ from enclave.attention.records import old_orders
 from enclave.base.errors import EnclaveError
 from enclave.ingest import history, sources
 from enclave.periods import trading_span
-from enclave.store import connections
+from enclave.store import saved_connections
 from tests.connections.loopback import Answer, cut_off, web_page
 
 LINES = "SELECT order_id, product_id, status, quantity, amount FROM orders ORDER BY order_id, line_no"
@@ -242,7 +242,7 @@ def test_reading_everything_again_finds_a_change_that_moved_no_date(owner, platf
     platform.find("MUG").update(regular_price="12", price="12.00")
     owner.sync()
     assert owner.of("MUG", "price") == 10
-    owner.do(connections.read_again, connection)
+    owner.do(saved_connections.read_again, connection)
     owner.sync()
     assert owner.of("MUG", "price") == 12
 

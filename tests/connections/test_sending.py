@@ -9,7 +9,7 @@ from enclave.approvals.changes import Origin
 from enclave.inventory import BY_HAND, movements, platform_files, unsent
 from enclave.inventory.reverting import revert
 from enclave.runtime.syncing import connecting
-from enclave.store import connections
+from enclave.store import saved_connections
 from tests.connections.loopback import after, cut_off, never_arrives
 from tests.support import back_up
 
@@ -211,7 +211,7 @@ def test_a_read_only_key_syncs_and_its_changes_can_be_saved_as_files(owner, plat
             ],
         }[platform.kind]
     )
-    connecting.disconnect(owner.store, owner.do(connections.every)[0])
+    connecting.disconnect(owner.store, owner.do(saved_connections.every)[0])
     assert [file.rows for file in owner.do(platform_files.files, platform.name, owner.waiting())] == saved
 
 

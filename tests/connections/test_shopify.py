@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from enclave.base.errors import EnclaveError
-from enclave.connections.shopify import operations, reading
+from enclave.connections.shopify import change_reader, operations
 from tests.connections import shopify_api
 from tests.connections.loopback import after, never_arrives
 
@@ -50,7 +50,7 @@ def test_test_orders_gift_cards_and_removed_units_are_left_out(owner, shopify):
 
 
 def test_long_orders_and_many_of_them_are_read_whole(owner, shopify, monkeypatch):
-    monkeypatch.setattr(reading, "PAGES_OF_A_QUERY", 2)
+    monkeypatch.setattr(change_reader, "PAGES_OF_A_QUERY", 2)
     shopify.most_paged = 20
     shopify.add_variants("Sock", [(f"size {n}", f"S{n}", 1, 9) for n in range(130)])
     for _ in range(40):

@@ -5,7 +5,7 @@ import pytest
 
 from enclave.approvals.changes import Origin
 from enclave.base.errors import EnclaveError
-from enclave.inventory import BY_HAND, edit, history, restock, unsent
+from enclave.inventory import BY_HAND, edit, history, restock, restock_edits, unsent
 from enclave.inventory.reverting import revert
 from tests.inventory.shops import add_product, order, position, receive, sell
 from tests.support import set_stock
@@ -71,9 +71,9 @@ def test_a_revert_never_overwrites_a_later_change(db):
 
 def test_an_order_can_be_walked_back_step_by_step(db):
     order(db, 10)
-    restock.send(db, [1], BY_HAND)
+    restock_edits.send(db, [1], BY_HAND)
     receive(db, 1, 4)
-    restock.cancel(db, [1], BY_HAND)
+    restock_edits.cancel(db, [1], BY_HAND)
     with pytest.raises(EnclaveError, match="have been received"):
         revert(db, step(db, "raised"), BY_HAND)
     states = []
@@ -95,7 +95,7 @@ def test_a_price_waits_for_export_while_it_differs_from_the_platforms(db):
     for price in [12, 13, 10, 15]:
         reprice(db, price)
         waiting.append(unsent.count(db))
-    unsent.mark_told(db, unsent.every(db))
+    unsent.mark_sent(db, unsent.every(db))
     waiting.append(unsent.count(db))
     revert(db, 4, BY_HAND)
     assert [*waiting, unsent.count(db)] == [1, 1, 0, 1, 0, 1]
@@ -105,5 +105,5 @@ def test_a_price_changed_while_its_file_was_written_still_waits(db):
     reprice(db, 12)
     saved = unsent.every(db)
     reprice(db, 13)
-    unsent.mark_told(db, saved)
+    unsent.mark_sent(db, saved)
     assert unsent.count(db) == 1

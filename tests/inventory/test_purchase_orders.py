@@ -9,7 +9,7 @@ from enclave.inventory import (
     history,
     purchase_orders,
     raise_orders,
-    restock,
+    restock_edits,
     reverting,
     suppliers,
 )
@@ -32,10 +32,10 @@ def lines(db, number=1):
 
 
 def test_it_keeps_its_number_whatever_is_done_to_its_lines(db):
-    restock.cancel(db, [1], BY_HAND)
+    restock_edits.cancel(db, [1], BY_HAND)
     purchase_orders.add_line(db, 1, "D", Decimal(7), BY_HAND)
-    restock.edit(db, 3, "line_quantity", Decimal(12), BY_HAND)
-    restock.edit(db, 3, "line_cost", Decimal(4), BY_HAND)
+    restock_edits.edit(db, 3, "line_quantity", Decimal(12), BY_HAND)
+    restock_edits.edit(db, 3, "line_cost", Decimal(4), BY_HAND)
     order = purchase_orders.get(db, 1)
     assert (order.file_stem, lines(db), order.total) == ("PO-1 ACME", {"C": 12, "D": 7}, 55)
     assert db.rows("SELECT number, total FROM purchase_orders ORDER BY 1") == [(1, 55), (2, None)]
@@ -54,7 +54,7 @@ def test_it_is_raised_sent_and_received_in_parts(db):
         ("Main", 10),
         ("Van", 10),
     ]
-    restock.edit(db, 3, "line_quantity", Decimal(4), BY_HAND)
+    restock_edits.edit(db, 3, "line_quantity", Decimal(4), BY_HAND)
     assert status() == "received"
     with pytest.raises(EnclaveError, match="PO-1 is already received"):
         purchase_orders.add_line(db, 1, "D", Decimal(1), BY_HAND)
@@ -67,7 +67,7 @@ def test_a_line_that_is_added_after_sending_is_still_to_be_sent(db):
 
 
 def test_a_receipt_moves_the_average_cost_and_reverting_it_moves_that_back(db):
-    restock.edit(db, 1, "line_cost", Decimal(5), BY_HAND)
+    restock_edits.edit(db, 1, "line_cost", Decimal(5), BY_HAND)
     purchase_orders.receive(db, 1, {1: Decimal(5)}, BY_HAND)
     assert position(db).unit_cost == (10 * 2 + 5 * 5) / 15
     receipt = next(step for step in history.steps_of(db, 1) if step.kind == "received")
@@ -76,7 +76,7 @@ def test_a_receipt_moves_the_average_cost_and_reverting_it_moves_that_back(db):
 
 
 def test_an_edit_of_a_line_can_be_reverted(db):
-    restock.edit(db, 1, "line_quantity", Decimal(99), BY_HAND)
+    restock_edits.edit(db, 1, "line_quantity", Decimal(99), BY_HAND)
     reverting.revert(db, history.next_id(db) - 1, BY_HAND)
     assert lines(db)["A"] == 10
 
@@ -87,7 +87,7 @@ def test_an_edit_of_a_line_can_be_reverted(db):
         (lambda db: purchase_orders.add_line(db, 1, "A", Decimal(1), BY_HAND), "already on PO-1"),
         (lambda db: purchase_orders.receive(db, 1, {2: Decimal(1)}, BY_HAND), "not on PO-1"),
         (lambda db: purchase_orders.receive(db, 1, {1: Decimal(0)}, BY_HAND), "at least one line"),
-        (lambda db: restock.edit(db, 1, "line_quantity", Decimal(2), BY_HAND), "3 of Product A have already"),
+        (lambda db: restock_edits.edit(db, 1, "line_quantity", Decimal(2), BY_HAND), "3 of Product A have already"),
         (lambda db: purchase_orders.set_supplier(db, 1, "Other"), "already to"),
         (lambda db: purchase_orders.get(db, 3), "no purchase order PO-3"),
         (lambda db: suppliers.save(db, Supplier("acme")), "already a supplier"),

@@ -5,7 +5,7 @@ import pytest
 
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
-from enclave.inventory import BY_HAND, catalogue, movements, restock
+from enclave.inventory import BY_HAND, catalogue, movements, restock, restock_edits
 from tests.inventory.shops import add_product, order, position, receive
 
 
@@ -43,7 +43,7 @@ def test_something_new_can_be_ordered_on_other_terms(db):
 def test_stock_rises_only_on_receipt(db):
     order(db, 10)
     assert state(db) == ("raised", 2, 10)
-    restock.send(db, [1], BY_HAND)
+    restock_edits.send(db, [1], BY_HAND)
     assert state(db) == ("sent", 2, 10)
     receive(db, 1, "3.5")
     assert state(db) == ("partial", 5.5, 6.5)
@@ -54,7 +54,7 @@ def test_stock_rises_only_on_receipt(db):
 def test_cancelling_keeps_what_was_received(db):
     order(db, 10)
     receive(db, 1, 4)
-    restock.cancel(db, [1], BY_HAND)
+    restock_edits.cancel(db, [1], BY_HAND)
     assert state(db) == ("cancelled", 6, 0)
     with pytest.raises(EnclaveError, match="Product A on PO-1 is already cancelled"):
         receive(db, 1, 1)

@@ -10,8 +10,8 @@ from enclave.connections.keys import Keys
 from enclave.connections.platform import Account, Family, Fate, NewPrice, NewStock, Page, RemoteItem
 from enclave.connections.server import Unanswered
 from enclave.connections.shopify import operations
+from enclave.connections.shopify.change_reader import ShopFacts, ShopifyPosition, ShopifyReader, from_day
 from enclave.connections.shopify.client import ShopifyClient
-from enclave.connections.shopify.reading import ShopFacts, ShopifyPass, ShopifyPosition, from_day
 from enclave.connections.shopify.replies import About, MutationResult, ShopCounts, UserError, gid
 
 _TO_READ = ("orders", "products", "inventory", "locations")
@@ -29,7 +29,7 @@ _LONGEST_LIST = 250
 class Shopify:
     repeats_safely = True
     _facts: ShopFacts
-    _reading: ShopifyPass
+    _reading: ShopifyReader
 
     def __init__(self, address: str, keys: Keys, position: str) -> None:
         self._client, self._position = ShopifyClient(address, keys), ShopifyPosition.model_validate_json(position)
@@ -50,7 +50,7 @@ class Shopify:
         self._facts = ShopFacts(
             zone, scopes, locations, totals.products_count.count, totals.orders_count.count, first_day
         )
-        self._reading = ShopifyPass(self._client, self._position, self._facts)
+        self._reading = ShopifyReader(self._client, self._position, self._facts)
         return Account(about.shop.name, about.shop.currency_code, today, _SIXTY_DAYS if first_day else None)
 
     async def catalogue(self, known: Collection[str]) -> Page:

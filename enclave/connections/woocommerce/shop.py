@@ -11,9 +11,9 @@ from enclave.base.errors import EnclaveError
 from enclave.connections.keys import Keys
 from enclave.connections.platform import Account, Family, Fate, NewPrice, NewStock, Page, RemoteItem
 from enclave.connections.server import Unanswered
+from enclave.connections.woocommerce.change_reader import WooPosition, WooReader
 from enclave.connections.woocommerce.client import Missing, WooClient
 from enclave.connections.woocommerce.products import MARK
-from enclave.connections.woocommerce.reading import WooPass, WooPosition
 from enclave.connections.woocommerce.replies import BatchResult, Currency, Site, WooProduct
 
 # WooCommerce takes 100 at once, but a slow host runs out of time before it has saved them.
@@ -29,7 +29,7 @@ class WooCommerce:
         read = WooPosition.model_validate_json(position)
         self._client = WooClient(address, keys, read.way)
         self._server, self._is_new = self._client.server, read.products_until is None
-        self._reading = WooPass(self._client, read)
+        self._reading = WooReader(self._client, read)
 
     async def account(self) -> Account:
         await self._client.find_way_in("orders", per_page=1, _fields="id")

@@ -9,7 +9,7 @@ from enclave.importing.columns.fields import AMOUNT_FIELDS, CUSTOMER_FIELDS, PRO
 from enclave.importing.read.loading import FILE
 from enclave.importing.rows.parts import Part
 from enclave.ingest.batch import EXTRA
-from enclave.ingest.recognition import key
+from enclave.ingest.order_matching import key
 from enclave.ingest.staging import selected
 from enclave.store import quote
 

@@ -15,7 +15,7 @@ from enclave.importing.read.loading import FILE
 from enclave.importing.rows.parts import Part, Rows
 from enclave.ingest.batch import EXTRA
 from enclave.ingest.decisions import Overlap
-from enclave.ingest.recognition import key
+from enclave.ingest.order_matching import key
 from enclave.store import literal, quote
 
 _TEXTS = ("order_id", "customer_id", "region", "country", "channel", "status", "product_id", "product", "category")

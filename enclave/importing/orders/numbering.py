@@ -1,6 +1,6 @@
 """Tells apart the orders that share a number, as receipts do where each till starts again every day."""
 
-from enclave.ingest.recognition import key
+from enclave.ingest.order_matching import key
 from enclave.ingest.staging import Staging
 
 

@@ -9,9 +9,9 @@ from enclave.importing.columns.fields import PRODUCT_FIELDS
 from enclave.importing.log import Log, note
 from enclave.importing.orders import numbering
 from enclave.importing.rows.parts import Part, Rows
-from enclave.ingest import recognition
+from enclave.ingest import order_matching
 from enclave.ingest.decisions import Answer, Overlap, Unsettled, overlap_answers
-from enclave.ingest.recognition import Verdict, key, one_of
+from enclave.ingest.order_matching import Verdict, key, one_of
 from enclave.ingest.staging import Staging
 
 
@@ -54,7 +54,7 @@ def _each_order_once(rows: Rows, names: Mapping[int, str], by_till: bool, overla
                lead(key) OVER by_age AS new_key, lead(file) OVER by_age AS new_file
         FROM (SELECT DISTINCT key, order_key, file, number FROM {copies})
         WINDOW by_age AS (PARTITION BY order_key ORDER BY file))"""
-    pairs = recognition.judged(staging, with_next_file, recognition.summaries(staging, copies), copies)
+    pairs = order_matching.judged(staging, with_next_file, order_matching.summaries(staging, copies), copies)
     # Copies that have no product in common hold different parts of an order.
     pairs = staging.amended(pairs, collides="(share OR neither_has_products) AND NOT is_refund")
     # Unless they have other customers, or other numbers are plainly used twice, as they are by two tills.
@@ -84,10 +84,10 @@ def _told_apart(staging: Staging, pairs: str, names: Mapping[int, str], overlap:
         verdicts[old, new][Verdict(verdict)] = count
         examples |= {(old, new): colliding} if colliding else {}
     if overlap == "add":
-        different = [files for files, found in verdicts.items() if not recognition.mostly_same(found)]
+        different = [files for files, found in verdicts.items() if not order_matching.mostly_same(found)]
         return f"(old_file, new_file) IN ({', '.join(map(str, different))})" if different else "false"
     for (old, new), example in examples.items():
-        if overlap is None and not recognition.is_later_export(verdicts[old, new]):
+        if overlap is None and not order_matching.is_later_export(verdicts[old, new]):
             raise Unsettled(
                 f"{names[old]} and {names[new]} have different orders with one number, such as {shown(example)}. "
                 "If they are from two shops or tills, import each as a source of its own.",

@@ -6,7 +6,7 @@ from enclave.importing.log import note
 from enclave.importing.orders import products
 from enclave.importing.orders.amounts import ORDER
 from enclave.importing.rows.parts import Part, Rows
-from enclave.store.columns import STANDS
+from enclave.store.columns import IS_SOLD
 
 
 def are_credits(part: Part) -> bool:
@@ -28,7 +28,7 @@ def of_own_rows(part: Part, has: frozenset[str]) -> Part:
         return _with_refunds(part, has)
     if "returned_quantity" in has:
         share = "least(coalesce(abs(returned_quantity) / nullif(quantity, 0), 0), 1)"
-        return part.amended(credit=f"CASE WHEN {STANDS} AND amount > 0 THEN amount * {share} END")
+        return part.amended(credit=f"CASE WHEN {IS_SOLD} AND amount > 0 THEN amount * {share} END")
     return part
 
 
@@ -38,7 +38,7 @@ def _with_refunds(part: Part, has: frozenset[str]) -> Part:
     refunded = (
         f"if(min(abs(refund)) {over} = max(abs(refund)) {over}, max(abs(refund)) {over}, sum(abs(refund)) {over})"
     )
-    part = part.amended(refund=refunded, standing=f"sum(amount) FILTER ({STANDS}) {over}")
+    part = part.amended(refund=refunded, standing=f"sum(amount) FILTER ({IS_SOLD}) {over}")
     if "paid" in has:
         # Revenue never had the tax that was added, nor the shipping.
         total, tax, shipping, paid = (

@@ -10,7 +10,7 @@ from enclave.approvals.changes import Approved, Draft, Editable, Effect, Line, O
 from enclave.base import clock, formats
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import number
-from enclave.inventory import purchase_orders, restock, wording
+from enclave.inventory import purchase_orders, restock, restock_edits, wording
 from enclave.inventory.amounts import ORDERED, QUANTITY
 from enclave.inventory.proposals.shared import departures, location_named, require
 from enclave.inventory.purchase_orders import PurchaseOrder
@@ -59,9 +59,9 @@ def changing(db: Reader, order_number: int, quantities: Mapping[str, Decimal], d
             purchase_orders.reschedule(db, order.number, due_on, origin)
         for line in (line for key, line in present.items() if key in values):
             if values[line.product_id]:
-                restock.edit(db, line.number, "line_quantity", values[line.product_id], origin)
+                restock_edits.edit(db, line.number, "line_quantity", values[line.product_id], origin)
             else:
-                restock.cancel(db, [line.number], origin)
+                restock_edits.cancel(db, [line.number], origin)
         public = {each.product_id: each.public_id for each in changed} | {f"{_DUE} {due_on}": "due_on"}
         return _standing(db, order) | departures(lines, approved, public)
 

@@ -9,7 +9,8 @@ from enclave.base.formats import number
 from enclave.inventory import plan, purchase_orders, restock, wording
 from enclave.inventory.amounts import QUANTITY
 from enclave.inventory.proposals.shared import departures, named, require
-from enclave.inventory.restock import RestockLine, RestockOrder
+from enclave.inventory.restock import RestockOrder
+from enclave.inventory.restock_raising import RestockLine, raise_orders
 from enclave.inventory.stock import Position
 from enclave.store import Profile, Reader, Writer
 
@@ -29,7 +30,7 @@ def restocking(db: Reader, quantities: Mapping[str, Decimal], objections: Object
 
     def apply(db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
         wanted = [RestockLine(key, approved[key]) for key in quantities if key in approved]
-        orders = restock.raise_orders(db, wanted, origin)
+        orders = raise_orders(db, wanted, origin)
         costs = [order.cost for order in orders if order.cost is not None]
         return {
             "count": len(orders),

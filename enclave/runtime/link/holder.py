@@ -156,7 +156,7 @@ class Holder:
 
                 return await serve_import(self.shop, message["request"])
             case "connect" | "sync":
-                from enclave.runtime.syncing.requests import serve
+                from enclave.runtime.syncing.commands import serve
 
                 return await serve(self.shop, self.syncer, message)
             case "let_go":

@@ -9,9 +9,9 @@ from enclave.base.errors import EnclaveError
 from enclave.connections import addresses, keys
 from enclave.connections.keys import Keys
 from enclave.connections.platform import Account
-from enclave.runtime.syncing.visit import opened, require_currency
-from enclave.store import Profile, Store, Topic, Writer, connections
-from enclave.store.connections import TITLES, Connection, Kind
+from enclave.runtime.syncing.platform_session import opened, require_currency
+from enclave.store import Profile, Store, Topic, Writer, saved_connections
+from enclave.store.saved_connections import TITLES, Connection, Kind
 
 NO_KEYRING = "This computer has no keyring, so the key is not kept."
 
@@ -44,7 +44,7 @@ async def tested(kind: Kind, address: str, given: Keys | None) -> Tested:
 
 def add(db: Writer, new: Tested) -> Connection:
     """Connecting to the same address again only renews the key."""
-    profile, known = db.load(Profile), connections.every(db)
+    profile, known = db.load(Profile), saved_connections.every(db)
     if profile.is_demo:
         raise EnclaveError("Your own data never goes into the demo. Connect a new shop.", "refused")
     if new.account:
@@ -55,7 +55,7 @@ def add(db: Writer, new: Tested) -> Connection:
         names = [TITLES[new.kind], f"{TITLES[new.kind]} ({place[:40]})", f"{TITLES[new.kind]} {number}"]
         name = next(name for name in names[new.kind == "folder" :] if name not in (each.name for each in known))
         db.insert("connections", **vars(connection := Connection(number, new.kind, new.address, name)))
-    connections.update(db, connection, problem=None, notice=new.account and new.account.notice)
+    saved_connections.update(db, connection, problem=None, notice=new.account and new.account.notice)
     db.announce(Topic.CONNECTIONS)
     return connection
 
@@ -68,6 +68,6 @@ def into_new_store(new: Tested, path: Path, name: str) -> Connection:
 
 def disconnect(store: Store, connection: Connection) -> None:
     with store.write() as db:
-        connections.remove(db, connection)
+        saved_connections.remove(db, connection)
     if connection.kind != "folder":
         keys.forget(connection.address)

@@ -5,6 +5,7 @@ import contextlib
 import time
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from enclave.base import clock, formats
@@ -17,8 +18,9 @@ from enclave.ingest import history, syncs, writing
 from enclave.ingest.decisions import Unsettled
 from enclave.ingest.syncs import Record
 from enclave.runtime.imports import cancellable
-from enclave.store import Store, Topic, Writer
-from enclave.store.connections import Connection
+from enclave.runtime.syncing import in_thread
+from enclave.store import Reader, Store, Topic, Writer
+from enclave.store.saved_connections import Connection
 
 # A file is finished once it has not changed for so many seconds.
 QUIET_SECONDS = 2.0
@@ -36,7 +38,7 @@ class _File:
 
 
 @dataclass(frozen=True)
-class _Shop:
+class _ImportState:
     records: dict[str, Record]
     # Another import may have answered a waiting file's question.
     next_import: int
@@ -45,9 +47,9 @@ class _Shop:
 
 async def import_new_files(store: Store, connection: Connection) -> tuple[str, list[str]]:
     """What came in, and the questions of the files that wait."""
-    shop = await asyncio.to_thread(_read, store, connection)
+    state = await in_thread.read(store, lambda db: _import_state(db, connection))
     present = await asyncio.to_thread(_files, Path(connection.address))
-    new = [each for each in present if not _is_handled(each, shop)]
+    new = [each for each in present if not _is_handled(each, state)]
     if new and (age := time.time() - new[-1].changed_at) < QUIET_SECONDS:
         await asyncio.sleep(min(QUIET_SECONDS - age, QUIET_SECONDS))
         new = sorted(set(new).intersection(await asyncio.to_thread(_files, Path(connection.address))))
@@ -55,18 +57,18 @@ async def import_new_files(store: Store, connection: Connection) -> tuple[str, l
     for file in new:
         with Import([file.path]) as job:
             try:
-                if await cancellable(job, lambda job=job, file=file: _import(job, file, store, shop)):  # type: ignore[misc]
+                if await cancellable(job, partial(_import, job, file, store, state)):
                     imported.append(file.path.name)
                 record = Record("file", file.path.name, file.stamp)
             except EnclaveError as error:
                 question = error.question if isinstance(error, Unsettled) else error.message.partition("\n")[0]
-                record = Record("file", file.path.name, f"{file.stamp}, {shop.next_import}", question=question)
-        await asyncio.to_thread(_remember, store, connection, [record], [])
+                record = Record("file", file.path.name, f"{file.stamp}, {state.next_import}", question=question)
+        await in_thread.write(store, partial(syncs.remember, connection=connection, kept=[record]))
     names = {each.path.name for each in present}
-    await asyncio.to_thread(
-        _remember, store, connection, [], [r for key, r in shop.records.items() if key not in names]
-    )
-    waiting = [each for each in (await asyncio.to_thread(_read, store, connection)).records.values() if each.question]
+    removed = [record for name, record in state.records.items() if name not in names]
+    await in_thread.write(store, lambda db: syncs.remember(db, connection, [], removed))
+    records = await in_thread.read(store, lambda db: syncs.records(db, connection, "file"))
+    waiting = [each for each in records.values() if each.question]
     notes = [f"{formats.shown(each.remote_id)} waits for you to import it. {each.question}" for each in waiting]
     return f"imported {formats.several(imported, 'file')}" if imported else "nothing new", notes
 
@@ -78,7 +80,7 @@ def pass_over(db: Writer, connection: Connection, name: str) -> None:
         db.announce(Topic.CONNECTIONS)
 
 
-def _import(job: Import, file: _File, store: Store, shop: _Shop) -> bool:
+def _import(job: Import, file: _File, store: Store, state: _ImportState) -> bool:
     """False if the shop has had it."""
     choices, day = Choices(recalls_source=True), min(date.fromtimestamp(file.changed_at), clock.today())
     if not (comparison := job.plan(choices, store).comparison):
@@ -87,7 +89,7 @@ def _import(job: Import, file: _File, store: Store, shop: _Shop) -> bool:
         known = db.load(Memory).layouts
     if not all(each.platform or each.signature in known for each in job.layouts if each.kind != "unused"):
         raise EnclaveError("The shop has had no file with these columns yet.")
-    if shop.last_import_day and day < shop.last_import_day:
+    if state.last_import_day and day < state.last_import_day:
         raise EnclaveError("It is older than the latest import, so it could bring back old figures.")
     if day < clock.today() and comparison.totals.stock is not None:  # or the sales since would not come off its counts
         comparison = job.plan(choices.and_also({"counted_on": day}), store).comparison
@@ -112,17 +114,11 @@ def _files(folder: Path) -> list[_File]:
     return sorted(found)
 
 
-def _is_handled(file: _File, shop: _Shop) -> bool:
-    record = shop.records.get(file.path.name)
-    return record is not None and record.digest in (file.stamp, f"{file.stamp}, {shop.next_import}")
+def _is_handled(file: _File, state: _ImportState) -> bool:
+    record = state.records.get(file.path.name)
+    return record is not None and record.digest in (file.stamp, f"{file.stamp}, {state.next_import}")
 
 
-def _read(store: Store, connection: Connection) -> _Shop:
-    with store.read() as db:
-        last = db.value("SELECT max(imported_at) FROM imports WHERE undone_at IS NULL")
-        return _Shop(syncs.records(db, connection, "file"), history.next_id(db), last and clock.local(last).date())
-
-
-def _remember(store: Store, connection: Connection, kept: list[Record], forgotten: list[Record]) -> None:
-    with store.write() as db:
-        syncs.remember(db, connection, kept, forgotten)
+def _import_state(db: Reader, connection: Connection) -> _ImportState:
+    last = db.value("SELECT max(imported_at) FROM imports WHERE undone_at IS NULL")
+    return _ImportState(syncs.records(db, connection, "file"), history.next_id(db), last and clock.local(last).date())

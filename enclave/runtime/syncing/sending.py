@@ -14,7 +14,7 @@ from enclave.connections.server import Unanswered
 from enclave.inventory import unsent
 from enclave.inventory.platform_files import plain_amount
 from enclave.inventory.unsent import Unsent
-from enclave.runtime.syncing.visit import Visit, visiting
+from enclave.runtime.syncing.platform_session import PlatformSession, open_session
 from enclave.store import Reader, Store, Topic, Writer, listings
 
 Key = tuple[str | None, str, int | None]
@@ -59,41 +59,41 @@ class _Attempt:
 
 
 async def look_up(store: Store, platform: str) -> None:
-    async with visiting(store, platform, Keys.from_environment()) as visit:
-        waiting = await visit.read(unsent.every)
-        await _refresh(visit, {each.family for each in waiting if each.platform == platform and each.family})
+    async with open_session(store, platform, Keys.from_environment()) as session:
+        waiting = await session.read(unsent.every)
+        await _refresh(session, {each.family for each in waiting if each.platform == platform and each.family})
 
 
-async def settle_attempts(visit: Visit) -> None:
+async def settle_attempts(session: PlatformSession) -> None:
     """Finds out what became of changes that got no answer. It sends nothing."""
-    if attempts := await visit.read(lambda db: _attempts(db, visit.connection.name)):
-        await _refresh(visit, {each.family for each in attempts.values()})
+    if attempts := await session.read(lambda db: _attempts(db, session.connection.name)):
+        await _refresh(session, {each.family for each in attempts.values()})
 
 
 async def send(store: Store, platform: str, seen: Sequence[Unsent]) -> Report:
     """A change that is no longer as the operator has `seen` it is not sent."""
     report, families = Report(), list(dict.fromkeys(each.family for each in seen if each.family))
     try:
-        async with visiting(store, platform, Keys.from_environment()) as visit:
+        async with open_session(store, platform, Keys.from_environment()) as session:
             for start in range(0, len(families), _AT_A_TIME):
                 some = families[start : start + _AT_A_TIME]
-                await _Round(visit, some, report).send([each for each in seen if each.family in some])
+                await _Round(session, some, report).send([each for each in seen if each.family in some])
     except EnclaveError as error:
         report.stopped_by = error.message
     return report
 
 
 class _Round:
-    def __init__(self, visit: Visit, families: Collection[str], report: Report) -> None:
-        self._visit, self._families, self._report = visit, families, report
-        self._name = visit.connection.name
+    def __init__(self, session: PlatformSession, families: Collection[str], report: Report) -> None:
+        self._session, self._families, self._report = session, families, report
+        self._name = session.connection.name
         # The keys of the changes of stock that the platform has said yes to.
         self._accepted: set[str] = set()
 
     async def send(self, seen: Sequence[Unsent]) -> None:
-        visit, problems = self._visit, self._report.problems
-        items, fates = await _refresh(visit, self._families)
-        waiting = {each.key: each for each in await visit.read(unsent.every)}
+        session, problems = self._session, self._report.problems
+        items, fates = await _refresh(session, self._families)
+        waiting = {each.key: each for each in await session.read(unsent.every)}
         due = []
         for change in seen:
             if not (now := waiting.get(change.key)):
@@ -110,7 +110,7 @@ class _Round:
             otherwise = f"{self._name} did not take it."
         finally:
             # Even a request that failed may have arrived.
-            items, fates = await _refresh(visit, self._families, self._accepted)
+            items, fates = await _refresh(session, self._families, self._accepted)
             for change in (each for each in due if each.key not in problems):
                 self._judge(change, items, fates, otherwise)
 
@@ -118,8 +118,8 @@ class _Round:
         if now.wanted != seen.wanted:
             return "It was changed here meanwhile. Check it, and send it again."
         if now.is_conflict:
-            return now.warning(self._visit.currency)
-        if now.attempted_at and not self._visit.platform.repeats_safely:
+            return now.warning(self._session.currency)
+        if now.attempted_at and not self._session.platform.repeats_safely:
             return f"{self._name} may still be working on it. Try again in two minutes."
         if now.kind != "price" and now.ours % 1:
             return f"{self._name} takes only whole units."
@@ -128,27 +128,29 @@ class _Round:
     async def _write(self, due: Sequence[Unsent], items: Mapping[str, RemoteItem]) -> None:
         prices = {each.remote_id or "": each for each in due if each.kind == "price"}
         new = [NewPrice(each.family or "", item, plain_amount(each.ours)) for item, each in prices.items()]
-        for item, why in (await self._visit.platform.set_prices(new) if new else {}).items():
+        for item, why in (await self._session.platform.set_prices(new) if new else {}).items():
             self._report.problems[prices[item].key] = why
         for change in (each for each in due if each.kind != "price"):
             await self._write_stock(change, items[change.remote_id or ""])
 
     async def _write_stock(self, change: Unsent, item: RemoteItem) -> None:
-        visit, is_first = self._visit, not change.attempted_at
+        session, is_first = self._session, not change.attempted_at
         if is_first:
-            await visit.write(lambda db: _begin(db, change))
-        attempt = (await visit.read(lambda db: _attempts(db, self._name)))[change.key]
+            await session.write(lambda db: _begin(db, change))
+        attempt = (await session.read(lambda db: _attempts(db, self._name)))[change.key]
         try:
-            why = await visit.platform.set_stock(attempt.change, item)
+            why = await session.platform.set_stock(attempt.change, item)
         except EnclaveError as error:
             # Where requests are repeated, the last one's failure says nothing of the first.
-            is_certain = error.code == "refused" or not (isinstance(error, Unanswered) or visit.platform.repeats_safely)
+            is_certain = error.code == "refused" or not (
+                isinstance(error, Unanswered) or session.platform.repeats_safely
+            )
             if is_first and is_certain:
-                await visit.write(lambda db: _end(db, attempt, "not_applied"))
+                await session.write(lambda db: _end(db, attempt, "not_applied"))
             raise
         if why:
             self._report.problems[change.key] = why
-            await visit.write(lambda db: _end(db, attempt, "not_applied"))
+            await session.write(lambda db: _end(db, attempt, "not_applied"))
         else:
             self._accepted.add(attempt.key)
 
@@ -168,18 +170,18 @@ class _Round:
 
 
 async def _refresh(
-    visit: Visit, families: Collection[str], accepted: Collection[str] = ()
+    session: PlatformSession, families: Collection[str], accepted: Collection[str] = ()
 ) -> tuple[dict[str, RemoteItem], dict[Key, Fate]]:
     """Stores those products as the platform has them now, together with what that shows of the attempts on them."""
-    found = await visit.platform.families(families)
+    found = await session.platform.families(families)
     items = {item.remote_id: item for family in found for item in family.items}
-    attempts = (await visit.read(lambda db: _attempts(db, visit.connection.name))).values()
+    attempts = (await session.read(lambda db: _attempts(db, session.connection.name))).values()
     fates: dict[Key, Fate] = {}
     for attempt in attempts:
         if not (item := items.get(attempt.remote_id)):
             continue
         if attempt.key not in accepted:
-            fates[attempt.shelf] = visit.platform.fate(attempt.change, item)
+            fates[attempt.shelf] = session.platform.fate(attempt.change, item)
         else:  # if nothing moved, it was ignored, or as much was sold in the same moment
             fates[attempt.shelf] = "lost" if item.stock_at(attempt.location) == attempt.before else "applied"
 
@@ -188,7 +190,7 @@ async def _refresh(
             _end(db, attempt, fates.get(attempt.shelf, "unknown"))
 
     deleted = set(families).difference(each.remote_id for each in found)
-    await visit.keep(Page("", families=found, deleted_families=list(deleted)), settle)
+    await session.keep(Page("", families=found, deleted_families=list(deleted)), settle)
     return items, fates
 
 

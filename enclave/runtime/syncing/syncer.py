@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
 from enclave.base.events import Event
-from enclave.store import Store, connections
-from enclave.store.connections import Connection
+from enclave.runtime.syncing import in_thread
+from enclave.store import Store, saved_connections
+from enclave.store.saved_connections import Connection
 
 if TYPE_CHECKING:
     from enclave.connections.keys import Keys
@@ -53,7 +54,7 @@ class Syncer:
 
         async def every() -> list[SyncOutcome]:
             try:
-                found = await asyncio.to_thread(self._connections)
+                found = await in_thread.read(self._store, saved_connections.every)
                 return [await self._sync(each, spare) for each in found if only in (None, each.kind)]
             finally:
                 self.progressed.publish(None)
@@ -94,24 +95,19 @@ class Syncer:
         await asyncio.gather(*self._running, return_exceptions=True)
 
     async def _sync(self, connection: Connection, spare: Keys | None) -> SyncOutcome:
-        from enclave.runtime.syncing import folders, reading
+        from enclave.runtime.syncing import folders, platform_sync
 
         self.progressed.publish(Progress(f"Syncing with {connection.name}…"))
         try:
             if connection.kind == "folder":
                 text, notes = await folders.import_new_files(self._store, connection)
             else:
-                text, notes = await reading.sync(self._store, connection, spare, self.progressed.publish)
+                text, notes = await platform_sync.sync(self._store, connection, spare, self.progressed.publish)
         except EnclaveError as error:
-            await asyncio.to_thread(self._note, connection, problem=error.message)
+            await self._update(connection, problem=error.message)
             return SyncOutcome(connection.name, error.message, is_failure=True)
-        await asyncio.to_thread(self._note, connection, problem=None, synced_at=clock.now())
+        await self._update(connection, problem=None, synced_at=clock.now())
         return SyncOutcome(connection.name, text, notes=notes)
 
-    def _connections(self) -> list[Connection]:
-        with self._store.read() as db:
-            return connections.every(db)
-
-    def _note(self, connection: Connection, **changes: object) -> None:
-        with self._store.write() as db:
-            connections.update(db, connection, **changes)
+    async def _update(self, connection: Connection, **changes: object) -> None:
+        await in_thread.write(self._store, lambda db: saved_connections.update(db, connection, **changes))

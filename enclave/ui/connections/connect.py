@@ -12,7 +12,7 @@ from enclave.connections.instructions import INSTRUCTIONS
 from enclave.connections.keys import Keys
 from enclave.runtime import import_report
 from enclave.runtime.syncing import connecting
-from enclave.store.connections import Connection, Kind
+from enclave.store.saved_connections import Connection, Kind
 from enclave.ui.context import Context
 from enclave.ui.file_dialogs import choose_folder
 from enclave.ui.prompts import Dialog

@@ -12,8 +12,8 @@ from enclave.base import clock, formats
 from enclave.base.errors import EnclaveError
 from enclave.inventory import unsent
 from enclave.runtime.syncing import Progress, SyncOutcome
-from enclave.store import Reader, Topic, connections
-from enclave.store.connections import Connection
+from enclave.store import Reader, Topic, saved_connections
+from enclave.store.saved_connections import Connection
 from enclave.ui.context import Context
 from enclave.ui.notices import Banners
 from enclave.ui.widgets import button, column, tooltip
@@ -188,6 +188,6 @@ def _problems(state: _State) -> str:
 
 
 def _read(db: Reader) -> _State:
-    found = {each.connection_id: each for each in connections.every(db)}
+    found = {each.connection_id: each for each in saved_connections.every(db)}
     files = db.rows("SELECT connection_id, remote_id FROM synced_records WHERE question IS NOT NULL ORDER BY ALL")
     return _State(list(found.values()), [(found[key], name) for key, name in files])

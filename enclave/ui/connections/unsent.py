@@ -175,7 +175,7 @@ class UnsentDialog(Dialog):
                 raise EnclaveError("Prices and stock each need a file of their own. Choose another name.")
             file.save(path)
             with context.store.write() as db:
-                unsent.mark_told(db, file.changes)
+                unsent.mark_sent(db, file.changes)
 
         def saved(path: Path) -> None:
             message = (

@@ -9,7 +9,7 @@ from enclave.base import formats
 from enclave.base.callers import OPERATOR
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import exact_money, number
-from enclave.inventory import BY_HAND, RestockOrder, purchase_orders, restock, wording
+from enclave.inventory import BY_HAND, RestockOrder, purchase_orders, restock_edits, wording
 from enclave.inventory.amounts import FIGURES, QUANTITY, as_typed
 from enclave.inventory.history import LineEdit
 from enclave.inventory.purchase_orders import PurchaseOrder
@@ -91,7 +91,7 @@ class OrderDialog(Dialog):
 
             def take(line: RestockOrder, text: str) -> None:
                 value = (QUANTITY if kind == "line_quantity" else FIGURES["unit_cost"]).parsed(text, of=line.name)
-                self._write(lambda db: restock.edit(db, line.number, kind, value, BY_HAND))
+                self._write(lambda db: restock_edits.edit(db, line.number, kind, value, BY_HAND))
 
             return GridColumn(title, text, 96, True, typed=typed, take=take)
 
@@ -171,7 +171,7 @@ class OrderDialog(Dialog):
             if self._order.open_lines == [line] and not line.received:
                 self._ask_to_cancel()
             else:
-                self._write(lambda db: restock.cancel(db, [line.number], BY_HAND))
+                self._write(lambda db: restock_edits.cancel(db, [line.number], BY_HAND))
 
     def _edit_supplier(self) -> None:
         if supplier := self._order.supplier:

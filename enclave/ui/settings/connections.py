@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from enclave.runtime.syncing import connecting
-from enclave.runtime.syncing.visit import to_its_end
-from enclave.store import Topic, connections
-from enclave.store.connections import Connection
+from enclave.runtime.syncing.in_thread import run_to_completion
+from enclave.store import Topic, saved_connections
+from enclave.store.saved_connections import Connection
 from enclave.ui.connections.connect import ConnectDialog
 from enclave.ui.connections.syncing import standing
 from enclave.ui.context import Context
@@ -28,7 +28,7 @@ class ConnectionsPage(QWidget):
         self._cards = Slot()
         add = button("Connect your shop…", lambda: ConnectDialog(context, parent=self).open(), "primary")
         self.setLayout(column(label(_ABOUT, "muted", wrap=True), self._cards, row(add, None), None, spacing=12))
-        context.watch(self, {Topic.CONNECTIONS}, connections.every, self._show)
+        context.watch(self, {Topic.CONNECTIONS}, saved_connections.every, self._show)
 
     def _show(self, found: Sequence[Connection]) -> None:
         self._cards.fill(column(*map(self._card, found)))
@@ -52,7 +52,7 @@ class ConnectionsPage(QWidget):
 
     def _read_again(self, connection: Connection) -> None:
         context = self._context
-        reset = context.syncer.in_turn(lambda: context.writing(lambda db: connections.read_again(db, connection)))
+        reset = context.syncer.in_turn(lambda: context.writing(lambda db: saved_connections.read_again(db, connection)))
         context.run(context, reset, lambda _: context.sync_wanted.emit())
 
     def _disconnect(self, connection: Connection) -> None:
@@ -60,7 +60,9 @@ class ConnectionsPage(QWidget):
 
         async def disconnect() -> None:
             await context.syncer.stop()
-            await context.syncer.in_turn(lambda: to_its_end(lambda: connecting.disconnect(context.store, connection)))
+            await context.syncer.in_turn(
+                lambda: run_to_completion(lambda: connecting.disconnect(context.store, connection))
+            )
 
         text = "All that it has brought stays in this shop." + " Its key is removed from this computer." * (
             connection.kind != "folder"

@@ -10,11 +10,11 @@ from enclave.connections.keys import Keys
 from enclave.connections.platform import Page
 from enclave.ingest import syncs
 from enclave.ingest.syncs import Record
-from enclave.runtime.syncing import sending
+from enclave.runtime.syncing import in_thread, sending
+from enclave.runtime.syncing.platform_session import PlatformSession, open_session
 from enclave.runtime.syncing.syncer import Progress
-from enclave.runtime.syncing.visit import Visit, to_its_end, visiting
 from enclave.store import Store
-from enclave.store.connections import Connection
+from enclave.store.saved_connections import Connection
 
 # Seconds between two writes, at least. That much reading is done again after a crash.
 WRITE_INTERVAL = 2.0
@@ -28,18 +28,18 @@ async def sync(
 ) -> tuple[str, list[str]]:
     """What came in, and what the operator should know."""
     name = connection.name
-    async with visiting(store, name, spare) as visit:
-        families, orders = await visit.read(
+    async with open_session(store, name, spare) as session:
+        families, orders = await session.read(
             lambda db: [syncs.records(db, connection, kind) for kind in ("family", "order")]
         )
         if not families and not orders:
-            await to_its_end(lambda: _back_up(store))
-        await sending.settle_attempts(visit)
+            await in_thread.run_to_completion(lambda: _back_up(store))
+        await sending.settle_attempts(session)
         on_progress(Progress(f"Reading the products from {name}…"))
-        intake = _Intake(visit, families, orders)
-        intake.take(await visit.platform.catalogue(families))
+        intake = _Intake(session, families, orders)
+        intake.take(await session.platform.catalogue(families))
         await intake.store_all()
-        read, pages = 0, visit.platform.orders({key: each.day for key, each in orders.items()})
+        read, pages = 0, session.platform.orders({key: each.day for key, each in orders.items()})
         try:
             async for page in pages:
                 read += len(page.orders)
@@ -51,26 +51,26 @@ async def sync(
         finally:
             await pages.aclose()
             await intake.store_all()
-        return intake.summary(), [*filter(None, [visit.account.notice]), *visit.connection.remarks]
+        return intake.summary(), [*filter(None, [session.account.notice]), *session.connection.remarks]
 
 
 class _Intake:
-    def __init__(self, visit: Visit, families: Mapping[str, Record], orders: Mapping[str, Record]) -> None:
-        self._visit = visit
+    def __init__(self, session: PlatformSession, families: Mapping[str, Record], orders: Mapping[str, Record]) -> None:
+        self._session = session
         self._families, self._orders = (
             {key: each.digest for key, each in known.items()} for known in (families, orders)
         )
-        self._waiting = Page(visit.connection.position)
+        self._waiting = Page(session.connection.position)
         self._writing: asyncio.Task[None] | None = None
         self._due = time.monotonic() + WRITE_INTERVAL
         self._tally = dict.fromkeys(_COUNTED, 0)
 
     def take(self, page: Page) -> None:
         """Keeps only what has changed."""
-        visit = self._visit
+        session = self._session
         for order in page.orders:
-            visit.currency = visit.currency or order.currency
-            if order.currency not in (None, visit.currency):
+            session.currency = session.currency or order.currency
+            if order.currency not in (None, session.currency):
                 order.lines = []
                 page.remarks.append(f"Orders in {formats.shown(order.currency or '')} are left out of this shop.")
         page.families = [each for each in page.families if self._families.get(each.remote_id) != batches.digest(each)]
@@ -104,7 +104,7 @@ class _Intake:
 
     async def _store(self) -> None:
         page, self._waiting, started = self._waiting, Page(self._waiting.position), time.monotonic()
-        await self._visit.keep(page)
+        await self._session.keep(page)
         took = time.monotonic() - started
         self._due = started + max(WRITE_INTERVAL, took / _WRITING_SHARE if WRITE_INTERVAL and page.orders else 0)
 

@@ -8,12 +8,12 @@ from typing import Any
 from enclave.approvals.changes import Approved, Origin, Preview
 from enclave.base.callers import COMMAND_LINE
 from enclave.connections.keys import Keys
-from enclave.runtime.syncing import connecting
+from enclave.runtime.syncing import connecting, in_thread
 from enclave.runtime.syncing.connecting import Tested
 from enclave.runtime.syncing.syncer import Syncer
 from enclave.shop import Shop
 from enclave.store import Profile, Reader, Writer
-from enclave.store.connections import TITLES
+from enclave.store.saved_connections import TITLES
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,13 @@ async def serve(shop: Shop, syncer: Syncer, message: Mapping[str, Any], *, needs
     given = Keys.checked(*message["keys"]) if message["keys"] else None
     if message["op"] == "sync":
         return [asdict(each) for each in await syncer.sync(spare=given)]
-    if await asyncio.to_thread(_is_demo, shop):
+    if await in_thread.read(shop.store, lambda db: db.load(Profile).is_demo):
         return None
     new = await connecting.tested(message["kind"], message["address"], given)
     if needs_approval:
         await shop.approvals.ask(_NewConnection(new), COMMAND_LINE, lambda _db, _done: None)
     else:
-        await asyncio.to_thread(_add, shop, new)
+        await in_thread.write(shop.store, lambda db: connecting.add(db, new))
     return await asyncio.to_thread(finish, new)
 
 
@@ -49,13 +49,3 @@ def finish(new: Tested) -> list[str]:
     """Keeps the keys, and says what the operator should know."""
     notes = [] if new.keep_keys() else [f"{connecting.NO_KEYRING} Set ENCLAVE_KEY and ENCLAVE_SECRET for each sync."]
     return notes + ([new.account.notice] if new.account and new.account.notice else [])
-
-
-def _is_demo(shop: Shop) -> bool:
-    with shop.store.read() as db:
-        return db.load(Profile).is_demo
-
-
-def _add(shop: Shop, new: Tested) -> None:
-    with shop.store.write() as db:
-        connecting.add(db, new)

@@ -13,7 +13,7 @@ from enclave.base.formats import shown
 from enclave.connections.platform import Family, Page
 from enclave.connections.woocommerce import orders, products
 from enclave.connections.woocommerce.client import Missing, Way, WooClient
-from enclave.connections.woocommerce.listing import Bookmark, PagedList
+from enclave.connections.woocommerce.paged_list import Bookmark, PagedList
 from enclave.connections.woocommerce.replies import Child, WooOrder, WooProduct, WooRefund
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ class WooPosition(BaseModel):
     refunds: dict[int, int] = Field(default_factory=dict)
 
 
-class WooPass:
+class WooReader:
     def __init__(self, client: WooClient, position: WooPosition) -> None:
         self._client, self._position = client, position
         self._orders, self._products = PagedList(client, "orders", WooOrder), PagedList(client, "products", WooProduct)

@@ -63,7 +63,7 @@ def from_day(day: date | None, zone: tzinfo) -> str | None:
     return _since("processed_at", datetime.combine(day, time(), zone)) if day else None
 
 
-class ShopifyPass:
+class ShopifyReader:
     def __init__(self, client: ShopifyClient, position: ShopifyPosition, facts: ShopFacts) -> None:
         self._client, self._position, self._facts = client, position, facts
         self._with_customers = bool(facts.scopes & {"read_customers", "write_customers"})

@@ -1,4 +1,4 @@
-"""One visit to a connected platform: it has been let in, and what it reads can be stored."""
+"""One session to a connected platform: it has been let in, and what it reads can be stored."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -15,8 +15,9 @@ from enclave.connections.shopify import Shopify
 from enclave.connections.woocommerce import WooCommerce
 from enclave.ingest import syncs
 from enclave.ingest.staging import Staging
-from enclave.store import Profile, Reader, Store, Writer, connections
-from enclave.store.connections import Connection, Kind
+from enclave.runtime.syncing import in_thread
+from enclave.store import Profile, Reader, Store, Writer, saved_connections
+from enclave.store.saved_connections import Connection, Kind
 
 T = TypeVar("T")
 
@@ -24,7 +25,7 @@ _PLATFORMS: dict[Kind, Callable[[str, Keys, str], Platform]] = {"shopify": Shopi
 
 
 @dataclass
-class Visit:
+class PlatformSession:
     store: Store
     connection: Connection
     platform: Platform
@@ -32,18 +33,14 @@ class Visit:
     currency: str | None
 
     async def read(self, work: Callable[[Reader], T]) -> T:
-        return await _read(self.store, work)
+        return await in_thread.read(self.store, work)
 
     async def write(self, work: Callable[[Writer], object]) -> None:
-        def write() -> None:
-            with self.store.write() as db:
-                work(db)
-
-        await to_its_end(write)
+        await in_thread.write(self.store, work)
 
     async def keep(self, page: Page, first: Callable[[Writer], object] = lambda _: None) -> None:
         """Stores a page and its position in one transaction, which begins with `first`."""
-        await to_its_end(lambda: self._keep(page, first))
+        await in_thread.run_to_completion(lambda: self._keep(page, first))
 
     def _keep(self, page: Page, first: Callable[[Writer], object]) -> None:
         name = self.connection.name
@@ -60,15 +57,19 @@ class Visit:
                 if changes:
                     syncs.write(db, now, changes)
                 remarks, position = list(dict.fromkeys(now.remarks + page.remarks)), page.position or now.position
-                connections.update(db, now, position=position, remarks=remarks, notice=self.account.notice)
+                saved_connections.update(db, now, position=position, remarks=remarks, notice=self.account.notice)
         self.connection = replace(self.connection, position=position, remarks=remarks)
 
 
 @asynccontextmanager
-async def visiting(store: Store, name: str, spare: Keys | None = None) -> AsyncIterator[Visit]:
-    connection, profile, count = await _read(
+async def open_session(store: Store, name: str, spare: Keys | None = None) -> AsyncIterator[PlatformSession]:
+    connection, profile, count = await in_thread.read(
         store,
-        lambda db: (_current(db, name), db.load(Profile), sum(each.kind != "folder" for each in connections.every(db))),
+        lambda db: (
+            _current(db, name),
+            db.load(Profile),
+            sum(each.kind != "folder" for each in saved_connections.every(db)),
+        ),
     )
     # Beside another platform, a key must not go to the one that it is not for.
     fits = spare and (count == 1 or spare.key.startswith("ck_") == (connection.kind == "woocommerce"))
@@ -81,7 +82,7 @@ async def visiting(store: Store, name: str, spare: Keys | None = None) -> AsyncI
     async with opened(connection.kind, connection.address, found, connection.position) as platform:
         account = await platform.account()
         require_currency(profile, account)
-        yield Visit(store, connection, platform, account, profile.currency or account.currency)
+        yield PlatformSession(store, connection, platform, account, profile.currency or account.currency)
 
 
 def opened(kind: Kind, address: str, found: Keys, position: str = "{}") -> aclosing[Platform]:
@@ -95,24 +96,7 @@ def require_currency(profile: Profile, account: Account) -> None:
         )
 
 
-async def to_its_end(work: Callable[[], T]) -> T:
-    """Runs in a thread. A cancellation waits for it, so that the next sync or send never overlaps a write."""
-    running = asyncio.ensure_future(asyncio.to_thread(work))
-    try:
-        return await asyncio.shield(running)
-    finally:
-        await asyncio.wait([running])
-
-
-async def _read(store: Store, work: Callable[[Reader], T]) -> T:
-    def read() -> T:
-        with store.read() as db:
-            return work(db)
-
-    return await asyncio.to_thread(read)
-
-
 def _current(db: Reader, name: str) -> Connection:
-    if connection := connections.named(db, name):
+    if connection := saved_connections.named(db, name):
         return connection
     raise EnclaveError(f"{name} has been disconnected.", "cancelled")

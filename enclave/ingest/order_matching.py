@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from enclave.ingest.staging import Staging
-from enclave.store.columns import STANDS
+from enclave.store.columns import IS_SOLD
 
 
 class Verdict(IntEnum):
@@ -47,7 +47,7 @@ def one_of(verdicts: Iterable[Verdict]) -> str:
 def summaries(staging: Staging, lines: str) -> str:
     """A row for each order. Texts are hashed, as DuckDB cannot spill an aggregate that holds them."""
     return staging.table(f"""
-        SELECT key, source, number, max(amount) < 0 AS is_credit, NOT bool_or({STANDS}) AS is_void,
+        SELECT key, source, number, max(amount) < 0 AS is_credit, NOT bool_or({IS_SOLD}) AS is_void,
                coalesce(min(order_date) FILTER (amount >= 0), min(order_date)) AS day,
                coalesce(sum(amount) FILTER (amount >= 0), sum(amount)) AS amount,
                min(hash(till)) FILTER (till IS NOT NULL) AS till,
