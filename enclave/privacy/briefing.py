@@ -1,4 +1,4 @@
-"""What an agent is told of the shop before it asks anything."""
+"""The answer of get_schema: the tables and columns that an agent may query, and the rules for querying them."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -35,7 +35,7 @@ _MEANINGS = {
 _RULES = {
     "standard": "CTEs, windows, ROLLUP and PIVOT work. An id can be counted, joined to the same id, or grouped in an "
     "inner step; never shown or compared with a value. Ids sort truly only within one customer. A row is hidden if it, "
-    "or a figure in it, stands on fewer than {} customers: then group more coarsely. For single lines' amounts use "
+    "or a figure in it, is based on fewer than {} customers: then group more coarsely. For single lines' amounts use "
     "avg, median or quantiles from 0.1 to 0.9, not min or max. A sum adds like to like.",
     "strict": "Read orders (joined to customers, if need be) only as a plain table: GROUP BY bare text columns and "
     "whole days, weeks, months, quarters or years; WHERE names one value of a column or one whole period, or tests "
@@ -43,13 +43,14 @@ _RULES = {
     "revenue - cost. Cells of fewer than {} customers are dropped at once, uncounted. Any SQL may follow in an outer "
     "step.",
 }
-_CREDITS = (
+_REFUNDS_NOTE = (
     " This shop keeps refunds as negative lines (revenue < 0), whose status is not 'returned'. "
     "Sums of revenue and quantity are net of them."
 )
-_CHARGES = " Named like postage or fees, though is_goods does not say so: {}."
-_NAMED_CHARGES = 16
-_ENOUGH_LINES = 100_000
+_CHARGES_NOTE = " Named like postage or fees, though is_goods does not say so: {}."
+_MOST_CHARGES_NAMED = 16
+# How many lines are read to see whether enough customers are among them.
+_LINES_SAMPLED = 100_000
 
 
 def shared_columns(db: Reader, table: str) -> dict[str, str]:
@@ -67,7 +68,7 @@ def briefing(db: Reader, unmarked_charges: Sequence[str]) -> Answer:
     tables = [_table(db, name, limits) for name in RELATIONS]
     if unmarked_charges:
         products = next(table for table in tables if table["name"] == "products")
-        products["about"] += _CHARGES.format(", ".join(unmarked_charges[:_NAMED_CHARGES]))
+        products["about"] += _CHARGES_NOTE.format(", ".join(unmarked_charges[:_MOST_CHARGES_NAMED]))
     first, last = _date_range(db, limits)
     answer = {
         "shop": profile.name,
@@ -78,7 +79,7 @@ def briefing(db: Reader, unmarked_charges: Sequence[str]) -> Answer:
         "level": limits.level,
         "rules": _rules(limits),
     }
-    # Left to the cap, a shop with very many columns would lose whole tables. It loses its last columns instead.
+    # The cap on a reply's size would drop whole tables. Drop the last columns of the widest tables instead.
     while size(answer) > limits.max_bytes - 64:
         widest = max(tables, key=lambda table: len(table["columns"]))
         if len(widest["columns"]) <= 20:
@@ -96,28 +97,30 @@ def _table(db: Reader, name: str, limits: Limits) -> dict[str, Any]:
         for (column, kind), has_values in zip(kinds.items(), filled, strict=True)
     }
     rows = db.value(f"SELECT count(*) FROM main.{name}")
-    about = _ABOUT[name] + (_credits(db, limits) if name == "orders" else "") + _unshared(db, name)
+    about = _ABOUT[name] + (_refunds_note(db, limits) if name == "orders" else "") + _unshared_note(db, name)
     if limits.is_strict and name in exposure.PRIVATE and not guard.ask(db, f"SELECT count(*) FROM {name}", limits).rows:
         return {"name": name, "about": about, "rows": None, "columns": kinds}
     return {"name": name, "about": about, "rows": rows, "columns": described if rows else kinds}
 
 
-def _credits(db: Reader, limits: Limits) -> str:
-    """The strict level does not tell even this much of only a few customers."""
-    lines = f"SELECT {masks.computed()} AS mask FROM orders WHERE revenue < 0 LIMIT {_ENOUGH_LINES}"
-    some = db.value(f"SELECT bit_or(mask) FROM ({lines})")
-    return _CREDITS if some and (not limits.is_strict or group_sizes.may_be_shown(some, limits.group_size)) else ""
+def _refunds_note(db: Reader, limits: Limits) -> str:
+    """A note for shops that keep refunds as negative lines. At the strict level, enough customers must have one."""
+    lines = f"SELECT {masks.computed()} AS mask FROM orders WHERE revenue < 0 LIMIT {_LINES_SAMPLED}"
+    mask = db.value(f"SELECT bit_or(mask) FROM ({lines})")
+    return _REFUNDS_NOTE if mask and (not limits.is_strict or group_sizes.may_be_shown(mask, limits.group_size)) else ""
 
 
-def _unshared(db: Reader, table: str) -> str:
+def _unshared_note(db: Reader, table: str) -> str:
+    """A note on how many of a table's columns the operator could share but has not."""
     known = [column for relation in exposure.PRIVATE if relation == table for column in columns(db, relation)]
     count = sum(not column.shared and column.role != "personal" for column in known)
     return f" The operator keeps {counted(count, 'more column')} private, and can share any in Settings." * bool(count)
 
 
 def _date_range(db: Reader, limits: Limits) -> tuple[object, ...]:
-    some = db.value(f"SELECT bit_or(mask) FROM (SELECT {masks.computed()} AS mask FROM orders LIMIT {_ENOUGH_LINES})")
-    if "order_date" not in shared_columns(db, "orders") or not group_sizes.may_be_shown(some, limits.group_size):
+    """The days of the first and the last order, unless dates are private or the whole shop has too few customers."""
+    mask = db.value(f"SELECT bit_or(mask) FROM (SELECT {masks.computed()} AS mask FROM orders LIMIT {_LINES_SAMPLED})")
+    if "order_date" not in shared_columns(db, "orders") or not group_sizes.may_be_shown(mask, limits.group_size):
         return None, None
     return db.row("SELECT min(order_date), max(order_date) FROM orders")
 

@@ -24,12 +24,12 @@ def allowed_today(db: Reader) -> int:
 
 
 def covers(db: Reader, count: int, limits: Limits) -> bool:
-    """Whether `count` more bytes may leave today. Every call asks, so it usually takes one query."""
+    """Whether `count` more bytes may leave today. It runs for every call, so `Extra` is read only if it is needed."""
     total = count + db.value("SELECT coalesce(sum(bytes), 0) FROM calls WHERE day = ?", [clock.today()])
     return bool(total <= limits.daily_bytes or total <= allowed_today(db))
 
 
 def allow_more(db: Writer, count: int) -> None:
-    """Lets `count` more bytes leave today, however far refusals have overdrawn the budget."""
+    """Lets `count` more bytes leave today, even where refusals, which always leave, have overdrawn the budget."""
     wanted = max(allowed_today(db), log.meter(db, clock.today()).bytes) + count
     db.save(Extra(day=clock.today(), bytes=wanted - db.load(Limits).daily_bytes))

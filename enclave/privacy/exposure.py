@@ -1,4 +1,4 @@
-"""The store's relations as an agent may know them."""
+"""Which of the store's relations and columns an agent may query."""
 
 import re
 
@@ -6,10 +6,10 @@ from enclave.base.errors import EnclaveError
 from enclave.store import Reader
 from enclave.store.columns import PERSONAL, Column, Relation
 
-# Read only through aggregates.
+# An agent can read these only through aggregates.
 PRIVATE: tuple[Relation, ...] = ("orders", "customers")
 
-# Open row by row: each relation's columns, and the query that gives them.
+# An agent can read these row by row. For each: its column names, and the query that gives those columns.
 CATALOGUE = {
     "products": (
         "product_id name category supplier price unit_cost stock reorder_level on_order lead_time_days pack_size "
@@ -38,7 +38,11 @@ _PRIVATE_NAMES = "SELECT own_id AS _own_id, product_id AS _public_id FROM main.a
 
 
 def orders_with_public_products(db: Reader) -> tuple[str, dict[str, str]]:
-    """A join for `main.orders`, and the SQL that stands for its two columns of products. Most shops need neither."""
+    """What keeps private product names out of `main.orders`: a join to add, and new SQL for two columns.
+
+    Both `product_id` and `product` of such a product become its public id. In a shop without private names, both
+    results are empty.
+    """
     if db.value("SELECT 1 FROM main.product_records WHERE name_private LIMIT 1") is None:
         return "", {}
     join = f" LEFT JOIN ({_PRIVATE_NAMES}) ON _own_id = product_id"
@@ -46,12 +50,13 @@ def orders_with_public_products(db: Reader) -> tuple[str, dict[str, str]]:
 
 
 def own_product_id(db: Reader, public_id: str) -> str | None:
-    """The store's id for the product that an agent knows by this one."""
+    """The store's id of the product that agents know as `public_id`."""
     found: str | None = db.value("SELECT own_id FROM agent_products WHERE product_id = ?", [public_id])
     return found
 
 
 def private_column(name: str) -> EnclaveError:
+    """The refusal of a query that names a private column."""
     can_be_shared = name.lower() not in PERSONAL
     return EnclaveError(
         f"The column {name} is private, so no answer can use it. get_schema lists the columns that you can query. "
@@ -66,7 +71,9 @@ def is_measure(column: Column) -> bool:
 
 
 def is_dimension(column: Column) -> bool:
-    """An imported column of whole numbers, such as a size, may be either."""
+    """Whether the strict level lets a table be grouped by it. Imported whole numbers, such as sizes, are both
+    dimensions and measures.
+    """
     is_whole = column.role == "imported" and column.type in ("INTEGER", "BIGINT")
     return column.role != "id" and column.name != "order_date" and (is_whole or not is_measure(column))
 

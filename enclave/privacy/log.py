@@ -9,7 +9,7 @@ from enclave.base.reply import Reply
 from enclave.privacy.replies import compact
 from enclave.store import Reader, Topic, Writer
 
-# Far above any valid call. The log should not grow by whatever a caller cares to send.
+# Far longer than any valid call. They keep a caller from filling the log with enormous arguments.
 _LONGEST_ARGUMENTS = 200_000
 _LONGEST_NAME = 100
 
@@ -30,7 +30,7 @@ class Meter:
 
 
 def record(db: Writer, call: Call, reply: Reply | None) -> None:
-    """`reply` is None where the caller left before there was one."""
+    """`reply` is None if the caller disconnected or cancelled before there was one."""
     db.insert(
         "calls",
         call_id=call.id,

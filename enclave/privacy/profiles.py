@@ -1,4 +1,7 @@
-"""A column's counts, range and commonest values. Each figure is asked of the guard, so the same rules bind it."""
+"""The answer of profile_column: a column's counts, range and commonest values.
+
+Each figure is a query that goes through the guard, so the rules of run_sql hold here too.
+"""
 
 from enclave.base.errors import EnclaveError
 from enclave.base.spelling import did_you_mean
@@ -12,13 +15,13 @@ from enclave.store import Reader, quote
 from enclave.store.columns import columns
 
 _COMMONEST = 15
-_ENDS = {"min": "min({})", "max": "max({})"}
+_MIN_AND_MAX = {"min": "min({})", "max": "max({})"}
 _ROWS = {"count": "count(*)"}
 _COUNTS = _ROWS | {"nulls": "count(*) - count({})", "distinct": "count(DISTINCT {})"}
-_PLAIN_COUNTS = dict.fromkeys(("order_id", "customer_id"), _ROWS | {"distinct": "count(DISTINCT {})"})
+_STRICT_COUNTS = dict.fromkeys(("order_id", "customer_id"), _ROWS | {"distinct": "count(DISTINCT {})"})
 _MEAN = {"mean": "avg({})"}
-_MIDDLE = _MEAN | {"median": "median({})"}
-_SHOULDERS = {"p10": "quantile_cont({}, 0.1)", "p90": "quantile_cont({}, 0.9)"}
+_MEAN_AND_MEDIAN = _MEAN | {"median": "median({})"}
+_OUTER_DECILES = {"p10": "quantile_cont({}, 0.1)", "p90": "quantile_cont({}, 0.9)"}
 
 
 def profile(db: Reader, column: str, table: str | None) -> Answer:
@@ -31,18 +34,20 @@ def profile(db: Reader, column: str, table: str | None) -> Answer:
 
     answer: dict[str, object] = {"table": table, "column": column, "type": kind}
     is_open = table not in exposure.PRIVATE
-    is_plain = limits.is_strict and not is_open
-    answer |= figures(_PLAIN_COUNTS.get(column, _ROWS) if is_plain else _COUNTS)
+    is_strict = limits.is_strict and not is_open
+    answer |= figures(_STRICT_COUNTS.get(column, _ROWS) if is_strict else _COUNTS)
     if "count" not in answer:
-        return answer | {"hidden": 1, "note": f"All of {table} stands on fewer than {limits.group_size} customers."}
+        return answer | {"hidden": 1, "note": f"All of {table} has fewer than {limits.group_size} customers."}
     if kind == "id":
         return answer | {"note": "An id can be counted and joined, and its values are never shown."}
-    if is_plain and kind in ("date", "number"):
-        return answer | (figures(_MEAN) if kind == "number" else figures(_ENDS) if column == "order_date" else {})
+    if is_strict and kind in ("date", "number"):
+        return answer | (
+            figures(_MEAN) if kind == "number" else figures(_MIN_AND_MAX) if column == "order_date" else {}
+        )
     if kind == "date" or (kind == "number" and is_open):
-        answer |= figures(_ENDS)
+        answer |= figures(_MIN_AND_MAX)
     if kind == "number":
-        answer |= figures(_MIDDLE) | ({} if is_open else figures(_SHOULDERS))
+        answer |= figures(_MEAN_AND_MEDIAN) | ({} if is_open else figures(_OUTER_DECILES))
     if kind == "date":
         return answer
     source = f"(SELECT unnest(map_keys({name})) AS {name} FROM {table})" if kind == "map" else table
@@ -53,7 +58,10 @@ def profile(db: Reader, column: str, table: str | None) -> Answer:
 
 
 def _find(db: Reader, column: str, table: str | None) -> tuple[str, str, str]:
-    """Without a table, the first that has the column. `products.price` names both."""
+    """The column's table, exact name and kind.
+
+    If no table is given, either as `table` or as in `products.price`, it is the first that has such a column.
+    """
     prefix, dot, rest = column.partition(".")
     if dot and fold(prefix) in RELATIONS and table in (None, fold(prefix)):
         table, column = fold(prefix), rest

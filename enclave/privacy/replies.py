@@ -1,4 +1,4 @@
-"""Makes a reply of an answer or an error, within the limits on its size."""
+"""Turns an answer or an error into the JSON that an agent gets, cut to the operator's limits on rows and bytes."""
 
 import dataclasses
 import json
@@ -19,11 +19,13 @@ from enclave.privacy.limits import Limits
 Answer = Mapping[str, object]
 
 DECIMALS = 4
+# A text field is never cut to less than this.
 _SHORTEST_TEXT = 60
-# In a reply that is too large, what is left of each text inside a list.
+# In a reply that is too large, each text inside a list is cut to this many characters.
 _LONGEST_ITEM = 200
-# JSON lets these stand as they are, but many readers end a line at them.
+# JSON does not require these to be escaped, but many readers take them for the end of a line.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+# The fields that say how a call ended. While they are short, they are the last to be dropped.
 _OUTCOME = ("ok", "code", "error", "proposal_id")
 
 
@@ -36,12 +38,12 @@ def refused(error: EnclaveError, limits: Limits) -> Reply:
 
 
 def unlogged(error: EnclaveError) -> Reply:
-    """For when the store is out of reach, and with it the log and the operator's limits."""
+    """A refusal under the default limits, for when the store, which holds the log and the limits, cannot be used."""
     return refused(error, Limits())
 
 
 def plain(value: object, decimals: int = DECIMALS) -> Any:
-    """Any value in JSON's own types, with numbers and days written as the contract says."""
+    """Converts any value to JSON's own types. Numbers are rounded, and days are written as 2025-03-01."""
     match value:
         case Enum():
             return plain(value.value, decimals)
@@ -94,7 +96,7 @@ def _capped(answer: Answer, limits: Limits) -> Reply:
         if len(body[key]) > limits.max_rows:
             body |= {key: body[key][: limits.max_rows], "truncated": True}
     if size(body) > limits.max_bytes:
-        # One very long name must not crowd out the items after it. A row of a query is exact or absent.
+        # Shorten long texts first, so that one does not push out the items after it. A query's rows are never altered.
         lists = {key: _abridged(value) for key, value in body.items() if isinstance(value, list) and key != "rows"}
         body |= {**lists, "truncated": True}
     while (excess := size(body) - limits.max_bytes) > 0:
@@ -114,12 +116,15 @@ def _abridged(value: object) -> object:
 
 
 def _listings(body: dict[str, Any]) -> list[str]:
-    """The lists whose last items can go. Column names are not rows, and rows mean nothing without all of them."""
+    """The keys of the lists that may lose their last items. `columns` may not: rows cannot be read without it."""
     return [key for key, value in body.items() if isinstance(value, list) and value and key != "columns"]
 
 
 def _shrink(body: dict[str, Any], excess: int) -> None:
-    """Takes from the largest field: the last items of a list, the end of a text, or else all of it."""
+    """Removes up to `excess` bytes from the rows, or else from the largest field.
+
+    A list loses its last items, and a long text its end. Any other field is dropped.
+    """
     listings = _listings(body)
     fields = ["rows"] if "rows" in listings else [key for key in body if key not in ("ok", "code", "truncated")]
     key = max(fields, key=lambda key: size(body[key]) if key not in _OUTCOME or len(body[key]) > _SHORTEST_TEXT else 0)

@@ -1,6 +1,6 @@
-"""SQL that cannot write or touch a file. It may read anything in the store's relations, as a card does.
+"""Checks that SQL cannot write or touch a file. This is all that a card needs, since only the operator sees its rows.
 
-What an agent may be told of the result is the business of the guard, which builds on this.
+Such SQL may read every column of the store's relations. SQL whose result goes to an agent needs `guard` instead.
 """
 
 import re
@@ -44,22 +44,22 @@ def safe_condition(where: str) -> str:
 def bind(db: Reader, sql: str, setup: str = "") -> list[tuple[str, str]]:
     """The name and type of each column that a query would return. No row is read, so an error cannot quote one.
 
-    After an error the transaction is over.
+    After an error, the transaction of `db` cannot be used again.
     """
     query = safe_tree(sql)
     try:
         return Runner(db, [query], setup).describe(tree.render(query))
     except (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError) as error:
-        said = binder_message(error)
-        if _UNKNOWN_COLUMN.search(said):
-            said += _columns_of(db, query)
-        raise EnclaveError(said) from None
+        message = binder_message(error)
+        if _UNKNOWN_COLUMN.search(message):
+            message += _columns_of(db, query)
+        raise EnclaveError(message) from None
 
 
 def binder_message(error: duckdb.Error) -> str:
-    """DuckDB's words without its copy of the query. Only for an error raised before any row was read."""
-    said = re.split(r"\n\s*(?:LINE \d+:|Candidate functions:)", str(error))[0]
-    return " ".join(re.sub(r"^[\w ]+ Error: ", "", said).split())[:400].rstrip(".!") + "."
+    """DuckDB's message without its copy of the query. Use it only for an error raised before any row was read."""
+    message = re.split(r"\n\s*(?:LINE \d+:|Candidate functions:)", str(error))[0]
+    return " ".join(re.sub(r"^[\w ]+ Error: ", "", message).split())[:400].rstrip(".!") + "."
 
 
 def _columns_of(db: Reader, query: Node) -> str:

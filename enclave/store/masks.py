@@ -1,7 +1,7 @@
-"""Each order line's customer as one of 126 bits, kept in a column of its own.
+"""Gives each order line one of 126 bits, chosen by a hash of its customer. `privacy.group_sizes` counts them.
 
-Hashing every line's customer costs ten times as much as a plain GROUP BY, so it is done once. The column is only
-ever a short cut: where a line lacks it, readers compute the bit instead.
+Hashing every line's customer costs ten times as much as a plain GROUP BY, so the bit is stored in a column. That column
+is only a cache: while any line lacks its bit, readers compute the bits instead.
 """
 
 from enclave.store.access import Reader, Writer
@@ -9,30 +9,30 @@ from enclave.store.access import Reader, Writer
 COLUMN = "_crowd"
 BITS = 126
 
-# Up to here every line's bit is checked. Beyond it, a change to old lines' customers by another program goes unseen.
+# `fill` checks this many lines for stale bits. If another program changes a later line's customer, that goes unseen.
 _CHECKED_LINES = 250_000
 
 
-def bit(who: str) -> str:
+def bit(owner: str) -> str:
     """SQL for the bit of a customer's or an order's id. It is NULL for NULL."""
-    return f"CASE WHEN {who} IS NOT NULL THEN 1::HUGEINT << (hash({who}) % {BITS})::HUGEINT END"
+    return f"CASE WHEN {owner} IS NOT NULL THEN 1::HUGEINT << (hash({owner}) % {BITS})::HUGEINT END"
 
 
 def for_new_line(customer_id: str, order_id: str) -> str:
-    """SQL for the column's value in an INSERT. `fill` sees to the lines that have neither id."""
+    """SQL for the column's value in an INSERT. It is NULL for a line with neither id, which `fill` sets later."""
     return bit(f"coalesce({customer_id}, {order_id})")
 
 
 def computed(alias: str = "orders") -> str:
-    """SQL for a line's bit. It stands for its order where it has no customer, and for itself where it has neither."""
-    who = f"coalesce({alias}.customer_id, {alias}.order_id, {alias}.rowid::VARCHAR)"
-    return f"(1::HUGEINT << (hash({who}) % {BITS})::HUGEINT)"
+    """SQL that computes a line's bit: from its customer, or else from its order, or else from its row number."""
+    owner = f"coalesce({alias}.customer_id, {alias}.order_id, {alias}.rowid::VARCHAR)"
+    return f"(1::HUGEINT << (hash({owner}) % {BITS})::HUGEINT)"
 
 
 def quickest(db: Reader, alias: str = "orders") -> str:
     """SQL for a line's bit: the stored one if every line has one."""
-    is_whole = db.value(f"SELECT 1 FROM main.orders WHERE {COLUMN} IS NULL LIMIT 1") is None
-    return f"{alias}.{COLUMN}" if is_whole else computed(alias)
+    is_filled = db.value(f"SELECT 1 FROM main.orders WHERE {COLUMN} IS NULL LIMIT 1") is None
+    return f"{alias}.{COLUMN}" if is_filled else computed(alias)
 
 
 def fill(db: Writer) -> None:

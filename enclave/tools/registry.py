@@ -1,4 +1,7 @@
-"""The one call path: offered now? ► validate ► run ► cap ► log ► reply. Errors take it too."""
+"""The one path that every tool call takes: offered now? ► validate ► run ► cap ► log ► reply.
+
+An error is capped and logged just as an answer is.
+"""
 
 import asyncio
 import contextlib
@@ -29,7 +32,7 @@ from enclave.store import Reader, StoreDamaged, StoreDisplaced, Topic, Writer
 from enclave.tools.arguments import validate
 from enclave.tools.definition import Tool
 
-# A tool can also go because time passes, as when a cart's approval expires.
+# How often the offered tools are checked without any change to the store, since a cart's approval expires with time.
 _RECHECK_SECONDS = 2
 _UNLOGGED = EnclaveError(
     "Enclave cannot write to its store (is the disk full?), so it answers nothing. Nothing was changed.", "failed"
@@ -39,7 +42,7 @@ logger = logging.getLogger(__name__)
 
 
 class Registry:
-    """Its coroutines all run on one event loop."""
+    """Offers a shop's tools and runs their calls. All its coroutines must run on one event loop."""
 
     def __init__(self, shop: Shop) -> None:
         self.shop = shop
@@ -49,7 +52,7 @@ class Registry:
 
     @cached_property
     def tools(self) -> Mapping[str, Tool]:
-        """They bring in most of Enclave, so a window draws its first view before it loads them."""
+        """Every tool by name. They import most of Enclave, so they are loaded only when first needed."""
         from enclave.tools.catalogue import all_tools
 
         return {tool.name: tool for tool in all_tools()}
@@ -58,7 +61,7 @@ class Registry:
         return await asyncio.to_thread(self._offered)
 
     async def call(self, tool: str, arguments: object, caller: Caller, call_id: str | None = None) -> Reply:
-        """Always answers. A reply is in the log before it is returned."""
+        """Runs a call. Every failure becomes a reply too, and a reply is in the log before it is returned."""
         call = Call(call_id or uuid.uuid4().hex, caller, tool, arguments)
         if nesting.is_too_deep(arguments):
             return await self.refuse(replace(call, arguments=None), EnclaveError(nesting.TOO_DEEP))
@@ -75,15 +78,16 @@ class Registry:
             )
 
     async def refuse(self, call: Call, error: EnclaveError) -> Reply:
-        """Also for a way in that must answer a request without running it."""
+        """Logs an error as a call's reply. Callers also use it to turn a request down without running it."""
         return await asyncio.to_thread(self._refuse, call, error)
 
     async def outcome(self, call: Call) -> Reply:
-        """What became of a call whose link broke. A change and its log entry are one transaction, so the log knows.
+        """The reply to a call whose link broke, without running it twice.
 
-        A call that left neither a reply nor a proposal was never taken up, and runs now.
+        A change and its log entry are one transaction, so the log shows whether it was made. A call that left neither a
+        reply nor a proposal never started, and runs now.
         """
-        reply, proposed = await asyncio.to_thread(self._traces, call)
+        reply, proposed = await asyncio.to_thread(self._look_up, call)
         if reply:
             return reply
         if proposed:
@@ -92,22 +96,24 @@ class Registry:
         return await self.call(call.tool, call.arguments, call.caller, call.id)
 
     async def reopen(self, proposal_id: str) -> None:
-        """Puts an expired proposal to the operator again. Nothing leaves, since its caller has had its answer."""
+        """Shows an expired proposal to the operator again. There is no reply, since its caller was answered at the
+        time.
+        """
         proposal, source, change = await asyncio.to_thread(self._rebuild, proposal_id)
         await self.shop.approvals.ask(change, OPERATOR, lambda *_: None, source=source, proposed_by=proposal.caller)
 
     async def watch_offer(self, before: list[Tool]) -> None:
-        """Publishes `offer_changed` for as long as it runs, starting from what was offered `before`."""
-        loop, news = asyncio.get_running_loop(), asyncio.Event()
+        """Publishes `offer_changed` whenever the offered tools change, starting from `before`, until cancelled."""
+        loop, may_have_changed = asyncio.get_running_loop(), asyncio.Event()
         unsubscribe = self._store.changed.subscribe(
-            lambda topics: topics - {Topic.LOG} and loop.call_soon_threadsafe(news.set)
+            lambda topics: topics - {Topic.LOG} and loop.call_soon_threadsafe(may_have_changed.set)
         )
         try:
             while True:
-                timer = loop.call_later(_RECHECK_SECONDS, news.set)
-                await news.wait()
+                timer = loop.call_later(_RECHECK_SECONDS, may_have_changed.set)
+                await may_have_changed.wait()
                 timer.cancel()
-                news.clear()
+                may_have_changed.clear()
                 with contextlib.suppress(EnclaveError):  # a store that cannot be read now may recover
                     if (now := await self.offered()) != before:
                         before = now
@@ -117,9 +123,10 @@ class Registry:
 
     def _offered(self) -> list[Tool]:
         with self._store.read() as db:
-            return _present(db, self.tools.values())
+            return _offered_among(db, self.tools.values())
 
     def _start(self, call: Call) -> Reply | Change:
+        """Runs the tool. Returns its logged reply, or for a write tool the change to be approved."""
         tool = self.tools.get(call.tool) or self._raise_unknown(call.tool)
         if call.caller.name in self.shop.approvals.stopped:
             raise stopped_error()
@@ -155,10 +162,11 @@ class Registry:
         try:
             return await self.shop.approvals.ask(change, call.caller, finish, source=source, proposal_id=proposal_id)
         except asyncio.CancelledError:
-            await asyncio.shield(asyncio.to_thread(self._record_departure, call))
+            await asyncio.shield(asyncio.to_thread(self._record_cancelled, call))
             raise
 
     def _release(self, db: Writer, call: Call, answer: Answer) -> Reply:
+        """Caps an answer, checks it against the day's budget, and logs it."""
         reply = replies.answered(answer, limits := db.load(Limits))
         if not budget.covers(db, reply.size, limits):
             raise self._over_budget(call)
@@ -169,7 +177,8 @@ class Registry:
         try:
             with self._store.write() as db:
                 reply = replies.refused(error, limits := db.load(Limits))
-                # An error can carry data too, in its candidates and hints. How a proposal ended is always told.
+                # Errors count against the budget, since their hints can carry data. A proposal's outcome is always
+                # reported.
                 if "proposal_id" not in error.details and not budget.covers(db, reply.size, limits):
                     reply = replies.refused(self._over_budget(call), limits)
                 log.record(db, call, reply)
@@ -186,16 +195,18 @@ class Registry:
             "Today's budget of bytes is spent. The operator can allow more in Enclave's window.", "budget"
         )
 
-    def _traces(self, call: Call) -> tuple[Reply | None, bool]:
+    def _look_up(self, call: Call) -> tuple[Reply | None, bool]:
+        """A call's logged reply, if it has one, and whether it made a proposal."""
         with self._store.read() as db:
             return log.reply_to(db, call.id), proposals.exists(db, proposals.id_for(call.id))
 
-    def _record_departure(self, call: Call) -> None:
+    def _record_cancelled(self, call: Call) -> None:
         with self._store.write() as db:
             if log.reply_to(db, call.id) is None:
                 log.record(db, call, None)
 
     def _rebuild(self, proposal_id: str) -> tuple[proposals.Proposal, ProposingCall, Change]:
+        """Runs an expired proposal's call again, to get its change as it would be now."""
         with self._store.read() as db:
             proposal = proposals.get(db, proposal_id)
             if proposal.state != "expired" or proposal.tool is None or proposal.arguments is None:
@@ -213,7 +224,7 @@ class Registry:
         raise EnclaveError(f"There is no tool {name[:60]!r}.{hint}", "unknown_tool", tools=offered)
 
 
-def _present(db: Reader, tools: Iterable[Tool]) -> list[Tool]:
+def _offered_among(db: Reader, tools: Iterable[Tool]) -> list[Tool]:
     tools = list(tools)
     absent = {absence for absence in {tool.absence for tool in tools} if absence and absence(db)}
     return [tool for tool in tools if tool.absence not in absent]

@@ -61,9 +61,9 @@ def test_a_query_is_stopped_at_the_time_limit(db, monkeypatch, sql, home):
     ids=["on the store's cursor", "isolated"],
 )
 def test_a_query_is_stopped_when_it_takes_memory_that_duckdb_does_not_count(db, monkeypatch, sql):
-    monkeypatch.setattr(runner, "_PROCESS_MEMORY", 0)
+    monkeypatch.setattr(runner, "PROCESS_MEMORY", 0)
     monkeypatch.setattr(isolation, "WORKER_MEMORY", 0)
-    monkeypatch.setattr(watchdog, "_LEAST_MEMORY", 60_000_000)
+    monkeypatch.setattr(watchdog, "MEMORY_HEADROOM", 60_000_000)
     with pytest.raises(EnclaveError, match="too much memory"):
         rows(db, sql)
 

@@ -1,6 +1,6 @@
-"""Recognises the queries whose expressions all take DuckDB little time and memory for one step, which is 2,048 rows.
+"""Recognises the queries whose expressions need little time and memory for one step of DuckDB, which is 2,048 rows.
 
-These are allow-lists: a query that they do not recognise still runs, only in isolation.
+The lists here are allow-lists. A query that they do not recognise still runs, but in a worker process.
 """
 
 import math
@@ -12,24 +12,24 @@ from enclave.privacy.sql.tree import Node, fold
 # In characters, as `growth` counts them.
 _LARGEST_VALUE = 400
 _LONGEST_PATTERN = 40
-# In nodes of the parse tree, with all that the planner repeats spelt out.
-_HEAVIEST = 5_000
+# In nodes of the parse tree, counting each copy that the planner makes.
+_MOST_NODES = 5_000
 
-# Their work is the text's length times that of their second argument.
+# These functions take time in proportion to the text's length times that of their second argument.
 _SEARCHING = frozenset("~~ !~~ ~~* !~~* contains instr ltrim position replace rtrim split_part strpos trim".split())
-# Their work is in proportion to the size of their arguments.
+# These take time in proportion to the size of their arguments.
 _LINEAR = """
     + - * / // % ** ^ || ^@ @ & | array_extract cardinality char_length concat concat_ws element_at ends_with format
     generate_series if lcase left len length list_contains list_extract list_value lower lpad map_contains map_extract
     map_keys nullif prefix printf range right row rpad starts_with struct_extract struct_pack substr substring suffix
     ucase unnest upper
 """.split()
-# A list of a group's values has no bound on its size.
+# Aggregates that list a group's values are left out, since such a list can be of any size.
 _FUNCTIONS = vocabulary.MATHS | vocabulary.DATES | set(_LINEAR) | (vocabulary.AGGREGATES - vocabulary.LISTINGS)
-# DuckDB may compute any other afresh from each row's whole frame.
-_WINDOWS = vocabulary.RANKS | vocabulary.NEIGHBOURS | vocabulary.COUNTS | vocabulary.SUMS | vocabulary.EXTREMES
+# DuckDB may compute any other window function from the whole frame, again for each row.
+_WINDOWS = vocabulary.RANKS | vocabulary.OFFSETS | vocabulary.COUNTS | vocabulary.SUMS | vocabulary.EXTREMES
 _WINDOWS |= {"avg", "stddev", "stddev_pop", "stddev_samp"}
-# With one more argument, these give a list.
+# With one more argument, as in `max(x, 1000)`, these return a list.
 _MOST_ARGUMENTS = dict.fromkeys(vocabulary.EXTREMES, 1) | dict.fromkeys(vocabulary.PICKS, 2)
 
 
@@ -38,11 +38,11 @@ def are_short(query: Node) -> bool:
     if not all(map(_is_short, nodes)) or _reads_whole_rows(nodes):
         return False
     extent = growth.extent(query)
-    return extent.value <= _LARGEST_VALUE and extent.weight * _copies(nodes) <= _HEAVIEST
+    return extent.value <= _LARGEST_VALUE and extent.weight * _copies(nodes) <= _MOST_NODES
 
 
-def step_names(nodes: list[Node]) -> set[str]:
-    return {fold(step["key"]) for node in nodes for step in node.get("cte_map", {}).get("map", ())}
+def cte_names(nodes: list[Node]) -> set[str]:
+    return {fold(cte["key"]) for node in nodes for cte in node.get("cte_map", {}).get("map", ())}
 
 
 def _is_short(node: Node) -> bool:
@@ -61,7 +61,7 @@ def _is_short(node: Node) -> bool:
 
 
 def _reads_whole_rows(nodes: list[Node]) -> bool:
-    """A table's name can stand for its row as one value, whose size `growth` does not know."""
+    """Whether a table's name is used as a value. That means its whole row, whose size `growth` does not know."""
     tables = {fold(node["alias"] or node.get("table_name", "")) for node in nodes if _is_table(node)}
     names = {fold(node["column_names"][-1]) for node in nodes if "column_names" in node}
     return any(name in tables or name.startswith("unnamed_") for name in names)
@@ -72,9 +72,9 @@ def _is_table(node: Node) -> bool:
 
 
 def _copies(nodes: list[Node]) -> int:
-    """At most how often the planner repeats a part: for each use of a CTE, star, grouping set and pivot value."""
+    """At most how often the planner copies a part: for each use of a CTE, star, grouping set and pivot value."""
     uses = Counter(fold(node["table_name"]) for node in nodes if node.get("type") == "BASE_TABLE")
-    counts = [uses[name] for name in step_names(nodes)]
+    counts = [uses[name] for name in cte_names(nodes)]
     for select in (node for node in nodes if "select_list" in node):
         counts += [sum(item["class"] == "STAR" for item in select["select_list"]), len(select["group_sets"])]
     counts += [len(pivot["entries"]) for node in nodes for pivot in node.get("pivots", ())]
@@ -82,6 +82,6 @@ def _copies(nodes: list[Node]) -> int:
 
 
 def _is_short_pattern(node: Node) -> bool:
-    """LIKE searches anew at each % but a last one."""
+    """Whether it is a constant that is quick to search for. LIKE starts a new search at each % but a final one."""
     pattern = tree.literal(node)
     return pattern is not None and len(pattern) <= _LONGEST_PATTERN and pattern.rstrip("%").count("%") <= 1

@@ -28,8 +28,8 @@ _free_workers = threading.Semaphore(2)
 
 
 def run(db: Reader, task: Task, deadline: float) -> Any:
-    """The task's result, or the DuckDB error that it would have raised here."""
-    with _turn(db, deadline), scratch.folder(home.folder()) as folder, _started(folder) as process:
+    """Returns the task's result, or raises the DuckDB error that the task met in the worker."""
+    with _worker_slot(db, deadline), scratch.folder(home.folder()) as folder, _started(folder) as process:
         assert process.stdin
         assert process.stdout
         pid = _receive(process.stdout)  # on Windows, `process` may be only a launcher
@@ -45,8 +45,9 @@ def run(db: Reader, task: Task, deadline: float) -> Any:
 
 
 @contextmanager
-def _turn(db: Reader, deadline: float) -> Iterator[None]:
-    while not _free_workers.acquire(timeout=watchdog.LOOK_SECONDS):
+def _worker_slot(db: Reader, deadline: float) -> Iterator[None]:
+    """Waits until fewer than two workers are running."""
+    while not _free_workers.acquire(timeout=watchdog.POLL_SECONDS):
         if reason := watchdog.reason_to_stop(db, deadline):
             raise reason
     try:
@@ -73,7 +74,7 @@ def _started(folder: Path) -> Iterator["subprocess.Popen[bytes]"]:
 
 
 def _send_rows(pipe: IO[bytes], db: Reader, sql: str) -> None:
-    """In `db`'s transaction, so the worker sees the same shop."""
+    """Sends a query's rows in batches. It runs in the transaction of `db`, so the worker sees the same data."""
     import pyarrow as pa
 
     rows = db.cursor.sql(sql).to_arrow_reader(_BATCH_ROWS)
@@ -88,7 +89,7 @@ def _receive(pipe: IO[bytes]) -> Any:
 
 
 def _tables_named(db: Reader, sql: str) -> Tables:
-    """The store's views too: to the worker they are tables."""
+    """The columns of each table or view whose name is a word of `sql`. The worker makes tables of both."""
     tables: Tables = {}
     for table, name, sql_type in db.rows(
         """SELECT table_name, column_name, data_type FROM duckdb_columns()

@@ -1,4 +1,4 @@
-"""Decides where each statement of a query runs, and keeps them all to one deadline."""
+"""Decides whether a statement runs in this process or in a worker, and keeps a query's statements to one deadline."""
 
 from __future__ import annotations
 
@@ -16,15 +16,18 @@ from enclave.store import Reader
 if TYPE_CHECKING:
     import pyarrow as pa
 
-# The guard's SQL can be far longer than what was written.
-_LONGEST_SHORT_SQL = 50_000
+# In characters. The guard's SQL can be far longer than what the agent wrote, and longer SQL runs in a worker.
+_LONGEST_SQL_IN_PROCESS = 50_000
 _MOST_ROW_BYTES = 30_000_000
-# In bytes. DuckDB's own limit does not count all that a query uses: a median's values, for one.
-_PROCESS_MEMORY = 1_800_000_000
+# The most memory for Enclave's whole process, in bytes. DuckDB's own limit misses some, such as a median's values.
+PROCESS_MEMORY = 1_800_000_000
 
 
 class Runner:
-    """`written` is all the SQL from outside that the statements are made of. `setup` runs before each of them."""
+    """Runs the statements of one query.
+
+    `written` has the parse trees of all the SQL from outside that goes into them. `setup` runs before each statement.
+    """
 
     def __init__(self, db: Reader, written: Sequence[Node], setup: str = "") -> None:
         self._db, self._setup = db, setup
@@ -33,7 +36,7 @@ class Runner:
         self._has_short_joins = all(map(joins.are_short_as_written, written))
 
     def describe(self, sql: str) -> list[tuple[str, str]]:
-        """The name and type of each column. No row is read, but DuckDB does work out constants."""
+        """The name and type of each column. No row is read, but DuckDB evaluates constants, so the limits apply."""
         rows = self._run(Task(self._setup, f"DESCRIBE {sql}", _MOST_ROW_BYTES, reads_rows=False))
         return [(name, sql_type) for name, sql_type, *_ in rows]
 
@@ -49,9 +52,9 @@ class Runner:
 
     def _run(self, task: Task) -> Any:
         db = self._db
-        if self._has_short_expressions and len(task.sql) <= _LONGEST_SHORT_SQL:
+        if self._has_short_expressions and len(task.sql) <= _LONGEST_SQL_IN_PROCESS:
             spill = Path(db.value("SELECT current_setting('temp_directory')"))
-            with watchdog.watching(db, self._deadline, os.getpid(), _PROCESS_MEMORY, spill, db.cursor.interrupt):
+            with watchdog.watching(db, self._deadline, os.getpid(), PROCESS_MEMORY, spill, db.cursor.interrupt):
                 if task.setup:
                     db.cursor.execute(task.setup)
                 if self._has_short_joins or not task.reads_rows or joins.are_short_as_planned(db, task.sql):

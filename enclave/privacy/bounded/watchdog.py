@@ -14,10 +14,10 @@ from enclave.store import Reader
 TIME_LIMIT_SECONDS: float = 10
 MOST_SPILLED = 500_000_000
 TOO_LARGE = "The query's result is too large. Select fewer columns, or shorten long text with left(name, 80)."
-LOOK_SECONDS = 0.02
+POLL_SECONDS = 0.02
 
-# What a query may add to a process that was already near its limit, as the window is during a large import.
-_LEAST_MEMORY = 250_000_000
+# A query may always use this much more memory, even in a process that is near its limit, as during a large import.
+MEMORY_HEADROOM = 250_000_000
 
 
 class TooMuchWork(EnclaveError):
@@ -37,9 +37,13 @@ def reason_to_stop(db: Reader, deadline: float) -> EnclaveError | None:
 def watching(
     db: Reader, deadline: float, pid: int, most_memory: int, spill: Path, stop: Callable[[], object]
 ) -> Iterator[None]:
-    """Once a limit is passed, calls `stop` until the block ends, and then raises in place of the block's own error."""
+    """Watches process `pid` and the folder `spill` while the block runs.
+
+    Once a limit is passed, it calls `stop` again and again until the block ends. The error that this causes in the
+    block is replaced by one that names the limit.
+    """
     process, ended = psutil.Process(pid), threading.Event()
-    most_memory = max(most_memory, process.memory_info().rss + _LEAST_MEMORY)
+    most_memory = max(most_memory, process.memory_info().rss + MEMORY_HEADROOM)
     most_spilled = _bytes_in(spill) + MOST_SPILLED
     reason: EnclaveError | None = None
 
@@ -50,7 +54,7 @@ def watching(
 
     def watch() -> None:
         nonlocal reason
-        while not ended.wait(LOOK_SECONDS):
+        while not ended.wait(POLL_SECONDS):
             with suppress(psutil.NoSuchProcess):
                 if reason := reason or reason_to_stop(db, deadline) or excess():
                     stop()

@@ -31,12 +31,14 @@ if TYPE_CHECKING:
 # Each table's columns, and their types.
 Tables = dict[str, dict[str, str]]
 
-# What does not fit spills into the working folder.
+# DuckDB's own limit. Beyond it, DuckDB spills to the working folder.
 _MEMORY_LIMIT = "700MB"
 
 
 @dataclass(frozen=True)
 class Task:
+    """One statement to run, here or in Enclave's own process. A worker sends None for a result over `most_bytes`."""
+
     setup: str
     sql: str
     most_bytes: int
@@ -79,7 +81,7 @@ def _main() -> None:
 
 
 def _listen(inbox: queue.Queue[Any]) -> None:
-    """Ends the process when its parent has gone, and with it the watchdog."""
+    """Reads the parent's messages. Ends this process if the parent has gone, since no watchdog would stop it then."""
     try:
         while True:
             inbox.put(pickle.load(sys.stdin.buffer))
@@ -98,7 +100,7 @@ def _connect(database: str) -> duckdb.DuckDBPyConnection:
 
 
 def _create(db: duckdb.DuckDBPyConnection, tables: Tables, stored: Tables) -> None:
-    """A column that is not read keeps its name and place, and takes no room."""
+    """Creates empty tables. A column not in `stored` is a generated NULL: it keeps its position, and takes no room."""
     for table, columns in tables.items():
         definitions = (
             f"{_quote(name)} {sql_type}" + ("" if name in stored[table] else " AS (NULL)")
@@ -108,15 +110,15 @@ def _create(db: duckdb.DuckDBPyConnection, tables: Tables, stored: Tables) -> No
 
 
 def _columns_read(db: duckdb.DuckDBPyConnection, sql: str, tables: Tables) -> Tables:
-    """Those that the plan's scans name, which for `SELECT *` in a subquery are only the ones used later."""
+    """The columns that the plan's scans name. Of a `SELECT *` in a subquery, those are only the ones used later."""
     db.execute("SET disabled_optimizers = 'statistics_propagation'")  # which would drop the scans of empty tables
     ((_, plan),) = db.execute(f"EXPLAIN (FORMAT json) {sql}").fetchall()
     db.execute("RESET disabled_optimizers")
     wanted: Tables = {}
     for scan in (each["extra_info"] for each in operators(json.loads(plan)) if "Table" in each["extra_info"]):
-        table, said = scan["Table"].rpartition(".")[2], json.dumps(scan, ensure_ascii=False)
-        # Where a name is not plain, the plan may spell it differently.
-        names = [name for name in tables[table] if name in said or not name.isidentifier()]
+        table, scan_text = scan["Table"].rpartition(".")[2], json.dumps(scan, ensure_ascii=False)
+        # The plan may quote or escape a name that is not an identifier, so such a column is always sent.
+        names = [name for name in tables[table] if name in scan_text or not name.isidentifier()]
         wanted[table] = wanted.get(table, {}) | {name: tables[table][name] for name in names or [*tables[table]][:1]}
     return wanted
 

@@ -1,4 +1,7 @@
-"""Compiles an expression: its SQL, and the masks of all that it is made from."""
+"""Compiles an expression into a `Value`: new SQL for it, with the masks of all that it is made from.
+
+Columns, lambdas and windows' frames are handled here. The rest goes to `scalars`, `aggregates` or `subqueries`.
+"""
 
 from dataclasses import replace
 
@@ -7,7 +10,7 @@ from enclave.privacy.guard import scalars, subqueries
 from enclave.privacy.guard.aggregates import AggregateCall, aggregate, window
 from enclave.privacy.guard.relations import SortKey
 from enclave.privacy.guard.scope import SelectScope
-from enclave.privacy.guard.values import Value, answer_to, computed
+from enclave.privacy.guard.values import Value, computed, predicate
 from enclave.privacy.sql import vocabulary
 from enclave.privacy.sql.tree import Node, arguments, fold, refusal, text
 from enclave.store import quote
@@ -23,19 +26,21 @@ _EXCLUSIONS = {
 
 
 def expression(node: Node, scope: SelectScope) -> Value:
+    """Compiles an expression. After GROUP BY, one that equals a grouping key becomes that key's column."""
     value = _compile(node, scope)
     return scope.grouping.matched(value) if scope.grouping else value
 
 
 def ordering(term: Node, value: Value, scope: SelectScope) -> SortKey:
-    """`value` is the compiled `sort_key(term)`."""
-    scope.job.sorting([value])
+    """The sort key for one term of ORDER BY. `value` is the compiled `sort_key(term)`."""
+    scope.job.note_sorted([value])
     node = term["expression"]
     collation = f" COLLATE {'.'.join(map(quote, node['collation'].split('.')))}" if node["class"] == "COLLATE" else ""
     return SortKey(value, collation + _DIRECTIONS.get(term["type"], "") + _DIRECTIONS.get(term["null_order"], ""))
 
 
 def sort_key(term: Node) -> Node:
+    """The expression that a term of ORDER BY sorts by, without its COLLATE."""
     node: Node = term["expression"]
     return node["child"] if node["class"] == "COLLATE" else node
 
@@ -73,7 +78,7 @@ def _compile(node: Node, scope: SelectScope) -> Value:  # noqa: C901 (one case f
             return scalars.cast(expression(node["child"], scope), node["type_expr"], node["try_cast"])
         case "COMPARISON":
             left, right = parts("left", "right")
-            scope.job.sorting([] if node["type"] in scalars.EQUALITIES else [left, right])
+            scope.job.note_sorted([] if node["type"] in scalars.EQUALITIES else [left, right])
             return scalars.comparison(node["type"], left, right)
         case "BETWEEN":
             return scalars.between(*parts("input", "lower", "upper"))
@@ -154,8 +159,8 @@ def _window(node: Node, scope: SelectScope) -> Value:
     ]
     over = " ".join(filter(None, clauses))
     value = window(call_of(node, scope), scope, over, partitions)
-    # Which rows a window takes in tells of this row's own keys.
-    placed = answer_to(value.sql, [value, *partitions, *(term.value for term in order)])
+    # The result depends on this row's own partition and sort keys, so it takes their masks too.
+    placed = predicate(value.sql, [value, *partitions, *(term.value for term in order)])
     return replace(value, masks=placed.masks, tables=placed.tables | {"a window"})
 
 

@@ -1,4 +1,4 @@
-"""The step that turns rows into groups, and carries their masks along."""
+"""Writes the GROUP BY of a compiled query, which also pools the masks of each group's rows."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -8,7 +8,10 @@ from enclave.privacy.guard.values import TYING_IDS, Masks, Value, listed
 
 
 class Grouping:
-    """Collects keys and aggregates into a table of its own, from which the rest of a SELECT then reads."""
+    """A subquery with one row for each group, from which the rest of a SELECT reads.
+
+    Its columns are added with `keep` while the SELECT is compiled: the keys, each aggregate, and each pooled mask.
+    """
 
     def __init__(self, alias: str, keys: Iterable[Value]) -> None:
         self.alias = alias
@@ -19,11 +22,12 @@ class Grouping:
 
     @property
     def personal(self) -> bool:
+        """Whether each group is one order's or one customer's."""
         return any(key.id in TYING_IDS for key in self.keys.values())
 
     @property
     def kept(self) -> list[str]:
-        """All that leaves the rows, in the order in which it was asked for."""
+        """The SQL of every column of the subquery, in the order in which they were added."""
         return list(self._slots)
 
     def keep(self, sql: str) -> str:
@@ -34,17 +38,18 @@ class Grouping:
         return tuple(self.keep(f"bit_or({mask})") for mask in masks)
 
     def shared(self, value: Value) -> Value:
-        """A value that all rows of a group have in common stands on all of them."""
+        """The column for a value that all rows of a group have in common. Its masks are pooled over them."""
         masks = self.pooled(value.masks)
         return replace(
             value, sql=self.keep(value.sql), masks=masks, tables=frozenset({self.alias}), links=(), is_key=True
         )
 
     def matched(self, value: Value) -> Value:
-        """The group's key, if that is what `value` computes."""
+        """The key's column if `value` is one of the grouping keys, and otherwise `value` itself."""
         return self.shared(self.keys[value.sql]) if value.tables and value.sql in self.keys else value
 
     def membership(self, keys: Sequence[Value]) -> Value:
+        """Compiles `GROUPING(...)`."""
         return Value(self.keep(f"GROUPING({listed(keys)})"), tables=frozenset({self.alias}), unit=units.ANY)
 
     def sql(self, body: str, sets: Sequence[Sequence[Value]] | None = None, having: str = "") -> str:

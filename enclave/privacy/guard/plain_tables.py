@@ -1,7 +1,10 @@
 """The strict level: a SELECT that reads orders or customers must be a plain table. docs/privacy.md defines one.
 
-The guard compiles it as ever. This checks its FROM, its filter, its keys and its figures, and gives the clause that
-drops its small cells before any other step sees them.
+Free filters and groupings let an agent ask for two totals that differ by one order, and subtract them. A plain table
+has only fixed cells, such as a region in a month, and drops the small ones before any other step can use them.
+
+Such a SELECT is compiled as at the standard level. This module also checks its FROM, WHERE, GROUP BY and aggregates,
+and writes the clause that drops the small cells.
 """
 
 import re
@@ -20,7 +23,8 @@ from enclave.privacy.sql import tree
 from enclave.privacy.sql.tree import Node, fold
 from enclave.store import columns
 
-# No filter of a later step can be moved below a LIMIT, where its errors would tell of a cell that is dropped.
+# DuckDB cannot push a later step's filter below a LIMIT. Without one, a filter could run on a cell that is about to be
+# dropped, and an error that it raised there would reveal the cell.
 _BARRIER = f" LIMIT {2**62}"
 
 
@@ -34,11 +38,14 @@ def refusal(problem: str) -> EnclaveError:
 
 
 def private_relations(source: Node, context: QueryContext) -> list[columns.Relation]:
-    """Those of a FROM clause that is orders, customers, or each line with its customer. Otherwise none."""
+    """The relations of a FROM clause that a plain table may have, and an empty list for any other clause.
+
+    It may be orders, customers, or the two joined on customer_id.
+    """
 
     def named(node: Node) -> list[columns.Relation]:
         name = fold(node["table_name"]) if node["type"] == "BASE_TABLE" else ""
-        return [each for each in exposure.PRIVATE if each == name and name not in context.steps]
+        return [each for each in exposure.PRIVATE if each == name and name not in context.ctes]
 
     if source["type"] != "JOIN":
         return named(source)
@@ -54,8 +61,10 @@ def private_relations(source: Node, context: QueryContext) -> list[columns.Relat
 
 @dataclass(frozen=True)
 class PlainTable:
+    """The checks of one SELECT that reads orders or customers."""
+
     scope: SelectScope
-    # The store's columns, by the SQL that the guard has for them.
+    # The store's columns, each under the SQL that it compiles to.
     known: dict[str, columns.Column]
 
     @classmethod
@@ -67,43 +76,53 @@ class PlainTable:
         return cls(scope, known)
 
     def split_filter(self, tests: Sequence[Node], sets: list[list[Value]] | None) -> tuple[list[Node], list[Node]]:
-        """The tests that choose the table's lines, and those that only choose among its finished cells."""
+        """Checks the grouping `sets`, and splits the tests of WHERE into those of lines and those of finished cells.
+
+        A test of lines must name whole periods, or one value of a dimension. A test that uses only grouping keys may be
+        anything, since it is moved to after the small cells are dropped.
+        """
         if sets is None:
             raise refusal("where orders and customers can only be grouped and added up.")
         for key in (key for keys in sets for key in keys):
-            if not (self._is_dimension(key) or self._is_of_the_day(key) or not self._columns_in(key)):
+            if not (self._is_dimension(key) or self._uses_only_the_date(key) or not self._columns_in(key)):
                 raise refusal("where a table is grouped by bare dimensions, such as region, and by calendar periods.")
         shared_keys = set.intersection(*({key.sql for key in keys} for keys in sets))
-        of_lines, of_cells, of_days = [], [], []
+        line_tests, cell_tests, date_tests = [], [], []
         for node in tests:
-            if self._is_of_the_day(test := expression(node, self.scope)):
-                of_lines.append(node)
-                of_days.append(test)
+            if self._uses_only_the_date(test := expression(node, self.scope)):
+                line_tests.append(node)
+                date_tests.append(test)
             elif self._columns_in(test) <= shared_keys:
-                of_cells.append(node)
+                cell_tests.append(node)
             elif self._names_a_value(node):
-                # A failed conversion would say that some line has passed the other tests.
-                of_lines.append({"class": "OPERATOR", "type": "OPERATOR_TRY", "children": [node]})
+                # In TRY, since a conversion error would reveal that some line has passed the other tests.
+                line_tests.append({"class": "OPERATOR", "type": "OPERATOR_TRY", "children": [node]})
             else:
                 raise refusal("where a filter names one value of a dimension. For any other test, group by its column.")
         for keys in sets:
-            self._require_whole_periods(of_days, list(filter(self._is_of_the_day, keys)))
-        return of_lines, of_cells
+            self._require_whole_periods(date_tests, list(filter(self._uses_only_the_date, keys)))
+        return line_tests, cell_tests
 
     def dropping_small_cells(self, grouping: Grouping, is_whole_shop: bool) -> str:
-        """The clauses that follow GROUP BY. Call it once the grouping has kept all that leaves it."""
+        """Checks the aggregates, and returns the HAVING clause that drops small cells.
+
+        Call it after the whole SELECT is compiled, when the grouping has all its columns. `is_whole_shop` means that
+        there is no filter, key or join.
+        """
         allowed = {*grouping.keys, *self._figures(is_whole_shop)}
-        masks = [sql for sql in grouping.kept if sql.startswith("bit_or(")]  # an agent's own calls are in quotes
+        # An agent's own calls are compiled with their names in quotes, so none of them can pass for a mask.
+        masks = [sql for sql in grouping.kept if sql.startswith("bit_or(")]
         if any(sql not in allowed and sql not in masks and not sql.startswith("GROUPING(") for sql in grouping.kept):
             raise refusal(
                 "where the figures are count(*), count(DISTINCT order_id or customer_id), and the sum or avg of one "
                 "bare column or of revenue - cost, without FILTER or CASE."
             )
-        size, (everybody, *contributors) = self.scope.job.group_size, masks
-        enough = group_sizes.all_pass((f"nullif({mask}, 0)" for mask in contributors), size)
-        return f" HAVING {group_sizes.is_crowd(everybody, size)} AND {enough}{_BARRIER}"
+        size, (row_mask, *figure_masks) = self.scope.job.group_size, masks
+        enough = group_sizes.all_pass((f"nullif({mask}, 0)" for mask in figure_masks), size)
+        return f" HAVING {group_sizes.is_crowd(row_mask, size)} AND {enough}{_BARRIER}"
 
     def _figures(self, is_whole_shop: bool) -> set[str]:
+        """The compiled SQL of every aggregate that a plain table may have."""
         by_name = {column.name: sql for sql, column in self.known.items()}
         measures = [sql for sql, column in self.known.items() if exposure.is_measure(column)]
         measures.append(f"({by_name.get('revenue')} - {by_name.get('cost')})")
@@ -120,10 +139,12 @@ class PlainTable:
     def _is_dimension(self, value: Value) -> bool:
         return value.sql in self.known and exposure.is_dimension(self.known[value.sql])
 
-    def _is_of_the_day(self, value: Value) -> bool:
+    def _uses_only_the_date(self, value: Value) -> bool:
+        """Whether order_date is the only stored column that it uses."""
         return [self.known[sql].name for sql in self._columns_in(value)] == ["order_date"]
 
     def _names_a_value(self, node: Node) -> bool:
+        """Whether a test picks exactly one value of a dimension, as `region = 'EMEA'` does."""
         if node["type"] in ("COMPARE_EQUAL", "COMPARE_NOT_DISTINCT_FROM") and node["class"] == "COMPARISON":
             sides = [node["left"], node["right"]]
         elif node["type"] in ("OPERATOR_IS_NULL", "COMPARE_IN") and len(node["children"]) <= 2:
@@ -135,7 +156,11 @@ class PlainTable:
         return len(varying) == 1 and self._is_dimension(varying[0]) and not has_subquery
 
     def _require_whole_periods(self, tests: Sequence[Value], keys: Sequence[Value]) -> None:
-        """However they are written, the tests and keys are tried on a calendar of the shop's days."""
+        """Refuses date filters and date keys whose cells are not whole days, weeks, months, quarters or years.
+
+        There are too many ways to write a period to recognise them all. So the tests and keys are run on a calendar of
+        the shop's days, and each resulting group of days is checked.
+        """
         if not (tests or keys) or not (span := trading_span(self.scope.job.db)):
             return
         (day,) = self._columns_in([*tests, *keys][0])
@@ -145,7 +170,7 @@ class PlainTable:
         calendar = f"(SELECT DATE '{span.first}' + range::INTEGER AS {column} FROM range({span.days})) AS {table}"
         body = f" FROM {calendar} WHERE {' AND '.join(test.sql for test in tests) or 'true'}"
         body += f" GROUP BY {', '.join(key.sql for key in keys)}" if keys else " HAVING count(*) > 0"
-        cells = Query((), body, steps=self.scope.context.definitions).select([f"min({day})", f"max({day})", "count(*)"])
+        cells = Query((), body, ctes=self.scope.context.definitions).select([f"min({day})", f"max({day})", "count(*)"])
         for first, last, days in self.scope.job.runner.rows(cells):
             if Period(first, last).days != days or not whole_period(Period(first, last), span):
                 raise refusal(
@@ -154,8 +179,8 @@ class PlainTable:
                 )
 
 
-def opened(query: Query) -> Query:
-    """Only cells that may be shown are left in it, so later steps can treat it as they treat the catalogue."""
+def without_masks(query: Query) -> Query:
+    """A finished plain table, without masks. All its cells may be shown, so later steps treat it like the catalogue."""
     origins = frozenset({CATALOGUE})
     cells = tuple(GuardedColumn(each.name, replace(each.value, masks=(), origins=origins)) for each in query.columns)
     return replace(query, columns=cells, masks=())

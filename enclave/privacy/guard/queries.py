@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from enclave.privacy.guard import plain_tables, units
+from enclave.privacy.guard.from_clause import apply_where, compile_from, conjuncts
 from enclave.privacy.guard.plain_tables import PlainTable
-from enclave.privacy.guard.relations import GuardedColumn, Query, distinct_names
-from enclave.privacy.guard.scope import FromClause, QueryContext, SelectScope, Step
+from enclave.privacy.guard.relations import GuardedColumn, Query, renamed
+from enclave.privacy.guard.scope import Cte, FromClause, QueryContext, SelectScope
 from enclave.privacy.guard.select_list import SelectItem, aliases_of, items_of, lookup
-from enclave.privacy.guard.selects import grouping_sets, limit_of, modifier, order_of, selected
-from enclave.privacy.guard.set_operations import combined
-from enclave.privacy.guard.sources import conjuncts, filtered, rows_of
+from enclave.privacy.guard.selects import compile_select, grouping_sets, limit_of, modifier, order_of
+from enclave.privacy.guard.set_operations import compile_set_operation
 from enclave.privacy.guard.values import SERIES, Value, merged
 from enclave.privacy.sql import tree
 from enclave.privacy.sql.tree import Node, fold, refusal
@@ -18,30 +18,33 @@ from enclave.privacy.sql.tree import Node, fold, refusal
 def compile_query(node: Node, context: QueryContext) -> Query:
     definitions = []
     for entry in node["cte_map"]["map"]:
-        step = _step(entry["value"]["query_node"], entry["value"]["aliases"], context)
-        context = replace(context, steps={**context.steps, fold(entry["key"]): step})
-        definitions.append(step.definition)
+        cte = _cte(entry["value"]["query_node"], entry["value"]["aliases"], context)
+        context = replace(context, ctes={**context.ctes, fold(entry["key"]): cte})
+        definitions.append(cte.definition)
     query = _select(node, context) if node["type"] == "SELECT_NODE" else _set_operation(node, context)
-    return replace(query, steps=tuple(definitions))
+    return replace(query, ctes=tuple(definitions))
 
 
 def _select(node: Node, context: QueryContext) -> Query:
     private = plain_tables.private_relations(node["from_table"], context) if context.job.is_strict else []
-    rows = rows_of(node["from_table"], replace(context, is_plain_table=bool(private)))
+    rows = compile_from(node["from_table"], replace(context, is_plain_table=bool(private)))
     items = items_of(node["select_list"], rows)
     scope = SelectScope(context, rows, aliases=lookup(aliases_of(items)))
     if private:
         return _plain_table(node, items, PlainTable.of(scope, private))
-    return selected(node, items, *filtered(scope, node["where_clause"]))
+    return compile_select(node, items, *apply_where(scope, node["where_clause"]))
 
 
 def _plain_table(node: Node, items: list[SelectItem], table: PlainTable) -> Query:
+    """Compiles a SELECT of orders or customers at the strict level. DISTINCT is treated as GROUP BY ALL."""
     if modifier(node, "DISTINCT_MODIFIER") and not node["group_sets"]:
         node = {**node, "aggregate_handling": "FORCE_AGGREGATES"}
-    sets = grouping_sets(node, items, filtered(table.scope, None)[0])
-    of_lines, of_cells = table.split_filter(conjuncts(node["where_clause"]), sets)
-    node = {**node, "where_clause": _all_of(of_lines), "having": _all_of([*of_cells, *conjuncts(node["having"])])}
-    return plain_tables.opened(selected(node, items, *filtered(table.scope, node["where_clause"]), table))
+    sets = grouping_sets(node, items, apply_where(table.scope, None)[0])
+    line_tests, cell_tests = table.split_filter(conjuncts(node["where_clause"]), sets)
+    node = {**node, "where_clause": _all_of(line_tests), "having": _all_of([*cell_tests, *conjuncts(node["having"])])}
+    return plain_tables.without_masks(
+        compile_select(node, items, *apply_where(table.scope, node["where_clause"]), table)
+    )
 
 
 def _all_of(tests: list[Node]) -> Node | None:
@@ -50,7 +53,7 @@ def _all_of(tests: list[Node]) -> Node | None:
 
 def _set_operation(node: Node, context: QueryContext) -> Query:
     branches = [compile_query(child, context) for child in node["children"]]
-    query = combined(node, branches, context.job)
+    query = compile_set_operation(node, branches, context.job)
     # ORDER BY may name a column as any branch does, or repeat an expression that one selects.
     items = [SelectItem(column.name, column.value) for column in query.columns]
     names = {fold(c.name): item for b in reversed(branches) for c, item in zip(b.columns, items, strict=False)}
@@ -65,22 +68,22 @@ def _set_operation(node: Node, context: QueryContext) -> Query:
     return query.sorted_by(order_of(node, items, scope) + (scope.tie_break() if limit else []), limit)
 
 
-def _step(node: Node, names: list[str], context: QueryContext) -> Step:
+def _cte(node: Node, names: list[str], context: QueryContext) -> Cte:
     alias = context.job.alias()
     if node["type"] == "RECURSIVE_CTE_NODE":
-        return _recursive_step(node, names, alias, context)
+        return _recursive_cte(node, names, alias, context)
     query = _renamed(compile_query(node, context), names)
-    return Step(alias, query, f"{alias} AS ({query.select(query.slots)})")
+    return Cte(alias, query, f"{alias} AS ({query.select(query.slots)})")
 
 
-def _recursive_step(node: Node, names: list[str], alias: str, context: QueryContext) -> Step:
-    """A calendar or a counter. Masks cannot be followed round a loop, so it may not read private rows."""
+def _recursive_cte(node: Node, names: list[str], alias: str, context: QueryContext) -> Cte:
+    """A recursive CTE, such as a calendar. Masks cannot follow a recursion, so it may not read private rows."""
     first = _renamed(compile_query(node["left"], context), names)
     origins = merged("", first.values).origins | {SERIES}
     cell = Value("", origins=origins, unit=units.ANY)
     itself = Query(tuple(GuardedColumn(c.name, replace(cell, sql=f"c{n}")) for n, c in enumerate(first.columns)), "")
-    steps = {**context.steps, fold(node["cte_name"]): Step(alias, itself, "")}
-    rest = compile_query(node["right"], replace(context, steps=steps))
+    ctes = {**context.ctes, fold(node["cte_name"]): Cte(alias, itself, "")}
+    rest = compile_query(node["right"], replace(context, ctes=ctes))
     if first.all_masks or rest.all_masks or any(value.id for value in first.values + rest.values):
         raise refusal(
             "A recursive CTE cannot read orders or customers, except through a scalar subquery such as "
@@ -89,10 +92,8 @@ def _recursive_step(node: Node, names: list[str], alias: str, context: QueryCont
     if node["key_targets"] or node["modifiers"] or node["cte_map"]["map"]:
         raise refusal("A recursive CTE must be a plain UNION of two SELECTs.")
     sides = (f"({side.select(value.sql for value in side.values)})" for side in (first, rest))
-    return Step(alias, itself, f"{alias} AS ({(' UNION ALL ' if node['union_all'] else ' UNION ').join(sides)})")
+    return Cte(alias, itself, f"{alias} AS ({(' UNION ALL ' if node['union_all'] else ' UNION ').join(sides)})")
 
 
 def _renamed(query: Query, names: list[str]) -> Query:
-    given = names[: len(query.columns)]
-    given = distinct_names([*given, *(column.name for column in query.columns[len(given) :])])
-    return replace(query, columns=tuple(map(GuardedColumn, given, query.values)))
+    return replace(query, columns=renamed(query.columns, names))

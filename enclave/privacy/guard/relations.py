@@ -1,13 +1,13 @@
-"""A compiled query, and the table that it becomes inside another."""
+"""A compiled query, and the table that it becomes in the FROM clause of another."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from enclave.privacy.guard.values import Masks, Value, masks_of, require_short, unique
 from enclave.privacy.sql.tree import fold, refusal
 
-# `SELECT *, *` doubles a table's columns at each level.
+# A limit is needed because `SELECT *, *` doubles a table's columns at each level.
 _MOST_COLUMNS = 500
 
 
@@ -30,35 +30,37 @@ class SortKey:
 
 @dataclass(frozen=True)
 class GuardedTable:
-    """Every table and column gets a generated name, so DuckDB cannot read a name differently from the guard."""
+    """A table in a FROM clause.
+
+    In the compiled SQL, tables are named t0, t1... and columns c0, c1... No name that the agent wrote is used, so
+    DuckDB cannot resolve one differently from the guard.
+    """
 
     alias: str
     sql: str
     columns: tuple[GuardedColumn, ...]
-    # Who stands behind the existence of a row. For a personal table, the first is the row's own customer.
+    # The customers that a row's very existence reveals. In a personal table, the first mask is the row's own customer.
     masks: Masks = ()
     # Its rows are single lines, orders or customers.
     personal: bool = False
     # Its rows belong to the same customer as a row outside it.
     tied: bool = False
-    # What the query calls it.
+    # Its name or alias in the agent's SQL.
     name: str = ""
-    # Its columns that exist, and that no agent may use.
+    # The names of its private columns, so that a query which uses one can be told why it is refused.
     withheld: frozenset[str] = frozenset()
-    # The one column of `range(3) AS n` answers to both names.
+    # A second name for its first column: that of `range(3) AS n` is called both n and range.
     synonym: str = ""
-    # For a relation of the store, of whose columns only those in use are compiled: the names of them all.
+    # For a relation of the store, the names of all its shared columns. `columns` has only those that the query
+    # mentions.
     offered: tuple[str, ...] = ()
 
     @property
     def column_names(self) -> tuple[str, ...]:
         return self.offered or tuple(column.name for column in self.columns)
 
-    def called(self, name: str, column_names: Iterable[str] = ()) -> "GuardedTable":
-        names = list(column_names)[: len(self.columns)]
-        names = distinct_names([*names, *(column.name for column in self.columns[len(names) :])])
-        columns = tuple(GuardedColumn(new, column.value) for new, column in zip(names, self.columns, strict=True))
-        return replace(self, name=name, columns=columns)
+    def called(self, name: str, column_names: Sequence[str] = ()) -> "GuardedTable":
+        return replace(self, name=name, columns=renamed(self.columns, column_names))
 
     def query(self) -> "Query":
         return Query(self.columns, f" FROM {self.sql}", self.masks, self.personal, self.tied)
@@ -66,7 +68,11 @@ class GuardedTable:
 
 @dataclass(frozen=True)
 class Query:
-    """A SELECT whose list is still open, since whoever uses it needs its masks selected too."""
+    """A compiled SELECT, kept in parts so that its user can choose the select list, and add the masks to it.
+
+    `body` is the SQL from FROM up to ORDER BY, and `ctes` has the definitions for its WITH clause. `masks`, `personal`
+    and `tied` are as in `GuardedTable`.
+    """
 
     columns: tuple[GuardedColumn, ...]
     body: str
@@ -75,7 +81,7 @@ class Query:
     tied: bool = False
     order: tuple[SortKey, ...] = ()
     limit: str = ""
-    steps: tuple[str, ...] = ()
+    ctes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if len(self.columns) > _MOST_COLUMNS:
@@ -91,7 +97,7 @@ class Query:
 
     @property
     def slots(self) -> tuple[str, ...]:
-        """All that a user of the query needs, each once."""
+        """The SQL of all its values and masks, without repeats: what an enclosing query needs to have selected."""
         return unique((value.sql for value in self.values), self.all_masks)
 
     def select(self, slots: Iterable[str]) -> str:
@@ -101,13 +107,13 @@ class Query:
         if terms := [term for term in self.order if term.value.tables]:
             places = {slot: str(n) for n, slot in enumerate(slots, 1)}
             sql += f" ORDER BY {', '.join(places.get(term.sql, term.sql) for term in terms)}"
-        if self.steps:
-            sql = f"WITH RECURSIVE {', '.join(self.steps)} {sql}"
+        if self.ctes:
+            sql = f"WITH RECURSIVE {', '.join(self.ctes)} {sql}"
         require_short(sql)
         return sql + self.limit
 
     def table(self, alias: str, stored_as: str | None = None) -> GuardedTable:
-        """`stored_as` names a CTE that holds `self.select(self.slots)`."""
+        """This query as a subquery in FROM. If `stored_as` is given, it reads that CTE, which holds `select(slots)`."""
         places = {slot: f"{alias}.c{n}" for n, slot in enumerate(self.slots)}
 
         def moved(value: Value) -> Value:
@@ -124,13 +130,19 @@ class Query:
         )
 
     def sorted_by(self, order: Iterable[SortKey], limit: str) -> "Query":
-        """A row's place tells of the values that it is sorted by, so it stands on them too."""
+        """Adds ORDER BY and LIMIT. A row's position reveals something of its sort keys, so it takes their masks too."""
         order = tuple(order)
         masks = unique(self.masks, masks_of(term.value for term in order))
         return replace(self, order=order, limit=limit, masks=masks)
 
 
-def distinct_names(names: Iterable[str]) -> list[str]:
+def renamed(columns: Sequence[GuardedColumn], names: Sequence[str]) -> tuple[GuardedColumn, ...]:
+    """Renames the first columns by position, as `AS t(a, b)` does."""
+    wanted = [*names[: len(columns)], *(column.name for column in columns[len(names) :])]
+    return tuple(map(GuardedColumn, _distinct_names(wanted), (column.value for column in columns)))
+
+
+def _distinct_names(names: Iterable[str]) -> list[str]:
     """Numbers repeated names as DuckDB does: a, a_1, a_2."""
     taken: dict[str, str] = {}
     repeats = Counter[str]()

@@ -1,4 +1,9 @@
-"""Constants, operators and functions of one row."""
+"""Compiles constants, operators and scalar functions.
+
+Two rules run through it. An id may only be compared with the same kind of id or tested for NULL, since any other use
+could spell it out. And a value that is zero on most rows must not be made to look like everyone's, as `sum(if(quantity
+= 77, revenue, 0) + 1)` would: such a term keeps a mask of the rows on which it is not zero.
+"""
 
 import re
 from collections.abc import Sequence
@@ -9,21 +14,21 @@ from enclave.privacy.guard import units
 from enclave.privacy.guard.units import Unit
 from enclave.privacy.guard.values import (
     AMOUNT,
-    MIXED,
+    COMPOUND_ID,
     NULL,
     SERIES,
     TYING_IDS,
     Value,
-    answer_to,
-    as_a_term,
     common_id,
     computed,
     forbid_ids,
     listed,
     masks_of,
     merged,
-    only_where,
+    predicate,
     unique,
+    with_masks_where,
+    with_nonzero_masks,
 )
 from enclave.privacy.sql import vocabulary
 from enclave.privacy.sql.tree import Node, fold, refusal, text
@@ -40,11 +45,12 @@ COMPARISONS = {
     "COMPARE_NOT_DISTINCT_FROM": "IS NOT DISTINCT FROM",
 }
 EQUALITIES = frozenset(kind for kind in COMPARISONS if "THAN" not in kind)
+# The compiled SQL raises an error with this text, which `execution` turns into a refusal.
 LONG_SERIES = "enclave: long series"
 
 _NUMBER = re.compile(r"-?[\d_.]+([eE][-+]?\d+)?", re.ASCII)
 # These can turn zero into another number.
-_LIFTING = frozenset("+ - | add subtract greatest least exp cos acos atan2 gcd pow power ** ^".split())
+_NONZERO_FROM_ZERO = frozenset("+ - | add subtract greatest least exp cos acos atan2 gcd pow power ** ^".split())
 _OPEN_END = '"list_value"()'  # how the parser writes the missing end of a slice
 
 
@@ -64,7 +70,7 @@ def constant(literal: Node) -> Value:
 
 def cast(value: Value, target: Node, lenient: bool) -> Value:
     converted = computed(f"{'TRY_CAST' if lenient else 'CAST'}({value.sql} AS {_type(target)})", [value])
-    # Rounding to a whole number makes zeros of all but the largest.
+    # A cast can round a value that was scaled down to zero on all but its largest rows.
     return replace(converted, unit=replace(value.unit, is_selective=value.unit.is_selective or value.unit.scale != 1))
 
 
@@ -72,19 +78,20 @@ def comparison(kind: str, left: Value, right: Value) -> Value:
     if kind not in COMPARISONS:
         raise refusal("That comparison is not available.")
     require_comparable(left, right)
-    test = answer_to(f"({left.sql} {COMPARISONS[kind]} {right.sql})", [left, right])
-    ties = left.id in TYING_IDS and kind in ("COMPARE_EQUAL", "COMPARE_NOT_DISTINCT_FROM")
-    return replace(test, links=((left.tables, right.tables),)) if ties else test
+    test = predicate(f"({left.sql} {COMPARISONS[kind]} {right.sql})", [left, right])
+    is_link = left.id in TYING_IDS and kind in ("COMPARE_EQUAL", "COMPARE_NOT_DISTINCT_FROM")
+    return replace(test, links=((left.tables, right.tables),)) if is_link else test
 
 
 def require_comparable(left: Value, right: Value) -> None:
-    if left.id != right.id or left.id == MIXED:
+    """An id can be compared only with the same kind of id. Comparing it with a value would allow guessing it."""
+    if left.id != right.id or left.id == COMPOUND_ID:
         forbid_ids([left, right])
 
 
 def between(value: Value, low: Value, high: Value) -> Value:
     forbid_ids([value, low, high])
-    return answer_to(f"({value.sql} BETWEEN {low.sql} AND {high.sql})", [value, low, high])
+    return predicate(f"({value.sql} BETWEEN {low.sql} AND {high.sql})", [value, low, high])
 
 
 def case(checks: Sequence[tuple[Value, Value]], otherwise: Value) -> Value:
@@ -95,14 +102,18 @@ def case(checks: Sequence[tuple[Value, Value]], otherwise: Value) -> Value:
         branches = " ".join(f"WHEN {test.sql} THEN {option}" for test, option in zip(tests, options, strict=False))
         return f"CASE {branches} ELSE {options[-1]} END"
 
-    # A row that takes a constant branch adds nobody to the crowd behind the other branches.
-    taken = [[mask if mask in result.masks else NULL.sql for result in results] for mask in masks_of(results)]
-    # Where those are 0 or NULL, an aggregate leaves the row out anyway.
-    pads = any(not result.masks and result.sql not in ("0", NULL.sql) for result in results) or len(taken) > 1
+    # For each mask of any result: the mask in the branches that have it, and NULL in the others. A row that takes a
+    # constant branch then does not count as a customer of the other branches.
+    by_branch = [[mask if mask in result.masks else NULL.sql for result in results] for mask in masks_of(results)]
+    # With one mask, and only 0 or NULL in the other branches, that is needless: aggregates leave those rows out anyway.
+    needs_branch_masks = (
+        any(not result.masks and result.sql not in ("0", NULL.sql) for result in results) or len(by_branch) > 1
+    )
     masks = [
-        choose(options) if pads and NULL.sql in options else masks_of(results)[n] for n, options in enumerate(taken)
+        choose(options) if needs_branch_masks and NULL.sql in options else masks_of(results)[n]
+        for n, options in enumerate(by_branch)
     ]
-    # Of several amounts, each is counted only on the rows that take it.
+    # Where the branches are different amounts, each gets a mask of only the rows that take it.
     amounts = [result for result in results if result.unit.is_amount and result.masks]
     if len(amounts) > 1 and units.differ([amount.unit for amount in amounts]):
         masks += [choose([each.masks[0] if each is amount else NULL.sql for each in results]) for amount in amounts]
@@ -123,20 +134,20 @@ def operator(kind: str, values: list[Value]) -> Value:
     first, *others = values
     match kind:
         case "OPERATOR_IS_NULL" | "OPERATOR_IS_NOT_NULL":
-            return answer_to(f"({first.sql} {kind.removeprefix('OPERATOR_').replace('_', ' ')})", values)
+            return predicate(f"({first.sql} {kind.removeprefix('OPERATOR_').replace('_', ' ')})", values)
         case "OPERATOR_COALESCE":
             return _coalesced(values)
     forbid_ids(values)
     match kind:
         case "CONJUNCTION_AND":
             links = tuple(link for value in values for link in value.links)
-            return replace(answer_to(f"({' AND '.join(value.sql for value in values)})", values), links=links)
+            return replace(predicate(f"({' AND '.join(value.sql for value in values)})", values), links=links)
         case "CONJUNCTION_OR":
-            return answer_to(f"({' OR '.join(value.sql for value in values)})", values)
+            return predicate(f"({' OR '.join(value.sql for value in values)})", values)
         case "OPERATOR_NOT":
-            return answer_to(f"(NOT {first.sql})", values)
+            return predicate(f"(NOT {first.sql})", values)
         case "COMPARE_IN" | "COMPARE_NOT_IN":
-            return answer_to(
+            return predicate(
                 f"({first.sql} {kind.removeprefix('COMPARE_').replace('_', ' ')} ({listed(others)}))", values
             )
     value = merged(_accessor(kind, first, others), values)
@@ -149,12 +160,12 @@ def function(name: str, values: list[Value], labels: list[str]) -> Value:
     sql = _call(name, values, labels)
     is_compound = name == "row" or (name == "||" and all(value.id or not value.tables for value in values))
     if is_compound and any(value.id for value in values):
-        return replace(merged(sql, values), id=MIXED)
+        return replace(merged(sql, values), id=COMPOUND_ID)
     value = replace(
         computed(sql, _as_arguments(name, values, sql)), unit=units.of_function(name, [v.unit for v in values])
     )
     if name in vocabulary.TESTS_OF_TEXT:
-        return answer_to(sql, values)
+        return predicate(sql, values)
     if name in ("+", "-", "*", "/"):
         return replace(value, is_number=_are_numbers(values))
     if name == "unnest":
@@ -163,7 +174,9 @@ def function(name: str, values: list[Value], labels: list[str]) -> Value:
 
 
 def series(bounds: Value) -> Value:
-    if AMOUNT in bounds.origins:  # counting its rows would give the amount, and counts are exempt
+    """Marks a value as made by range or generate_series."""
+    # Counting the series would give the amount, and a count has no masks of its own.
+    if AMOUNT in bounds.origins:
         raise refusal("A series cannot be made from the amounts of single orders or customers.")
     return replace(bounds, origins=bounds.origins | {SERIES})
 
@@ -172,17 +185,25 @@ def _coalesced(values: list[Value]) -> Value:
     sql, kind = f"coalesce({listed(values)})", common_id(values)
     if len(values) == 2 and values[1].unit.is_zero:
         return replace(merged(sql, values), id=kind, unit=values[0].unit)
-    terms = values if kind else map(as_a_term, values)
+    terms = values if kind else map(with_nonzero_masks, values)
     return replace(merged(sql, terms), id=kind, unit=units.either([value.unit for value in values]))
 
 
 def _as_arguments(name: str, values: list[Value], sql: str) -> list[Value]:
-    """Where a function can make something of nothing, each argument keeps the crowd that it has by itself."""
+    """The arguments of a call, with further masks where the function could hide how few rows add to the result.
+
+    That is so for a function that turns zero into another number, and for greatest or least with a constant, where most
+    rows may yield the constant.
+    """
     if name in ("greatest", "least"):
         sign = 1 if name == "greatest" else -1
         if any(not value.masks and not sign * value.unit.scale <= 0 for value in values):
-            return [only_where(value, f"{value.sql} = {sql}") for value in values]
-    return list(map(as_a_term, values)) if name in _LIFTING and not (name == "-" and len(values) == 1) else values
+            return [with_masks_where(value, f"{value.sql} = {sql}") for value in values]
+    return (
+        list(map(with_nonzero_masks, values))
+        if name in _NONZERO_FROM_ZERO and not (name == "-" and len(values) == 1)
+        else values
+    )
 
 
 def _are_numbers(values: Sequence[Value]) -> bool:
@@ -208,7 +229,7 @@ def _call(name: str, values: list[Value], labels: list[str]) -> str:
     if name == "unnest":
         if len(values) != 1:
             raise EnclaveError("unnest takes one list.")
-        # The slice insists on a list. A struct would unnest into columns of its author's naming.
+        # The slice fails on anything but a list. A struct would unnest into columns that the agent has named.
         return f"unnest(({values[0].sql})[1:])"
     if name in ("range", "generate_series") and values:
         return _bounded_series(name, [value.sql for value in values])
@@ -217,7 +238,10 @@ def _call(name: str, values: list[Value], labels: list[str]) -> str:
 
 
 def _bounded_series(name: str, given: list[str]) -> str:
-    """As a list, a series is built in one call, which neither the time limit nor the memory limit can stop."""
+    """SQL for a series as a list, which raises an error if it is too long.
+
+    DuckDB builds such a list in one call, which neither its time limit nor its memory limit can stop.
+    """
     start, stop, step, *extra = ["0", given[0], "1"] if len(given) == 1 else [*given, "1"][: max(len(given), 3)]
     furthest = f"{start} + {step} * {vocabulary.LONGEST_SERIES}::BIGINT"
     too_long = f"{furthest} BETWEEN least({start}, {stop}) AND greatest({start}, {stop})"

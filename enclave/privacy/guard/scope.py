@@ -1,4 +1,8 @@
-"""What names mean at each place in a query. The guard resolves every one itself."""
+"""The state of a compilation, and what each name means at each place in a query.
+
+The guard resolves every name itself, so that it always knows which column a value is read from. From the widest to the
+narrowest: a `Job` is one statement, a `QueryContext` one query within it, and a `SelectScope` one SELECT.
+"""
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -18,7 +22,7 @@ from enclave.store import Reader
 
 
 class Stored(NamedTuple):
-    """A relation of the store: its columns in use, the names of all that an agent may use, and those of the rest."""
+    """A relation of the store: a query of the columns in use, and the names of its shared and its private columns."""
 
     query: Query
     offered: tuple[str, ...]
@@ -26,7 +30,7 @@ class Stored(NamedTuple):
 
 
 class SortsIds(Exception):
-    """The statement has to be compiled again, with ids that sort in a secret order."""
+    """The statement sorts ids, so it must be compiled again, with ids that sort in a secret order."""
 
 
 @dataclass
@@ -34,19 +38,19 @@ class Job:
     """What is shared while one statement is compiled."""
 
     db: Reader
-    # For any SQL that holds a part of the statement.
+    # Any SQL that contains a part of the agent's statement must run through this, to stay within the limits.
     runner: Runner
     group_size: int
     is_strict: bool
-    # Queries hold expressions, which hold queries. Passing the compiler in keeps the modules from a circle.
+    # This is `queries.compile_query`. Queries and expressions contain each other, so importing it would be circular.
     compile: "Callable[[Node, QueryContext], Query]"
     # Runs a query, and returns its rows or None if any is hidden.
     rows_if_all_shown: Callable[[Query], list[tuple[object, ...]] | None]
-    # The column names that the statement mentions, or None if it may mean them all. The rest need no compiling.
+    # The column names in the statement, or None if it can use columns without naming them. No others are compiled.
     mentioned: frozenset[str] | None
     # Disguising the ids costs time, so it is left until a statement is found to sort them.
     disguises_ids: bool = False
-    # The statement pairs the products of an order, and whether only the most ordered ones are to be paired.
+    # Whether the statement pairs the products of an order, and whether to pair only the most ordered. See `baskets`.
     pairs_products: bool = False
     narrows_pairs: bool = False
     relations: dict[str, Stored] = field(default_factory=dict)
@@ -56,8 +60,8 @@ class Job:
     def secret(self) -> str:
         return text(self.db.value("SELECT secret FROM store_secret"))
 
-    def sorting(self, values: Iterable[Value]) -> None:
-        """To be told of all values that are sorted, or compared by size."""
+    def note_sorted(self, values: Iterable[Value]) -> None:
+        """Must be called with all values that are sorted, or compared with < or >, in case one is an id."""
         if not self.disguises_ids and any(value.id in TYING_IDS for value in values):
             raise SortsIds
 
@@ -71,7 +75,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Step:
+class Cte:
     """A CTE. `definition` is empty while a recursive one is being compiled."""
 
     alias: str
@@ -80,34 +84,34 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Outside:
-    """The border between a subquery and the row that it runs for.
+class OuterScope:
+    """The enclosing query, as a correlated subquery sees it.
 
-    An outer mask aggregated inside would make DuckDB aggregate the outer query. So values cross without their masks,
-    and whatever comes back out stands on all that was `borrowed`.
+    If the subquery aggregated an outer row's mask, DuckDB would take that for an aggregate of the outer query. So outer
+    values come in without their masks. They are collected in `outer_values`, whose masks go to the subquery's result.
     """
 
     find: Callable[[list[str]], Value | None]
-    borrowed: list[Value] = field(default_factory=list)
+    outer_values: list[Value] = field(default_factory=list)
 
-    def lend(self, path: list[str]) -> Value | None:
+    def resolve(self, path: list[str]) -> Value | None:
         if (value := self.find(path)) is None:
             return None
-        self.borrowed.append(value)
+        self.outer_values.append(value)
         return replace(value, masks=())
 
 
 @dataclass(frozen=True)
 class QueryContext:
     job: Job
-    steps: Mapping[str, Step] = field(default_factory=dict)
-    outside: Outside | None = None
+    ctes: Mapping[str, Cte] = field(default_factory=dict)
+    outside: OuterScope | None = None
     # At the strict level, only the FROM clause of a plain table may name orders or customers.
     is_plain_table: bool = False
 
     @property
     def definitions(self) -> tuple[str, ...]:
-        return tuple(step.definition for step in self.steps.values() if step.definition)
+        return tuple(step.definition for step in self.ctes.values() if step.definition)
 
     def compile(self, query: Node) -> Query:
         return self.job.compile(query, self)
@@ -115,13 +119,13 @@ class QueryContext:
 
 @dataclass(frozen=True)
 class FromClause:
-    """A FROM clause."""
+    """A compiled FROM clause, or one side of a join."""
 
     sql: str = ""
     tables: tuple[GuardedTable, ...] = ()
-    # What * stands for, and what bare names mean. USING makes one column of two.
+    # The columns that * expands to and that bare names refer to. A join with USING makes one column of two.
     columns: tuple[GuardedColumn, ...] = ()
-    # Those of the join conditions.
+    # The masks of the join conditions, and the ids that they hold equal.
     masks: Masks = ()
     links: tuple[Link, ...] = ()
     has_outer_join: bool = False
@@ -151,6 +155,7 @@ class FromClause:
             raise exposure.private_column(path[-1])
 
     def unknown(self, path: list[str]) -> EnclaveError:
+        """The error for a name that is not a column, with the columns that there are."""
         if len(path) == 1 and self.called(path[0]):
             return refusal(f"{path[0]} is a whole row. Name the columns that you want.")
         names = [name for table in self.tables for name in table.column_names]
@@ -164,19 +169,22 @@ class FromClause:
 
 @dataclass(frozen=True)
 class SelectScope:
+    """What an expression in one SELECT can refer to, and what is known of the rows that it is computed for."""
+
     context: QueryContext
     rows: FromClause = field(default_factory=FromClause)
-    # Who stands behind the existence of a row here, and whether it is one customer's.
+    # These three describe the rows here, as they do in `GuardedTable`.
     masks: Masks = ()
     personal: bool = False
     tied: bool = False
     # The select list's aliases, each compiled when and where it is used.
     aliases: "Mapping[str, Callable[[SelectScope], Value]]" = field(default_factory=dict)
+    # The parameters of the enclosing lambdas.
     parameters: Mapping[str, Value] = field(default_factory=dict)
     # After GROUP BY: the groups, and the scope of the rows that they are made of.
     grouping: Grouping | None = None
     ungrouped: "SelectScope | None" = None
-    # HAVING takes a name for an alias unless it is a group's key. Everywhere else, columns come first.
+    # In HAVING, an alias wins over a column of that name, unless the column is a grouping key. Elsewhere columns win.
     prefers_aliases: bool = False
 
     @property
@@ -194,15 +202,19 @@ class SelectScope:
             return self.aliases[bare](self)
         if column is None:
             self.rows.forbid_withheld(path)
-        return column or (self.context.outside.lend(path) if self.context.outside else None)
+        return column or (self.context.outside.resolve(path) if self.context.outside else None)
 
     def tie_break(self) -> list[SortKey]:
-        """Lines are stored about as they are numbered, so their places must not follow from where they are stored."""
+        """A last sort key that puts tied personal rows in a secret order.
+
+        Ties would otherwise come in stored order, which follows the order numbers. LIMIT or row_number could then pick
+        out a known order.
+        """
         if not self.personal:
             return []
         return [SortKey(Value(f"hash({self.masks[0]}, {self.job.secret})", tables=frozenset({"a mask"})))]
 
-    def within(self) -> tuple[QueryContext, list[Value]]:
-        """The context of a subquery here, and the list that will hold what it borrows."""
-        outside = Outside(self.find)
-        return replace(self.context, outside=outside), outside.borrowed
+    def subquery_context(self) -> tuple[QueryContext, list[Value]]:
+        """The context for a subquery here, and the list that will collect the outer values which it uses."""
+        outside = OuterScope(self.find)
+        return replace(self.context, outside=outside), outside.outer_values

@@ -1,4 +1,7 @@
-"""A select list with its stars spelt out, whose items are compiled when and where they are used."""
+"""The items of a select list, with its stars expanded.
+
+An item is compiled only when it is used, since GROUP BY may need it for the rows, and the result for the groups.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -15,14 +18,18 @@ from enclave.privacy.sql.tree import Node, fold, refusal
 @dataclass
 class SelectItem:
     name: str
-    # What was written, or the column that a star brought.
+    # The expression as it was written, or a column that a star expanded to.
     source: Node | Value
     # Earlier items, by alias. They are all that this one may refer to.
     earlier: "dict[str, SelectItem]" = field(default_factory=dict)
     _compiled: dict[bool, Value] = field(default_factory=dict)
 
     def value(self, scope: SelectScope) -> Value:
-        """Compiled once for the rows and once for their groups, so that a key is recognised whatever it holds."""
+        """The compiled item. It is cached, once for rows and once for groups.
+
+        Compiling a subquery again would give it other table names, and it would no longer be recognised as a grouping
+        key.
+        """
         grouping = scope.grouping
         if bool(grouping) not in self._compiled:
             key = self.source if isinstance(self.source, Value) else self._compiled.get(False)
@@ -43,7 +50,7 @@ def items_of(nodes: list[Node], rows: FromClause) -> list[SelectItem]:
     items: list[SelectItem] = []
     for node in nodes:
         if node["class"] == "STAR" and not node["columns"]:
-            items += starred(node, rows)
+            items += expand_star(node, rows)
         else:
             items.append(SelectItem(node["alias"] or _default_name(node, rows), node, aliases_of(items)))
     return items
@@ -58,7 +65,7 @@ def lookup(aliases: dict[str, SelectItem]) -> dict[str, Callable[[SelectScope], 
 
 
 def aggregates(node: Node, rows: FromClause, aliases: dict[str, SelectItem]) -> bool:
-    """Whether an expression holds an aggregate of this query's, also by way of an alias."""
+    """Whether an expression contains an aggregate, directly or through an alias. Those of subqueries do not count."""
     pending, seen = [(node, aliases)], set()
     while pending:
         node, aliases = pending.pop()
@@ -73,7 +80,8 @@ def aggregates(node: Node, rows: FromClause, aliases: dict[str, SelectItem]) -> 
     return False
 
 
-def starred(star: Node, rows: FromClause) -> list[SelectItem]:
+def expand_star(star: Node, rows: FromClause) -> list[SelectItem]:
+    """The items that a star expands to, after its EXCLUDE, REPLACE and RENAME."""
     if star["expr"]:
         raise refusal("COLUMNS with a pattern is not available. Name each column.")
     tables = rows.called(star["relation_name"])

@@ -1,4 +1,8 @@
-"""Compiles one SELECT from its rows on: groups, the select list, HAVING, QUALIFY, DISTINCT, ORDER BY and LIMIT."""
+"""Compiles the part of a SELECT that follows WHERE: GROUP BY, the select list, HAVING, QUALIFY, DISTINCT and sorting.
+
+That a row is kept, or where it is sorted, reveals the figures that decided it. So a row takes the masks of its HAVING,
+QUALIFY and ORDER BY.
+"""
 
 from dataclasses import replace
 
@@ -15,13 +19,13 @@ from enclave.privacy.sql import vocabulary
 from enclave.privacy.sql.tree import Node, fold, whole_number
 
 
-def selected(
+def compile_select(
     node: Node, items: list[SelectItem], scope: SelectScope, body: str, plain: PlainTable | None = None
 ) -> Query:
-    """`scope` and `body` are those of the filtered rows."""
+    """`scope` and `body` are what `apply_where` returned. `plain` is given for a plain table of the strict level."""
     sets = grouping_sets(node, items, scope)
     if sets is not None:
-        scope = grouped(scope, [key for keys in sets for key in keys])
+        scope = grouped_scope(scope, [key for keys in sets for key in keys])
     columns = tuple(GuardedColumn(item.name, item.value(scope)) for item in items)
     having = _condition(node["having"], replace(scope, prefers_aliases=True))
     qualify = _condition(node["qualify"], scope)
@@ -37,22 +41,23 @@ def selected(
     body += "".join(f" WHERE {test.sql}" for test in having) + "".join(f" QUALIFY {test.sql}" for test in qualify)
     query = Query(columns, body, unique(scope.masks, masks_of(having + qualify)), scope.personal, scope.tied)
     if distinct_on:
-        query, order = _first_of_each(query, distinct_on, order, scope.job)
+        query, order = _distinct_on(query, distinct_on, order, scope.job)
     elif distinct:
-        query, order = without_repeats(query, order, scope.job)
+        query, order = _distinct(query, order, scope.job)
     return query.sorted_by(order, limit)
 
 
-def grouped(rows: SelectScope, keys: list[Value]) -> SelectScope:
+def grouped_scope(rows: SelectScope, keys: list[Value]) -> SelectScope:
+    """The scope of the groups that GROUP BY makes of `rows`."""
     grouping = Grouping(rows.job.alias(), keys)
     return replace(
         rows, masks=grouping.pooled(rows.masks), personal=grouping.personal, grouping=grouping, ungrouped=rows
     )
 
 
-def without_repeats(query: Query, order: list[SortKey], job: Job) -> tuple[Query, list[SortKey]]:
-    """DISTINCT is a GROUP BY of every column."""
-    rows, values, sorted_by = _wrapped(query, [term.value for term in order], job)
+def _distinct(query: Query, order: list[SortKey], job: Job) -> tuple[Query, list[SortKey]]:
+    """Compiles DISTINCT as a GROUP BY of every column, so that the masks of equal rows are pooled."""
+    rows, values, sorted_by = _as_subquery(query, [term.value for term in order], job)
     grouping = Grouping(job.alias(), values)
     columns = tuple(
         GuardedColumn(column.name, grouping.shared(value)) for column, value in zip(query.columns, values, strict=True)
@@ -64,6 +69,7 @@ def without_repeats(query: Query, order: list[SortKey], job: Job) -> tuple[Query
 
 
 def modifier(node: Node, kind: str) -> Node:
+    """A query's ORDER BY, LIMIT or DISTINCT clause, which is empty if it has none."""
     return next((found for found in node["modifiers"] if found["type"] == kind), {})
 
 
@@ -76,12 +82,12 @@ def order_of(node: Node, items: list[SelectItem], scope: SelectScope) -> list[So
 
 def limit_of(node: Node, context: QueryContext) -> str:
     clause = modifier(node, "LIMIT_MODIFIER")
-    nowhere = SelectScope(replace(context, outside=None))
+    no_columns = SelectScope(replace(context, outside=None))
     sql = ""
     for word in ("limit", "offset"):
         if clause.get(word):
             percent = " PERCENT" * (word == "limit" and clause["limit_type"] == "PERCENTAGE")
-            sql += f" {word.upper()} {expression(clause[word], nowhere).sql}{percent}"
+            sql += f" {word.upper()} {expression(clause[word], no_columns).sql}{percent}"
     return sql
 
 
@@ -90,7 +96,7 @@ def _condition(node: Node | None, scope: SelectScope) -> list[Value]:
 
 
 def grouping_sets(node: Node, items: list[SelectItem], scope: SelectScope) -> list[list[Value]] | None:
-    """None for a query that does not aggregate."""
+    """The keys of each grouping set: `[[]]` for one total over all rows, and None if the query does not aggregate."""
     if node["group_sets"]:
         keys = [_key(key, items, scope) for key in node["group_expressions"]]
         return [[keys[n] for n in members] for members in node["group_sets"]]
@@ -124,11 +130,14 @@ def _term(node: Node, items: list[SelectItem], scope: SelectScope) -> Value:
         name = fold(path[0])
         if item := aliases_of(items).get(name) or next((item for item in items if fold(item.name) == name), None):
             return item.value(scope)
-    return _at_position(node, items, scope) or _band_edge(node, scope) or expression(node, scope)
+    return _at_position(node, items, scope) or _min_or_max_for_sorting(node, scope) or expression(node, scope)
 
 
-def _band_edge(node: Node, scope: SelectScope) -> Value | None:
-    """ORDER BY min(revenue) is how bands are put in order. It shows no value, though min(revenue) itself would."""
+def _min_or_max_for_sorting(node: Node, scope: SelectScope) -> Value | None:
+    """Compiles `ORDER BY min(revenue)` over order lines, which is the usual way to sort price bands.
+
+    Selecting min(revenue) is refused, but sorting by it shows no value. Returns None for any other term.
+    """
     if node["class"] != "FUNCTION" or node["function_name"] not in vocabulary.EXTREMES:
         return None
     if not (scope.grouping and scope.ungrouped and scope.ungrouped.personal):
@@ -139,15 +148,16 @@ def _band_edge(node: Node, scope: SelectScope) -> Value | None:
     return Value(scope.grouping.keep(call.sql), tables=frozenset({scope.grouping.alias}))
 
 
-def _wrapped(query: Query, extras: list[Value], job: Job) -> tuple[Query, list[Value], list[Value]]:
-    """The query as a table: its rows, its values, and `extras`, which could only be computed inside it."""
+def _as_subquery(query: Query, extras: list[Value], job: Job) -> tuple[Query, list[Value], list[Value]]:
+    """Makes a subquery of `query` that also selects `extras`. Returns it, with its own values and the extra ones."""
     wider = replace(query, columns=(*query.columns, *(GuardedColumn("", value) for value in extras)))
     rows = wider.table(job.alias()).query()
     return rows, rows.values[: len(query.columns)], rows.values[len(query.columns) :]
 
 
-def _first_of_each(query: Query, keys: list[Value], order: list[SortKey], job: Job) -> tuple[Query, list[SortKey]]:
-    rows, _, extras = _wrapped(query, [*keys, *(term.value for term in order)], job)
+def _distinct_on(query: Query, keys: list[Value], order: list[SortKey], job: Job) -> tuple[Query, list[SortKey]]:
+    """Compiles DISTINCT ON as a row_number within each key."""
+    rows, _, extras = _as_subquery(query, [*keys, *(term.value for term in order)], job)
     keys, order = extras[: len(keys)], [SortKey(v, t.manner) for v, t in zip(extras[len(keys) :], order, strict=True)]
     by = f" ORDER BY {', '.join(term.sql for term in order)}" if order else ""
     body = f"{rows.body} QUALIFY row_number() OVER (PARTITION BY {listed(keys)}{by}) = 1"

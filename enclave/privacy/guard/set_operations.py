@@ -1,4 +1,8 @@
-"""UNION, INTERSECT and EXCEPT. All are a UNION ALL, grouped where rows must be compared, so that masks come along."""
+"""Compiles UNION, INTERSECT and EXCEPT.
+
+DuckDB would compare the masks too, and take equal rows for different ones. So where there are masks, each operation
+becomes a UNION ALL, followed by a GROUP BY if rows must be compared. The grouping pools the masks.
+"""
 
 from dataclasses import replace
 
@@ -11,7 +15,7 @@ from enclave.privacy.guard.values import NO_MASK, NULL, Masks, Value, common_id,
 from enclave.privacy.sql.tree import Node, fold, refusal
 
 
-def combined(node: Node, branches: list[Query], job: Job) -> Query:
+def compile_set_operation(node: Node, branches: list[Query], job: Job) -> Query:
     kind, keeps_repeats = node["setop_type"], node["setop_all"]
     if kind == "UNION_BY_NAME":
         kind, branches = "UNION", _aligned(branches)
@@ -24,7 +28,7 @@ def combined(node: Node, branches: list[Query], job: Job) -> Query:
     if kind == "UNION":
         rows = _stacked(branches, "UNION ALL", job)
         return rows if keeps_repeats else _grouped(rows, len(rows.columns), "", job)
-    # What one side says of a row must not pass for what the other says of it, so each has masks of its own.
+    # Each side keeps masks of its own. If they were pooled, a large side would cover for a side with one customer.
     numbered = [replace(b, columns=(*b.columns, GuardedColumn("", Value(str(n))))) for n, b in enumerate(branches)]
     rows = _stacked(numbered, "UNION ALL", job, apart=True)
     side = rows.values[-1].sql
@@ -33,6 +37,7 @@ def combined(node: Node, branches: list[Query], job: Job) -> Query:
 
 
 def _aligned(branches: list[Query]) -> list[Query]:
+    """For UNION BY NAME: gives all branches the same columns in the same order, with NULL for missing ones."""
     names = {fold(column.name): column.name for branch in reversed(branches) for column in branch.columns}
     order = dict.fromkeys(fold(column.name) for branch in branches for column in branch.columns)
 
@@ -44,6 +49,7 @@ def _aligned(branches: list[Query]) -> list[Query]:
 
 
 def _stacked(branches: list[Query], operator: str, job: Job, apart: bool = False) -> Query:
+    """Joins the branches with `operator`. With `apart`, different branches' masks never share a column."""
     alias = job.alias()
     # Each slot is one column of the result: an expression for each branch.
     slots = list(zip(*([value.sql for value in branch.values] for branch in branches), strict=True))
@@ -76,6 +82,7 @@ def _stacked(branches: list[Query], operator: str, job: Job, apart: bool = False
 
 
 def _grouped(rows: Query, width: int, having: str, job: Job) -> Query:
+    """Groups by the first `width` columns."""
     grouping = Grouping(job.alias(), rows.values[:width])
     columns = tuple(GuardedColumn(column.name, grouping.shared(column.value)) for column in rows.columns[:width])
     masks = grouping.pooled(rows.masks)

@@ -1,4 +1,7 @@
-"""The store's relations as tables of the guard. A private column is simply not in them."""
+"""The store's relations as the guard's tables, each column with its mask, origin and unit.
+
+A private column is left out altogether, so no compiled query can read it.
+"""
 
 from dataclasses import replace
 
@@ -18,7 +21,7 @@ _UNITS = {
     "discount": Unit("ratio"),
     "order_date": Unit("days"),
 }
-# An order whose lines name different customers must still be one order.
+# Finds the orders whose lines name different customers. All lines of one must get the same disguised order_id.
 _SHARED_ORDERS = """
     LEFT JOIN (SELECT order_id AS _shared_order, min(customer_id) AS _first_customer FROM main.orders
                GROUP BY 1 HAVING min(hash(customer_id)) < max(hash(customer_id))) ON _shared_order = order_id"""
@@ -54,16 +57,16 @@ def _catalogue(name: str, job: Job) -> Stored:
 def _private(name: columns.Relation, job: Job) -> Stored:
     mask = masks.quickest(job.db) if name == "orders" else masks.bit("customer_id")
     known, source = columns.columns(job.db, name), f" FROM main.{name}"
-    stand_ins: dict[str, str] = {}
+    replacements: dict[str, str] = {}
     if name == "orders" and (job.mentions("product") or job.mentions("product_id")):
-        join, stand_ins = exposure.orders_with_public_products(job.db)
+        join, replacements = exposure.orders_with_public_products(job.db)
         source += join
     if job.disguises_ids:
-        stand_ins |= _disguised_ids(job.secret)
+        replacements |= _disguised_ids(job.secret)
         source += _SHARED_ORDERS * (name == "orders" and job.mentions("order_id"))
 
     def compiled(column: columns.Column) -> GuardedColumn:
-        sql = stand_ins.get(column.name, quote(column.name))
+        sql = replacements.get(column.name, quote(column.name))
         if column.role == "id":
             return GuardedColumn(column.name, Value(sql, (mask,), id=column.name, unit=Unit("label")))
         origins, is_number = frozenset({_origin(column)}), exposure.is_number(column.type)
@@ -76,7 +79,11 @@ def _private(name: columns.Relation, job: Job) -> Stored:
 
 
 def _disguised_ids(secret: str) -> dict[str, str]:
-    """Each starts with a secret hash of its customer. So one customer's orders sort truly, and no others do."""
+    """SQL for ids that start with a secret hash of their customer.
+
+    One customer's orders still sort truly among themselves. Different customers' sort in an order that cannot be
+    predicted.
+    """
     owners = {"customer_id": "customer_id", "order_id": "coalesce(_first_customer, customer_id, order_id)"}
     return {name: f"(hash({secret} || {owner}) || ' ' || {name})" for name, owner in owners.items()}
 

@@ -1,7 +1,8 @@
-"""What a value measures, so that a sum adds like to like and nothing can be packed into it.
+"""Tracks what each value measures, so that a sum adds like to like and no fields can be packed into one number.
 
-`revenue - cost` is money. `day * 1000 + quantity`, or revenue weighted by a rank, is "mixed": its sum could be taken
-apart into the fields of single lines. A mixed value can still filter, group and sort. It cannot be summed.
+`revenue - cost` is money. `day * 1000 + quantity`, or revenue weighted by a rank, is "mixed": the digits of its sum
+could be taken apart into the fields of single lines. A mixed value can still filter, group and sort, but `aggregates`
+refuses to sum it.
 """
 
 import math
@@ -10,17 +11,20 @@ from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import Literal
 
-# "any" goes with every other kind: a count, a group's total, a number from the catalogue.
+# "any" can be combined with every other kind: it is a count, a group's total or a number from the catalogue. A "flag"
+# is a yes-or-no test, or a number chosen by one. A "label" is a name or a code.
 Kind = Literal["constant", "any", "flag", "money", "pieces", "ratio", "amount", "days", "rank", "label", "mixed"]
 
-# Of one line, order or customer. An "amount" is of no known unit, like an imported column.
+# The amounts of one line, order or customer. The kind "amount" has no known unit, like an imported column.
 _AMOUNTS = frozenset({"money", "pieces", "ratio", "amount"})
-_MARKS = frozenset({"days", "rank", "label"})
-# These leave the kind of what they multiply as it is, the first most surely.
+# These say which row it is, not how much. Mixing one into an amount is packing.
+_IDENTIFYING = frozenset({"days", "rank", "label"})
+# Multiplying by one of these keeps the other value's kind. Of two such, the earlier in this list is the factor.
 _FACTORS = ("constant", "flag", "any", "ratio")
-# A term that is this much larger than another leaves room for it in its lower digits.
-_ROOM = 1000
+# If one term is this many times another, the smaller fits in its lower digits and could be read off.
+_PACKING_FACTOR = 1000
 _HIGHEST_POWER = 4
+# Functions whose result has the kind of their first argument.
 _OF_THE_SAME_KIND = frozenset(
     "abs @ cbrt ceil ceiling floor ln log log10 log2 round round_even sqrt trunc % mod".split()
 )
@@ -47,6 +51,7 @@ UNKNOWN_CONSTANT, ANY, FLAG, MIXED = Unit(scale=math.nan), Unit("any"), Unit("fl
 
 
 def of_function(name: str, given: Sequence[Unit]) -> Unit:  # noqa: C901 (one case for each family of functions)
+    """The unit of a scalar function's result, given those of its arguments."""
     match name, given:
         case "+" | "add", [a, b]:
             return _sum(a, b)
@@ -76,23 +81,27 @@ def of_function(name: str, given: Sequence[Unit]) -> Unit:  # noqa: C901 (one ca
 
 
 def of_other(given: Iterable[Unit]) -> Unit:
-    """For what is no arithmetic, such as a function of text or of dates. An amount does not come through that."""
+    """The unit of a result that is not arithmetic, such as a function of text or dates.
+
+    It is mixed if any argument is an amount, or if it combines two of days, ranks and labels.
+    """
     given = list(given)
     kinds = {"label" if each.kind == "flag" else each.kind for each in given} - {"constant"}
-    marks, is_selective = kinds - {"any"}, any(each.is_selective for each in given)
-    if len(marks) > 1 or not marks <= _MARKS:
+    identifying, is_selective = kinds - {"any"}, any(each.is_selective for each in given)
+    if len(identifying) > 1 or not identifying <= _IDENTIFYING:
         return MIXED
-    return Unit(min(marks or kinds), 1, is_selective) if kinds else UNKNOWN_CONSTANT
+    return Unit(min(identifying or kinds), 1, is_selective) if kinds else UNKNOWN_CONSTANT
 
 
 def either(options: Sequence[Unit]) -> Unit:
-    """For a choice among values: a CASE, or the sides of a UNION."""
+    """The unit of a choice among values: a CASE, or the sides of a UNION."""
     varying = [each for each in options if each.kind != "constant"]
     scaled = [each for each in varying or options if not each.is_zero]
     kinds, scale = {each.kind for each in varying}, max((abs(each.scale) for each in scaled), default=1)
-    if kinds <= {"flag"}:  # numbers by condition: they count, or weigh, unless they are far enough apart to be a code
-        return Unit("flag" if _are_alike([each for each in options if not each.is_zero]) else "label", scale)
-    if not _are_alike(varying) and kinds & _AMOUNTS:
+    # Constants chosen by a condition are counts or weights, unless they are far enough apart to serve as a code.
+    if kinds <= {"flag"}:
+        return Unit("flag" if _have_similar_scales([each for each in options if not each.is_zero]) else "label", scale)
+    if not _have_similar_scales(varying) and kinds & _AMOUNTS:
         return MIXED
     return Unit(_common(kinds), scale, True)
 
@@ -111,13 +120,13 @@ def product(a: Unit, b: Unit) -> Unit:
 
 
 def of_aggregate(term: Unit, is_personal: bool) -> Unit:
-    """One customer's total is an amount like a line's. A group's total goes with anything."""
+    """The unit of a sum or an average. One customer's total is still an amount, but a group's is of kind "any"."""
     keeps_kind = term.kind in ("days", "rank", "mixed") or (is_personal and term.is_amount)
     return Unit(term.kind if keeps_kind else "any", 1 if term.kind == "constant" else term.scale)
 
 
 def differ(amounts: Sequence[Unit]) -> bool:
-    """By more than their signs."""
+    """Whether the amounts may differ by more than their signs."""
     return len({(each.kind, abs(each.scale)) for each in amounts}) > 1 or any(each.is_selective for each in amounts)
 
 
@@ -136,19 +145,21 @@ def _sum(a: Unit, b: Unit) -> Unit:
         other = b if a.kind == "constant" else a
         is_weight = other.kind == "flag" and abs(a.scale) != abs(b.scale)  # unlike 1 - is_returned
         return Unit("label" if is_weight else other.kind, other.scale, other.is_amount or other.is_selective)
-    # Beside money, a number by condition is a fee.
+    # A flag may be added to money, as a fee under some condition is, but not to pieces.
     is_unlike = len(kinds & {"money", "pieces", "ratio"}) > 1 or kinds == {"flag", "pieces"}
-    if is_unlike or not _are_alike([a, b]):
+    if is_unlike or not _have_similar_scales([a, b]):
         return MIXED
     return Unit(_common(kinds), max(abs(a.scale), abs(b.scale)), a.is_amount or a.is_selective or b.is_selective)
 
 
 def _common(kinds: set[Kind]) -> Kind:
-    telling = kinds - {"any", "flag"}
-    if len(telling) > 1:
-        return "amount" if telling <= _AMOUNTS else "mixed"
-    return min(telling or kinds)
+    """The kind of a value that combines these kinds."""
+    specific = kinds - {"any", "flag"}
+    if len(specific) > 1:
+        return "amount" if specific <= _AMOUNTS else "mixed"
+    return min(specific or kinds)
 
 
-def _are_alike(terms: Sequence[Unit]) -> bool:
-    return all(abs(a.scale) < _ROOM * abs(b.scale) for a, b in permutations(terms, 2))
+def _have_similar_scales(terms: Sequence[Unit]) -> bool:
+    """Whether no term's scale is so much larger than another's that both could be packed into one number."""
+    return all(abs(a.scale) < _PACKING_FACTOR * abs(b.scale) for a, b in permutations(terms, 2))

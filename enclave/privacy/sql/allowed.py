@@ -1,4 +1,4 @@
-"""Checks a parse tree against the vocabulary."""
+"""Refuses a parse tree that has any statement, table, function or type that `vocabulary` does not list."""
 
 from enclave.base.errors import EnclaveError
 from enclave.base.spelling import nearest
@@ -7,7 +7,7 @@ from enclave.privacy.sql.tree import DEEPEST, TOO_DEEP, Node, fold, parts, refus
 
 _KINDS = vocabulary.QUERIES | vocabulary.TABLES | vocabulary.CLAUSES
 _TABLES = ", ".join(vocabulary.RELATIONS)
-# What other dialects call things.
+# Functions of other SQL dialects, each with the DuckDB form that its refusal suggests.
 _INSTEAD = {
     "to_char": "strftime(order_date, '%Y-%m')",
     "date_format": "strftime(order_date, '%Y-%m')",
@@ -26,24 +26,28 @@ _INSTEAD = {
 }
 
 
-def check(node: Node, steps: frozenset[str] = frozenset(), depth: int = 0) -> None:
-    """`steps` are the CTEs in scope. Method calls such as `name.upper()` are rewritten as plain ones."""
+def check(node: Node, ctes: frozenset[str] = frozenset(), depth: int = 0) -> None:
+    """Checks a node and all that is inside it. `ctes` are the names of the CTEs in scope.
+
+    It also changes the tree: function names become lower case, and a method call such as `name.upper()` becomes
+    `upper(name)`. Later checks then need to know only one form.
+    """
     if "class" in node:
         depth += 1
         _check_expression(node)
     elif "type" in node:
         depth += 1
-        _check_clause(node, steps)
+        _check_clause(node, ctes)
     if depth > DEEPEST:
         raise refusal(TOO_DEEP)
-    for step in node.get("cte_map", {}).get("map", ()):
-        check(step["value"], steps, depth + 1)
-        steps |= {fold(step["key"])}
+    for cte in node.get("cte_map", {}).get("map", ()):
+        check(cte["value"], ctes, depth + 1)
+        ctes |= {fold(cte["key"])}
     for part in parts(node):
         if part is node.get("right") and node.get("type") == "RECURSIVE_CTE_NODE":
-            check(part, steps | {fold(node["cte_name"])}, depth)
+            check(part, ctes | {fold(node["cte_name"])}, depth)
         elif part is not node.get("cte_map"):
-            check(part, steps, depth)
+            check(part, ctes, depth)
 
 
 def _check_expression(node: Node) -> None:
@@ -71,7 +75,7 @@ def _check_call(call: Node) -> None:
     call.update(function_name=name, schema="", catalog="", qualified_name={"path": [name]})
 
 
-def _check_clause(node: Node, steps: frozenset[str]) -> None:
+def _check_clause(node: Node, ctes: frozenset[str]) -> None:
     kind = node["type"]
     if kind == "SHOW_REF":
         raise refusal("DESCRIBE, SHOW and SUMMARIZE are not available. Use get_schema and profile_column.")
@@ -80,7 +84,7 @@ def _check_clause(node: Node, steps: frozenset[str]) -> None:
     if node.get("sample") or node.get("at_clause"):
         raise refusal("Samples and AT clauses are not available. Query the whole table: it is fast.")
     if kind == "BASE_TABLE":
-        _check_table(node["qualified_name"]["path"], steps)
+        _check_table(node["qualified_name"]["path"], ctes)
     elif kind == "TABLE_FUNCTION" and fold(node["function"].get("function_name", "")) not in vocabulary.TABLE_FUNCTIONS:
         raise refusal(f"The only table functions are generate_series, range and unnest. The tables are {_TABLES}.")
     elif kind == "JOIN" and node["ref_type"] not in vocabulary.JOINS:
@@ -89,8 +93,8 @@ def _check_clause(node: Node, steps: frozenset[str]) -> None:
         raise refusal("A PIVOT must list its columns: ON channel IN ('Web', 'Store').")
 
 
-def _check_table(path: list[str], steps: frozenset[str]) -> None:
+def _check_table(path: list[str], ctes: frozenset[str]) -> None:
     if len(path) > 1:
         raise refusal(f"Write a table's bare name. The tables are {_TABLES}.")
-    if fold(path[0]) not in steps and fold(path[0]) not in vocabulary.RELATIONS:
+    if fold(path[0]) not in ctes and fold(path[0]) not in vocabulary.RELATIONS:
         raise refusal(f"There is no table {path[0][:60]!r} to query. The tables are {_TABLES}.")

@@ -1,4 +1,4 @@
-"""SQL as DuckDB's own parser reads it, so that what is checked is what will run."""
+"""Converts between SQL and its parse tree. The parser is DuckDB's own, so what is checked is what will run."""
 
 import json
 import re
@@ -19,10 +19,11 @@ LONGEST = 20_000
 DEEPEST = 120
 TOO_DEEP = "The query is nested too deeply. Flatten it, for example with IN (...) in place of a long chain of ORs."
 
-# Stands in for the list of a PIVOT that has none.
+# A placeholder for the values of a PIVOT that lists none. See `with_pivot_lists`.
 UNLISTED = "\x01"
 
 _LARGEST_TREE = 4_000_000
+# Keys of a node that hold names and constants, not other nodes.
 _NAMES = frozenset({"qualified_name", "column_names", "literal"})
 _WORD = re.compile(rb"\w+|.", re.DOTALL)
 _AFTER_PIVOT_COLUMN = {",", ")", ";", "", "using", "group", "order", "limit"}
@@ -41,10 +42,10 @@ def fold(name: str) -> str:
 
 
 def parse(sql: str) -> Node:
-    """The one SELECT in `sql`."""
+    """The parse tree of `sql`, which must be one SELECT. What is inside it is not checked: see `allowed`."""
     if len(sql) > LONGEST:
         raise refusal(f"The query is longer than {LONGEST:,} characters. Ask several smaller questions.")
-    if not _is_short_text(sql):
+    if not _is_valid_text(sql):
         raise EnclaveError("The query holds a character that is not text.")
     _forbid_nested_case_subjects(sql)
     if len(serialised := _convert("json_serialize_sql", sql)) > _LARGEST_TREE:
@@ -79,10 +80,13 @@ def render_expression(node: Node) -> str:
 
 
 def with_pivot_lists(sql: str) -> str:
-    """Gives each PIVOT column that lists no values the list (UNLISTED), since DuckDB has no tree for it otherwise."""
-    if "pivot" not in fold(sql) or not _is_short_text(sql):
+    """Adds `IN (UNLISTED)` to each PIVOT column that lists no values, since DuckDB cannot give a tree without a list.
+
+    The guard later replaces the placeholder with the column's values.
+    """
+    if "pivot" not in fold(sql) or not _is_valid_text(sql):
         return sql
-    # For each open bracket: "" or how far its PIVOT has got.
+    # For each open bracket, the part of a PIVOT that has been reached: "" (none), "source", "on" or "listed".
     stages, places, previous = [""], [], ""
     for place, word in [*_words(sql), (len(sql.encode()), "")]:
         if stages[-1] in ("on", "listed") and word in _AFTER_PIVOT_COLUMN:
@@ -126,7 +130,7 @@ def parts(node: Node) -> list[Node]:
 
 
 def walk(node: Node, enter: Callable[[Node], bool] = lambda _: True) -> Iterator[Node]:
-    """A node and all that it holds, except what is inside those that `enter` rejects."""
+    """A node and all the nodes below it. A node that `enter` rejects is yielded, but its children are not."""
     pending = [node]
     while pending:
         yield (current := pending.pop())
@@ -148,7 +152,7 @@ def whole_number(node: Node) -> int | None:
     return int(node["literal"]["text"]) if is_whole else None
 
 
-def _is_short_text(sql: str) -> bool:
+def _is_valid_text(sql: str) -> bool:
     return len(sql) <= LONGEST and "\0" not in sql and sql.encode(errors="replace").decode() == sql
 
 
@@ -161,7 +165,10 @@ def _words(sql: str) -> Iterator[tuple[int, str]]:
 
 
 def _forbid_nested_case_subjects(sql: str) -> None:
-    """The parser copies the x of `CASE x WHEN` into each branch, so nesting there doubles its work at each level."""
+    """Refuses a CASE nested deeply in the x of `CASE x WHEN`, before it is parsed.
+
+    The parser copies that x into each branch, so its work would double at each level.
+    """
     if fold(sql).count("case") < 3:
         return
     in_subject: list[bool] = []
@@ -183,7 +190,7 @@ def _empty_select() -> Node:
 
 @cache
 def _parser() -> duckdb.DuckDBPyConnection:
-    """An empty database. A store would write its trees in the older shape of the file format that it keeps to."""
+    """An empty database. A store's own connection would write trees in the older shape that its file format has."""
     return duckdb.connect(config={"threads": 1, "enable_external_access": False, "autoload_known_extensions": False})
 
 
@@ -193,15 +200,15 @@ def _convert(function: str, source: str) -> str:
 
 
 def _why_not_parsed(sql: str, failure: Node) -> EnclaveError:
-    said = failure["error_message"]
-    if "depth limit" in said:
+    message = failure["error_message"]
+    if "depth limit" in message:
         return refusal(TOO_DEEP)
     if failure["error_type"] == "parser":
         place = int(failure.get("position", -1))
         where = f" The text there: {sql[max(place - 30, 0) : place + 30]!r}." if place >= 0 else ""
-        unit = _UNIT_AS_ALIAS.search(said)
+        unit = _UNIT_AS_ALIAS.search(message)
         alias = f" If {unit[1]} is an alias, write AS before it." if unit else ""
-        return EnclaveError(f"The query is not valid DuckDB SQL: {said[:200].rstrip('.')}.{where}{alias}")
+        return EnclaveError(f"The query is not valid DuckDB SQL: {message[:200].rstrip('.')}.{where}{alias}")
     if "pivot" in fold(sql):
         return refusal("Only one SELECT can run, and a PIVOT must list its columns: ON channel IN ('Web', 'Store').")
     return refusal("Only a SELECT can run. To change stock, prices or orders, use a tool that asks the operator.")

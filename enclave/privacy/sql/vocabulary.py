@@ -59,25 +59,28 @@ COLLECTIONS = _names("""
 """)
 SCALARS = OPERATORS | MATHS | DATES | TEXTS | COLLECTIONS | _names("if nullif typeof")
 
-# Aggregates, by what their result can tell of a single row.
+# Aggregates, grouped by how much their result can reveal of a single row. `guard.aggregates` has a rule for each.
 COUNTS = _names("approx_count_distinct count count_if count_star countif regr_count")
-TESTS = _names("bool_and bool_or")
+BOOLEANS = _names("bool_and bool_or")
 SUMS = _names("fsum kahan_sum sum sumkahan")
-BLENDS = _names("""
+STATISTICS = _names("""
     avg corr covar_pop covar_samp entropy favg geomean geometric_mean kurtosis kurtosis_pop mad mean product
     regr_avgx regr_avgy regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy sem skewness stddev stddev_pop
     stddev_samp var_pop var_samp variance wavg weighted_avg
 """)
 QUANTILES = _names("approx_quantile median quantile quantile_cont quantile_disc")
 EXTREMES = _names("max min")
+# These return the value of one of their rows.
 PICKS = _names("any_value arbitrary arg_max arg_min argmax argmin first last max_by min_by mode")
+# These return the values of all their rows.
 LISTINGS = _names("array_agg group_concat histogram list listagg string_agg")
-AGGREGATES = COUNTS | TESTS | SUMS | BLENDS | QUANTILES | EXTREMES | PICKS | LISTINGS
+AGGREGATES = COUNTS | BOOLEANS | SUMS | STATISTICS | QUANTILES | EXTREMES | PICKS | LISTINGS
 
 RANKS = _names("cume_dist dense_rank ntile percent_rank rank rank_dense row_number")
-NEIGHBOURS = _names("first_value lag last_value lead nth_value")
+# Window functions that return the value of another row.
+OFFSETS = _names("first_value lag last_value lead nth_value")
 
-FUNCTIONS = SCALARS | AGGREGATES | RANKS | NEIGHBOURS
+FUNCTIONS = SCALARS | AGGREGATES | RANKS | OFFSETS
 
 # The most items in a series that is built as one list.
 LONGEST_SERIES = 10_000

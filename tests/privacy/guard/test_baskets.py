@@ -26,7 +26,7 @@ def test_too_many_pairs_are_narrowed_to_the_most_ordered_products(agent_on, empt
     add("SELECT n, unnest(['cup', 'saucer']) FROM range(5) t(n)")
     whole = agent("run_sql", sql=PAIRS.format(column, joined_by))
     add("SELECT 9, 'rare ' || n FROM range(15000) t(n)")
-    monkeypatch.setattr(runner, "_PROCESS_MEMORY", 0)  # so that it gives up early
+    monkeypatch.setattr(runner, "PROCESS_MEMORY", 0)  # so that it gives up early
     narrowed = agent("run_sql", sql=PAIRS.format(column, joined_by))
     assert whole["rows"] == narrowed["rows"] == [["cup", "saucer", 5]]
     assert ("note" in whole, "only the 300 most ordered" in narrowed["note"]) == (False, True)

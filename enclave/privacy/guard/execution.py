@@ -1,4 +1,4 @@
-"""Runs a compiled query on the true data, and drops the final rows that stand on too few customers."""
+"""Checks, compiles and runs an agent's query, and drops the final rows that are based on too few customers."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -36,11 +36,11 @@ _ADVICE: dict[type[duckdb.Error], str] = {
 class GuardedResult:
     columns: list[str]
     rows: list[tuple[object, ...]]
-    # Rows of the true result that stand on too few customers. The strict level does not count its small cells.
+    # How many rows of the true result have too few customers. None at the strict level, which does not count them.
     hidden: int | None
     # There are more rows that could be shown.
     truncated: bool
-    # The result's columns that are days, and those that are other things to group by.
+    # The columns that the result is grouped by: dates, and all others. They serve to suggest a coarser grouping.
     days: tuple[str, ...] = ()
     keys: tuple[str, ...] = ()
     # Only the most ordered products were paired: see `baskets`.
@@ -48,7 +48,10 @@ class GuardedResult:
 
 
 def ask(db: Reader, sql: str, limits: Limits) -> GuardedResult:
-    """What an agent may be told of a query's result. After an error the transaction may be over."""
+    """The part of a query's result that an agent may see. After an error, the transaction of `db` may be unusable.
+
+    A query that pairs the products of orders and passes a limit is tried once more, with fewer products.
+    """
     node = tree.parse(tree.with_pivot_lists(sql))
     allowed.check(node)
     growth.check(node, any_series=True)
@@ -67,7 +70,7 @@ def ask(db: Reader, sql: str, limits: Limits) -> GuardedResult:
     except RecursionError:
         raise refusal(tree.TOO_DEEP) from None
     except duckdb.Error as error:
-        raise storage_failure(error) or _explained(db, sql, error, limits.group_size) from None
+        raise storage_failure(error) or _safe_error(db, sql, error, limits.group_size) from None
 
 
 def _job(db: Reader, node: Node, limits: Limits) -> Job:
@@ -83,6 +86,7 @@ def _answer(node: Node, job: Job, limits: Limits) -> GuardedResult:
 
 
 def _compiled(node: Node, job: Job) -> Query:
+    """Compiles the query, and a second time with disguised ids if it turns out to sort them."""
     try:
         return compile_query(node, QueryContext(job))
     except SortsIds:
@@ -109,7 +113,11 @@ def _run(runner: Runner, query: Query, group_size: int, most: int) -> GuardedRes
 
 
 def _visible_first(query: Query, group_size: int, count: int) -> str:
-    """Each row is: whether it is shown, how many are not, and its cells, which are blank if it is hidden."""
+    """The SQL that finally runs. It returns up to `count` rows, with those that may be shown first.
+
+    Each row has whether it is shown, the number of hidden rows in the whole result, and then the query's columns, which
+    are NULL in a hidden row.
+    """
     terms = [term for term in query.order if term.value.tables]
     wider = replace(query, columns=(*query.columns, *(GuardedColumn("", term.value) for term in terms)))
     rows = (wider if query.limit else replace(wider, order=())).table("result").query()
@@ -129,11 +137,14 @@ def _rows_if_all_shown(runner: Runner, group_size: int, query: Query) -> list[tu
     return None if result.hidden or result.truncated else result.rows
 
 
-def _explained(db: Reader, sql: str, error: duckdb.Error, group_size: int) -> EnclaveError:
-    """DuckDB's own words may quote a row, so they never pass. Binding the query as written finds what it can say."""
+def _safe_error(db: Reader, sql: str, error: duckdb.Error, group_size: int) -> EnclaveError:
+    """An error that is safe to show. DuckDB's message from a running query may quote a row, so it is never passed on.
+
+    Binding the agent's own SQL reads no row. If that finds a mistake, its message can be shown in full.
+    """
     if HIDDEN_SCALAR in str(error):
         return refusal(
-            f"A subquery's value stands on fewer than {group_size} customers, so it is hidden, and so is all that "
+            f"A subquery's value is based on fewer than {group_size} customers, so it is hidden, and so is all that "
             "depends on it. Widen the subquery: a longer period, or fewer conditions."
         )
     if LONG_SERIES in str(error):
