@@ -59,7 +59,7 @@ def of_plain_cells(db: Reader, span: Period, group_size: int) -> SalesHistory:
                    sum(quantity)::DOUBLE AS units, sum(amount)::DOUBLE AS value,
                    greatest(month, DATE '{span.first}') AS start, least(last_day(month), DATE '{span.last}') AS stop
             FROM orders WHERE {IS_SOLD} AND product_id IS NOT NULL AND quantity <> 0
-            GROUP BY product_id, month HAVING {group_sizes.is_crowd(f"bit_or({masks.quickest(db)})", group_size)}
+            GROUP BY product_id, month HAVING {group_sizes.has_enough(f"bit_or({masks.quickest(db)})", group_size)}
         )
     """
     start = db.value("SELECT (date_trunc('month', ?) - INTERVAL 2 MONTH)::DATE", [span.last])

@@ -23,7 +23,7 @@ def passes(mask: str, group_size: int) -> str:
     return f"coalesce(bit_count({mask}) BETWEEN {group_size} AND {BITS}, true)"
 
 
-def is_crowd(mask: str, group_size: int) -> str:
+def has_enough(mask: str, group_size: int) -> str:
     """Like `passes`, but a mask of no customers fails too, so that an empty cell cannot be told from a small one."""
     return f"coalesce(bit_count({mask}) BETWEEN {group_size} AND {BITS}, false)"
 

@@ -119,7 +119,7 @@ class PlainTable:
             )
         size, (row_mask, *figure_masks) = self.scope.job.group_size, masks
         enough = group_sizes.all_pass((f"nullif({mask}, 0)" for mask in figure_masks), size)
-        return f" HAVING {group_sizes.is_crowd(row_mask, size)} AND {enough}{_BARRIER}"
+        return f" HAVING {group_sizes.has_enough(row_mask, size)} AND {enough}{_BARRIER}"
 
     def _figures(self, is_whole_shop: bool) -> set[str]:
         """The compiled SQL of every aggregate that a plain table may have."""
