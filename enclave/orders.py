@@ -3,15 +3,21 @@
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from itertools import chain
 from typing import Literal
 
 from pydantic import BaseModel
 
-from enclave.store import Reader, masks
+from enclave.store import Reader, literal, masks
 
 Status = Literal["completed", "pending", "cancelled", "returned"]
 
-_SEARCHED = ("order_id", "customer_id", "product_id", "product", "category", "supplier", "country")
+Condition = tuple[str, dict[str, object]]
+
+# A text is looked for in these, and in the customer's id, name and email.
+_SEARCHED = ("order_id", "product_id", "product", "category", "supplier", "country")
+# A longer list of values costs DuckDB more than it saves.
+_LISTED_CUSTOMERS, _LISTED_DAYS = 1000, 100
 
 
 class Selection(BaseModel, frozen=True, defer_build=True):
@@ -27,25 +33,53 @@ class Selection(BaseModel, frozen=True, defer_build=True):
     customer_id: str | None = None
     text: str | None = None
 
-    def condition(self) -> tuple[str, dict[str, object]]:
+    def condition(self) -> Condition:
         """SQL over `orders`, and its parameters."""
         given = self.model_dump(exclude_none=True)
-        # ILIKE is twice as fast, but only without ESCAPE.
-        has_wildcards = {"%", "_"} & set(self.text or "")
-        found_in = ("contains(lower({}), lower($text))" if has_wildcards else "{} ILIKE '%' || $text || '%'").format
-        in_line = " OR ".join(map(found_in, _SEARCHED))
-        customers = f"SELECT customer_id FROM customers WHERE {found_in('name')} OR {found_in('email')}"
         special = {
             "date_from": "order_date >= $date_from",
             "date_to": "order_date <= $date_to",
-            "text": f"({in_line} OR customer_id IN ({customers}))",
+            "text": f"({' OR '.join(self._text_tests(f'customer_id IN ({self._customers_found()})'))})",
         }
         return " AND ".join(special.get(name, f"{name} = ${name}") for name in given) or "true", given
+
+    def narrowed(self, db: Reader) -> Condition:
+        """A condition for the same lines that is quicker to use several times, until the orders change.
+
+        It names only the columns and the days in which the text occurs. DuckDB finds those far faster column by column
+        than it evaluates one OR of them all.
+        """
+        others, given = self.model_copy(update={"text": None}).condition()
+        if self.text is None:
+            return others, given
+        customers = db.values(f"{self._customers_found()} LIMIT {_LISTED_CUSTOMERS + 1}", {"text": self.text})
+        listed = ", ".join(map(literal, customers)) if len(customers) <= _LISTED_CUSTOMERS else self._customers_found()
+        given = {**given, "text": self.text}
+        days_by_test = {
+            test: db.values(f"SELECT DISTINCT order_date FROM orders WHERE {others} AND ({test})", given)
+            for test in self._text_tests(f"customer_id IN ({listed})" if customers else "false")
+        }
+        if not (tests := [test for test, days in days_by_test.items() if days]):
+            return "false", {}
+        days = [f"DATE '{day}'" for day in sorted(set(chain(*days_by_test.values())))]
+        on_those_days = f"order_date IN ({', '.join(days)})" if len(days) <= _LISTED_DAYS else "true"
+        return f"{others} AND {on_those_days} AND ({' OR '.join(tests)})", given
+
+    def _text_tests(self, is_of_found_customer: str) -> list[str]:
+        return [f"{self._found_in('customer_id')} OR {is_of_found_customer}", *map(self._found_in, _SEARCHED)]
+
+    def _customers_found(self) -> str:
+        return f"SELECT customer_id FROM customers WHERE {self._found_in('name')} OR {self._found_in('email')}"
+
+    def _found_in(self, column: str) -> str:
+        if {"%", "_"} & set(self.text or ""):  # ILIKE is faster, but only without ESCAPE
+            return f"contains(lower({column}), lower($text))"
+        return f"{column} ILIKE '%' || $text || '%'"
 
 
 @dataclass(frozen=True)
 class Totals:
-    """Each mask has the bits of the customers that its figure stands on."""
+    """Each mask has the customers behind its figure: see store/masks.py."""
 
     lines: int
     orders: int

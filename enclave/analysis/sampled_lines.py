@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -41,7 +41,7 @@ class Coded:
     @classmethod
     def of(cls, column: pa.ChunkedArray) -> Self:
         """The values are sorted, so that the order in which DuckDB returns the lines decides nothing."""
-        encoded = column.dictionary_encode().combine_chunks()
+        encoded: Any = column.dictionary_encode().combine_chunks()
         values, places = np.unique(encoded.dictionary.to_numpy(zero_copy_only=False), return_inverse=True)
         return cls(places[encoded.indices.to_numpy()], [value or None for value in values])
 
@@ -87,7 +87,8 @@ class SampledLines:
             period_of_day[table["day"].to_numpy()],
             dict(zip(searched, in_parallel(Coded.of, [table[f"label{n}"] for n in range(len(searched))]), strict=True)),
             table["value"].to_numpy(),
-            *(_centred(table[name].to_numpy(), product) for name in ("size", "price")),
+            _centred(table["size"].to_numpy(), product),
+            _centred(table["price"].to_numpy(), product),
             np.unique(table["order_key"].to_numpy(), return_inverse=True)[1]
             if step < _SCATTERED
             else np.arange(len(table)),

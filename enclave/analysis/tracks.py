@@ -55,7 +55,7 @@ class Track:
         medians = (earlier[:, places, (known - 1) // 2] + earlier[:, places, known // 2]) / 2
         weights = np.maximum(lines, np.roll(lines, 1)).clip(1)
         limits = _STANDS_OUT * np.array([[1, *self._spreads]]).T
-        return np.any((logs - medians) ** 2 * weights > limits, axis=0)
+        return np.asarray(((logs - medians) ** 2 * weights > limits).any(axis=0))
 
     def expected_value(self, at: int) -> float:
         near = [tally for tally in map(self._tally, self._open_neighbours(at)) if tally.lines]

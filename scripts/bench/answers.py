@@ -12,14 +12,13 @@ from statistics import median
 import duckdb
 from mcp import Client, StdioServerParameters
 
-from bench.shops import ENCLAVE, Shops, analyst_queries
+from bench.shops import ENCLAVE, GROUP_BY, Shops, analyst_queries
 from enclave.analysis.metrics import METRICS
 from enclave.base.callers import COMMAND_LINE
 from enclave.privacy.limits import Limits
 from enclave.shop import Shop
 from enclave.tools.registry import Registry
 
-GROUP_BY = "SELECT date_trunc('month', order_date), region, sum(revenue) FROM orders GROUP BY ALL"
 PERIODS = {"day": "2026-11-17", "week": "2026-W46", "month": "2026-11", "quarter": "2026-Q3"}
 LOGGED_CALLS = 100_000
 

@@ -5,21 +5,28 @@ Usage: python -m bench.scrolling STORE
 
 import resource
 import sys
+import timeit
 from functools import partial
 from pathlib import Path
+from statistics import median
+
+from PySide6.QtCore import Qt
 
 from bench.probe import Probe, window_on
+from bench.shops import GROUP_BY
 from enclave.orders import Selection
+from enclave.store import Store
 from enclave.ui.orders import OrdersView
 
 STEPS, STEP_ROWS = 150, 173
+SEARCHES = ("N12345", "customer777777@", "Product 41")
 
 
 def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-def measure(orders: OrdersView) -> str:
+def measure(orders: OrdersView, store: Store) -> str:
     probe, table = Probe(), orders.table
     probe.reload(table, lambda: None)
     rows, memory = table.model.rowCount(), []
@@ -34,8 +41,12 @@ def measure(orders: OrdersView) -> str:
         "sort": probe.sort_by(table, "revenue"),
         "jump when sorted": probe.scroll_to(table, rows // 2),
         "filter": probe.reload(table, partial(orders.filters.select, Selection(region="North", status="returned"))),
-        "search": probe.reload(table, partial(orders.filters.select, Selection(text="N12345"))),
     }
+    table.view.horizontalHeader().setSortIndicator(0, Qt.SortOrder.DescendingOrder)
+    for text in SEARCHES:
+        times[f"search for {text}"] = probe.reload(table, partial(orders.filters.select, Selection(text=text)))
+    with store.read() as db:
+        times["one GROUP BY"] = median(timeit.repeat(partial(db.rows, GROUP_BY), number=1, repeat=5))
     return (
         f"longest stall {1000 * probe.longest_stall:.0f} ms; peak memory {memory[0]:.0f} MB after "
         f"{STEPS * STEP_ROWS:,} rows, {memory[1]:.0f} MB after twice that, {peak_megabytes():.0f} MB at the end; "
@@ -48,7 +59,7 @@ def main() -> None:
         window.show_view("orders")
         orders = window.native_views["orders"]
         assert isinstance(orders, OrdersView)
-        print(measure(orders))
+        print(measure(orders, window.context.store))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ import duckdb
 HERE = Path(__file__).parent
 ENCLAVE = [sys.executable, "-m", "enclave"]
 ORDERS = {"60k": 24_000, "600k": 240_000, "6m": 2_400_000, "60m": 24_000_000}  # about 2.5 lines each
+# The yardstick for whatever reads all the orders.
+GROUP_BY = "SELECT date_trunc('month', order_date), region, sum(revenue) FROM orders GROUP BY ALL"
 
 
 @dataclass(frozen=True)

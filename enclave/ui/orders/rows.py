@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from enclave.customers.names import SHOWN_NAME, shown_names
@@ -21,6 +21,11 @@ CUSTOMER = "_customer"
 @dataclass(frozen=True)
 class _Lines(Listing):
     """Names are looked up for a page alone, unless they decide the order: joining all lines takes long."""
+
+    selection: Selection = field(kw_only=True)
+
+    def prepared(self, db: Reader) -> Listing:
+        return _lines_where(*self.selection.narrowed(db), self.selection)
 
     def page(self, db: Reader, sort: Sort, start: int, size: int) -> pa.Table:
         import pyarrow as pa  # slow to load
@@ -42,6 +47,9 @@ class _Lines(Listing):
 
 
 def listing(selection: Selection) -> Listing:
-    condition, parameters = selection.condition()
+    return _lines_where(*selection.condition(), selection)
+
+
+def _lines_where(condition: str, parameters: Mapping[str, object], selection: Selection) -> Listing:
     query = f'SELECT orders.rowid AS "#", * EXCLUDE ({masks.COLUMN}) FROM orders WHERE {condition}'
-    return _Lines(query, "#", parameters)
+    return _Lines(query, "#", parameters, selection=selection)

@@ -52,12 +52,13 @@ class OrdersView(QWidget):
         self._export_button = button("Export…", self._export)
         heading = view_heading("Orders", self._summary, self._export_button)
         self.setLayout(column(heading, self.filters, self.table, self.pane, spacing=10, margin=VIEW_MARGIN))
-        self._totals = context.watch(self, {Topic.ORDERS, Topic.SETTINGS}, self._read_totals, self._show_totals)
+        self._totals = context.watch(self, {Topic.SETTINGS}, self._read_totals, self._show_totals)
         self._detail = context.watch(self, {Topic.ORDERS}, self._read_order, self._show_order)
         context.watch(self, {Topic.ORDERS}, choices, self._offer)
         self.filters.changed.connect(self._filter)
         self.table.selection_changed.connect(self._select)
         self.table.loaded.connect(self._explain_emptiness)
+        self.table.loaded.connect(self._totals.refresh)
         self.search = self.filters.search
 
     def show_request(self, request: object) -> None:
@@ -70,7 +71,6 @@ class OrdersView(QWidget):
     def _filter(self) -> None:
         self._summary.setText("Searching…")
         self.table.show_listing(self._listing())
-        self._totals.refresh()
 
     def _offer(self, offered: FilterValues) -> None:
         self.filters.offer(offered)
@@ -78,12 +78,14 @@ class OrdersView(QWidget):
         self._export_button.setEnabled(offered.last_day is not None)
         self.table.view.leave_out([CUSTOMER if name == "customer_id" else name for name in offered.blank])
 
-    def _read_totals(self, db: Reader) -> tuple[int, Decimal]:
-        condition, parameters = self.filters.selection.condition()
-        return db.row(f"SELECT count(*), coalesce(sum(revenue), 0) FROM orders WHERE {condition}", parameters)
+    def _read_totals(self, db: Reader) -> tuple[int, Decimal] | None:
+        if not (shown := self.table.shown_listing):
+            return None
+        return db.row(f"SELECT count(*), coalesce(sum(revenue), 0) FROM ({shown.sql})", shown.parameters)
 
-    def _show_totals(self, totals: tuple[int, Decimal]) -> None:
-        self._summary.setText(f"{formats.counted(totals[0], 'line')} · {self._context.money(totals[1])} revenue")
+    def _show_totals(self, totals: tuple[int, Decimal] | None) -> None:
+        if totals:
+            self._summary.setText(f"{formats.counted(totals[0], 'line')} · {self._context.money(totals[1])} revenue")
 
     def _explain_emptiness(self) -> None:
         filtered = self.filters.selection != Selection()

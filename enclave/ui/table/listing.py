@@ -30,6 +30,10 @@ class Listing:
     key: str
     parameters: Mapping[str, object] = field(default_factory=dict)
 
+    def prepared(self, db: Reader) -> Listing:
+        """The same rows, in a form that is quicker to read many times. A table asks for it anew at each load."""
+        return self
+
     def count(self, db: Reader) -> int:
         return int(db.value(f"SELECT count(*) FROM ({self.sql})", self.parameters))
 

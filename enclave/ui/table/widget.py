@@ -73,6 +73,10 @@ class DataTable(QStackedWidget):
         self.view.activated.connect(self._activate)
         self._watch = context.watch(self, topics, self._load, self._show, self._show_error)
 
+    @property
+    def shown_listing(self) -> Listing | None:
+        return self._shown.listing if self._shown else None
+
     def show_listing(self, listing: Listing, *, keep_place: bool = False) -> None:
         self._listing, self._top_row = listing, self._top_row if keep_place else 0
         self._watch.refresh()
@@ -149,7 +153,7 @@ class DataTable(QStackedWidget):
         self.show_listing(self._listing)
 
     def _load(self, db: Reader) -> _Loaded:
-        listing, sort = self._listing, self._sort
+        listing, sort = self._listing.prepared(db), self._sort
         first = self._top_row // PAGE_ROWS
         both = listing.page(db, sort, first * PAGE_ROWS, 2 * PAGE_ROWS)
         is_last = len(both) < 2 * PAGE_ROWS and (len(both) > 0 or first == 0)
