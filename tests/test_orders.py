@@ -17,9 +17,9 @@ from enclave.orders import Selection
         ({"region": "EMEA"}, True),
     ],
 )
-def test_narrowing_loses_no_line(shop, fields, finds_some):
+def test_narrowing_loses_no_line(agent, fields, finds_some):
     selection = Selection(**fields)
-    with shop.store.read() as db:
+    with agent.store.read() as db:
         plain, narrowed = (
             db.values(f"SELECT rowid FROM orders WHERE {condition} ORDER BY 1", parameters)
             for condition, parameters in (selection.condition(), selection.narrowed(db))
