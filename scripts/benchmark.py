@@ -53,18 +53,19 @@ def memory(shops: Shops, size: str) -> str:
 
 
 def launch(shops: Shops, size: str) -> str:
-    def seconds(*arguments: str | Path) -> float:
+    def seconds(*arguments: str | Path) -> dict[str, float]:
+        """Until each line that the probe prints."""
         started = time.perf_counter()
         command = [sys.executable, SCRIPTS / "launch_probe.py", *arguments]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-            assert process.stdout is not None
-            assert process.stdout.readline() == b"drawn\n"
-            return time.perf_counter() - started
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+            return {line.strip(): time.perf_counter() - started for line in process.stdout or ()}
 
     store = _store(shops, size)
-    runs = [(seconds("window", "--store", store), seconds("bare")) for _ in range(6)][1:]
-    ours, bare = map(median, zip(*runs, strict=True))
-    return f"{ours / bare:.2f} times a bare window ({ours:.2f} s against {bare:.2f} s)"
+    runs = [(seconds("window", "--store", store), seconds("bare")) for _ in range(8)][1:]
+    bare = median(theirs["drawn"] for _, theirs in runs)
+    ours = {stage: median(each[stage] for each, _ in runs) for stage in ("shown", "drawn")}
+    stages = (f"{stage} after {taken / bare:.2f} times ({taken:.2f} s)" for stage, taken in ours.items())
+    return f"{' and '.join(stages)} a bare window's {bare:.2f} s"
 
 
 def calling(shops: Shops, size: str) -> str:

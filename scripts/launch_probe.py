@@ -1,4 +1,4 @@
-"""Opens a window, prints "drawn" once it is, and quits.
+"""Opens a window, prints "shown" when it is on the screen and "drawn" when its page is, and quits.
 
 Usage: launch_probe.py window [ARGS], for Enclave's Overview, or launch_probe.py bare, for an empty QWebEngine window.
 """
@@ -9,11 +9,19 @@ import sys
 if sys.argv[1:2] == ["window"]:
     import enclave.ui  # noqa: F401 (it loads Qt its own way)
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QApplication
 
 PATIENCE_MS = 120_000
+
+
+class FirstExposure(QObject):
+    def eventFilter(self, window: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Expose:
+            window.removeEventFilter(self)
+            print("shown", flush=True)
+        return False
 
 
 def quit_when(condition: str) -> None:
@@ -28,7 +36,9 @@ def quit_when(condition: str) -> None:
             for view in [window] if isinstance(window, QWebEngineView) else window.findChildren(QWebEngineView):
                 view.page().runJavaScript(f"Boolean({condition})", 0, answered)
 
-    poll = QTimer(QApplication.instance(), interval=20)
+    for window in QApplication.topLevelWidgets():
+        window.windowHandle().installEventFilter(FirstExposure(window))
+    poll = QTimer(QApplication.instance(), interval=10)
     poll.timeout.connect(look)
     poll.start()
     QTimer.singleShot(PATIENCE_MS, lambda: QApplication.exit(1))

@@ -19,11 +19,12 @@ from PySide6.QtWidgets import QApplication
 from webmcp_check.browser_agent import BrowserAgent
 from webmcp_check.person import Person, until
 
+from enclave.runtime.link.taking import take_for_window
 from enclave.runtime.loop import ToolLoop
 from enclave.store import Store
 from enclave.store.demo import own_demo
 from enclave.tools.catalogue import all_tools
-from enclave.ui.app import Launcher, take
+from enclave.ui.app import Launcher
 from enclave.ui.startup import prepare_qt
 
 PROBES = Path(__file__).parent / "webmcp_check" / "probes.js"
@@ -219,13 +220,13 @@ def main() -> None:
         os.environ.update(QT_QPA_PLATFORM="offscreen", QT_LOGGING_RULES="*.warning=false;*.info=false")
     with tempfile.TemporaryDirectory() as scratch, ToolLoop() as loop, ThreadPoolExecutor(1) as beside:
         os.environ["ENCLAVE_HOME"] = scratch
-        holder = loop.run(take(own_demo()))
+        holder = loop.run(take_for_window(own_demo()))
         assert holder, "nobody else knows of this store"
         prepare_qt()
         app, launcher = QApplication([]), Launcher(loop)
-        window = launcher.show(holder)
-        verifying = beside.submit(verify, chromium, Person(window), holder.shop.store, headless=not options.watch)
-        verifying.add_done_callback(lambda _: window.context.post(app, app.exit))
+        workspace = launcher.show(holder)
+        verifying = beside.submit(verify, chromium, Person(workspace), holder.shop.store, headless=not options.watch)
+        verifying.add_done_callback(lambda _: workspace.context.post(app, app.exit))
         app.exec()
         launcher.close()
         try:

@@ -34,8 +34,12 @@ class Driver:
         return self.launcher.window
 
     @property
+    def workspace(self):
+        return self.launcher.workspace
+
+    @property
     def context(self):
-        return self.window.context
+        return self.workspace.context
 
     @property
     def store(self):

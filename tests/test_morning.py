@@ -23,9 +23,9 @@ def test_from_the_alert_to_a_part_delivery_and_a_reverted_price(app, tmp_path):
     app.click("Make the purchase orders", app.dialog())
     app.sees("3 need attention", app.window)
 
-    app.click("Restock orders", app.window.sidebar)
+    app.click("Restock orders", app.workspace.sidebar)
     app.sees("1 not sent")
-    app.click_row(app.window.native_views["restock"].table, 0)
+    app.click_row(app.workspace.native_views["restock"].table, 0)
     app.click("Open…")
     app.click("Save as PDF or CSV…", app.dialog())
     app.choose_file(tmp_path / "order.pdf")
@@ -40,8 +40,8 @@ def test_from_the_alert_to_a_part_delivery_and_a_reverted_price(app, tmp_path):
     assert dock(app, "on_order") > 0
 
     price = dock(app, "price")
-    app.click("Products", app.window.sidebar)
-    products = app.window.native_views["products"]
+    app.click("Products", app.workspace.sidebar)
+    products = app.workspace.native_views["products"]
     app.type("Search products", "nimbus charging")
     app.until(lambda: products.table.model.rowCount() == 1)
     app.click_row(products.table, 0)
@@ -59,7 +59,7 @@ def test_from_the_alert_to_a_part_delivery_and_a_reverted_price(app, tmp_path):
 @pytest.mark.skipif(not NORTHWIND.is_dir(), reason="the public Northwind files are not part of the project")
 def test_a_board_of_the_demo_opens_on_the_real_northwind(app, tmp_path):
     def board_menu(entry):
-        app.click("Analytics", app.window.sidebar)
+        app.click("Analytics", app.workspace.sidebar)
         app.page_click("#analytics .opens")
         app.page_click("#analytics [role=menuitem]", entry)
 
@@ -73,7 +73,7 @@ def test_a_board_of_the_demo_opens_on_the_real_northwind(app, tmp_path):
 
     app.menu("File", "Open…")
     app.choose_file(tmp_path / "real.duckdb")
-    app.until(lambda: not app.context.profile.is_demo and app.window.tools.names)
+    app.until(lambda: not app.context.profile.is_demo and app.workspace.tools.names)
     board_menu("Open a shared board")
     app.click("Choose a file…", app.dialog(OpenSharedDialog))
     app.choose_file(tmp_path / "board.json")

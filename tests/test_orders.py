@@ -8,7 +8,7 @@ from enclave.orders import Selection
 @pytest.mark.parametrize(
     ("fields", "finds_some"),
     [
-        ({"text": "LANTERN"}, True),
+        ({"text": "MESSENGER"}, True),
         ({"text": "@example."}, True),
         ({"text": "1234"}, True),
         ({"text": "an", "region": "EMEA", "status": "returned"}, True),

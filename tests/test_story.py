@@ -41,7 +41,7 @@ def call(app):
 
 
 def test_the_agent_finds_the_cause_shows_it_and_waits_for_the_operator(app, call, app_on, demo_path):
-    assert len(app.window.tools.names) == 22
+    assert len(app.workspace.tools.names) == 22
     anomaly = call("find_anomalies")["anomalies"][0]
     fall = call("explain_change", period=anomaly["period"], slice={"region": "EMEA"})
     supplier = fall["causes"][0]["slice"]["supplier"]

@@ -4,8 +4,9 @@ import logging
 
 import pytest
 
+from enclave.runtime.link.taking import take_for_window
 from enclave.runtime.loop import ToolLoop
-from enclave.ui.app import Launcher, take
+from enclave.ui.app import Launcher
 from enclave.ui.startup import prepare_qt
 from tests.driver import Driver
 
@@ -19,10 +20,10 @@ def app_on(qtbot, caplog):
         launcher = Launcher(loop)
 
         def open_window(path):
-            window = launcher.show(loop.run(take(path)))
-            window.resize(1280, 720)
+            workspace = launcher.show(loop.run(take_for_window(path)))
+            launcher.window.resize(1280, 720)
             driver = Driver(qtbot, launcher)
-            driver.until(lambda: window.tools.names)
+            driver.until(lambda: workspace.tools.names)
             return driver
 
         yield open_window

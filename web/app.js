@@ -1,6 +1,7 @@
 /** The embedded page: it shows the view that the window asks for, and keeps that view current. */
 
 import { ask, connect, on } from "./bridge.js";
+import { loadLibrary } from "./charts.js";
 import { shop } from "./format.js";
 import { offerTools } from "./webmcp.js";
 
@@ -45,6 +46,9 @@ async function catchUp() {
   (await entry.view).changed?.(topics);
 }
 
+// The window is still opening the shop, so there is time to load the first view.
+import("./overview/view.js");
+loadLibrary();
 await connect(qt.webChannelTransport);
 on("theme", (css) => {
   document.getElementById("theme").textContent = css;

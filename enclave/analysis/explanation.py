@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from enclave.analysis import movers, one_offs
 from enclave.analysis.causes import LEFT_BEHIND, find_causes
-from enclave.analysis.figures import FigureChange, Ledger, Part, relative
+from enclave.analysis.figures import FigureChange, Ledger, Part, relative, total
 from enclave.analysis.metrics import Metric
 from enclave.analysis.one_offs import OneOff
-from enclave.analysis.slices import Lens, Slice, dimensions_of
+from enclave.analysis.slices import Lens, Slice
 from enclave.analysis.trading_days import Days, count_days
 from enclave.base.errors import EnclaveError
 from enclave.periods import Period, require_trading_span, rolling
@@ -147,11 +147,6 @@ def change_a_year_earlier(db: Reader, lens: Lens, found: Explanation) -> Decimal
         return None
     before, after = (total(db, lens, found.metric, each, found.scope) for each in (baseline, period))
     return relative(before, after) if before > 0 and after >= 0 else None
-
-
-def total(db: Reader, lens: Lens, metric: Metric, period: Period, scope: Slice) -> Decimal:
-    where = f"{period.sql} AND {metric.counted} AND {lens.condition(scope)}"
-    return Decimal(db.value(f"SELECT {metric.total} FROM {lens.source(dimensions_of(scope))} WHERE {where}") or 0)
 
 
 def _shortfall(ledger: Ledger, part: Slice, apart: Sequence[Part]) -> Decimal:

@@ -124,6 +124,11 @@ class Ledger:
         return sum({1 << self._parts.index(part) for part in parts})
 
 
+def total(db: Reader, lens: Lens, metric: Metric, period: Period, scope: Slice) -> Decimal:
+    where = f"{period.sql} AND {metric.counted} AND {lens.condition(scope)}"
+    return Decimal(db.value(f"SELECT {metric.total} FROM {lens.source(dimensions_of(scope))} WHERE {where}") or 0)
+
+
 def relative(before: Decimal, after: Decimal) -> Decimal | None:
     """The relative change, or None from zero. A loss that shrinks is a rise."""
     return (after - before) / abs(before) if before else None

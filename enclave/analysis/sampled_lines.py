@@ -39,7 +39,7 @@ class Coded:
     values: list[str | None]
 
     @classmethod
-    def of(cls, column: pa.ChunkedArray) -> Self:
+    def of(cls, column: "pa.ChunkedArray[Any]") -> Self:
         """The values are sorted, so that the order in which DuckDB returns the lines decides nothing."""
         encoded: Any = column.dictionary_encode().combine_chunks()
         values, places = np.unique(encoded.dictionary.to_numpy(zero_copy_only=False), return_inverse=True)

@@ -1,15 +1,20 @@
 """Findings in the operator's words."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
-from enclave.analysis.explanation import Explanation
 from enclave.analysis.figures import relative
 from enclave.analysis.metrics import Metric
 from enclave.analysis.one_offs import OneOff, Particulars
 from enclave.analysis.slices import Slice
 from enclave.base import formats
 from enclave.periods import Period
+
+if TYPE_CHECKING:
+    from enclave.analysis.explanation import Explanation
 
 
 def slice_title(label: Mapping[str, str | None]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from enclave.analysis import explanation, one_offs, wording
+from enclave.analysis import figures, one_offs, wording
 from enclave.analysis.anomalies import Anomaly, survey
 from enclave.analysis.metrics import METRICS, Metric, is_recorded
 from enclave.analysis.slices import DISCOUNT_DEPTH, PRODUCT, Lens, Slice
@@ -74,7 +74,7 @@ def _bad_comparisons(db: Reader, lens: Lens, metric: Metric, anomaly: Anomaly, s
     """With the period before it began, and then with last year, which is where a season that failed shows."""
     for earlier in (anomaly.began.previous(), rolling.year_before(anomaly.until)):
         period, baseline = like_for_like(anomaly.until, span, earlier)
-        before, after = (explanation.total(db, lens, metric, each, anomaly.part) for each in (baseline, period))
+        before, after = (figures.total(db, lens, metric, each, anomaly.part) for each in (baseline, period))
         if baseline.days_within(span) and wording.is_bad(metric, after - before):
             yield _Comparison(period, baseline, before, after)
 
@@ -99,7 +99,7 @@ def _discounts_at_a_loss(db: Reader, lens: Lens, span: Period) -> Iterator[Alert
     )
     losses = {band: -value for band, value in bands.items() if value < 0}
     lost = sum(losses.values(), Decimal(0))
-    if not lost or lost < _LEAST_LOSS * (elsewhere := explanation.total(db, lens, margin, days, ()) + lost):
+    if not lost or lost < _LEAST_LOSS * (elsewhere := figures.total(db, lens, margin, days, ()) + lost):
         return
     currency = db.load(Profile).currency
     parts = [f"{band} lost {formats.round_money(loss, currency)}." for band, loss in losses.items()]

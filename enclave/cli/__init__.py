@@ -5,48 +5,42 @@ import io
 import logging
 import sys
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Literal, NoReturn
 
-import typer
+import click
 
 from enclave.base import error_log
 from enclave.base.errors import EnclaveError
 from enclave.cli import calls, connections, importing, mcp
-from enclave.cli.stores import PrivacyOption, StoreOption, chosen_store
+from enclave.cli.stores import PATH, chosen_store, privacy_option, store_option
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+_COMMANDS = [importing.import_files, connections.connect, connections.sync, calls.tools, calls.call, mcp.mcp]
+_INTERRUPTED = 130
 
 
-@app.callback(invoke_without_command=True)
-def window(
-    context: typer.Context,
-    store: StoreOption = None,
-    version: Annotated[bool, typer.Option("--version", help="Print the version and stop.")] = False,
-) -> None:
+@click.group(commands=_COMMANDS, invoke_without_command=True)
+@store_option
+@click.version_option(package_name="enclave", message="enclave %(version)s", help="Print the version and stop.")
+@click.pass_context
+def app(context: click.Context, store: Path | None) -> None:
     """A shop's back-office where AI agents get answers, never rows. With no command, opens the window."""
-    if version:
-        from importlib import metadata
-
-        print(f"enclave {metadata.version('enclave')}")
-        raise typer.Exit
     if context.invoked_subcommand is None:
         gc.disable()  # loading makes no garbage, and the window then collects on its own thread
         try:
-            from enclave.ui.app import run
+            from enclave.ui.startup import run
         except ImportError as error:
             raise EnclaveError(
                 f"Qt cannot be loaded ({error}). scripts/run installs the libraries it needs."
             ) from error
-        raise typer.Exit(run(chosen_store(store), asked_for=store is not None))
+        sys.exit(run(chosen_store(store), asked_for=store is not None))
     if store:
         raise EnclaveError(f"Put --store after the command's name: enclave {context.invoked_subcommand} --store FILE")
 
 
 @app.command()
-def demo(
-    store: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")] = Path("northwind.duckdb"),
-    privacy: PrivacyOption = None,
-) -> None:
+@click.option("--store", type=PATH, default="northwind.duckdb", metavar="FILE", help="The file to write.")
+@privacy_option
+def demo(store: Path, privacy: Literal["standard", "strict"] | None) -> None:
     """Write a fresh demo store. It never overwrites a file."""
     from enclave.store.demo import write_demo
 
@@ -60,20 +54,17 @@ def demo(
     print(f"Wrote the demo to {store}. Open it with: enclave --store {store}")
 
 
-app.command("import")(importing.import_files)
-app.command()(connections.connect)
-app.command()(connections.sync)
-app.command()(calls.tools)
-app.command()(calls.call)
-app.command()(mcp.mcp)
-
-
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # replies are UTF-8, whatever the console's code page
     try:
         error_log.start()
-        app(prog_name="enclave")
+        app(prog_name="enclave", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit(_INTERRUPTED)
     except EnclaveError as error:
         _stop(error.message)
     except OSError as error:

@@ -7,13 +7,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from enclave.base.callers import COMMAND_LINE
 from enclave.base.errors import EnclaveError
-from enclave.cli.stores import StoreOption, chosen_store
+from enclave.cli.stores import chosen_store, store_option
 
 if TYPE_CHECKING:
     from enclave.base.reply import Reply
@@ -23,26 +23,29 @@ if TYPE_CHECKING:
 _LOGGED_OF_A_BAD_REQUEST = 2000
 
 
-def tools(store: StoreOption = None) -> None:
+@click.command()
+@store_option
+def tools(store: Path | None) -> None:
     """Print the tools offered now, as JSON."""
     with _accessing(store) as (loop, access):
         print(json.dumps(loop.run(access.tools()), ensure_ascii=False, indent=2))
 
 
-def call(
-    tool: Annotated[str | None, typer.Argument(help="The tool's name.")] = None,
-    arguments: Annotated[str, typer.Argument(metavar="[JSON]", help="Its arguments, as one JSON object.")] = "{}",
-    store: StoreOption = None,
-) -> None:
+@click.command()
+@click.argument("tool", required=False)
+@click.argument("arguments", metavar="[JSON]", default="{}")
+@store_option
+def call(tool: str | None, arguments: str, store: Path | None) -> None:
     """Call a tool as an agent, and print the reply.
 
-    With no TOOL, answers each line {"tool": ..., "args": {...}} of standard input with one line.
+    Its arguments are one JSON object. With no TOOL, answers each line {"tool": ..., "args": {...}} of standard
+    input with one line.
     """
     with _accessing(store) as (loop, access):
         if tool is not None:
             reply = loop.run(_call_once(access, tool, arguments))
             print(reply.text)
-            raise typer.Exit(0 if reply.ok else 1)
+            sys.exit(0 if reply.ok else 1)
         _converse(loop, access)
 
 

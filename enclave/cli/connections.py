@@ -2,28 +2,25 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from enclave.base import home
 from enclave.base.errors import EnclaveError
 from enclave.cli.progress import progress
-from enclave.cli.stores import StoreOption, chosen_store
+from enclave.cli.stores import chosen_store, new_store_option, store_option
 
 if TYPE_CHECKING:
     from enclave.connections.keys import Keys
     from enclave.store.saved_connections import Kind
 
 
-def connect(
-    kind: Annotated[Literal["woocommerce", "shopify", "folder"], typer.Argument(metavar="woocommerce|shopify|folder")],
-    address: Annotated[str, typer.Argument(metavar="URL|SHOP|PATH", help="The shop's address, or the folder.")],
-    store: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="The shop's store, made if need be. By default the last one opened."),
-    ] = None,
-) -> None:
+@click.command()
+@click.argument("kind", type=click.Choice(["woocommerce", "shopify", "folder"]), metavar="woocommerce|shopify|folder")
+@click.argument("address", metavar="URL|SHOP|PATH")
+@new_store_option
+def connect(kind: "Kind", address: str, store: Path | None) -> None:
     """Connect a shop, or watch a folder. It asks for the keys, or reads $ENCLAVE_KEY and $ENCLAVE_SECRET."""
     from enclave.connections import addresses
 
@@ -43,7 +40,9 @@ def connect(
         print(note, file=sys.stderr)
 
 
-def sync(store: StoreOption = None) -> None:
+@click.command()
+@store_option
+def sync(store: Path | None) -> None:
     """Bring in what is new from every connection. It never sends anything."""
     from enclave.connections.keys import Keys
     from enclave.runtime.syncing import SyncOutcome
@@ -60,7 +59,7 @@ def sync(store: StoreOption = None) -> None:
         for note in each.notes:
             print(note, file=sys.stderr)
     if any(each.is_failure for each in outcomes):
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
 def _keys(kind: "Kind") -> "Keys":
@@ -73,11 +72,11 @@ def _keys(kind: "Kind") -> "Keys":
     print("\n".join(f"{number}. {step}" for number, step in enumerate(how.steps, 1)), file=sys.stderr)
     try:
         ask = (
-            typer.prompt(name, "", hide_input=sys.stdin.isatty(), show_default=False, err=True)
+            click.prompt(name, "", hide_input=sys.stdin.isatty(), show_default=False, err=True)
             for name in (how.key, how.secret)
         )
         return Keys.checked(*ask)
-    except typer.Abort:
+    except click.Abort:
         raise EnclaveError("\nNo key was given. Type it in, or set ENCLAVE_KEY and ENCLAVE_SECRET.") from None
 
 

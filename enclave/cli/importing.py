@@ -4,96 +4,73 @@ import sys
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Literal
 
-import typer
+import click
 
 from enclave.base import home
 from enclave.base.errors import EnclaveError
 from enclave.cli.progress import Progress, progress
-from enclave.cli.stores import PrivacyOption
+from enclave.cli.stores import PATH, new_store_option, privacy_option
 
 if TYPE_CHECKING:
     from enclave.runtime.imports import ImportOutcome, ImportRequest
 
-_KINDS = ("orders", "products", "customers", "offers", "unused")
+_KINDS = ("orders", "products", "customers", "offers", "suppliers", "unused")
+_DAY = click.DateTime(["%Y-%m-%d"])
 _SHAPES = {"--map": "COLUMN=FIELD", "--status": "WORD={}", "--as": "[FILE=]{}"}
 
 
+@click.command("import")
+@click.argument("paths", type=PATH, nargs=-1, required=True, metavar="PATH...")
+@new_store_option
+@click.option("--source", metavar="NAME", help="Whose orders these are, such as a web shop or a till.")
+@click.option("--counted-on", type=_DAY, metavar="DAY", help="The day of a stock count that names none, as 2025-03-01.")
+@click.option("--main-location", metavar="NAME", help="Which of the files' locations is the main one.")
+@click.option("--dates", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 03/04/25.")
+@click.option("--decimal", type=click.Choice(["point", "comma"]), help="How to read 1.200.")
+@click.option("--currency", metavar="CODE", help="The currency. Others are left out.")
+@click.option("--map", "columns", multiple=True, metavar="COLUMN=FIELD", help="What a column is. Repeatable.")
+@click.option("--encoding", metavar="NAME", help="The files' encoding, such as cp1250.")
+@click.option("--as", "kinds", multiple=True, metavar="[FILE=]KIND", help=f"What files hold: {', '.join(_KINDS)}.")
+@click.option("--status", "statuses", multiple=True, metavar="WORD=STATUS", help="What a status means. Repeatable.")
+@click.option("--supplier", metavar="NAME", help="Whose price list this is.")
+@click.option("--overlap", type=click.Choice(["replace", "add"]), help="For orders that may be ones that the shop has.")
+@click.option("--skip-bad-rows", is_flag=True, help="Skip and list unreadable rows.")
+@click.option("--overwrite-prices", is_flag=True, help="Also replace prices changed here and not yet sent.")
+@click.option("--overwrite-edits", is_flag=True, help="Also replace prices, costs and other figures typed here.")
+@click.option("--keep-stock", is_flag=True, help="Leave out counts that would replace a receipt or a count made here.")
+@privacy_option
+@click.option("--dry-run", is_flag=True, help="Only show what would change.")
+@click.option("--again", is_flag=True, help="Import files that the store has had before.")
 def import_files(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, zips or folders.")],
-    store: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="The shop's store, made if need be. By default the last one opened."),
-    ] = None,
-    source: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Whose orders these are, such as a web shop or a till.")
-    ] = None,
-    counted_on: Annotated[
-        datetime | None,
-        typer.Option(
-            metavar="DAY", formats=["%Y-%m-%d"], help="The day of a stock count that names none, as 2025-03-01."
-        ),
-    ] = None,
-    main_location: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Which of the files' locations is the main one.")
-    ] = None,
-    dates: Annotated[Literal["dmy", "mdy", "ymd"] | None, typer.Option(help="How to read 03/04/25.")] = None,
-    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="How to read 1.200.")] = None,
-    currency: Annotated[str | None, typer.Option(metavar="CODE", help="The currency. Others are left out.")] = None,
-    columns: Annotated[
-        list[str] | None, typer.Option("--map", metavar="COLUMN=FIELD", help="What a column is. Repeatable.")
-    ] = None,
-    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding, such as cp1250.")] = None,
-    kinds: Annotated[
-        list[str] | None,
-        typer.Option("--as", metavar="[FILE=]KIND", help="What files hold: orders, products, customers or offers."),
-    ] = None,
-    statuses: Annotated[
-        list[str] | None, typer.Option("--status", metavar="WORD=STATUS", help="What a status means. Repeatable.")
-    ] = None,
-    supplier: Annotated[str | None, typer.Option(metavar="NAME", help="Whose price list this is.")] = None,
-    overlap: Annotated[
-        Literal["replace", "add"] | None, typer.Option(help="For orders that may be ones that the shop has.")
-    ] = None,
-    skip_bad_rows: Annotated[bool, typer.Option("--skip-bad-rows", help="Skip and list unreadable rows.")] = False,
-    overwrite_prices: Annotated[
-        bool, typer.Option("--overwrite-prices", help="Also replace prices changed here and not yet sent.")
-    ] = False,
-    overwrite_edits: Annotated[
-        bool, typer.Option("--overwrite-edits", help="Also replace prices, costs and other figures typed here.")
-    ] = False,
-    keep_stock: Annotated[
-        bool, typer.Option("--keep-stock", help="Leave out counts that would replace a receipt or a count made here.")
-    ] = False,
-    privacy: PrivacyOption = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")] = False,
-    again: Annotated[bool, typer.Option("--again", help="Import files that the store has had before.")] = False,
+    paths: Sequence[Path],
+    store: Path | None,
+    counted_on: datetime | None,
+    currency: str | None,
+    columns: Sequence[str],
+    kinds: Sequence[str],
+    statuses: Sequence[str],
+    privacy: Literal["standard", "strict"] | None,
+    dry_run: bool,
+    **plain_choices: str | bool | None,
 ) -> None:
-    """Import orders, products, customers or price lists from files or a folder."""
+    """Import orders, products, customers or price lists from files.
+
+    Each PATH is a file, a zip or a folder.
+    """
     from enclave.importing.choices import EVERY_TABLE, Choices
     from enclave.runtime.imports import ImportRequest
 
-    of_files = [each if "=" in each else f"{EVERY_TABLE}={each}" for each in kinds or ()]
+    of_files = [each if "=" in each else f"{EVERY_TABLE}={each}" for each in kinds]
     choices = Choices().and_also(
         {
-            "dates": dates,
-            "decimal": decimal,
+            **plain_choices,
             "currency": currency and currency.upper(),
             "columns": _pairs("--map", columns),
-            "kinds": ({EVERY_TABLE: "offers"} if supplier else {}) | _pairs("--as", of_files, _KINDS),
-            "encoding": encoding,
+            "kinds": ({EVERY_TABLE: "offers"} if plain_choices["supplier"] else {}) | _pairs("--as", of_files, _KINDS),
             "statuses": _pairs("--status", statuses, ("completed", "pending", "cancelled", "returned")),
-            "supplier": supplier,
-            "overlap": overlap,
-            "skip_bad_rows": skip_bad_rows,
-            "overwrite_prices": overwrite_prices,
-            "overwrite_edits": overwrite_edits,
-            "keep_stock": keep_stock,
-            "again": again,
-            "source": source,
             "counted_on": counted_on and counted_on.date(),
-            "main_location": main_location,
         }
     )
     files = tuple(path.expanduser().absolute() for path in paths)
@@ -108,9 +85,9 @@ def _show(outcome: "ImportOutcome") -> None:
         print(warning, file=sys.stderr)
 
 
-def _pairs(flag: str, given: Sequence[str] | None, allowed: Sequence[str] = ()) -> dict[str, str]:
+def _pairs(flag: str, given: Sequence[str], allowed: Sequence[str] = ()) -> dict[str, str]:
     pairs = {}
-    for pair in given or ():
+    for pair in given:
         name, _, value = (part.strip() for part in pair.rpartition("="))
         if not name or not value or (allowed and value.lower() not in allowed):
             wanted = _SHAPES[flag].format("|".join(allowed))

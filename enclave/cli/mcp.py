@@ -1,19 +1,17 @@
 """`enclave mcp`."""
 
 import signal
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
-from enclave.cli.stores import StoreOption, chosen_store
+from enclave.cli.stores import chosen_store, store_option
 
 
-def mcp(
-    store: StoreOption = None,
-    all_tools: Annotated[
-        bool, typer.Option("--all-tools", help="List every tool always, for clients that ignore changes to the list.")
-    ] = False,
-) -> None:
+@click.command()
+@store_option
+@click.option("--all-tools", is_flag=True, help="List every tool always, for clients that ignore changes to the list.")
+def mcp(store: Path | None, all_tools: bool) -> None:
     """Serve MCP on standard input and output."""
     from enclave.agents.mcp_server import serve
     from enclave.runtime.loop import ToolLoop

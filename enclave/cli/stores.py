@@ -1,20 +1,24 @@
-"""Which store a command works on."""
+"""Which store a command works on, and the options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Literal
 
-import typer
+import click
 
 from enclave.base import home
 
-StoreOption = Annotated[
-    Path | None,
-    typer.Option("--store", metavar="FILE", help="The shop's store. By default the last one opened, or the demo."),
-]
-PrivacyOption = Annotated[
-    Literal["standard", "strict"] | None,
-    typer.Option("--privacy", help="At the strict level agents get only plain totals. Only the window can loosen it."),
-]
+PATH = click.Path(path_type=Path, readable=False)
+
+store_option = click.option(
+    "--store", type=PATH, metavar="FILE", help="The shop's store. By default the last one opened, or the demo."
+)
+new_store_option = click.option(
+    "--store", type=PATH, metavar="FILE", help="The shop's store, made if need be. By default the last one opened."
+)
+privacy_option = click.option(
+    "--privacy",
+    type=click.Choice(["standard", "strict"]),
+    help="At the strict level agents get only plain totals. Only the window can loosen it.",
+)
 
 
 def chosen_store(store: Path | None) -> Path:

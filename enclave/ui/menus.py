@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from enclave.base import error_log
 from enclave.ui import desktop_entry, shops
-from enclave.ui.activity.log import show_what_left_today
+from enclave.ui.activity.what_left import show_what_left_today
 from enclave.ui.browser import add_browser_actions
 from enclave.ui.context import Context
 from enclave.ui.prompts import inform

@@ -1,17 +1,21 @@
 """The rail with the agent, its log and its tools, and when it is open."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QTabWidget
 
 from enclave.agents.assistant import endpoint
 from enclave.agents.assistant.endpoint import Endpoint
 from enclave.store import Topic
-from enclave.ui.activity.log import ActivityLog
 from enclave.ui.activity.tools import ToolList
 from enclave.ui.assistant import AssistantPanel
 from enclave.ui.context import Context
 from enclave.ui.widgets import Slot, row
 from enclave.ui.window_state import WindowState
+
+if TYPE_CHECKING:
+    from enclave.ui.activity.log import ActivityLog
 
 
 class Rail(QFrame):
@@ -55,6 +59,8 @@ class Rail(QFrame):
     def _build_log_if_shown(self) -> None:
         """Not before, since its table loads PyArrow."""
         if self.log is None and self.tabs.currentWidget() is self.log_tab:
+            from enclave.ui.activity.log import ActivityLog
+
             self.log = ActivityLog(self._context)
             self.log_tab.fill(self.log)
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QMenu, QWidget
 
 from enclave.screen import View
 from enclave.ui import shops
-from enclave.ui.activity.log import show_what_left_today
 from enclave.ui.activity.meter import MeterButton
+from enclave.ui.activity.what_left import show_what_left_today
 from enclave.ui.context import Context
 from enclave.ui.theme import app_icon, icon
 from enclave.ui.widgets import CardButton, button, column, label, row

@@ -15,7 +15,7 @@ from bench.probe import Probe, window_on
 from enclave.screen import View
 from enclave.ui.customers import CustomersView
 from enclave.ui.products import ProductsView
-from enclave.ui.window import Window
+from enclave.ui.workspace import Workspace
 
 KEYS: dict[View, str] = {"products": "product_id", "customers": "customer_id"}
 # Long enough for Overview, which opens first, to finish its own queries.
@@ -24,9 +24,9 @@ SETTLING_SECONDS = 10
 LAUNCH_SECONDS = 4
 
 
-def measure(window: Window, key: View) -> str:
+def measure(workspace: Workspace, key: View) -> str:
     def view() -> ProductsView | CustomersView:
-        shown = window.native_views[key]
+        shown = workspace.native_views[key]
         assert isinstance(shown, ProductsView | CustomersView)
         return shown
 
@@ -35,12 +35,12 @@ def measure(window: Window, key: View) -> str:
     probe = Probe()
     probe.wait(lambda: None, lambda: time.perf_counter() > opened + SETTLING_SECONDS)
     ours = probe.wait(
-        partial(window.show_view, key), lambda: view().table.model.rowCount() and view().table.model.row(0)
+        partial(workspace.show_view, key), lambda: view().table.model.rowCount() and view().table.model.row(0)
     )
     rows = view().table.model.rowCount()
     jump = probe.scroll_to(view().table, rows // 2)
     sort = probe.sort_by(view().table, "units" if key == "products" else "orders")
-    with window.context.store.read() as db:
+    with workspace.context.store.read() as db:
         grouping = partial(db.arrow, f"SELECT {KEYS[key]}, sum(revenue) FROM orders GROUP BY 1")
         bare = median(timeit.repeat(grouping, number=1, repeat=5))
     return (

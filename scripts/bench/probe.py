@@ -9,20 +9,21 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from enclave.runtime.link.taking import take_for_window
 from enclave.runtime.loop import ToolLoop
-from enclave.ui.app import Launcher, take
+from enclave.ui.app import Launcher
 from enclave.ui.startup import prepare_qt, yield_to_the_window
 from enclave.ui.table import DataTable
-from enclave.ui.window import Window
+from enclave.ui.workspace import Workspace
 
 
 @contextmanager
-def window_on(store: Path) -> Iterator[Window]:
+def window_on(store: Path) -> Iterator[Workspace]:
     prepare_qt()
     _app = QApplication([])
     with ToolLoop() as loop:
         loop.run(yield_to_the_window())
-        holder = loop.run(take(store))
+        holder = loop.run(take_for_window(store))
         assert holder is not None
         launcher = Launcher(loop)
         yield launcher.show(holder)

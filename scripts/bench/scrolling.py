@@ -55,11 +55,11 @@ def measure(orders: OrdersView, store: Store) -> str:
 
 
 def main() -> None:
-    with window_on(Path(sys.argv[1])) as window:
-        window.show_view("orders")
-        orders = window.native_views["orders"]
+    with window_on(Path(sys.argv[1])) as workspace:
+        workspace.show_view("orders")
+        orders = workspace.native_views["orders"]
         assert isinstance(orders, OrdersView)
-        print(measure(orders, window.context.store))
+        print(measure(orders, workspace.context.store))
 
 
 if __name__ == "__main__":

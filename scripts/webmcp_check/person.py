@@ -12,7 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from enclave.ui.approval.dialog import ApprovalDialog
-from enclave.ui.window import Window
+from enclave.ui.workspace import Workspace
 
 T = TypeVar("T")
 
@@ -22,9 +22,9 @@ PATIENCE_SECONDS = 60
 class Person(QObject):
     """Made on the window's thread, and used from another."""
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._window = window
+        self._workspace, self._window = workspace, workspace.window()
         self._opened = ""
         # Takes the place of the default browser, which may not be Chromium.
         QDesktopServices.setUrlHandler("http", self, "take_url")  # type: ignore[arg-type]  # the stub says bytes
@@ -39,7 +39,7 @@ class Person(QObject):
 
     def choose(self, entry: str) -> None:
         def trigger() -> None:
-            actions = self._window.menuBar().findChildren(QAction)
+            actions = self._window.findChildren(QAction)
             next(action for action in actions if action.text().replace("&", "") == entry).trigger()
 
         self._do(trigger)
@@ -63,10 +63,10 @@ class Person(QObject):
     def run_in_embedded_page(self, function: str) -> Any:
         def evaluate(script: str) -> Any:
             value: Future[Any] = Future()
-            self._do(lambda: self._window.page.page().runJavaScript(script, 0, value.set_result))
+            self._do(lambda: self._workspace.page.page().runJavaScript(script, 0, value.set_result))
             return value.result(PATIENCE_SECONDS)
 
-        until("the embedded page's tools", lambda: self._do(lambda: self._window.tools.names))
+        until("the embedded page's tools", lambda: self._do(lambda: self._workspace.tools.names))
         # Qt does not wait for a promise.
         evaluate(f"void ({function.strip().rstrip(';')})().then(found => window.found = JSON.stringify(found))")
         return json.loads(until("the embedded page's answer", lambda: evaluate("window.found ?? ''")))
@@ -80,7 +80,7 @@ class Person(QObject):
             except Exception as error:
                 outcome.set_exception(error)
 
-        self._window.context.post(self, run)
+        self._workspace.context.post(self, run)
         return outcome.result(PATIENCE_SECONDS)
 
 

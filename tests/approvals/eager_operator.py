@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from enclave.runtime.link.taking import take_for_window
 from enclave.runtime.loop import ToolLoop
-from enclave.ui.app import Launcher, take
+from enclave.ui.app import Launcher
 from enclave.ui.approval import dialog
 from enclave.ui.startup import prepare_qt
 
@@ -24,7 +25,7 @@ dialog.INERT_MS = 0
 prepare_qt()
 app, loop = QApplication(sys.argv[:1]), ToolLoop()
 launcher = Launcher(loop)
-launcher.show(loop.run(take(Path(sys.argv[1]))))
+launcher.show(loop.run(take_for_window(Path(sys.argv[1]))))
 timer = QTimer(interval=2)
 timer.timeout.connect(click)
 timer.start()

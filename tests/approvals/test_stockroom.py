@@ -46,7 +46,7 @@ def by_agent(app):
 
 
 def test_a_count_waits_can_be_edited_and_the_desk_closes(app):
-    app.until(lambda: set(app.window.tools.names) >= TOOLS and app.window.view == "products")
+    app.until(lambda: set(app.workspace.tools.names) >= TOOLS and app.workspace.view == "products")
     with app.store.write() as db:
         standing.add(db, standing.Rule(subject="restock", amount=1000))
     lines = [
@@ -69,7 +69,7 @@ def test_a_count_waits_can_be_edited_and_the_desk_closes(app):
     assert (by_agent(app), app.rows("SELECT sum(stock) FROM products")) == ([("stock", "A"), ("stock", "B")], [(12,)])
 
     app.click("Close the desk")
-    app.until(lambda: TOOLS.isdisjoint(app.window.tools.names))
+    app.until(lambda: TOOLS.isdisjoint(app.workspace.tools.names))
     assert 'open_view("stockroom")' in app.call("set_stock_count", lines=lines, reason="Again.")["error"]
 
 

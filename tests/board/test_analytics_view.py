@@ -209,7 +209,7 @@ def test_a_new_card_is_announced_without_taking_the_screen_away(app):
     app.click("Orders")
     app.call("add_kpi", title="Again", sql=TOTAL)
     app.sees("Test agent added the KPI “Again” to Analytics.")
-    assert app.window.view == "orders"
+    assert app.workspace.view == "orders"
 
 
 def test_boards_are_named_switched_and_deleted(app):

@@ -52,7 +52,7 @@ def test_from_the_demo_to_a_connected_shop_that_keeps_itself_current(app, woo):
     app.sees("WooCommerce: 50 new orders.")
 
     woo.sell({"MUG": 1})
-    timer = app.window.sync_status.timer
+    timer = app.workspace.sync_status.timer
     assert (timer.isActive(), timer.interval(), EVERY_MS) == (True, EVERY_MS, 900_000)
     timer.timeout.emit()
     app.until(lambda: lines(app) == 151 and app.find("Sync now").text() == " Synced just now")

@@ -41,7 +41,7 @@ def test_a_purchase_from_over_budget_to_restock_orders(ready):
     assert "checkout" not in offered(ready)
     ready.approve()
     assert ready.finish(asking)["checkout_offered"]
-    ready.until(lambda: "checkout" in ready.window.tools.names)
+    ready.until(lambda: "checkout" in ready.workspace.tools.names)
 
     order = ready.js(
         """JSON.parse(await document.modelContext.executeTool(

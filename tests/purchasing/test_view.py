@@ -141,7 +141,7 @@ def test_the_page_shows_an_approval_expiring(page, let_pass):
     let_pass(seconds=gate.APPROVAL_LASTS.total_seconds() - 3)
     page.call("show_products", product_ids=["PEN-1"])
     page.page_sees("The approval has expired.")
-    page.until(lambda: "checkout" not in page.window.tools.names)
+    page.until(lambda: "checkout" not in page.workspace.tools.names)
 
 
 def test_an_agents_cart_is_approved_first_and_checked_out_after(page):

@@ -51,7 +51,7 @@ def test_a_window_takes_the_store_over_and_gives_it_back(demo_path, app_on):
         call("add_note", markdown="before")
         app = app_on(demo_path)
         call("open_view", view="orders")
-        app.until(lambda: app.window.view == "orders")
+        app.until(lambda: app.workspace.view == "orders")
         app.launcher.close()
         assert notes(call) == ["before"]
 

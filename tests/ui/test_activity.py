@@ -5,14 +5,14 @@ from enclave.ui.activity.log import ActivityLog
 
 
 def test_the_meter_counts_and_one_click_shows_the_exact_replies(app, tmp_path):
-    app.sees("0 bytes", app.window.sidebar)
+    app.sees("0 bytes", app.workspace.sidebar)
     replies = []
     for tool in ("list_low_stock", "no_such_tool"):
         pending = app.begin(tool)
         app.finish(pending)
         replies.append(pending.result())
-    app.sees(f"{sum(reply.size for reply in replies):,} bytes", app.window.sidebar)
-    app.sees("2 calls, 1 refused", app.window.sidebar)
+    app.sees(f"{sum(reply.size for reply in replies):,} bytes", app.workspace.sidebar)
+    app.sees("2 calls, 1 refused", app.workspace.sidebar)
 
     app.click("What left today")
     table = app.find("Activity log").parent()
@@ -29,8 +29,8 @@ def test_the_meter_counts_and_one_click_shows_the_exact_replies(app, tmp_path):
 
 
 def test_the_call_being_read_stays_selected_as_others_arrive(app):
-    app.window.rail.setCurrentIndex(1)
-    table = app.window.rail.findChild(ActivityLog).table
+    app.workspace.rail.setCurrentIndex(1)
+    table = app.workspace.rail.findChild(ActivityLog).table
     app.call("list_low_stock")
     app.click_row(table, 0)
     app.call("list_restock_orders")

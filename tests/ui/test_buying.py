@@ -65,7 +65,7 @@ def email_program():
 
 def test_plan_order_edit_send_and_receive_in_part(shop, email_program, tmp_path):
     app = shop(pottery)
-    app.click("Restock orders", app.window.sidebar)
+    app.click("Restock orders", app.workspace.sidebar)
     app.sees("No purchase orders yet")
     app.click("Plan a buy…")
     plan = app.dialog(PlanDialog)
@@ -85,7 +85,7 @@ def test_plan_order_edit_send_and_receive_in_part(shop, email_program, tmp_path)
     app.click("Make the purchase orders")
     app.sees("1 open order · $1,400.00 still to come · 1 not sent")
 
-    view = app.window.native_views["restock"]
+    view = app.workspace.native_views["restock"]
     app.type("Search orders and their products", "k-1 kiln")
     app.click_row(view.table, 0)
     app.click("Open…")
@@ -160,7 +160,7 @@ def test_type_a_supplier_add_a_product_edit_several_and_overrule_a_forecast(shop
         next(action for action in menu.actions() if action.text() == text).trigger()
 
     app = shop(pottery)
-    app.click("Restock orders", app.window.sidebar)
+    app.click("Restock orders", app.workspace.sidebar)
     app.open_tab("Orders or suppliers", "Suppliers")
     app.click("Add a supplier…")
     app.type("Name", "<b>Glass</b>", app.dialog())
@@ -171,8 +171,8 @@ def test_type_a_supplier_add_a_product_edit_several_and_overrule_a_forecast(shop
     app.type("Lead time (days)", "21")
     save("Save")
 
-    app.click("Products", app.window.sidebar)
-    products = app.window.native_views["products"]
+    app.click("Products", app.workspace.sidebar)
+    products = app.workspace.native_views["products"]
     app.click_row(products.table, 0)
     app.open_tab("Product details", "Forecast")
     app.sees("Next 4 weeks: 56")

@@ -7,7 +7,7 @@ ADA = "Ada <b>Núñez</b>"
 
 def customers(app):
     app.click("Customers")
-    return app.until(lambda: app.window.native_views.get("customers")).table
+    return app.until(lambda: app.workspace.native_views.get("customers")).table
 
 
 def test_a_customer_is_found_by_name_and_leads_to_their_orders(shop):
@@ -19,7 +19,7 @@ def test_a_customer_is_found_by_name_and_leads_to_their_orders(shop):
     app.click_row(table, 0)
     app.sees("4 orders since 25 May 2025, about every 30 days. $3,600.00 in all.")
     app.click("Show in Orders")
-    orders = app.until(lambda: app.window.native_views.get("orders")).table
+    orders = app.until(lambda: app.workspace.native_views.get("orders")).table
     app.until(lambda: app.cells(orders, "_customer") == [ADA] * 4)
     app.click_row(orders, 0)
     app.sees("ada@example.test")

@@ -32,7 +32,7 @@ def test_last_week_the_worst_products_the_dead_stock_and_who_has_stopped(shop):
     app.page_sees("The week of 22 Dec 2025 against the week of 23 Dec 2024.", ".kpis")
 
     app.click("Products")
-    products = app.until(lambda: app.window.native_views.get("products")).table
+    products = app.until(lambda: app.workspace.native_views.get("products")).table
     app.pick("Shown", "Worst sellers")
     app.until(lambda: app.cells(products, "name")[:2] == ["Desk fan", "Blue vase"])
 
@@ -44,4 +44,4 @@ def test_last_week_the_worst_products_the_dead_stock_and_who_has_stopped(shop):
     app.click("Overview")
     app.page_click(".alert", "1 good customer has stopped buying")
     app.sees("they used to spend $4,500.00 a month")
-    app.until(lambda: app.cells(app.window.native_views["customers"].table, "customer") == ["Ada Quill"])
+    app.until(lambda: app.cells(app.workspace.native_views["customers"].table, "customer") == ["Ada Quill"])

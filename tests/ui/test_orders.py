@@ -10,7 +10,7 @@ from enclave.store import Topic
 def orders(app):
     app.click("Orders")
     app.sees("59,615 lines")
-    return app.window.native_views["orders"]
+    return app.workspace.native_views["orders"]
 
 
 def test_sorting_and_scrolling_reach_the_very_last_line(app, orders):
@@ -55,7 +55,7 @@ def test_an_empty_shop_says_what_to_do_and_later_shows_only_the_columns_that_it_
     with app.store.write() as db:
         db.execute("INSERT INTO orders (order_date, status, amount, revenue) VALUES ('2025-01-01', 'completed', 5, 5)")
         db.announce(Topic.ORDERS)
-    table = app.window.native_views["orders"].table
+    table = app.workspace.native_views["orders"].table
     columns = list(enumerate(table.model.columns))
     titles = ["Day", "Status", "Revenue"]
     app.until(lambda: table.view.isVisible() and [c.title for n, c in columns if table.view.columnWidth(n)] == titles)

@@ -77,7 +77,7 @@ def test_one_credit_leads_from_its_alert_to_its_order(shop):
     app.page_click(".alert", "Returns rose")
     app.page_sees("The credit BIG: 6 May 2025 · C1 · 38 × Tea", ANSWER)
     app.page_click(f"{ANSWER} button", "Show in Orders")
-    orders = app.until(lambda: app.window.native_views.get("orders")).table
+    orders = app.until(lambda: app.workspace.native_views.get("orders")).table
     app.until(lambda: app.cells(orders, "order_id") == ["BIG"])
 
 

@@ -74,7 +74,7 @@ def test_page_script_can_call_these_actions_and_no_others(app):
 
 
 def test_page_script_reaches_python_through_one_slot(app):
-    (port,) = app.window.page.bridge.channel.registeredObjects().values()
+    (port,) = app.window.page.channel.registeredObjects().values()
     published = port.metaObject()
     own = (published.method(n).name() for n in range(published.methodOffset(), published.methodCount()))
     assert {name.toStdString() for name in own} == {"received", "send"}

@@ -6,7 +6,7 @@ from tests.inventory.shops import add_product, sell
 
 def products(app):
     app.click("Products")
-    return app.until(lambda: app.window.native_views.get("products")).table
+    return app.until(lambda: app.workspace.native_views.get("products")).table
 
 
 def a_hat_in_two_sizes(db):

@@ -135,7 +135,7 @@ def test_the_window_remembers_that_the_rail_was_closed(app_on, demo_path):
     app = app_on(demo_path)
     app.click("Agent panel")
     app.launcher.close()
-    assert not app_on(demo_path).window.rail.isVisible()
+    assert not app_on(demo_path).workspace.rail.isVisible()
 
 
 def test_the_desktop_entry_starts_this_installation(tmp_path, monkeypatch):

@@ -17,8 +17,8 @@ SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
 def open_view(app, title):
-    app.click(title, app.window.sidebar)
-    return app.until(lambda: app.window.native_views.get(app.window.view))
+    app.click(title, app.workspace.sidebar)
+    return app.until(lambda: app.workspace.native_views.get(app.workspace.view))
 
 
 def search(app, view, text, count):
@@ -142,7 +142,7 @@ def test_other_views_can_ask_to_show_or_restock_products(app):
     app.open_tab("Product details", "Price and reordering")
     app.sees("Suggested, in packs of 4")
     app.click("Show all products")
-    app.until(lambda: app.window.native_views["products"].table.model.rowCount() > 100)
+    app.until(lambda: app.workspace.native_views["products"].table.model.rowCount() > 100)
     app.context.view_wanted.emit("products", {"restock": [DOCK]})
     app.click("Make the purchase orders", app.dialog())
     app.sees("Raised PO-1042.")

@@ -15,7 +15,7 @@ def test_the_window_is_titled_after_the_shop(app):
 def test_an_agent_moves_the_screen_and_the_operator_sees_the_lines(app):
     reply = app.call("search_orders", region="emea", status="returned")
     app.sees(f"{reply['lines']:,} lines")
-    orders = app.window.native_views["orders"]
+    orders = app.workspace.native_views["orders"]
     app.click_row(orders.table, 0)
     line = orders.table.current()
     assert (line["region"], line["status"]) == ("EMEA", "returned")
@@ -24,8 +24,8 @@ def test_an_agent_moves_the_screen_and_the_operator_sees_the_lines(app):
 
 
 def test_the_tools_on_screen_are_those_that_the_page_registered(app):
-    assert app.window.tools.names == app.js("(await document.modelContext.getTools()).map(tool => tool.name)")
-    assert "open_view" in app.window.tools.names
+    assert app.workspace.tools.names == app.js("(await document.modelContext.getTools()).map(tool => tool.name)")
+    assert "open_view" in app.workspace.tools.names
 
 
 def test_the_page_shows_one_view_at_a_time(app):
@@ -36,14 +36,14 @@ def test_the_page_shows_one_view_at_a_time(app):
 
 
 def test_the_keyboard_reaches_each_views_rows_and_search(app):
-    window = app.window
+    window, workspace = app.window, app.workspace
     for view, search in (
         ("Orders", "Search orders, customers and products"),
         ("Products", "Search products"),
         ("Restock orders", "Search orders and their products"),
     ):
         app.menu("View", view)
-        table = window.native_views[window.view].table
+        table = workspace.native_views[workspace.view].table
         app.until(lambda table=table: table.view.isVisible() and window.focusWidget() is table.view)
         app.qtbot.keyClick(table.view, Qt.Key.Key_Down)
         assert table.current() == table.model.row(0)
@@ -67,33 +67,33 @@ def test_the_page_follows_the_chosen_appearance(app):
 
 
 def test_the_arrow_keys_go_down_the_sidebar(app):
-    app.find("Overview", within=app.window.sidebar).setFocus()
+    app.find("Overview", within=app.workspace.sidebar).setFocus()
     app.until(app.window.isActiveWindow)
     for _ in range(2):
         app.qtbot.keyClick(app.window.focusWidget(), Qt.Key.Key_Down)
-    assert (app.window.view, app.window.focusWidget().accessibleName()) == ("products", "Products")
+    assert (app.workspace.view, app.window.focusWidget().accessibleName()) == ("products", "Products")
 
 
 @pytest.mark.parametrize("view", ["Orders", "Products", "Restock orders"])
 def test_tab_goes_from_the_sidebar_through_the_view_to_the_rail(app, view):
-    window = app.window
+    window, workspace = app.window, app.workspace
     app.menu("View", view)
-    shown = window.native_views[window.view]
+    shown = workspace.native_views[workspace.view]
     app.click_row(shown.table, 0)
     app.until(lambda: all(pane.isVisible() for pane in shown.findChildren(DetailPane)))
     app.until(window.isActiveWindow)
-    regions = [window.sidebar, shown, window.rail]
-    window.sidebar.meter.setFocus()
+    regions = [workspace.sidebar, shown, workspace.rail]
+    workspace.sidebar.meter.setFocus()
     visited = []
     for _ in range(60):
         visited += [region for region in regions if region.isAncestorOf(window.focusWidget())]
         app.qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
-    assert [region for region, _ in groupby(visited)][:4] == [*regions, window.sidebar]
+    assert [region for region, _ in groupby(visited)][:4] == [*regions, workspace.sidebar]
 
 
 def test_a_toast_leaves_the_detail_pane_in_sight(app):
     app.menu("View", "Products")
-    products, toast = app.window.native_views["products"], app.window.toast
+    products, toast = app.workspace.native_views["products"], app.workspace.toast
     app.context.told.emit("Something went wrong.", "bad")
     app.click_row(products.table, 0)
     app.until(products.pane.isVisible)
@@ -103,6 +103,6 @@ def test_a_toast_leaves_the_detail_pane_in_sight(app):
 def test_the_rail_is_closed_on_a_shop_without_a_model_until_an_agent_calls(app_on, empty_path):
     app = app_on(empty_path)
     app.page_sees("No orders yet")
-    assert not app.window.rail.isVisible()
+    assert not app.workspace.rail.isVisible()
     app.call("get_schema")
-    app.until(app.window.rail.isVisible)
+    app.until(app.workspace.rail.isVisible)

@@ -37,6 +37,16 @@ async def take_over(path: Path, *, has_window: bool = False) -> Holder | Link:
     return await _patiently(attempt)
 
 
+async def take_for_window(path: Path) -> Holder | None:
+    """None if another window has the store. That one is then brought to the front."""
+    found = await take_over(path, has_window=True)
+    if isinstance(found, Holder):
+        return found
+    await found.request("show_window")
+    await found.close()
+    return None
+
+
 async def _patiently(attempt: Callable[[], Awaitable[Holder | Link]]) -> Holder | Link:
     deadline = time.monotonic() + _LOCK_PATIENCE_SECONDS
     while True:

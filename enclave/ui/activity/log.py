@@ -1,15 +1,13 @@
 """The activity log: every call, and on a click its arguments and the exact reply."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QSplitter, QWidget
 
 from enclave.base import clock, formats
 from enclave.store import Topic
 from enclave.ui.context import Context
-from enclave.ui.prompts import Dialog
 from enclave.ui.table import DataTable, Listing, Row, Sort, TableColumn, TagColumn
-from enclave.ui.widgets import Placeholder, SearchBox, Tone, button, code_box, column, frame, icon_button, label, row
+from enclave.ui.widgets import Placeholder, SearchBox, Tone, code_box, column, frame, icon_button, label, row
 
 
 def _tone(call: Row) -> Tone | None:
@@ -93,14 +91,3 @@ class ActivityLog(QWidget):
             self._about.setText(f"{call['caller']} called {call['tool']} ({outcome}) with")
             self._arguments.setPlainText(call["arguments"])
             self._reply.setPlainText(call["reply"] or "The caller left before there was a reply.")
-
-
-def show_what_left_today(context: Context) -> None:
-    dialog = Dialog(context.window, "What left today")
-    words = "Everything that any agent was told is below, byte for byte. Search for a name to see that it never left."
-    log = ActivityLog(context, wide=True)
-    QShortcut(QKeySequence.StandardKey.Find, dialog, log.search.start_search)
-    dialog.lay_out(
-        label(words, "muted", wrap=True), log, row(None, button("Close", dialog.accept)), width=960, height=640
-    )
-    dialog.open()

@@ -3,15 +3,17 @@
 import asyncio
 import contextlib
 from concurrent.futures import Future, InvalidStateError
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
 from enclave.approvals.operator import Approval, Question, Refusal
 from enclave.approvals.queue import ProposalOutcome
-from enclave.ui.approval.dialog import ApprovalDialog
-from enclave.ui.approval.rule_dialog import RuleDialog
 from enclave.ui.context import Context
+
+if TYPE_CHECKING:
+    from enclave.ui.approval.dialog import ApprovalDialog
 
 _ENDINGS = {
     "approved": "Done: {title}.",
@@ -39,6 +41,9 @@ class WindowOperator(QObject):
             self._context.post(self, self._withdraw)
 
     def _present(self, question: Question, decision: Future[Approval | Refusal]) -> None:
+        from enclave.ui.approval.dialog import ApprovalDialog  # not worth loading at every launch
+        from enclave.ui.approval.rule_dialog import RuleDialog
+
         def settle(answer: Approval | Refusal) -> None:
             self._dialog = None
             with contextlib.suppress(InvalidStateError):  # it expired in this very instant

@@ -11,6 +11,7 @@ from enclave.purchasing.desk import wants_order_form
 from enclave.store import Topic
 from enclave.ui.context import Context
 from enclave.ui.page.bridge import Bridge
+from enclave.ui.page.channel import Channel
 
 BROWSER_AGENT = Caller("Agent in your browser", "browser")
 
@@ -23,7 +24,7 @@ class BrowserTransport(QWebChannelAbstractTransport):
         self._socket = socket
         self._takes_orders = False
         socket.setParent(self)
-        self._bridge = Bridge(context, BROWSER_AGENT, self, {"order_form.shown": self._is_form_shown}.get)
+        self._bridge = Bridge(context, BROWSER_AGENT, Channel(self), {"order_form.shown": self._is_form_shown}.get)
         self._bridge.channel.connectTo(self)
         socket.textMessageReceived.connect(self._receive)
         socket.disconnected.connect(self.close)

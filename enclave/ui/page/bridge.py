@@ -1,4 +1,4 @@
-"""One page's connection to Python, over a QWebChannel of its own, since a channel broadcasts to all its clients."""
+"""One page's connection to Python: it runs what the page asks for, and sends back the results."""
 
 import json
 import re
@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal, Slot
-from PySide6.QtWebChannel import QWebChannel
+from PySide6.QtCore import QObject, Signal
 
 from enclave.base import nesting
 from enclave.base.callers import Caller
@@ -15,24 +14,11 @@ from enclave.base.errors import EnclaveError
 from enclave.privacy.replies import plain
 from enclave.ui.context import Context, readable
 from enclave.ui.page.actions import Handler
+from enclave.ui.page.channel import Channel
 
 _REQUEST_ID = re.compile(r'\{"id":(\d{1,15}),')
 # The page rounds for itself. Rounded twice, 18.247% would be 18.3% there and 18.2% in a sentence beside it.
 _DECIMALS = 10
-
-
-class Port(QObject):
-    """All that page script can reach. Every slot of a published object is callable, so it has just the one."""
-
-    received = Signal(str)
-
-    def __init__(self, bridge: "Bridge") -> None:
-        super().__init__(bridge)
-        self._bridge = bridge
-
-    @Slot(str)
-    def send(self, message: str) -> None:
-        self._bridge.take(message)
 
 
 class Bridge(QObject):
@@ -41,20 +27,19 @@ class Bridge(QObject):
     tools_registered = Signal(list)  # the names that the page's modelContext really holds
 
     def __init__(
-        self, context: Context, caller: Caller, parent: QObject, find_handler: Callable[[str], Handler | None]
+        self, context: Context, caller: Caller, channel: Channel, find_handler: Callable[[str], Handler | None]
     ) -> None:
-        super().__init__(parent)
+        super().__init__(channel)
         self._context, self._caller = context, caller
         self._own: dict[str, Handler] = {"tools.list": self._list, "tools.call": self._call}
         self._find_handler = find_handler
         self._running: dict[object, Future[str]] = {}
-        self._port = Port(self)
-        self.channel = QWebChannel(self)
-        self.channel.registerObject("enclave", self._port)
+        self.channel = channel
         context.listen(self, context.registry.offer_changed, lambda _: self.announce("tools"))
+        channel.listen(self._take)
 
     def announce(self, event: str, detail: object = None) -> None:
-        self._send(json.dumps({"event": event, "detail": plain(detail)}))
+        self.channel.send(json.dumps({"event": event, "detail": plain(detail)}))
 
     def cancel_all(self) -> None:
         """For a page that has gone: the dialogs of its calls close."""
@@ -62,12 +47,12 @@ class Bridge(QObject):
             running.cancel()
         self._running.clear()
 
-    def take(self, message: str) -> None:
+    def _take(self, message: str) -> None:
         try:
             request = json.loads(message)
         except RecursionError:
             if found := _REQUEST_ID.match(message):  # or its caller would wait for ever
-                self._send(json.dumps({"id": int(found[1]), "error": nesting.TOO_DEEP, "code": "invalid"}))
+                self.channel.send(json.dumps({"id": int(found[1]), "error": nesting.TOO_DEEP, "code": "invalid"}))
             return
         except ValueError:
             return
@@ -82,7 +67,7 @@ class Bridge(QObject):
     def _begin(self, number: int, action: str, given: Mapping[str, Any]) -> None:
         def answer(message: str) -> None:
             self._running.pop(number, None)
-            self._send(message)
+            self.channel.send(message)
 
         def fail(error: EnclaveError) -> None:
             answer(json.dumps({"id": number, "error": error.message, "code": error.code}))
@@ -98,10 +83,6 @@ class Bridge(QObject):
             fail(readable(error))
         else:
             self._running[number] = self._context.run(self, encoded(), answer, fail)
-
-    def _send(self, message: str) -> None:
-        if self.findChild(Port):  # page script can call its deleteLater
-            self._port.received.emit(message)
 
     async def _list(self, context: Context, _: Mapping[str, Any]) -> object:
         return [tool.listing for tool in await context.registry.offered()]

@@ -1,19 +1,17 @@
-"""The one web view, which draws Overview, Analytics and Purchasing and registers the tools."""
+"""Ties the web view to an open shop: it says which view to show, passes on commits, and finds the page's actions."""
 
-import logging
 from importlib import import_module
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QObject
 from PySide6.QtWebEngineCore import QWebEnginePage
-from PySide6.QtWebEngineWidgets import QWebEngineView
 
 from enclave.base.callers import Caller
 from enclave.store import Topic
 from enclave.ui.context import Context
 from enclave.ui.page.actions import Actions, Handler
 from enclave.ui.page.bridge import Bridge
-from enclave.ui.page.sandbox import HOME, SandboxedPage, profile
+from enclave.ui.page.sandbox import HOME
+from enclave.ui.page.view import PageView
 from enclave.ui.theme import theme
 
 PAGE_AGENT = Caller("Agent in the page", "page")
@@ -22,31 +20,16 @@ ACTION_MODULES = ("shell", "overview", "why", "analytics", "purchasing")
 _RELOADS = 3
 
 
-class _Page(SandboxedPage):
-    def javaScriptConsoleMessage(
-        self, level: QWebEnginePage.JavaScriptConsoleMessageLevel, message: str, line: int, source: str
-    ) -> None:
-        if level == QWebEnginePage.JavaScriptConsoleMessageLevel.ErrorMessageLevel:
-            logging.getLogger(__name__).error("%s:%s: %s", source, line, message)
-
-
-class PageHost(QWebEngineView):
-    def __init__(self, context: Context) -> None:
-        super().__init__()
-        self._context = context
+class PageHost(QObject):
+    def __init__(self, context: Context, view: PageView) -> None:
+        super().__init__(view)
+        self._context, self._view = context, view
         self._shown: tuple[str, object] = ("overview", None)
         self._reloads = 0
-        self.bridge = Bridge(context, PAGE_AGENT, self, self._find_handler)
-        self.setPage(_Page(profile(), self))
-        self.page().setWebChannel(self.bridge.channel)
-        self.page().setBackgroundColor(QColor(theme().tokens.surface))
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.setAccessibleName("Page")
-        self.setAcceptDrops(False)  # dropped files go to the window, to be imported
-        self.renderProcessTerminated.connect(self._recover)
+        self.bridge = Bridge(context, PAGE_AGENT, view.channel, self._find_handler)
+        view.renderProcessTerminated.connect(self._recover)
         context.changed.connect(self._announce_commit)
         theme().changed.connect(self._announce_theme)
-        self.load(HOME)
 
     def show_view(self, view: str, request: object) -> None:
         self._shown = (view, request)
@@ -68,11 +51,10 @@ class PageHost(QWebEngineView):
             self.bridge.announce("changed", {"topics": names, "shop": self._context.profile})
 
     def _announce_theme(self) -> None:
-        self.page().setBackgroundColor(QColor(theme().tokens.surface))
         self.bridge.announce("theme", theme().tokens.css())
 
     def _recover(self, status: QWebEnginePage.RenderProcessTerminationStatus) -> None:
         self.bridge.cancel_all()
         if status != QWebEnginePage.RenderProcessTerminationStatus.NormalTerminationStatus and self._reloads < _RELOADS:
             self._reloads += 1
-            self._context.post(self, lambda: self.load(HOME))
+            self._context.post(self, lambda: self._view.load(HOME))

@@ -14,7 +14,6 @@ from enclave.analysis.slices import PRODUCT, Lens
 from enclave.analysis.summary import Kpi
 from enclave.attention import alerts, records, stockroom
 from enclave.attention.alerts import Alert
-from enclave.attention.sales import sales_alerts
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
 from enclave.inventory.restock import IS_OPEN
@@ -112,6 +111,8 @@ def stock(db: Reader) -> Fields:
 @actions.read
 def news(db: Reader) -> Fields:
     """The alerts that take a search of the orders."""
+    from enclave.attention.sales import sales_alerts  # it loads NumPy, which the key figures need not wait for
+
     found = sales_alerts(db, span) if (span := trading_span(db)) else None
     return {"judged": found is not None, "alerts": _listed(db, [*(found or ()), *records.stopped_customers(db)])}
 

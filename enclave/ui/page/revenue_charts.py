@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from enclave.analysis import explanation, trends
+from enclave.analysis import figures, trends
 from enclave.analysis.metrics import METRICS
 from enclave.analysis.slices import Lens
 from enclave.base import formats
@@ -69,7 +69,7 @@ def _remark(db: Reader, span: Period, month: Period) -> str:
     if both[1].first < span.first:
         return f"{said}."
     lens = Lens.of_operator(db)
-    totals = [explanation.total(db, lens, METRICS["revenue"], each, ()) for each in both]
+    totals = [figures.total(db, lens, METRICS["revenue"], each, ()) for each in both]
     if not all(totals):
         return f"{said}."
     now, then = (formats.round_money(total, db.load(Profile).currency) for total in totals)

@@ -10,7 +10,7 @@ from tests.fake_model import FakeModel, Stream, call, completed, events_of, mess
 
 
 def said(app):
-    return "\n".join(each.toPlainText() for each in app.window.assistant.findChildren(Prose) if each.isVisible())
+    return "\n".join(each.toPlainText() for each in app.workspace.assistant.findChildren(Prose) if each.isVisible())
 
 
 def hears(app, text):
@@ -87,7 +87,7 @@ def test_markdown_shows_no_html_no_image_and_no_link(model, app):
 
     hears(app, words)
     assert "<i>Show me</i>" in said(app)
-    html = "".join(each.toHtml() for each in app.window.assistant.findChildren(Prose))
+    html = "".join(each.toHtml() for each in app.workspace.assistant.findChildren(Prose))
     assert "<img" not in html
     assert "<a " not in html
 
