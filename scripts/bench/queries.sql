@@ -22,7 +22,7 @@ WITH months AS (SELECT date_trunc('month', order_date) AS month, sum(revenue) AS
 WITH weeks AS (SELECT date_trunc('week', order_date) AS week, sum(quantity) AS units FROM orders WHERE category = 'Garden' GROUP BY 1) SELECT week, avg(units) OVER (ORDER BY week ROWS 3 PRECEDING) FROM weeks ORDER BY 1 DESC LIMIT 13
 SELECT max(revenue), min(revenue), avg(revenue) FROM (SELECT order_date, sum(revenue) AS revenue FROM orders GROUP BY 1)
 SELECT region, sum(revenue) FROM orders WHERE order_date > (SELECT max(order_date) - 28 FROM orders) GROUP BY 1 ORDER BY 1
-SELECT region, product, sum(revenue) AS revenue FROM orders GROUP BY ALL QUALIFY rank() OVER (PARTITION BY region ORDER BY sum(revenue) DESC) <= 3 ORDER BY 1, 3 DESC
+SELECT region, product, sum(revenue) AS revenue FROM orders GROUP BY 1, 2 QUALIFY rank() OVER (PARTITION BY region ORDER BY sum(revenue) DESC) <= 3 ORDER BY 1, 3 DESC
 PIVOT (SELECT category, channel, revenue FROM orders) ON channel IN ('Web', 'Store', 'Marketplace') USING sum(revenue) ORDER BY category
 SELECT region, median(amount) FROM orders GROUP BY 1 ORDER BY 1
 SELECT c.segment, sum(o.revenue), count(DISTINCT o.customer_id) FROM orders o JOIN customers c USING (customer_id) GROUP BY 1 ORDER BY 1
