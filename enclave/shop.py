@@ -29,7 +29,7 @@ class Shop:
         self.approvals = Approvals(self.store)
         try:
             self._tidy_up()
-            # Kept up to date, for the window's thread, which never waits for a query.
+            # A current copy, so that the window's thread can read it without a query.
             self.profile = self._read_profile()
             self.store.changed.subscribe(self._follow_profile)
             self._catching_up.start()
@@ -48,7 +48,7 @@ class Shop:
         self.wait_for_forecasts()
 
     def wait_for_forecasts(self) -> None:
-        """Opening does not wait for those of a store that has none, or old ones. Call it outside any transaction."""
+        """Missing or outdated forecasts are made in the background after opening. Call this outside a transaction."""
         if self._catching_up.is_alive():
             self._catching_up.join()
 
@@ -90,7 +90,7 @@ class Shop:
         with self.store.write() as db:
             _roll_up(db)
             read_old_rules_again(db)
-            if proposals.any_waiting(db):  # left so by a crash
+            if proposals.any_waiting(db):  # only a crash leaves proposals waiting
                 proposals.cancel_waiting(db)
 
 

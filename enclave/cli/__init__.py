@@ -25,7 +25,7 @@ _INTERRUPTED = 130
 def app(context: click.Context, store: Path | None) -> None:
     """A shop's back-office where AI agents get answers, never rows. With no command, opens the window."""
     if context.invoked_subcommand is None:
-        gc.disable()  # loading makes no garbage, and the window then collects on its own thread
+        gc.disable()  # importing makes no garbage, and the window later collects it on Qt's thread
         try:
             from enclave.ui.startup import run
         except ImportError as error:

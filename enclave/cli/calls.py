@@ -50,7 +50,7 @@ def call(tool: str | None, arguments: str, store: Path | None) -> None:
 
 
 def _converse(loop: ToolLoop, access: Access) -> None:
-    """A store that cannot be opened at all ends the command. One that goes out of reach later fails only that line."""
+    """If the store cannot be opened for the first line, the command fails. Later, only that line gets an error."""
     from enclave.privacy import replies
 
     lines = filter(bytes.strip, sys.stdin.buffer if sys.stdin else ())

@@ -106,7 +106,7 @@ class Context(QObject):
         return Watch(self, owner, frozenset(topics), work, then, failed or self.complain)
 
     def listen(self, owner: QObject, event: Event[T], listener: Callable[[T], object]) -> None:
-        """Hears an event of the lower layers on the window's thread."""
+        """Subscribes to an event of the lower layers, with the listener running on the window's thread."""
         unsubscribe = event.subscribe(lambda news: self.post(owner, lambda: listener(news)))
         owner.destroyed.connect(lambda: unsubscribe())
 
@@ -170,7 +170,7 @@ class Watch(QObject, Generic[T]):
         self.refresh()
 
     def refresh(self) -> None:
-        """Starts over, for when what `work` reads has changed. The earlier read is interrupted and never shown."""
+        """Reads again, as after a change of filter. A read in progress is interrupted, and its result never shown."""
         if self._reading:
             self._reading.cancel()
 

@@ -1,4 +1,4 @@
-"""Gets at a store, whoever holds it and however often that changes."""
+"""Calls a store's tools through whichever process holds the store, and reconnects when that changes."""
 
 import asyncio
 import contextlib
@@ -23,7 +23,7 @@ _WATCH_SECONDS = 0.3
 
 
 class Access:
-    """Calls a store's tools through its holder, and becomes the holder when there is none."""
+    """Becomes the store's holder itself when there is none."""
 
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
@@ -51,12 +51,12 @@ class Access:
         return Reply(await self._request("refuse", "refuse", why=why, **_call_fields(tool, arguments, caller)))
 
     async def watch(self) -> None:
-        """Follows the store from holder to holder, without holding it."""
+        """Publishes `offer_changed` whenever the tools may have changed, under any holder. It never takes the store."""
         seen = self._stamp()
         while True:
             if (link := self._link) and link.is_open:
                 await link.closed()
-                seen = self._stamp()  # that holder has told of its own changes
+                seen = self._stamp()  # that holder has announced its own changes
             await asyncio.sleep(_WATCH_SECONDS)
             async with self._connecting:
                 if self._link and self._link.is_open:
@@ -87,7 +87,7 @@ class Access:
             raise LinkBroken
 
     async def _hold(self) -> Link | None:
-        from enclave.runtime.link.taking import join_or_hold  # loads all that a call to a running window does without
+        from enclave.runtime.link.taking import join_or_hold  # loads DuckDB, which a mere client does not need
 
         found = await join_or_hold(self.path)
         if isinstance(found, Link):
@@ -102,7 +102,7 @@ class Access:
         return link
 
     def _stamp(self) -> int | None:
-        """Moves when a holder has come and gone between two looks."""
+        """The file's time, which shows that a holder has come and gone since the last look."""
         with contextlib.suppress(OSError):
             return self.path.stat().st_mtime_ns
         return None

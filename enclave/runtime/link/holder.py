@@ -19,7 +19,7 @@ from enclave.tools.registry import Registry
 
 # Without a window, the file is let go after this long, so that other DuckDB clients can read it.
 IDLE_SECONDS = 3
-# For whoever asked for the file to take it, before busy clients notice that it is free and race for it.
+# The process that asked for the file gets this long to take it, before other clients learn that it is free.
 _HEAD_START_SECONDS = 0.5
 
 
@@ -31,7 +31,7 @@ class Holder:
         self.window_wanted: Event[None] = Event()
         self._has_window = has_window
         self._wires: set[Wire] = set()
-        self._offer_told: list[Tool] = []
+        self._announced: list[Tool] = []
         self._successor: Wire | None = None
         self._busy: set[asyncio.Future[None]] = set()
         self._idle: asyncio.TimerHandle | None = None
@@ -42,15 +42,15 @@ class Holder:
     async def open(cls, path: Path, *, has_window: bool) -> Self:
         holder = cls(await asyncio.to_thread(Shop, path), has_window=has_window)
         try:
-            if not has_window:  # a window loads the tools later, and then tells of them as of any change
-                holder._offer_told = await holder.registry.offered()
+            if not has_window:  # a window loads the tools later, and then announces them as a change
+                holder._announced = await holder.registry.offered()
             await holder._running.enter_async_context(listening(holder.shop.store.path, holder._serve))
         except BaseException:
             holder.shop.close()
             raise
-        holder.registry.offer_changed.subscribe(holder._tell_of_offer)
-        holder._running.callback(asyncio.create_task(holder.registry.watch_offer(holder._offer_told)).cancel)
-        if not has_window:  # nobody can save the shop elsewhere, so later calls get whatever is at the path by then
+        holder.registry.offer_changed.subscribe(holder._announce_offer)
+        holder._running.callback(asyncio.create_task(holder.registry.watch_offer(holder._announced)).cancel)
+        if not has_window:  # only a window can save a displaced shop, so close, and let the next call reopen the path
             loop = asyncio.get_running_loop()
             holder.shop.store.displaced.subscribe(lambda _: loop.call_soon_threadsafe(holder._begin_closing))
         holder._wait_for_idleness()
@@ -58,7 +58,7 @@ class Holder:
 
     @contextlib.contextmanager
     def kept(self) -> Iterator[Shop]:
-        """For this process's own long work on the store: it is neither let go nor handed over until the block ends."""
+        """Keeps the store open, and in this process, until the block ends. For long work such as an import."""
         done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._occupy(done)
         try:
@@ -80,7 +80,7 @@ class Holder:
         await asyncio.gather(*self._busy, return_exceptions=True)
         await self.shop.approvals.settled()
         with contextlib.suppress(Exception):  # a store that cannot be read must still close
-            self._tell_of_offer(await self.registry.offered())  # the watch may not have seen the last call yet
+            self._announce_offer(await self.registry.offered())  # the watch may not have seen the last call yet
         if self._has_window:
             try:
                 await asyncio.to_thread(self.shop.back_up_if_due)
@@ -101,9 +101,9 @@ class Holder:
         if not self._has_window and not self._busy:
             self._idle = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._begin_closing)
 
-    def _tell_of_offer(self, offered: list[Tool]) -> None:
-        if offered != self._offer_told:
-            self._offer_told = offered
+    def _announce_offer(self, offered: list[Tool]) -> None:
+        if offered != self._announced:
+            self._announced = offered
             for wire in self._wires:
                 wire.send(event="offer_changed")
 
@@ -115,14 +115,14 @@ class Holder:
                 if message.get("op") == "cancel":
                     if task := requests.get(message["id"]):
                         task.cancel()
-                elif not self._closing:  # otherwise the client asks the next holder
+                elif not self._closing:  # a closing holder stays silent, and the client asks the next one
                     requests = {key: task for key, task in requests.items() if not task.done()}
                     requests[message.get("id")] = task = asyncio.create_task(self._answer(wire, message))
                     self._occupy(task)
         finally:
             self._wires.discard(wire)
             for task in requests.values():
-                task.cancel()  # a caller that dies closes its dialog
+                task.cancel()  # if a caller dies, its approval dialog closes
 
     def _occupy(self, work: asyncio.Future[None]) -> None:
         self._busy.add(work)

@@ -1,4 +1,4 @@
-"""Makes this process a store's holder, unless another one is, or turns out to be."""
+"""Makes this process a store's holder, or links to the process that already is."""
 
 import asyncio
 import contextlib
@@ -15,7 +15,7 @@ _LOCK_PATIENCE_SECONDS = 6
 
 
 async def join_or_hold(path: Path) -> Holder | Link:
-    """Leaves the store to any holder that it has."""
+    """Links to the store's holder, or holds the store if it has none."""
 
     async def attempt() -> Holder | Link:
         return await Link.to(path) or await Holder.open(path, has_window=False)

@@ -1,8 +1,8 @@
 """The link's transport: lines of JSON over a socket that only this user can use.
 
-The holder leaves its address and two secrets in a private file beside the store. Each side shows one secret,
-so neither a stranger nor a stale address gets anything. The address names the store, as the file may have been
-copied with its folder.
+The holder leaves its address and two secrets in a private file beside the store. Each side proves itself with one
+of them, so that no other user's process is served, and no client talks to a stranger at a stale address. The address
+names the store, since the file may have been copied along with its folder.
 """
 
 import asyncio
@@ -36,7 +36,7 @@ class HolderAddress:
     holder_secret: str = field(default_factory=secrets.token_hex)
 
     def is_for(self, store: Path) -> bool:
-        """The holder checks, before each commit, that the file it has open is still the one at its path."""
+        """Comparing paths is enough: before each commit, the holder checks that its file is still the one there."""
         return Path(self.store) == store.resolve() or store.samefile(self.store)
 
 
@@ -49,7 +49,7 @@ class Wire:
             self._writer.write(json.dumps(message, default=str).encode() + b"\n")
 
     async def receive(self) -> Message | None:
-        """None once the other side has gone, or has stopped making sense."""
+        """None once the other side has gone, or has sent something other than a JSON object."""
         try:
             message = json.loads(await self._reader.readline())
         except (OSError, ValueError, RecursionError):
