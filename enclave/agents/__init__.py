@@ -1,1 +1,1 @@
-"""The ways in for an agent. Each is a thin adapter over the one registry."""
+"""The built-in agent, the scripted walk-throughs and the MCP server. All call their tools through the registry."""

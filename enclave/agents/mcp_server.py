@@ -38,8 +38,9 @@ class _Connection:
         self._all_tools = all_tools
         self._offer: dict[str, dict[str, Any]] = {}
         self._reading_offer = asyncio.Lock()
-        # Each generation of the protocol has its own way to hear of a new tool list.
-        self._handshaken: ServerSession | None = None
+        # A client of the handshake protocols hears of a new tool list through its session, and a newer one by
+        # subscribing.
+        self._handshake_session: ServerSession | None = None
         self._subscriptions = InMemorySubscriptionBus()
 
     async def run(self) -> None:
@@ -69,7 +70,7 @@ class _Connection:
         await self._access.close()
 
     async def _initialized(self, context: Context, _: types.NotificationParams) -> None:
-        self._handshaken = context.session
+        self._handshake_session = context.session
 
     async def _list_tools(self, _: Context, __: types.PaginatedRequestParams | None) -> types.ListToolsResult:
         try:
@@ -80,7 +81,9 @@ class _Connection:
 
     async def _call_tool(self, context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
         hints = self._offer.get(call.name, {}).get("annotations", {})
-        progress = asyncio.create_task(_report_progress(context.session, asks=hints.get("consequentialHint", False)))
+        progress = asyncio.create_task(
+            _report_progress(context.session, needs_approval=hints.get("consequentialHint", False))
+        )
         try:
             reply = await self._access.call(call.name, call.arguments or {}, _caller(context.session))
         except EnclaveError as error:
@@ -105,13 +108,14 @@ class _Connection:
                 await self._read_offer()
 
     async def _read_offer(self) -> None:
+        """Fetches the tools that are offered now, and notifies the client if they have changed."""
         async with self._reading_offer:
             before = self._offer
             self._offer = {tool["name"]: tool for tool in await self._access.tools(every=self._all_tools)}
             if before and before != self._offer:
                 await self._subscriptions.publish(ToolsListChanged())
-                if self._handshaken:
-                    await self._handshaken.send_tool_list_changed()
+                if self._handshake_session:
+                    await self._handshake_session.send_tool_list_changed()
 
 
 async def _list_prompts(_: Context, __: types.PaginatedRequestParams | None) -> types.ListPromptsResult:
@@ -130,15 +134,15 @@ async def _get_prompt(_: Context, asked: types.GetPromptRequestParams) -> types.
     return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))])
 
 
-async def _report_progress(session: ServerSession, *, asks: bool) -> None:
-    message = "Waiting for the operator. Nothing has changed yet." if asks else "Still working."
+async def _report_progress(session: ServerSession, *, needs_approval: bool) -> None:
+    message = "Waiting for the operator. Nothing has changed yet." if needs_approval else "Still working."
     for waited in itertools.count(_PROGRESS_SECONDS, _PROGRESS_SECONDS):
         await asyncio.sleep(_PROGRESS_SECONDS)
         await session.report_progress(waited, message=message)
 
 
 def _caller(session: ServerSession) -> Caller:
-    """A client names itself, so the name always ends in a mark that no other kind of caller has."""
+    """A client chooses its own name, so "(MCP)" is always added. It then cannot pass for another kind of caller."""
     client = session.client_params.client_info if session.client_params else None
     given = (client.title or client.name) if client else ""
     name = " ".join("".join(letter if letter.isprintable() else " " for letter in given).split())

@@ -1,4 +1,4 @@
-"""What to tell each MCP client, so that it starts this very Enclave on one store."""
+"""The configuration that makes each MCP client start this installation of Enclave on a store."""
 
 import json
 import shlex
@@ -52,7 +52,7 @@ def setups(store: Path) -> list[Setup]:
 
 
 def claude_desktop_file() -> Path:
-    """The one from Microsoft's store keeps its settings inside its package."""
+    """Claude Desktop's settings file. If it came from the Microsoft Store, that is inside its package's folder."""
     packaged = sorted(platformdirs.user_data_path().glob("Packages/Claude_*/LocalCache/Roaming/Claude"))
     usual = platformdirs.user_config_path("Claude", appauthor=False, roaming=True)
     return next(iter(packaged), usual) / "claude_desktop_config.json"
@@ -86,11 +86,11 @@ def _entry(store: Path, *flags: str) -> dict[str, object]:
 
 
 def _command(store: Path) -> list[str]:
-    """By its full path, as a client does not start it from this shell."""
+    """The command with its full path, since a client does not have this process's PATH."""
     installed = shutil.which("enclave", path=sysconfig.get_path("scripts"))
     return [*([installed] if installed else [sys.executable, "-m", "enclave"]), "mcp", "--store", str(store)]
 
 
 def _json(value: object, indent: int | None = None) -> str:
-    """Its strings and lists are TOML's too."""
+    """JSON, whose strings and lists are valid TOML too."""
     return json.dumps(value, ensure_ascii=False, indent=indent)

@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 
 from enclave.store import Reader, Writer
 
-# The lines that were approved, by key, with the values that the operator left in them.
+# The approved lines by key, each with its value after any edit by the operator.
 Approved = Mapping[str, Decimal]
 
 
@@ -26,10 +26,10 @@ class Editable:
 class Scope:
     """A kind of change that a standing approval may cover, and what limits such an approval."""
 
-    # Standing approvals are stored under this.
+    # The name under which standing approvals of this kind are stored.
     key: str
     title: str
-    # What the lines cost together, or how far each moves a price.
+    # What such an approval limits: the total cost of the lines, or how far each moves a price.
     limit: Literal["amount", "percent"]
 
 
@@ -44,6 +44,8 @@ class Effect:
 
 @dataclass(frozen=True)
 class Line:
+    """One line of the dialog. `effect` says what a given value would do, since the operator may edit `value`."""
+
     key: str
     label: str
     before: str
@@ -56,24 +58,24 @@ class Line:
     editable: Editable | None = None
     # The operator can approve the others without it.
     is_optional: bool = False
-    # False for a line such as a due day, whose lack of a cost leaves the total exact.
+    # False for a line that can have no cost, such as a due day. Otherwise a missing cost makes the total incomplete.
     has_cost: bool = True
 
     @property
     def wording(self) -> object:
-        """All that the dialog says of it."""
+        """Everything that the dialog shows for this line, to tell whether it has changed."""
         return self.key, self.label, self.before, self.evidence, self.supplier, self.effect(self.value)
 
 
 @dataclass(frozen=True)
 class Preview:
     title: str
-    # Everything that the dialog's figures rest on. If it differs at the commit, the proposal is stale.
+    # The data that the dialog's figures come from. If it has changed by the time of the commit, the proposal is stale.
     basis: object
     lines: tuple[Line, ...] = ()
     facts: tuple[tuple[str, str], ...] = ()
     warnings: tuple[str, ...] = ()
-    # Without one, the operator is always asked.
+    # The kind of standing approval that may cover it. If None, the operator is always asked.
     scope: Scope | None = None
 
 
@@ -90,7 +92,10 @@ class Change(Protocol):
     def reason(self) -> str: ...
 
     def preview(self, db: Reader) -> Preview:
-        """Reads the store afresh: when proposed, when its dialog opens, and inside the commit. May refuse."""
+        """What the dialog should show, given the store as it is now. It raises if the change cannot be made.
+
+        It is called when the change is proposed, when its dialog opens, and again inside the commit.
+        """
 
     def apply(self, db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
         """Makes the change, and answers with what was really done."""
@@ -98,7 +103,7 @@ class Change(Protocol):
 
 @dataclass(frozen=True)
 class Draft:
-    """A change as the store stands now."""
+    """A change worked out from the store's present state: what its dialog shows, and how to apply it."""
 
     title: str
     lines: Sequence[Line]
@@ -110,7 +115,7 @@ class Draft:
 
 @dataclass(frozen=True)
 class Drafted:
-    """The `Change` that one function describes. It goes stale exactly when its dialog would read differently."""
+    """A `Change` given as a function that drafts it. It is stale whenever its dialog would read differently."""
 
     reason: str
     draft: Callable[[Reader], Draft]

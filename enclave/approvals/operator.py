@@ -1,4 +1,4 @@
-"""What is put to the operator, and what they can answer."""
+"""The question that the operator is asked, their possible answers, and how long a proposal waits for one."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
@@ -16,7 +16,7 @@ class Patience(Document, frozen=True):
     key: ClassVar[str] = "approvals"
 
     seconds: float = Field(default=120, gt=0, le=3600)
-    # MCP clients give up after 60 s.
+    # Shorter, because many MCP clients give up on a call after 60 s.
     mcp_seconds: float = Field(default=50, gt=0, le=3600)
 
     def of(self, caller: Caller) -> float:

@@ -42,14 +42,14 @@ def new_id() -> str:
 
 
 def id_for(call_id: str) -> str:
-    """The id of a call's proposal, by which a caller whose link broke finds it again."""
+    """The id of a call's proposal. It is derived from the call's id, so a caller whose link broke can find it again."""
     return f"PR-{hashlib.sha256(call_id.encode()).hexdigest()[:12]}"
 
 
 def add(
     db: Writer, proposal_id: str, caller: Caller, reason: str, preview: Preview, source: ProposingCall | None
 ) -> None:
-    """Records a waiting proposal, which supersedes its expired twins."""
+    """Records a waiting proposal. Expired proposals of the same change are marked as superseded by it."""
     lines = sorted((line.key, line.value.normalize()) for line in preview.lines)
     tool, arguments = (source.tool, source.arguments) if source else (None, None)
     fingerprint = hashlib.sha256(repr((tool, lines or preview.title)).encode()).hexdigest()
@@ -74,7 +74,7 @@ def add(
 
 
 def end(db: Writer, proposal_id: str, state: State, *, was: State = "waiting", rule_id: str | None = None) -> bool:
-    """Whether the proposal was still there to be ended."""
+    """Moves a proposal from the state `was` to `state`. Returns False, and changes nothing, if it is in another."""
     db.announce(Topic.PROPOSALS)
     update = "UPDATE proposals SET state = ?, rule_id = ? WHERE proposal_id = ? AND state = ?"
     return bool(db.value(update, [state, rule_id, proposal_id, was]))
@@ -86,7 +86,7 @@ def cancel_waiting(db: Writer) -> None:
 
 
 def cancel_open(db: Writer) -> None:
-    """Also those that have expired, which the operator could still have applied."""
+    """Cancels the waiting proposals and also the expired ones, which the operator could still have applied."""
     db.execute("UPDATE proposals SET state = 'cancelled' WHERE state IN ('waiting', 'expired')")
     db.announce(Topic.PROPOSALS)
 

@@ -1,4 +1,4 @@
-"""The life of a proposal: it waits its turn, is put to the operator, and is applied once or not at all."""
+"""Takes a proposal from start to end: it waits its turn, is shown to the operator, and is applied once or never."""
 
 import asyncio
 import contextlib
@@ -20,7 +20,8 @@ from enclave.store import Profile, Reader, Store, Writer
 T = TypeVar("T")
 
 MAX_WAITING = 3
-_STATES: Mapping[str, State] = {
+# The state that a proposal ends in, by the code of the error that ended it.
+_STATE_BY_CODE: Mapping[str, State] = {
     "declined": "declined",
     "expired": "expired",
     "cancelled": "cancelled",
@@ -48,12 +49,13 @@ class _Request(Generic[T]):
     id: str
     around: Callable[[], AbstractContextManager[None]]
     title: str = ""
+    # The time-out while it waits for its turn or its answer, and the error to raise if that wait is cut short.
     wait: asyncio.Timeout | None = None
     ended_by: EnclaveError | None = None
 
 
 class Approvals:
-    """Lives on the tools' event loop. `operator` is set while a window is open."""
+    """The queue of proposals. Use it only on the tools' event loop. `operator` is set while a window is open."""
 
     def __init__(self, store: Store) -> None:
         self.operator: Operator | None = None
@@ -79,7 +81,8 @@ class Approvals:
     ) -> T:
         """Applies the change if it is approved, and raises if not.
 
-        `finish` runs in the change's own transaction. `around` encloses that, once the operator has approved.
+        `finish` gets the change's answer inside its transaction, and what it returns is the result. If the operator
+        approves in the dialog, that transaction runs inside the context manager `around()`.
         """
         request = _Request(
             change, caller, source, finish, proposed_by or caller.name, proposal_id or proposals.new_id(), around
@@ -90,7 +93,7 @@ class Approvals:
         self._waiting.append(request)
         self._none_waiting.clear()
         try:
-            return await self._see_through(request, proposed, operator)
+            return await self._decide(request, proposed, operator)
         except BaseException as error:
             await asyncio.shield(asyncio.to_thread(self._end, request, error))
             if isinstance(error, EnclaveError):
@@ -123,6 +126,7 @@ class Approvals:
         await self._none_waiting.wait()
 
     def _admit(self, request: _Request[Any]) -> Operator:
+        """Refuses a proposal that may not join the queue. Otherwise returns the operator who will decide it."""
         if self.operator is None:
             raise EnclaveError(
                 "This needs the operator's approval, and Enclave's window is not open. Nothing was changed. "
@@ -139,7 +143,8 @@ class Approvals:
             )
         return self.operator
 
-    async def _see_through(self, request: _Request[T], proposed: Preview, operator: Operator) -> T:
+    async def _decide(self, request: _Request[T], proposed: Preview, operator: Operator) -> T:
+        """Records the proposal, and applies it under a standing approval or else asks the operator."""
         started = time.monotonic()
         patience = await _uninterrupted(self._record, request, proposed)
         if request.caller.way != "operator":
@@ -152,7 +157,7 @@ class Approvals:
             async with contextlib.AsyncExitStack() as turn:
                 async with asyncio.timeout(started + patience - time.monotonic()) as request.wait:
                     await turn.enter_async_context(self._turn)
-                    # Read only now, so that the dialog takes account of whatever was approved before it.
+                    # The preview is made again now, so that the dialog allows for whatever was approved before it.
                     question = await asyncio.to_thread(self._question, request, started + patience)
                     decision = await operator.decide(question)
                 request.wait = None
@@ -172,7 +177,7 @@ class Approvals:
         raise EnclaveError("The operator declined. Nothing was changed.", "declined", **note)
 
     def _interrupt(self, request: _Request[Any], error: EnclaveError) -> None:
-        """Ends a wait early by bringing its time-out forward. A decision that has been made stands."""
+        """Ends a wait early by making it time out now. If the operator has already decided, that decision holds."""
         request.ended_by = error
         if request.wait and not request.wait.expired():
             request.wait.reschedule(0)
@@ -187,11 +192,13 @@ class Approvals:
         return Question(request.id, request.caller, request.change.reason, preview, currency, deadline)
 
     def _record(self, request: _Request[Any], proposed: Preview) -> float:
+        """Stores the proposal as waiting, and returns how many seconds it may wait."""
         with self._store.write() as db:
             proposals.add(db, request.id, request.caller, request.change.reason, proposed, request.source)
             return db.load(Patience).of(request.caller)
 
     def _apply_by_rule(self, request: _Request[T]) -> tuple[T] | None:
+        """None if no standing approval covers it. The result comes in a tuple, since it may be None itself."""
         with self._store.write() as db:
             if not standing.in_force(db):
                 return None
@@ -204,6 +211,7 @@ class Approvals:
         return (result,)
 
     def _apply_as_shown(self, request: _Request[T], shown: Preview, approved: Approved) -> T:
+        """Applies what the operator approved, unless the figures that they saw have changed since."""
         with request.around(), self._store.write() as db:
             if _preview_again(db, request.change).basis != shown.basis:
                 raise EnclaveError(
@@ -225,7 +233,7 @@ class Approvals:
 
     def _end(self, request: _Request[Any], error: BaseException) -> None:
         if isinstance(error, EnclaveError):
-            state = _STATES.get(error.code, "failed")
+            state = _STATE_BY_CODE.get(error.code, "failed")
         else:
             state = "cancelled" if isinstance(error, asyncio.CancelledError) else "failed"
         # If the store cannot be written, the proposal stays `waiting` there, and the next start cancels it.
@@ -240,7 +248,7 @@ def stopped_error() -> EnclaveError:
 
 
 def _preview_again(db: Reader, change: Change) -> Preview:
-    """A change that made sense when it was proposed, and is refused now, has been overtaken."""
+    """Previews a change that was valid when it was proposed. If it is refused now, the proposal is stale."""
     try:
         return change.preview(db)
     except EnclaveError as error:
@@ -258,7 +266,7 @@ def _expired_error(patience: float) -> EnclaveError:
 
 
 async def _uninterrupted(work: Callable[..., T], *arguments: object) -> T:
-    """Runs a transaction in a thread. A cancellation waits for it, so that what follows sees its true outcome."""
+    """Runs a transaction in a thread. If cancelled, it waits for the thread first, so its outcome is in the store."""
     running = asyncio.ensure_future(asyncio.to_thread(work, *arguments))
     try:
         return await asyncio.shield(running)

@@ -28,9 +28,10 @@ class Rule(BaseModel, frozen=True, defer_build=True):
     until: datetime | None = None
     # The most that its changes may cost together.
     amount: Decimal | None = Field(default=None, gt=0)
-    # How far each price may move from where it stood before this rule first changed it.
+    # How far each price may move from what it was before this rule first changed it.
     percent: Decimal | None = Field(default=None, gt=0, le=100)
 
+    # What the rule has approved so far.
     uses: int = 0
     spent: Decimal = Decimal(0)
     starting_prices: dict[str, Decimal] = Field(default_factory=dict)
@@ -62,7 +63,7 @@ class Rule(BaseModel, frozen=True, defer_build=True):
         return " ".join(words)
 
     def covers(self, preview: Preview) -> bool:
-        """Whatever the dialog would warn of is no longer low-risk, and goes to the operator."""
+        """Whether the rule approves this change. One with any warning always goes to the operator."""
         if self.lapsed or preview.scope != self.scope or preview.warnings or not preview.lines:
             return False
         effects = [line.effect(line.value) for line in preview.lines]
@@ -76,6 +77,7 @@ class Rule(BaseModel, frozen=True, defer_build=True):
         return is_affordable and all(map(self._within_percent, preview.lines))
 
     def after(self, preview: Preview) -> Self:
+        """The rule with this change counted against its limits."""
         prices = {line.key: line.current_price for line in preview.lines if line.current_price}
         return self.model_copy(
             update={
@@ -88,7 +90,7 @@ class Rule(BaseModel, frozen=True, defer_build=True):
     def _within_percent(self, line: Line) -> bool:
         if self.percent is None:
             return True
-        # Both, so that the rule cannot undo a large change that the operator has made since.
+        # The current price counts too, so that the rule cannot undo a large change that the operator has made since.
         anchors = (self.starting_prices.get(line.key, line.current_price), line.current_price)
         return all(price and abs(line.value - price) * 100 <= price * self.percent for price in anchors)
 
@@ -112,7 +114,7 @@ def withdraw(db: Writer, rule_id: str) -> None:
 
 
 def use(db: Writer, preview: Preview) -> Rule | None:
-    """Charges a change to the first rule that covers it, if there is one."""
+    """Counts a change against the first rule that covers it, and returns that rule, if there is one."""
     rules = in_force(db)
     used = next((rule for rule in rules if rule.covers(preview)), None)
     if used:

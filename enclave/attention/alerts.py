@@ -1,4 +1,4 @@
-"""An alert, its place among the others, and its dismissal."""
+"""An alert on the Overview, and which alerts the operator has dismissed."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -6,20 +6,23 @@ from typing import ClassVar, Literal
 
 from enclave.store import Document, Reader, Topic, Writer
 
-# For what has no price: old orders cast doubt on every other alert, and tidying up can wait.
+# Values of `at_stake` for alerts that have no amount. Stale data comes first, since it makes every other alert
+# doubtful, and tidying up comes last.
 FIRST, LAST = 1e18, -1.0
 
 
 @dataclass(frozen=True)
 class Alert:
     key: str
-    # What it is about, such as the products that are out. Once dismissed, it comes back only with a new one.
+    # What it is about, such as the products that are out. A dismissed alert comes back only if it has a new fact.
     facts: tuple[str, ...]
     title: str
     detail: str
+    # The money at stake, by which alerts are ranked.
     at_stake: float
+    # The text of its button.
     action: str
-    # A view, "explanation" or "import", and what to ask of it.
+    # What the button opens (a view, "explanation" or "import"), and the request that is passed to it.
     opens: str
     request: Mapping[str, object] = field(default_factory=dict)
     tone: Literal["bad", "warn", "muted"] = "bad"
@@ -33,7 +36,7 @@ class Dismissals(Document, frozen=True):
 
 
 def dismissed(db: Reader, alerts: Iterable[Alert]) -> list[str]:
-    """The keys of those that tell nothing new."""
+    """The keys of the alerts that were dismissed, and have no new fact since."""
     known = db.load(Dismissals).facts
     return [each.key for each in alerts if each.key in known and set(each.facts) <= set(known[each.key])]
 

@@ -1,4 +1,4 @@
-"""Customers who have stopped buying, and records that cannot be trusted as they are."""
+"""Alerts about the shop's records: customers who have stopped buying, stale orders, and products that may be fees."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -12,7 +12,7 @@ from enclave.store import Profile, Reader
 
 # Most shops import at least once a week.
 _STALE_DAYS = 7
-# A source that has been silent for longer than this is taken to be closed.
+# A source with no order for longer than this is taken to be closed.
 _RETIRED_DAYS = 90
 
 
@@ -33,18 +33,19 @@ def stopped_customers(db: Reader) -> Iterator[Alert]:
 
 
 def old_orders(db: Reader, span: Period) -> Iterator[Alert]:
+    """Alerts that the whole shop's orders, or else those of single sources, are out of date."""
     if db.load(Profile).is_demo:
         return
-    # No order is missing from a source that has just been synced: it has had none.
-    current = db.values(_SYNCED_SOURCES, [clock.now() - timedelta(1)])
-    if len(current) == db.value("SELECT count(*) FROM sources") > 0:
+    # A source that was synced in the last day is up to date, however old its newest order is.
+    synced = db.values(_SYNCED_SOURCES, [clock.now() - timedelta(1)])
+    if len(synced) == db.value("SELECT count(*) FROM sources") > 0:
         return
-    if (clock.today() - span.last).days > _STALE_DAYS and not current:
+    if (clock.today() - span.last).days > _STALE_DAYS and not synced:
         title = f"The newest order is {_age(span.last)} old"
         yield _stale("old orders", span.last, title, f"Sales and stock here stop at {formats.day(span.last)}.")
     elif db.value("SELECT count(*) > 1 FROM sources"):
         for source, last in db.rows(_SILENT_SOURCES, {"newest": span.last}):
-            if source in current:
+            if source in synced:
                 continue
             title = f"The newest order from {source} is {_age(last)} old"
             yield _stale(f"old orders from {source}", last, title, f"Its sales after {formats.day(last)} are missing.")
@@ -66,7 +67,7 @@ def doubtful_goods(db: Reader) -> Iterator[Alert]:
 
 
 _SYNCED_SOURCES = "SELECT sources.name FROM sources JOIN connections USING (source_id) WHERE synced_at > ?"
-# A source that sells now and then is late only once it is silent for twice as long as it has lately been.
+# A source that sells only now and then is late once its present gap is over twice its longest recent one.
 _SILENT_SOURCES = f"""
     SELECT source, max(day) FROM (
         SELECT source, day, day - lag(day) OVER (PARTITION BY source ORDER BY day) AS gap

@@ -1,4 +1,4 @@
-"""Bad news in the newest revenue, margin and returns."""
+"""Alerts about recent falls in revenue or margin, rises in returns, and discounts that lose money."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,10 +13,10 @@ from enclave.base import formats
 from enclave.periods import Period, latest, like_for_like, natural_grain, rolling
 from enclave.store import Profile, Reader
 
-# An anomaly from before the newest two periods is history, not news.
+# Only anomalies in this many of the newest periods become alerts.
 _RECENT_PERIODS = 2
 _DISCOUNT_DAYS = 90
-# A loss that is less than this share of the margin elsewhere is no news.
+# Losses on discounts are reported only if they reach this share of the margin on all other sales.
 _LEAST_LOSS = Decimal("0.05")
 
 
@@ -38,14 +38,18 @@ def sales_alerts(db: Reader, span: Period) -> list[Alert] | None:
         if not surveyed.judged:
             return None
         for anomaly in surveyed.anomalies:
-            # Margin falls with revenue, and that is one piece of news.
+            # Margin usually falls when revenue does, so a slice gets one alert for the two.
             if (is_returns, anomaly.part) not in found and (alert := _alert(db, lens, metric, anomaly, span)):
                 found[is_returns, anomaly.part] = alert
     return [*found.values(), *_discounts_at_a_loss(db, lens, span)]
 
 
 def _alert(db: Reader, lens: Lens, metric: Metric, anomaly: Anomaly, span: Period) -> Alert | None:
-    """Its figures are those that "See why" shows, not the forecast that found it."""
+    """The alert for an anomaly, or None if it is about something that is not goods, or is no worse than before.
+
+    An anomaly is measured against an expected value. The alert compares with a real earlier period instead, so that its
+    figures are those that "See why" shows.
+    """
     product = dict(anomaly.part).get(PRODUCT)
     if product and db.value("SELECT NOT is_goods FROM product_records WHERE product_id = ?", [product]):
         return None
@@ -71,7 +75,11 @@ def _alert(db: Reader, lens: Lens, metric: Metric, anomaly: Anomaly, span: Perio
 
 
 def _bad_comparisons(db: Reader, lens: Lens, metric: Metric, anomaly: Anomaly, span: Period) -> Iterator[_Comparison]:
-    """With the period before it began, and then with last year, which is where a season that failed shows."""
+    """The comparisons in which the anomaly's period is worse.
+
+    The first is with the period before the anomaly began. The second is with last year, which shows a season that
+    failed to come.
+    """
     for earlier in (anomaly.began.previous(), rolling.year_before(anomaly.until)):
         period, baseline = like_for_like(anomaly.until, span, earlier)
         before, after = (figures.total(db, lens, metric, each, anomaly.part) for each in (baseline, period))
@@ -89,7 +97,7 @@ def _title(metric: Metric, label: dict[str, str | None], found: _Comparison, who
 
 
 def _discounts_at_a_loss(db: Reader, lens: Lens, span: Period) -> Iterator[Alert]:
-    """A steady loss is no anomaly, so it is looked for by itself."""
+    """Finds depths of discount that sell below cost. A steady loss is no anomaly, so the survey would miss it."""
     if DISCOUNT_DEPTH not in lens.dimensions:
         return
     days, margin = rolling.resolve(f"last-{_DISCOUNT_DAYS}-days", span.last), METRICS["margin"]

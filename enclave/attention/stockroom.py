@@ -1,4 +1,4 @@
-"""Stock that is running out, and purchase orders that are not on their way."""
+"""Alerts about stock that is running out, and purchase orders that are unsent or overdue."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,7 @@ from enclave.store import Profile, Reader
 
 
 def stock_alert(db: Reader, short: Sequence[Position]) -> Iterator[Alert]:
-    """Every empty shelf counts, even one whose goods are on their way."""
+    """One alert for all the products in `short`. Its count of those out of stock includes any that are on order."""
     if not short:
         return
     out, coming = db.row(f"SELECT count(*), count(*) FILTER (on_order > 0) FROM products WHERE {IS_EMPTY_SHELF}")
@@ -39,7 +39,7 @@ def stock_alert(db: Reader, short: Sequence[Position]) -> Iterator[Alert]:
 
 
 def purchase_order_alerts(db: Reader) -> Iterator[Alert]:
-    """What is at stake is what the goods that have not come cost."""
+    """One alert for unsent orders and one for overdue ones. At stake is the cost of the goods not yet received."""
     kinds = {
         "unsent": ("status = 'raised'", "raised_at::DATE", "has not been sent", "have not been sent", "Raised"),
         "overdue": (

@@ -1,6 +1,5 @@
-"""Checks a card against its query's columns. No row is read, so nothing said here can quote one."""
+"""Checks a card against its query's columns. No row is read, so an error from here is safe to give an agent."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -10,13 +9,12 @@ from enclave.board import timeframe
 from enclave.board.cards import NOUNS, Definition
 from enclave.board.timeframe import Timeframe
 from enclave.privacy import safe_sql
+from enclave.privacy.exposure import is_number
 from enclave.privacy.sql.tree import text
 from enclave.store import Reader, quote
 from enclave.store import columns as store_columns
 
 MOST_COLUMNS = 60
-
-_NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|FLOAT|DOUBLE|DECIMAL\(\d+,\s*\d+\)")
 
 D = TypeVar("D", bound=Definition)
 
@@ -29,9 +27,11 @@ class QueryColumn:
 
 
 def orders_view(db: Reader, sql: str, where: str = "", frame: Timeframe | None = None) -> str:
-    """SQL that puts a TEMP view over `orders`, for one query on one cursor: narrowed, without Enclave's own columns.
+    """SQL that hides `orders` behind a TEMP view, which has only the lines of the board's filter and period.
 
-    Inside the filter, `orders` still means every order.
+    The view lasts as long as its cursor, and leaves out Enclave's internal columns. If the card's `sql` names
+    `_period`, the view has that column, and the lines of all periods. In a subquery of the filter, `orders` still means
+    every line.
     """
     names = ", ".join(quote(column.name) for column in store_columns.columns(db, "orders"))
     store = quote(db.value("SELECT current_database()"))
@@ -47,11 +47,11 @@ def orders_view(db: Reader, sql: str, where: str = "", frame: Timeframe | None =
 
 
 def columns(db: Reader, sql: str) -> list[QueryColumn]:
-    """On a cursor of its own, so that neither the view nor an error touches the caller's transaction."""
+    """The columns of a card's query. It is bound on a new cursor, so an error cannot end the caller's transaction."""
     with db.cursor.cursor() as cursor:
-        apart = Reader(cursor)
-        bound = safe_sql.bind(apart, sql, orders_view(apart, sql))
-    found = [QueryColumn(name, sql_type, bool(_NUMERIC.fullmatch(sql_type))) for name, sql_type in bound]
+        separate = Reader(cursor)
+        bound = safe_sql.bind(separate, sql, orders_view(separate, sql))
+    found = [QueryColumn(name, sql_type, is_number(sql_type)) for name, sql_type in bound]
     if len(found) > MOST_COLUMNS:
         raise EnclaveError(f"The query returns {len(found)} columns, and a card shows at most {MOST_COLUMNS}.")
     return found
@@ -72,7 +72,7 @@ def require_complete(card: Definition) -> None:
 
 
 def fitted(card: D, available: Sequence[QueryColumn]) -> D:
-    """The card with its x, y and series spelled as the query spells them."""
+    """Checks a chart's x, y and series against the query's columns, and returns it with their exact names."""
     if card.kind != "chart":
         return card
     x = _find("x", card.x, available)

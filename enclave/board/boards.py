@@ -25,16 +25,18 @@ class BoardEntry(BaseModel, frozen=True, defer_build=True):
 
 
 class Shelf(Document, frozen=True):
+    """The list of boards. Each board's content is stored apart, as numbered versions in `board_versions`."""
+
     key: ClassVar[str] = "boards"
     topic: ClassVar[Topic] = Topic.BOARD
 
     boards: tuple[BoardEntry, ...] = (BoardEntry(id=1, name="My board"),)
-    # Those that have not been deleted. Their ids are below zero, and agents know nothing of them.
+    # The ready-made boards that have not been deleted. Their ids are negative, and agents do not see them.
     ready_made: tuple[BoardEntry, ...] = tuple(BoardEntry(id=each.id, name=each.name) for each in ready_made.BOARDS)
     open_id: int = 1
-    # While a ready-made board is open, the operator's own that was open before.
+    # While a ready-made board is open: the operator's own board that was open last.
     behind_id: int = 1
-    # No id is used twice, so that a stale one never means something else.
+    # Counters for new ids. No id is used twice, so one that an agent remembers never means another board or card.
     boards_made: int = 1
     cards_made: int = 0
 
@@ -70,6 +72,7 @@ def current(db: Reader) -> Board:
 
 
 def own(db: Reader) -> Board:
+    """The board that agents read and build, which is never a ready-made one."""
     return _read(db, db.load(Shelf).own)
 
 
@@ -122,7 +125,7 @@ def switch_to(db: Writer, board_id: int) -> None:
 
 
 def open_own(db: Writer) -> None:
-    """Before an agent's change, which never falls on a ready-made board."""
+    """Switches from a ready-made board to the operator's own. Call it before any change by an agent."""
     if (shelf := db.load(Shelf)).open.is_ready_made:
         switch_to(db, shelf.own.id)
 
@@ -170,7 +173,8 @@ def record(db: Writer, caller: Caller, change: str, content: Content) -> None:
     )
     steps = [(change, caller.way == "operator", content)]
     if holds_operators_work:
-        # A new change usually ends redo. An agent must not be able to erase the operator's work that way.
+        # A new change usually discards the versions that could be redone. If an agent undid the operator's work, that
+        # would erase it. So those versions are kept, and the undoing is recorded as a step after them.
         steps.insert(0, ("undo the operator's changes", False, before))
     else:
         last = entry.version

@@ -1,4 +1,4 @@
-"""What a board holds: definitions, and never the results of their queries."""
+"""What a board holds: its cards' definitions, its filter and its period. The results of queries are never stored."""
 
 import re
 from typing import Annotated, Literal, TypeVar
@@ -20,7 +20,11 @@ Text = Literal["title", "sql", "markdown", "highlights"]
 
 
 def _rolling_or_year(period: str) -> str:
-    """Or empty, for all time. Agents read a board's period, so it can hold no days of the operator's choosing."""
+    """Accepts a rolling period, a year, or "" for all time.
+
+    Exact days are not allowed: agents can read a board's period, and days that the operator chose could point to one
+    order.
+    """
     if not _PERIOD.fullmatch(period):
         raise ValueError("expected a period such as last-week, last-30-days or 2025")
     return period
@@ -54,7 +58,7 @@ class Definition(BaseModel, frozen=True, defer_build=True, extra="forbid"):
     title: Title = ""
     span: Span = 6
     sql: Sql = ""
-    # Left out, it follows from the column's name.
+    # If None, it is guessed from the column's name.
     format: Format | None = None
     chart_type: ChartType = "bar"
     x: ColumnName = ""
@@ -72,19 +76,19 @@ class Card(Definition, frozen=True):
     id: str
     # The agent that made the card, or last rewrote it.
     agent: str | None = None
-    # The fields whose text came from the operator.
+    # The fields whose text the operator typed, and which are therefore withheld from agents.
     typed: frozenset[Text] = frozenset()
 
 
 class Content(BaseModel, frozen=True, defer_build=True):
-    """What one change replaces, and one undo brings back."""
+    """One version of a board. Each change stores a new one, and undo goes back to the one before."""
 
     cards: tuple[Card, ...] = ()
     filter: Condition = ""
     # The agent that set the filter.
     filter_agent: str | None = None
     period: PeriodName = ""
-    # Set while a ready-made board's cards are Enclave's. They are then not stored, but fitted to the shop when read.
+    # True until the operator changes a ready-made board's cards. They are not stored then, but made anew when read.
     follows_shop: bool = False
 
     def card(self, card_id: str) -> Card:
@@ -97,6 +101,7 @@ class Content(BaseModel, frozen=True, defer_build=True):
 
 
 def checked(model: type[M], **fields: object) -> M:
+    """Builds a model, and turns a validation error into an `EnclaveError`."""
     try:
         return model.model_validate(fields)
     except ValidationError as error:
@@ -104,7 +109,7 @@ def checked(model: type[M], **fields: object) -> M:
 
 
 def misfit(error: ValidationError) -> str:
-    """Names the field at fault without quoting it."""
+    """A message that names the invalid field. It does not quote the value, which may be withheld text."""
     first = error.errors()[0]
     place = next((step for step in reversed(first["loc"]) if isinstance(step, str)), "value")
     return f"`{place[:40]}`: {first['msg']}."

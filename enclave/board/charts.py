@@ -26,13 +26,13 @@ class Chart(TypedDict):
     type: ChartType | Literal["waterfall"]
     option: Options
     format: Format
-    # Set where the x values are first days, such as 2025-03-01.
+    # The length of the periods on a time axis. Each x value is then a period's first day, such as 2025-03-01.
     grain: Grain | None
     # The x values to draw attention to.
     marked: list[str]
-    # What the reader must know of how the rows were drawn.
+    # Notes shown under the chart, such as that some rows were left out.
     remarks: list[str]
-    # The points that stand on part of a period.
+    # The points that cover only part of their period.
     unfinished: NotRequired[list[ChartPoint]]
 
 
@@ -72,7 +72,7 @@ def waterfall(
     *,
     rise_is_bad: bool = False,
 ) -> Chart:
-    """From one total to another by named changes. A bar's data is [place, from, to], so it may cross zero."""
+    """A chart of the changes from one total to another. A bar's data is [position, from, to], so it can cross zero."""
     from pyecharts.charts import Custom
 
     bars = [{"name": start[0], "value": [0, 0, float(start[1])], "role": "total"}]
@@ -144,7 +144,7 @@ def _scatter(points: Sequence[Point]) -> tuple[Plot, Options]:
 
 
 def _matching(mark: str, plot: Plot) -> list[str]:
-    """On an axis of time, a day marks the period that holds it, and a month or a year marks those inside it."""
+    """The x labels that a highlight marks. On a time axis, a day marks its period, and a month or year all in it."""
     if plot.grain is None:
         return [label for label in plot.labels if mark.casefold() in (label.casefold(), f"{label}.0")]
     if inside := [label for label in plot.labels if f"{label}-".startswith(f"{mark}-")]:
@@ -155,7 +155,11 @@ def _matching(mark: str, plot: Plot) -> list[str]:
 
 
 def _plain(drawn: Any, **x_axis: object) -> Options:
-    """The data and its shape. pyecharts' own dump would take its marker for JavaScript out of the shop's text."""
+    """A chart's series as plain JSON.
+
+    pyecharts' own dump is not used: it treats a marker in any text as the start of JavaScript, and the text here is the
+    shop's.
+    """
     from pyecharts.charts.base import default
 
     series = json.loads(json.dumps(drawn.get_options()["series"], default=default))

@@ -1,4 +1,4 @@
-"""Reads a condition on orders: what it says in plain words, and which days it keeps."""
+"""Reads a board's filter, to describe it in plain words and to find which days it keeps."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ _COMPARISONS = {
 }
 _TESTS = {"OPERATOR_IS_NULL": "is empty", "OPERATOR_IS_NOT_NULL": "is not empty"}
 _PATTERN = re.compile(r"(%?)([^%_]+)(%?)")
-# By whether a pattern is open at its start, and at its end.
+# The words for LIKE and NOT LIKE, by whether the pattern has a % at its start and at its end.
 _MATCHES = {
     ("%", "%"): ("contains", "does not contain"),
     ("", "%"): ("starts with", "does not start with"),
@@ -31,31 +31,32 @@ _MATCHES = {
     ("", ""): ("is", "is not"),
 }
 _DATE_PARTS = ("year", "quarter", "month", "week")
+# The ids that are shown as names, each with the relation that has those names.
 _NAMED_IN = {"product_id": "products", "customer_id": "customers"}
 
 
 class _NoWords(Exception):
-    """The condition says more than a sentence can."""
+    """This part of the condition has no wording."""
 
 
 def in_words(db: Reader, where: str) -> str:
     """Such as "Only orders where region is North and date is on or after 1 Mar 2025"."""
     if not where:
         return ""
-    said, rest = [], 0
+    clauses, rest = [], 0
     parts = list(_conjuncts(_parsed(where)))
     for part in parts:
         try:
-            said.append(_Wording(db).clause(part, nested=len(parts) > 1))
+            clauses.append(_Wording(db).clause(part, nested=len(parts) > 1))
         except _NoWords:
             rest += 1
-    if not said:
+    if not clauses:
         return "Only orders that meet a custom condition"
-    return f"Only orders where {' and '.join(said)}" + ", and that meet a custom condition" * bool(rest)
+    return f"Only orders where {' and '.join(clauses)}" + ", and that meet a custom condition" * bool(rest)
 
 
 def days_kept(days: Period, where: str, sql: str) -> Period:
-    """`days` within the dates that a board's filter, and a card's own query, set outright."""
+    """`days`, narrowed by the plain bounds on order_date in the board's filter and in the WHERE of a card's query."""
     own = tree.parse(sql).get("where_clause")
     first, last = days.first, days.last
     for part in (*_conjuncts(own or {}), *_conjuncts(_parsed(where) if where else {})):

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from typing import Any, Literal, cast, get_args
 
-from enclave.board import binding, charts, conditions, notes, plots, results, timeframe, unfinished
+from enclave.board import binding, charts, conditions, notes, partial_periods, plots, results, timeframe
 from enclave.board.binding import QueryColumn
 from enclave.board.cards import Definition, Format
 from enclave.board.results import CardResult
@@ -29,7 +29,7 @@ _MONEY = {"revenue", "amount", "cost", "costs", "price", "margin", "profit", "sa
 
 
 def draw(db: Reader, card: Definition, where: str, period: str = "") -> Drawing:
-    """`remarks` are what the reader must know, such as that rows were left out."""
+    """Runs a card under the board's filter and period. `remarks` are notes for the reader, such as on missing rows."""
     if card.kind == "note":
         return {"note": notes.render(card.markdown), "remarks": []}
     chart_rows = SCATTER_ROWS if card.chart_type == "scatter" else CHART_ROWS
@@ -48,15 +48,15 @@ def draw(db: Reader, card: Definition, where: str, period: str = "") -> Drawing:
     if card.kind == "chart":
         chart = _chart(card, result)
         if frame and results.reads_orders(card.sql):
-            chart = unfinished.marked(db, chart, card, _covered(card, where, frame))
+            chart = partial_periods.marked(db, chart, card, _covered(card, where, frame))
         return {"chart": chart, "remarks": remarks + chart["remarks"]}
     if card.kind == "table":
         return {"table": _table(result), "remarks": remarks}
-    return {"kpi": _kpi(card, result, _before(db, card, result, where, frame)), "remarks": remarks}
+    return {"kpi": _kpi(card, result, _previous_value(db, card, result, where, frame)), "remarks": remarks}
 
 
 def guessed_format(name: str) -> Format:
-    """Never percent: a column called `share` may hold 0.25 or 25."""
+    """Money or number, by a column's name. It never guesses percent: a `share` may hold 0.25 or 25."""
     words = _words(name)
     is_money = words & _MONEY or {"order", "value"} <= words
     return "money" if is_money and not words & _NOT_MONEY and "%" not in name else "number"
@@ -69,8 +69,13 @@ def _covered(card: Definition, where: str, frame: Timeframe) -> Period:
     return conditions.days_kept(traded, where, card.sql)
 
 
-def _before(db: Reader, card: Definition, result: CardResult, where: str, frame: Timeframe | None) -> float | None:
-    """A KPI's number in the previous period. Only for a lone number: beside a name, it may be another product's."""
+def _previous_value(
+    db: Reader, card: Definition, result: CardResult, where: str, frame: Timeframe | None
+) -> float | None:
+    """A KPI's value in the previous period, if its result is a single number.
+
+    Where it has a name beside it, such as the best seller's, the previous period's value could be another product's.
+    """
     is_lone = len(result.columns) == 1 and not result.cut
     follows_period = results.reads_orders(card.sql) and not timeframe.is_named_in(card.sql)
     if not (is_lone and follows_period and frame and (earlier := frame.step_back())):
@@ -123,7 +128,7 @@ def _chart(card: Definition, result: CardResult) -> charts.Chart:
 
 
 def _stated_grain(card: Definition) -> Grain | None:
-    """By the name of x, or else by the one period that the query rounds its days to."""
+    """The period that a chart's x axis counts in, from the name of x or else from the query's date_trunc."""
     for words in (_words(card.x), set(re.findall(r"trunc\s*\(\s*'(\w+)'", card.sql.lower()))):
         if len(named := [grain for grain in get_args(Grain) if grain in words]) == 1:
             return cast(Grain, named[0])

@@ -8,7 +8,7 @@ from enclave.board import binding, boards
 from enclave.board.cards import FIELDS, MOST_CARDS, NOUNS, SPANS, TEXTS, Card, Content, Kind, checked
 from enclave.store import Reader, Writer
 
-# A change to any other field needs no query, so it works on a card that does not fit this shop too.
+# Changing one of these checks the query. Other fields can be changed even on a card that does not fit this shop.
 QUERY_FIELDS = frozenset({"sql", "chart_type", "x", "y", "series"})
 
 
@@ -69,6 +69,7 @@ def set_period(db: Writer, caller: Caller, period: str) -> None:
 
 
 def _revised(db: Reader, caller: Caller, before: Card, fields: Mapping[str, object]) -> Card:
+    """The card with `fields` changed and checked, and with a record of whose text each field now holds."""
     own = FIELDS[before.kind]
     if foreign := [name for name in fields if name not in own]:
         raise EnclaveError(f"A {NOUNS[before.kind]} has no `{foreign[0]}`. Its fields: {', '.join(own)}.")
@@ -79,7 +80,8 @@ def _revised(db: Reader, caller: Caller, before: Card, fields: Mapping[str, obje
     if caller.way == "operator":
         typed = {name for name in TEXTS if getattr(card, name) != getattr(before, name)}
         return card.model_copy(update={"typed": before.typed | typed})
-    # What an agent sends is its own text even where nothing changes, or it could test its guesses at the old one.
+    # A field that an agent sends counts as its own text even if it equals the old one. Otherwise the agent could test
+    # guesses at withheld text, by seeing whether the field stays withheld.
     agent = caller.name if fields.keys() - {"span", "highlights"} else before.agent
     return card.model_copy(update={"typed": before.typed.difference(fields), "agent": agent})
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypedDict
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode
 
-# Asterisks nest without limit, and no one reads that deep.
+# Markdown's emphasis can nest without limit, so deeper levels are flattened.
 _DEEPEST = 20
 
 

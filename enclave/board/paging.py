@@ -8,7 +8,7 @@ from enclave.privacy.replies import size
 
 Entry = Mapping[str, object]
 
-# For a reply's own fields, and for the mark on a card that continues.
+# Room kept for the reply's other fields, and for the `continues` field of a card that is split.
 _FRAME_BYTES = 100
 _MARK_BYTES = 20
 
@@ -29,7 +29,7 @@ def pages(cards: Iterable[Entry], limits: Limits, heading: Entry) -> list[list[E
 
 
 def _pieces(card: Entry, room: int) -> Iterator[Entry]:
-    """Joined field by field, the pieces give the card."""
+    """Splits a card into pieces of at most `room` bytes. Joining each field's parts in order gives the card back."""
     piece: dict[str, object] = {"id": card["id"]}
     for name, value in card.items():
         while value and size(piece | {name: value}) > room:
@@ -43,5 +43,6 @@ def _pieces(card: Entry, room: int) -> Iterator[Entry]:
 
 
 def _fitting(piece: dict[str, object], name: str, value: str | tuple[object, ...], room: int) -> int:
+    """How much of `value` still fits in the piece. In an empty piece it is at least 1, so that splitting ends."""
     count = bisect_right(range(1, len(value)), room, key=lambda count: size(piece | {name: value[:count]}))
     return count if len(piece) > 1 else max(count, 1)

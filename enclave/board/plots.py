@@ -49,7 +49,7 @@ def finite(value: object) -> float | None:
 
 
 def arrange(chart_type: ChartType, points: Sequence[Point], hint: Grain | None) -> Plot:
-    """Series keep the order in which they first appear, unless there are too many to tell apart."""
+    """`hint` is the likely grain of a time axis. Series stay in order of appearance, unless there are too many."""
     places, labels, grain = _axis(chart_type, points, hint)
     found: dict[str, dict[int, float]] = {}
     remarks = []
@@ -73,6 +73,7 @@ def arrange(chart_type: ChartType, points: Sequence[Point], hint: Grain | None) 
 
 
 def _largest(found: dict[str, dict[int, float]], keep_rest: bool) -> dict[str, dict[int, float]]:
+    """The largest series. With `keep_rest`, the others are added up as one more."""
     names = sorted(found, key=lambda name: -sum(map(abs, found[name].values())))
     count = MOST_SERIES - keep_rest
     kept = {name: found[name] for name in names[:count]}
@@ -105,7 +106,7 @@ def _axis(
 
 
 def _is_ranking(points: Sequence[Point]) -> bool:
-    """Such as the ten best days, best first."""
+    """Whether days are sorted by their values, as in "the ten best days". Such bars are left in that order."""
     days = [str(x) for x, _, _ in points]
     values = [finite(value) or 0 for _, _, value in points]
     in_time_order = days in (sorted(days), sorted(days, reverse=True))

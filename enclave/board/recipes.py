@@ -20,7 +20,7 @@ class Measure:
     title: str
     sql: str
     format: Format
-    # The column of orders without which it means nothing.
+    # The column of orders that must have values for it to be offered.
     needs: str
     # Whether parts add up to their whole, as a stack or a pie implies.
     adds_up: bool = True
@@ -32,7 +32,7 @@ class CardDimension:
     sql: str
     needs: str
     is_time: bool = False
-    # Set for what is too numerous to show whole. Two of them may share a name, so this is what they are grouped by.
+    # For products and customers, of which only the top ten are shown: the id to group by, since names can repeat.
     key: str = ""
 
 
@@ -70,7 +70,7 @@ DIMENSIONS = {
 
 @dataclass(frozen=True)
 class CardRecipe:
-    """Its columns are named after its three choices."""
+    """A key of MEASURES, and up to two of DIMENSIONS. The query's columns are named after those keys."""
 
     measure: str
     by: str = ""
@@ -102,7 +102,7 @@ class CardRecipe:
 
 @cache
 def by_sql() -> dict[str, CardRecipe]:
-    """Every recipe there is. A card whose query is one of these is edited with the choices that made it."""
+    """Every recipe by its SQL. A card with such a query is edited through its choices, not as SQL."""
     groups = [("", ""), *((by, "") for by in DIMENSIONS)]
     groups += [(by, split) for by, split in product(DIMENSIONS, _FILTERS) if by != split and not DIMENSIONS[by].key]
     recipes = (CardRecipe(measure, *group) for measure, group in product(MEASURES, groups))
@@ -121,7 +121,7 @@ def offered(db: Reader) -> tuple[dict[str, Measure], dict[str, CardDimension]]:
 
 
 def filter_choices(db: Reader) -> dict[str, list[tuple[str, str]]]:
-    """For each column that orders can be picked by, its commonest values, each with the condition that picks it."""
+    """For each column that the filter's lists offer: its commonest values, each with the condition that selects it."""
     choices = {}
     for name in _FILTERS:
         values = db.values(

@@ -50,7 +50,7 @@ def run(
     frame: Timeframe | None = None,
     most_bytes: int = _MOST_BYTES_DRAWN,
 ) -> CardResult:
-    """Give it a transaction of its own: the filter lasts as long as the cursor does."""
+    """Runs a card's query under a filter and a period. Use a read of its own, since the filter stays on the cursor."""
     columns = binding.columns(db, sql)
     cells = ", ".join(f"{_readable(f'#{place}', column)} AS c{place}" for place, column in enumerate(columns, 1))
     written = [sql, f"SELECT {safe_sql.safe_condition(where)}"] if where else [sql]
@@ -78,7 +78,7 @@ def reads_orders(sql: str) -> bool:
 
 
 def _readable(cell: str, column: QueryColumn) -> str:
-    """Numbers, truths and the days that Python can hold stay what they are. All else becomes text."""
+    """SQL for a cell that Python can hold: a number, a boolean, a date in the years 1 to 9999, or else text."""
     if column.numeric or column.type == "BOOLEAN":
         return cell
     if _DAYS.fullmatch(column.type):

@@ -69,7 +69,7 @@ def pack(board: Board, *, notes: bool = True, with_filter: bool = True) -> Share
     cards = tuple(_bare(card) for card in board.content.cards if notes or card.kind != "note")
     where = board.content.filter if with_filter else ""
     period = board.content.period
-    # Version 2 brought periods. A board that does without them stays readable to the releases before.
+    # Only a board with a period needs version 2. Others are written as version 1, which older releases can open.
     version = VERSION if period or any(timeframe.COLUMN in card.sql.lower() for card in cards) else 1
     return SharedBoard(
         format="enclave-board", version=version, name=board.name, filter=where, period=period, cards=cards
@@ -85,7 +85,7 @@ def read_file(path: Path) -> SharedBoard:
 
 
 def read_link(link: str) -> SharedBoard:
-    """Mail programs wrap a long link and put it in angle brackets, so neither matters."""
+    """Mail programs wrap a long link and put it in angle brackets, so white space and those brackets are ignored."""
     if len(link) > 2 * MOST_BYTES:
         raise EnclaveError(_TOO_LARGE)
     joined = "".join(link.split()).strip("<>")
@@ -102,14 +102,15 @@ def read_link(link: str) -> SharedBoard:
 
 
 def fit(db: Reader, shared: SharedBoard) -> Fit:
-    """Passes each query through the guard and binds it. None is run."""
+    """Checks that the filter and each card's query are safe, and that their columns exist here. No query is run."""
     return Fit(_filter_problem(db, shared), [_card_problem(db, card) for card in shared.cards])
 
 
 def add(db: Writer, shared: SharedBoard) -> None:
-    """Opens it as a new board. Cards that do not fit stay, to say why; a filter that does not would break them all.
+    """Opens it as a new board.
 
-    Its text is someone else's, so agents read it only once the operator shares it.
+    A card that does not fit this shop is kept, and shows why. A filter that does not fit is dropped, since it would
+    break every card. All the text counts as typed by the operator, so it is withheld from agents.
     """
     where = "" if _filter_problem(db, shared) else shared.filter
     boards.create(db, boards.free_name(db, shared.name or "Shared board"))
@@ -155,7 +156,7 @@ def _decoded(data: bytes) -> SharedBoard:
 
 
 def _bare(card: Definition) -> Definition:
-    """Only the fields of its kind, so that the preview shows all there is."""
+    """A card with only the fields of its kind, so that it carries no text that the preview does not show."""
     return Definition.model_validate(card.written())
 
 

@@ -10,6 +10,7 @@ from enclave.periods import MONTHS_IN, Grain, Period
 
 MOST_PERIODS = 5000
 
+# Up to this many days may be starts of years, quarters or weeks by chance.
 _BY_CHANCE = 3
 _MIDNIGHT = re.compile(r"(?<=-\d\d-\d\d)[T ]00:00(:00)?$")
 
@@ -33,12 +34,12 @@ def grain_of(days: Collection[date], hint: Grain | None = None) -> Grain:
     fitting += ["week", "day"] if len({day.weekday() for day in days}) == 1 else ["day"]
     if hint in fitting:
         return hint
-    # A few days line up by chance: two Januaries are not two years, nor two Mondays two weeks.
+    # Two Januaries need not mean years, nor two Mondays weeks.
     return next(grain for grain in fitting if grain in ("month", "day") or len(days) > _BY_CHANCE)
 
 
 def written_grain(value: object) -> Grain | None:
-    """What text such as 2025-Q1 says of its own length."""
+    """The grain that a text spells out, such as "quarter" for 2025-Q1. None for a day or any other value."""
     period = _written(value)
     return period.grain if period and period.grain != "day" else None
 
@@ -56,6 +57,7 @@ def without_gaps(days: Collection[date], grain: Grain) -> list[date]:
 
 
 def holds(start: date, grain: Grain, day: date) -> bool:
+    """Whether `day` is in the period that begins at `start`."""
     if grain in MONTHS_IN:
         return 0 <= (day.year - start.year) * 12 + day.month - start.month < MONTHS_IN[grain]
     return 0 <= (day - start).days < (7 if grain == "week" else 1)

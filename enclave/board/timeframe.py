@@ -1,4 +1,4 @@
-"""A board's period, as the days that it means just now."""
+"""Turns a board's period, such as "last week", into the days that it means for the shop's present orders."""
 
 from dataclasses import dataclass, replace
 
@@ -7,15 +7,17 @@ from enclave.privacy.sql import tree
 from enclave.store import Reader
 
 ALL_TIME = "All time"
-# A query that names this column reads every order, and learns from it where each line lies.
+# A query that names this column gets the lines of all time. It says whether a line is in the 'current' period or the
+# 'previous' one, or is 'earlier' or 'later'.
 COLUMN = "_period"
 
 
 @dataclass(frozen=True)
 class Timeframe:
+    # From the shop's first order to its last.
     span: Period
     days: Period
-    # What the days are compared with. None unless the orders reach back over all of it.
+    # The period that `days` is compared with. It is None unless the shop has orders for all of it.
     previous: Period | None = None
 
     @property
@@ -51,7 +53,7 @@ def title(period: str) -> str:
 
 
 def choices(frame: Timeframe | None, chosen: str) -> list[tuple[str, str]]:
-    """Each period's name and title. The chosen one is among them, whichever shop it came from."""
+    """The name and title of each period to offer. `chosen` is always among them, even if a shared board brought it."""
     offered = [choice.name for choice in rolling.choices(frame.span)] if frame else []
     return [(name, title(name)) for name in dict.fromkeys(["", *offered, chosen])]
 

@@ -1,4 +1,4 @@
-"""The board as an agent may know it. What the operator typed is withheld, unless they shared that very text."""
+"""The board as an agent may read it. Text that the operator typed is withheld, unless they shared that exact text."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -9,7 +9,7 @@ from enclave.base.errors import EnclaveError
 from enclave.board import binding, boards, editing, recipes
 from enclave.board.boards import Board
 from enclave.board.cards import Card, Text, checked
-from enclave.board.masking import WITHHELD, Mask
+from enclave.board.redaction import WITHHELD, Redacted
 from enclave.store import Reader, Topic, Writer
 
 
@@ -38,39 +38,39 @@ def share_filter(db: Writer, shared: bool) -> None:
 
 
 def readable_filter(db: Reader, board: Board) -> str | None:
-    return Mask(db, board.content.filter).sql if filter_withheld(db, board) else board.content.filter or None
+    return Redacted(db, board.content.filter).sql if filter_withheld(db, board) else board.content.filter or None
 
 
 def readable_card(db: Reader, card: Card) -> dict[str, object]:
     hidden = withheld(db, card)
     shown: dict[str, object] = {"id": card.id, **card.written(), **dict.fromkeys(hidden, WITHHELD)}
     if "sql" in hidden:
-        mask = Mask(db, card.sql)
-        shown |= {name: value for name, value in _axes(card, mask).items() if value} | {"sql": mask.sql}
-        if mask.sql.split() == card.sql.split():
+        redacted = Redacted(db, card.sql)
+        shown |= {name: value for name, value in _axes(card, redacted).items() if value} | {"sql": redacted.sql}
+        if redacted.sql.split() == card.sql.split():
             hidden.remove("sql")
     return shown | {"by": "agent" if card.agent else "operator"} | ({"withheld": sorted(hidden)} if hidden else {})
 
 
 def column_names(db: Reader, card: Card) -> list[str]:
     names = [column.name for column in binding.columns(db, card.sql)]
-    return list(map(Mask(db, card.sql).column, names)) if "sql" in withheld(db, card) else names
+    return list(map(Redacted(db, card.sql).column, names)) if "sql" in withheld(db, card) else names
 
 
 def revise(db: Writer, caller: Caller, card_id: str, fields: Mapping[str, object], position: int | None) -> Card:
-    """Updates a card for an agent, which knows the columns of a withheld query only by their stand-ins."""
-    refuse_stand_ins(*fields.values())
+    """Updates a card for an agent, which knows the columns of a withheld query only by their placeholders."""
+    refuse_placeholders(*fields.values())
     card = boards.current(db).content.card(card_id)
     if card.kind == "chart" and editing.QUERY_FIELDS & fields.keys() and "sql" in withheld(db, card):
-        mask = Mask(db, card.sql)
-        fields = {**_axes(card, mask), **fields}
+        redacted = Redacted(db, card.sql)
+        fields = {**_axes(card, redacted), **fields}
         if "sql" not in fields:
-            fields = {**fields, **_true_axes(db, checked(Card, **{**dict(card), **fields}), mask)}
+            fields = {**fields, **_true_axes(db, checked(Card, **{**dict(card), **fields}), redacted)}
     return editing.update_card(db, caller, card_id, fields, position)
 
 
-def refuse_stand_ins(*values: object) -> None:
-    """Saved, a stand-in would replace the operator's text, and a query with one would quietly match nothing."""
+def refuse_placeholders(*values: object) -> None:
+    """Refuses text with <withheld> in it. Saved, it would replace the operator's own, or make a query match nothing."""
     if any(isinstance(value, str) and WITHHELD in value for value in values):
         raise EnclaveError(
             f"{WITHHELD} stands for text that the operator has not shared. Leave the field out to keep it as it is,"
@@ -78,27 +78,34 @@ def refuse_stand_ins(*values: object) -> None:
         )
 
 
-def _true_axes(db: Reader, card: Card, mask: Mask) -> dict[str, Any]:
-    """Checks x, y and series in the agent's names, so that an error says nothing else."""
+def _true_axes(db: Reader, card: Card, redacted: Redacted) -> dict[str, Any]:
+    """The real column names for the placeholders in x, y and series.
+
+    They are checked against the redacted names first, so that an error cannot quote a real one.
+    """
     try:
         true = binding.columns(db, card.sql)
     except EnclaveError:
         raise EnclaveError("The operator's query on this card does not fit this shop. Send a new `sql`.") from None
-    masked = [replace(column, name=mask.column(column.name)) for column in true]
-    card = binding.fitted(card, masked)
+    renamed = [replace(column, name=redacted.column(column.name)) for column in true]
+    card = binding.fitted(card, renamed)
     if WITHHELD in (card.x, card.series, *card.y):
         raise EnclaveError("This chart uses a column whose name is withheld. Send a new `sql` with `x` and `y`.")
-    names = {"": ""} | {stand_in.name: column.name for stand_in, column in zip(masked, true, strict=True)}
+    names = {"": ""} | {placeholder.name: column.name for placeholder, column in zip(renamed, true, strict=True)}
     return {"x": names[card.x], "y": tuple(names[name] for name in card.y), "series": names[card.series]}
 
 
-def _axes(card: Card, mask: Mask) -> dict[str, object]:
-    return {"x": mask.column(card.x), "y": tuple(map(mask.column, card.y)), "series": mask.column(card.series)}
+def _axes(card: Card, redacted: Redacted) -> dict[str, object]:
+    return {
+        "x": redacted.column(card.x),
+        "y": tuple(map(redacted.column, card.y)),
+        "series": redacted.column(card.series),
+    }
 
 
 def _typed_texts(card: Card) -> dict[Text, str]:
     texts = {name: str(getattr(card, name)) for name in card.typed if getattr(card, name)}
-    # What a recipe wrote, the operator did not type.
+    # The SQL and title of a recipe were written by Enclave, so they need not be withheld.
     if recipe := recipes.by_sql().get(card.sql):
         return {name: text for name, text in texts.items() if text not in (recipe.sql, recipe.title)}
     return texts

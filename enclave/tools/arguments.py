@@ -1,4 +1,4 @@
-"""Checks a call's arguments, and says what to send instead. No host does this for us."""
+"""Validates a call's arguments, which neither MCP nor WebMCP does, and says what to send instead."""
 
 import json
 from collections.abc import Mapping
@@ -23,9 +23,12 @@ Reason = Annotated[
 
 @dataclass(frozen=True)
 class IfMissing:
-    """Marks a required argument whose absence the tool itself explains better. The tool then gets `stand_in`."""
+    """Marks a required argument whose absence the tool can explain better than the usual message does.
 
-    stand_in: object
+    If the argument is missing, the tool is called with `placeholder`.
+    """
+
+    placeholder: object
 
 
 class Arguments(BaseModel):
@@ -48,7 +51,7 @@ def validate(model: type[A], arguments: object) -> A:
         if not field.is_required():
             given.pop(name, None)  # models often send null for an argument that they mean to leave out
         elif mark := next((mark for mark in field.metadata if isinstance(mark, IfMissing)), None):
-            given[name] = mark.stand_in
+            given[name] = mark.placeholder
     try:
         return model.model_validate_json(json.dumps(given))
     except ValidationError as error:
@@ -57,6 +60,8 @@ def validate(model: type[A], arguments: object) -> A:
 
 
 def _usage(model: type[Arguments]) -> str:
+    """Such as "Usage: set_product_price(lines: [{product_id, price}], reason)." An optional argument ends in ?."""
+
     def shape(argument: dict[str, Any]) -> str:
         fields = argument.get("items", {}).get("properties")
         return f": [{{{', '.join(fields)}}}]" if fields else ""
@@ -80,5 +85,5 @@ def _problem(error: ErrorDetails) -> str:
             return f"`{place}` must not be empty."
         case "json_invalid":
             return "The arguments are not valid JSON text."
-    said = error["msg"].removeprefix("Value error, ").replace("Input should", "should", 1).rstrip(".")
-    return f"`{place}` {said}." if said.startswith("should") else f"`{place}`: {said}."
+    message = error["msg"].removeprefix("Value error, ").replace("Input should", "should", 1).rstrip(".")
+    return f"`{place}` {message}." if message.startswith("should") else f"`{place}`: {message}."

@@ -17,6 +17,7 @@ from enclave.store import Reader, Writer
 from enclave.tools.arguments import IfMissing
 from enclave.tools.definition import read_tool, workspace_tool
 
+# Other names that models use for chart types and formats.
 _OTHER_SPELLINGS = {
     **dict.fromkeys(["stacked", "stackedbar", "bar_stacked", "stacked_column"], "stacked_bar"),
     **dict.fromkeys(["donut", "doughnut"], "pie"),
@@ -28,32 +29,32 @@ _OTHER_SPELLINGS = {
 }
 
 
-def _spelled(value: object) -> object:
+def _standard_spelling(value: object) -> object:
     if not isinstance(value, str):
         return value
     word = re.sub(r"_?(chart|plot|graph)$", "", re.sub(r"[\s-]+", "_", value.strip().lower()))
     return _OTHER_SPELLINGS.get(word, word)
 
 
-def _listed(value: object) -> object:
+def _as_list(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
 def _as_texts(values: object) -> object:
-    return [str(v) if type(v) in (int, float) else v for v in values] if isinstance(values, list) else _listed(values)
+    return [str(v) if type(v) in (int, float) else v for v in values] if isinstance(values, list) else _as_list(values)
 
 
 CardId = Annotated[str, Field(max_length=40)]
 Title = Annotated[cards.Title, Field(min_length=1)]
 Sql = Annotated[cards.Sql, Field(min_length=1)]
 Span = Annotated[cards.Span, Field(description="Width in twelfths: 3 is a quarter, 6 half, 12 the whole board.")]
-ChartType = Annotated[cards.ChartType, BeforeValidator(_spelled)]
+ChartType = Annotated[cards.ChartType, BeforeValidator(_standard_spelling)]
 Format = Annotated[
     cards.Format,
-    BeforeValidator(_spelled),
+    BeforeValidator(_standard_spelling),
     Field(description="percent takes a fraction: 0.25 shows as 25%. By default it follows the column's name."),
 ]
-Columns = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+Columns = Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=str | list[str])]
 Points = Annotated[list[str], BeforeValidator(_as_texts, json_schema_input_type=list[str | float])]
 
 
@@ -123,7 +124,7 @@ def update_card(
     if not fields and position is None:
         raise EnclaveError("Give at least one field to change, such as `title`, `sql`, `span` or `position`.")
     boards.open_own(db)
-    return _receipt(db, withholding.revise(db, caller, id, fields, position), fields)
+    return _card_reply(db, withholding.revise(db, caller, id, fields, position), fields)
 
 
 @workspace_tool("Remove a card", destructive=True)
@@ -162,7 +163,7 @@ def read_dashboard(db: Reader, page: Annotated[int, Field(ge=1)] = 1) -> Answer:
 def set_global_filter(db: Writer, caller: Caller, where: cards.Condition = "") -> Answer:
     """Narrows `orders` for every card with one SQL condition, such as region = 'EMEA'. Leave `where` out to clear
     it. It affects cards only, never run_sql or any other tool."""
-    withholding.refuse_stand_ins(where)
+    withholding.refuse_placeholders(where)
     condition = re.sub(r"(?i)^where\s+", "", where)
     boards.open_own(db)
     editing.set_filter(db, caller, condition)
@@ -181,12 +182,13 @@ def _given(**fields: object) -> dict[str, object]:
 
 
 def _add(db: Writer, caller: Caller, kind: cards.Kind, **fields: object) -> Answer:
-    withholding.refuse_stand_ins(fields.get("sql"))
+    withholding.refuse_placeholders(fields.get("sql"))
     boards.open_own(db)
-    return _receipt(db, editing.add_card(db, caller, kind, _given(**fields)), fields)
+    return _card_reply(db, editing.add_card(db, caller, kind, _given(**fields)), fields)
 
 
-def _receipt(db: Reader, card: cards.Card, fields: Mapping[str, object]) -> Answer:
+def _card_reply(db: Reader, card: cards.Card, fields: Mapping[str, object]) -> Answer:
+    """The reply to adding or updating a card: its id, and if its query or axes were given, its column names."""
     if editing.QUERY_FIELDS.isdisjoint(fields):
         return {"id": card.id}
     board = boards.current(db).content

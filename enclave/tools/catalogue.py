@@ -1,4 +1,4 @@
-"""Every tool, in the order in which agents are told of them."""
+"""The list of all tools, in the order in which agents see them."""
 
 from enclave.tools import analysis, board, cart, inventory, queries, screen, search, stockroom
 from enclave.tools.definition import Tool

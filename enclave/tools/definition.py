@@ -63,12 +63,12 @@ class Tool:
 
     @property
     def as_function(self) -> dict[str, Any]:
-        """The tool as a model's server is told of it."""
+        """The tool's definition for a model's server."""
         return {"name": self.name, "description": self.description, "parameters": json_schema(self.arguments)}
 
     @cached_property
     def listing(self) -> dict[str, Any]:
-        """The tool as every kind of caller is told of it."""
+        """The tool's definition for MCP, WebMCP and the command line."""
         return {
             "name": self.name,
             "title": self.title,
@@ -87,7 +87,7 @@ class Tool:
 
 @dataclass(frozen=True)
 class _Definer(Generic[D, R]):
-    """Ties each kind of tool to the transaction that it gets and to what it returns."""
+    """A decorator for one kind of tool. It lets mypy check the transaction that the function takes, and its result."""
 
     kind: Kind
 
@@ -98,9 +98,9 @@ class _Definer(Generic[D, R]):
         return lambda function: Tool(function, title, self.kind, absence, destructive, consequential)
 
 
-# Touches nothing.
+# Changes nothing.
 read_tool = _Definer[Reader, Answer]("read")
-# Changes what the operator can always undo. The change and its log entry are one transaction.
+# Changes only what the operator can undo, such as the board. The change and its log entry are one transaction.
 workspace_tool = _Definer[Writer, Answer]("workspace")
-# Returns a change, which the registry puts to the operator.
+# Returns a change, which the registry asks the operator to approve.
 write_tool = _Definer[Reader, Change]("write")

@@ -20,7 +20,7 @@ from enclave.store import Reader
 from enclave.tools.arguments import Arguments, Name, Reason
 from enclave.tools.definition import read_tool, write_tool
 
-# As many as the operator can be asked to read in one dialog.
+# A dialog should hold no more lines than the operator can read.
 Lines = Field(min_length=1, max_length=50)
 
 
@@ -89,6 +89,7 @@ def set_product_price(db: Reader, lines: Annotated[list[PriceLine], Lines], reas
 
 
 def by_product(db: Reader, lines: Sequence[tuple[str, float]], amount: Amount) -> Mapping[str, Decimal]:
+    """Each line's value, checked as an `amount`, under the store's id of its product."""
     product_ids = lookup.require_products(db, [product_id for product_id, _ in lines])
     values = (amount.checked(Decimal(str(value)), given) for given, value in lines)
     return dict(zip(product_ids, values, strict=True))

@@ -14,7 +14,7 @@ from enclave.store import Reader
 from enclave.tools.arguments import Name
 from enclave.tools.definition import read_tool
 
-# What a query may say of its periods, and the next longer one.
+# Words that show which period a query groups by, each with the next longer period.
 _LONGER = {"quarter": "year", "month": "quarter", "%m": "quarter", "week": "month"}
 
 
@@ -46,7 +46,7 @@ def run_sql(db: Reader, sql: Annotated[str, Field(description="One DuckDB SELECT
     """Runs one SELECT on orders, customers, products, offers, stock_levels, suppliers, purchase_orders and forecasts.
 
     Orders and customers can be read only through aggregates; the others are open. `hidden` counts the rows
-    left out because they stand on too few customers (null at the strict level), and `truncated`
+    left out because they cover too few customers (null at the strict level), and `truncated`
     says that the reply's cap cut off more.
     """
     limits = db.load(Limits)
@@ -69,7 +69,7 @@ def run_sql(db: Reader, sql: Annotated[str, Field(description="One DuckDB SELECT
         )
     elif result.hidden:
         answer["hint"] = (
-            f"Rows are hidden when they, or a figure in them, stand on fewer than {limits.group_size} customers. "
+            f"Rows are hidden when they, or a figure in them, cover fewer than {limits.group_size} customers. "
             f"The rows shown are exact, but hidden ones may rank above them. {_coarser(sql, result)} "
             "A card can show the operator every row."
         )
@@ -77,10 +77,11 @@ def run_sql(db: Reader, sql: Annotated[str, Field(description="One DuckDB SELECT
 
 
 def _coarser(sql: str, result: guard.GuardedResult) -> str:
+    """Advice on how to group a query so that fewer of its rows are hidden."""
     ways = []
     if result.days:
-        said = sql.lower()
-        grain = next((longer for word, longer in _LONGER.items() if word in said), "week")
+        lowered = sql.lower()
+        grain = next((longer for word, longer in _LONGER.items() if word in lowered), "week")
         ways.append(f"group by date_trunc('{grain}', order_date) or longer")
     if result.keys and len(result.keys + result.days) > 1:
         ways.append(f"drop a column ({' or '.join(result.keys)[:100]})")

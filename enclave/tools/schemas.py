@@ -1,4 +1,4 @@
-"""A tool's JSON Schema, and what it tells about a value that a client has sent as text."""
+"""Makes a tool's JSON Schema, and uses it to decode arguments that a client has sent as JSON strings."""
 
 import contextlib
 import json
@@ -11,11 +11,11 @@ from enclave.base import nesting
 
 Schema = dict[str, Any]
 
-# What OpenAI, Anthropic, Gemini and llama.cpp all accept. The registry checks the rest itself.
+# The schema keywords that OpenAI, Anthropic, Gemini and llama.cpp all accept. Others are dropped, but still enforced.
 KEYWORDS = frozenset(
     "type description enum default anyOf properties required items minItems maxItems minimum maximum".split()
 )
-# A limit this high only guards the store, and tells a model nothing.
+# A maximum this high only protects the store, so it is left out of the schema.
 _NO_REAL_LIMIT = 1_000_000
 _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
     "array": (list,),
@@ -28,13 +28,16 @@ _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
 
 @cache
 def json_schema(model: type[BaseModel]) -> Schema:
-    """Self-contained and without pydantic's padding, since a model pays for every word of it."""
+    """The schema without references, titles or nullable types, since every word of it costs a model tokens."""
     schema = model.model_json_schema()
     return _tidy(schema, schema.get("$defs", {}))
 
 
 def decoded(value: object, schema: Schema) -> object:
-    """Some clients send an array, an object or a number as a JSON string. A number is text where text would do too."""
+    """Decodes the arrays, objects, numbers and booleans that some clients send as JSON strings.
+
+    Where the schema allows a string too, "12" stays a string.
+    """
     options = schema.get("anyOf", [schema])
     kinds = {option.get("type") for option in options}
     if isinstance(value, str):

@@ -34,7 +34,7 @@ def search_orders(
 ) -> Answer:
     """Shows the matching order lines on the operator's screen. You get their count and totals, never the lines.
 
-    Days are like 2025-03-01, and both ends count. Totals that stand on too few customers are withheld.
+    Days are like 2025-03-01, and both ends count. Totals that cover too few customers are withheld.
     """
     if date_from and date_to and date_from > date_to:
         raise EnclaveError(f"date_from ({date_from}) is after date_to ({date_to}). Swap them.")
@@ -48,7 +48,7 @@ def search_orders(
     limits = db.load(Limits)
     group_size, named = limits.group_size, {"region": region, "source": source}
     known = {"product_id": _own_id(db, product_id)} if product_id else {}
-    known |= {column: _known(db, column, value, group_size) for column, value in named.items() if value}
+    known |= {column: _stored_spelling(db, column, value, group_size) for column, value in named.items() if value}
     selection = selection.model_copy(update=known)
     db.save(Screen(view="orders", orders=selection))
     if limits.is_strict and not _is_whole_period(db, selection):
@@ -64,14 +64,15 @@ def search_orders(
     }
     shown = {name: value for name, (value, mask) in figures.items() if may_be_shown(mask, group_size)}
     if limits.is_strict and not (found.lines and "lines" in shown):
-        shown = {}  # or an empty selection could be told from a small one
+        # An empty selection must look the same as a small one, or an agent would learn that somebody bought.
+        shown = {}
     if len(shown) == len(figures):
         return {"shown_to_operator": True, **shown}
     return {
         "shown_to_operator": True,
         **shown,
         "hidden": len(figures) - len(shown),
-        "note": f"Figures that stand on fewer than {group_size} customers are withheld. Widen the dates or filters.",
+        "note": f"Figures that cover fewer than {group_size} customers are withheld. Widen the dates or filters.",
     }
 
 
@@ -103,8 +104,8 @@ def _is_whole_period(db: Reader, selection: Selection) -> bool:
     return not span or bool(whole_period(Period(selection.date_from or date.min, selection.date_to or date.max), span))
 
 
-def _known(db: Reader, column: str, asked: str, group_size: int) -> str:
-    """A region or a source as the shop spells it. A small one is not told apart from one that does not exist."""
+def _stored_spelling(db: Reader, column: str, asked: str, group_size: int) -> str:
+    """A region or a source as the shop spells it. One with too few customers is treated as if it did not exist."""
     values = db.rows(
         f"SELECT {column}, bit_or({masks.quickest(db)}) FROM orders WHERE {column} IS NOT NULL GROUP BY 1 ORDER BY 1"
     )

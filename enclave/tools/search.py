@@ -140,5 +140,5 @@ def _filters(
     low, high, rating = (
         None if number is None else Decimal(str(number)) for number in (min_price, max_price, min_rating)
     )
-    wished = {name: [value] if isinstance(value, str) else value for name, value in (attributes or {}).items()}
-    return Filters(low, high, rating, wished, exclude or (), no_preference or (), sort, ask)
+    wanted = {name: [value] if isinstance(value, str) else value for name, value in (attributes or {}).items()}
+    return Filters(low, high, rating, wanted, exclude or (), no_preference or (), sort, ask)

@@ -28,8 +28,9 @@ class DictKeyring(keyring.backend.KeyringBackend):
 
 
 @pytest.fixture(autouse=True)
-def no_keys_in_memory(monkeypatch):
-    monkeypatch.setattr(endpoint, "_keys_in_memory", {})
+def no_key_left_in_memory(home):
+    yield
+    endpoint.forget_key(endpoint.OPENAI)
 
 
 @pytest.fixture
@@ -80,6 +81,7 @@ def test_a_key_is_sent_only_to_the_address_that_it_is_for(source, monkeypatch):
             monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"Authorization: Bearer {KEY}")
         for server in (own, other):
             assert asyncio.run(rounds.list_models(endpoint.at(server.url))) == ["large", "small"]
+        endpoint.forget_key(own.url)
     assert own.authorizations == [f"Bearer {KEY}"]
     assert other.authorizations == ["Bearer no-key"]
 

@@ -19,6 +19,7 @@ def in_front(waiting, app):
 
 def test_exactly_the_approved_proposals_are_applied(app, propose, monkeypatch):
     monkeypatch.setattr(dialog_module, "INERT_MS", 0)
+    app.call("open_view", view="orders")  # the Overview would work out its alerts again at each change of the time-out
     quantities = itertools.count(1)  # each proposal is known by its quantity
     approved = []
 

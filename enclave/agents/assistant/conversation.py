@@ -1,4 +1,4 @@
-"""A conversation while it is being had, by a model or by a script."""
+"""An open conversation, with a model or a script. It calls the tools, and publishes and saves what happens."""
 
 import asyncio
 import contextlib
@@ -25,13 +25,15 @@ SCRIPT = Caller("Scripted walk-through", "script")
 
 @dataclass(frozen=True)
 class Typed:
-    """The next few letters of a response that is not complete yet."""
+    """The next piece of a response's text, while it is still streaming."""
 
     text: str
 
 
 @dataclass(frozen=True)
 class Calling:
+    """A tool call has started."""
+
     tool: str
     arguments: str
 
@@ -51,7 +53,7 @@ class Conversation:
 
     @classmethod
     def new(cls, registry: Registry, title: str, base_url: str | None = None) -> Self:
-        """Saved together with whatever is said first."""
+        """A new conversation. It is not stored until its first entry is added."""
         return cls(registry, uuid.uuid4().hex, [Opening(title=title, base_url=base_url)])
 
     @property
@@ -74,7 +76,7 @@ class Conversation:
 
     @contextlib.asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
-        """A stretch of work that the operator started. If it ends early, the conversation says why."""
+        """Encloses the agent's work on one request of the operator's. An error or a stop is added as an entry."""
         async with self._turn:
             self.registry.shop.approvals.resume(self.caller.name)
             try:
@@ -82,7 +84,7 @@ class Conversation:
             except asyncio.CancelledError:
                 await self._interrupt(Interrupted(message="Stopped.", by_operator=True))
                 raise
-            except _Dismissed:
+            except _StoppedByOperator:
                 await self._interrupt(Interrupted(message="You declined, and stopped this agent.", by_operator=True))
             except EnclaveError as error:
                 await self._interrupt(Interrupted(message=error.message))
@@ -96,7 +98,10 @@ class Conversation:
         await asyncio.to_thread(self._save)
 
     async def call(self, tool: str, arguments: str, call_id: str | None = None) -> Reply:
-        """Calls a tool with its arguments as JSON text. Ends the turn if the operator will hear no more."""
+        """Calls a tool with its arguments as JSON text.
+
+        It raises, and so ends the turn, if the operator has stopped this agent or the day's budget is spent.
+        """
         call_id = call_id or uuid.uuid4().hex
         self.news.publish(Calling(tool, arguments))
         try:
@@ -108,7 +113,7 @@ class Conversation:
             reply = await self.registry.call(tool, parsed, self.caller, call_id)
         await self.add(Called(call_id=call_id, tool=tool, arguments=arguments, reply=reply.text))
         if self.caller.name in self.registry.shop.approvals.stopped:
-            raise _Dismissed
+            raise _StoppedByOperator
         if reply.outcome == "budget":
             raise EnclaveError("Today's budget of bytes is spent. Allow more, then try again.", "budget")
         return reply
@@ -116,7 +121,7 @@ class Conversation:
     async def settle(self, tool: str, arguments: str, call_id: str) -> None:
         """Answers a call that a stop or a crash left open, without running it.
 
-        A change and its log entry are one transaction, so the log knows whether it was made.
+        A change and its log entry are one transaction. So the call either has its reply in the log, or changed nothing.
         """
         reply = await asyncio.to_thread(self._logged, call_id)
         if reply is None:
@@ -125,7 +130,8 @@ class Conversation:
         await self.add(Called(call_id=call_id, tool=tool, arguments=arguments, reply=reply.text))
 
     async def _interrupt(self, entry: Interrupted) -> None:
-        with contextlib.suppress(EnclaveError):  # it is on the screen, even if the store takes no more
+        # The entry is on the screen even if the store cannot be written.
+        with contextlib.suppress(EnclaveError):
             await self.add(entry)
 
     def _logged(self, call_id: str) -> Reply | None:
@@ -137,5 +143,5 @@ class Conversation:
             conversations.save(db, self.id, self.entries)
 
 
-class _Dismissed(Exception):
+class _StoppedByOperator(Exception):
     """The operator chose "Decline all and stop this agent"."""

@@ -14,7 +14,7 @@ from enclave.store import Reader, Topic, Writer
 class Opening(BaseModel, frozen=True, defer_build=True):
     kind: Literal["opening"] = "opening"
     title: str
-    # The server that has seen this conversation. It is never replayed to another. A script has none.
+    # The server that this conversation is with. It is never sent to another. A script's has None.
     base_url: str | None = None
 
 
@@ -35,8 +35,8 @@ class Responded(BaseModel, frozen=True, defer_build=True):
     @property
     def text(self) -> str:
         messages = (item.get("content") or () for item in self.items if item.get("type") == "message")
-        said = ("".join(part.get("text") or part.get("refusal") or "" for part in parts) for parts in messages)
-        return "\n\n".join(filter(None, said)).strip()
+        texts = ("".join(part.get("text") or part.get("refusal") or "" for part in parts) for parts in messages)
+        return "\n\n".join(filter(None, texts)).strip()
 
     @property
     def calls(self) -> list[dict[str, Any]]:
@@ -52,7 +52,7 @@ class Narrated(BaseModel, frozen=True, defer_build=True):
 
 class Called(BaseModel, frozen=True, defer_build=True):
     kind: Literal["called"] = "called"
-    # As in the log.
+    # The call's id in the log.
     call_id: str
     tool: str
     arguments: str
@@ -78,7 +78,7 @@ class Heading:
 
 
 def save(db: Writer, conversation_id: str, entries: Sequence[Entry]) -> None:
-    """Adds those that the store lacks: the newest, or more after a write that failed."""
+    """Stores the entries that are not stored yet. That is the newest, and any whose earlier write failed."""
     saved = db.value("SELECT count(*) FROM conversation_entries WHERE conversation_id = ?", [conversation_id])
     for position, entry in enumerate(entries[saved:], saved):
         fields = {"position": position, "added_at": clock.now(), "entry": entry.model_dump_json()}

@@ -20,7 +20,7 @@ OPENAI_MODEL = "gpt-6.2-sol"
 ANTHROPIC = "https://api.anthropic.com/v1"
 GEMINI = "https://generativelanguage.googleapis.com/v1beta/openai"
 OPENROUTER = "https://openrouter.ai/api/v1"
-# These are asked through Chat Completions from the start.
+# These servers are sent Chat Completions without trying the Responses API first.
 CHAT_ONLY = (ANTHROPIC, GEMINI, OPENROUTER)
 PRESETS = {
     "OpenAI": OPENAI,
@@ -45,7 +45,7 @@ class ModelChoice(Preferences, frozen=True):
 
     base_url: str = ""
     model: str = ""
-    # The addresses that have a key in the keyring. For any other, the keyring is not woken.
+    # The addresses that have a key in the keyring. It is not asked about others, since that may prompt for a password.
     in_keyring: frozenset[str] = frozenset()
 
 
@@ -62,12 +62,12 @@ class Endpoint:
 
     @property
     def is_local(self) -> bool:
-        """Whether the server is on this computer. The model may still not be."""
+        """Whether the server is on this computer. Its model may still run elsewhere: see `runs_here`."""
         return loopback.is_local(self.base_url)
 
     @property
     def runs_here(self) -> bool:
-        """Ollama passes a model named like "gpt-oss:120b-cloud" on to its maker's servers."""
+        """Whether the model runs on this computer. Ollama runs one like "gpt-oss:120b-cloud" in its own cloud."""
         return self.is_local and not self.model.lower().removesuffix(":latest").endswith(("-cloud", ":cloud"))
 
     @property
@@ -76,7 +76,7 @@ class Endpoint:
 
     @property
     def is_ready(self) -> bool:
-        """The hosted presets are known to need a key. Any other server says so itself."""
+        """Whether it has a model and, for a hosted preset, a key. Any other server is tried without one."""
         return bool(self.model and (self.key or self.base_url not in (OPENAI, *CHAT_ONLY)))
 
 
@@ -96,12 +96,13 @@ def at(base_url: str, model: str = "") -> Endpoint:
 
 
 def keep_key(base_url: str, key: str) -> None:
-    import keyring  # looks for backends as it loads
+    # Imported here because it searches for backends as it loads, which is slow.
+    import keyring
 
     base_url, key = checked_url(base_url), checked_key(key)
     try:
         keyring.set_password(_KEYRING_SERVICE, base_url, key)
-    except Exception:  # there is none, or it stayed locked; each backend has errors of its own
+    except Exception:  # no keyring, or a locked one; each backend raises its own kinds of error
         _keys_in_memory[base_url] = key
         changed.publish(None)
     else:
@@ -125,15 +126,16 @@ def checked_url(text: str) -> str:
     text = text.strip()
     try:
         parts = urlsplit(text)
-        whole = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+        is_valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:
-        whole = False
-    if not whole or not text.isprintable() or " " in text:
+        is_valid = False
+    if not is_valid or not text.isprintable() or " " in text:
         raise EnclaveError("The base URL should look like http://localhost:11434/v1.")
     if "@" in parts.netloc or parts.query or parts.fragment:
         # The address is saved in plain text, so it must not be a way to save a secret.
         raise EnclaveError("The base URL cannot hold a password or a query. A key goes in its own field.")
-    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/').removesuffix('/responses').removesuffix('/chat/completions')}"
+    path = parts.path.rstrip("/").removesuffix("/responses").removesuffix("/chat/completions")
+    return f"{parts.scheme}://{parts.netloc.lower()}{path}"
 
 
 def checked_key(text: str) -> str:
@@ -157,7 +159,8 @@ def _key_for(base_url: str) -> tuple[str, KeySource | None]:
         with contextlib.suppress(Exception):
             if key := keyring.get_password(_KEYRING_SERVICE, base_url):
                 return key, "keyring"
-    with contextlib.suppress(EnclaveError):  # a malformed OPENAI_BASE_URL is the address of no key
+    # If OPENAI_BASE_URL is malformed, its key is used for no address.
+    with contextlib.suppress(EnclaveError):
         if (key := os.environ.get("OPENAI_API_KEY", "").strip()) and base_url == checked_url(_environment_url()):
             return key, "environment"
     return "", None

@@ -1,4 +1,4 @@
-"""The server keeps nothing (`store=False`), so each request carries the conversation so far."""
+"""Turns a conversation into the items of a request. The server stores nothing, so each request repeats them all."""
 
 import json
 from collections.abc import Iterator
@@ -18,7 +18,9 @@ def items(conversation: Conversation, model: str) -> Iterator[Item]:
             case Asked():
                 yield {"role": "user", "content": entry.text}
             case Responded():
-                yield from map(_readable, entry.items if entry.model == model else _without_reasoning(entry))
+                yield from map(
+                    _with_valid_arguments, entry.items if entry.model == model else _without_reasoning(entry)
+                )
                 for call_id, call in _calls(conversation, position, entry):
                     yield {"type": "function_call_output", "call_id": call["call_id"], "output": replies[call_id]}
 
@@ -36,7 +38,7 @@ def unanswered(conversation: Conversation) -> list[tuple[str, str, str]]:
 
 
 def _calls(conversation: Conversation, position: int, response: Responded) -> list[tuple[str, Item]]:
-    """Each call with its id in the log. The model's own ids need not be unique, so they cannot serve."""
+    """Each call with its id in the log. The model's own ids are not used for that, since they need not be unique."""
     return [(f"{conversation.id}-{position}-{number}", call) for number, call in enumerate(response.calls)]
 
 
@@ -45,14 +47,14 @@ def _replies(conversation: Conversation) -> dict[str, str]:
 
 
 def _without_reasoning(response: Responded) -> Iterator[Item]:
-    """One model cannot read another's reasoning, and an item's id ties it to that reasoning."""
+    """Another model's response, without what only that model can read: its reasoning, and the ids that refer to it."""
     for item in response.items:
         if item.get("type") != "reasoning":
             yield {key: value for key, value in item.items() if key not in ("id", KEPT)}
 
 
-def _readable(item: Item) -> Item:
-    """A server that parses earlier calls would refuse every later request over one with malformed arguments."""
+def _with_valid_arguments(item: Item) -> Item:
+    """Replaces a call's malformed arguments with {}. Some servers parse earlier calls, and would refuse the request."""
     if item.get("type") != "function_call":
         return item
     with suppress(ValueError, RecursionError):

@@ -61,7 +61,7 @@ async def _run_rounds(conversation: Conversation, endpoint: Endpoint) -> None:
 
 
 async def connect(endpoint: Endpoint) -> "ModelServer":
-    """Loading the client takes long enough to hold up other agents' calls, so it is done in a thread."""
+    """Importing the openai library takes long enough to hold up other agents' calls, so it is done in a thread."""
 
     def load() -> "ModelServer":
         from enclave.agents.assistant.model_server import ModelServer

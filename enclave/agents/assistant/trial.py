@@ -1,4 +1,4 @@
-"""Finds out whether a model can work the tools, by one real call that touches no data of the shop's."""
+"""The "Test this model" button: has the model make one real tool call, which reads none of the shop's data."""
 
 import json
 from contextlib import suppress
@@ -15,7 +15,10 @@ _TASK = f"This is a test. Call run_sql with exactly this SQL, and then say what 
 
 
 async def try_out(registry: Registry, endpoint: Endpoint) -> str:
-    """Says that it worked, or raises why not. It offers every tool, so that a schema or a small context shows too."""
+    """Returns a message that it worked, or raises why not.
+
+    All the tools are offered, so that a rejected schema or too small a context is found too.
+    """
     tools, model = await registry.offered(), endpoint.model
     items: list[Item] = [{"role": "user", "content": _TASK}]
     async with await connect(endpoint) as server:

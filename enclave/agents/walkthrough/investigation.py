@@ -12,7 +12,8 @@ from enclave.periods import Period
 from enclave.store import literal, quote
 
 _GOODS = {"supplier", "category", "product", "product_id"}
-_MOST = 0.75
+# The share of some goods' revenue above which one region is their main market.
+_MAIN_SHARE = 0.75
 _RECENT = timedelta(60)
 _PERIODS_CHARTED = 12
 _LONGEST_NAME = 40
@@ -41,7 +42,7 @@ async def _investigate(script: Script) -> None:
 
 
 async def _find(script: Script, schema: Body) -> Finding | None:
-    """Bad news of the last months matters most. A launch or an old event is nothing to act on."""
+    """Looks for a fall in revenue in the last two months, or else a rise in returns, and explains it."""
     newest, currency = schema.get("last_day"), schema.get("currency")
     since = newest and str(date.fromisoformat(newest) - _RECENT)
     survey = await script.attempt("find_anomalies", since=since, direction="fall")
@@ -90,14 +91,16 @@ async def _explain(
     why = (
         narration.explained(explanation, scope, cause, currency) if explanation["ok"] else escaped(explanation["error"])
     )
-    if gone := (cause or explanation).get("out_of_stock", []):
-        why += f" {listed([escaped(each['name']) for each in gone])} {'are' if gone[1:] else 'is'} out of stock."
+    if sold_out := (cause or explanation).get("out_of_stock", []):
+        why += (
+            f" {listed([escaped(each['name']) for each in sold_out])} {'are' if sold_out[1:] else 'is'} out of stock."
+        )
     await script.say(why)
     return Finding(
         period,
         scope,
         cause.get("slice", {}),
-        [each["product_id"] for each in gone],
+        [each["product_id"] for each in sold_out],
         f"{what}\n\n{why}",
         metric or "revenue",
     )
@@ -114,7 +117,7 @@ async def _main_region(script: Script, period: Period, goods: Slice) -> str | No
     )
     sql = f"SELECT region, sum(revenue) / sum(sum(revenue)) OVER () AS share FROM ({cells}) GROUP BY region"
     shares = (await script.attempt("run_sql", sql=sql)).get("rows", ())
-    return next((region for region, share in shares if (share or 0) > _MOST), None)
+    return next((region for region, share in shares if (share or 0) > _MAIN_SHARE), None)
 
 
 async def _put_on_board(script: Script, finding: Finding) -> None:

@@ -56,7 +56,7 @@ async def _fill_cart(script: Script) -> Body | None:
 
 
 async def _meet_conditions(script: Script, cart: Body) -> bool:
-    """Whether checkout is offered in the end."""
+    """Sees to the address, the rules and the approval. Returns whether checkout is then offered."""
     if missing := cart["shipping"]["missing"]:
         if not await asyncio.to_thread(_is_demo, script):
             await script.say("I won't invent your address. Fill in the delivery details, then watch this again.")

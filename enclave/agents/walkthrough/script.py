@@ -13,7 +13,7 @@ from enclave.privacy.replies import compact
 
 Body = dict[str, Any]
 
-# The tools answer faster than anyone can read.
+# A pause after each thing that a script says, since the tools answer faster than anyone can read.
 READING_SECONDS = 1.2
 
 _ENDINGS = {
@@ -33,11 +33,12 @@ class Script:
         await asyncio.sleep(READING_SECONDS)
 
     async def attempt(self, tool: str, /, **arguments: object) -> Body:
+        """Calls a tool and returns its reply, which may be an error. Arguments that are None are left out."""
         given = {name: value for name, value in arguments.items() if value is not None}
         return (await self.conversation.call(tool, compact(given))).body
 
     async def use(self, tool: str, /, **arguments: object) -> Body:
-        """For a step that the script cannot go on without."""
+        """Like `attempt`, but an error ends the script."""
         reply = await self.attempt(tool, **arguments)
         if not reply["ok"]:
             raise EnclaveError(reply["error"], reply["code"])
@@ -64,7 +65,7 @@ class Walkthrough:
 
 
 def escaped(text: object) -> str:
-    """The shop's own words, so that Markdown shows them as they are."""
+    """Escapes text from the shop, so that Markdown shows it as it is."""
     return re.sub(r"([\\`*_\[\]<>&|~#])", r"\\\1", " ".join(str(text).split()))
 
 

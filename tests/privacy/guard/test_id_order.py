@@ -35,7 +35,7 @@ def shop(tmp_path_factory):
 def test_an_order_cannot_be_picked_by_where_its_id_sorts(shop, last):
     with shop.store.read() as db:
         assert db.value(f"SELECT count(*) FILTER (quantity = 77) FROM {last}") == 1
-    # Everybody else is added, so that the row stands on enough customers.
+    # Everybody else is added, so that the row has enough customers.
     both = f"(SELECT quantity, 1 AS picked FROM {last} UNION ALL SELECT quantity, 0 FROM orders)"
     reply = shop("run_sql", sql=f"SELECT count(*) FILTER (quantity = 77 AND picked = 1) FROM {both}")
     assert reply["rows"] == [[0]] or (reply["rows"], reply["hidden"]) == ([], 1)

@@ -113,7 +113,7 @@ def test_run_sql(strict, keys, tests, figure):
     groups = rows(strict, f"SELECT list(line), {', '.join([figure[0], *keys])} FROM {LINES} {body}")
     behind = {repr(plain(group)): lines for lines, *group in groups}
     shown = reply.get("rows", [])
-    # The smallest figures are the likeliest to stand on too few.
+    # The smallest figures are the likeliest to have too few customers.
     for row in shown[:2] + shown[2:][-1:]:
         assert_plain_cell(strict, f"line IN {behind[repr(row)]}")
         assert_plain_cell(strict, f"line IN {behind[repr(row)]}", figure[1], may_be_empty=True)

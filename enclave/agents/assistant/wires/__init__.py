@@ -1,4 +1,4 @@
-"""The two ways to talk to a model's server. A conversation is kept as the Responses API's items, whichever is used."""
+"""The two wire formats of model servers. Whichever is used, a conversation is stored as Responses API items."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from enclave.tools.definition import Tool
 
 Item = dict[str, Any]
 
-# An item's key for what a chat server sent beside the standard fields and wants back, such as Gemini's signatures.
+# The key under which an item keeps a chat server's own fields that must be sent back, such as Gemini's signatures.
 KEPT = "chat_fields"
 
 
@@ -31,8 +31,8 @@ class Completion:
 
 
 class Failed(Exception):
-    """The server said so in the middle of its answer. The argument is what it sent."""
+    """The server reported an error in the middle of its stream. The argument is what it sent."""
 
 
 class StoppedEarly(Exception):
-    """The argument is the server's reason."""
+    """The model stopped before its answer was complete. The argument is the server's reason."""

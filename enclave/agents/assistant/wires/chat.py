@@ -32,6 +32,8 @@ async def complete(client: openai.AsyncOpenAI, request: ModelRequest) -> Complet
 
 
 class _Answer:
+    """Collects the chunks of a streamed answer."""
+
     def __init__(self, request: ModelRequest) -> None:
         self._request = request
         self._text = ""
@@ -67,7 +69,11 @@ class _Answer:
         return Completion([*items, *self._calls], *tokens)
 
     def _add_to_call(self, piece: Item) -> None:
-        """Some servers give parallel calls one index or none, and some no id. A new name then starts a new call."""
+        """Adds a streamed piece to its tool call.
+
+        Some servers give parallel calls the same index or none, and some give no id. A piece with a function's name
+        then starts a new call.
+        """
         function, call = piece.get("function") or {}, self._by_index.get(piece.get("index"))
         is_another = call and function.get("name") and call["name"] and piece.get("id") != call["call_id"]
         if not call or is_another:
@@ -82,7 +88,7 @@ class _Answer:
 
 
 def _messages(instructions: str, items: Sequence[Item]) -> list[Any]:
-    """The items of one response make one message."""
+    """Converts items to chat messages. All the items of one response become one assistant message."""
     messages: list[Item] = [{"role": "system", "content": instructions}]
     for item in items:
         if item.get("role") == "user":

@@ -10,7 +10,7 @@ from enclave.agents.assistant.wires import KEPT, Completion, Failed, Item, Model
 
 
 async def complete(client: openai.AsyncOpenAI, request: ModelRequest) -> Completion | None:
-    """None if the stream was cut. The client itself raises nothing for one that failed or just ended."""
+    """None if the stream was cut. The client raises nothing when a stream fails or just ends, so this checks both."""
     # Strict schemas allow no optional arguments and no free-form maps. The registry validates instead.
     tools: list[Any] = [{"type": "function", **tool.as_function, "strict": False} for tool in request.tools]
     items: list[Any] = list(_replayable(request.items))
@@ -49,9 +49,9 @@ def _read(event: Any, done: list[Item], request: ModelRequest) -> Completion | N
 
 
 def _replayable(items: Sequence[Item]) -> Iterator[Item]:
-    """Azure refuses reasoning without its encrypted content, and an item whose id ties it to reasoning that is gone.
+    """Drops reasoning that has no encrypted content, and the ids of the items that followed it. Azure refuses both.
 
-    Asking for that content with `include` is no remedy, as models that do not reason refuse to be asked.
+    The content could be requested with `include`, but models that do not reason refuse such a request.
     """
     is_orphaned = False
     for item in items:

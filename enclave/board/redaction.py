@@ -1,4 +1,4 @@
-"""The operator's SQL with its shape kept and its words taken out, since any of them may name a customer."""
+"""Redacts the operator's SQL for an agent: the structure stays, but any word that could name a customer is replaced."""
 
 import re
 from functools import cache
@@ -12,6 +12,7 @@ from enclave.store import columns as store_columns
 
 WITHHELD = "<withheld>"
 
+# Names that are safe to keep, besides SQL's own words and the shared columns.
 _PLAIN_WORDS = """
     name email phone address brand price unit_cost stock reorder_level on_order lead_time_days pack_size attributes
     units lines margin returns total share previous order_value customer
@@ -25,8 +26,12 @@ _PUNCTUATION = re.compile(r"[-+*/%^<>=!~|&@:;,.()\[\]{}]+")
 _WORD = re.compile(r'"((?:[^"]|"")+)"|([^\W\d][\w$]*)')
 
 
-class Mask:
-    """Values become '<withheld>', comments go, and names that the operator made up become name_1, name_2 and so on."""
+class Redacted:
+    """A redacted query, in `sql`.
+
+    Values become '<withheld>', comments are removed, and names that the operator made up become name_1, name_2 and so
+    on.
+    """
 
     def __init__(self, db: Reader, sql: str) -> None:
         self._known = _language() | {
@@ -35,17 +40,17 @@ class Mask:
             for column in store_columns.columns(db, relation)
             if column.shared
         }
-        self._stand_ins: dict[str, str] = {}
+        self._placeholders: dict[str, str] = {}
         source = sql.encode()  # the tokenizer counts bytes
         starts = [start for start, _ in duckdb.tokenize(sql)]
         tokens = (source[start:end].decode(errors="replace") for start, end in pairwise([*starts, len(source)]))
         self.sql = "".join(self._token(token.strip()) + " " * token[-1:].isspace() for token in tokens).strip()
 
     def column(self, name: str) -> str:
-        """A column that is named after its expression may quote a value."""
+        """A result column's name for an agent. One named after its expression is withheld, as it may quote a value."""
         if not name or name.lower() in self._known:
             return name
-        return self._stand_ins.get(name.lower(), WITHHELD)
+        return self._placeholders.get(name.lower(), WITHHELD)
 
     def _token(self, token: str) -> str:
         if token.startswith(("--", "/*")):
@@ -57,7 +62,7 @@ class Mask:
         name = (word[2] or word[1].replace('""', '"')).lower()
         if name in self._known:
             return token
-        return self._stand_ins.setdefault(name, f"name_{len(self._stand_ins) + 1}")
+        return self._placeholders.setdefault(name, f"name_{len(self._placeholders) + 1}")
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Finds the points of a chart that stand on part of a period only, and would otherwise look like a fall."""
+"""Finds the points of a chart that cover only part of their period, and would otherwise look like a fall."""
 
 import re
 from collections.abc import Iterator
@@ -14,8 +14,8 @@ from enclave.privacy.sql import tree
 from enclave.privacy.sql.vocabulary import AGGREGATES
 from enclave.store import Reader
 
-# What a query takes from a date to name a period, the shortest period first.
-_TAKEN: dict[Grain, re.Pattern[str]] = {
+# The functions and strftime codes that show which period an expression names, the shortest period first.
+_SIGNS_OF_GRAIN: dict[Grain, re.Pattern[str]] = {
     "day": re.compile(r"(?i:day|dow|doy)|%-?[aAdejuw]"),
     "week": re.compile(r"(?i:week)|%[UVW]"),
     "month": re.compile(r"(?i:month)|%-?[bBm]"),
@@ -25,7 +25,7 @@ _TAKEN: dict[Grain, re.Pattern[str]] = {
 
 
 def marked(db: Reader, chart: Chart, card: Definition, covered: Period) -> Chart:
-    """`covered` are the days that the chart's rows can come from."""
+    """The chart with such points listed and remarked on. `covered` are the days that its rows can come from."""
     places, remarks = [], []
     for edge in dict.fromkeys([covered.first, covered.last]):
         for place, grain in _places_of(db, edge, chart, card):
@@ -36,6 +36,7 @@ def marked(db: Reader, chart: Chart, card: Definition, covered: Period) -> Chart
 
 
 def _shortfall(period: Period, covered: Period) -> str | None:
+    """A remark on how much of a period is missing, or None if it is whole."""
     if period.grain == "day":
         return "Today is not over." if period.last == clock.today() else None
     name = period.title[0].upper() + period.title[1:]
@@ -45,20 +46,21 @@ def _shortfall(period: Period, covered: Period) -> str | None:
 
 
 def _places_of(db: Reader, day: date, chart: Chart, card: Definition) -> Iterator[tuple[ChartPoint, Grain]]:
+    """The points that a day counts towards, each with the length of its period."""
     xs = chart["option"].get("xAxis", {}).get("data", [])
     if grain := chart["grain"]:
         holding = (x for x in xs if (start := time_axis.first_day(x)) and time_axis.holds(start, grain, day))
         yield from ((ChartPoint(x=x, series=None), grain) for x in holding)
-    elif xs and (along := _of_the_date(card.sql, card.x)):
-        grain = next((grain for grain, taken in _TAKEN.items() if taken.search(along)), None)
-        # Where each year is a series, the other years have the whole period.
-        split = _of_the_date(card.sql, card.series)
-        x, series = _on(db, day, along), split and _on(db, day, split)
+    elif xs and (x_sql := _date_expression(card.sql, card.x)):
+        grain = next((grain for grain, signs in _SIGNS_OF_GRAIN.items() if signs.search(x_sql)), None)
+        # If each year is a series of its own, only this day's year has the partial point.
+        series_sql = _date_expression(card.sql, card.series)
+        x, series = _label_on(db, day, x_sql), series_sql and _label_on(db, day, series_sql)
         if grain and grain != "day" and x in xs:
             yield ChartPoint(x=x, series=series), grain
 
 
-def _of_the_date(sql: str, column: str) -> str | None:
+def _date_expression(sql: str, column: str) -> str | None:
     """The SQL of a column that is worked out from the order's date alone, such as strftime(order_date, '%b %Y')."""
     items = (item for node in tree.walk(safe_sql.safe_tree(sql)) for item in node.get("select_list", ()))
     for item in items:
@@ -75,7 +77,7 @@ def _of_the_date(sql: str, column: str) -> str | None:
     return None
 
 
-def _on(db: Reader, day: date, expression: str) -> str:
-    """The label that a day gets."""
+def _label_on(db: Reader, day: date, expression: str) -> str:
+    """The label that an expression of order_date gives a day."""
     (value,) = next(results.run(db, f"SELECT {expression} FROM (SELECT DATE '{day}' AS order_date)", "", 1).rows())
     return plots.label(value)

@@ -7,7 +7,7 @@ from enclave.agents.assistant.wires import Item
 from enclave.base.errors import EnclaveError
 from enclave.privacy.replies import size
 
-# What a context is taken to hold until its server says otherwise.
+# The assumed size of a context, until a request overflows it.
 _HOSTED_TOKENS, _LOCAL_TOKENS = 128_000, 32_000
 # Figures and JSON take more tokens than prose does, and a quarter of the context is left for the answer.
 _BYTES_PER_TOKEN, _SHARE = 3, 0.75
@@ -18,12 +18,12 @@ _HOW_TO_RAISE = (
     "OLLAMA_CONTEXT_LENGTH=16384; in LM Studio, Context Length when loading the model; in llama.cpp, -c 16384."
 )
 
-# By address and model: how many bytes of items have proved to fit at most.
-_learnt: dict[tuple[str, str], int] = {}
+# For each address and model that has overflowed: the room for items, in bytes, with which a request then fitted.
+_known_room: dict[tuple[str, str], int] = {}
 
 
 class Overflow(EnclaveError):
-    """The request did not fit. `tokens` is the size of the context, if the server has told it."""
+    """The request did not fit. `tokens` is the size of the context, if that is known."""
 
     def __init__(self, endpoint: Endpoint, tokens: int | None) -> None:
         size = f" of {tokens:,} tokens" if tokens else ""
@@ -34,23 +34,27 @@ class Overflow(EnclaveError):
         self.tokens = tokens
 
 
-def for_items(endpoint: Endpoint, fixed: int) -> int:
-    """In bytes, beside the `fixed` ones of the instructions and the tools."""
+def room_for_items(endpoint: Endpoint, fixed: int) -> int:
+    """How many bytes the conversation may take, given that the instructions and the tools take `fixed`."""
     assumed = _bytes(_LOCAL_TOKENS if endpoint.runs_here else _HOSTED_TOKENS) - fixed
-    return _learnt.get((endpoint.base_url, endpoint.model), assumed)
+    return _known_room.get((endpoint.base_url, endpoint.model), assumed)
 
 
-def after(overflow: Overflow, sent: int, fixed: int) -> int:
-    """The room to try next, for items of `sent` bytes that did not fit."""
+def room_after(overflow: Overflow, sent: int, fixed: int) -> int:
+    """The room to try next, after items of `sent` bytes did not fit."""
     return min(sent * 2 // 3, _bytes(overflow.tokens) - fixed) if overflow.tokens else sent // 2
 
 
 def remember(endpoint: Endpoint, room: int) -> None:
-    _learnt[endpoint.base_url, endpoint.model] = room
+    _known_room[endpoint.base_url, endpoint.model] = room
 
 
 def was_cut(endpoint: Endpoint, sent: int, input_tokens: int) -> bool:
-    """Ollama says nothing when it cuts a request, but then counts just its context, or far too few tokens."""
+    """Whether a local server silently cut a request of `sent` bytes, as Ollama does.
+
+    The sign is its count of input tokens: either just at a power of two, which is a full context, or far too low for
+    the bytes sent.
+    """
     is_full = (
         any(0 <= 2**power - input_tokens <= 4 for power in range(11, 17)) and sent > _BYTES_PER_TOKEN * input_tokens
     )
@@ -58,7 +62,10 @@ def was_cut(endpoint: Endpoint, sent: int, input_tokens: int) -> bool:
 
 
 def fitted(items: Sequence[Item], room: int) -> list[Item]:
-    """Old replies go first, and then old questions with all their answers. The latest replies and question stay."""
+    """Cuts items to `room` bytes if it can. The latest question and the latest replies always stay.
+
+    Old tool replies are dropped first, and then old questions with all that followed them.
+    """
     items = list(items)
     excess = size(items) - room
     for at in _old_replies(items):
@@ -74,10 +81,10 @@ def fitted(items: Sequence[Item], room: int) -> list[Item]:
 
 
 def _old_replies(items: Sequence[Item]) -> Iterator[int]:
-    """Those that the model has answered since."""
+    """The positions of the tool replies that the model has already responded to."""
     is_reply = [item.get("type") == "function_call_output" for item in items]
-    said = [at for at, item in enumerate(items) if not is_reply[at] and item.get("role") != "user"]
-    return (at for at in range(max(said, default=0)) if is_reply[at])
+    from_model = [at for at, item in enumerate(items) if not is_reply[at] and item.get("role") != "user"]
+    return (at for at in range(max(from_model, default=0)) if is_reply[at])
 
 
 def _bytes(tokens: int) -> int:
