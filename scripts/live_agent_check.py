@@ -14,7 +14,7 @@ from pathlib import Path
 from enclave import inventory
 from enclave.agents.assistant import endpoint, rounds
 from enclave.agents.assistant.conversation import Conversation, News
-from enclave.agents.assistant.conversations import Called, Interrupted, Responded
+from enclave.agents.assistant.history import Called, Interrupted, Responded
 from enclave.base.errors import EnclaveError
 from enclave.base.reply import Reply
 from enclave.inventory import lookup

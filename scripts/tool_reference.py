@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from enclave.inventory.desk import why_closed
-from enclave.tools.catalogue import all_tools
 from enclave.tools.definition import Tool
+from enclave.tools.tool_list import all_tools
 
 PAGE = Path(__file__).parent.parent / "docs" / "tools.md"
 

@@ -23,7 +23,7 @@ from enclave.runtime.link.taking import take_for_window
 from enclave.runtime.loop import ToolLoop
 from enclave.store import Store
 from enclave.store.demo import own_demo
-from enclave.tools.catalogue import all_tools
+from enclave.tools.tool_list import all_tools
 from enclave.ui.app import Launcher
 from enclave.ui.startup import prepare_qt
 

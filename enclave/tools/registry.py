@@ -53,7 +53,7 @@ class Registry:
     @cached_property
     def tools(self) -> Mapping[str, Tool]:
         """Every tool by name. They import most of Enclave, so they are loaded only when first needed."""
-        from enclave.tools.catalogue import all_tools
+        from enclave.tools.tool_list import all_tools
 
         return {tool.name: tool for tool in all_tools()}
 

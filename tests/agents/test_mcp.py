@@ -9,7 +9,7 @@ import pytest
 from mcp import types
 
 from enclave.runtime.link.wire import address_file
-from enclave.tools.catalogue import all_tools
+from enclave.tools.tool_list import all_tools
 from tests.mcp_client import connected, names
 from tests.support import enclave
 

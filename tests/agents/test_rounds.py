@@ -5,10 +5,10 @@ import threading
 
 import pytest
 
-from enclave.agents.assistant import conversations, rounds
+from enclave.agents.assistant import history, rounds
 from enclave.agents.assistant.conversation import BUILT_IN, Calling, Conversation, Typed
-from enclave.agents.assistant.conversations import Called, Interrupted, Responded
 from enclave.agents.assistant.endpoint import Endpoint
+from enclave.agents.assistant.history import Called, Interrupted, Responded
 from enclave.agents.instructions import INSTRUCTIONS
 from enclave.privacy import log
 from tests.fake_model import (
@@ -45,8 +45,8 @@ class Chat:
 
     def restart(self, agent):
         with agent.store.read() as db:
-            (heading,) = conversations.headings(db)
-            entries = conversations.entries(db, heading.conversation_id)
+            (heading,) = history.headings(db)
+            entries = history.entries(db, heading.conversation_id)
         self.agent, self.conversation = agent, Conversation(agent.registry, heading.conversation_id, entries)
 
     def notes(self):
@@ -262,12 +262,12 @@ def test_entries_that_the_store_lacks_are_saved_with_the_next_one(chat, model):
     model.expect(completed(message("Hello.")), completed(message("Yes.")))
     chat("Hi.")
     with chat.agent.store.write() as db:
-        conversations.delete(db, chat.conversation.id)
+        history.delete(db, chat.conversation.id)
 
     chat("Still there?")
 
     with chat.agent.store.read() as db:
-        assert conversations.entries(db, chat.conversation.id) == chat.conversation.entries
+        assert history.entries(db, chat.conversation.id) == chat.conversation.entries
 
 
 def test_another_model_is_not_sent_reasoning_that_it_cannot_read(chat, model):

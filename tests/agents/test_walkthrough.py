@@ -3,7 +3,7 @@ import json
 import pytest
 
 from enclave.agents.assistant.conversation import Conversation
-from enclave.agents.assistant.conversations import Called, Interrupted, Narrated
+from enclave.agents.assistant.history import Called, Interrupted, Narrated
 from enclave.agents.walkthrough import INVESTIGATION, PURCHASE, script
 from enclave.privacy.limits import set_level
 from enclave.purchasing.rule_parsing import write_rules

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from enclave.agents.assistant import trial
-from enclave.agents.assistant.conversations import Called
+from enclave.agents.assistant import model_check
 from enclave.agents.assistant.endpoint import PRESETS, Endpoint
+from enclave.agents.assistant.history import Called
 from enclave.base.errors import EnclaveError
 from tests.agents.test_rounds import FAILURES, Chat, note
 from tests.fake_chat import chunk
@@ -133,8 +133,8 @@ def test_a_context_that_is_too_small_is_noticed_with_the_way_to_raise_it(chat, m
 
 def test_a_trial_says_whether_the_model_can_call_a_tool(agent, model):
     endpoint = Endpoint(model.url, "small")
-    model.expect(completed(call("run_sql", sql=trial.SQL), note()), completed(message("42.")))
-    assert agent.run(trial.try_out(agent.registry, endpoint)).startswith("It works")
+    model.expect(completed(call("run_sql", sql=model_check.SQL), note()), completed(message("42.")))
+    assert agent.run(model_check.try_out(agent.registry, endpoint)).startswith("It works")
     assert [reply["rows"] for reply in outputs(model.requests[1])] == [[[42]]]
     for step, words in [
         (completed(message("42.")), "called no tool"),
@@ -143,7 +143,7 @@ def test_a_trial_says_whether_the_model_can_call_a_tool(agent, model):
     ]:
         model.expect(step)
         with pytest.raises(EnclaveError, match=words):
-            agent.run(trial.try_out(agent.registry, endpoint))
+            agent.run(model_check.try_out(agent.registry, endpoint))
     assert agent("read_dashboard")["cards"] == []
 
 

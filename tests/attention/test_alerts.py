@@ -3,7 +3,8 @@ from datetime import date, timedelta
 import pytest
 
 from enclave import inventory
-from enclave.attention import alerts, records, stockroom
+from enclave.attention import alerts, data_quality, stockroom
+from enclave.attention.customers import stopped_customers
 from enclave.attention.sales import sales_alerts
 from enclave.base import clock
 from enclave.inventory import restock_edits
@@ -93,7 +94,7 @@ def test_unsent_and_overdue_purchase_orders_are_named(db):
 
 def test_good_customers_who_stopped_are_counted(db):
     with_two_who_stopped(db)
-    assert words(records.stopped_customers(db)) == [
+    assert words(stopped_customers(db)) == [
         ("2 good customers have stopped buying", "They used to spend about $1,200 a month.")
     ]
 
@@ -101,7 +102,7 @@ def test_good_customers_who_stopped_are_counted(db):
 @pytest.mark.parametrize(("age", "titles"), [(7, []), (8, ["8 days"]), (200, ["6 months"]), (800, ["2 years"])])
 def test_orders_are_too_old_to_trust_after_a_week(db, age, titles):
     one_order(db, "A", clock.today() - timedelta(age), 50)
-    found = records.old_orders(db, trading_span(db))
+    found = data_quality.old_orders(db, trading_span(db))
     assert [each.title for each in found] == [f"The newest order is {title} old" for title in titles]
 
 
@@ -110,9 +111,9 @@ def test_a_source_that_has_gone_silent_is_named(db):
     db.execute("UPDATE orders SET source = if(customer_id = 'C0', 'Market', 'Web')")
     for source_id, name in enumerate(("Market", "Web")):
         db.insert("sources", source_id=source_id, name=name)
-    assert words(records.old_orders(db, trading_span(db))) == []
+    assert words(data_quality.old_orders(db, trading_span(db))) == []
     db.execute("DELETE FROM orders WHERE source = 'Market' AND order_date > ?", [clock.today() - timedelta(20)])
-    (alert,) = records.old_orders(db, trading_span(db))
+    (alert,) = data_quality.old_orders(db, trading_span(db))
     assert alert.title == "The newest order from Market is 20 days old"
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from enclave.attention.records import old_orders
+from enclave.attention.data_quality import old_orders
 from enclave.base.errors import EnclaveError
 from enclave.ingest import history, sources
 from enclave.periods import trading_span

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from enclave.agents.assistant import conversations
+from enclave.agents.assistant.history import entries, headings
 from enclave.approvals import proposals, standing
 from enclave.board import boards, sharing
 from enclave.inventory import history
@@ -41,7 +41,7 @@ def contents(agent):
             "expired": [proposal.reason for proposal in proposals.expired(db)],
             "history": history.entry(db, 1),
             "board": boards.current(db).content,
-            "conversations": [conversations.entries(db, each.conversation_id) for each in conversations.headings(db)],
+            "conversations": [entries(db, each.conversation_id) for each in headings(db)],
         }
     return plain(found) | {tool: agent(tool) for tool in ("list_restock_orders", "get_cart", "undo")}
 

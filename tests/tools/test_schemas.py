@@ -5,7 +5,7 @@ import pytest
 from enclave.agents.instructions import INSTRUCTIONS
 from enclave.base.errors import EnclaveError
 from enclave.tools.arguments import validate
-from enclave.tools.catalogue import all_tools
+from enclave.tools.tool_list import all_tools
 
 TOOLS = {tool.name: tool for tool in all_tools()}
 

@@ -9,8 +9,8 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from enclave.agents.assistant import conversations
-from enclave.agents.assistant.conversations import Called, Entry, Interrupted, Opening, Responded
+from enclave.agents.assistant import history
+from enclave.agents.assistant.history import Called, Entry, Interrupted, Opening, Responded
 from enclave.base.callers import Caller
 from enclave.base.errors import EnclaveError
 from enclave.base.events import Event
@@ -140,7 +140,7 @@ class Conversation:
 
     def _save(self) -> None:
         with self.registry.shop.store.write() as db:
-            conversations.save(db, self.id, self.entries)
+            history.save(db, self.id, self.entries)
 
 
 class _StoppedByOperator(Exception):

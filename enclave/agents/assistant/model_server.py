@@ -8,9 +8,9 @@ from typing import Self
 import openai
 
 from enclave.agents.assistant import context_window
-from enclave.agents.assistant.conversations import Responded
 from enclave.agents.assistant.endpoint import ANTHROPIC, CHAT_ONLY, Endpoint, checked_key
 from enclave.agents.assistant.failures import NOTHING_RAN, in_plain_words
+from enclave.agents.assistant.history import Responded
 from enclave.agents.assistant.wires import Completion, Item, ModelRequest, chat, responses
 from enclave.agents.instructions import INSTRUCTIONS
 from enclave.base.errors import EnclaveError

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from enclave.agents.assistant.conversation import Conversation
-from enclave.agents.assistant.conversations import Asked, Called, Responded
+from enclave.agents.assistant.history import Asked, Called, Responded
 from enclave.agents.assistant.wires import KEPT, Item
 from enclave.base import nesting
 

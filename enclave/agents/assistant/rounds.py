@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from enclave.agents.assistant import replay
 from enclave.agents.assistant.conversation import Conversation, Typed
-from enclave.agents.assistant.conversations import Asked, Responded
 from enclave.agents.assistant.endpoint import Endpoint
+from enclave.agents.assistant.history import Asked, Responded
 from enclave.base.errors import EnclaveError
 
 if TYPE_CHECKING:

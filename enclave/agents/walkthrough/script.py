@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from enclave.agents.assistant.conversation import Conversation
-from enclave.agents.assistant.conversations import Narrated
+from enclave.agents.assistant.history import Narrated
 from enclave.base.errors import EnclaveError
 from enclave.privacy.replies import compact
 

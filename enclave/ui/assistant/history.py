@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout
 
-from enclave.agents.assistant import conversations
-from enclave.agents.assistant.conversations import Heading
+from enclave.agents.assistant import history
+from enclave.agents.assistant.history import Heading
 from enclave.base import formats
 from enclave.store import Topic
 from enclave.ui.assistant.transcript import MARGIN
@@ -24,7 +24,7 @@ class PastConversations(Slot):
         self._context, self._open = context, open_conversation
         self._shown = _AT_A_TIME
         self.fill(Placeholder(text="Loading…"))
-        context.watch(self, {Topic.CONVERSATIONS}, conversations.headings, self._show)
+        context.watch(self, {Topic.CONVERSATIONS}, history.headings, self._show)
 
     def _show(self, headings: list[Heading]) -> None:
         if not headings:
@@ -54,5 +54,5 @@ class PastConversations(Slot):
             "Delete this conversation?",
             "Its calls stay in the activity log, and whatever it put on the board stays there.",
             "Delete",
-            lambda: self._context.write(self._context, lambda db: conversations.delete(db, heading.conversation_id)),
+            lambda: self._context.write(self._context, lambda db: history.delete(db, heading.conversation_id)),
         )

@@ -7,10 +7,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from enclave.agents.assistant import conversations, endpoint, rounds
+from enclave.agents.assistant import endpoint, history, rounds
 from enclave.agents.assistant.conversation import BUILT_IN, Conversation, News, Typed
-from enclave.agents.assistant.conversations import Asked, Entry, Interrupted, Responded
 from enclave.agents.assistant.endpoint import Endpoint
+from enclave.agents.assistant.history import Asked, Entry, Interrupted, Responded
 from enclave.agents.walkthrough import INVESTIGATION, PURCHASE, Walkthrough
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
@@ -179,8 +179,8 @@ class AssistantPanel(QWidget):
 
 
 def _saved(conversation_id: str, db: Reader) -> tuple[str, list[Entry]]:
-    return conversation_id, conversations.entries(db, conversation_id)
+    return conversation_id, history.entries(db, conversation_id)
 
 
 def _latest(db: Reader) -> tuple[str, list[Entry]] | None:
-    return next((_saved(heading.conversation_id, db) for heading in conversations.headings(db)), None)
+    return next((_saved(heading.conversation_id, db) for heading in history.headings(db)), None)

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
 
 from enclave.agents.assistant.conversation import Calling, Conversation, News, Typed
-from enclave.agents.assistant.conversations import Asked, Called, Interrupted, Narrated, Opening, Responded
+from enclave.agents.assistant.history import Asked, Called, Interrupted, Narrated, Opening, Responded
 from enclave.base.reply import Reply
 from enclave.ui.assistant.cards import CallCard
 from enclave.ui.assistant.prose import Prose

@@ -12,8 +12,9 @@ from enclave.analysis.metrics import METRICS
 from enclave.analysis.movers import Mover
 from enclave.analysis.slices import PRODUCT, Lens
 from enclave.analysis.summary import Kpi
-from enclave.attention import alerts, records, stockroom
+from enclave.attention import alerts, data_quality, stockroom
 from enclave.attention.alerts import Alert
+from enclave.attention.customers import stopped_customers
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
 from enclave.inventory.restock import IS_OPEN
@@ -92,8 +93,13 @@ def stock(db: Reader) -> Fields:
     short = inventory.needing_attention(db)
     on_order: list[Fields] = db.records(dict, _OPEN_ORDERS, [clock.today()])
     counts = [position.counted_on for position in short[:_ROWS] if position.counted_on]
-    old = records.old_orders(db, span) if (span := trading_span(db)) else ()
-    found = [*old, *stockroom.stock_alert(db, short), *stockroom.purchase_order_alerts(db), *records.doubtful_goods(db)]
+    old = data_quality.old_orders(db, span) if (span := trading_span(db)) else ()
+    found = [
+        *old,
+        *stockroom.stock_alert(db, short),
+        *stockroom.purchase_order_alerts(db),
+        *data_quality.doubtful_goods(db),
+    ]
     return {
         "alerts": _listed(db, found),
         "counted": db.value("SELECT count(*) > 0 FROM products WHERE stock IS NOT NULL"),
@@ -114,7 +120,7 @@ def news(db: Reader) -> Fields:
     from enclave.attention.sales import sales_alerts  # it loads NumPy, which the key figures need not wait for
 
     found = sales_alerts(db, span) if (span := trading_span(db)) else None
-    return {"judged": found is not None, "alerts": _listed(db, [*(found or ()), *records.stopped_customers(db)])}
+    return {"judged": found is not None, "alerts": _listed(db, [*(found or ()), *stopped_customers(db)])}
 
 
 @actions.write

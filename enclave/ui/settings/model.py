@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
 
-from enclave.agents.assistant import endpoint, rounds, trial
+from enclave.agents.assistant import endpoint, model_check, rounds
 from enclave.agents.assistant.endpoint import PRESETS, Endpoint
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
@@ -124,7 +124,7 @@ class ModelPage(QWidget):
             self._say(f"Asking {chosen.model} to call a tool…")
             trying = self._context.run(
                 self,
-                trial.try_out(self._context.registry, chosen),
+                model_check.try_out(self._context.registry, chosen),
                 lambda text: report(text, "good"),
                 lambda error: report(error.message, "bad"),
             )

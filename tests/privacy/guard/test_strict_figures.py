@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from enclave.periods import Period
 from enclave.privacy.replies import plain
 from enclave.store import literal
-from enclave.tools.catalogue import all_tools
+from enclave.tools.tool_list import all_tools
 
 SEEDED = settings(max_examples=30, derandomize=True, deadline=None, database=None)
 DIMENSIONS = ["region", "country", "channel", "status", "product_id", "product", "category", "supplier", "segment"]

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from enclave.agents import mcp_setups
-from enclave.agents.assistant import endpoint, trial
+from enclave.agents.assistant import endpoint, model_check
 from tests.fake_model import FakeModel, call, completed, message
 
 KEY = "sk-test-0123456789"
@@ -90,7 +90,7 @@ def test_a_model_is_tested_and_a_cloud_model_is_not_called_local(app):
         enter(app, "Base URL", model.url)
         enter(app, "Model to use", "big:cloud")
         app.sees("go on to Ollama's servers")
-        model.expect(completed(call("run_sql", sql=trial.SQL)), completed(message("42.")))
+        model.expect(completed(call("run_sql", sql=model_check.SQL)), completed(message("42.")))
         app.click("Test this model")
         app.sees("It works: big:cloud called a tool and took its reply, through Chat Completions.")
     app.click("Done")

@@ -1,11 +1,10 @@
-"""Alerts about the shop's records: customers who have stopped buying, stale orders, and products that may be fees."""
+"""Alerts about the data itself: orders that are out of date, and products that may be postage or fees."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
 
 from enclave.attention.alerts import FIRST, LAST, Alert
 from enclave.base import clock, formats
-from enclave.customers import stopped_buying
 from enclave.inventory import not_goods
 from enclave.periods import Period
 from enclave.store import Profile, Reader
@@ -14,22 +13,6 @@ from enclave.store import Profile, Reader
 _STALE_DAYS = 7
 # A source with no order for longer than this is taken to be closed.
 _RETIRED_DAYS = 90
-
-
-def stopped_customers(db: Reader) -> Iterator[Alert]:
-    if stopped := stopped_buying(db):
-        spend = formats.round_money(stopped.monthly_spend, db.load(Profile).currency)
-        yield Alert(
-            key="customers",
-            facts=(str(stopped.newest),),
-            title=f"{formats.counted(stopped.count, 'good customer has', 'good customers have')} stopped buying",
-            detail=f"They used to spend about {spend} a month.",
-            at_stake=float(stopped.monthly_spend),
-            action="Show",
-            opens="customers",
-            request={"standing": "stopped"},
-            tone="warn",
-        )
 
 
 def old_orders(db: Reader, span: Period) -> Iterator[Alert]:
