@@ -1,4 +1,4 @@
-"""Takes a store back to an earlier copy of itself: a backup, or the demo as it came."""
+"""Restores a store from a backup, or resets the demo."""
 
 import shutil
 from collections.abc import Iterator
@@ -15,7 +15,8 @@ from enclave.privacy.limits import Limits
 from enclave.store import Reader, Store, StoreDamaged, Topic, Writer, backups, quote
 from enclave.store.bulk import ONE_OF, as_json
 
-# Going back must not erase what has left, refill the budget, or share again what has since been made private.
+# These keep their current contents. A restore must not erase the log of what agents were given, refill their budget, or
+# share again what has been made private since the backup.
 _CARRIED_TABLES = ("calls", "proposals", "conversation_entries", "column_sharing", "board_shared_texts")
 _CARRIED_DOCUMENTS = (Limits, Extra)
 
@@ -40,7 +41,7 @@ _DOCUMENTS = {
 
 
 def losses(store: Store, source: Path) -> list[str]:
-    """What the store holds now and the copy does not, in the operator's words."""
+    """Lists, for the operator, what would be lost by restoring the copy at `source`."""
     with _working_copy(store, source) as earlier, earlier.read() as then:
         try:
             with store.read() as now:
@@ -62,7 +63,7 @@ def _losses(now: Reader, then: Reader) -> list[str]:
 
 
 def restore(store: Store, source: Path) -> None:
-    """Backs the store up first, so that restoring can itself be taken back."""
+    """Replaces the store with the copy at `source`. It takes a backup first, so that the restore can be undone."""
     with _working_copy(store, source) as earlier, store.writing_alone():
         with store.read() as now, earlier.write() as db:
             _carry_forward(now, db)
@@ -77,7 +78,10 @@ def restore(store: Store, source: Path) -> None:
 
 
 def replace_damaged(path: Path, backup: backups.Backup) -> Path:
-    """For a store that does not open, and so has no log to carry forward. Returns where the damaged file was put."""
+    """Replaces a store that cannot be opened with a backup. Returns the path that the damaged file was moved to.
+
+    Unlike `restore`, it cannot keep the current log and privacy settings.
+    """
     aside = path.with_name(f"{path.name}.damaged-{clock.now():%Y%m%dT%H%M%S}")
     with _copy_beside(path, backup.path) as copy:
         with Store(copy) as earlier, earlier.write() as db:
@@ -102,7 +106,7 @@ def _copy_beside(path: Path, source: Path) -> Iterator[Path]:
 
 @contextmanager
 def _working_copy(store: Store, source: Path) -> Iterator[Store]:
-    """Opening it migrates it, which must not happen to the backup itself."""
+    """Opens a temporary copy of `source`, because opening may migrate a store, and the backup must stay unchanged."""
     with _copy_beside(store.path, source) as copy, Store(copy) as earlier:
         yield earlier
 
@@ -134,5 +138,6 @@ def _void_approvals(db: Writer) -> None:
     proposals.cancel_open(db)
     db.save(StandingRules())
     gate.withdraw(db)
-    # What waited to be sent then may have been sent since, so the operator is asked.
+    # Stock changes that were waiting in the backup may have been sent since. A NULL base makes each a conflict, which
+    # the operator must settle.
     db.execute("UPDATE listed_stock SET base = NULL WHERE product_id IN (SELECT product_id FROM unsent_stock)")

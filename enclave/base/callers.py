@@ -1,4 +1,4 @@
-"""Who asks for something, as the log, the dialogs and the history name them."""
+"""Identifies who made a request, as shown in the log, the approval dialogs and the history."""
 
 from dataclasses import dataclass
 from typing import Literal

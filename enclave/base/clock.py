@@ -1,4 +1,4 @@
-"""The store keeps moments in UTC without a zone, so that every DuckDB client reads them alike."""
+"""The current time. Timestamps are stored in UTC without a zone, so every DuckDB client reads them alike."""
 
 from datetime import UTC, date, datetime
 
@@ -8,7 +8,7 @@ def now() -> datetime:
 
 
 def local(moment: datetime) -> datetime:
-    """A stored moment as the operator's wall clock showed it."""
+    """Converts a stored UTC timestamp to the computer's local time."""
     return moment.replace(tzinfo=UTC).astimezone().replace(tzinfo=None)
 
 

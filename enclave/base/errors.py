@@ -1,4 +1,4 @@
-"""The one error that people and agents are meant to read."""
+"""The exception class whose messages are written for users and agents to read."""
 
 from typing import Literal
 
@@ -19,7 +19,7 @@ Code = Literal[
 
 
 class EnclaveError(Exception):
-    """Names the cause and what to do about it. In a reply, `details` become fields beside `code` and `error`."""
+    """The message names the cause and the remedy. In a tool's reply, `details` become extra fields."""
 
     def __init__(self, message: str, code: Code = "invalid", **details: object) -> None:
         super().__init__(message)

@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 class Event(Generic[T]):
-    """Listeners run on the publisher's thread, so they should only pass the news on."""
+    """Listeners run on the publisher's thread, so they should only hand the event over to their own thread."""
 
     def __init__(self) -> None:
         self._listeners: dict[object, Callable[[T], object]] = {}
@@ -19,10 +19,10 @@ class Event(Generic[T]):
         self._listeners[key] = listener
         return lambda: self._listeners.pop(key, None)
 
-    def publish(self, news: T) -> None:
+    def publish(self, value: T) -> None:
         for listener in list(self._listeners.values()):
             try:
-                listener(news)
+                listener(value)
             except Exception:
-                # What is announced has already happened, and must not be reported as having failed.
+                # The event has already happened, so a failing listener must not make it look as if it had failed.
                 logging.getLogger(__name__).exception("A listener failed")

@@ -27,7 +27,7 @@ def write_table(path: Path, headings: Sequence[str], rows: Rows) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft that takes the place of `path` only once it is complete."""
+    """Yields a temporary path to write to. The file replaces `path` only if the block succeeds."""
     try:
         with scratch.folder(path.parent) as folder:
             draft = folder / path.name

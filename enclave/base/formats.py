@@ -1,4 +1,4 @@
-"""How numbers and days are written for the operator."""
+"""Formats numbers, money and dates for display."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ CENT = Decimal("0.01")
 
 
 def money(amount: Number | None, currency: str | None) -> str:
-    """A shop whose files named no currency gets no sign rather than a guessed one."""
+    """If the shop's currency is not known, the amount has no symbol rather than a guessed one."""
     if amount is None:
         return MISSING
     if currency is None:
@@ -24,14 +24,14 @@ def money(amount: Number | None, currency: str | None) -> str:
 
 
 def round_money(amount: Number, currency: str | None) -> str:
-    """For a sentence, in which the cents of a large amount are noise."""
+    """Omits the cents of whole amounts and of those from 1,000 up, for use in a sentence."""
     if -1000 < amount < 1000 and amount != round(amount):
         return money(amount, currency)
     return re.sub(r"\.0+(?=\D*$)", "", money(round(amount), currency))
 
 
 def exact_money(amount: Decimal | int | None, currency: str | None) -> str:
-    """Keeps the fractions of a cent that a unit's price can have, so that what is approved is what was shown."""
+    """Keeps the fractions of a cent that a unit price can have, so a dialog shows exactly what is approved."""
     if amount is None:
         return MISSING
     if currency is None:
@@ -61,7 +61,7 @@ def counted(count: Number, noun: str, plural: str | None = None) -> str:
 
 
 def several(names: Sequence[str], noun: str) -> str:
-    """The first by its name, and the others by their number."""
+    """The first name and a count of the rest, such as "Mug and 2 more products"."""
     return f"{names[0]} and {counted(len(names) - 1, f'more {noun}')}" if len(names) > 1 else names[0]
 
 
@@ -76,12 +76,12 @@ def day(value: date | None) -> str:
 
 
 def moment(stored: datetime) -> str:
-    """The time alone for today, and with the day otherwise."""
+    """A stored timestamp in local time, with its date unless that is today."""
     shown = clock.local(stored)
     return f"{shown:%H:%M:%S}" if shown.date() == clock.today() else f"{day(shown)}, {shown:%H:%M}"
 
 
 def shown(value: str) -> str:
-    """A user's text inside a message: short, on one line, and unable to steer a terminal."""
+    """Quotes a user's text for a message: shortened, on one line, and without terminal control characters."""
     text = "".join(character if character.isprintable() else " " for character in value[:81])
     return f'"{text[:80]}…"' if len(text) > 80 else f'"{text}"'

@@ -1,6 +1,10 @@
-"""The user's own folder, and the shops that were opened last. Every command loads this, so it does without pydantic."""
+"""Enclave's data folder for this user, and the list of recently opened shops.
+
+Every command imports this module, so it avoids pydantic, which is slow to load.
+"""
 
 import json
+import logging
 import os
 import tempfile
 from pathlib import Path
@@ -18,10 +22,16 @@ def folder() -> Path:
 
 
 def write_privately(path: Path, text: str) -> None:
-    """Replaces a file in one step with one that only this user can read."""
+    """Replaces a file atomically. The new file is readable only by this user."""
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:
         file.write(text)
     Path(file.name).replace(path)
+
+
+def set_aside_damaged(path: Path) -> None:
+    """Renames a settings file that cannot be parsed, so that the next save does not destroy what it holds."""
+    logging.getLogger(__name__).warning("%s is damaged; it is set aside", path)
+    path.replace(path.with_suffix(".damaged"))
 
 
 def recent_stores() -> list[Path]:
@@ -40,9 +50,13 @@ def remember_store(path: Path, name: str | None = None) -> None:
 
 
 def _remembered() -> dict[Path, str]:
-    """A damaged list starts afresh. The first release kept no names."""
+    """A list from the first release has no names, so each shop is then called after its file."""
+    path = folder() / _RECENT_FILE
     try:
-        stored = json.loads((folder() / _RECENT_FILE).read_bytes())
+        stored = json.loads(path.read_bytes())
         return {Path(each): stored.get("names", {}).get(each, Path(each).stem) for each in stored["paths"]}
-    except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+    except FileNotFoundError:
+        return {}
+    except (ValueError, KeyError, TypeError, AttributeError):
+        set_aside_damaged(path)
         return {}

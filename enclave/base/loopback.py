@@ -1,4 +1,4 @@
-"""Tells an address on this computer from any other."""
+"""Checks whether a URL points to this computer."""
 
 import contextlib
 import ipaddress

@@ -1,6 +1,6 @@
 """A limit on how deeply a caller's JSON may nest.
 
-Python reads JSON nearly 1,000 levels deep, and then runs out of stack in whichever later step writes it again.
+Python can parse JSON that is nested nearly 1,000 levels deep, but then overflows the stack when it serialises it.
 """
 
 DEEPEST = 50

@@ -1,11 +1,10 @@
 """The preferences that belong to no single shop."""
 
-import logging
 from typing import ClassVar, Self
 
 from pydantic import BaseModel, ValidationError
 
-from enclave.base.home import folder, write_privately
+from enclave.base.home import folder, set_aside_damaged, write_privately
 
 
 class Preferences(BaseModel, frozen=True, defer_build=True):
@@ -21,8 +20,7 @@ class Preferences(BaseModel, frozen=True, defer_build=True):
         except FileNotFoundError:
             return cls()
         except ValidationError:
-            logging.getLogger(__name__).warning("%s is damaged; it is set aside", path)
-            path.replace(path.with_suffix(".damaged"))
+            set_aside_damaged(path)
             return cls()
 
     def save(self) -> None:

@@ -1,4 +1,4 @@
-"""A reply as it leaves: one JSON object, whose compact text is what is capped, counted and logged."""
+"""A tool's reply, as the compact JSON text that is sent. The size limit, the meter and the log all use this text."""
 
 import json
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Reply:
 
     @property
     def outcome(self) -> str:
-        """Either "ok" or the code."""
+        """Either "ok" or the error's code."""
         body = self.body
         return "ok" if body["ok"] else str(body["code"])
 

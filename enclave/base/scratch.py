@@ -1,6 +1,7 @@
-"""Folders for work in progress. They hold customers' data, so one that a crash leaves behind must not stay for ever.
+"""Temporary folders. They hold customers' data, so those that a crash leaves behind are deleted later.
 
-Each has a lock file beside it, which the system releases however its owner ends. A free lock means abandoned.
+Each has a lock file beside it. The operating system releases the lock however the owning process ends, so a folder
+whose lock can be taken has been abandoned.
 """
 
 import re
@@ -14,7 +15,7 @@ from typing import Literal
 from filelock import FileLock
 
 _NAME = re.compile(r"(\.enclave|import)-[0-9a-f]{32}")
-# Earlier releases took no lock and used shorter names, so their folders are known by what they hold.
+# Earlier releases took no lock and used shorter names, so their folders are recognised by their contents.
 _INSIDE_OLDER_FOLDERS = (".enclave-*/draft.duckdb", ".enclave-*/earlier.duckdb", "import-????????/spilled")
 
 
@@ -29,7 +30,7 @@ def folder(parent: Path, prefix: Literal[".enclave", "import"] = ".enclave") -> 
 
 
 def clear_abandoned(parent: Path) -> None:
-    """Leaves alone the folders that are in use, by this process or by another."""
+    """Deletes the temporary folders in `parent` that no process is using."""
     with suppress(OSError):
         found = {parent / entry.name.removesuffix(".lock") for entry in parent.iterdir()}
         ours = {path for path in found if _NAME.fullmatch(path.name)}

@@ -1,4 +1,4 @@
-"""Names as people type them: without their accents, or with a slip."""
+"""Matches names that were typed without their accents or with a typo."""
 
 import re
 import unicodedata
@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
-# Comparing takes time in the square of the length, and an agent may send any amount of text.
+# Comparison time is quadratic in the length, and an agent may send any amount of text.
 _LONGEST_COMPARED = 100
 
 
 def without_accents(text: str) -> str:
-    """Also writes ligatures and wide letters as plain ones."""
+    """Also replaces ligatures and full-width letters with plain ones."""
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
 
 

@@ -1,4 +1,4 @@
-"""Recognises the folders that a sync service keeps. Such a service may replace a store's file while it is open."""
+"""Detects folders that Dropbox or a similar service syncs. These may replace a store's file while it is open."""
 
 import re
 from pathlib import Path
@@ -17,7 +17,7 @@ _FOLDER_NAMES = {
     "pCloud": r"pCloud ?Drive",
     "a sync service": r"CloudStorage",
 }
-# What a service keeps at the top of its folder, whatever that is called.
+# A file that each service keeps at the top of its synced folder, whatever that folder is called.
 _MARKERS = {"Dropbox": ".dropbox.cache", "Syncthing": ".stfolder", "Nextcloud": ".nextcloudsync.log"}
 
 
@@ -28,7 +28,7 @@ class _Warned(Preferences, frozen=True):
 
 
 def service(path: Path) -> str | None:
-    """The name of the service that syncs this file, as far as its folders tell."""
+    """The name of the service that syncs this file, judging by its parent folders."""
     for folder in path.parents:
         for name, pattern in _FOLDER_NAMES.items():
             if re.fullmatch(rf"({pattern})( ?[-(].+)?", folder.name, re.IGNORECASE):
@@ -40,7 +40,7 @@ def service(path: Path) -> str | None:
 
 
 def to_warn_of(store: Path) -> str | None:
-    """The store's service, the first time that this is asked about it."""
+    """The service that syncs this store. After the first call it returns None, so the user is warned only once."""
     if (found := service(store)) and store not in (warned := _Warned.load().stores):
         _Warned(stores=warned | {store}).save()
         return found

@@ -25,7 +25,8 @@ def connect(kind: "Kind", address: str, store: Path | None) -> None:
     from enclave.connections import addresses
 
     address = addresses.checked(kind, address)
-    keys, given = None if kind == "folder" else _keys(kind), store and store.expanduser().resolve()
+    keys = None if kind == "folder" else _keys(kind)
+    given = store and store.expanduser().resolve()
     path, notes = given or next(iter(home.recent_stores()), None), None
     if path and path.exists():
         notes = _ask_holder(path, "connect", keys, kind=kind, address=address)
@@ -95,7 +96,7 @@ def _into_new(kind: "Kind", address: str, keys: "Keys | None", given: Path | Non
 
 
 def _ask_holder(path: Path, op: str, keys: "Keys | None", **fields: object) -> Any:
-    """That is the window if one has the store, and else this process."""
+    """Runs the command in the process that holds the store: the window if one has it open, and otherwise this one."""
     from enclave.runtime.link.client import Link
     from enclave.runtime.link.taking import take_over
     from enclave.runtime.loop import ToolLoop

@@ -1,4 +1,4 @@
-"""Makes a connection's address out of what the operator typed or pasted."""
+"""Validates and normalises the address that the operator typed or pasted for a connection."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Makes a batch of what was read and has changed. Products and customers get the ids that they get from files."""
+"""Converts the changes read from a platform to a batch. Products and customers get the same ids as from files."""
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -29,7 +29,7 @@ _LINES = dict.fromkeys(("order_id", "product_id", "product", "supplier"), "VARCH
 
 
 def digest(record: RemoteOrder | Family) -> str:
-    """Differs once anything that Enclave reads of it does. A date of change could miss a second one in its second."""
+    """A hash of all the fields that Enclave reads. A timestamp would miss two changes within one second."""
     return hashlib.blake2b(pydantic_core.to_json(record), digest_size=8).hexdigest()
 
 
@@ -102,7 +102,7 @@ class _ProductIds:
 def _numbers(
     db: Reader, connection: Connection, orders: Sequence[RemoteOrder], deleted: Sequence[str]
 ) -> dict[str, str]:
-    """By remote id. Some plugins use a number again, and the later order then has its id beside it."""
+    """Each order's number, by remote id. Some plugins reuse numbers, so a later order gets its remote id appended."""
     query = f"""
         SELECT number, remote_id FROM synced_records
         WHERE connection_id = ? AND number {ONE_OF} AND NOT remote_id {ONE_OF}

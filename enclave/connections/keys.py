@@ -1,6 +1,6 @@
-"""A platform's key and secret. They live in the system's keyring or else in memory, never in a file of Enclave's.
+"""Stores a platform's key and secret in the system's keyring, or else in memory, but never in a file of Enclave's.
 
-A keyring may ask for a password, so none of this belongs on the window's thread.
+A keyring may block to ask for a password, so do not call these functions on the window's thread.
 """
 
 import contextlib
@@ -36,7 +36,7 @@ class Keys:
 
 
 def keep(address: str, keys: Keys) -> bool:
-    """False if there is no keyring, so that they last only as long as this process."""
+    """Saves the keys. Returns False if there is no keyring, in which case they last only as long as this process."""
     import keyring  # looks for backends as it loads
 
     _in_memory[address] = keys

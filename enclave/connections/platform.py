@@ -1,4 +1,4 @@
-"""What Enclave asks of a platform, and the form in which every platform answers."""
+"""The interface that each platform's connector implements, and the platform-neutral records that it returns."""
 
 from collections.abc import AsyncGenerator, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 
 from enclave.importing.choices import Status
 
-# "unknown" may still become either. "lost" can no longer be found out.
+# What became of a stock change that got no reply. "unknown" can still be resolved later, and "lost" never can.
 Fate = Literal["applied", "not_applied", "unknown", "lost"]
 
 
@@ -16,18 +16,18 @@ Fate = Literal["applied", "not_applied", "unknown", "lost"]
 class Account:
     name: str
     currency: str | None
-    # The day that it is where the shop is.
+    # Today's date in the shop's time zone.
     today: date
-    # What the operator should know about what the key can see.
+    # A warning for the operator if the key cannot read everything.
     notice: str | None = None
 
 
 @dataclass(slots=True)
 class RemoteLine:
-    """One with a negative amount is a credit."""
+    """An order line. A negative amount makes it a credit."""
 
     amount: float
-    # The remote id of what was sold. None once that is deleted, and for a refund of money alone.
+    # The remote id of the product or variant. None if that was deleted, or for a refund that names no goods.
     item: str | None = None
     sku: str | None = None
     name: str | None = None
@@ -39,7 +39,7 @@ class RemoteLine:
 
 @dataclass(slots=True)
 class Buyer:
-    # For one of whom the platform tells neither the email nor the name.
+    # Set only if the platform gives neither an email nor a name. Otherwise the id is made from those, as for files.
     customer_id: str | None
     email: str | None
     customer_name: str | None
@@ -51,7 +51,7 @@ class Buyer:
 
 @dataclass(slots=True)
 class RemoteOrder:
-    """One that does not count, such as a test, has no lines."""
+    """An order that must not be counted, such as a test order, has no lines."""
 
     remote_id: str
     number: str
@@ -70,7 +70,7 @@ class RemoteItem:
     remote_id: str
     name: str
     sku: str | None
-    # What the platform's product export has for an id, where there is no SKU.
+    # The id that the platform's product export uses for an item without a SKU.
     file_id: str | None = None
     parent: str | None = None
     options: Mapping[str, str] = field(default_factory=dict)
@@ -87,7 +87,7 @@ class RemoteItem:
     # As in the store's platform_listings.
     cells: Mapping[str, str]
     price_column: str
-    # What the platform needs to change its stock, or has kept of the last change.
+    # For Shopify, the inventory item's id. For WooCommerce, the key of the last stock change that Enclave sent.
     stock_reference: str | None = None
 
     def stock_at(self, location: str | None) -> float | None:
@@ -105,7 +105,7 @@ class Family:
 
 @dataclass
 class Page:
-    """What was read, and the position after it."""
+    """One page of a sync's results. `position` is the cursor from which the sync can resume after this page."""
 
     position: str
     orders: list[RemoteOrder] = field(default_factory=list)
@@ -140,7 +140,7 @@ class NewStock:
     family: str
     item: str
     location: str
-    # The same for every try, and stored before the first.
+    # The idempotency key. It is stored before the first attempt, and is the same for every retry.
     key: str
     is_count: bool
     before: int
@@ -148,38 +148,47 @@ class NewStock:
     started_at: datetime
 
 
-class Platform(Protocol):
-    """It keeps its own position, from the one that it was made with."""
-
-    # Whether sending a change of stock again, under its key, is harmless.
-    repeats_safely: bool
-
-    async def account(self) -> Account:
-        """Comes first. It refuses a key that cannot read what a sync needs."""
+class ChangeReader(Protocol):
+    """Reads a shop incrementally. It starts from a saved position, and advances that as it reads."""
 
     async def catalogue(self, known: Collection[str]) -> Page:
         """The products that have changed or gone. `known` has the ids of those that were read before."""
 
     def orders(self, known: Mapping[str, date | None]) -> AsyncGenerator[Page, None]:
-        """The same for orders. `known` has their days."""
+        """The orders that have changed or gone. `known` has the days of those that were read before, by id."""
 
     async def families(self, ids: Collection[str]) -> list[Family]:
-        """As they are now, without those that are gone."""
+        """The current state of these products. Deleted ones are left out."""
+
+
+class Platform(Protocol):
+    """A connector to one shop."""
+
+    # Whether the platform ignores a stock change that is sent again with the same key.
+    repeats_safely: bool
+    # Usable once `account` has returned.
+    reader: ChangeReader
+
+    async def account(self) -> Account:
+        """Checks the key, and raises if it cannot read what a sync needs. Call it before anything else."""
 
     async def set_prices(self, prices: Sequence[NewPrice]) -> dict[str, str]:
-        """Why it refused some, by item. That it refused none does not prove that it took them."""
+        """Returns the reason for each refused price, by item. Only reading back proves that the others were applied."""
 
     async def set_stock(self, change: NewStock, item: RemoteItem) -> str | None:
-        """Why it refused the change, if it did. Raises `Unanswered` where that is not known."""
+        """Returns the reason if the platform refused the change. Raises `Unanswered` if the outcome is unknown."""
 
     def fate(self, change: NewStock, item: RemoteItem) -> Fate:
-        """What became of an unanswered change, going by the item as it is now."""
+        """Infers from the item's current state whether a change that got no reply was applied."""
 
     async def aclose(self) -> None: ...
 
 
 def with_credits(sales: list[RemoteLine], returned: list[RemoteLine], money_alone: float) -> list[RemoteLine]:
-    """A refund that names no goods takes off no more than is left of the order, as it does in a file."""
+    """An order's lines, with a credit for `money_alone`, which was refunded without naming any goods.
+
+    As in a file import, that credit is capped at what is left of the order's value.
+    """
     lines = [*sales, *returned]
     if (rest := round(min(money_alone, sum(line.amount for line in lines)), 2)) > 0:
         lines.append(RemoteLine(-rest, cost=0 if any(line.cost is not None for line in sales) else None))

@@ -1,4 +1,4 @@
-"""Requests to a platform's server. Whatever goes wrong becomes a plain message that holds no secret."""
+"""HTTP requests to a platform, with retries. Every failure becomes a plain message that contains no secret."""
 
 import asyncio
 import codecs
@@ -20,7 +20,7 @@ from enclave.base.loopback import is_local
 
 T = TypeVar("T")
 
-# Seconds: for a reply, before each further try, and the longest that a server may ask for.
+# In seconds: the time-out for a reply, the pause before each retry, and the longest Retry-After that is honoured.
 TIMEOUT = 60.0
 PAUSES = (0.5, 2.0, 5.0)
 _LONGEST_PAUSE = 120
@@ -42,7 +42,7 @@ class HttpReply:
 
     @property
     def sent_at(self) -> datetime:
-        """By the server's clock."""
+        """When the reply was sent, by the server's clock."""
         with contextlib.suppress(KeyError, ValueError):
             return parsedate_to_datetime(self.headers["date"]).astimezone(UTC)
         return datetime.now(UTC)
@@ -63,7 +63,10 @@ class Server:
         return self._client.build_request(method, self.address + path, **parts)
 
     async def send(self, request: Callable[[], httpx2.Request], *, is_repeatable: bool) -> HttpReply:
-        """A request that is not repeatable is tried again only where it is certain that the server did nothing."""
+        """Sends a request, with retries.
+
+        Unless `is_repeatable`, it retries only if the server certainly did nothing.
+        """
         for pause in PAUSES:
             try:
                 return await self._once(request())
@@ -87,14 +90,14 @@ class Server:
             ) from None
 
     def quoted(self, said: object) -> str:
-        """The server's own words, fit for a message."""
+        """Quotes the server's text for a message: shortened, and without secrets or control characters."""
         text = html.unescape(str(said))
         for secret in sorted(self.secrets, key=len, reverse=True):
             text = text.replace(secret, "…")
         return '"' + "".join(each if each.isprintable() else " " for each in text[:240]) + '"'
 
     async def _once(self, request: httpx2.Request) -> HttpReply:
-        # The causes are dropped, as they hold the request.
+        # `from None` drops the original exceptions, since they hold the request with its credentials.
         try:
             response = await self._client.send(request)
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:

@@ -1,14 +1,14 @@
-"""What the operator calls a customer."""
+"""Customers' display names."""
 
 from collections.abc import Iterable
 
 from enclave.store import Reader
 from enclave.store.bulk import as_json
 
-# As ingest/identities.py makes them from a name or an email. Such an id means nothing to anyone.
+# Matches the ids that ingest/identities.py makes from a name or an email. They are hashes, and not worth showing.
 _IS_MADE_UP = "regexp_full_match(customer_id, 'C-[0-9a-f]{14}')"
 
-# Both are SQL for a relation that is joined to `customers` using `customer_id`.
+# Both are SQL expressions for a relation that is joined to `customers` USING (customer_id).
 OWN_ID = f"if({_IS_MADE_UP}, NULL, customer_id)"
 SHOWN_NAME = rf"""coalesce(
     nullif(customers.name, ''), nullif(customers.email, ''),

@@ -19,14 +19,14 @@ class CustomerOrder:
     lines: int
     # The product that most was spent on.
     product: str | None
-    # None where some line stands.
+    # "cancelled", "returned" or "credit", and None for a normal sale.
     ending: str | None
 
 
 @dataclass(frozen=True)
 class Contact:
     name: str
-    # By the names of their columns, and only those that are known.
+    # The customer's non-empty fields, by column name.
     details: dict[str, object]
 
 

@@ -1,4 +1,4 @@
-"""Each customer's purchases in sum. A large shop keeps them in the store, as grouping its orders takes seconds."""
+"""Each customer's purchase totals. A large shop caches them in a table, as grouping its orders takes seconds."""
 
 from typing import ClassVar
 
@@ -12,16 +12,18 @@ class _Kept(Document, frozen=True):
     key: ClassVar[str] = "rollup_purchases"
     topic: ClassVar[Topic] = Topic.ROLLUP
 
-    # The shop's order lines at the time, which notices those that another program has added or deleted.
+    # The number of order lines when the table was made. Another number means that some other program has added or
+    # deleted lines, and that the table is outdated.
     lines: int | None = None
 
 
 def relation(db: Reader) -> str:
+    """SQL for the totals: the cached table if it is current, and otherwise a subquery that computes them."""
     return _TABLE if db.load(_Kept).lines == _lines(db) else f"({_summed('true')})"
 
 
 def roll_up(db: Writer) -> None:
-    """To run on opening, and in any write that changes the orders."""
+    """Updates the cached table. Call it when the store is opened, and in any write that changes the orders."""
     lines, kept, has_changed = _lines(db), db.load(_Kept).lines, Topic.ORDERS in db.topics
     if lines < KEPT_FROM_LINES:
         if kept is not None:
@@ -49,9 +51,10 @@ def _lines(db: Reader) -> int:
 
 
 def _summed(among: str) -> str:
-    """An order counts once it has earned something, so a credit note or a cancelled order is no sign of life.
+    """SQL for the totals of the customers who meet the condition `among`.
 
-    Lines without an order number make one order a day. Orders of one day are one visit.
+    Only orders with positive revenue are counted, so a credit note or a cancelled order does not make a customer
+    active. Lines without an order number make one order a day. All orders of one day are one visit.
     """
     return f"""
         SELECT customer_id, sum(spend)::DECIMAL(18, 4) AS spend, sum(orders)::INTEGER AS orders,

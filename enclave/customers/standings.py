@@ -1,4 +1,4 @@
-"""Each customer's figures, and whether they are new, loyal, slipping or lapsed by their own rhythm."""
+"""Classes each customer as new, loyal, slipping or lapsed, by their own usual gap between orders."""
 
 from typing import Literal
 
@@ -7,22 +7,23 @@ from enclave.store import Reader
 
 Standing = Literal["new", "loyal", "slipping", "lapsed"]
 
-# A silence of so many of the customer's usual gaps. Orders that come at random leave one gap in 7 as long as the
-# first, and one in 55 as long as the second.
+# A customer is slipping, or has lapsed, after this many of their usual gaps without an order. If orders came at random,
+# 1 gap in 7 would reach the first limit by chance, and 1 in 55 the second.
 SLIPPING_GAPS, LAPSED_GAPS = 2, 4
-# A daily customer may go on holiday, and nobody is loyal after a year away.
+# Bounds on the usual gap, in days. A daily customer may go on holiday, and nobody is loyal after a year away.
 _SHORTEST_GAP, _LONGEST_GAP = 7, 183
 MONTH = 30
 RECENT_DAYS = 90
-# Two orders are one gap, which may be chance.
+# A regular has ordered on at least this many days. Two orders give only one gap, which may be chance.
 REGULAR_ORDERS = 3
 
 
 def standings_query(db: Reader) -> str:
-    """The shop's usual gap counts as one more of each customer's own.
+    """SQL with a row for each customer: their totals, their standing, and whether they have lately stopped buying.
 
-    It is all there is after a first order, and fades with each further one. It is at least a month, since a short
-    history can show only short gaps.
+    A customer's gaps are averaged together with the shop's median gap, as if that were one more of their own. After a
+    first order it is the only one, and it matters less with each further order. The shop's gap is at least a month,
+    since a short history can show only short gaps.
     """
     return f"""
         WITH purchases AS MATERIALIZED (

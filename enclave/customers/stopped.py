@@ -1,4 +1,4 @@
-"""The good customers who have lately stopped buying, in sum."""
+"""A summary of the good customers who have lately stopped buying."""
 
 from dataclasses import dataclass
 from datetime import date

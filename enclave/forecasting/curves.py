@@ -1,6 +1,11 @@
-"""SQL that reads a row of `forecast_curves` at any day. Days count from the newest order's."""
+"""SQL expressions that evaluate a row of the view `forecast_curves`.
 
-# A curve ends after so many days, and then repeats.
+Its `curve` lists the cumulative units that are expected after 0 to 52 weeks. Days count from the newest order.
+"""
+
+from enclave.store.forecast_error import above_forecast_sql
+
+# A curve covers this many days. For longer horizons it repeats.
 CURVE_DAYS = 364
 
 
@@ -9,7 +14,7 @@ def curves(*, is_plain: bool = False) -> str:
 
 
 def units_within(days: str) -> str:
-    """What is expected to sell in so many days."""
+    """SQL for the units that are expected to sell in `days` days, interpolated within the week."""
     week = f"({days}) % {CURVE_DAYS} // 7 + 1"
     return f"""coalesce(round(
         ({days}) // {CURVE_DAYS} * curve[-1]::DOUBLE + curve[{week}]
@@ -17,13 +22,13 @@ def units_within(days: str) -> str:
 
 
 def safety(units: str, days: str) -> str:
-    """How far the 95% level lies above the `units` that are expected in so many days, as `forecasts` has it."""
-    margin = f"margins[least(greatest(round(({days}) / 7), 1), 52)::INTEGER]"
-    return f"coalesce(round(width::DOUBLE * {margin} * sqrt(dispersion * {units} + pow(drift * {units}, 2)), 3), 0)"
+    """SQL for how far the 95% level lies above the column `units`, which holds the forecast for `days` days."""
+    weeks = f"least(greatest(round(({days}) / 7), 1), 52)::INTEGER"
+    return f"coalesce(round({above_forecast_sql(units, weeks)}, 3), 0)"
 
 
 def days_to_sell(units: str) -> str:
-    """NULL for a product that is not expected to sell. `units` must not be negative."""
+    """SQL for the days that it takes to sell `units`, which must not be negative. NULL if no sales are expected."""
     rest = f"({units})::DOUBLE % curve[-1]"
     week = f"least(len(list_filter(curve, lambda sum: sum <= {rest})), 52)"
     return f"""CASE WHEN curve[-1] > 0.01 THEN round(

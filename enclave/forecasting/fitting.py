@@ -24,7 +24,7 @@ class Fitted:
 
 def fit(history: SalesHistory) -> Fitted:
     made = forecast(_sales(history))
-    # Most products sold until the last day, or never will again, and one curve does for them.
+    # For most products, assuming a stock-out since the last sale changes almost nothing, so only one curve is stored.
     is_same = np.all(np.isclose(made.units, made.units_if_sold_out, rtol=0.02, atol=0.01), axis=1)
     columns = {
         "units": _curves(made.units, np.zeros_like(is_same)),
@@ -48,7 +48,7 @@ def _sales(history: SalesHistory) -> WeeklySales:
 
 
 def _curves(units: Floats, is_left_out: np.typing.NDArray[np.bool_]) -> "pa.Array[Any]":
-    """Each starts with a zero for today."""
+    """An Arrow list for each product, starting with a zero for today. It is NULL where `is_left_out`."""
     kept = np.pad(units[~is_left_out], ((0, 0), (1, 0)))
     ends = np.pad(np.cumsum(~is_left_out * kept.shape[1]), (1, 0))
     return pa.ListArray.from_arrays(pa.array(ends, pa.int32()), pa.array(kept.ravel()), mask=pa.array(is_left_out))

@@ -1,4 +1,4 @@
-"""Reads what the forecasts are made from: each product's sales, as the operator or as the strict level knows them."""
+"""Reads each product's sales history: in full, or from only the totals that agents may see at the strict level."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 RECENT_DAYS, YEAR_DAYS = 90, 365
 _MOST_WEEKS = 157
-# With sales on fewer days than this, the recent days say too little of a product, and its year is told instead.
+# A product that sold on fewer days than this in the last `RECENT_DAYS` has its sales reported for a year instead.
 _SLOW_BELOW = 10
 
 
@@ -24,11 +24,11 @@ _SLOW_BELOW = 10
 class SalesHistory:
     span: Period
     weeks: int
-    # The days that a product without sales is said to have had none in.
+    # The reporting window for a product without any sales, as in "No sales in 365 days".
     window_days: int
-    # A row for each product that has sold, in the order of `place`.
+    # A row for each product that has sold. `place` is its row number.
     products: pa.Table
-    # place, week, units. The last week ends with the newest order's day.
+    # The columns are place, week and units. The last week ends with the newest order's day.
     weekly: pa.Table
 
 
@@ -50,7 +50,10 @@ def whole(db: Reader, span: Period) -> SalesHistory:
 
 
 def of_plain_cells(db: Reader, span: Period, group_size: int) -> SalesHistory:
-    """Only the months in which enough customers bought a product, each spread evenly over its days."""
+    """The history that agents may know at the strict level.
+
+    It has only the months in which enough customers bought a product, each spread evenly over its days.
+    """
     lines = f"""
         SELECT product_id, unnest(generate_series(start, stop, INTERVAL 1 DAY))::DATE AS order_date,
                units / (stop - start + 1) AS units, value / (stop - start + 1) AS value
@@ -74,6 +77,7 @@ def of_plain_cells(db: Reader, span: Period, group_size: int) -> SalesHistory:
 
 
 def _read(db: Reader, span: Period, lines: str, facts: str, window_days: int) -> SalesHistory:
+    """`lines` is a query for the sales, and `facts` is SQL for further aggregates to compute for each product."""
     weeks = min(-(-span.days // 7), _MOST_WEEKS)
     start = _days_before(span.last, 7 * weeks - 1)
     dated = f"""(

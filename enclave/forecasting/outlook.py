@@ -25,7 +25,7 @@ class Outlook:
 
 @dataclass(frozen=True)
 class TrackRecord:
-    """Of the backtest's forecasts for four weeks. An error is a share of what sold, with products weighed by price."""
+    """The accuracy of the backtest's four-week forecasts. Errors are shares of actual sales, weighted by price."""
 
     history_days: int
     forecasts: int

@@ -17,7 +17,7 @@ class Override:
     product_id: str
     first_day: date
     last_day: date
-    # On all those days together.
+    # The total for all those days.
     units: Decimal
     note: str = ""
 

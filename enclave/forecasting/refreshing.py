@@ -1,4 +1,4 @@
-"""Keeps the stored forecasts in step with the orders, and with the level of privacy."""
+"""Makes the stored forecasts again whenever the orders or the privacy level change."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class ForecastRun:
 
 
 def follow(db: Writer) -> None:
-    """To run before each commit."""
+    """A hook for `Store.before_commit`. It refreshes the forecasts if the transaction has outdated them."""
     has_new_lines = Topic.ORDERS in db.topics
     if has_new_lines or (Topic.SETTINGS in db.topics and not is_current(db)):
         refresh(db)
@@ -34,12 +34,12 @@ def refresh(db: Writer) -> None:
 
 
 def is_current(db: Reader) -> bool:
-    """It also notices lines that another program has added or deleted."""
+    """Whether the stored forecasts match the orders. It also detects lines that another program added or deleted."""
     return bool(db.value("SELECT any_value(stamp) FROM forecast_runs") == _stamp(db))
 
 
 def make(db: Reader) -> list[ForecastRun]:
-    """At the strict level, agents get forecasts of their own."""
+    """Fits the forecasts without saving them. At the strict level there is a second run, for agents."""
     span, limits, stamp = trading_span(db), db.load(Limits), _stamp(db)
     if span is None or stamp is None:
         return []
@@ -72,7 +72,7 @@ def save(db: Writer, runs: list[ForecastRun]) -> None:
 
 
 def _stamp(db: Reader) -> str | None:
-    """None for a shop without orders."""
+    """A summary of the forecasts' inputs, by which an outdated run is recognised. None for a shop without orders."""
     lines, newest = db.row("SELECT count(*), max(order_date) FROM orders")
     limits = db.load(Limits)
     return f"{lines} lines to {newest}" + f" in groups of {limits.group_size}" * limits.is_strict if lines else None

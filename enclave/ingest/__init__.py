@@ -1,1 +1,5 @@
-"""The one way into the store. A producer makes a `Batch`; `comparing` says what it would change, `writing` does it."""
+"""Writes imported and synced data to the store.
+
+A producer (the importer or a connection) makes a `Batch`. `comparing` works out what it would change, and `writing`
+applies it.
+"""

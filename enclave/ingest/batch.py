@@ -1,4 +1,4 @@
-"""What a producer hands over: rows of fixed types, held in a staging database since they may not fit in memory."""
+"""The rows that an import or a sync brings. They are held in a staging database, as they may not fit in memory."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from enclave.ingest.staging import Staging, selected
 from enclave.store import Document, quote
 from enclave.store.columns import Relation
 
-# Before the name of a column of lines or customers that is the shop's own, so that it cannot clash with a field.
+# The prefix of a custom column of lines or customers. It keeps that column from clashing with a standard one.
 EXTRA = "+"
 EMAIL = r"[\w.+-]@[\w-]+\.[a-zA-Z]{2}"
 
@@ -26,15 +26,16 @@ def _schema(texts: str, numbers: str = "", **others: str) -> Schema:
 
 _ATTRIBUTES = "MAP(VARCHAR, VARCHAR[])"
 
-# `order_id` is the source's own number. Where it used one for several orders, each has another `instance`.
-# `source` is for a line that is not from the batch's source. `list_cost` is the product's unit cost, which counts if
-# the line has no `cost`. Within a day, lines are stored by `file` and `position`.
+# `order_id` is the source's own order number. If the source used a number for several orders, `instance` tells them
+# apart. `source` is set only for a line that is not from the batch's source. `list_cost` is the product's unit cost,
+# which is used if the line has no `cost`. Within a day, lines are stored in order of `file` and `position`.
 LINES = _schema(
     "source order_id instance till customer_id region country channel status product_id product category supplier",
     "line_no quantity unit_price discount amount cost list_cost file position",
     order_date="DATE",
 )
-# A row that `fills_only` describes the product just where no product file has. `platform` is the one whose price it is.
+# A row with `fills_only` is used only for a product that no product file has described. `platform` names the platform
+# that the price is from.
 PRODUCTS = _schema(
     "product_id name category supplier supplier_sku parent platform",
     "price unit_cost reorder_level on_order lead_time_days pack_size minimum_quantity",
@@ -51,9 +52,9 @@ LISTINGS = _schema(
     takes_stock="BOOLEAN",
 )
 CUSTOMERS = _schema("customer_id name email phone address segment country region")
-# One row for each product and location. Without a location it is the main one's, and without a day today's.
-# Counts that are `complete` cover all the shop's locations, so one without a location is the product's total.
-# One without a `stock` says that the product is not tracked, anywhere. `platform` is the one whose count it is.
+# One row for each product and location. The location defaults to the main one, and the day to today. If `complete` is
+# true, the counts cover all the shop's locations, so a row without a location is the product's total. A NULL `stock`
+# means that the product is not tracked at any location. `platform` names the platform that the count is from.
 COUNTS = _schema("product_id location platform", "stock", counted_on="DATE", complete="BOOLEAN")
 SUPPLIERS = _schema("name contact email phone address terms", "lead_time_days minimum_order")
 OFFERS = _schema(
@@ -74,20 +75,21 @@ _ARROW: dict[str, pa.DataType] = {
 
 
 def table(records: Iterable[Mapping[str, object]], schema: Schema) -> pa.Table:
-    """Rows that are at hand. What the schema does not name is left out."""
+    """Makes an Arrow table from rows in memory. Keys that are not in the schema are dropped."""
     return pa.Table.from_pylist(list(records), pa.schema({name: _ARROW[kind] for name, kind in schema.items()}))
 
 
 @dataclass(frozen=True)
 class SourceName:
     name: str
-    # False for a name that the producer worked out, which gives way if the orders turn out to be another source's.
+    # False if the name was inferred rather than given by the operator. An inferred name is dropped if the orders turn
+    # out to belong to an existing source.
     is_given: bool = True
 
 
 @dataclass(frozen=True)
 class File:
-    """A table that the store should remember having had."""
+    """An imported table, whose fingerprint is stored so that it is not imported twice."""
 
     fingerprint: str
     # The source of its orders, if it has any.
@@ -96,7 +98,7 @@ class File:
 
 @dataclass(frozen=True)
 class Batch:
-    """Make one with `of`. Each part is the name of a staging relation with the columns of its schema."""
+    """Create it with `Batch.of`. The fields `lines` to `offers` name staging relations that have the schemas above."""
 
     staging: Staging
     # What the list of past imports calls it.
@@ -157,15 +159,16 @@ class Batch:
         )
 
     def extra_columns(self, relation: Relation) -> dict[str, str]:
-        """The names and types of the shop's own columns."""
+        """The names and types of the batch's custom columns."""
         types = self.staging.types(self.lines if relation == "orders" else self.customers)
         return {name.removeprefix(EXTRA): kind for name, kind in types.items() if name.startswith(EXTRA)}
 
     @cached_property
     def unlisted(self) -> str:
-        """A staging table of the products that only the lines tell of.
+        """A staging table of the products that occur in the order lines but not in the batch's product list.
 
-        Of a product's several names, one that more than one customer bought is the least likely to be personal.
+        If a product was sold under several names, it gets one that more than one customer bought, as that is the least
+        likely to be personalised.
         """
         return self.staging.table(f"""
             SELECT product_id, product AS name, category, supplier,
@@ -181,6 +184,7 @@ class Batch:
 
 
 def _conformed(staging: Staging, rows: Rows, schema: Schema) -> str:
+    """A relation with all the schema's columns and types. Columns that `rows` lacks are NULL."""
     if isinstance(rows, pa.Table):
         rows = staging.table_of(rows)
     present = staging.types(rows) if rows else {}

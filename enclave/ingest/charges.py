@@ -1,10 +1,10 @@
-"""Tells by its name that a product is postage, a fee or the like, in the languages that the importer reads.
+"""Recognises from its name that a product is postage, a fee or the like, in the languages that the importer reads.
 
 A name is judged by its head noun, since that says what the thing is: "Amazon fee" is a fee, and "French carriage
-lantern" a lantern. The words are patterns, in lower case and without accents.
+lantern" is a lantern. The words below are regular expressions, in lower case and without accents.
 """
 
-# These name a charge whatever describes them. English, German and Dutch put the head noun last.
+# As the head noun, these always mean a charge. English, German and Dutch put the head noun last.
 _LAST = r"""
     postage shipping freight fees? surcharges? commissions? gratuity vouchers? gift.certificates? bad.debts?
     (delivery|service|handling|bank|card|cover).(charges?|costs?)
@@ -17,7 +17,8 @@ _FIRST = """
     frete portes.de.envio taxa comissao gorjeta vale.presente
     spese spedizione commission[ei] mancia buono.regalo
 """
-# These are goods in other company ("baby carriage", "Porto ruby"), so they count only among `_QUALIFIERS`.
+# These can also name goods ("baby carriage", "Porto ruby"), so they count only if every other word is a charge word or
+# one of the `_QUALIFIERS`.
 _AMBIGUOUS = """
     post p.p s.h carriage delivery courier handling packing charges? tips? discounts? coupons? rounding adjustments?
     manual samples? deposit donation gift.?cards? vat tax
@@ -31,15 +32,15 @@ _QUALIFIERS = """
     royal mail dhl dpd ups usps fedex gls hermes evri colissimo postnl
     und verpackung inland ausland en et de di a y e domicile domicilio
 """
-# "Mug with free shipping" is a mug.
+# After one of these, a charge word is not the head noun: "Mug with free shipping" is a mug.
 _INCLUDED = "with incl including includes plus free no mit inkl ohne gratis met zonder"
 
-# SQL for a product of which the operator has said whether it is goods.
+# An SQL condition for a product that the operator has already marked as goods or as not goods.
 KIND_DECIDED = "product_id IN (SELECT product_id FROM product_changes WHERE kind = 'is_goods')"
 
 
 def is_charge(name: str) -> str:
-    """SQL for whether a column of names holds one. Numbers count for nothing, nor does a remark such as "(UK)"."""
+    """An SQL condition for whether the column `name` names a charge. It ignores digits, and suffixes such as "(UK)"."""
     last, first, ambiguous, qualifier, included = map(_any, (_LAST, _FIRST, _AMBIGUOUS, _QUALIFIERS, _INCLUDED))
     word = f"({last}|{first}|{ambiguous})"
     by_head = rf"(\pL+ )*{last}( {qualifier})*|{first}( \pL+)*"

@@ -15,15 +15,17 @@ from enclave.ingest.overlaps import Overlaps
 from enclave.ingest.totals import Facts, ImportTotals, present
 from enclave.store import Reader
 
-_NAMED = 3
+_MOST_EXAMPLES = 3
 _KEEP_STOCK = Answer("Keep my stock", {"keep_stock": True})
 _OVERWRITE = Answer("Take the file's figures", {"overwrite_edits": True})
 
 
 @dataclass(frozen=True)
 class Replaced:
+    """The stored orders and lines that the batch replaces."""
+
     orders: int
-    # Known orders that the batch only adds a refund to, or the sale to a known refund.
+    # Stored orders that are only extended: the batch adds a refund to a stored sale, or the sale to a stored refund.
     extended_orders: int
     lines: int
     revenue: Decimal
@@ -31,21 +33,24 @@ class Replaced:
 
 @dataclass(frozen=True)
 class Comparison:
+    """What a batch would change. The operator previews it, and `writing` applies it."""
+
     batch: Batch
     decisions: Decisions
-    # The state of the store that it holds for.
+    # The store's `revision` at the time of the comparison. The write is refused if that has changed.
     revision: object
-    # How many orders, products, customers and offers it has.
+    # How many order lines, products, customers and offers the store has.
     stored_rows: int
     totals: ImportTotals
     overlaps: Overlaps
+    # The staging table from `order_ids.assign`.
     order_ids: str
     replaced: Replaced
     new_products: int
-    # The names of those that look like postage or fees.
+    # The names of the new products that look like postage or fees.
     charges: Sequence[str]
     counts: Counts
-    # Those that meet work done here come first, and those that only fill a gap last.
+    # Conflicts with the operator's own edits come first, and figures that the store lacked come last.
     differences: Sequence[Difference]
 
     @property
@@ -57,7 +62,7 @@ class Comparison:
         return ", ".join(dict.fromkeys(each.name for each in self.overlaps.sources.values()))
 
     def facts(self) -> Facts:
-        """What changes, in figures."""
+        """A summary of the changes, as labels and formatted values."""
         totals, replaced = self.totals, self.replaced
         added = totals.orders - replaced.orders - replaced.extended_orders
         gain = totals.revenue - replaced.revenue
@@ -77,7 +82,7 @@ class Comparison:
         )
 
     def notes(self) -> list[Note]:
-        """Work done here is never overwritten or kept without a word."""
+        """The warnings to show. Each conflict with the operator's own edits is reported, whichever side wins."""
         notes = []
         for is_stock, kept, outcome, remedies in (
             (True, False, "The file's count replaces that.", (_KEEP_STOCK,)),
@@ -85,42 +90,45 @@ class Comparison:
             (False, False, "The file replaces what you typed.", ()),
             (False, True, "What you typed is kept.", (_OVERWRITE,)),
         ):
-            if met := [each for each in self.conflicts(of_stock=is_stock) if each.kept == kept]:
-                notes.append(Note(f"{self._told(met)} {outcome}", remedies))
+            if conflicts := [each for each in self.conflicts(of_stock=is_stock) if each.kept == kept]:
+                notes.append(Note(f"{self._described(conflicts)} {outcome}", remedies))
         return [*notes, *map(Note, self.overlaps.notes), *self.counts.notes]
 
     def conflicts(self, *, of_stock: bool) -> list[Difference]:
         return [each for each in self.differences if each.work and (each.figure == "stock") == of_stock]
 
     def question(self) -> Unsettled | None:
-        """What an operator who is at hand should decide first. Without an answer, `notes` says what happens."""
-        if self.decisions.keep_stock is None and (met := self.conflicts(of_stock=True)):
+        """The next conflict to ask the operator about, if any.
+
+        Where nobody can be asked, `notes` reports the default.
+        """
+        if self.decisions.keep_stock is None and (conflicts := self.conflicts(of_stock=True)):
             return Unsettled(
-                f"{self._told(met)} Does the file know of that?",
+                f"{self._described(conflicts)} Does the file know of that?",
                 Answer("No: keep my stock", _KEEP_STOCK.changes),
                 Answer("Yes: take the file's count", {"keep_stock": False}),
             )
-        if self.decisions.overwrite_edits is None and (met := self.conflicts(of_stock=False)):
+        if self.decisions.overwrite_edits is None and (conflicts := self.conflicts(of_stock=False)):
             return Unsettled(
-                self._told(met),
+                self._described(conflicts),
                 Answer("Keep my figures", {"overwrite_edits": False}),
                 _OVERWRITE,
             )
         return None
 
-    def _told(self, met: Sequence[Difference]) -> str:
+    def _described(self, conflicts: Sequence[Difference]) -> str:
         currency = self.totals.currency
         examples = [
             f"{shown(each.name)} has a {LABELS[each.figure].lower()} of {each.written(each.before, currency)} "
             f"({each.work}), and the file makes it {each.written(each.after, currency)}."
-            for each in met[:_NAMED]
+            for each in conflicts[:_MOST_EXAMPLES]
         ]
-        more = len(met) - _NAMED
+        more = len(conflicts) - _MOST_EXAMPLES
         return " ".join(examples + [f"The same goes for {counted(more, 'more figure')}."] * (more > 0))
 
 
 def compare(db: Reader, batch: Batch, decisions: Decisions) -> Comparison:
-    """Raises `Unsettled` where it cannot tell whether orders are ones that the store has."""
+    """Raises `Unsettled` if it cannot tell whether some of the batch's orders are already in the store."""
     staging = batch.staging
     staging.report("Comparing with the shop")
     found = overlaps.find(db, batch, decisions.overlap)
@@ -143,7 +151,7 @@ def compare(db: Reader, batch: Batch, decisions: Decisions) -> Comparison:
 
 
 def revision(db: Reader) -> object:
-    """Differs once anything has happened that a comparison rests on."""
+    """A value that changes whenever the store changes in a way that would invalidate a comparison."""
     return db.row("""
         SELECT (SELECT (count(*), count(undone_at)) FROM imports), (SELECT count(*) FROM product_changes),
                (SELECT count(*) FROM orders), (SELECT bit_xor(hash(sources)) FROM sources),

@@ -1,7 +1,8 @@
-"""A batch's stock counts: the locations that they are of, what they change, and their entry in the ledger."""
+"""Assigns a batch's stock counts to locations, compares them with the store, and writes them to the ledger."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 import pyarrow as pa
 
@@ -21,9 +22,9 @@ from enclave.store.locations import MAIN
 class Counts:
     # Rows for stock_movements.
     movements: pa.Table
-    # The names that locations get, by id.
+    # The names of new or newly named locations, by id.
     named: Mapping[int, str]
-    # What the main location could be called, if the batch raises that question. The first is what it will be.
+    # The possible names for the main location, if the batch gives a choice. The first is the one that will be used.
     main_names: tuple[str, ...]
     differences: Sequence[Difference]
     notes: Sequence[Note]
@@ -67,23 +68,23 @@ def write(db: Writer, counts: Counts, import_id: int | None) -> None:
 
 
 def _without_connected(db: Reader, movements: pa.Table) -> tuple[pa.Table, list[Note]]:
-    """A platform's export is older than what a connection has read."""
+    """Drops the counts in a platform's export for stock that a connection syncs, as the synced figures are newer."""
     with lent(db, movements) as new:
         connected = "(product_id, location_id) IN (SELECT (product_id, location_id) FROM listed_stock)"
         left = db.arrow(f"FROM {new} WHERE platform IS NULL OR NOT {connected}")
-    passed = len(movements) - len(left)
-    return left, [Note(f"Passed over {counted(passed, 'count')} of stock that a connection keeps current.")] * (
-        passed > 0
-    )
+    if not (passed := len(movements) - len(left)):
+        return left, []
+    return left, [Note(f"Passed over {counted(passed, 'count')} of stock that a connection keeps current.")]
 
 
 def _main_names(
     db: Reader, batch: Batch, listed: Sequence[str], unknown: Sequence[str], chosen: str | None
 ) -> tuple[tuple[str, ...], list[Note]]:
-    """Stock with no location is at the main one, which takes its name from the first counts that name locations.
+    """The possible names for the main location, the chosen one first, and notes for the operator.
 
-    A count of just one location is the exception: that may as well be a second place. Format 1 added all places up, so
-    stock that was carried over from it is never of the main one alone.
+    Stock without a location is at the main one, which takes its name from the first counts that name locations. The
+    exception is a count of a single location in a shop that already has stock, as that may well be a second place.
+    Format 1 added all locations up, so stock that was migrated from it is always taken as the whole shop's.
     """
     present = locations.names(db)[MAIN]
     is_open = unknown and db.value(f"SELECT name IS NULL FROM locations WHERE location_id = {MAIN}")
@@ -108,7 +109,8 @@ def _main_names(
 
 def _movements(db: Reader, batch: Batch, location_ids: Mapping[str, int], names_main: bool) -> pa.Table:
     with lent_query(db, batch.staging, f"FROM {batch.counts}") as given:
-        # Where counts by location first name the main one, they break down what was all kept there.
+        # When counts by location first name the main one, they break down the stock that was all recorded there. So a
+        # product that they list only at other locations gets a count of 0 at the main one (`emptied`).
         return db.arrow(
             f"""
             WITH others AS (
@@ -141,7 +143,7 @@ def _movements(db: Reader, batch: Batch, location_ids: Mapping[str, int], names_
 def _differences(
     db: Reader, new: str, names: Mapping[int, str], keep: bool
 ) -> tuple[list[tuple[int, Difference]], int]:
-    """The stock that would differ, by location, and how many of the counts are older than the store's."""
+    """Each change of stock with its location's id, and how many of the counts are older than the store's."""
     old = f"(FROM {ledger.UNREVERTED} SEMI JOIN {new} USING (product_id))"
     afterwards = ledger.balances(db, f"(FROM {old} UNION ALL BY NAME FROM {new})")
     rows = db.rows(f"""
@@ -163,23 +165,16 @@ def _differences(
     found = []
     for location_id, product_id, name, before, after, kinds, received, is_outdated in rows:
         if not is_outdated:
-            words = {
-                "count": "counted",
-                "receipt": f"{formats.number(received)} received",
-                "adjustment": "adjusted",
-                "move": "moved",
-            }
-            work = " and ".join(word for kind, word in words.items() if kind in (kinds or ()))
+            work = _described_work(kinds or (), received)
             location = names[location_id] if len(names) > 1 else None
-            difference = Difference(
-                product_id,
-                name,
-                "stock",
-                before,
-                after,
-                f"{work} here" if work else None,
-                keep and bool(work),
-                location,
-            )
+            difference = Difference(product_id, name, "stock", before, after, work, keep and bool(work), location)
             found.append((location_id, difference))
     return found, len(rows) - len(found)
+
+
+def _described_work(kinds: Sequence[str], received: Decimal | None) -> str | None:
+    """The operator's own movements that a count would supersede, such as "counted and 24 received here"."""
+    words = {"count": "counted", "receipt": f"{formats.number(received)} received"}
+    words |= {"adjustment": "adjusted", "move": "moved"}
+    done = [word for kind, word in words.items() if kind in kinds]
+    return f"{' and '.join(done)} here" if done else None

@@ -12,22 +12,22 @@ from enclave.base.errors import EnclaveError
 
 Overlap = Literal["replace", "add"]
 
-# Every other flag has the name of its choice.
+# The command-line flag for each choice. A choice that is not listed has a flag of its own name.
 _FLAGS = {"columns": "--map", "kinds": "--as", "statuses": "--status"}
 
 
 class Decisions(BaseModel, frozen=True):
-    """None is not decided yet."""
+    """The operator's answers about a batch. None means that the question has not been answered."""
 
-    # For orders that may or may not be ones that the store has.
+    # Whether orders that might already be in the store replace the stored ones, or are added beside them.
     overlap: Overlap | None = None
-    # Whether the batch replaces figures that were typed here. Undecided, it does not.
+    # Whether the batch overwrites figures that were edited in Enclave. By default it does not.
     overwrite_edits: bool | None = None
     # The same for prices alone.
     overwrite_prices: bool = False
-    # Whether stock that was received or corrected here outlasts a newer count in the batch. Undecided, it does not.
+    # Whether stock that was received or corrected in Enclave is kept despite a newer count. By default it is not.
     keep_stock: bool | None = None
-    # What the batch's counts call the main location, while that has no name.
+    # Which of the batch's locations is the main one. It applies only while the main location has no name.
     main_location: str | None = None
 
 
@@ -37,7 +37,7 @@ class Answer:
 
     label: str
     changes: Mapping[str, object]
-    # What the totals come to with it.
+    # The totals that would result from this answer, for display.
     outcome: str = ""
 
     @property
@@ -54,7 +54,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class Note:
-    """What the operator should know, and what would change it."""
+    """A message for the operator, with the choices that would lead to another result."""
 
     text: str
     remedies: tuple[Answer, ...] = ()
@@ -64,7 +64,10 @@ class Note:
 
 
 class Unsettled(EnclaveError):
-    """Where the answers `change_totals`, each is tried, so that the operator can see what it comes to."""
+    """A question that the operator must answer before the import can go on.
+
+    If `change_totals` is true, the importer tries each answer, and shows the totals that it would give.
+    """
 
     def __init__(self, question: str, *answers: Answer, change_totals: bool = False) -> None:
         super().__init__(f"{question}\nNothing was changed. Import again with:{_listed(answers)}", "ambiguous")
@@ -82,6 +85,10 @@ def _listed(answers: Sequence[Answer]) -> str:
 
 
 def _quoted(text: str) -> str:
-    """For a shell. Double quotes are understood on Windows too, but leave some characters their powers elsewhere."""
+    """Quotes text for a shell.
+
+    Double quotes also work on Windows, but Unix shells expand $, ` and the like inside them. Text with those characters
+    gets single quotes.
+    """
     text = "".join(character if character.isprintable() else " " for character in text)
     return text if re.fullmatch(r"[\w-]+", text) else shlex.quote(text) if re.search(r'["$`!\\]', text) else f'"{text}"'

@@ -1,4 +1,4 @@
-"""A figure of a product that a batch has otherwise than the store."""
+"""A product's price, cost, stock or other figure that differs between a batch and the store."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -23,9 +23,9 @@ class Difference:
     # None where the store has no such figure yet.
     before: Decimal | None
     after: Decimal
-    # The work done here that the batch's figure would overwrite, such as "24 received here".
+    # The operator's own change that the batch's figure would overwrite, such as "24 received here".
     work: str | None = None
-    # The store's figure stays.
+    # True if the store's figure is kept, and the batch's is ignored.
     kept: bool = False
     # For stock, in a shop with several locations.
     location: str | None = None

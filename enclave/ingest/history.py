@@ -12,7 +12,7 @@ from enclave.ingest.comparing import Comparison
 from enclave.store import Reader, Writer, ledger, quote
 from enclave.store.bulk import ONE_OF, as_json, insert_all
 
-# So many can be undone, one after the other.
+# How many of the newest imports can be undone, one after the other.
 UNDOABLE = 5
 
 
@@ -50,7 +50,10 @@ def record(db: Writer, import_id: int, comparison: Comparison, added_columns: li
 
 
 def imported_on(db: Reader, fingerprints: Iterable[str], source: SourceName) -> dict[str, date]:
-    """The day on which the store had each file. One that was given as another source's is new to this source."""
+    """The day on which each fingerprint was last imported, for those that were.
+
+    A file that was explicitly imported for one source counts as new if another source is now named.
+    """
     (own,) = sources.resolved(db, [source.name]).values()
     query = f"""
         SELECT fingerprint, max(imported_on) FROM imported_files
@@ -60,12 +63,12 @@ def imported_on(db: Reader, fingerprints: Iterable[str], source: SourceName) -> 
 
 
 def to_undo(db: Reader) -> PastImport | None:
-    """The newest import that stands, if what it overwrote is still kept."""
+    """The newest import that has not been undone, if it still can be."""
     return next(iter(db.records(PastImport, "FROM imports WHERE undoable ORDER BY import_id DESC LIMIT 1")), None)
 
 
 def undo(db: Writer, import_id: int) -> None:
-    """What has been done here since stays: typed figures, counts, receipts, and the products that they are about."""
+    """Undoes the latest import. The operator's later edits, counts and receipts stay, and so do their products."""
     latest = to_undo(db)
     if not latest or latest.import_id != import_id:
         raise EnclaveError("Only the latest import can be undone, and this is no longer it.", "stale")

@@ -1,6 +1,7 @@
-"""Ids for products and customers that have none. They are stable from file to file.
+"""Makes ids for products and customers that have none. The same name or email gives the same id in every file.
 
-A name can be guessed from its id, so the view `agent_products` replaces the id where the name is private.
+Such an id is a hash, against which a guessed name can be tested. So the view `agent_products` replaces the id if the
+name is private.
 """
 
 import hashlib

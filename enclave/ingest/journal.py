@@ -1,7 +1,7 @@
-"""Keeps what an import overwrote, so that it can be undone. It is as large as the change, whatever the shop's size.
+"""The undo journal: saves the rows that an import overwrites. Its size depends on the change, not on the shop.
 
-Each import has its own tables in the schema `undo`. Order lines are stamped with the import that last wrote them. Other
-tables are compared before and after.
+Each import has its own tables in the schema `undo`. Order lines are stamped with the import that last wrote them. For
+other tables, the changed rows are found by comparing the table before and after.
 """
 
 from collections.abc import Iterator
@@ -11,19 +11,20 @@ from itertools import count
 
 from enclave.store import Reader, Topic, Writer, quote
 
-# SQL for a product that has been worked on here, and so must stay.
+# An SQL condition for a product with edits, restock orders or stock movements. An undo must not delete it.
 WORKED_ON = """product_id IN (SELECT product_id FROM product_changes UNION SELECT product_id FROM restock_orders
                               UNION SELECT product_id FROM stock_movements)"""
 
-# SQL for the lines of connections' sources, and for a product that a connection needs.
+# SQL for the order lines of connected sources, and a condition for a product that a connection uses.
 _SYNCED_LINES = "orders WHERE source IN (SELECT sources.name FROM sources JOIN connections USING (source_id))"
 _SYNCED = f"""product_id IN (SELECT product_id FROM platform_listings WHERE remote_id IS NOT NULL
                              UNION SELECT product_id FROM {_SYNCED_LINES} AND product_id IS NOT NULL)"""
 
-# Tables that only imports write, each with the column by which its rows are put back.
+# Tables that only imports write, each with its key column. An undo restores their rows whole.
 _RESTORED = {"customers": "customer_id", "offers": "supplier"}
-# Tables that the operator changes too, so that only cells which are still as the import left them are put back. Each
-# has its key, and SQL for an added row that must stay. A row is undone before any row that it may keep in use.
+# Tables that the operator edits too. An undo restores only the cells that still hold what the import wrote. Each has
+# its key columns, and an SQL condition for an imported row that is now in use and must not be deleted. They are undone
+# in this order, so a row is removed before the rows that it refers to are tested for being in use.
 _MERGED = {
     "documents": ("key", "false"),
     "edited_figures": ("product_id, figure", "false"),
@@ -37,11 +38,13 @@ _MERGED = {
     ),
 }
 MERGED_TABLES = tuple(_MERGED)
-# A cell that says where another came from is put back only with that one.
+# Each of these columns describes another, and is restored only if that other one is.
 _DESCRIBES = {"price_from_orders": "price", "base_price": "new_price", "shop_price_before": "new_price"}
 
 
 class Journal:
+    """Records the changes of one import. Order lines must be updated and deleted through it."""
+
     def __init__(self, db: Writer, import_id: int | None) -> None:
         self.import_id = import_id
         self._db = db
@@ -49,7 +52,7 @@ class Journal:
 
     @contextmanager
     def watching(self, table: str, where: str = "true") -> Iterator[None]:
-        """Keeps the rows that the block changes. It must change none outside `where`."""
+        """Saves the rows of `table` that the block changes. The block must change no row outside `where`."""
         db, key = self._db, _RESTORED.get(table) or _MERGED[table][0]
         now, then = f"(FROM {table} WHERE {where})", f"watched_{table}"
         db.execute(f"CREATE OR REPLACE TEMP TABLE {then} AS FROM {now}")
@@ -66,20 +69,21 @@ class Journal:
             db.execute(f"CREATE TABLE {_table(self.import_id, step, 'before')} AS FROM {before}")
 
     def delete_lines(self, where: str) -> None:
-        if self._keep_lines(where):
+        if self._save_lines(where):
             self._db.execute(f"DELETE FROM orders WHERE {where}")
 
     def update_lines(self, assignments: str, joined: str, on: str, among: str = "true") -> None:
-        """An UPDATE of `orders` FROM `joined`. `among` tests the lines alone, so DuckDB can skip whole blocks.
+        """Runs `UPDATE orders SET assignments FROM joined WHERE among AND on`, and saves the lines that it changes.
 
-        Begin the names of the joined columns with an underscore, as none of the shop's own does.
+        `among` may refer only to `orders`, which lets DuckDB skip whole blocks. Start the names of the joined columns
+        with an underscore, so that they cannot clash with a custom column.
         """
-        if self._keep_lines(f"{among} AND EXISTS (FROM {joined} WHERE {on})"):
+        if self._save_lines(f"{among} AND EXISTS (FROM {joined} WHERE {on})"):
             stamp = f"_import = {self.import_id or '_import'}"
             self._db.execute(f"UPDATE orders SET {assignments}, {stamp} FROM {joined} WHERE {among} AND {on}")
 
-    def _keep_lines(self, where: str) -> bool:
-        """False if there are none."""
+    def _save_lines(self, where: str) -> bool:
+        """Saves the lines that are about to change, and announces their days. Returns False if none match."""
         db = self._db
         db.execute(
             f"CREATE OR REPLACE TEMP TABLE changed_lines AS SELECT rowid AS line, order_date FROM orders WHERE {where}"
@@ -100,7 +104,7 @@ class Journal:
 
 
 class Unrecorded(Journal):
-    """For a sync, which is never undone: the next one would only bring the same again."""
+    """A journal that saves nothing. Syncs use it: undoing one is pointless, as the next would bring the same data."""
 
     def __init__(self, db: Writer) -> None:
         super().__init__(db, None)
@@ -114,7 +118,7 @@ class Unrecorded(Journal):
 
 
 def roll_back(db: Writer, import_id: int) -> None:
-    """Only for the newest import that has not been undone."""
+    """Restores what an import overwrote. It must be the newest import that has not been undone."""
     written = f"orders WHERE _import = {import_id}"
     db.announce_orders(db.values(f"SELECT DISTINCT order_date FROM {written}"))
     db.execute(f"DELETE FROM {written}")
@@ -131,7 +135,7 @@ def roll_back(db: Writer, import_id: int) -> None:
 
 
 def forget_all_but(db: Writer, newest: int) -> None:
-    """Afterwards only so many of the newest imports can be undone."""
+    """Drops the undo data of all imports but the last `newest`."""
     kept = db.values(
         "SELECT import_id FROM imports WHERE undoable AND undone_at IS NULL ORDER BY import_id DESC LIMIT ?", [newest]
     )
@@ -143,13 +147,13 @@ def forget_all_but(db: Writer, newest: int) -> None:
 
 
 def kept_lines(db: Reader) -> list[str]:
-    """The tables that hold order lines."""
+    """The names of the undo tables that hold order lines."""
     return [f"undo.{quote(name)}" for name in _tables(db) if name.endswith(" orders")]
 
 
 def _restore(db: Writer, table: str, before: str, keys: str) -> None:
     key, stays = _RESTORED[table], "false"
-    if table == "customers":  # one that the import added, and that has since bought through a connection
+    if table == "customers":  # keep a customer whom the import added, but who has since bought through a connection
         stays = f"{key} IN (SELECT {key} FROM {_SYNCED_LINES} EXCEPT SELECT {key} FROM {before})"
     db.execute(f"DELETE FROM {table} WHERE {key} IN (FROM {keys}) AND ({stays}) IS NOT TRUE")
     _insert(db, table, before)
@@ -176,7 +180,7 @@ def _put_back(column: str) -> str:
 
 
 def _insert(db: Writer, table: str, rows: str) -> None:
-    """Without the columns that have been dropped since."""
+    """Inserts saved rows, leaving out the columns that have been dropped from the table since."""
     names = ", ".join(quote(name) for name in _columns(db, rows) if name in _columns(db, table))
     db.execute(f"INSERT INTO {table} BY NAME SELECT {names} FROM {rows}")
 

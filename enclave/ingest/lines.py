@@ -7,7 +7,7 @@ from enclave.ingest.staging import Staging, lent, lent_query, selected
 from enclave.store import Writer, masks, quote
 from enclave.store.columns import IS_SOLD
 
-# Below this many lines, sorting by day costs too little to look whether they are sorted already.
+# Lines are stored in order of day. Below this many, sorting is so cheap that it is not worth checking for the need.
 _ALWAYS_SORTED = 500_000
 _MONEY = "DECIMAL(18, 4)"
 _AS_THEY_ARE = (
@@ -46,7 +46,7 @@ def write(db: Writer, batch: Batch, overlaps: Overlaps, order_ids: str, count: i
 
 
 def fill_in_from_products(journal: Journal) -> None:
-    """Products may arrive before or after their orders. What a line already has stays."""
+    """Fills a line's empty name, category, supplier and cost from its product, which may be imported later."""
     cost = f"TRY_CAST(_fact::DOUBLE * quantity * ({IS_SOLD})::INTEGER AS {_MONEY})"
     for column, fact, value in (
         ("product", "nullif(name, product_id)", "_fact"),
@@ -68,7 +68,7 @@ def _remove(db: Writer, staging: Staging, replaced: str, journal: Journal) -> No
 
 
 def _earlier_costs(staging: Staging, replaced: str) -> str:
-    """What the replaced lines' goods cost, since a later change of cost does not rewrite margins."""
+    """A staging table of the replaced lines' unit costs, so that importing again does not change past margins."""
     return staging.table(f"""
         SELECT coalesce(order_id, order_date::VARCHAR) AS sale, product_id AS item,
                sum(abs(cost))::DOUBLE / sum(abs(quantity)) AS earlier_cost
@@ -77,7 +77,7 @@ def _earlier_costs(staging: Staging, replaced: str) -> str:
 
 
 def _is_unsorted(staging: Staging, lines: str) -> bool:
-    """The store skips blocks of rows by their days, for which nearly sorted is enough."""
+    """Whether the lines are far from date order. DuckDB skips blocks by date, and for that nearly sorted is enough."""
     return bool(
         staging.value(f"""
         SELECT sum(last - first) > 2 * (max(last) - min(first))

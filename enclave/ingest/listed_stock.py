@@ -1,4 +1,4 @@
-"""Follows a connected platform's stock, without undoing a change that waits to be sent to it."""
+"""Stores a connected platform's stock, without undoing changes that are waiting to be sent to that platform."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ _SHELF = "(product_id, location_id)"
 
 @contextmanager
 def following(db: Writer, batch: Batch, platform: str) -> Iterator[None]:
-    """Around the writing of the batch's rows. The balances must be derived afterwards."""
+    """Wrap it around the writing of the batch's rows, and call `ledger.derive` afterwards."""
     own, first_entry = f"platform = {literal(platform)}", ledger.next_entry(db)
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE waiting AS
@@ -28,7 +28,7 @@ def following(db: Writer, batch: Batch, platform: str) -> Iterator[None]:
             FROM {counts} c LEFT JOIN named_locations l ON lower(l.location) = lower(c.location)
         """)
     _stop_tracking_dropped_locations(db, own)
-    # The platform has the count already, perhaps because the operator typed it there too.
+    # A waiting count that the platform already has need not be sent. The operator may have typed it there too.
     agreed = f"FROM waiting JOIN read_stock r USING {_SHELF} WHERE is_count AND counted = r.stock"
     listings.release_stock(db, agreed)
     db.execute(f"DELETE FROM waiting WHERE {_SHELF} IN (SELECT {_SHELF} {agreed})")
@@ -47,7 +47,11 @@ def _stop_tracking_dropped_locations(db: Writer, own: str) -> None:
 
 
 def _note_stock(db: Writer, platform: str) -> None:
-    """Sales lower the base of a waiting receipt, since it is still due after them. A count's base stays."""
+    """Updates `listed_stock`, including the `base` against which conflicts are detected.
+
+    For a waiting receipt the base follows the platform's stock down, since sales do not conflict with a receipt. For a
+    waiting count the base stays as it was.
+    """
     own = f"platform = {literal(platform)}"
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE noted AS
@@ -63,7 +67,11 @@ def _note_stock(db: Writer, platform: str) -> None:
 
 
 def _keep_waiting_changes(db: Writer, first_entry: int) -> None:
-    """A waiting count stands in place of the platform's. Receipts and adjustments move to after it, to be added on."""
+    """Keeps the platform's new counts from superseding changes that have not been sent yet.
+
+    Where a count is waiting or a send is unanswered, the platform's count is dropped. Waiting receipts and adjustments
+    are moved to after the platform's count, so that they are added to it.
+    """
     db.execute(f"""
         DELETE FROM stock_movements WHERE entry >= {first_entry} AND quantity IS NOT NULL AND {_SHELF} IN (
             SELECT {_SHELF} FROM waiting WHERE is_count UNION SELECT {_SHELF} FROM send_attempts);

@@ -1,4 +1,4 @@
-"""Each platform has its own price for a product. This keeps them apart from each other, and from the shop's."""
+"""Stores each platform's own price for a product, separately from the other platforms' and from the shop's."""
 
 from collections.abc import Sequence
 
@@ -7,20 +7,22 @@ from enclave.ingest.differences import Difference
 from enclave.ingest.staging import lent_query
 from enclave.store import Writer, listings
 
-# What a platform's file says of one of these replaces all that it said before: a handle's variants, or one id's SKU.
+# Identifies a product in a platform's export. A new export replaces all earlier listings with the same value, so
+# variants that were removed from a handle, or an id's former SKU, are dropped.
 _IDENTITY = "coalesce(cells['Handle'], cells['URL handle'], cells['ID'], cells['Token'])"
 _OWN = "FROM platform_listings own WHERE own.product_id = old.product_id AND own.platform = new.platform"
 
-# These are SQL for a product's `old` record and the batch's `new` row.
-# The shop has set a price that the batch's platform, or any platform for a spreadsheet, has not been told.
+# An SQL condition on a product's stored record `old` and the batch's row `new`: the shop has a new price that has not
+# been sent to the batch's platform. For a plain spreadsheet, any platform counts.
 PRICE_IS_UNSENT = f"coalesce((SELECT bool_or(own.new_price IS NOT NULL) {_OWN}), old.price_unexported)"
 
 
 def with_own_prices(batch: Batch, products: str) -> str:
-    """SQL for the batch's products, with no price where that is one platform's and the shop's price is another's.
+    """SQL for the batch's products, with a NULL price wherever the batch must not change the shop's price.
 
-    The shop's price follows a connected platform, or else the one that it agreed with. A connected platform's own
-    export counts as a spreadsheet, since only the connection knows what the platform has now.
+    The shop's price follows a connected platform, or else the platform whose price it equalled. Another platform's
+    price does not move it. An export from a connected platform is treated as a plain spreadsheet, since only the
+    connection knows the platform's current prices.
     """
     is_live = batch.connection is not None
     platform = "platform" if is_live else "if(platform IN (SELECT name FROM connections), NULL, platform)"
@@ -37,7 +39,7 @@ def with_own_prices(batch: Batch, products: str) -> str:
 
 
 def write(db: Writer, batch: Batch, differences: Sequence[Difference]) -> None:
-    """After the products, whose rows are in the table `new`."""
+    """Call it after the products are written. It reads their rows from the temporary table `new`."""
     from_spreadsheets = set(db.values("SELECT product_id FROM new WHERE platform IS NULL"))
     with lent_query(db, batch.staging, f"FROM {batch.listings}") as given:
         db.execute(f"""
@@ -54,7 +56,10 @@ def write(db: Writer, batch: Batch, differences: Sequence[Difference]) -> None:
 
 
 def _merge(db: Writer, *, is_live: bool) -> None:
-    """A waiting price goes on waiting unless the platform has it, or the operator let the platform's overwrite it."""
+    """Merges the batch's listings into `platform_listings`.
+
+    An unsent price keeps waiting, unless the platform now has it or the operator let the import overwrite it.
+    """
     described = ("cells", "price_column", "price", "sale_price", "takes_stock", "remote_id", "family", "position")
     db.execute(f"""
         DELETE FROM platform_listings

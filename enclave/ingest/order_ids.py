@@ -31,7 +31,10 @@ def assign(db: Reader, staging: Staging, overlaps: Overlaps) -> str:
 
 
 def _needing_qualification(db: Reader, staging: Staging, overlaps: Overlaps) -> str:
-    """The new orders whose number is taken, each with a `label` of what sets it apart. The earliest keeps a number."""
+    """A staging table of the new orders whose number is taken, each with a `label` to qualify the number with.
+
+    If new orders share a number that the store does not have, the earliest keeps the plain number.
+    """
     new = f"(FROM {overlaps.lines} ANTI JOIN {overlaps.known} USING (key) WHERE number IS NOT NULL)"
     taken = _in_store(db, staging, f"SELECT DISTINCT number AS order_id FROM {new}")
     shared = f"SELECT number FROM {new} " + (
@@ -61,7 +64,7 @@ def _needing_qualification(db: Reader, staging: Staging, overlaps: Overlaps) -> 
 
 
 def _in_store(db: Reader, staging: Staging, order_ids: str) -> str:
-    """A staging table of those of a query's ids that the store has, each with its source."""
+    """A staging table of the ids from the query `order_ids` that the store already has, each with its source."""
     limit = "" if db.value("SELECT 1 FROM orders LIMIT 1") else "LIMIT 0"
     with lent_query(db, staging, f"FROM ({order_ids}) {limit}") as asked:
         found = (

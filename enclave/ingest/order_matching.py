@@ -1,7 +1,8 @@
-"""Tells whether two orders with one number are the same order. A number alone proves nothing: every till has a 1001.
+"""Decides whether two orders with the same number are the same order.
 
-The functions take a staging relation of lines with a `key` that names each order, and the columns `source`, `number`,
-`till`, `customer_id`, `order_date`, `product_id`, `status`, `quantity` and `amount`.
+The number alone proves nothing, as every till has an order 1001. The functions take a staging relation of lines with a
+`key` that is unique to each order, and the columns `source`, `number`, `till`, `customer_id`, `order_date`,
+`product_id`, `status`, `quantity` and `amount`.
 """
 
 from collections import Counter
@@ -13,17 +14,18 @@ from enclave.store.columns import IS_SOLD
 
 
 class Verdict(IntEnum):
-    """How two orders compare, from the most alike."""
+    """How two orders with the same number compare, from the most alike to the least."""
 
-    # The same goods or customer on one day, or both on any day. A cancellation may have emptied it.
+    # The same day and the same goods or customer, or the same goods and customer on any day. Also a later copy that a
+    # cancellation has emptied.
     SAME = 0
-    # One day, and a product in common.
+    # The same day, and a product in common.
     EDITED = 1
     # One is a sale and the other only a credit, so they are parts of one order.
     REFUND = 2
-    # One day, and nothing against it but the customer, or an amount with no products to explain it.
+    # The same day, and either a product in common but another customer, or another amount and no products to compare.
     SIMILAR = 3
-    # One day, and nothing in common.
+    # The same day, and nothing else in common.
     UNLIKE = 4
     # The same goods on another day.
     REDATED = 5
@@ -36,7 +38,7 @@ _CORRECTIONS = frozenset({Verdict.EDITED, Verdict.SIMILAR, Verdict.REDATED})
 
 
 def key(*parts: str) -> str:
-    """SQL for a text that is equal where all the parts are."""
+    """SQL that joins several expressions into one text key."""
     return f"concat_ws(chr(31), {', '.join(parts)})"
 
 
@@ -45,7 +47,7 @@ def one_of(verdicts: Iterable[Verdict]) -> str:
 
 
 def summaries(staging: Staging, lines: str) -> str:
-    """A row for each order. Texts are hashed, as DuckDB cannot spill an aggregate that holds them."""
+    """A staging table with a row for each order. Texts are hashed, as DuckDB cannot spill text aggregates to disk."""
     return staging.table(f"""
         SELECT key, source, number, max(amount) < 0 AS is_credit, NOT bool_or({IS_SOLD}) AS is_void,
                coalesce(min(order_date) FILTER (amount >= 0), min(order_date)) AS day,
@@ -58,7 +60,7 @@ def summaries(staging: Staging, lines: str) -> str:
 
 
 def judged(staging: Staging, pairs: str, orders: str, lines: str) -> str:
-    """The `pairs` of a `new_key` and an `old_key`, each with its `verdict`, and whether they `share` a product."""
+    """Adds to each pair of a `new_key` and an `old_key` its `verdict`, and `share`: whether they share a product."""
     facts = staging.table(f"""
         SELECT p.*, o.day AS old_day, n.day = o.day AS one_day, n.is_credit <> o.is_credit AS is_refund,
                n.is_void AND NOT o.is_void AS is_voided,
@@ -97,10 +99,10 @@ def mostly_same(verdicts: Counter[Verdict]) -> bool:
 
 
 def is_later_export(verdicts: Counter[Verdict]) -> bool:
-    """Whether these are recognisably the same orders again.
+    """Whether the verdicts show a later export of the same orders.
 
-    Most orders are the same in a later export, and the others are then corrections. A lone edited order is ordinary
-    too. But several edits with few unchanged orders beside them are what two tills with the same goods look like.
+    In a later export most orders are unchanged, and the others are corrections. A single edited order is normal too.
+    But several edits with few unchanged orders look like two tills that sell the same goods.
     """
     others = verdicts.keys() - {Verdict.SAME}
     is_lone_edit = others == {Verdict.EDITED} and verdicts[Verdict.EDITED] == 1

@@ -1,4 +1,4 @@
-"""Finds which of the store's order lines a batch replaces. Where that is not plain, the operator is asked."""
+"""Finds the stored order lines that a batch replaces. Where that is not certain, it asks the operator."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -20,17 +20,18 @@ _ALIKE = (Verdict.SAME, Verdict.EDITED, Verdict.SIMILAR)
 
 @dataclass(frozen=True)
 class Overlaps:
-    """The texts name staging relations."""
+    """How a batch overlaps the store. `lines`, `known` and `replaced` name staging relations."""
 
-    # Without the orders that a connection has read.
+    # The batch, less any orders from files that a connection already syncs.
     batch: Batch
-    # As they will be saved, by the names that the batch has for them.
+    # The sources as they will be saved, keyed by the names that the batch uses for them.
     sources: Mapping[str, Source]
-    # The batch's lines under their sources' own names. Each has its order's `number`, and a `key` that names the order.
+    # The batch's lines with their sources' stored names, their order's `number`, and a `key` that is unique to the
+    # order.
     lines: str
     # The `key` and `order_id` of each order that the store has already, and whether the batch only `adds_to` it.
     known: str
-    # Copies of the store's lines that give way.
+    # Copies of the stored lines that will be replaced.
     replaced: str
     notes: tuple[str, ...]
 
@@ -48,7 +49,11 @@ def find(db: Reader, batch: Batch, choice: Overlap | None) -> Overlaps:
 
 
 def source_for_connection(db: Reader, batch: Batch, otherwise: str) -> Source:
-    """The source that has these orders from files, or else the batch's, unless that one has another shop's."""
+    """Chooses the source for a connection's orders.
+
+    That is the source that already has these orders from files, or else the one that the batch names. If that one uses
+    the same numbers for other orders, it belongs to another shop, and the source named `otherwise` is used.
+    """
     name = batch.source.name
     search = _OverlapSearch(db, batch, sources.resolved(db, [name]))
     if continued := search.continued_sources():
@@ -59,11 +64,13 @@ def source_for_connection(db: Reader, batch: Batch, otherwise: str) -> Source:
 
 
 class _OverlapSearch:
+    """Pairs the batch's orders with stored orders of the same number, and decides from the verdicts what to replace."""
+
     def __init__(self, db: Reader, batch: Batch, by_name: Mapping[str, Source]) -> None:
         self.batch, self.staging = batch, batch.staging
         self.in_store = {source.name: source for source in sources.every(db)}
         self.notes: list[str] = []
-        self.lines = _under_sources(batch, by_name)
+        self.lines = _keyed_lines(batch, by_name)
         restarting = self.staging.values(f"""
             SELECT DISTINCT source FROM {self.lines} WHERE instance IS NOT NULL AND amount >= 0
             GROUP BY source, number HAVING min(order_date) < max(order_date) AND min(instance) < max(instance)
@@ -73,7 +80,9 @@ class _OverlapSearch:
             for name, source in by_name.items()
         }
         self.inherited = [each for each in self.in_store.values() if each.is_inherited]
-        # Format 1 merged the orders that shared a number, so its own are taken day by day if any numbers start again.
+        # An order is compared across all its days, unless its source restarts its numbers: then each day is a separate
+        # order. Format 1 merged all orders with one number, so its orders are also split by day if any of the batch's
+        # sources restarts its numbers.
         related = [
             *self.sources.values(),
             *self.inherited * (not any(s.restarts_numbers for s in self.sources.values())),
@@ -83,7 +92,7 @@ class _OverlapSearch:
         self.pairs = pairing.pairs(db, self.staging, self.lines, self.stored, whole)
 
     def continued_sources(self) -> dict[str, Source]:
-        """For a name that was only worked out: the other source that has these very orders, if there is one."""
+        """For each inferred source name, the one other source that already has these same orders, if there is one."""
         found = {}
         for name, source in self.sources.items():
             alike = [each for each in self.in_store.values() if order_matching.mostly_same(self.verdicts(source, each))]
@@ -93,7 +102,7 @@ class _OverlapSearch:
         return found
 
     def without_connected(self, db: Reader) -> "_OverlapSearch":
-        """A connection knows more of its orders than their export does, so those stay as it read them."""
+        """A search without the orders that a connection has synced, as those are more complete than an export's."""
         read = []
         for source_id, connection_id in db.rows("SELECT source_id, connection_id FROM connections"):
             for own in (each for each in self.in_store.values() if each.source_id == source_id):
@@ -118,7 +127,7 @@ class _OverlapSearch:
         return rest
 
     def by_number(self) -> Overlaps:
-        """For a connection. Its orders replace those with their numbers, and their copies in other sources."""
+        """The overlaps of a sync. Its orders replace stored ones with the same number, and copies in other sources."""
         taken = ["false"] + [
             f"{_between(source, other)} AND {one_of(_ALIKE)}"
             for source in self.sources.values()
@@ -137,9 +146,10 @@ class _OverlapSearch:
         return Overlaps(self.batch, self.sources, self.lines, known, replaced, ())
 
     def settled(self, choice: Overlap | None) -> Overlaps:
+        """The overlaps of a file import. Raises `Unsettled` if the operator must choose and `choice` is None."""
         taken = ["false"]
         for name, source in self.sources.items():
-            verdicts, self.sources[name] = self._within(source, choice)
+            verdicts, self.sources[name] = self._verdicts_to_replace(source, choice)
             taken.append(f"{_between(source, source)} AND {one_of({*verdicts, Verdict.REFUND})}")
             taken += self._from_other_sources(source)
         matches = self.staging.table(f"""
@@ -161,21 +171,24 @@ class _OverlapSearch:
         """)
         return Counter({Verdict(verdict): number for verdict, number in counts})
 
-    def _within(self, source: Source, choice: Overlap | None) -> tuple[set[Verdict], Source]:
-        """The verdicts under which the source's orders are replaced, and the source with what that shows of it."""
+    def _verdicts_to_replace(self, source: Source, choice: Overlap | None) -> tuple[set[Verdict], Source]:
+        """The verdicts that lead to replacement within one source, and the source updated for what `choice` implies.
+
+        "add" means that the source reuses its numbers. That is remembered for later imports.
+        """
         verdicts = self.verdicts(source, source)
 
-        def is_plain(found: Counter[Verdict]) -> bool:
+        def is_certain(found: Counter[Verdict]) -> bool:
             return found.keys() <= {Verdict.SAME} if source.shares_numbers else order_matching.is_later_export(found)
 
-        if choice is None and not is_plain(verdicts):
+        if choice is None and not is_certain(verdicts):
             raise self._ask_about_numbers(source)
         if choice != "add":
             return set(verdicts), source
         of_one_day = Counter({verdict: number for verdict, number in verdicts.items() if verdict in OF_ONE_DAY})
         same: set[Verdict] = set()
         if order_matching.mostly_same(of_one_day):
-            same = set(of_one_day) if is_plain(of_one_day) else {Verdict.SAME}
+            same = set(of_one_day) if is_certain(of_one_day) else {Verdict.SAME}
         return same, replace(
             source,
             restarts_numbers=source.restarts_numbers or bool(verdicts.keys() & {Verdict.REDATED, Verdict.OTHER_DAY}),
@@ -183,7 +196,10 @@ class _OverlapSearch:
         )
 
     def _from_other_sources(self, source: Source) -> list[str]:
-        """SQL for the pairs that are replaced: an order from format 1 goes to whichever source brings it again."""
+        """SQL conditions for the pairs that are replaced although the stored order has another source.
+
+        That holds only for orders from format 1, which recorded no source. Other duplicates get a note.
+        """
         taken = []
         for other in self.in_store.values():
             verdicts = self.verdicts(source, other) if other.name != source.name else Counter()
@@ -197,7 +213,11 @@ class _OverlapSearch:
         return taken
 
     def _lines_of_orders(self, matches: str) -> str:
-        """A refund replaces only itself, and a sale leaves the refunds of later days, which may come in other files."""
+        """SQL for the rowids of the stored lines that the matched orders replace.
+
+        A refund replaces only the same refund. A sale does not remove refunds of later days, since those may have come
+        from other files.
+        """
         new_days = f"SELECT DISTINCT key AS new_key, order_date, amount < 0 AS is_credit FROM {self.lines}"
         if not self.staging.has_rows(matches):
             return f"SELECT rowid FROM {self.stored} WHERE false"
@@ -210,7 +230,7 @@ class _OverlapSearch:
         """
 
     def _lines_of_shared_days(self) -> str:
-        """The stored lines on days where only a missing number keeps them apart from the batch's."""
+        """SQL for the rowids of stored lines on the batch's days that cannot be matched, as one side has no numbers."""
         return f"""
             SELECT s.rowid AS line FROM {self.stored} s JOIN (
                 SELECT source AS new_source, order_date, bool_or(number IS NULL) AS lacks_numbers
@@ -259,7 +279,8 @@ class _OverlapSearch:
         return Answer("From another shop or till", {"source": free})
 
 
-def _under_sources(batch: Batch, by_name: Mapping[str, Source]) -> str:
+def _keyed_lines(batch: Batch, by_name: Mapping[str, Source]) -> str:
+    """The batch's lines with their sources' stored names, and the columns `number` and `key`."""
     cases = "".join(f" WHEN {literal(name)} THEN {literal(source.name)}" for name, source in by_name.items())
     source = f"CASE coalesce(source, {literal(batch.source.name)}) {cases} END" if cases else "source"
     return batch.staging.view(f"""

@@ -1,4 +1,4 @@
-"""Pairs each order of a batch with the order in the store that it may be."""
+"""Pairs each order of a batch with the stored order that is most likely to be the same one."""
 
 from collections.abc import Collection
 
@@ -9,15 +9,16 @@ from enclave.ingest.staging import Staging, lent_query
 from enclave.store import Reader
 
 _COMPARED = "key, source, number, till, customer_id, order_date, product_id, status, quantity, amount"
-# Begins the key of each stored order, and of none in the batch.
+# The prefix of a stored order's key. No key in the batch has it.
 _STORED = "chr(30)"
 
 
 def stored_lines(db: Reader, staging: Staging, lines: str, whole: Collection[Source]) -> str:
-    """A staging table of the store's lines that may be among the batch's.
+    """A staging table of the stored lines that the batch may contain again.
 
-    Those are the lines on its days that have one of its numbers, or where either side has no number. The orders of
-    sources that are compared `whole` come with their lines of other days too. Of the rest, each day counts as an order.
+    Those are the lines on the batch's days that have one of its numbers, or where either side has no number. For the
+    sources in `whole`, an order's lines on other days are included too. For other sources, each day of an order number
+    counts as a separate order.
     """
     if not db.value("SELECT 1 FROM orders LIMIT 1"):
         lines = f"(FROM {lines} LIMIT 0)"
@@ -40,9 +41,10 @@ def stored_lines(db: Reader, staging: Staging, lines: str, whole: Collection[Sou
 
 
 def pairs(db: Reader, staging: Staging, lines: str, stored: str, whole: Collection[Source]) -> str:
-    """For each order of the batch and each `old_source`, the order most like it, unless another is more like that.
+    """A staging table that pairs each order of the batch with its best match in each stored source (`old_source`).
 
-    Besides what `order_matching.judged` gives, the table has the batch's `source` and the `number`.
+    A stored order is paired only with its own best match from each of the batch's sources. The table has the columns of
+    `order_matching.judged`, and the batch's `source` and `number`.
     """
     contested = f"SEMI JOIN {stored} USING (number)" if staging.has_rows(stored) else "LIMIT 0"
     both = staging.table(f"""
@@ -58,7 +60,7 @@ def pairs(db: Reader, staging: Staging, lines: str, stored: str, whole: Collecti
         for shared, condition in (("day", "true"), ("source", f"n.day <> o.day AND {is_one_of(whole)}"))
     )
     judged = order_matching.judged(staging, f"({candidates})", orders, both)
-    # A till that the source has had before numbers its own orders, so another till's are not in question.
+    # A till that the source already knows has its own numbering, so its orders are never paired with another till's.
     tills = staging.table_of(db.arrow("SELECT DISTINCT source, _till FROM orders WHERE _till IS NOT NULL"))
     is_own = f"verdict = {Verdict.OTHER_TILL} AND (source, till) IN (SELECT (source, hash(_till)) FROM {tills})"
     return staging.table(f"""

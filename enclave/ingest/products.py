@@ -1,4 +1,4 @@
-"""Compares a batch's products with the store's, and writes them. What the batch leaves empty stays as it is."""
+"""Compares a batch's products with the store's, and writes them. Fields that it leaves empty keep their values."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,8 @@ _FIGURES = {
     "lead_time_days": "TRY_CAST(ceil(lead_time_days) AS INTEGER)",
 }
 _APPLIES = "(new.fills_only IS NOT TRUE OR NOT old.listed)"
-# SQL for whether the operator has set this column of a product. Reverting the change leaves that to imports again.
+# An SQL condition for a product whose column the operator has edited. Imports then leave that column alone, until the
+# edit is reverted.
 _SET_HERE = """product_id IN (
     SELECT product_id FROM product_changes WHERE kind = '{}' GROUP BY 1 HAVING arg_max_null(reverts, change_id) IS NULL
 )"""
@@ -61,6 +62,7 @@ def newcomers(db: Reader, batch: Batch) -> tuple[int, list[str]]:
 
 
 def write_listed(db: Writer, batch: Batch, differences: Sequence[Difference], journal: Journal) -> None:
+    """Writes the products of a product file or a platform's catalogue."""
     taken = [f"if(product_id {ONE_OF}, NULL, {value}) AS {name}" for name, value in _FIGURES.items()]
     taken.append(f"if({KIND_DECIDED}, NULL, is_goods) AS is_goods")
     taken += [f"if({_SET_HERE.format(name)}, NULL, {name}) AS {name}" for name in ("supplier", "archived")]
@@ -102,11 +104,14 @@ def write_listed(db: Writer, batch: Batch, differences: Sequence[Difference], jo
         FROM new WHERE new.product_id = old.product_id AND {_APPLIES}
     """)
     listings.write(db, batch, differences)
-    _adopt_namesakes(db, journal)
+    _merge_by_name(db, journal)
 
 
 def write_unlisted(db: Writer, batch: Batch, share_names: bool) -> None:
-    """After the lines, which may show that a second customer has bought under a name that was withheld."""
+    """Writes the products that occur only in order lines. Call it after the lines are written.
+
+    A name that was private because only one customer bought it becomes public once a second customer has.
+    """
     with lent_query(db, batch.staging, f"FROM {batch.unlisted}") as new:
         db.execute(f"""
             UPDATE product_records old
@@ -126,8 +131,8 @@ def write_unlisted(db: Writer, batch: Batch, share_names: bool) -> None:
         """)
 
 
-def _adopt_namesakes(db: Writer, journal: Journal) -> None:
-    """Lines that gave only a name belong to the product of that name, once a product file brings its SKU."""
+def _merge_by_name(db: Writer, journal: Journal) -> None:
+    """Merges a product that was known only by name into the listed product with that name and a real SKU."""
     db.execute(f"""
         CREATE OR REPLACE TEMP TABLE adopted AS
         SELECT old.product_id AS _old_id, min(new.product_id) AS _new_id

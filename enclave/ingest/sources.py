@@ -16,7 +16,7 @@ LONGEST_NAME = 60
 
 @dataclass(frozen=True)
 class Source:
-    """The schema explains the fields."""
+    """A row of `sources`. schema/11-imports.sql explains the fields."""
 
     source_id: int
     name: str
@@ -59,7 +59,7 @@ def checked(name: str) -> str:
 
 
 def resolved(db: Reader, names: Iterable[str]) -> dict[str, Source]:
-    """The source that goes by each name, or the new one that would."""
+    """The source for each name. An unknown name gets a new source, which is not saved yet."""
     known, found = every(db), {}
     for name in names:
         if not (source := find(known, name)):
@@ -69,7 +69,7 @@ def resolved(db: Reader, names: Iterable[str]) -> dict[str, Source]:
 
 
 def find(known: Iterable[Source], name: str) -> Source | None:
-    """By its name or else an alias, whatever the letter case."""
+    """Finds a source by its name or else by an alias, ignoring letter case."""
     wanted = checked(name).casefold()
     matches = [each for each in known if wanted in map(str.casefold, (each.name, *each.aliases))]
     return min(matches, key=lambda each: each.name.casefold() != wanted, default=None)
@@ -94,13 +94,16 @@ def rename(db: Writer, source_id: int, name: str) -> None:
 
 
 def locate(db: Writer, source_id: int, location: str) -> None:
-    """All the source's sales then come off that location, past ones too."""
+    """Sets the location whose stock the source's sales lower, including its past sales."""
     save(db, replace(_by_id(db, source_id), location_id=locations.find_or_add(db, location)))
     ledger.derive(db)
 
 
 def remove(store: Store, source_id: int) -> None:
-    """With its orders, and the customers that only they told of. Only the backup that is taken first can undo it."""
+    """Deletes a source, its orders, and the customers and products that occur only in them.
+
+    This can be undone only by restoring the backup that it takes first.
+    """
     with store.backed_up("removal"), store.write() as db:
         source = _by_id(db, source_id)
         name = source.name

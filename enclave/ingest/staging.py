@@ -28,7 +28,8 @@ class Staging(Reader):
         self.folder = self._cleanup.enter_context(scratch.folder(home.folder(), "import"))
         self._on_progress = on_progress
         self._numbers = count()
-        # While there are few rows, storing each step is quicker than binding views upon views.
+        # Whether `view` makes real views. For a small import it makes tables, which is quicker than binding nested
+        # views.
         self.is_large = False
         config: dict[str, str | bool | int | float | list[str]] = {
             "autoinstall_known_extensions": False,
@@ -44,7 +45,7 @@ class Staging(Reader):
         self._cleanup.close()
 
     def report(self, step: str) -> None:
-        """Says what is being done, or raises if the import has been cancelled."""
+        """Reports progress, or raises if the import has been cancelled."""
         self.stop_if_cancelled()
         self._on_progress(step)
 
@@ -58,7 +59,7 @@ class Staging(Reader):
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
-        """Puts a cancellation, or a lack of memory or disk, into the operator's words."""
+        """Turns a cancellation, or a lack of memory or disk space, into an `EnclaveError`."""
         try:
             yield
         except (duckdb.Error, OSError, MemoryError) as error:
@@ -74,7 +75,7 @@ class Staging(Reader):
         return self._create("TABLE", sql)
 
     def kept(self, view: str) -> str:
-        """The view's rows as a table, for one that is too costly to work out at each use."""
+        """Materialises a view that is too costly to compute at each use."""
         return self.table(f"FROM {view}") if self.is_large else view
 
     def table_of(self, rows: pa.Table | pa.RecordBatchReader) -> str:
@@ -100,7 +101,10 @@ class Staging(Reader):
         return self.view(f"SELECT {', '.join([*kept, *selected(columns)])} FROM {relation}")
 
     def stacked(self, relations: Sequence[str]) -> str:
-        """The rows of all, column by name."""
+        """A relation with the rows of all the given ones.
+
+        Columns are matched by name, and their types widened as needed.
+        """
         if len(relations) == 1:
             return relations[0]
         each = [self.types(relation) for relation in relations]
@@ -130,7 +134,7 @@ class Staging(Reader):
 
 
 def _failure(error: Exception) -> EnclaveError | None:
-    """An error that crosses between the two databases in a stream loses its class, and keeps only its words."""
+    """Also matches on the message, since an error that passes through an Arrow stream loses its class."""
     if isinstance(error, duckdb.Error) and (failure := storage_failure(error)):
         return failure
     said = str(error).lower()
@@ -146,16 +150,16 @@ def _failure(error: Exception) -> EnclaveError | None:
 
 @contextmanager
 def lent(db: Reader, rows: pa.Table | pa.RecordBatchReader) -> Iterator[str]:
-    """The name under which a database can read Arrow data. A stream can be read once."""
+    """Registers Arrow data with a database during the block, and yields its name. A stream can be read only once."""
     name = f"lent_{id(rows)}"
     db.cursor.register(name, rows)
     yield name
-    # After an error the transaction is over, and this would only hide the cause.
+    # Not in a `finally`: after an error the transaction is aborted, so this would fail and hide the cause.
     db.cursor.unregister(name)
 
 
 def lent_query(db: Reader, staging: Staging, sql: str) -> AbstractContextManager[str]:
-    """The name under which the store can read the rows of a staging query, as often as it likes."""
+    """Like `lent`, for the result of a staging query. The store can read it any number of times."""
     return lent(db, staging.arrow(sql))
 
 

@@ -9,7 +9,7 @@ _WHOLE_DAYS = "SELECT * REPLACE (TRY_CAST(ceil(lead_time_days) AS INTEGER) AS le
 
 
 def write(db: Writer, batch: Batch) -> None:
-    """What the batch leaves empty stays as it is."""
+    """Fields that the batch leaves empty keep their stored values."""
     updates = ", ".join(f"{name} = coalesce(new.{name}, old.{name})" for name in SUPPLIERS if name != "name")
     with lent_query(db, batch.staging, f"{_WHOLE_DAYS} FROM {batch.suppliers}") as new:
         db.execute(f"""

@@ -1,4 +1,4 @@
-"""Writes what a connection has read. The platform's word on its own orders is final, so nothing is asked."""
+"""Writes what a connection has read. The platform is authoritative for its own orders, so nothing is asked."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -31,7 +31,8 @@ class Record:
 @dataclass(frozen=True)
 class Changes:
     batch: Batch
-    # What the batch stands for. Whatever the store has of these, and the batch has not, is gone from the platform.
+    # The orders and products that the batch contains in full. Any of their stored lines or variants that the batch
+    # lacks have been removed on the platform.
     records: Sequence[Record]
     # Deleted on the platform.
     deleted: Sequence[Record] = ()
@@ -72,7 +73,11 @@ def write(db: Writer, connection: Connection, changes: Changes) -> None:
 
 
 def _source(db: Writer, connection: Connection, batch: Batch) -> Source:
-    """During the first sync, orders from files may show that another source is this shop's, or that its own is not."""
+    """The source for the connection's orders.
+
+    Until the first sync completes, it can change: matching orders from files may show that an existing source is this
+    shop's, or that the one chosen so far is another shop's. The orders read so far then move with it.
+    """
     known = sources.every(db)
     own = next((each for each in known if each.source_id == connection.source_id), None)
     if own and connection.synced_at:
@@ -95,7 +100,7 @@ def _source(db: Writer, connection: Connection, batch: Batch) -> Source:
 def _withdraw_orders(
     db: Writer, connection: Connection, source: Source, batch: Batch, touched: Sequence[Record]
 ) -> None:
-    """Deletes the orders that have no lines any more, or another number. The others are replaced with the batch."""
+    """Deletes the orders that now have no lines, or have a new number. Writing the batch replaces the others."""
     ids = as_json(each.remote_id for each in touched if each.kind == "order")
     earlier = f"SELECT number FROM synced_records WHERE connection_id = ? AND kind = 'order' AND remote_id {ONE_OF}"
     numbers = {*db.values(earlier, [connection.connection_id, ids]), *(each.number for each in touched if each.number)}
@@ -109,7 +114,10 @@ def _withdraw_orders(
 
 
 def _withdraw_listings(db: Writer, platform: str, batch: Batch, families: Sequence[str]) -> None:
-    """A product that was deleted on its last platform is archived, and has no stock. Its sales stay."""
+    """Removes the listings that the platform no longer has.
+
+    A product that is then on no platform is archived, and its stock is no longer tracked. Its sales stay.
+    """
     present = as_json(batch.staging.values(f"SELECT product_id FROM {batch.products}"))
     db.execute(
         f"""

@@ -1,4 +1,4 @@
-"""What a batch holds, as figures to check against its source."""
+"""A batch's totals, which the operator can check against the system that exported it."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -70,5 +70,5 @@ class ImportTotals:
 
 
 def present(*facts: tuple[str, object, str]) -> Facts:
-    """The label and the text of each fact whose middle part is true."""
+    """Takes triples of a label, a condition and a text. Returns the label and text of those whose condition is true."""
     return tuple((label, text) for label, is_present, text in facts if is_present)

@@ -3,12 +3,14 @@
 from enclave.store import Topic, Writer
 from enclave.store.columns import IS_SOLD
 
-# "Lately" is the days up to a product's last sale, or as far back as it takes to find this many lines.
+# The price is the most frequent one in this many days up to the product's last sale. The window is extended until it
+# holds this many lines.
 _LATELY_DAYS = 28
 _FEWEST_LINES = 10
 
 _SALES = f"(SELECT product_id, order_date, unit_price FROM orders WHERE {IS_SOLD} AND unit_price > 0 AND amount >= 0)"
-# Format 1 did not record where the price of a listed product with a private name came from, so it may be a file's.
+# SQL for the products whose price is derived from orders. It excludes listed products with private names: format 1 did
+# not record where their price came from, so it may be a file's.
 _UNPRICED = """(
     SELECT product_id FROM product_records
     WHERE if(price IS NULL, NOT listed, price = price_from_orders AND NOT (listed AND name_private))
@@ -19,7 +21,7 @@ _UNPRICED = """(
 
 
 def derive(db: Writer) -> None:
-    """Whoever adds or removes order lines calls it. A price from a file, or one that was set here, stays."""
+    """Call it after adding or removing order lines. It never changes a price from a file or from the operator."""
     if not db.value(f"SELECT count(*) FROM {_UNPRICED}"):
         return
     db.execute(f"""

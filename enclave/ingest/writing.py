@@ -1,4 +1,4 @@
-"""Writes a batch as it was compared: one transaction, which the store takes whole or not at all."""
+"""Writes a compared batch to the store, in one transaction."""
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, ExitStack, nullcontext
@@ -17,14 +17,15 @@ from enclave.store import Profile, Store, Topic, Writer, columns, ledger, quote
 from enclave.store.columns import Relation
 from enclave.store.new_files import new_file
 
-# A store is backed up before a batch of at least this share of its rows, so that the copy costs in proportion too.
+# The store is backed up first if the batch has at least this share of the store's rows. So the cost of the backup stays
+# in proportion to the size of the import.
 _BACKED_UP_FROM = 0.1
 _RELATIONS: tuple[Relation, ...] = ("orders", "customers")
 
 
 @dataclass(frozen=True)
 class Sharing:
-    """What the operator lets agents see, of that which is private by default."""
+    """Which of the imported data, private by default, the operator shares with agents."""
 
     columns: Mapping[tuple[Relation, str], bool] = field(default_factory=dict)
     product_names: bool = False
@@ -45,7 +46,7 @@ def into_new_store(comparison: Comparison, path: Path, name: str, sharing: Shari
 
 
 def backed_up(comparison: Comparison, store: Store) -> AbstractContextManager[None]:
-    """To enter before the transaction. A small batch has only its journal, which is enough to undo it."""
+    """Backs up the store before a large batch. Enter it before the transaction. A small batch relies on the journal."""
     is_large = 0 < _BACKED_UP_FROM * comparison.stored_rows <= comparison.totals.rows
     return store.backed_up("import") if is_large else nullcontext()
 
@@ -65,7 +66,7 @@ def write(db: Writer, comparison: Comparison, sharing: Sharing | None = None) ->
         write_rows(db, comparison, sharing, journal)
         for document in (profile.model_copy(update={"currency": batch.currency}), *batch.documents):
             db.save(document)
-    # These are outside the journal, so that undoing the import shares nothing again.
+    # Privacy settings are not journalled, so that undoing the import cannot make private data visible again.
     if sharing.level:
         set_level(db, sharing.level)
     for (relation, name), shared in sharing.columns.items():
@@ -96,11 +97,9 @@ def write_rows(db: Writer, comparison: Comparison, sharing: Sharing, journal: Jo
 
 
 def _add_columns(db: Writer, relation: Relation, batch: Batch) -> list[str]:
-    """Makes room for the shop's own columns, and gives the names of the new ones."""
-    there, extras = (
-        {column.name: column.type for column in columns.columns(db, relation)},
-        batch.extra_columns(relation),
-    )
+    """Adds or widens the batch's custom columns, and returns the names of those that it added."""
+    there = {column.name: column.type for column in columns.columns(db, relation)}
+    extras = batch.extra_columns(relation)
     for name, kind in extras.items():
         if name not in there:
             db.execute(f"ALTER TABLE {relation} ADD COLUMN {quote(name)} {kind}")

@@ -1,4 +1,4 @@
-"""Stock, prices and restock orders. The operator's buttons and the agents' tools both end here."""
+"""Stock, prices and restock orders. The operator's buttons and the agents' tools both call these functions."""
 
 from enclave.inventory.catalogue import add_product
 from enclave.inventory.edits import edit

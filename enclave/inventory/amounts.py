@@ -1,4 +1,4 @@
-"""The figures that a product can have, and which values make sense for each."""
+"""Validates, parses and formats the numbers that can be entered for products and orders."""
 
 import re
 from collections.abc import Mapping
@@ -27,7 +27,7 @@ class Amount:
     whole: bool = False
 
     def checked(self, value: Decimal, of: str) -> Decimal:
-        """The value as the store will keep it. `of` names the product or the order, for the error."""
+        """Checks the range, and rounds as the store will. `of` names the product or the order in the error message."""
         if not (value.is_finite() and self.least <= value <= self.most):
             bounds = f"{formats.number(self.least)} to {formats.number(self.most)}"
             raise EnclaveError(f"The {self.label.lower()} of {of} must be from {bounds}, not {value}.")
@@ -56,12 +56,12 @@ class Amount:
 
 
 def as_typed(value: Decimal | int | None) -> str:
-    """As `Amount.parsed` reads it."""
+    """Formats a value for an input field, so that `Amount.parsed` can read it back."""
     return "" if value is None else f"{Decimal(value).normalize():f}"
 
 
 QUANTITY = Amount("Quantity", least=FINEST)
-# A quantity that may be none.
+# A quantity that may be zero.
 ORDERED = Amount("Quantity")
 MINIMUM_ORDER = Amount("Minimum order", is_money=True)
 COUNT = Amount("Stock count")
@@ -73,3 +73,8 @@ FIGURES: Mapping[Figure, Amount] = {
     "lead_time_days": Amount("Lead time", most=Decimal(3650), whole=True),
     "pack_size": Amount("Pack size", least=FINEST),
 }
+
+
+def as_figure(name: str) -> Figure | None:
+    """`name` with its narrower type if it is one of the `FIGURES`, and otherwise None."""
+    return next((figure for figure in FIGURES if figure == name), None)

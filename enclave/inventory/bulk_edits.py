@@ -18,7 +18,7 @@ _PERCENT = re.compile(r"([-+−]?)\s*([0-9]{1,4}(?:\.[0-9]{1,2})?)\s*%?")
 
 @dataclass(frozen=True)
 class Rounding:
-    """To the nearest multiple of `step`, less `less`."""
+    """Rounds to the nearest price that is `less` below a multiple of `step`. A step of 1 less 0.01 gives 4.99."""
 
     step: Decimal
     less: Decimal = Decimal(0)
@@ -43,7 +43,7 @@ ROUNDINGS = {
 
 @dataclass(frozen=True)
 class BulkEdit:
-    """What is None stays as it is."""
+    """A field that is None is not changed."""
 
     price_percent: Decimal | None = None
     rounding: Rounding = Rounding(CENT)

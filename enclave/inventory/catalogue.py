@@ -28,7 +28,7 @@ class NewProduct:
 
 
 def create(db: Writer, product: NewProduct) -> str:
-    """Gives its id, which is made from the name where there is no SKU, as an import's is."""
+    """Creates a product, and returns its id. Without a SKU, the id is made from the name, as in an import."""
     name, sku, category = (" ".join(each.split()) for each in (product.name, product.sku, product.category))
     if not name:
         raise EnclaveError("A product needs a name.")

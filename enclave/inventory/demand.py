@@ -24,7 +24,7 @@ class Demand:
     last_sale: date | None
     # It has been on the shelf for `RECENT_DAYS` without a sale, and no season or promotion is coming.
     is_idle: bool
-    # What is expected on a day of the next `RATE_DAYS`.
+    # The expected units per day over the next `RATE_DAYS`.
     rate: float
     is_overruled: bool
 

@@ -30,7 +30,7 @@ def assign(
     reverts: int | None = None,
     restock_numbers: Mapping[str, int] | None = None,
 ) -> list[Fact]:
-    """Takes values unchecked, since a revert may bring back one that only an import could have set."""
+    """Like `edit`, but without validation, since a revert may restore an imported value that is out of range."""
     rows = db.rows(
         f"""
         SELECT product_id, {figure}::DECIMAL(18, 4), price_unexported
@@ -67,7 +67,7 @@ def assign(
 
 
 def _note_edited(db: Writer, figure: Figure, facts: Sequence[Fact]) -> None:
-    """A figure counts as typed here while it differs from what imports had left, so that the next one asks."""
+    """Marks a figure as edited while it differs from its imported value, so that imports ask before changing it."""
     earlier = dict(db.rows("SELECT product_id, imported FROM edited_figures WHERE figure = ?", [figure]))
     imported = {fact.product_id: earlier.get(fact.product_id, fact.before) for fact in facts}
     db.execute(f"DELETE FROM edited_figures WHERE figure = ? AND product_id {ONE_OF}", [figure, as_json(imported)])

@@ -20,7 +20,7 @@ LineEdit = Literal["line_quantity", "line_cost"]
 Kind = Figure | Step | LineEdit | Literal["due_on", "stock", "adjusted", "moved", "is_goods", "archived", "supplier"]
 
 BY_HAND = Origin(OPERATOR.name, "")
-# A column for each field of an `Entry`.
+# SQL with a column for each field of a `HistoryEntry`.
 ENTRIES = """
     SELECT c.*, coalesce(name, product_id) AS name,
            (SELECT purchase_order FROM restock_orders WHERE number = restock_number) AS purchase_order,
@@ -31,7 +31,7 @@ ENTRIES = """
 
 @dataclass(frozen=True, kw_only=True)
 class Fact:
-    """What happened. The schema explains the fields."""
+    """A change to record in `product_changes`. schema/21-history.sql explains the fields."""
 
     product_id: str
     kind: Kind
@@ -49,7 +49,7 @@ class Fact:
 
     @property
     def due_days(self) -> tuple[date | None, ...]:
-        """Before and after, for a change of the due day."""
+        """The old and the new due day, for a change of the kind "due_on"."""
         return tuple(date.fromisoformat(each) if each else None for each in (self.name_before, self.name_after))
 
 

@@ -8,7 +8,7 @@ from enclave.privacy.exposure import own_product_id
 from enclave.store import Reader
 from enclave.store.bulk import ONE_OF, as_json
 
-# To join to the store's products by `product_id`.
+# SQL for each product's id, name and price as agents see them. Join it to the store's products by `product_id`.
 PUBLIC_PRODUCTS = """
     SELECT own_id AS product_id, product_id AS public_id, name AS public_name, price AS public_price FROM agent_products
 """
@@ -37,7 +37,7 @@ def find_product(db: Reader, query: str) -> str:
 
 
 def require_products(db: Reader, product_ids: Sequence[str]) -> list[str]:
-    """The store's ids for an agent's. A change is never made to a guess, so only letter case is forgiven."""
+    """Converts an agent's product ids to the store's. These are for changes, so only letter case may differ."""
     query = f"SELECT product_id, own_id FROM agent_products WHERE product_id {ONE_OF}"
     known = dict(db.rows(query, [as_json(product_ids)]))
     found = [known.get(key) or _respelt(db, key) for key in product_ids]
@@ -92,7 +92,7 @@ def _same(query: str, names: Mapping[str, str]) -> list[str]:
 
 
 def _matching(query: str, names: Mapping[str, str]) -> list[str]:
-    """The keys that pass the strictest test that any passes."""
+    """The keys of the matching names. It tries the exact name, then whole words, then prefixes, then misspellings."""
     from rapidfuzz import fuzz
 
     wanted = _words(query)
@@ -101,7 +101,7 @@ def _matching(query: str, names: Mapping[str, str]) -> list[str]:
     words = {key: _words(name) for key, name in names.items()}
     vocabulary = {word for name in words.values() for word in name}
     begun = [{word for word in vocabulary if word.startswith(part)} for part in wanted]
-    # A number that differs is another size or model, not a slip of the pen.
+    # Only words of letters may be misspelt. A different number means another size or model.
     misspelt = [
         known | {word for word in vocabulary if part.isalpha() and fuzz.ratio(word, part) >= _MISSPELT}
         for part, known in zip(wanted, begun, strict=True)

@@ -1,4 +1,4 @@
-"""What is done to stock here: counting, adjusting and moving. Each enters the ledger and the history."""
+"""Counts, adjusts and moves stock. Each change is recorded in both the ledger and the history."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -49,8 +49,15 @@ def balances_of(db: Reader, product_ids: Iterable[str]) -> dict[str, list[Balanc
     return found
 
 
+def stock_at(held: Sequence[Balance], location_id: int) -> Decimal | None:
+    return next((each.stock for each in held if each.location_id == location_id), None)
+
+
 def count(db: Writer, product_id: str, quantity: Decimal | None, origin: Origin, location: str | None = None) -> None:
-    """None stops tracking it there. Without a `location`, this and the others mean the first that has the product."""
+    """Records a count. A `quantity` of None stops tracking the product at that location.
+
+    Here and in `adjust` and `move`, the location defaults to the first one at which the product has been counted.
+    """
     shelf = _Shelf.of(db, product_id, location)
     if db.value("SELECT NOT is_goods FROM product_records WHERE product_id = ?", [product_id]):
         raise EnclaveError("It is marked as not goods, so it has no stock to count.")
@@ -99,9 +106,10 @@ def move(
 
 
 def opening(held: Sequence[Balance], location_id: int) -> list[Movement]:
-    """A count of none, for a product that has been counted only elsewhere.
+    """The opening count of 0 that a location needs before it receives a product that is counted only elsewhere.
 
-    The sales that came off the first location for want of a count here then come off this one, from the same day.
+    It has the day of the first location's count. Sales that were deducted there, because this location had no count,
+    then move here without changing the total.
     """
     if not held or any(each.location_id == location_id for each in held):
         return []
@@ -109,7 +117,7 @@ def opening(held: Sequence[Balance], location_id: int) -> list[Movement]:
 
 
 def obstacle(db: Reader, entry: HistoryEntry) -> str | None:
-    """Why a change of stock cannot be reverted. A later count stands whatever came before it."""
+    """Why a change of stock cannot be reverted, if it cannot. A later count supersedes all changes before it."""
     entered, overtaken = db.row(
         f"""
         SELECT count(*), count(later.entry) FROM stock_movements own
@@ -119,13 +127,14 @@ def obstacle(db: Reader, entry: HistoryEntry) -> str | None:
         """,
         [entry.change_id],
     )
-    # The ledger has only those changes from format 1 that its stock still rested on.
+    # The migration from format 1 put only the latest count and later receipts in the ledger. Older changes have no
+    # entry.
     is_older_than_ledger = not entered and entry.after is not None
     return "The stock has been counted since." if overtaken or is_older_than_ledger else None
 
 
 def revert(db: Writer, entry: HistoryEntry, origin: Origin) -> None:
-    """Strikes the change's movements from the ledger, or puts them back if the change was itself a revert."""
+    """Marks the change's movements as reverted, or restores them if the change was itself a revert."""
     location = db.value(
         """SELECT location FROM stock_movements JOIN named_locations USING (location_id)
            WHERE change_id = ? ORDER BY entry""",
@@ -165,21 +174,21 @@ class _Shelf:
         return self.balance
 
     def movement(self, db: Reader, kind: Kind, quantity: Decimal | None) -> Movement:
-        """Under the history's next change. It follows the newest count, even one that a file dated in the future."""
+        """A movement that is linked to the next history entry. It is never dated before the newest count.
+
+        That matters because a file may have dated a count in the future.
+        """
         day = max(clock.today(), self.balance.counted_on if self.balance else date.min)
         return Movement(self.product_id, self.location_id, kind, day, quantity, history.next_id(db))
 
     def fact(self, db: Reader, kind: history.Kind) -> Fact:
-        """Once the ledger has the change."""
+        """The history entry for the change. Call it after the movement is in the ledger."""
         names = locations.names(db)
-        after = next(
-            (each.stock for each in balances(db, self.product_id) if each.location_id == self.location_id), None
-        )
         return Fact(
             product_id=self.product_id,
             kind=kind,
             before=self.balance.stock if self.balance else None,
-            after=after,
+            after=stock_at(balances(db, self.product_id), self.location_id),
             counted_before=self.balance.counted_on if self.balance and kind == "stock" else None,
             location=names[self.location_id] if len(names) > 1 else None,
         )

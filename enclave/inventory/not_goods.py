@@ -1,4 +1,4 @@
-"""Postage, fees and the like that a shop keeps as products. They stay in revenue, and leave rankings and stock."""
+"""Postage, fees and the like that a shop keeps as products. They count in revenue, but not in rankings or stock."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,10 @@ def proposed(db: Reader) -> list[LikelyCharge]:
 
 
 def proposed_public_ids(db: Reader) -> list[str]:
-    """The same as an agent may know them. A name that is kept private gives nothing away."""
+    """The ids of the `proposed` products for an agent.
+
+    Those with private names are left out, as this hints at the name.
+    """
     query = f"SELECT product_id FROM agent_products WHERE NOT name_private AND own_id {ONE_OF} ORDER BY 1"
     return db.values(query, [as_json([each.product_id for each in proposed(db)])])
 
@@ -41,7 +44,7 @@ def doubt(names: Sequence[str]) -> str:
 
 
 def decide(db: Writer, is_goods: Mapping[str, bool], origin: Origin, *, reverts: int | None = None) -> None:
-    """A product that stays as it is enters the history too, so that it is not proposed again."""
+    """Marks products as goods or not goods. Unchanged ones are recorded too, so that they are not proposed again."""
     query = f"SELECT product_id, is_goods IS NOT FALSE FROM product_records WHERE product_id {ONE_OF}"
     before = dict(db.rows(query, [as_json(is_goods)]))
     if missing := is_goods.keys() - before.keys():

@@ -32,11 +32,11 @@ class PlannedOrder:
         return sum(each.at_stake for each in self.products)
 
     def cost(self, quantities: Mapping[str, Decimal]) -> Decimal:
-        """Of the products that have one."""
+        """The total cost. Products without a cost count as 0."""
         return Decimal(sum(quantities.get(each.product_id, 0) * (each.cost or 0) for each in self.products))
 
     def short_of_minimum(self, quantities: Mapping[str, Decimal]) -> Decimal:
-        """Nothing, if nothing is ordered."""
+        """How far the order's cost is below the supplier's minimum. It is 0 if nothing is ordered."""
         is_ordered = any(quantities.get(each.product_id) for each in self.products)
         return self.supplier.short_of_minimum(self.cost(quantities)) if self.supplier and is_ordered else Decimal(0)
 
@@ -56,7 +56,10 @@ def require_plannable(db: Reader, until: date) -> None:
 
 
 def make(db: Reader, until: date | None, product_ids: Collection[str] | None = None) -> list[PlannedOrder]:
-    """For the given products, or else for all that need it. Without `until`, each is filled up to its usual level."""
+    """Plans orders for the given products, or else for all that need restocking.
+
+    With `until`, the stock is to last until that day. Without it, each product is filled up to its usual level.
+    """
     if until:
         require_plannable(db, until)
     if product_ids is None:

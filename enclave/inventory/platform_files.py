@@ -40,7 +40,7 @@ class PlatformFile:
 
     @property
     def has_apostrophes(self) -> bool:
-        """Whether a cell gets one in front, so that a spreadsheet does not run it as a formula."""
+        """Whether saving puts an apostrophe before some cell, to keep a spreadsheet from running it as a formula."""
         cells = (cell for row in self.rows for cell in row.values())
         return not self.is_tab_separated and any(map(exporting.looks_like_formula, cells))
 
@@ -57,7 +57,7 @@ class _Listing:
 
 
 def files(db: Reader, platform: str | None, changes: Sequence[Unsent]) -> list[PlatformFile]:
-    """For changes of one platform: a file of prices, and one of stock for each location."""
+    """The files for one platform's changes: one of prices, and one of stock for each location."""
     prices = [each for each in changes if each.kind == "price"]
     if platform is None:
         return [PlatformFile("New prices", _plain_rows(db, prices), prices)] * bool(prices)
@@ -79,7 +79,7 @@ def files(db: Reader, platform: str | None, changes: Sequence[Unsent]) -> list[P
 
 
 def plain_amount(amount: Decimal) -> str:
-    """With a point, no sign and no separators, as importers want it."""
+    """Formats a price as platforms import it: with a decimal point, and no currency symbol or thousands separator."""
     return f"{amount.normalize():f}" if amount % CENT else f"{amount:.2f}"
 
 
@@ -91,7 +91,7 @@ def _plain_rows(db: Reader, prices: Sequence[Unsent]) -> list[Row]:
 
 
 def _price_rows(listed: Mapping[str, _Listing], changes: Sequence[Unsent]) -> Iterator[Row]:
-    """Shopify deletes the variants that a file leaves out, so those go along, each at the price that Shopify has."""
+    """Shopify deletes the variants that a file omits, so unchanged variants are included at their current price."""
     new = {each.product_id: each.ours for each in changes}
     handles = {listed[key].handle for key in new} - {None}
     going = [(key, each) for key, each in listed.items() if key in new or each.handle in handles]

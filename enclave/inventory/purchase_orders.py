@@ -1,4 +1,4 @@
-"""The one document that goes to a supplier. Its lines are restock orders."""
+"""Purchase orders: the documents that go to suppliers. Each line of one is a restock order."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class PurchaseOrder:
     supplier: Supplier | None
     status: Status
     notes: str
-    # With those that were removed, and with a product's variants together.
+    # All lines, including cancelled ones. A product's variants are next to each other.
     every_line: tuple[RestockOrder, ...]
 
     @property
@@ -45,7 +45,7 @@ class PurchaseOrder:
 
     @property
     def lines(self) -> list[RestockOrder]:
-        """Those that are, or were, to be delivered."""
+        """The lines, without those that were cancelled before anything was received."""
         return [line for line in self.every_line if line.ordered]
 
     @property
@@ -62,7 +62,7 @@ class PurchaseOrder:
 
     @property
     def total(self) -> Decimal:
-        """Of the lines that have a cost."""
+        """The total cost. Lines without a cost count as 0."""
         return sum((line.ordered * (line.unit_cost or 0) for line in self.lines), Decimal(0))
 
     @property
@@ -71,7 +71,7 @@ class PurchaseOrder:
 
     @property
     def file_stem(self) -> str:
-        """Safe on every file system, whatever the supplier is called."""
+        """A file name without an extension that is valid on every system, whatever the supplier is called."""
         words = "".join(sign if sign.isalnum() else " " for sign in self.supplier_name).split()
         return " ".join([self.id, *words])[:60].strip()
 
@@ -101,7 +101,7 @@ def add_line(db: Writer, number: int, product_id: str, quantity: Decimal, origin
 
 
 def set_supplier(db: Writer, number: int, name: str) -> None:
-    """For an order that was raised without one."""
+    """Sets the supplier of an order that was raised without one."""
     if (order := _open(db, number)).supplier:
         raise EnclaveError(f"{order.id} is already to {order.supplier.name}. Cancel it to order elsewhere.", "stale")
     query = "UPDATE restock_orders SET supplier = ? WHERE purchase_order = ?"
@@ -123,24 +123,27 @@ def reschedule(db: Writer, number: int, due_on: date | None, origin: Origin) -> 
 
 
 def send(db: Writer, number: int, origin: Origin) -> None:
-    """Notes that the supplier has it."""
+    """Marks the order as sent. Nothing is transmitted."""
     if not (order := _open(db, number)).unsent_lines:
         raise EnclaveError(f"{order.id} is already marked as sent.", "stale")
     restock_edits.send(db, (line.number for line in order.unsent_lines), origin)
 
 
 def cancel(db: Writer, number: int, origin: Origin) -> None:
-    """Gives up what is outstanding. What has been received stays in stock."""
+    """Cancels what is outstanding. What has been received stays in stock."""
     restock_edits.cancel(db, (line.number for line in _open(db, number).open_lines), origin)
 
 
 def receive(
     db: Writer, number: int, quantities: Mapping[int, Decimal], origin: Origin, location: str | None = None
 ) -> None:
-    """Books a delivery, by the lines' numbers. The supplier evidently has the order, so the rest counts as sent."""
+    """Records a delivery.
+
+    `quantities` is by line number. All lines are marked as sent, as the supplier has the order.
+    """
     order = _open(db, number)
-    if strangers := quantities.keys() - {line.number for line in order.every_line}:
-        raise EnclaveError(f"{restock.restock_id(min(strangers))} is not on {order.id}.", "not_found")
+    if not_on_order := quantities.keys() - {line.number for line in order.every_line}:
+        raise EnclaveError(f"{restock.restock_id(min(not_on_order))} is not on {order.id}.", "not_found")
     if not any(quantities.values()):
         raise EnclaveError("Enter how many arrived, on at least one line.")
     restock_edits.send(db, (line.number for line in order.unsent_lines), origin)

@@ -1,7 +1,7 @@
-"""Stock as an agent is told of it.
+"""The tools' replies about products, stock and restock orders.
 
-Of the figures that come from orders, only units sold, forecasts and what follows from them are here. Private
-names and whatever the operator typed are not.
+The only figures from orders that they contain are units sold, forecasts and what is computed from those. They never
+contain private names, or the operator's reasons and notes.
 """
 
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ def of_low_stock(db: Reader, short: Sequence[Position]) -> Answer:
 
 
 def of_plan(db: Reader, products: Sequence[Position]) -> Answer:
-    """What will not last until a day. The suppliers come first, so that a reply that is cut short still has them."""
+    """The reply for a buying plan. The suppliers come first, so that they survive if the reply is truncated."""
     quantities = {product.product_id: product.suggested_quantity for product in products}
     orders = [
         {"supplier": order.supplier and order.supplier.name, "products": len(order.products)}

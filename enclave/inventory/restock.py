@@ -1,4 +1,7 @@
-"""The life of a restock order: raised, sent, received in part or in full, or cancelled."""
+"""Restock orders, and the queries for them. Each is a purchase order's line for one product.
+
+`restock_raising` creates them, `restock_edits` changes them, and `receiving` records their deliveries.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -28,7 +31,7 @@ class RestockOrder:
     name: str
     own_sku: str | None
     supplier_sku: str | None
-    # As an agent may know them.
+    # The product's id and name as agents see them.
     public_id: str
     public_name: str
     supplier: str | None
@@ -55,7 +58,7 @@ class RestockOrder:
 
     @property
     def ordered(self) -> Decimal:
-        """Less what was cancelled."""
+        """The quantity, less any part that was cancelled."""
         return self.received if self.status == "cancelled" else self.quantity
 
     @property
@@ -97,13 +100,13 @@ def open_orders_of(db: Reader, product_ids: Iterable[str]) -> dict[str, list[Res
 
 
 def of_purchase_order(db: Reader, number: int) -> list[RestockOrder]:
-    """By name, with a product's variants together in the order in which the catalogue has them."""
+    """A purchase order's lines, sorted by name. A product's variants are together, in the catalogue's order."""
     in_order = "lower(coalesce(parent, name, product_id)), parent, product_records.rowid, number"
     return _select(db, "purchase_order = ?", [number], in_order)
 
 
 def numbered(db: Reader, numbers: Iterable[int]) -> list[RestockOrder]:
-    """In the order asked for."""
+    """The restock orders with these numbers, in the same order."""
     numbers = list(numbers)
     found = {order.number: order for order in _select(db, f"number::VARCHAR {ONE_OF}", [as_json(numbers)])}
     if missing := [number for number in numbers if number not in found]:

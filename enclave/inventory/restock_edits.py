@@ -26,7 +26,7 @@ def edit(
     *,
     reverts: int | None = None,
 ) -> None:
-    """Changes an open line's quantity or its unit cost. A quantity of what has been received completes it."""
+    """Changes an open line's quantity or unit cost. Lowering the quantity to what was received completes the line."""
     (order,) = restock.numbered(db, [number])
     require_status(order, OPEN, "changed")
     before, column = (order.quantity, "quantity") if kind == "line_quantity" else (order.unit_cost, "unit_cost")
@@ -66,23 +66,23 @@ def reschedule(
 
 
 def send(db: Writer, numbers: Iterable[int], origin: Origin) -> None:
-    """Notes that the supplier has the orders."""
+    """Marks the orders as sent. Nothing is transmitted."""
     _set_status(db, restock.numbered(db, numbers), ("raised",), "sent", origin)
 
 
 def cancel(db: Writer, numbers: Iterable[int], origin: Origin, *, reverts: int | None = None) -> None:
-    """Gives up what is outstanding. What has been received stays in stock."""
+    """Cancels what is outstanding. What has been received stays in stock."""
     _set_status(db, restock.numbered(db, numbers), OPEN, "cancelled", origin, reverts)
 
 
 def book(db: Writer, order: RestockOrder, quantity: Decimal, status: Status) -> None:
-    """The order's side of a receipt, or of its revert if the quantity is negative."""
+    """Adds to the order's received quantity, without changing the stock. A negative quantity reverts a receipt."""
     update = "UPDATE restock_orders SET received = received + ?, status = ? WHERE number = ?"
     db.execute(update, [quantity, status, order.number])
 
 
 def step_back(db: Writer, order: RestockOrder, status: Status, origin: Origin, *, reverts: int) -> None:
-    """Takes back the sending or the cancelling of an order."""
+    """Reverts the sending or the cancelling of an order."""
     db.execute("UPDATE restock_orders SET status = ? WHERE number = ?", [status, order.number])
     kind: history.Step = "reopened" if order.status == "cancelled" else "unsent"
     history.record(db, [status_change(replace(order, status=status), kind, reverts)], origin)
@@ -113,6 +113,7 @@ def require_status(order: RestockOrder, allowed: tuple[Status, ...], action: str
 
 
 def status_change(order: RestockOrder, kind: history.Step, reverts: int | None = None) -> Fact:
+    """The history entry for an order's new status."""
     return Fact(
         product_id=order.product_id, kind=kind, restock_number=order.number, quantity=order.outstanding, reverts=reverts
     )

@@ -20,13 +20,14 @@ from enclave.store.bulk import ONE_OF, as_json, insert_all
 class Numbering(Document, frozen=True):
     key: ClassVar[str] = "purchase_order_numbers"
 
-    # Format 1 numbered a purchase order after any of its lines, so a supplier may have seen each of their numbers.
+    # Numbers up to this one are never given to a new purchase order. Format 1 could name a purchase order after any of
+    # its lines, so a supplier may have seen each line's number.
     used_up_to: int = 0
 
 
 @dataclass(frozen=True)
 class RestockLine:
-    """What is left out comes from the product's `buying_terms`. It is due after the lead time."""
+    """A product to order. Fields that are None come from its `buying_terms`, and the due day from its lead time."""
 
     product_id: str
     quantity: Decimal
@@ -39,7 +40,10 @@ class RestockLine:
 def raise_orders(
     db: Writer, lines: Sequence[RestockLine], origin: Origin, *, onto: RestockOrder | None = None
 ) -> list[RestockOrder]:
-    """A restock order for each line, on a new purchase order for each supplier, or else on that of `onto`."""
+    """Creates a restock order for each line, and a purchase order for each supplier.
+
+    With `onto`, the lines are added to that restock order's purchase order instead.
+    """
     query = f"""
         SELECT product_id, supplier, cost, lead_time_days, supplier_sku, unit_cost
         FROM buying_terms JOIN (SELECT product_id, unit_cost FROM product_records) USING (product_id)
@@ -60,7 +64,7 @@ def raise_orders(
             if onto
             else documents.setdefault((supplier or "").lower(), (highest + len(documents) + 1, supplier))
         )
-        if (supplier or "").lower() != (usual_supplier or "").lower():  # the price list is someone else's
+        if (supplier or "").lower() != (usual_supplier or "").lower():  # the usual supplier's price list does not apply
             cost, sku = average_cost, None
         terms = {
             "quantity": QUANTITY.checked(line.quantity, line.product_id),

@@ -1,11 +1,11 @@
-"""Takes a change back, as long as nothing has built on it. The revert is itself a change in the history."""
+"""Reverts a change in the history, unless a later change depends on it. The revert is recorded as a change too."""
 
 from decimal import Decimal
 
 from enclave.approvals.changes import Origin
 from enclave.base.errors import EnclaveError
 from enclave.inventory import catalogue, edits, history, movements, not_goods, restock, restock_edits
-from enclave.inventory.amounts import FIGURES
+from enclave.inventory.amounts import FIGURES, as_figure
 from enclave.inventory.history import Figure, HistoryEntry
 from enclave.inventory.restock import RestockOrder, Status
 from enclave.store import Reader, Writer
@@ -19,10 +19,12 @@ def obstacle(db: Reader, entry: HistoryEntry) -> str | None:
         return _decided_since(db, entry)
     if entry.kind in ("archived", "supplier"):
         row = db.rows("SELECT archived IS TRUE, supplier FROM product_records WHERE product_id = ?", [entry.product_id])
-        stands = row and (row[0][1] == entry.name_after if entry.kind == "supplier" else row[0][0] == bool(entry.after))
-        return None if stands else "It has been changed again since."
+        is_unchanged = row and (
+            row[0][1] == entry.name_after if entry.kind == "supplier" else row[0][0] == bool(entry.after)
+        )
+        return None if is_unchanged else "It has been changed again since."
     if entry.restock_number is None or entry.kind == "unit_cost":
-        return _changed_since(db, entry, figure) if (figure := _figure(entry)) else movements.obstacle(db, entry)
+        return _changed_since(db, entry, figure) if (figure := as_figure(entry.kind)) else movements.obstacle(db, entry)
     if entry.reverts is not None:
         return "It took back another step. Take that step again from the order."
     (order,) = restock.numbered(db, [entry.restock_number])
@@ -53,7 +55,7 @@ def revert(db: Writer, change_id: int, origin: Origin) -> None:
         _revert_step(db, entry, restock.numbered(db, [entry.restock_number])[0], origin)
     elif entry.kind == "is_goods":
         not_goods.decide(db, {entry.product_id: bool(entry.before)}, origin, reverts=entry.change_id)
-    elif figure := _figure(entry):
+    elif figure := as_figure(entry.kind):
         edits.assign(db, figure, {entry.product_id: entry.before}, origin, reverts=entry.change_id)
     else:
         movements.revert(db, entry, origin)
@@ -81,7 +83,7 @@ def _revert_step(db: Writer, entry: HistoryEntry, order: RestockOrder, origin: O
 
 
 def _revert_average_cost(db: Writer, receipt: HistoryEntry, origin: Origin) -> None:
-    """Unless the cost has changed again since."""
+    """Reverts the change of average cost that a receipt caused, unless the cost has changed again since."""
     assert receipt.restock_number is not None
     later = [step for step in history.steps_of(db, receipt.restock_number) if step.change_id > receipt.change_id]
     if later[0].kind == "unit_cost" and not obstacle(db, later[0]):
@@ -107,8 +109,3 @@ def _decided_since(db: Reader, entry: HistoryEntry) -> str | None:
         return "It changed nothing. The product's Stock tab can mark it as not goods."
     now = db.value("SELECT is_goods FROM product_records WHERE product_id = ?", [entry.product_id])
     return None if now == bool(entry.after) else "It has been marked otherwise since."
-
-
-def _figure(entry: HistoryEntry) -> Figure | None:
-    """None for a change of stock."""
-    return next((figure for figure in FIGURES if figure == entry.kind), None)

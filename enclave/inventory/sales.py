@@ -13,14 +13,17 @@ OVERSTOCK_DAYS = 180
 
 @dataclass(frozen=True)
 class Steps:
-    """The equal runs of days that a trend is drawn in. They end with the period, so that the last is whole."""
+    """The equal intervals in which a product's trend is drawn.
+
+    They end with the period, so the last one is complete.
+    """
 
     days: int
     count: int
 
     @classmethod
     def within(cls, period: Period) -> "Steps":
-        """Beyond a fortnight they are whole weeks, as a shop's weekdays differ."""
+        """Single days for up to a fortnight. Longer periods use whole weeks, since sales differ by weekday."""
         days = 1 if period.days <= 14 else 7 * -(-period.days // (7 * 14))
         return cls(days, max(period.days // days, 1))
 
@@ -43,7 +46,10 @@ def sales_query(period: Period) -> str:
 
 
 def is_dead(newest: date) -> str:
-    """SQL over `stock` and `last_sold`. A shelf that was empty until a recent delivery had nothing to sell."""
+    """An SQL condition for dead stock, on the columns `stock` and `last_sold`.
+
+    A product that was out of stock until a recent delivery is not dead, as it had no chance to sell.
+    """
     since = newest - timedelta(RECENT_DAYS - 1)
     refilled = (
         f"SELECT product_id FROM product_changes WHERE kind = 'received' AND before <= 0 AND changed_at >= '{since}'"

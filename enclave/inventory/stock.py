@@ -1,6 +1,7 @@
-"""Where each product stands: what is there, what is coming, what will sell, and so what to order.
+"""Each product's stock position: what is in stock, on order and expected to sell, and so what to order.
 
-It is all one query, so that a catalogue of any size is judged without a Python object for each product.
+It is computed in one query, so that a large catalogue needs no Python object for each product. docs/stock.md gives the
+formulas.
 """
 
 import math
@@ -19,14 +20,15 @@ from enclave.store import Reader
 from enclave.store.bulk import ONE_OF, as_json
 
 ASSUMED_LEAD_DAYS = 14
-# What passes between a product's turning low and the order, such as a weekend.
+# The days allowed between a product running low and the order being placed, such as a weekend.
 ORDERING_DAYS = 2
-# On top of the reorder level, an order brings as many days of sales as its lead time, within these bounds.
+# On top of the reorder level, an order covers as many days of sales as its lead time, within these bounds.
 _CYCLE_DAYS = 14, 30
-# Erratic sales would need many times their forecast to be safe, and most of that would never sell. So safety stock
-# stops at this share of the forecast: for the wait for a delivery, and for a long buy, which can be topped up.
+# An erratic product would need many times its forecast to reach the 95% level, and most of that would never sell. So
+# safety stock is capped at these multiples of the forecast. The first is for the wait for a delivery. The second is for
+# a plan up to a given day, which can be topped up with another order.
 _MOST_SAFETY, _MOST_SAFETY_AHEAD = 1.5, 0.5
-# A slow seller may always have this many.
+# The cap on safety stock is never below this many units.
 _FEW_UNITS = 3
 # Stock that lasts longer than this has no day on which it runs out.
 _FURTHEST_DAYS = 3650
@@ -39,36 +41,37 @@ BY_URGENCY = "lost_per_day DESC, revenue_per_day DESC, is_out DESC, product_id"
 class Position:
     product_id: str
     name: str
-    # As an agent may know them.
+    # The product's id, name and price as agents see them.
     public_id: str
     public_name: str
     public_price: Decimal | None
     category: str | None
     archived: bool
     price: Decimal | None
-    # The average of what is in stock.
+    # The average cost of the units in stock.
     unit_cost: Decimal | None
 
-    # As the view `buying_terms` has them.
+    # These six come from the view `buying_terms`.
     supplier: str | None
     cost: Decimal | None
     has_price_list: bool
     pack_size: Decimal | None
     minimum_quantity: Decimal | None
     lead_time_days: int | None
-    # Assumed where the product has none.
+    # The lead time, or `ASSUMED_LEAD_DAYS` if the product has none.
     lead_days: int
 
     stock: Decimal | None
-    # Of the newest count at any location.
+    # The day of the newest count at any location.
     counted_on: date | None
     on_order: Decimal
-    # The part of it that is due after the day to cover, or else later than twice the lead time from now, and the rest.
+    # `on_order` is the sum of these two. An order is too late if it is due after `until`, or without that day, more
+    # than twice the lead time from today.
     due_too_late: Decimal
     arriving: Decimal
 
     demand: Demand
-    # What is expected to sell in `ORDERING_DAYS` and the lead time, and the safety stock on that.
+    # The forecast for the wait (`ORDERING_DAYS` plus the lead time), and the safety stock for that time.
     wait_units: float
     wait_safety: float
     reorder_level: Decimal | None
@@ -76,15 +79,15 @@ class Position:
     # The reorder level, or else the proposed one.
     level: Decimal
 
-    # The day that an order is to last until. Without one it is to last for that wait and `cycle_days`.
+    # The day until which the stock should last. If None, it should last for the wait plus `cycle_days`.
     until: date | None
     cycle_days: int
     expected: float
     safety_stock: float
-    # What an order fills up to. Without a count, the shelf is taken to be empty.
+    # The level that an order fills the stock up to. An uncounted product is assumed to have no stock.
     target: Decimal
     suggested_quantity: Decimal
-    # The revenue of what is expected to sell, and is neither in stock nor arriving.
+    # The revenue of the expected sales that neither the stock nor arriving orders cover.
     at_stake: float
 
     is_out: bool
@@ -92,10 +95,10 @@ class Position:
     # It will be out before an order placed today arrives, whatever its reorder level says.
     is_running_out: bool
     days_of_cover: float | None
-    # Both allow for what is arriving. An order on that day comes before the safety stock is used up.
+    # Both include the arriving units. An order placed by `order_by` arrives before the safety stock is needed.
     runs_out_on: date | None
     order_by: date | None
-    # What a day without stock loses, and what an average day loses until an order placed today arrives.
+    # The revenue of one day's expected sales, and the average daily revenue lost until an order placed today arrives.
     revenue_per_day: float
     lost_per_day: float
 
@@ -124,7 +127,10 @@ def low_stock(db: Reader, supplier: str | None = None) -> list[Position]:
 def needing_attention(
     db: Reader, supplier: str | None = None, *, until: date | None = None, for_agent: bool = False
 ) -> list[Position]:
-    """The counted products that are low or running out, or else that may not last `until`. The costliest first."""
+    """The counted products that are low or running out, or with `until`, those that may not last until that day.
+
+    Those with the most revenue at risk come first.
+    """
     counted = "stock IS NOT NULL AND NOT archived AND (lower(supplier) = lower($1) OR $1 IS NULL)"
     query = positions_query(db, counted, until=until, for_agent=for_agent)
     if until is None:
@@ -137,7 +143,7 @@ def positions_query(db: Reader, among: str = "true", *, until: date | None = Non
     if until:
         days, too_late = f"greatest(DATE '{until}' - demand.as_of, 0)", f"due_on > DATE '{until}'"
         safety_stock = f"least({safety('expected', 'days')}, greatest({_MOST_SAFETY_AHEAD} * expected, wait_safety))"
-        # To the nearest unit, or everything that has ever sold would be bought again.
+        # Rounded to the nearest unit. Rounding up would suggest one more of everything that has ever sold.
         target = "if(expected < 0.5, 0, round(expected + safety_stock))"
     else:
         days, too_late = "wait_days + cycle_days", f"due_on - DATE '{clock.today()}' > 2 * lead_days::BIGINT"
@@ -182,7 +188,7 @@ def positions_query(db: Reader, among: str = "true", *, until: date | None = Non
                   FROM selling)
         ),
         levels AS (
-            -- To the nearest unit, or a product that sells once a year would be low whenever it is out.
+            -- Not rounded up, or a product that sells once a year would be low whenever it is out of stock.
             SELECT *, if(demand.is_idle OR wait_units + expected < 0.5, 0, round(wait_units + wait_safety))
                           ::DECIMAL(28, 4) AS proposed_level,
                    coalesce(reorder_level, proposed_level) AS level, ({target})::DECIMAL(28, 4) AS target,

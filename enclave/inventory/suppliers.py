@@ -10,7 +10,7 @@ from enclave.store import Reader, Topic, Writer
 
 _LONGEST_NAME = 120
 _ADDRESS = r"[^\s@,;<>\"]+@[^\s@,;<>\"]+\.[^\s@,;<>\"]+"
-# Where a supplier is named, besides its own record. Past sales keep the name that they were imported with.
+# The tables to update when a supplier is renamed. Past sales keep the name that they were imported with.
 _NAMED_IN = ("product_records", "offers", "restock_orders")
 
 
@@ -27,11 +27,11 @@ class Supplier:
 
     @property
     def email_addresses(self) -> list[str]:
-        """Of an imported cell, only what is an address."""
+        """The email addresses in the `email` field, which may hold other text too if it was imported."""
         return re.findall(_ADDRESS, self.email or "")
 
     def short_of_minimum(self, total: Decimal) -> Decimal:
-        """What an order of this total lacks, or nothing."""
+        """How far this total is below the supplier's minimum order, or 0."""
         return max((self.minimum_order or Decimal(0)) - total, Decimal(0))
 
 
@@ -40,12 +40,12 @@ def everyone(db: Reader) -> list[Supplier]:
 
 
 def named(db: Reader, name: str) -> Supplier:
-    """In any letter case. Of one that is not known, there is only the name."""
+    """Finds a supplier, ignoring letter case. An unknown name gives a `Supplier` with only that name."""
     return next(iter(db.records(Supplier, "FROM suppliers WHERE lower(name) = lower(?)", [name])), Supplier(name))
 
 
 def tidy_name(db: Reader, typed: str) -> str:
-    """As the shop already spells it, if it does."""
+    """Validates a typed name. If the supplier is already known, this returns the known spelling."""
     name = " ".join(typed.split())
     if not 0 < len(name) <= _LONGEST_NAME:
         raise EnclaveError(f"A supplier needs a name, of at most {_LONGEST_NAME} characters.")
@@ -75,7 +75,7 @@ def save(db: Writer, supplier: Supplier, *, was: str | None = None) -> None:
 
 
 def remove(db: Writer, name: str) -> None:
-    """With its price list. Its past orders stay."""
+    """Deletes a supplier and its price list. Its past orders stay."""
     if count := db.value("SELECT count(*) FROM product_records WHERE lower(supplier) = lower(?)", [name]):
         raise EnclaveError(f"{name} supplies {count:,} of your products. Give those another supplier first.")
     db.execute("DELETE FROM supplier_records WHERE lower(name) = lower(?)", [name])

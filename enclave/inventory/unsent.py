@@ -1,4 +1,4 @@
-"""The prices and the stock that were changed here, and that a platform has not been told."""
+"""The changes of price and stock that were made in Enclave and have not been sent to a platform yet."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,17 +40,17 @@ class Unsent:
     product_id: str
     name: str
     kind: Literal["price", "count", "receipt", "adjustment"]
-    # What the platform has, what it had when the change was made, and what it is to have.
+    # The platform's current value, its value when the change was made, and the value to send.
     theirs: Decimal | None
     base: Decimal | None
     ours: Decimal
     sale_price: Decimal | None
     location_id: int | None
     location: str | None
-    # What receipts and adjustments add.
+    # The net units of the waiting receipts and adjustments.
     units: Decimal | None
     last_entry: int | None
-    # Since when it has been sent without an answer.
+    # When it was sent, if the platform has not answered.
     attempted_at: datetime | None
     # The connection's ids. None where there is no connection.
     remote_id: str | None
@@ -62,12 +62,19 @@ class Unsent:
 
     @property
     def wanted(self) -> Decimal | None:
-        """What the operator agrees to. A receipt stays the same change while sales move the stock under it."""
+        """The value that the operator approves: the new price or count, or the units of a receipt or adjustment.
+
+        So a receipt remains the same change when sales alter the platform's stock.
+        """
         return self.ours if self.kind in ("price", "count") else self.units
 
     @property
     def is_conflict(self) -> bool:
-        """Sales do not call a receipt into question. A rise does: the delivery may have been entered there too."""
+        """Whether the value changed on the platform in a way that the operator must review.
+
+        A fall in stock does not conflict with a receipt, as sales explain it. A rise does, since the delivery may have
+        been entered on the platform too.
+        """
         if self.theirs is None or self.attempted_at:
             return False
         if self.base is None:
@@ -106,19 +113,19 @@ def count(db: Reader) -> int:
 
 
 def mark_sent(db: Writer, changes: Sequence[Unsent]) -> None:
-    """For changes that were saved to a file. A price that has changed again since goes on waiting."""
+    """Marks changes as sent once they are saved to a file. A price that has changed again since keeps waiting."""
     prices = as_json(vars(each) for each in changes if each.kind == "price")
-    told = f"(SELECT * REPLACE (ours::DECIMAL(18, 4) AS ours) FROM {as_relation(['platform', 'product_id', 'ours'])})"
+    sent = f"(SELECT * REPLACE (ours::DECIMAL(18, 4) AS ours) FROM {as_relation(['platform', 'product_id', 'ours'])})"
     db.execute(
         f"""
         UPDATE platform_listings l SET price = ours, base_price = ours, new_price = nullif(new_price, ours)
-        FROM {told} t WHERE (l.platform, l.product_id) = (t.platform, t.product_id)
+        FROM {sent} t WHERE (l.platform, l.product_id) = (t.platform, t.product_id)
         """,
         [prices],
     )
     db.execute(
         f"""
-        UPDATE product_records p SET price_unexported = false FROM {told} t
+        UPDATE product_records p SET price_unexported = false FROM {sent} t
         WHERE platform IS NULL AND p.product_id = t.product_id AND price = ours
         """,
         [prices],
@@ -130,7 +137,10 @@ def mark_sent(db: Writer, changes: Sequence[Unsent]) -> None:
 
 
 def insist(db: Writer, changes: Sequence[Unsent]) -> None:
-    """Settles conflicts in the shop's favour, as long as the platform's value is the one that the operator saw."""
+    """Resolves conflicts in favour of Enclave's value.
+
+    If the platform's value changes again, that is a new conflict.
+    """
     for change in changes:
         table, column = ("platform_listings", "base_price") if change.kind == "price" else ("listed_stock", "base")
         there = "true" if change.kind == "price" else f"location_id = {change.location_id}"
@@ -142,7 +152,10 @@ def insist(db: Writer, changes: Sequence[Unsent]) -> None:
 
 
 def discard(db: Writer, changes: Sequence[Unsent]) -> None:
-    """Leaves the platform as it is. The shop takes its figure back, unless another has or awaits the new one."""
+    """Drops changes without sending them, and takes the platform's value back into the shop.
+
+    The shop keeps its new price if another platform has that price or is waiting for it.
+    """
     for change in changes:
         if change.kind == "price":
             _discard_price(db, change)
@@ -189,5 +202,5 @@ def _discard_stock(db: Writer, change: Unsent) -> None:
 
 
 def _release_stock(db: Writer, changes: Sequence[Unsent]) -> None:
-    told = f"FROM {as_relation(['platform', 'product_id', 'location_id', 'last_entry'])}"
-    listings.release_stock(db, told, [as_json(map(vars, changes))])
+    sent = f"FROM {as_relation(['platform', 'product_id', 'location_id', 'last_entry'])}"
+    listings.release_stock(db, sent, [as_json(map(vars, changes))])

@@ -1,4 +1,4 @@
-"""Stock in the operator's words: evidence, warnings, the reasoning behind a suggestion, and the history."""
+"""Texts about stock for the operator: sales evidence, warnings, how a suggestion was computed, and history lines."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -12,11 +12,11 @@ from enclave.inventory.restock import RestockOrder, purchase_order_id
 from enclave.inventory.stock import ORDERING_DAYS, Position
 from enclave.inventory.suppliers import Supplier
 
-# A restock that leaves more than this many times the target is questioned.
+# A restock gets a warning if it leaves more than this many times the target level.
 _FAR_ABOVE = 3
-# So is a price that moves by more than this share.
+# A new price gets a warning if it differs by more than this share.
 _LARGE_MOVE = Decimal("0.5")
-# A rate from fewer days than this says so.
+# A sales rate that is based on fewer days than this gets a caveat.
 _FEW_DAYS = 14
 
 
@@ -92,7 +92,7 @@ def buying_terms(position: Position) -> str:
 
 
 def broken_terms(position: Position, quantity: Decimal) -> str:
-    """What the supplier would have against this quantity."""
+    """Says how the quantity breaks the supplier's minimum or pack size. Empty if it does not."""
     if quantity and quantity < (position.minimum_quantity or 0):
         return f"under the minimum of {number(position.minimum_quantity)}"
     if position.pack_size and position.pack_size != 1 and quantity % position.pack_size:
@@ -109,7 +109,7 @@ def timing(position: Position) -> list[str]:
 
 
 def order_warnings(order: PurchaseOrder, currency: str | None) -> list[str]:
-    """For a purchase order that is still to be sent."""
+    """The warnings about a purchase order that has not been sent in full."""
     warnings, supplier = [], order.supplier
     if order.unsent_lines and order.status != "raised":
         warnings.append(f"{counted(len(order.unsent_lines), 'line has', 'lines have')} not been sent yet.")

@@ -1,4 +1,4 @@
-"""Runs of days, and the ways to write them."""
+"""Date ranges and calendar periods: parsing, naming and comparing them."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _DAY = timedelta(1)
 
 @dataclass(frozen=True)
 class Period:
-    """Both days belong to it. A free range has no grain."""
+    """A range of days that includes both ends. `grain` is set for a calendar period, and None for any other range."""
 
     first: date
     last: date
@@ -27,6 +27,7 @@ class Period:
 
     @classmethod
     def around(cls, day: date, grain: Grain) -> Self:
+        """The calendar period of this grain that contains the day."""
         if grain == "day":
             return cls(day, day, grain)
         if grain == "week":
@@ -69,7 +70,7 @@ class Period:
 
     @property
     def name(self) -> str:
-        """As `parse` reads it."""
+        """The period's code, such as "2025-Q1", which `parse` accepts."""
         return {
             "day": f"{self.first}",
             "week": f"{self.first:%G-W%V}",
@@ -81,7 +82,7 @@ class Period:
 
     @property
     def title(self) -> str:
-        """As the operator reads it."""
+        """The period's name for display, such as "March 2025"."""
         return {
             "day": formats.day(self.first),
             "week": f"the week of {formats.day(self.first)}",
@@ -115,7 +116,7 @@ class Period:
         return self.lead_up(self.days)
 
     def lead_up(self, days: int) -> "Period":
-        """The days just before it."""
+        """The range of `days` days that ends the day before this period starts."""
         return Period(self.first - timedelta(days), self.first - _DAY)
 
     def days_within(self, other: "Period") -> int:
@@ -123,7 +124,10 @@ class Period:
 
 
 def whole_period(days: Period, span: Period) -> Period | None:
-    """The calendar period that has the same orders as these days, or the shop's whole `span`."""
+    """A calendar period, or else the shop's whole `span`, that covers exactly the same orders as `days`.
+
+    None if there is no such period.
+    """
     traded = Period(max(days.first, span.first), min(days.last, span.last))
     around = (Period.around(traded.first, grain) for grain in get_args(Grain))
     whole = (each for each in (*around, span) if each.days_within(span) == each.days_within(traded) == traded.days)
@@ -148,7 +152,10 @@ def natural_grain(span: Period) -> Literal["day", "week", "month"]:
 
 
 def like_for_like(period: Period, span: Period, baseline: Period | None = None) -> tuple[Period, Period]:
-    """A period and its baseline, by default the one before, both cut to the same days if the orders stop inside it."""
+    """The period and its baseline, which by default is the previous period.
+
+    If the orders end inside the period, both are cut to that many days, so that the comparison is fair.
+    """
     previous = baseline or period.previous()
     if not period.first <= span.last < period.last:
         return period, previous
@@ -157,7 +164,7 @@ def like_for_like(period: Period, span: Period, baseline: Period | None = None) 
 
 
 def latest(span: Period, grain: Grain, count: int) -> list[Period]:
-    """Up to `count` periods that touch the span, oldest first, ending with the newest."""
+    """The last `count` calendar periods of the span, or all if it has fewer, the oldest first."""
     periods = [Period.around(span.last, grain)]
     while len(periods) < count and periods[-1].first > span.first:
         periods.append(periods[-1].previous())

@@ -29,7 +29,7 @@ class PeriodChoice:
 
 
 def choices(span: Period) -> list[PeriodChoice]:
-    """The rolling periods, and then the shop's years, the newest first. None is without orders for its whole length."""
+    """The rolling periods that overlap the shop's orders, and then the shop's years, the newest first."""
     rolling = [PeriodChoice(name, title(name)) for name in _OFFERED if resolve(name, span.last).days_within(span)]
     return rolling + [PeriodChoice(str(year), str(year)) for year in range(span.last.year, span.first.year - 1, -1)]
 
@@ -39,7 +39,7 @@ def title(name: str) -> str:
 
 
 def resolve(written: str, newest: date) -> Period:
-    """A rolling period or a fixed one. "This" one holds the newest day, and "the last 30 days" end with it."""
+    """Parses a rolling or a fixed period. "this-month" contains the day `newest`, and "last-30-days" ends with it."""
     name = "-".join(written.lower().replace("_", " ").split())
     match = _WRITTEN.fullmatch(_ALIASES.get(name, name))
     if not match or (match[1] == "this" and match[2]):
@@ -68,7 +68,7 @@ def year_before(period: Period) -> Period:
 
 
 def _earlier(day: date, count: int, grain: Grain) -> date:
-    """The last day of a month stays the last."""
+    """The day `count` periods earlier. The last day of a month maps to the last day of the earlier month."""
     if grain in ("day", "week"):
         return day - timedelta(count * Period.around(day, grain).days)
     year, month = divmod(day.year * 12 + day.month - 1 - count * MONTHS_IN[grain], 12)

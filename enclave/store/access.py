@@ -18,7 +18,7 @@ Parameters = Sequence[object] | Mapping[str, object]
 
 
 class Topic(Enum):
-    """What a commit changed, so that whoever shows it can read it again."""
+    """A part of the store that a commit changed. Views subscribe to topics to know when to reload."""
 
     ORDERS = auto()  # and customers
     PRODUCTS = auto()  # and their stock, suppliers and restock orders
@@ -54,16 +54,16 @@ def quote(identifier: str) -> str:
 
 
 def literal(text: object) -> str:
-    """Text inside SQL, where a parameter cannot go or a condition is composed and repeated."""
+    """Quotes text as an SQL string, for where a bound parameter is not allowed or is impractical."""
     return str(duckdb.ConstantExpression(str(text)))
 
 
 class Reader:
-    """One consistent view of the store. Any DuckDB error, even the binder's, ends the transaction."""
+    """A transaction with a consistent snapshot of the store. Any DuckDB error, even a binder error, aborts it."""
 
     def __init__(self, cursor: duckdb.DuckDBPyConnection) -> None:
         self.cursor = cursor
-        # For work that is done on this reader's behalf, but not by its cursor.
+        # Lets `interrupt` also stop work that is done for this reader outside its cursor.
         self.interrupted = threading.Event()
 
     def interrupt(self) -> None:
@@ -108,12 +108,12 @@ class Reader:
 
 
 class Writer(Reader):
-    """The one transaction that may change the store just now."""
+    """A transaction that may change the store. Only one is open at a time."""
 
     def __init__(self, cursor: duckdb.DuckDBPyConnection) -> None:
         super().__init__(cursor)
         self.topics: set[Topic] = set()
-        # The days whose orders changed. None where a writer did not say, so any may have.
+        # The days whose orders changed. None if the writer did not say, in which case any day may have.
         self.order_days: set[date] | None = None
 
     def execute(self, sql: str, parameters: Parameters = ()) -> None:
@@ -128,10 +128,10 @@ class Writer(Reader):
         self.announce(document.topic)
 
     def announce(self, *topics: Topic) -> None:
-        """Tells the store's listeners, if and when this transaction commits."""
+        """Marks topics as changed. The store's listeners are notified if and when this transaction commits."""
         self.topics.update(topics)
 
     def announce_orders(self, days: Iterable[date]) -> None:
-        """Says which days' orders changed, so that what is summed from the others can stay."""
+        """Marks the orders of these days as changed, so that precomputed totals of other days can be kept."""
         self.order_days = {*(self.order_days or ()), *days}
         self.announce(Topic.ORDERS)

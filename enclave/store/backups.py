@@ -39,7 +39,7 @@ def unfinished(store: Path) -> list[Path]:
 
 
 def take(store: Path, occasion: str) -> Backup:
-    """Copies a closed store. Call `drop_oldest` once what it was taken for has happened."""
+    """Copies a closed store. Call `drop_oldest` once the change that needed the backup has succeeded."""
     taken_at = clock.now()
     path = folder(store) / f"{taken_at.strftime(_STAMP)}-before-{occasion}.duckdb"
     draft = path.with_suffix(".part")

@@ -1,11 +1,11 @@
-"""Many values in one statement. DuckDB reads one JSON text far faster than it converts a Python list."""
+"""Passes many values to one statement as JSON, which DuckDB reads far faster than it converts a Python list."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
 from enclave.store.access import Writer
 
-# Follows a column, and takes `as_json(values)` as its parameter.
+# Use it as f"column {ONE_OF}", with `as_json(values)` as the parameter.
 ONE_OF = "IN (SELECT unnest(?::JSON::VARCHAR[]))"
 
 

@@ -1,4 +1,4 @@
-"""The columns of the two private relations and the attributes of products, and which of them agents see."""
+"""Lists the columns of orders and customers and the attributes of products, and which of them agents may see."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -9,7 +9,8 @@ from enclave.store.access import Reader, Topic, Writer
 Relation = Literal["orders", "customers", "products"]
 Role = Literal["id", "personal", "standard", "imported"]
 
-# SQL for a line that counts as sold. A cancelled or returned one earns nothing, costs nothing and takes no stock.
+# An SQL condition for a line that counts as sold. Cancelled and returned lines have no revenue or cost, and do not
+# lower the stock.
 IS_SOLD = "status IN ('completed', 'pending')"
 # SQL for a product's SKU, which is NULL where its id was made up from its name.
 OWN_SKU = "if(regexp_full_match(product_id, 'P-[0-9a-f]{10}'), NULL, product_id)"

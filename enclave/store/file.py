@@ -1,4 +1,4 @@
-"""An open store: its transactions, and the news of what they changed."""
+"""An open store: runs its transactions, and notifies listeners of what they changed."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -30,9 +30,9 @@ class Store:
         """Opens an existing store, and migrates it if it is from an earlier release."""
         self.path = path.resolve()
         self.changed: Event[frozenset[Topic]] = Event()
-        # A write was refused, as the open file is no longer the one at `path`.
+        # Published when a write is refused because the open file was moved, replaced or deleted.
         self.displaced: Event[StoreDisplaced] = Event()
-        # Each runs last in every write, to keep what depends on the change in step with it.
+        # Hooks that run at the end of every write, in its transaction, to update derived data such as forecasts.
         self.before_commit: list[Callable[[Writer], None]] = []
         self._writing = threading.RLock()
         self._transactions_changed = threading.Condition()
@@ -47,7 +47,7 @@ class Store:
 
     @classmethod
     def create(cls, path: Path, profile: Profile) -> Self:
-        """Makes an empty store. The file appears whole or not at all, and never replaces another."""
+        """Creates an empty store. The file appears atomically, and never overwrites another."""
         with new_file(path) as draft, connect(draft) as connection:
             db = Writer(connection)
             store_format.create(db)
@@ -82,7 +82,7 @@ class Store:
         """Raises `StoreDisplaced` if the open file is no longer the one at `path`."""
         with self._writing:
             if self._file.is_open:
-                self._file.secure()
+                self._file.checkpoint_if_moved()
                 try:
                     self._file.check()
                 except StoreDisplaced as error:
@@ -90,7 +90,10 @@ class Store:
                     raise
 
     def save_as(self, path: Path) -> None:
-        """Writes the open shop to a new file. If that is where its own file was, the store carries on there."""
+        """Copies the open shop to a new file.
+
+        If `path` is the store's own former path, the store switches to the copy.
+        """
         with self._writing:
             with self.read() as db:
                 write_copy(db, path)
@@ -99,7 +102,7 @@ class Store:
                     pass
 
     def interrupt(self, db: Reader) -> None:
-        """From any thread: stops the query that a reader is running, if it still is."""
+        """Stops the query that a reader is running, if its transaction is still open. Callable from any thread."""
         with self._transactions_changed:
             if db in self._transactions:
                 db.interrupt()
@@ -116,7 +119,7 @@ class Store:
 
         Copying it while open would fail on Windows, and elsewhere drop this process's lock on it.
         """
-        with self._alone():
+        with self._exclusive():
             self.check_file()
             with self.read():  # reopens the file if need be, and explains a failure
                 self._file.checkpoint()
@@ -150,7 +153,8 @@ class Store:
             self._file.close()
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
+    def _exclusive(self) -> Iterator[None]:
+        """Waits for open transactions to end, and blocks new ones during the block."""
         with self._writing, self._transactions_changed:
             if not self._transactions_changed.wait_for(lambda: not self._transactions, _READERS_WAIT_SECONDS):
                 raise EnclaveError("The store is busy with a long query. Try again in a moment.", "failed")
@@ -158,7 +162,8 @@ class Store:
 
     @contextmanager
     def _file_closed(self) -> Iterator[None]:
-        with self._alone():
+        """Closes the file during the block, and reopens it afterwards."""
+        with self._exclusive():
             self._file.close()
             try:
                 yield
@@ -223,7 +228,7 @@ class Store:
 
 @contextmanager
 def blank() -> Iterator[Reader]:
-    """A store with nothing in it, held in memory. It stands in for a new shop until that has a file."""
+    """An empty in-memory store, which an import is compared with while the new shop has no file yet."""
     with duckdb.connect() as connection:
         store_format.create(Writer(connection))
         yield Reader(connection)

@@ -1,4 +1,4 @@
-"""The store's format version, and the way from each released version to the next."""
+"""The store's format version, and the migration from each released version to the next."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Takes a store from format 1 to format 2, with every figure as it was."""
+"""Migrates a store from format 1 to format 2, without changing any figure."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
@@ -60,7 +60,7 @@ def migrate(db: Writer) -> None:
 
 
 def _free_the_name_source(db: Writer) -> None:
-    """A file's own column of that name is renamed as an import would now, and stays as private as it was."""
+    """Format 2 adds `orders.source`, so an imported column of that name is renamed. It stays as private as it was."""
     taken = db.cursor.table("orders").columns
     if "source" in taken:
         name = next(each for n in count(1) if (each := "source_source" + f"_{n}" * (n > 1)) not in taken)
@@ -78,17 +78,23 @@ def _movements(db: Writer) -> list[Movement]:
     movements: list[Movement] = []
     for product_id, stock, counted_on in db.rows("SELECT product_id, stock, counted_on FROM product_records"):
         movements += reversed(
-            list(_traced(product_id, stock, counted_on or clock.today(), changes.get(product_id, ())))
+            list(_reconstructed(product_id, stock, counted_on or clock.today(), changes.get(product_id, ())))
         )
     return movements
 
 
-def _traced(product_id: str, stock: Decimal | None, day: date, changes: Sequence[_StockChange]) -> Iterator[Movement]:
-    """Format 1 kept one figure: a count plus the receipts since. Its history tells them apart, the newest first."""
+def _reconstructed(
+    product_id: str, stock: Decimal | None, day: date, changes: Sequence[_StockChange]
+) -> Iterator[Movement]:
+    """Reconstructs a product's stock movements, the newest first.
+
+    Format 1 stored one figure: the last count plus the receipts since. Walking back through the product's history
+    separates the count from the receipts.
+    """
     for change in changes:
         changed_on = clock.local(change.changed_at).date()
         if change.after != stock:
-            break  # an import has replaced it
+            break  # an import has overwritten the stock since this change
         if change.kind == "stock":
             yield Movement(product_id, MAIN, "count", day, stock, change.change_id)
             stock, day = change.before, min(change.counted_before or day, day)
@@ -102,7 +108,7 @@ def _traced(product_id: str, stock: Decimal | None, day: date, changes: Sequence
 
 
 def _carry_sales(db: Writer) -> None:
-    """Sales did not lower the stock in format 1. Those already in the store are offset, so that only new ones do."""
+    """Sales did not lower the stock in format 1. This offsets the existing sales, so that only new ones lower it."""
     carried = db.rows("""
         SELECT b.product_id, counted_on, sold, change_id
         FROM stock_balances b JOIN stock_movements ON entry = count_entry
@@ -111,6 +117,7 @@ def _carry_sales(db: Writer) -> None:
 
 
 def _inherit_imports(db: Writer) -> None:
+    """Creates the source "Imported" for the existing orders, and moves the imported files' fingerprints to a table."""
     db.execute("""
         INSERT INTO sources BY NAME
         SELECT 1 AS source_id, 'Imported' AS name, true AS is_inherited, EXISTS (
@@ -152,6 +159,7 @@ def _note_prices_from_orders(db: Writer) -> None:
 
 
 def _gather_purchase_orders(db: Writer) -> None:
+    """Restock orders that were raised together for one supplier become one purchase order."""
     db.execute("""
         UPDATE restock_orders line SET purchase_order = first_line FROM (
             SELECT number, min(number) OVER (PARTITION BY supplier, raised_at) AS first_line FROM restock_orders
@@ -163,14 +171,17 @@ def _gather_purchase_orders(db: Writer) -> None:
 
 
 def _price_listings(db: Writer) -> None:
-    """Format 1 had one price for all platforms, so that of a product on several is not known for any of them."""
+    """Fills in each platform's own price.
+
+    Format 1 had one price for all platforms. For a product on several, each platform's price is therefore left unknown.
+    """
     db.execute("""
         UPDATE platform_listings l
         SET platform = split_part(platform, ' ', 1), new_price = if(price_unexported, p.price, NULL),
-            price = if(platforms = 1, told, NULL), base_price = if(platforms = 1, told, NULL), shop_price_before = told,
-            position = l.rowid
+            price = if(platforms = 1, last_sent, NULL), base_price = if(platforms = 1, last_sent, NULL),
+            shop_price_before = last_sent, position = l.rowid
         FROM (
-            SELECT product_id, price, price_unexported, platforms, if(price_unexported, earlier, price) AS told
+            SELECT product_id, price, price_unexported, platforms, if(price_unexported, earlier, price) AS last_sent
             FROM product_records
             JOIN (SELECT product_id, count(*) AS platforms FROM platform_listings GROUP BY 1) USING (product_id)
             LEFT JOIN (SELECT product_id, arg_max_null(before, change_id) AS earlier

@@ -25,12 +25,12 @@ class StoreDisplaced(EnclaveError):
             else ("moved, replaced or deleted", "Save the shop elsewhere in Enclave's window, or open it again.")
         )
         super().__init__(f"The shop's file was {happened} while it was open. Nothing was changed. {remedy}", "failed")
-        # If so, the shop that was opened is gone, and cannot be saved.
+        # True if the open file's contents were overwritten. The shop that was opened is then lost, and cannot be saved.
         self.is_overwritten = is_overwritten
 
 
 class HeldFile:
-    """For one thread at a time, except that any may take a cursor from `connection`."""
+    """Not thread-safe, except that any thread may take a cursor from `connection`."""
 
     def __init__(self, path: Path) -> None:
         if not path.is_file():
@@ -41,16 +41,16 @@ class HeldFile:
         self.connection = connect(path, checkpoint_on_close=False)
         self.is_open = True
         self._path, self._identity = path, _identity(path)
-        # On Unix, closing any descriptor of a file drops the process's lock on it, so this one stays open.
-        # Windows lets nobody else read or overwrite the file.
+        # The file stays open, to read its header. On Unix, closing any descriptor of a file would drop DuckDB's lock on
+        # it. Windows needs no such check, as it lets nobody else read or overwrite the file.
         self._bytes = None if sys.platform == "win32" else path.open("rb", buffering=0)
         self._note_own_write()
         try:
-            failure: EnclaveError | None = StoreDamaged(path) if self._is_cut_short() else None
+            failure: EnclaveError | None = StoreDamaged(path) if self._is_truncated() else None
         except duckdb.Error as error:
             failure = why_not_opened(path, error)
         if failure:
-            self._let_go()
+            self._close_handles()
             raise failure
 
     def check(self) -> None:
@@ -58,8 +58,8 @@ class HeldFile:
         if self._is_overwritten or self._is_moved:
             raise StoreDisplaced(is_overwritten=self._is_overwritten)
 
-    def secure(self) -> None:
-        """A file that has been parted from its journal would lack the last commits after a crash. This adds them."""
+    def checkpoint_if_moved(self) -> None:
+        """If the file was moved away from its write-ahead log, checkpoints it, so that a crash cannot lose commits."""
         if self._is_moved and not self._is_overwritten:
             with suppress(duckdb.Error):
                 self.checkpoint()
@@ -85,7 +85,7 @@ class HeldFile:
         if self.is_open and not self._is_overwritten:  # a checkpoint would ruin what another program has put there
             with suppress(duckdb.Error):  # the journal then keeps the last commits
                 self.checkpoint()
-        self._let_go()
+        self._close_handles()
 
     @property
     def _is_moved(self) -> bool:
@@ -94,7 +94,7 @@ class HeldFile:
 
     @property
     def _is_overwritten(self) -> bool:
-        """Each checkpoint changes the header. The file's time is no sign: sync services set it."""
+        """Every checkpoint changes the header. The modification time is no evidence, because sync services set it."""
         header, size = self._header_and_size()
         return header != self._header or size < self._size
 
@@ -108,15 +108,18 @@ class HeldFile:
         self._bytes.seek(0)
         return self._bytes.read(_HEADER_BYTES), self._bytes.seek(0, os.SEEK_END)
 
-    def _is_cut_short(self) -> bool:
-        """Such a file may open, and fail only later. A sound one can lack blocks at its end too, but unused ones."""
+    def _is_truncated(self) -> bool:
+        """Whether the file is truncated. Such a file may open, and fail only later.
+
+        An intact file can also lack blocks at its end, but only unused ones.
+        """
         db = Reader(self.connection)
         blocks, block_bytes = db.row("SELECT total_blocks, block_size FROM pragma_database_size() WHERE block_size > 0")
         present = (self._path.stat().st_size - _HEADER_BYTES) // block_bytes
         missing = "SELECT 1 FROM pragma_storage_info($1) WHERE greatest(block_id, list_max(additional_block_ids)) >= $2"
         return present < blocks and any(db.rows(missing, [table, present]) for table in db.tables())
 
-    def _let_go(self) -> None:
+    def _close_handles(self) -> None:
         self.is_open = False
         self.connection.close()
         if self._bytes:

@@ -22,7 +22,7 @@ _SUMS: dict[Kind, str] = {"receipt": "received", "adjustment": "adjusted", "move
 
 @dataclass(frozen=True)
 class Movement:
-    """The schema explains the fields."""
+    """A row of `stock_movements`. schema/23-stock.sql explains the fields."""
 
     product_id: str
     location_id: int
@@ -33,6 +33,7 @@ class Movement:
 
 
 def record(db: Writer, movements: Sequence[Movement]) -> None:
+    """Appends movements to the ledger, queues those made in Enclave for the platforms, and updates the balances."""
     entries = list(enumerate(movements, next_entry(db)))
     insert_all(db, "stock_movements", [vars(movement) | {"entry": entry} for entry, movement in entries])
     listings.hold_stock(db, [entry for entry, movement in entries if movement.change_id])
@@ -44,7 +45,7 @@ def next_entry(db: Reader) -> int:
 
 
 def derive(db: Writer, product_ids: Collection[str] | None = None) -> None:
-    """Brings the balances in step, of some products or of all. Whoever changes orders or movements calls it."""
+    """Recomputes `stock_balances` for some products, or for all. Call it after changing orders or movements."""
     among, parameters = ("true", []) if product_ids is None else (f"product_id {ONE_OF}", [as_json(product_ids)])
     goods = "product_id NOT IN (SELECT product_id FROM product_records WHERE NOT is_goods)"
     db.execute(f"CREATE OR REPLACE TEMP TABLE derived_from AS FROM {UNREVERTED} WHERE {among} AND {goods}", parameters)
@@ -54,10 +55,10 @@ def derive(db: Writer, product_ids: Collection[str] | None = None) -> None:
 
 
 def balances(db: Reader, movements: str) -> str:
-    """SQL for the rows of `stock_balances` that a relation of movements gives.
+    """SQL for the rows of `stock_balances` that result from a relation of movements.
 
-    A sale comes off its source's location. Where the product has no count there, it comes off the first location that
-    has one, so that no sale goes missing from the total.
+    A sale is deducted at its source's location. If the product has no count there, the sale is deducted at the first
+    location that has one, so that the total includes every sale.
     """
     counts = f"""
         FROM (SELECT product_id, location_id, entry AS count_entry, day AS counted_on, quantity AS counted
@@ -65,7 +66,7 @@ def balances(db: Reader, movements: str) -> str:
               QUALIFY row_number() OVER (PARTITION BY product_id, location_id ORDER BY day DESC, entry DESC) = 1)
         WHERE counted IS NOT NULL
     """
-    # As a constant, the day lets DuckDB skip the blocks of older orders.
+    # Putting this day in the query as a constant lets DuckDB skip the blocks of older orders.
     oldest = db.value(f"SELECT min(counted_on) FROM ({counts})") or date.max
     return f"""
         WITH counts AS ({counts}),

@@ -1,4 +1,4 @@
-"""Clears away the customer data that a killed process left around a store."""
+"""Deletes the temporary files that a killed process left beside a store, as they hold customers' data."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +8,7 @@ from enclave.store import backups
 
 
 def clear(store: Path) -> None:
-    """Only for the process that has just opened the store: no other can then be backing it up or spilling from it."""
+    """Call it only right after opening the store, when no other process can be using its temporary files."""
     for folder in (store.parent, home.folder()):
         scratch.clear_abandoned(folder)
     for path in (*backups.unfinished(store), *Path(f"{store}.tmp").glob("duckdb_temp_*")):

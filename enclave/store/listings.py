@@ -1,16 +1,16 @@
-"""Marks prices and stock as waiting for the platforms that list their products, and as told."""
+"""Queues changed prices and stock for the platforms that list the products, and dequeues them once they are sent."""
 
 from collections.abc import Iterable
 
 from enclave.store.access import Writer
 from enclave.store.bulk import ONE_OF, as_json, as_relation
 
-# SQL for a product with a price that some platform has not been told.
+# An SQL condition for a product whose new price has not been sent to some platform yet.
 PRICE_WAITS = "product_id IN (SELECT product_id FROM unsent_prices)"
 
 
 def hold_prices(db: Writer, prices_before: Iterable[tuple[str, object]]) -> None:
-    """For products whose price the shop has just changed. Going back to the earlier price ends the wait."""
+    """Queues the new prices of products that were just repriced. Going back to the earlier price dequeues it."""
     first_before = "if(new_price IS NULL, before::DECIMAL(18, 4), shop_price_before)"
     db.execute(
         f"""
@@ -26,7 +26,7 @@ def hold_prices(db: Writer, prices_before: Iterable[tuple[str, object]]) -> None
 
 
 def release_prices(db: Writer) -> None:
-    """A typed price stops being protected from imports once no platform waits for it."""
+    """Lets imports overwrite a typed price again, once no platform is waiting for it."""
     db.execute("""
         UPDATE product_records SET price_unexported = false WHERE price_unexported AND product_id IN (
             SELECT product_id FROM platform_listings GROUP BY product_id HAVING count(new_price) = 0)
@@ -34,7 +34,10 @@ def release_prices(db: Writer) -> None:
 
 
 def hold_stock(db: Writer, entries: Iterable[int]) -> None:
-    """For new movements, before the balances follow them. A count that tells a platform nothing new does not wait."""
+    """Queues new stock movements for each platform. Call it before the balances are recomputed.
+
+    A count is not queued if it equals the stock that the platform already has, and nothing else is waiting.
+    """
     db.execute(
         f"""
         UPDATE stock_movements m SET unsent = platforms FROM (
@@ -54,12 +57,16 @@ def hold_stock(db: Writer, entries: Iterable[int]) -> None:
     )
 
 
-def release_stock(db: Writer, told: str, parameters: Iterable[object] = ()) -> None:
-    """`told` is a query for one `platform`'s `product_id`, `location_id` and the `last_entry` that it now knows of."""
+def release_stock(db: Writer, sent: str, parameters: Iterable[object] = ()) -> None:
+    """Dequeues the stock movements that a platform has received.
+
+    `sent` is a query with the columns `platform`, `product_id`, `location_id` and `last_entry`, which is the newest
+    movement that was sent. All its rows must be for one platform.
+    """
     db.execute(
         f"""
-        UPDATE stock_movements m SET unsent = list_filter(unsent, lambda each: each <> told.platform) FROM ({told}) told
-        WHERE (m.product_id, m.location_id) = (told.product_id, told.location_id::INTEGER)
+        UPDATE stock_movements m SET unsent = list_filter(unsent, lambda each: each <> sent.platform) FROM ({sent}) sent
+        WHERE (m.product_id, m.location_id) = (sent.product_id, sent.location_id::INTEGER)
           AND entry <= last_entry::INTEGER AND len(unsent) > 0
         """,
         list(parameters),

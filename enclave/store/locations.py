@@ -7,12 +7,12 @@ MAIN = 0
 
 
 def names(db: Reader) -> dict[int, str]:
-    """By id, the main one first."""
+    """The locations' names by id, the main one first."""
     return dict(db.rows("SELECT location_id, location FROM named_locations ORDER BY location_id"))
 
 
 def find(db: Reader, name: str) -> int | None:
-    """Whatever its letter case."""
+    """The id of the location with this name, ignoring letter case."""
     found: int | None = db.value("SELECT location_id FROM named_locations WHERE lower(location) = lower(?)", [name])
     return found
 

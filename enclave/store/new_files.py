@@ -1,4 +1,4 @@
-"""Makes a store's file, which appears whole or not at all, and never replaces another."""
+"""Creates a store's file atomically, without ever overwriting another file."""
 
 import os
 from collections.abc import Iterator
@@ -19,13 +19,13 @@ class NameTaken(EnclaveError):
 
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
-    """A draft to fill, which takes the name `path` once the block has ended well."""
+    """Yields a temporary path to fill. The file gets the name `path` only if the block succeeds."""
     if os.path.lexists(path):
         raise NameTaken(path)
     require_usable_name(path.resolve())
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        if not path.exists():  # DuckDB would replay into the new store what a crash left of a deleted one
+        if not path.exists():  # DuckDB would replay a deleted store's write-ahead log into the new one
             set_journal_aside(path)
         with scratch.folder(path.parent) as folder:
             draft = folder / "draft.duckdb"

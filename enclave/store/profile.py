@@ -1,4 +1,4 @@
-"""What a shop is called and counts in."""
+"""The shop's name, currency and contact details."""
 
 from typing import ClassVar
 
@@ -11,6 +11,6 @@ class Profile(Document, frozen=True):
     name: str = "My shop"
     currency: str | None = None
     is_demo: bool = False
-    # For purchase orders. No agent is told them.
+    # Printed on purchase orders, and never shown to agents.
     address: str = ""
     contact: str = ""

@@ -1,4 +1,4 @@
-"""The shop's connections, as the store remembers them."""
+"""Reads and updates the table `connections`: the platforms and folders that the shop syncs with."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -12,7 +12,7 @@ TITLES: dict[Kind, str] = {"shopify": "Shopify", "woocommerce": "WooCommerce", "
 
 @dataclass(frozen=True)
 class Connection:
-    """The schema explains the fields."""
+    """A row of `connections`. schema/27-connections.sql explains the fields."""
 
     connection_id: int
     kind: Kind
@@ -43,13 +43,13 @@ def update(db: Writer, connection: Connection, **changes: object) -> None:
 
 
 def read_again(db: Writer, connection: Connection) -> None:
-    """The next sync then takes everything anew."""
+    """Resets the connection's position, so that the next sync reads and stores everything again."""
     db.execute("UPDATE synced_records SET digest = '' WHERE connection_id = ?", [connection.connection_id])
     update(db, connection, position="{}", remarks=[])
 
 
 def remove(db: Writer, connection: Connection) -> None:
-    """All that it brought stays, and its products can still be sent as files."""
+    """Deletes the connection. Its orders and products stay, and changes to them can still be exported as files."""
     db.execute(
         """
         UPDATE platform_listings l SET remote_id = NULL, family = NULL,

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from enclave.forecasting.model.backtest import forecast
-from enclave.forecasting.model.margins import spread
+from enclave.forecasting.model.margins import DRIFT
 from enclave.forecasting.model.sales import WeeklySales
+from enclave.store.forecast_error import spread
 
 TODAY = date(2026, 10, 11)
 ALIKE = 12
@@ -99,7 +100,7 @@ def test_sales_stay_within_the_high_level_about_19_times_in_20(weeks):
     daily = random.poisson(random.lognormal(0, 1, (800, 1)), (800, 600)) * random.choice([1, 1, 4], (800, 600))
     made = forecast(sales_of(daily[:, :500]))
     units = made.units[:, weeks - 1]
-    high = units + made.widths * made.margins[weeks - 1] * spread(units, made.dispersion)
+    high = units + made.widths * made.margins[weeks - 1] * spread(units, made.dispersion, DRIFT)
     assert 0.92 < np.mean(daily[:, 500 : 500 + 7 * weeks].sum(axis=1) <= high) < 0.98
 
 

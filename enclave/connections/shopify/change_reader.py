@@ -28,7 +28,7 @@ N = TypeVar("N", bound=Node)
 
 # Shopify pages through at most 25,000 records of one query, so a new one is begun well before.
 PAGES_OF_A_QUERY = 50
-# Its search learns of a change a little late.
+# Shopify's search index lags behind changes, so each sync overlaps the previous one by this much.
 _LAG = timedelta(minutes=1)
 _WITHHELD = (
     "Shopify leaves out your customers' names and emails. To get them, turn on those fields of protected customer data "
@@ -37,29 +37,30 @@ _WITHHELD = (
 
 
 class ShopifyPosition(BaseModel):
-    # All that was changed before these moments has been read.
+    # Everything that changed before these times has been read.
     products_until: datetime | None = None
     orders_until: datetime | None = None
-    # What they were read with. A change of either calls for reading anew.
+    # The locations and the access to old orders at that time. New locations mean reading all products again, and new
+    # access means reading all orders again.
     locations: dict[str, str] = Field(default_factory=dict)
     saw_all_orders: bool = False
 
 
 @dataclass(frozen=True)
 class ShopFacts:
-    """What the shop has just now."""
+    """The shop's settings and totals at the start of a sync."""
 
     zone: tzinfo
     scopes: frozenset[str]
     locations: dict[str, str]
     products: int
-    # How many orders there are from `first_day` on. Without that day, the app sees all.
+    # The number of orders from `first_day` on. `first_day` is None if the app may read all orders.
     orders: int
     first_day: date | None
 
 
 def from_day(day: date | None, zone: tzinfo) -> str | None:
-    """The search for orders from that day on."""
+    """The search query for orders from that day on."""
     return _since("processed_at", datetime.combine(day, time(), zone)) if day else None
 
 
@@ -117,7 +118,10 @@ class ShopifyReader:
                 after, pages, since = None, 0, page.nodes[-1].updated_at
 
     async def _reconciled(self, days: Mapping[str, date | None]) -> Page:
-        """Finds deleted orders by counting. One from before the days that the app sees is never taken for deleted."""
+        """Finds deleted and missed orders, by listing all ids if Shopify's count of orders differs from Enclave's.
+
+        An order from before the days that the app may read is never taken as deleted.
+        """
         first_day = self._facts.first_day
         visible = {key for key, day in days.items() if not (first_day and day and day < first_day)}
         found: dict[str, ShopifyOrder | None] = {}
@@ -143,13 +147,14 @@ class ShopifyReader:
         return Page(self._position.model_dump_json(), converted, remarks=[_WITHHELD] * self._client.withholds_customers)
 
     async def _complete(self, lines: Nodes[Any], shape: type[Nodes[Any]], operation: str, owner: str) -> None:
+        """Fetches the remaining pages of an order's or a refund's lines, and appends them to `lines`."""
         while lines.page_info.has_next_page:
             data = await self._client.run(operation, id=owner, after=lines.page_info.end_cursor)
             more = self._client.server.parsed(shape, (data["owner"] or {}).get("page"))
             lines.nodes, lines.page_info = lines.nodes + more.nodes, more.page_info
 
     async def _changed_products(self, since: datetime) -> set[str] | None:
-        """None if they are too many for one reply."""
+        """The ids of the products that have changed. None if they are too many for one reply."""
         data = await self._client.run(
             operations.CHANGED, first=50, places=self._places, query=_since("updated_at", since)
         )
@@ -168,7 +173,7 @@ class ShopifyReader:
         return await self._by_id(operations.VARIANTS, Variant, query, first=100, places=self._places)
 
     async def _by_id(self, operation: str, shape: type[N], query: str | None, **variables: object) -> list[N]:
-        """Each page is a query of its own, for the ids after the last one."""
+        """Reads all pages. Each is a new query for the ids after the last one, which avoids Shopify's paging limit."""
         found: list[N] = []
         while True:
             search = " AND ".join(filter(None, (query, f"id:>{found[-1].id}" if found else None)))

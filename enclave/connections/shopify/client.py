@@ -1,4 +1,4 @@
-"""Authenticated GraphQL requests to Shopify, at the pace that it allows."""
+"""Authenticated GraphQL requests to Shopify, paced to stay within its rate limit."""
 
 import asyncio
 import time
@@ -12,9 +12,9 @@ from enclave.connections.server import HttpReply, Server, Unanswered
 from enclave.connections.shopify.operations import VERSION
 from enclave.connections.shopify.replies import Cost, Envelope, Error
 
-# Other apps do not share Enclave's points, so a long run of refusals means that something else is wrong.
+# Each app has its own budget of rate-limit points, so being throttled this often means that something else is wrong.
 _THROTTLED_TRIES = 6
-# An app from before 2026 has a lasting token in place of a client ID and a secret.
+# An app from before 2026 has a permanent access token in place of a client ID and a secret.
 _TOKEN_PREFIXES = ("shpat_", "shpca_", "shppa_")
 _PERSONAL = frozenset({"email", "phone", "name", "address1", "customer", "billingAddress", "shippingAddress"})
 
@@ -24,23 +24,25 @@ class ShopifyClient:
         self.server = Server("Shopify", address, keys.key, keys.secret)
         # When Shopify sent its latest reply.
         self.now = datetime.now(UTC)
-        # Shopify has left out who the customers are.
+        # True once Shopify has withheld customers' details from a reply.
         self.withholds_customers = False
         self._keys = keys
-        self._lasting = next((each for each in (keys.key, keys.secret) if each.startswith(_TOKEN_PREFIXES)), None)
-        self._token = self._lasting
+        self._permanent_token = next(
+            (each for each in (keys.key, keys.secret) if each.startswith(_TOKEN_PREFIXES)), None
+        )
+        self._token = self._permanent_token
         self._costs: dict[str, float] = {}
         self._page_sizes: dict[str, int] = {}
         self._points, self._refill, self._counted_at = float("inf"), 1.0, 0.0
 
     async def run(self, operation: str, **variables: object) -> dict[str, Any]:
-        """A page of `first` is made smaller if Shopify finds it too costly."""
+        """Runs an operation, and returns its data. If Shopify finds it too costly, the page size `first` is reduced."""
         for _ in range(_THROTTLED_TRIES):
             if isinstance(first := variables.get("first"), int):
                 variables["first"] = first = self._page_sizes.get(operation, first)
             await self._wait_for_points(operation)
             answer = await self._ask(operation, variables)
-            self._note(operation, answer.extensions.cost)
+            self._record_cost(operation, answer.extensions.cost)
             errors = {error.extensions.get("code"): error for error in answer.errors if not self._is_withheld(error)}
             if not errors and answer.data is not None:
                 return answer.data
@@ -49,14 +51,14 @@ class ShopifyClient:
                 self._page_sizes[operation] = max(int(first * min(share, 0.7)), 1)
                 del self._costs[operation]
             elif "THROTTLED" not in errors:
-                raise self._refusal(errors)
+                raise self._graphql_error(errors)
         raise EnclaveError("Shopify is limiting how often it is asked. Try again in a few minutes.", "failed")
 
     async def _wait_for_points(self, operation: str) -> None:
         points = self._points + (time.monotonic() - self._counted_at) * self._refill
         await asyncio.sleep(max(self._costs.get(operation, 0) - points, 0) / self._refill)
 
-    def _note(self, operation: str, cost: Cost) -> None:
+    def _record_cost(self, operation: str, cost: Cost) -> None:
         self._costs[operation] = cost.requested_query_cost
         if bucket := cost.throttle_status:
             self._points, self._refill = bucket.currently_available, max(bucket.restore_rate, 1)
@@ -70,14 +72,15 @@ class ShopifyClient:
                 "headers": {"X-Shopify-Access-Token": self._token},
             }
             request = partial(self.server.request, "POST", f"/admin/api/{VERSION}/graphql.json", **parts)
-            # A price is absolute, and a change of stock has its key.
+            # Even mutations are safe to retry: prices are set to absolute values, and stock changes have idempotency
+            # keys.
             return await self.server.send(request, is_repeatable=True)
 
-        if (reply := await attempt()).status == 401 and not self._lasting:  # a token lasts a day
+        if (reply := await attempt()).status == 401 and not self._permanent_token:  # a token lasts a day
             self._token = None
             reply = await attempt()
         if reply.status != 200 or reply.data is None:
-            raise self._turned_away(reply)
+            raise self._http_error(reply)
         self.now = reply.sent_at
         return self.server.parsed(Envelope, reply.data)
 
@@ -86,19 +89,19 @@ class ShopifyClient:
         request = partial(self.server.request, "POST", "/admin/oauth/access_token", data=form)
         reply = await self.server.send(request, is_repeatable=True)
         if not (isinstance(reply.data, dict) and isinstance(token := reply.data.get("access_token"), str)):
-            raise self._turned_away(reply)
+            raise self._http_error(reply)
         self.server.secrets.add(token)
         return token
 
     def _is_withheld(self, error: Error) -> bool:
-        """Without the second level of protected customer data, orders come with their buyers left out."""
+        """Whether the error only says that a buyer's details were withheld, as the app may not read protected data."""
         is_withheld = (
             error.extensions.get("code") == "ACCESS_DENIED" and len(error.path) > 1 and error.path[-1] in _PERSONAL
         )
         self.withholds_customers |= is_withheld
         return is_withheld
 
-    def _turned_away(self, reply: HttpReply) -> EnclaveError:
+    def _http_error(self, reply: HttpReply) -> EnclaveError:
         if "shop_not_permitted" in str(reply.data):
             return EnclaveError("The app and the shop must belong to the same organisation in Shopify.", "refused")
         if reply.status in (400, 401, 403):
@@ -113,7 +116,7 @@ class ShopifyClient:
             f"{self.server.address} answered with a web page in place of Shopify's data (status {reply.status})."
         )
 
-    def _refusal(self, errors: dict[Any, Error]) -> EnclaveError:
+    def _graphql_error(self, errors: dict[Any, Error]) -> EnclaveError:
         if denied := errors.get("ACCESS_DENIED"):
             return EnclaveError(
                 f"The app lacks a permission. Shopify said {self.server.quoted(denied.message)} Check its scopes, and "

@@ -53,7 +53,7 @@ MORE_REFUND_LINES = f"""query MoreRefundLines($id: ID!, $after: String) {{
     owner: refund(id: $id) {{ page: refundLineItems(first: 100, after: $after) {_REFUND_LINES} }}
 }}"""
 
-# A product, a variant's price, its cost and its stock each have a date of their own.
+# A product, a variant's price, its cost and its stock each have their own `updated_at`, so all four are searched.
 CHANGED = f"""query Changed($first: Int!, $places: Int!, $query: String) {{
     products(first: $first, query: $query) {{ {_MORE} nodes {{ id }} }}
     productVariants(first: $first, query: $query) {{ {_MORE} nodes {{ product {{ id }} }} }}

@@ -1,4 +1,4 @@
-"""A Shopify order as lines. As in its export, amounts are after all discounts, and keep a tax that prices include."""
+"""Converts a Shopify order to lines. As in its export, amounts are after discounts, and keep tax included in prices."""
 
 from collections import Counter
 from datetime import tzinfo
@@ -9,7 +9,7 @@ from enclave.connections.shopify import replies
 from enclave.importing.values import statuses
 
 _meaning = cache(statuses.meaning)
-_NOWHERE = replies.MailingAddress()
+_NO_ADDRESS = replies.MailingAddress()
 
 
 def converted(order: replies.ShopifyOrder, zone: tzinfo) -> RemoteOrder:
@@ -20,13 +20,16 @@ def converted(order: replies.ShopifyOrder, zone: tzinfo) -> RemoteOrder:
     elif status in ("cancelled", "returned"):
         lines = [_sale(each, each.quantity) for each in goods]
     else:
-        lines = _what_stands(order, goods)
+        lines = _sales_and_credits(order, goods)
     day = order.processed_at.astimezone(zone).date()
     return RemoteOrder(order.id, order.name, day, status, order.currency_code, order.source_name, _buyer(order), lines)
 
 
-def _what_stands(order: replies.ShopifyOrder, goods: list[replies.ShopifyLine]) -> list[RemoteLine]:
-    """Refunded units are sold and then credited. Those that an edit removed were never sold."""
+def _sales_and_credits(order: replies.ShopifyOrder, goods: list[replies.ShopifyLine]) -> list[RemoteLine]:
+    """The lines of an order that counts as sold.
+
+    Refunded units appear as a sale and a credit. Units that an edit removed do not appear at all.
+    """
     # Shopify records a removal as a refund of no money.
     refunded = [line for each in order.refunds if each.total_refunded_set for line in each.refund_line_items.nodes]
     units: Counter[str] = Counter()
@@ -54,7 +57,11 @@ def _money_alone(order: replies.ShopifyOrder) -> float:
 
 
 def _sale(line: replies.ShopifyLine, quantity: int) -> RemoteLine:
-    """The discounts are those of all its units, removed ones too, and include its share of the order's."""
+    """The line for `quantity` of the item's units.
+
+    Shopify's discount allocations cover all the original units, removed ones too, and include the line's share of order
+    discounts.
+    """
     price, discount = line.original_unit_price_set, sum(each.allocated_amount_set for each in line.discount_allocations)
     amount = round(quantity * (price - discount / line.quantity), 2) if quantity else 0
     item = line.variant.id if line.variant else None
@@ -62,7 +69,7 @@ def _sale(line: replies.ShopifyLine, quantity: int) -> RemoteLine:
 
 
 def _buyer(order: replies.ShopifyOrder) -> Buyer:
-    billing, shipping = order.billing_address or _NOWHERE, order.shipping_address or _NOWHERE
+    billing, shipping = order.billing_address or _NO_ADDRESS, order.shipping_address or _NO_ADDRESS
     place, name = shipping if shipping.country else billing, billing.name or shipping.name
     return Buyer(
         customer_id=f"shopify-{order.customer.id}" if order.customer and not (order.email or name) else None,

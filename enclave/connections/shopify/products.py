@@ -1,4 +1,4 @@
-"""Shopify's variants as items."""
+"""Converts Shopify's variants to `RemoteItem`s, grouped by product."""
 
 from collections.abc import Iterable, Mapping
 
@@ -8,7 +8,7 @@ from enclave.importing.products.variants import NO_VARIANT
 
 
 def families(variants: Iterable[Variant], locations: Mapping[str, str]) -> list[Family]:
-    """`locations` has the active ones' names by id, the oldest first."""
+    """`locations` has the names of the active locations by id, the oldest first."""
     items: dict[str, list[RemoteItem]] = {}
     for variant in sorted(variants, key=lambda each: (int(each.product.id), each.position)):
         items.setdefault(variant.product.id, []).append(_item(variant, locations))
@@ -40,7 +40,10 @@ def _item(variant: Variant, locations: Mapping[str, str]) -> RemoteItem:
 
 
 def _cells(variant: Variant) -> dict[str, str]:
-    """None where an option is linked to a metafield, as a file names its values otherwise than the API does."""
+    """The cells that identify the variant in Shopify's product file.
+
+    Empty if an option is linked to a metafield, because files and the API then name its values differently.
+    """
     if any(option.linked_metafield for option in variant.product.options):
         return {}
     cells = {"Handle": variant.product.handle, "Title": variant.product.title}

@@ -9,7 +9,7 @@ from pydantic.alias_generators import to_camel
 
 N = TypeVar("N")
 
-# "gid://shopify/Order/7" is "7".
+# Keeps only the number of a global id: "gid://shopify/Order/7" becomes "7".
 Id = Annotated[str, AfterValidator(lambda gid: gid.rpartition("/")[2])]
 Money = Annotated[float, BeforeValidator(lambda bag: (bag and bag.get("shopMoney", {}).get("amount")) or 0)]
 

@@ -1,13 +1,13 @@
-"""A Shopify shop as a platform."""
+"""Implements `Platform` for Shopify."""
 
-from collections.abc import AsyncGenerator, Collection, Mapping, Sequence
-from datetime import date, timedelta
+from collections.abc import Sequence
+from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from enclave.base import clock
 from enclave.base.errors import EnclaveError
 from enclave.connections.keys import Keys
-from enclave.connections.platform import Account, Family, Fate, NewPrice, NewStock, Page, RemoteItem
+from enclave.connections.platform import Account, ChangeReader, Fate, NewPrice, NewStock, RemoteItem
 from enclave.connections.server import Unanswered
 from enclave.connections.shopify import operations
 from enclave.connections.shopify.change_reader import ShopFacts, ShopifyPosition, ShopifyReader, from_day
@@ -15,13 +15,13 @@ from enclave.connections.shopify.client import ShopifyClient
 from enclave.connections.shopify.replies import About, MutationResult, ShopCounts, UserError, gid
 
 _TO_READ = ("orders", "products", "inventory", "locations")
-# Without read_all_orders an app sees 60 days. The last two are not relied on.
+# Without read_all_orders an app sees 60 days of orders. The oldest two are not relied on, as the cut-off is inexact.
 _SURELY_SEEN = timedelta(days=58)
 _SIXTY_DAYS = (
     "Shopify gives this app only the last 60 days of orders. For the history, export your orders in Shopify and import "
     "that file: no order is counted twice."
 )
-# Shopify remembers a key for 24 hours.
+# Shopify remembers an idempotency key for 24 hours.
 _KEY_LASTS = timedelta(hours=23)
 _LONGEST_LIST = 250
 
@@ -29,7 +29,7 @@ _LONGEST_LIST = 250
 class Shopify:
     repeats_safely = True
     _facts: ShopFacts
-    _reading: ShopifyReader
+    reader: ChangeReader
 
     def __init__(self, address: str, keys: Keys, position: str) -> None:
         self._client, self._position = ShopifyClient(address, keys), ShopifyPosition.model_validate_json(position)
@@ -50,20 +50,11 @@ class Shopify:
         self._facts = ShopFacts(
             zone, scopes, locations, totals.products_count.count, totals.orders_count.count, first_day
         )
-        self._reading = ShopifyReader(self._client, self._position, self._facts)
+        self.reader = ShopifyReader(self._client, self._position, self._facts)
         return Account(about.shop.name, about.shop.currency_code, today, _SIXTY_DAYS if first_day else None)
 
-    async def catalogue(self, known: Collection[str]) -> Page:
-        return await self._reading.catalogue(known)
-
-    def orders(self, known: Mapping[str, date | None]) -> AsyncGenerator[Page, None]:
-        return self._reading.orders(known)
-
-    async def families(self, ids: Collection[str]) -> list[Family]:
-        return await self._reading.families(ids)
-
     async def set_prices(self, prices: Sequence[NewPrice]) -> dict[str, str]:
-        """Shopify takes one product at a time, and all of its prices or none."""
+        """Shopify updates one product per request, and applies either all the prices in it or none."""
         self._require("write_products")
         refused: dict[str, str] = {}
         for family in dict.fromkeys(each.family for each in prices):
@@ -98,7 +89,11 @@ class Shopify:
         return f"Shopify said {self._server.quoted(error.message)}"
 
     def fate(self, change: NewStock, item: RemoteItem) -> Fate:
-        """Sales can lower the stock to just what was sent, but cannot raise it. Otherwise only sending again tells."""
+        """If the stock equals the target of a count or of an increase, the change counts as applied.
+
+        A decrease could equally be the result of sales. Then only a retry with the same key can tell, while Shopify
+        still remembers that key.
+        """
         if item.stock_at(change.location) == change.after and (change.is_count or change.after > change.before):
             return "applied"
         return "unknown" if clock.now() - change.started_at < _KEY_LASTS else "lost"

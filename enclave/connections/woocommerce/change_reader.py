@@ -22,13 +22,14 @@ C = TypeVar("C", bound=Child)
 
 class WooPosition(BaseModel):
     way: Way = "password"
-    # All that was changed up to these moments has been read.
+    # Everything that changed up to these times has been read.
     products_until: datetime | None = None
     orders_until: datetime | None = None
-    # For a pass over the orders that has not ended: what `orders_until` will be, and how far it has come.
+    # For an unfinished pass over the orders: the value that `orders_until` gets at its end, and where to resume.
     pass_until: datetime | None = None
     place: Bookmark = Bookmark()
-    # Each refund's order. Deleting a refund does not change its order's date, so refunds are counted too.
+    # The order id of each known refund. Deleting a refund does not change its order's modification time, so the list of
+    # refunds is compared too.
     refunds: dict[int, int] = Field(default_factory=dict)
 
 
@@ -36,8 +37,8 @@ class WooReader:
     def __init__(self, client: WooClient, position: WooPosition) -> None:
         self._client, self._position = client, position
         self._orders, self._products = PagedList(client, "orders", WooOrder), PagedList(client, "products", WooProduct)
-        # The lists of all refunds and of all variations, which older versions of WooCommerce lack.
-        self._lacking: set[str] = set()
+        # Which of the endpoints "refunds" and "variations" this site lacks. Older versions have them only per parent.
+        self._missing_endpoints: set[str] = set()
 
     async def catalogue(self, known: Collection[str]) -> Page:
         survey, since = await self._products.survey(), self._position.products_until
@@ -59,7 +60,7 @@ class WooReader:
         survey = await self._orders.survey()
         for until in [*filter(None, [position.pass_until]), survey.settled]:
             position.pass_until = until
-            async with aclosing(_one_ahead(self._orders.pages(position.orders_until, position.place))) as pages:
+            async with aclosing(_prefetched(self._orders.pages(position.orders_until, position.place))) as pages:
                 async for rows, place, remaining in pages:
                     position.place = place
                     ids.update(each.id for each in rows)
@@ -92,16 +93,21 @@ class WooReader:
     async def _children(
         self, name: str, of: str, shape: type[C], ids: dict[int, list[int]], by: str = "include"
     ) -> dict[int, list[C]]:
-        """By their parents. `ids` has each parent's children, as far as it names them."""
+        """Fetches refunds or variations, grouped by their parent's id.
+
+        `ids` has the child ids that each parent lists.
+        """
         found: dict[int, list[C]] = defaultdict(list)
         wanted: Iterable[int] = ids if by == "parent" else (key for keys in ids.values() for key in keys)
         try:
-            for child in [] if name in self._lacking else await PagedList(self._client, name, shape).among(wanted, by):
+            for child in (
+                [] if name in self._missing_endpoints else await PagedList(self._client, name, shape).among(wanted, by)
+            ):
                 found[child.parent_id].append(child)
         except Missing:
-            self._lacking.add(name)
+            self._missing_endpoints.add(name)
         for parent, keys in ids.items():
-            if name in self._lacking or len(found[parent]) < len(keys):
+            if name in self._missing_endpoints or len(found[parent]) < len(keys):
                 found[parent] = await PagedList(self._client, f"{of}/{parent}/{name}", shape).every()
         return found
 
@@ -109,7 +115,7 @@ class WooReader:
         try:
             return {each.parent_id for each in await PagedList(self._client, "variations", Child).every(since)}
         except Missing:
-            self._lacking.add("variations")
+            self._missing_endpoints.add("variations")
             return set()
 
     async def _orders_with_other_refunds(self, among: Collection[int]) -> set[int]:
@@ -124,7 +130,7 @@ class WooReader:
         return changed.intersection(among)
 
     async def _is_deleted(self, key: int) -> bool:
-        """The trash counts as deleted. An order that a plugin only keeps out of the list does not."""
+        """An order in the trash counts as deleted. One that a plugin only hides from the list does not."""
         try:
             reply = await self._client.get(f"orders/{key}", _fields="id,status")
         except Missing as missing:
@@ -136,8 +142,8 @@ class WooReader:
         return self._position.model_dump_json()
 
 
-async def _one_ahead(pages: AsyncIterator[T]) -> AsyncGenerator[T, None]:
-    """Asks for the next page while this one's refunds are being fetched."""
+async def _prefetched(pages: AsyncIterator[T]) -> AsyncGenerator[T, None]:
+    """Prefetches the next page while the caller works on the current one."""
     coming = asyncio.ensure_future(anext(pages, None))
     try:
         while page := await coming:

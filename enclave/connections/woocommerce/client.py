@@ -14,8 +14,9 @@ from enclave.base.errors import EnclaveError
 from enclave.connections.keys import Keys
 from enclave.connections.server import HttpReply, Server, Unanswered
 
-# WooCommerce takes a password only over HTTPS, and some hosts strip the header. A signature works everywhere, and in
-# the query it shows the key's name but never its secret.
+# The ways to authenticate, in the order in which they are tried. WooCommerce accepts Basic authentication only over
+# HTTPS, and some hosts strip the Authorization header. An OAuth signature in the query works everywhere. It puts the
+# consumer key in the URL, but never the secret.
 Way = Literal["password", "signed header", "signed query"]
 WAYS: tuple[Way, ...] = ("password", "signed header", "signed query")
 
@@ -38,8 +39,12 @@ class WooClient:
         self.way = way
         self._keys = keys
 
-    async def find_way_in(self, path: str, **query: object) -> HttpReply:
-        """Like `get`. After the last way that worked, it tries each while WooCommerce sees no key at all."""
+    async def get_finding_auth(self, path: str, **query: object) -> HttpReply:
+        """Like `get`, but also finds a way to authenticate that works with this host.
+
+        It starts with the way that worked last. It tries the others only while WooCommerce receives no key at all, and
+        stops if the key itself is rejected.
+        """
         reply = await self._send("GET", path, query)
         if reply.status == httpx2.codes.UNAUTHORIZED and self.way != WAYS[0]:
             self.way = WAYS[0]
@@ -55,7 +60,7 @@ class WooClient:
         return self._checked(await self._send("GET", path, query))
 
     async def post(self, path: str, body: object, **query: object) -> HttpReply:
-        """Also for updates, as some hosts block PUT."""
+        """Updates use POST too, as some hosts block PUT."""
         return self._checked(await self._send("POST", path, query, body))
 
     async def _send(self, method: str, path: str, query: Mapping[str, object], body: object = None) -> HttpReply:

@@ -1,4 +1,4 @@
-"""A WooCommerce order as lines. Their amounts are after coupons and without tax, whether or not prices include it."""
+"""Converts a WooCommerce order to lines. Amounts are after coupons and without tax, even if prices include it."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -14,12 +14,12 @@ meaning = cache(statuses.meaning)
 
 
 def status(order: replies.WooOrder) -> Status:
-    """A plugin's own status counts as a sale, whose payment says whether it is completed."""
+    """An unknown status, such as a plugin's, counts as a sale: completed if the order is paid, or else pending."""
     return meaning(order.status) or ("completed" if order.date_paid else "pending")
 
 
 def needs_refunds(order: replies.WooOrder) -> bool:
-    """A cancelled or wholly refunded order earns nothing anyway."""
+    """Whether the order's refunds must be fetched. A cancelled or fully refunded order has no revenue anyway."""
     return bool(order.refunds) and status(order) in ("completed", "pending")
 
 

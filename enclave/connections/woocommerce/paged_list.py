@@ -1,4 +1,4 @@
-"""Reads one of WooCommerce's lists whole, though records come and go while it is being read."""
+"""Pages through a WooCommerce collection without missing records, even if some are added or deleted meanwhile."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator
@@ -13,13 +13,14 @@ R = TypeVar("R", bound=Listed)
 S = TypeVar("S", bound=Listed)
 
 PAGE = 100
-# A record's date is in whole seconds, and is set a moment before all of it is saved.
+# A record's modification time has whole seconds, and is set shortly before the record is completely saved. So each sync
+# overlaps the previous one by this much.
 _SETTLING = timedelta(seconds=5)
 
 
 @dataclass(frozen=True)
 class Bookmark:
-    """How far a pass has come: the rows before it, and the last id."""
+    """A position in a list: the number of rows before it, and the last id that was read."""
 
     offset: int = 0
     last_id: int = 0
@@ -28,7 +29,7 @@ class Bookmark:
 @dataclass(frozen=True)
 class ListSize:
     total: int
-    # Whatever changes from now on gets a later date than this. In UTC.
+    # A time in UTC such that any future change will have a later modification time.
     settled: datetime
 
 
@@ -37,7 +38,11 @@ class PagedList(Generic[R]):
         self._client, self._path, self._shape = client, path, shape
 
     async def survey(self) -> ListSize:
-        """It goes by the newest record too, since WordPress's clock may be behind that of a proxy in front of it."""
+        """The list's size, and the time from which the next sync should read changes.
+
+        That time is no later than the newest record's, since the reply's Date header may come from a proxy whose clock
+        is ahead of WordPress's.
+        """
         reply = await self._client.get(self._path, orderby="modified", order="desc", per_page=1, _fields=Dated.fields())
         newest = [each.date_modified_gmt for each in self._client.server.parsed(list[Dated], reply.data)]
         settled = min([reply.sent_at.replace(tzinfo=None) - _SETTLING, *filter(None, newest)])
@@ -49,10 +54,10 @@ class PagedList(Generic[R]):
     async def pages(
         self, since: datetime | None = None, place: Bookmark | None = None, **filters: object
     ) -> AsyncIterator[tuple[list[R], Bookmark, int]]:
-        """Each page with the place after it, and how many rows remain.
+        """Yields each page's new rows, the bookmark after them, and how many rows remain.
 
-        Pages go by id, as dates tie. Each starts on the last row of the one before, which shows whether rows have
-        slipped back because an earlier one was trashed.
+        Pages are sorted by id, since dates can tie. Each page starts on the last row of the previous one. If that row
+        is missing, earlier rows were deleted and the offsets have shifted, so it steps back.
         """
         place = place or Bookmark()
         if since:  # with a "Z" as well, WooCommerce would shift it by the shop's time zone
@@ -77,9 +82,10 @@ class PagedList(Generic[R]):
         return [row for some in _joined(ids) for row in await self.every(None, **{by: some})]
 
     async def differences(self, known: Collection[int], total: int) -> tuple[set[int], set[int]]:
-        """The listed ids that are not known, and the known ones that seem not to be listed.
+        """The ids that WooCommerce lists but are not `known`, and the known ids that it seems not to list.
 
-        A stretch with as many ids here as there is taken to agree, so one deletion costs a few requests.
+        This is a binary search. A range that has as many ids on both sides is assumed to match, so finding one deletion
+        takes only a few requests.
         """
         ours = sorted(known)
         unknown: set[int] = set()

@@ -1,4 +1,4 @@
-"""A WooCommerce product as items."""
+"""Converts a WooCommerce product and its variations to `RemoteItem`s."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,8 +6,8 @@ from dataclasses import replace
 from enclave.connections.platform import Family, RemoteItem
 from enclave.connections.woocommerce.replies import WooProduct
 
-# The custom field in which a change of stock leaves its key.
-MARK = "_enclave_change"
+# The custom field in which Enclave saves the key of a stock change, to check later whether it was applied.
+CHANGE_KEY_FIELD = "_enclave_change"
 
 
 def family(product: WooProduct, variations: Sequence[WooProduct]) -> Family:
@@ -38,7 +38,7 @@ def _item(product: WooProduct, parent: WooProduct) -> RemoteItem:
         stock={} if stock is None else {None: stock},
         cells={"ID": str(product.id), "SKU": sku or ""},
         price_column="Regular price",
-        stock_reference=next((str(each.value) for each in product.meta_data if each.key == MARK), None),
+        stock_reference=next((str(each.value) for each in product.meta_data if each.key == CHANGE_KEY_FIELD), None),
     )
 
 

@@ -15,7 +15,7 @@ Price = Annotated[Decimal | None, BeforeValidator(lambda given: None if given ==
 class WooReply(BaseModel, coerce_numbers_to_str=True):
     @classmethod
     def fields(cls) -> str:
-        """For the parameter `_fields`, which spares the server the rest."""
+        """The value for the query parameter `_fields`, which limits the reply to the fields of this model."""
         return ",".join(cls.model_fields)
 
 
@@ -112,7 +112,7 @@ class ProductCost(WooReply):
 
 
 class WooProduct(Child):
-    """Or a variation."""
+    """A product or a variation."""
 
     name: Text = ""
     type: str = "variation"

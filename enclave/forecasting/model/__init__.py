@@ -1,1 +1,1 @@
-"""The arithmetic of forecasts, in NumPy. It knows nothing of the store. docs/forecasts.md explains the method."""
+"""The forecasting model, in NumPy. It runs no queries. docs/forecasts.md explains the method."""

@@ -1,4 +1,4 @@
-"""Forecasts the shop's last year again, every four weeks, to learn which candidates suit it and how far they miss."""
+"""Backtests the candidates over the shop's last year, every four weeks, to weight them and to measure their errors."""
 
 from dataclasses import dataclass
 
@@ -10,36 +10,37 @@ from enclave.forecasting.model.margins import Misses
 from enclave.forecasting.model.sales import TINY, YEAR, Floats, WeeklySales, running_sums
 
 _STEP = 4
-# The coming weeks follow the candidates that did best over the near horizons, and later weeks those of the far ones.
+# Horizons in weeks. The first weeks of a forecast weight the candidates by their errors at the near horizons, and later
+# weeks by those at the far ones.
 _NEAR, _FAR = (4, 8), (13, 26)
 _HORIZONS = (1, 2, *_NEAR, *_FAR)
 # A candidate whose error is this share above the best one's has 1/e of its weight.
 _TOLERANCE = 0.02
-# How much of a candidate's standing comes from the product's own errors. The rest is the whole shop's.
+# The share of a candidate's score that comes from the product's own errors. The rest comes from the whole shop's.
 _OWN_SHARE = 0.2
 _PLAIN_WEEKS = 13
-# How many times the month before a peak must sell to be one.
+# Weeks are a seasonal peak if their index is more than this many times that of the four weeks before.
 _PEAK = 3
 
 
 @dataclass(frozen=True)
 class Score:
-    """Of the backtest's forecasts for four weeks, in money. Each knew only what was known on its day."""
+    """Totals of the backtest's four-week forecasts, in money. Each forecast used only the sales before its day."""
 
     forecasts: int
     sold: float
     error: float
-    # That of a plain average of the 13 weeks before.
+    # The error of a plain average of the previous 13 weeks, for comparison.
     plain_error: float
 
 
 @dataclass(frozen=True)
 class Forecast:
-    # By product and week, each the sum of the weeks so far.
+    # Cumulative units, by product and coming week.
     units: Floats
     units_if_sold_out: Floats
     dispersion: Floats
-    # The 95% level lies above the units by their `spread`, times the product's width and the week's margin.
+    # The inputs to the 95% level, with `dispersion`: see store/forecast_error.py.
     widths: Floats
     margins: Floats
     score: Score
@@ -62,13 +63,15 @@ class _Backtest:
     def __init__(self, sales: WeeklySales, season: Floats) -> None:
         self._sales, self._season = sales, season
         self._sold = running_sums(sales.units)
-        # Each candidate's summed errors, and those that are not yet known, by the week in which they will be.
+        # Each candidate's summed errors. An error waits in `_pending` until the week in which its horizon ends, so that
+        # no backtest forecast is weighted with knowledge of its own future.
         self._errors = {horizons: np.zeros((*SHAPE, len(sales.units)), np.float32) for horizons in (_NEAR, _FAR)}
         self._pending: list[tuple[int, tuple[int, int], Floats]] = []
         self.misses = Misses()
         self._totals = np.zeros(4)
 
     def try_from(self, origin: int) -> None:
+        """Forecasts from the week `origin` with only the earlier sales, and records the errors."""
         sales = self._sales
         tried = candidates(sales.units[:, :origin], sales.on_sale[:, :origin], sales.category)
         chosen, was_known = self.blend(tried, origin), sales.first_sale < origin
@@ -77,7 +80,7 @@ class _Backtest:
             # Nothing is expected of the weeks of a stock-out.
             share = sales.on_sale[:, origin : origin + weeks].mean(axis=1) * was_known
             expected = chosen[:, :weeks].sum(axis=1) * share
-            self.misses.add(weeks, expected * ~self._is_known_now(origin, weeks), sold, tried.dispersion)
+            self.misses.add(weeks, expected * ~self._had_unforeseeable_peak(origin, weeks), sold, tried.dispersion)
             for horizons in (each for each in (_NEAR, _FAR) if weeks in each):
                 self._pending.append((origin + weeks, horizons, np.abs(tried.sums(weeks) * share - sold)))
             if weeks == _STEP:
@@ -89,7 +92,7 @@ class _Backtest:
                 self._totals += [1, *(each @ sales.price for each in errors)]
 
     def blend(self, tried: Candidates, now: int) -> Floats:
-        """Each coming week's units, going by the errors that are known by `now`."""
+        """The units for each coming week, with the candidates weighted by the errors known by the week `now`."""
         for known, horizons, errors in self._pending:
             if known <= now:
                 self._errors[horizons] += errors
@@ -97,23 +100,28 @@ class _Backtest:
         near = tried.blend(self._weights(self._errors[_NEAR]))
         far = tried.blend(self._weights(self._errors[_FAR])) if self._errors[_FAR].any() else near
         lateness = np.interp(np.arange(1, YEAR + 1), (_NEAR[-1], _FAR[0]), (0, 1)).astype(np.float32)
-        # A bulk order is unlikely in any one month, but sooner or later there is one.
+        # Later weeks get back the bulk orders that were capped: one is unlikely in any given month, but likely over
+        # several.
         return near + (far * tried.uncapped[:, None] - near) * lateness
 
     def score(self) -> Score:
         count, sold, error, plain_error = self._totals.tolist()
         return Score(int(count), sold, error, plain_error)
 
-    def _is_known_now(self, origin: int, weeks: int) -> NDArray[np.bool_]:
-        """The products whose first peak then came unforeseen. It will not again, so it calls for no safety stock."""
+    def _had_unforeseeable_peak(self, origin: int, weeks: int) -> NDArray[np.bool_]:
+        """Which products had a seasonal peak in these weeks, with no earlier year to predict it from.
+
+        The model now knows those peaks, so these errors are left out of the 95% level.
+        """
         around = self._season[:, (np.arange(origin - _STEP, origin + weeks) - self._sales.weeks) % YEAR]
         is_peak: NDArray[np.bool_] = around[:, _STEP:].mean(axis=1) > _PEAK * around[:, :_STEP].mean(axis=1)
         return is_peak & (origin < YEAR)
 
     def _weights(self, errors: Floats) -> Floats:
+        """A softmax over the candidates, for each product. Lower errors give higher weights."""
         shops = (errors @ self._sales.price)[:, :, None] + TINY
         own = (errors + TINY) / (errors.mean(axis=(0, 1)) + TINY)
-        standing = (1 - _OWN_SHARE) * shops / shops.min() + _OWN_SHARE * own
-        weights: Floats = np.exp(np.maximum((standing.min(axis=(0, 1)) - standing) / _TOLERANCE, -30))
+        scores = (1 - _OWN_SHARE) * shops / shops.min() + _OWN_SHARE * own
+        weights: Floats = np.exp(np.maximum((scores.min(axis=(0, 1)) - scores) / _TOLERANCE, -30))
         weights /= weights.sum(axis=(0, 1))
         return weights

@@ -1,34 +1,30 @@
-"""How far above a forecast its 95% level lies, going by the backtest's misses."""
+"""Estimates from the backtest's errors how far the 95% level lies above a forecast."""
 
 import numpy as np
 
 from enclave.forecasting.model.sales import TINY, YEAR, Floats
+from enclave.store.forecast_error import spread
 
-# Errors come from chance, which a product's dispersion measures, and from a level that moves by about this share.
+# Besides random noise, which a product's dispersion measures, its level of sales is assumed to drift by this share.
 DRIFT = 0.15
 _LEVEL = 0.95
-# Until the backtest has misses of its own, they are taken to be normal. That counts as so many of them.
+# The prior is the 95th percentile of a normal distribution. It weighs as much as this many backtest errors.
 _NORMAL_MARGIN, _PRIOR_MISSES = 1.645, 20
-# Best sellers miss less wildly than slow ones, so each quarter of the products has its own margin.
+# Best sellers have smaller scaled errors than slow sellers. So products are split by their four-week forecast into
+# quartiles, each with its own margin.
 _SIZES = 4
 _SIZED_BY_WEEKS = 4
 
 
-def spread(units: Floats, dispersion: Floats) -> Floats:
-    """The usual size of the error in a forecast of so many units."""
-    usual: Floats = np.sqrt(dispersion * units + np.square(DRIFT * units))
-    return usual
-
-
 class Misses:
-    """The errors of all products together, each as a multiple of its `spread`."""
+    """The backtest's errors, pooled over all products. Each is divided by its `spread`."""
 
     def __init__(self) -> None:
         self._by_weeks: dict[int, list[Floats]] = {}
         self._by_size: list[list[Floats]] = [[] for _ in range(_SIZES)]
 
     def add(self, weeks: int, expected: Floats, sold: Floats, dispersion: Floats) -> None:
-        misses, is_forecast = (sold - expected) / (spread(expected, dispersion) + TINY), expected > 0
+        misses, is_forecast = (sold - expected) / (spread(expected, dispersion, DRIFT) + TINY), expected > 0
         self._by_weeks.setdefault(weeks, []).append(misses[is_forecast])
         if weeks == _SIZED_BY_WEEKS:
             sizes = _sizes(expected)
@@ -36,14 +32,14 @@ class Misses:
                 found.append(misses[is_forecast & (sizes == size)])
 
     def margins(self) -> Floats:
-        """For each coming week. Beyond the longest horizon that was tried, it stays as it is."""
+        """The scaled errors' 95th percentile for each horizon of 1 to 52 weeks. It is flat past the longest tested."""
         tried = sorted(self._by_weeks) or [1]
         found = [_margin(self._by_weeks.get(weeks, []), _NORMAL_MARGIN) for weeks in tried]
         margins: Floats = np.interp(np.arange(1, YEAR + 1), tried, found).astype(np.float32)
         return margins
 
     def widths(self, units: Floats) -> Floats:
-        """What each product's margins are multiplied by. `units` are the forecasts, summed week by week."""
+        """The factor on each product's margins, which depends on its quartile. `units` are the cumulative forecasts."""
         overall = float(self.margins()[_SIZED_BY_WEEKS - 1] + TINY)
         by_size = np.array([_margin(found, overall) / overall for found in self._by_size], np.float32)
         widths: Floats = by_size[_sizes(units[:, _SIZED_BY_WEEKS - 1])]

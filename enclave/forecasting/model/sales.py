@@ -1,4 +1,4 @@
-"""A shop's sales week by week, and how much of each week each product could be bought."""
+"""A shop's weekly sales, and an estimate of when each product was available to buy."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,24 +13,27 @@ YEAR = 52
 TINY = np.float32(1e-30)
 DAY = 1 / 7
 
-# One sale is not a sale a day, so it counts as having taken at least four weeks.
+# A product's only sale is taken to cover at least this many weeks, or it would look like one sale a day.
 _WEEKS_OF_ONE_SALE = 4
-# A silence is a stock-out if it is less likely than this, going by the quarter on each side of it.
+# A run of weeks without sales is a stock-out if its probability is below this, judging by the quarter on each side.
 _BY_CHANCE, _QUARTER = 0.01, 12
 
 
 @dataclass(frozen=True)
 class WeeklySales:
-    """Each array has a row for each product. A moment is counted in weeks from the start of the first column."""
+    """Each array has a row for each product.
+
+    Times are measured in weeks from the start of the first column of `units`.
+    """
 
     # Net of credits. The last week ends with the newest order's day.
     units: Floats
-    # The start of the first day on which it sold, which may be before the first column, and the end of the last.
+    # The start of the first day with a sale, which may be negative, and the end of the last such day.
     first_sale: Floats
     last_sale: Floats
     selling_days: Floats
     category: NDArray[np.intp]
-    # What an error of one unit counts for.
+    # The weight of an error of one unit: the product's average price, or 0 if it is not goods.
     price: Floats
     # The start of the shop's first day.
     opened: float
@@ -41,11 +44,14 @@ class WeeklySales:
 
     @cached_property
     def on_sale(self) -> Floats:
-        """From 0 to 1 for each week. It leaves out the time before a launch, and past stock-outs."""
+        """The fraction of each week in which each product was available.
+
+        It is 0 before a launch and in past stock-outs.
+        """
         return _between(self._launch, np.full_like(self._launch, self.weeks), self.weeks) * ~self._stock_outs()
 
     def on_sale_if_sold_out(self) -> Floats:
-        """It also leaves out the time since the last sale."""
+        """Like `on_sale`, but assumes that the product has been out of stock since its last sale."""
         end = np.maximum(
             self.last_sale + self._usual_wait, self._launch + _WEEKS_OF_ONE_SALE / np.square(self.selling_days)
         )
@@ -53,12 +59,15 @@ class WeeklySales:
 
     @cached_property
     def _usual_wait(self) -> Floats:
-        """Between two days with sales."""
+        """The average time without sales between two days with sales."""
         return (self.last_sale - self.first_sale - self.selling_days * DAY) / np.maximum(self.selling_days - 1, 1)
 
     @cached_property
     def _launch(self) -> Floats:
-        """The shop's first day, unless the product's selling days lie too close together since then for chance."""
+        """When each product was launched.
+
+        That is the shop's first day, unless the product's sales start so late that this is unlikely to be chance.
+        """
         share_of_time = (self.last_sale - self.first_sale) / (self.last_sale - self.opened)
         is_launch = np.minimum(share_of_time, 1) ** (self.selling_days - 1) < _BY_CHANCE
         return np.maximum(np.where(is_launch, self.first_sale - self._usual_wait, self.opened), self.opened)
@@ -70,7 +79,7 @@ class WeeklySales:
         silence = after - before - 1
         # A week in which the whole shop sold nothing may be a holiday, which comes back every year.
         is_open = sold.any(axis=0)
-        # A longer silence than a quarter is the off season, unless it sold at that time of another year.
+        # A gap of more than a quarter counts as an off season, unless the product sold at that time in another year.
         sold_another_year = np.full_like(sold, self.weeks < YEAR)
         sold_another_year[:, YEAR:] |= sold[:, :-YEAR]
         sold_another_year[:, :-YEAR] |= sold[:, YEAR:]
@@ -92,13 +101,14 @@ def running_sums(weekly: Floats) -> Floats:
 
 
 def fading(weeks: int, *half_lives: float) -> Floats:
-    """A column of weights for each half-life, in which the last week counts as 1."""
+    """Exponentially decaying weights, with a row for each week and a column for each half-life. The last week has 1."""
     weights: Floats = (0.5 ** (np.arange(weeks)[::-1, None] / np.array(half_lives))).astype(np.float32)
-    # Processors are very slow on the numbers just above zero.
+    # Tiny weights are set to zero, since arithmetic on subnormal floats is very slow.
     return np.where(weights < 1e-25, 0, weights)
 
 
 def _between(start: Floats, end: Floats, weeks: int) -> Floats:
+    """The fraction of each week that lies between each product's `start` and `end`."""
     week = np.arange(weeks, dtype=np.float32)
     shares: Floats = np.clip(np.minimum(week + 1, end[:, None]) - np.maximum(week, start[:, None]), 0, 1)
     return shares

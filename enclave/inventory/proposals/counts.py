@@ -10,7 +10,7 @@ from enclave.base.errors import EnclaveError
 from enclave.inventory import movements
 from enclave.inventory.amounts import COUNT
 from enclave.inventory.movements import Balance
-from enclave.inventory.proposals.shared import departures, location_named, named, require
+from enclave.inventory.proposals.shared import location_named, named, operator_edits, require
 from enclave.inventory.stock import Position
 from enclave.store import Reader, Writer, locations
 
@@ -52,7 +52,7 @@ def counting(db: Reader, counts: Sequence[Count]) -> Draft:
                 done.append({"product_id": product.public_id, "location": location, **figures})
         return {
             "counts": done,
-            **departures(lines, approved, {key: each[0].public_id for key, each in shelves.items()}),
+            **operator_edits(lines, approved, {key: each[0].public_id for key, each in shelves.items()}),
         }
 
     return Draft(f"Record {'counts' if len(lines) > 1 else 'a count'} of {named(products)}", lines, apply)

@@ -12,7 +12,7 @@ from enclave.base.errors import EnclaveError
 from enclave.base.formats import number
 from enclave.inventory import purchase_orders, restock, restock_edits, wording
 from enclave.inventory.amounts import ORDERED, QUANTITY
-from enclave.inventory.proposals.shared import departures, location_named, require
+from enclave.inventory.proposals.shared import location_named, operator_edits, require
 from enclave.inventory.purchase_orders import PurchaseOrder
 from enclave.inventory.restock import RestockOrder
 from enclave.inventory.stock import Position
@@ -22,7 +22,10 @@ _DUE = "due"
 
 
 def find(db: Reader, given: str) -> int:
-    """The number of "PO-7" or "7". A line's id is refused, as the whole order would go with it."""
+    """Parses a purchase order's id, such as "PO-7" or "7".
+
+    A line's id, such as "RS-7", is refused, because the change would then apply to its whole purchase order.
+    """
     if not (found := re.fullmatch(r"(PO|RS)?[- #]?(\d{1,9})", given.upper(), re.ASCII)):
         raise EnclaveError("A purchase order is named like PO-7. list_restock_orders has them.")
     if found[1] == "RS":
@@ -53,7 +56,8 @@ def changing(db: Reader, order_number: int, quantities: Mapping[str, Decimal], d
 
     def apply(db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
         values = {each.product_id: approved[each.product_id] for each in changed if each.product_id in approved}
-        for product_id in values.keys() - present.keys():  # first, since an order with no line left is closed
+        # Add before cancelling, since an order closes when it has no open line.
+        for product_id in values.keys() - present.keys():
             purchase_orders.add_line(db, order.number, product_id, values[product_id], origin)
         if f"{_DUE} {due_on}" in approved:
             purchase_orders.reschedule(db, order.number, due_on, origin)
@@ -63,7 +67,7 @@ def changing(db: Reader, order_number: int, quantities: Mapping[str, Decimal], d
             else:
                 restock_edits.cancel(db, [line.number], origin)
         public = {each.product_id: each.public_id for each in changed} | {f"{_DUE} {due_on}": "due_on"}
-        return _standing(db, order) | departures(lines, approved, public)
+        return _order_status(db, order) | operator_edits(lines, approved, public)
 
     return Draft(f"Change {order.id}", lines, apply, _facts(order), _if_sent(order))
 
@@ -83,7 +87,7 @@ def cancelling(db: Reader, order_number: int) -> Draft:
 
     def apply(db: Writer, approved: Approved, origin: Origin) -> Mapping[str, object]:
         purchase_orders.cancel(db, order.number, origin)
-        return _standing(db, order) | {"cancelled": [line.id for line in order.open_lines]}
+        return _order_status(db, order) | {"cancelled": [line.id for line in order.open_lines]}
 
     return Draft(f"Cancel {order.id}", lines, apply, _facts(order), _if_sent(order))
 
@@ -93,8 +97,8 @@ def receiving(db: Reader, order_number: int, quantities: Mapping[str, Decimal] |
     order, place = _open(db, order_number), location and location_named(db, location)
     arrived = [line for line in order.open_lines if quantities is None or line.product_id in quantities]
     products = {each.product_id: each for each in require(db, quantities or [line.product_id for line in arrived])}
-    if strangers := products.keys() - {line.product_id for line in arrived}:
-        raise EnclaveError(f"{order.id} has no open line for {products[min(strangers)].public_id}.", "not_found")
+    if not_on_order := products.keys() - {line.product_id for line in arrived}:
+        raise EnclaveError(f"{order.id} has no open line for {products[min(not_on_order)].public_id}.", "not_found")
     lines = [
         _receipt_line(products[line.product_id], line, quantities[line.product_id] if quantities else line.outstanding)
         for line in arrived
@@ -109,7 +113,7 @@ def receiving(db: Reader, order_number: int, quantities: Mapping[str, Decimal] |
             for line in taken
         ]
         public = {line.id: line.public_id for line in arrived}
-        return {"received": received} | _standing(db, order) | departures(lines, approved, public)
+        return {"received": received} | _order_status(db, order) | operator_edits(lines, approved, public)
 
     return Draft(f"Receive {order.id}", lines, apply, (*_facts(order), *([("Into", place)] if place else [])))
 
@@ -161,7 +165,7 @@ def _if_sent(order: PurchaseOrder) -> tuple[str, ...]:
     return ("The supplier has this order already. Enclave does not tell them.",) * (order.status != "raised")
 
 
-def _standing(db: Reader, before: PurchaseOrder) -> dict[str, object]:
+def _order_status(db: Reader, before: PurchaseOrder) -> dict[str, object]:
     order = purchase_orders.get(db, before.number)
     outstanding = [{"product_id": line.public_id, "quantity": line.outstanding} for line in order.open_lines]
     return {"purchase_order": order.id, "status": order.status, "due": order.due_on, "outstanding": outstanding}

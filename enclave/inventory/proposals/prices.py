@@ -10,7 +10,7 @@ from enclave.base import formats
 from enclave.base.errors import EnclaveError
 from enclave.inventory import edits, wording
 from enclave.inventory.amounts import FIGURES
-from enclave.inventory.proposals.shared import departures, named, require
+from enclave.inventory.proposals.shared import named, operator_edits, require
 from enclave.inventory.stock import Position
 from enclave.store import Profile, Reader, Writer
 
@@ -28,7 +28,7 @@ def repricing(db: Reader, prices: Mapping[str, Decimal]) -> Draft:
         changed = [(products[fact.product_id], fact.after) for fact in facts]
         return {
             "prices": [{"product_id": p.public_id, "before": p.public_price, "price": price} for p, price in changed],
-            **departures(lines, approved, {key: each.public_id for key, each in products.items()}),
+            **operator_edits(lines, approved, {key: each.public_id for key, each in products.items()}),
         }
 
     title = f"Change the {'prices' if len(lines) > 1 else 'price'} of {named(list(products.values()))}"

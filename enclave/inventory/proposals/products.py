@@ -9,14 +9,14 @@ from enclave.approvals.changes import Approved, Draft, Effect, Line, Origin
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
 from enclave.inventory import catalogue, edits, not_goods, suppliers
-from enclave.inventory.amounts import FIGURES
+from enclave.inventory.amounts import FIGURES, as_figure
 from enclave.inventory.history import Figure
-from enclave.inventory.proposals.shared import departures, named, require
+from enclave.inventory.proposals.shared import named, operator_edits, require
 from enclave.inventory.stock import Position
 from enclave.store import Profile, Reader, Writer
 from enclave.store.bulk import ONE_OF, as_json
 
-# What each flag reads as when it is false, and when it is true.
+# The labels for each flag when it is false, and when it is true.
 _FLAGS = {"archived": ("In use", "Archived"), "is_goods": ("Not goods", "Goods")}
 
 
@@ -29,7 +29,7 @@ class _Detail:
 
     @property
     def figure(self) -> Figure | None:
-        return next((figure for figure in FIGURES if figure == self.name), None)
+        return as_figure(self.name)
 
     @property
     def key(self) -> str:
@@ -61,15 +61,14 @@ def updating(db: Reader, wanted: Mapping[str, Mapping[str, object]]) -> Draft:
             _write(db, detail, value, origin)
             done.setdefault(public_id, {"product_id": public_id})[detail.name] = value
         public = {each.key: each.product.public_id for each in details}
-        return {"products": list(done.values()), **departures(lines, approved, public)}
+        return {"products": list(done.values()), **operator_edits(lines, approved, public)}
 
     return Draft(f"Change {named([each.product for each in details])}", lines, apply)
 
 
 def _checked(db: Reader, product: Position, name: str, value: object) -> object:
-    for figure, amount in FIGURES.items():
-        if figure == name:
-            return amount.checked(Decimal(str(value)), product.public_id)
+    if figure := as_figure(name):
+        return FIGURES[figure].checked(Decimal(str(value)), product.public_id)
     return suppliers.tidy_name(db, str(value)) if name == "supplier" else value
 
 

@@ -8,17 +8,17 @@ from enclave.approvals.standing import RESTOCKS
 from enclave.base.formats import number
 from enclave.inventory import plan, purchase_orders, restock, wording
 from enclave.inventory.amounts import QUANTITY
-from enclave.inventory.proposals.shared import departures, named, require
+from enclave.inventory.proposals.shared import named, operator_edits, require
 from enclave.inventory.restock import RestockOrder
 from enclave.inventory.restock_raising import RestockLine, raise_orders
 from enclave.inventory.stock import Position
 from enclave.store import Profile, Reader, Writer
 
-# What the purchasing rules have against these quantities of these products.
+# Returns a warning for each purchasing rule that these quantities, by product id, would break.
 Objections = Callable[[Reader, Mapping[str, Decimal]], Sequence[str]]
 
-# More orders than this are told briefly, so that the reply has room for them all.
-_TOLD_IN_FULL = 30
+# With more orders than this, the reply has fewer fields for each, so that all fit within its size limit.
+_MOST_IN_FULL = 30
 
 
 def restocking(db: Reader, quantities: Mapping[str, Decimal], objections: Objections | None = None) -> Draft:
@@ -34,10 +34,10 @@ def restocking(db: Reader, quantities: Mapping[str, Decimal], objections: Object
         costs = [order.cost for order in orders if order.cost is not None]
         return {
             "count": len(orders),
-            "orders": [_raised(order, in_full=len(orders) <= _TOLD_IN_FULL) for order in orders],
+            "orders": [_raised(order, in_full=len(orders) <= _MOST_IN_FULL) for order in orders],
             "purchase_orders": purchase_orders.holding(orders),
             "total_cost": sum(costs) if len(costs) == len(orders) else None,
-            **departures(lines, approved, {each.product_id: each.public_id for each in products}),
+            **operator_edits(lines, approved, {each.product_id: each.public_id for each in products}),
         }
 
     return Draft(f"Restock {named(products)}", lines, apply, facts, warnings, RESTOCKS)

@@ -1,4 +1,4 @@
-"""What all the proposals need."""
+"""Lookups and reply fields that the proposals have in common."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -18,21 +18,24 @@ def require(db: Reader, product_ids: Collection[str]) -> list[Position]:
 
 
 def named(products: Sequence[Position]) -> str:
-    """For a title."""
+    """The product's name, or the number of products, for a dialog's title."""
     names = {product.product_id: product.name for product in products}
     return products[0].name if len(names) == 1 else counted(len(names), "product")
 
 
 def location_named(db: Reader, name: str) -> str:
-    """As the shop spells it. An agent cannot add one, as a slip of the pen would split the stock."""
+    """An existing location's name, as the shop spells it. Agents cannot add one, as a typo would split the stock."""
     known = locations.names(db)
     if (found := locations.find(db, name)) is None:
         raise EnclaveError(f"There is no location {shown(name)}.", "not_found", candidates=list(known.values()))
     return known[found]
 
 
-def departures(lines: Iterable[Line], approved: Approved, public: Mapping[str, str]) -> dict[str, object]:
-    """Where the operator did otherwise than was proposed. `public` has the product's public id for each line's key."""
+def operator_edits(lines: Iterable[Line], approved: Approved, public: Mapping[str, str]) -> dict[str, object]:
+    """The reply fields that list the lines that the operator edited or left out.
+
+    `public` maps each line's key to the product id that the agent knows.
+    """
     proposed: dict[str, Decimal] = {line.key: line.value for line in lines}
     found = {
         "edited": [

@@ -1,4 +1,7 @@
-"""Keeps a shop in step with its platforms and folders. Only `Syncer` is loaded at launch, as the rest is slow."""
+"""Syncs a shop with its platforms and watched folders.
+
+Only `Syncer` is imported at launch, as the rest loads slowly.
+"""
 
 from enclave.runtime.syncing.syncer import Progress, Syncer, SyncOutcome
 

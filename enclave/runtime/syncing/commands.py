@@ -1,4 +1,4 @@
-"""`enclave connect` and `enclave sync`, as the store's holder answers them. A window asks before it connects."""
+"""Runs `enclave connect` and `enclave sync` in the process that holds the store. A window asks before it connects."""
 
 import asyncio
 from collections.abc import Mapping
@@ -31,7 +31,7 @@ class _NewConnection:
 
 
 async def serve(shop: Shop, syncer: Syncer, message: Mapping[str, Any], *, needs_approval: bool = True) -> object:
-    """`connect` answers with what the operator should know, or with None for the demo. `sync` gives its outcomes."""
+    """For `sync`, returns the outcomes. For `connect`, returns notes for the operator, or None if this is the demo."""
     given = Keys.checked(*message["keys"]) if message["keys"] else None
     if message["op"] == "sync":
         return [asdict(each) for each in await syncer.sync(spare=given)]
@@ -46,6 +46,6 @@ async def serve(shop: Shop, syncer: Syncer, message: Mapping[str, Any], *, needs
 
 
 def finish(new: Tested) -> list[str]:
-    """Keeps the keys, and says what the operator should know."""
+    """Saves a new connection's keys, and returns notes for the operator."""
     notes = [] if new.keep_keys() else [f"{connecting.NO_KEYRING} Set ENCLAVE_KEY and ENCLAVE_SECRET for each sync."]
     return notes + ([new.account.notice] if new.account and new.account.notice else [])

@@ -1,4 +1,4 @@
-"""Makes a connection, once the platform has accepted its key."""
+"""Tests a new connection's key, and saves or removes connections."""
 
 import asyncio
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from enclave.connections import addresses, keys
 from enclave.connections.keys import Keys
 from enclave.connections.platform import Account
 from enclave.runtime.syncing.platform_session import opened, require_currency
-from enclave.store import Profile, Store, Topic, Writer, saved_connections
+from enclave.store import Profile, Store, Writer, saved_connections
 from enclave.store.saved_connections import TITLES, Connection, Kind
 
 NO_KEYRING = "This computer has no keyring, so the key is not kept."
@@ -18,7 +18,7 @@ NO_KEYRING = "This computer has no keyring, so the key is not kept."
 
 @dataclass(frozen=True)
 class Tested:
-    """A connection that works. A folder has no keys and no account."""
+    """A new connection that has passed its test, and is not saved yet. A folder has no keys and no account."""
 
     kind: Kind
     address: str
@@ -30,7 +30,10 @@ class Tested:
         return " ".join((self.account.name if self.account else "").split())[:80] or "My shop"
 
     def keep_keys(self) -> bool:
-        """False if they last only as long as this process."""
+        """Saves the keys.
+
+        Returns False if there is no keyring, in which case they last only as long as this process.
+        """
         return not self.keys or keys.keep(self.address, self.keys)
 
 
@@ -56,7 +59,6 @@ def add(db: Writer, new: Tested) -> Connection:
         name = next(name for name in names[new.kind == "folder" :] if name not in (each.name for each in known))
         db.insert("connections", **vars(connection := Connection(number, new.kind, new.address, name)))
     saved_connections.update(db, connection, problem=None, notice=new.account and new.account.notice)
-    db.announce(Topic.CONNECTIONS)
     return connection
 
 

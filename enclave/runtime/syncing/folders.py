@@ -1,4 +1,4 @@
-"""A watched folder. A finished file in a known layout is imported, and any other waits for the operator."""
+"""Imports new files from a watched folder. A file that cannot be imported without a question waits for the operator."""
 
 import asyncio
 import contextlib
@@ -22,7 +22,7 @@ from enclave.runtime.syncing import in_thread
 from enclave.store import Reader, Store, Topic, Writer
 from enclave.store.saved_connections import Connection
 
-# A file is finished once it has not changed for so many seconds.
+# A file counts as completely written once it has not changed for this many seconds.
 QUIET_SECONDS = 2.0
 
 
@@ -40,13 +40,14 @@ class _File:
 @dataclass(frozen=True)
 class _ImportState:
     records: dict[str, Record]
-    # Another import may have answered a waiting file's question.
+    # The next import's id. It is saved with a waiting file, which is tried again when the id changes, because another
+    # import may have answered the file's question.
     next_import: int
     last_import_day: date | None
 
 
 async def import_new_files(store: Store, connection: Connection) -> tuple[str, list[str]]:
-    """What came in, and the questions of the files that wait."""
+    """Returns a summary of what was imported, and a note for each file that waits for the operator."""
     state = await in_thread.read(store, lambda db: _import_state(db, connection))
     present = await asyncio.to_thread(_files, Path(connection.address))
     new = [each for each in present if not _is_handled(each, state)]
@@ -74,14 +75,14 @@ async def import_new_files(store: Store, connection: Connection) -> tuple[str, l
 
 
 def pass_over(db: Writer, connection: Connection, name: str) -> None:
-    """A waiting file then stops waiting, until it changes."""
+    """Skips a waiting file until it changes."""
     if record := syncs.records(db, connection, "file").get(name):
         syncs.remember(db, connection, [replace(record, digest=record.digest.partition(",")[0], question=None)])
         db.announce(Topic.CONNECTIONS)
 
 
 def _import(job: Import, file: _File, store: Store, state: _ImportState) -> bool:
-    """False if the shop has had it."""
+    """Returns False if the file was imported before. Raises `EnclaveError` if it needs the operator."""
     choices, day = Choices(recalls_source=True), min(date.fromtimestamp(file.changed_at), clock.today())
     if not (comparison := job.plan(choices, store).comparison):
         return False
@@ -91,7 +92,8 @@ def _import(job: Import, file: _File, store: Store, state: _ImportState) -> bool
         raise EnclaveError("The shop has had no file with these columns yet.")
     if state.last_import_day and day < state.last_import_day:
         raise EnclaveError("It is older than the latest import, so it could bring back old figures.")
-    if day < clock.today() and comparison.totals.stock is not None:  # or the sales since would not come off its counts
+    # Date its counts on the day it was saved, so that later sales lower them.
+    if day < clock.today() and comparison.totals.stock is not None:
         comparison = job.plan(choices.and_also({"counted_on": day}), store).comparison
     if comparison and (question := comparison.question()):
         raise question
@@ -101,7 +103,7 @@ def _import(job: Import, file: _File, store: Store, state: _ImportState) -> bool
 
 
 def _files(folder: Path) -> list[_File]:
-    """The oldest first, so that a later export has the last word. A download is empty until it is finished."""
+    """The folder's data files, the oldest first, so that later exports win. Empty files are unfinished downloads."""
     try:
         paths = [each for each in folder.iterdir() if is_data_file(each.relative_to(folder))]
     except OSError as error:

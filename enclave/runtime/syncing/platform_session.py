@@ -1,4 +1,4 @@
-"""One session to a connected platform: it has been let in, and what it reads can be stored."""
+"""An authenticated session with a connected platform, which can store the pages that it reads."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -39,14 +39,15 @@ class PlatformSession:
         await in_thread.write(self.store, work)
 
     async def keep(self, page: Page, first: Callable[[Writer], object] = lambda _: None) -> None:
-        """Stores a page and its position in one transaction, which begins with `first`."""
+        """Stores a page and its position in one transaction. `first` runs at the start of that transaction."""
         await in_thread.run_to_completion(lambda: self._keep(page, first))
 
     def _keep(self, page: Page, first: Callable[[Writer], object]) -> None:
         name = self.connection.name
         with closing(Staging(lambda _: None)) as staging, staging.explaining():
             with self.store.read() as reader:
-                # A count must not come before a receipt that the operator has entered, nor before the shop's sales.
+                # The platform's stock is dated on the later of the two calendars' days. Otherwise today's sales there,
+                # or receipts here, would be applied on top of a count that already includes them.
                 today, connection = max(self.account.today, clock.today()), _current(reader, name)
                 changes = page.has_changes and batches.changes(reader, staging, connection, page, self.currency, today)
             with self.store.write() as db:
@@ -63,16 +64,12 @@ class PlatformSession:
 
 @asynccontextmanager
 async def open_session(store: Store, name: str, spare: Keys | None = None) -> AsyncIterator[PlatformSession]:
-    connection, profile, count = await in_thread.read(
-        store,
-        lambda db: (
-            _current(db, name),
-            db.load(Profile),
-            sum(each.kind != "folder" for each in saved_connections.every(db)),
-        ),
-    )
-    # Beside another platform, a key must not go to the one that it is not for.
-    fits = spare and (count == 1 or spare.key.startswith("ck_") == (connection.kind == "woocommerce"))
+    def read(db: Reader) -> tuple[Connection, Profile, int]:
+        return _current(db, name), db.load(Profile), sum(each.kind != "folder" for each in saved_connections.every(db))
+
+    connection, profile, platform_count = await in_thread.read(store, read)
+    # With several platforms, the spare key goes only to the kind that it is for. WooCommerce's keys start with "ck_".
+    fits = spare and (platform_count == 1 or spare.key.startswith("ck_") == (connection.kind == "woocommerce"))
     if not (found := await asyncio.to_thread(keys.kept, connection.address) or (spare if fits else None)):
         raise EnclaveError(
             f"The key for {name} is not in this computer's keyring. Enter it again in Settings > Connections, or set "

@@ -1,4 +1,4 @@
-"""A sync with a platform: its catalogue, and then its orders, stored in parts while the reading goes on."""
+"""Syncs with a platform: reads its catalogue and then its orders, and stores them in parts while reading continues."""
 
 import asyncio
 import time
@@ -16,7 +16,7 @@ from enclave.runtime.syncing.syncer import Progress
 from enclave.store import Store
 from enclave.store.saved_connections import Connection
 
-# Seconds between two writes, at least. That much reading is done again after a crash.
+# The least number of seconds between two writes. After a crash, the pages since the last write are read again.
 WRITE_INTERVAL = 2.0
 # A write also refits the forecasts, so writes are spaced to take at most this share of the time.
 _WRITING_SHARE = 0.2
@@ -26,7 +26,7 @@ _COUNTED = ("new order", "changed order", "deleted order", "new or changed produ
 async def sync(
     store: Store, connection: Connection, spare: Keys | None, on_progress: Callable[[Progress], object]
 ) -> tuple[str, list[str]]:
-    """What came in, and what the operator should know."""
+    """Returns a summary of what changed, and notes for the operator."""
     name = connection.name
     async with open_session(store, name, spare) as session:
         families, orders = await session.read(
@@ -36,25 +36,27 @@ async def sync(
             await in_thread.run_to_completion(lambda: _back_up(store))
         await sending.settle_attempts(session)
         on_progress(Progress(f"Reading the products from {name}…"))
-        intake = _Intake(session, families, orders)
-        intake.take(await session.platform.catalogue(families))
-        await intake.store_all()
-        read, pages = 0, session.platform.orders({key: each.day for key, each in orders.items()})
+        buffer = _PageBuffer(session, families, orders)
+        buffer.take(await session.platform.reader.catalogue(families))
+        await buffer.store_all()
+        read, pages = 0, session.platform.reader.orders({key: each.day for key, each in orders.items()})
         try:
             async for page in pages:
                 read += len(page.orders)
                 if page.remaining:
                     total = read + page.remaining
                     on_progress(Progress(f"Read {read:,} of {total:,} orders from {name}", read / total))
-                intake.take(page)
-                intake.store_if_due()
+                buffer.take(page)
+                buffer.store_if_due()
         finally:
             await pages.aclose()
-            await intake.store_all()
-        return intake.summary(), [*filter(None, [session.account.notice]), *session.connection.remarks]
+            await buffer.store_all()
+        return buffer.summary(), [*filter(None, [session.account.notice]), *session.connection.remarks]
 
 
-class _Intake:
+class _PageBuffer:
+    """Buffers the pages that have been read, and writes them to the store in the background at intervals."""
+
     def __init__(self, session: PlatformSession, families: Mapping[str, Record], orders: Mapping[str, Record]) -> None:
         self._session = session
         self._families, self._orders = (
@@ -66,7 +68,7 @@ class _Intake:
         self._tally = dict.fromkeys(_COUNTED, 0)
 
     def take(self, page: Page) -> None:
-        """Keeps only what has changed."""
+        """Buffers the page's new and changed records, and counts them for the summary."""
         session = self._session
         for order in page.orders:
             session.currency = session.currency or order.currency
@@ -94,7 +96,7 @@ class _Intake:
             self._writing = asyncio.create_task(self._store())
 
     async def store_all(self) -> None:
-        """After a write has failed, nothing more is stored: a later position would pass over what that one lost."""
+        """Writes the rest. If an earlier write failed, it raises instead, as a later position would skip lost pages."""
         if self._writing:
             await asyncio.shield(self._writing)
         await self._store()
@@ -110,7 +112,7 @@ class _Intake:
 
 
 def _back_up(store: Store) -> None:
-    """The first sync replaces what files have brought, and cannot be undone."""
+    """Backs up a store that has data. The first sync replaces orders from files, and cannot be undone."""
     with store.read() as db:
         has_data = db.value("SELECT EXISTS (FROM orders) OR EXISTS (FROM product_records)")
     if has_data:

@@ -1,4 +1,4 @@
-"""Sends waiting changes to a platform. Each is read before, written, and read back."""
+"""Sends waiting changes to a platform. For each, it reads the current value, writes the new one, and reads it back."""
 
 import uuid
 from collections.abc import Collection, Mapping, Sequence
@@ -19,21 +19,21 @@ from enclave.store import Reader, Store, Topic, Writer, listings
 
 Key = tuple[str | None, str, int | None]
 
-# So many products are read, written and read back at a time, so that what was read is still fresh.
+# Products are sent in groups of this size, so that little time passes between reading a value and writing it.
 _AT_A_TIME = 25
 
 
 @dataclass
 class Report:
     sent: list[Unsent] = field(default_factory=list)
-    # Why each of the others was not sent, unless the sending stopped before it.
+    # Why each other change was not sent. Changes that were not reached before `stopped_by` happened have no entry.
     problems: dict[Key, str] = field(default_factory=dict)
     stopped_by: str | None = None
 
 
 @dataclass(frozen=True)
 class _Attempt:
-    """A row of send_attempts, with the platform's names for its product and location."""
+    """A row of `send_attempts`, with the platform's ids for the product and the name of the location."""
 
     platform: str
     product_id: str
@@ -59,6 +59,7 @@ class _Attempt:
 
 
 async def look_up(store: Store, platform: str) -> None:
+    """Fetches and stores the platform's current values for the products that have changes waiting."""
     async with open_session(store, platform, Keys.from_environment()) as session:
         waiting = await session.read(unsent.every)
         await _refresh(session, {each.family for each in waiting if each.platform == platform and each.family})
@@ -71,23 +72,25 @@ async def settle_attempts(session: PlatformSession) -> None:
 
 
 async def send(store: Store, platform: str, seen: Sequence[Unsent]) -> Report:
-    """A change that is no longer as the operator has `seen` it is not sent."""
+    """Sends the changes that the operator has `seen`. Any that has been edited since is not sent."""
     report, families = Report(), list(dict.fromkeys(each.family for each in seen if each.family))
     try:
         async with open_session(store, platform, Keys.from_environment()) as session:
             for start in range(0, len(families), _AT_A_TIME):
                 some = families[start : start + _AT_A_TIME]
-                await _Round(session, some, report).send([each for each in seen if each.family in some])
+                await _GroupSender(session, some, report).send([each for each in seen if each.family in some])
     except EnclaveError as error:
         report.stopped_by = error.message
     return report
 
 
-class _Round:
+class _GroupSender:
+    """Sends the changes of one group of products, and adds the results to the report."""
+
     def __init__(self, session: PlatformSession, families: Collection[str], report: Report) -> None:
         self._session, self._families, self._report = session, families, report
         self._name = session.connection.name
-        # The keys of the changes of stock that the platform has said yes to.
+        # The idempotency keys of the stock changes that the platform has accepted.
         self._accepted: set[str] = set()
 
     async def send(self, seen: Sequence[Unsent]) -> None:
@@ -97,7 +100,9 @@ class _Round:
         due = []
         for change in seen:
             if not (now := waiting.get(change.key)):
-                self._judge(change, items, fates, f"{self._name} no longer has it, or does not track its stock.")
+                self._report_outcome(
+                    change, items, fates, f"{self._name} no longer has it, or does not track its stock."
+                )
             elif why := self._obstacle(change, now):
                 problems[change.key] = why
             else:
@@ -112,7 +117,7 @@ class _Round:
             # Even a request that failed may have arrived.
             items, fates = await _refresh(session, self._families, self._accepted)
             for change in (each for each in due if each.key not in problems):
-                self._judge(change, items, fates, otherwise)
+                self._report_outcome(change, items, fates, otherwise)
 
     def _obstacle(self, seen: Unsent, now: Unsent) -> str | None:
         if now.wanted != seen.wanted:
@@ -136,27 +141,28 @@ class _Round:
     async def _write_stock(self, change: Unsent, item: RemoteItem) -> None:
         session, is_first = self._session, not change.attempted_at
         if is_first:
-            await session.write(lambda db: _begin(db, change))
+            await session.write(lambda db: _begin_attempt(db, change))
         attempt = (await session.read(lambda db: _attempts(db, self._name)))[change.key]
         try:
             why = await session.platform.set_stock(attempt.change, item)
         except EnclaveError as error:
-            # Where requests are repeated, the last one's failure says nothing of the first.
+            # If the client retries, an earlier try may have been applied although the last one failed.
             is_certain = error.code == "refused" or not (
                 isinstance(error, Unanswered) or session.platform.repeats_safely
             )
             if is_first and is_certain:
-                await session.write(lambda db: _end(db, attempt, "not_applied"))
+                await session.write(lambda db: _end_attempt(db, attempt, "not_applied"))
             raise
         if why:
             self._report.problems[change.key] = why
-            await session.write(lambda db: _end(db, attempt, "not_applied"))
+            await session.write(lambda db: _end_attempt(db, attempt, "not_applied"))
         else:
             self._accepted.add(attempt.key)
 
-    def _judge(
+    def _report_outcome(
         self, change: Unsent, items: Mapping[str, RemoteItem], fates: Mapping[Key, Fate], otherwise: str | None
     ) -> None:
+        """Reports the change as sent if the platform now has it, or else as a problem with the reason `otherwise`."""
         item = items.get(change.remote_id or "")
         if change.kind == "price":
             is_there = item is not None and item.price == change.ours
@@ -172,8 +178,8 @@ class _Round:
 async def _refresh(
     session: PlatformSession, families: Collection[str], accepted: Collection[str] = ()
 ) -> tuple[dict[str, RemoteItem], dict[Key, Fate]]:
-    """Stores those products as the platform has them now, together with what that shows of the attempts on them."""
-    found = await session.platform.families(families)
+    """Fetches and stores the products' current state, and settles the attempts whose outcome that reveals."""
+    found = await session.platform.reader.families(families)
     items = {item.remote_id: item for family in found for item in family.items}
     attempts = (await session.read(lambda db: _attempts(db, session.connection.name))).values()
     fates: dict[Key, Fate] = {}
@@ -182,12 +188,12 @@ async def _refresh(
             continue
         if attempt.key not in accepted:
             fates[attempt.shelf] = session.platform.fate(attempt.change, item)
-        else:  # if nothing moved, it was ignored, or as much was sold in the same moment
+        else:  # if the stock is unchanged, the change was either ignored or cancelled out by sales
             fates[attempt.shelf] = "lost" if item.stock_at(attempt.location) == attempt.before else "applied"
 
     def settle(db: Writer) -> None:
         for attempt in attempts:
-            _end(db, attempt, fates.get(attempt.shelf, "unknown"))
+            _end_attempt(db, attempt, fates.get(attempt.shelf, "unknown"))
 
     deleted = set(families).difference(each.remote_id for each in found)
     await session.keep(Page("", families=found, deleted_families=list(deleted)), settle)
@@ -202,15 +208,16 @@ def _attempts(db: Reader, platform: str) -> dict[Key, _Attempt]:
     return {each.shelf: each for each in db.records(_Attempt, query, [platform])}
 
 
-def _begin(db: Writer, change: Unsent) -> None:
+def _begin_attempt(db: Writer, change: Unsent) -> None:
+    """Records an attempt before the request is sent, so that its outcome can be looked up after a crash."""
     shelf = {name: getattr(change, name) for name in ("platform", "product_id", "location_id", "last_entry")}
     figures = {"is_count": change.kind == "count", "before": change.theirs, "after": change.ours}
     db.insert("send_attempts", **shelf, **figures, key=str(uuid.uuid4()), started_at=clock.now())
     db.announce(Topic.PRODUCTS)
 
 
-def _end(db: Writer, attempt: _Attempt, fate: Fate) -> None:
-    """A change whose fate is lost becomes a conflict, for the operator to settle."""
+def _end_attempt(db: Writer, attempt: _Attempt, fate: Fate) -> None:
+    """Closes an attempt, unless its outcome is still unknown. A "lost" one becomes a conflict for the operator."""
     if fate == "unknown":
         return
     if fate == "applied":

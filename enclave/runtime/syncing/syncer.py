@@ -1,4 +1,4 @@
-"""Runs a shop's syncs and sends, one at a time, so that nothing read earlier is stored over something sent later."""
+"""Runs a shop's syncs and sends one at a time, so that a sync's older data never overwrites a change just sent."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Progress:
-    """`share` is how much is done, if that is known."""
+    """`share` is the fraction that is done, if that is known."""
 
     text: str
     share: float | None = None
@@ -33,24 +33,24 @@ class Progress:
 @dataclass(frozen=True)
 class SyncOutcome:
     name: str
-    # What came in, or else why the sync did not end.
+    # A summary of what changed, or else why the sync failed.
     text: str
     is_failure: bool = False
     notes: Sequence[str] = ()
 
 
 class Syncer:
-    """Its methods belong on the tools' event loop."""
+    """Call its methods on the tools' event loop."""
 
     def __init__(self, store: Store) -> None:
-        # None once a sync has ended.
+        # Publishes None when a sync has ended.
         self.progressed: Event[Progress | None] = Event()
         self._store = store
         self._turn = asyncio.Lock()
         self._running: set[asyncio.Task[Any]] = set()
 
     async def sync(self, *, only: str | None = None, spare: Keys | None = None) -> list[SyncOutcome]:
-        """`only` is a kind of connection. A platform whose keys are not kept uses the `spare` ones."""
+        """Syncs every connection, or those of the kind `only`. `spare` is used where no keys are saved."""
 
         async def every() -> list[SyncOutcome]:
             try:
@@ -74,6 +74,8 @@ class Syncer:
         await self.in_turn(lambda: sending.look_up(self._store, platform))
 
     async def in_turn(self, work: Callable[[], Awaitable[T]]) -> T:
+        """Runs `work` after all earlier syncs and sends have ended. `stop` cancels it."""
+
         async def waiting() -> T:
             async with self._turn:
                 return await work()
@@ -88,7 +90,7 @@ class Syncer:
             raise EnclaveError("Stopped. What was done so far is kept.", "cancelled") from None
 
     async def stop(self) -> None:
-        """Returns once what has been read is stored."""
+        """Cancels all running and queued work, and returns once the pages that were already read are stored."""
         for task in self._running:
             if not task.cancelling():
                 task.cancel()

@@ -44,10 +44,10 @@ CREATE TABLE customers (
     region VARCHAR
 );
 
--- The operator's choices. A column without one follows the defaults in columns.py.
+-- Which columns the operator shares with agents. A column without a row follows the defaults in columns.py.
 CREATE TABLE column_sharing (relation VARCHAR, name VARCHAR, shared BOOLEAN NOT NULL, PRIMARY KEY (relation, name));
 
--- What the products view is made of.
+-- The table behind the view `products`, which adds the stock and the quantity on order.
 CREATE TABLE product_records (
     product_id VARCHAR PRIMARY KEY,
     name VARCHAR NOT NULL,
@@ -65,19 +65,20 @@ CREATE TABLE product_records (
     listed BOOLEAN NOT NULL DEFAULT true,
     -- The name may be personalised ("Mug for Anna"), so agents see the id in its place.
     name_private BOOLEAN NOT NULL DEFAULT false,
-    -- The price was typed or approved here, and a platform has not been told yet.
+    -- The price was typed or approved in Enclave, and has not been sent to a platform yet.
     price_unexported BOOLEAN NOT NULL DEFAULT false,
     -- The product that a variant belongs to.
     parent VARCHAR,
     -- False for postage, fees and the like, which have no stock.
     is_goods BOOLEAN DEFAULT true,
     archived BOOLEAN DEFAULT false,
-    -- The price as it was taken from order lines. While `price` equals it, that may be one customer's.
+    -- The price that was derived from order lines. While `price` equals it, it may reveal what one customer paid.
     price_from_orders DECIMAL(18, 4),
     minimum_quantity DECIMAL(18, 4),
     supplier_sku VARCHAR
 );
 
+-- The lines of the suppliers' price lists.
 CREATE TABLE offers (
     product_id VARCHAR NOT NULL,
     name VARCHAR NOT NULL,
@@ -89,6 +90,6 @@ CREATE TABLE offers (
     lead_time_days INTEGER,
     attributes MAP(VARCHAR, VARCHAR[]),
     minimum_quantity DECIMAL(18, 4),
-    -- Only where the list has both the shop's SKU and the supplier's.
+    -- Set only where the price list has both the shop's SKU and the supplier's.
     supplier_sku VARCHAR
 );

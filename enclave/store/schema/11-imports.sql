@@ -2,9 +2,9 @@
 CREATE TABLE sources (
     source_id INTEGER NOT NULL,
     name VARCHAR NOT NULL,
-    -- Other names under which its orders arrive: those that it had before, and its platform's.
+    -- Other names under which its orders may arrive: its former names, and its platform's name.
     aliases VARCHAR[] NOT NULL DEFAULT [],
-    -- Where its sales come off the stock.
+    -- The location whose stock its sales lower.
     location_id INTEGER NOT NULL DEFAULT 0,
     -- Its order numbers start again, so a number on another day is another order.
     restarts_numbers BOOLEAN NOT NULL DEFAULT false,
@@ -17,7 +17,7 @@ CREATE TABLE sources (
 CREATE TABLE imports (
     import_id INTEGER NOT NULL,
     imported_at TIMESTAMP NOT NULL,
-    -- In the operator's words: what came in, such as a file's name, what that held, and what it changed.
+    -- For display: the import's title (such as a file's name), a summary of its contents, and what it changed.
     title VARCHAR NOT NULL,
     contents VARCHAR NOT NULL,
     changes VARCHAR NOT NULL,
@@ -28,7 +28,7 @@ CREATE TABLE imports (
     added_columns VARCHAR[] NOT NULL DEFAULT []
 );
 
--- The tables of files that the store has had, so that none is read twice.
+-- A fingerprint of each imported table, so that the same data is not imported twice.
 CREATE TABLE imported_files (
     fingerprint VARCHAR NOT NULL,
     imported_on DATE NOT NULL,
@@ -38,7 +38,7 @@ CREATE TABLE imported_files (
     source_was_named BOOLEAN NOT NULL DEFAULT false
 );
 
--- A cost, reorder level, lead time or pack size that was typed here, with the value that imports had left.
+-- Each cost, reorder level, lead time or pack size that was edited in Enclave, with the value that was last imported.
 CREATE TABLE edited_figures (product_id VARCHAR NOT NULL, figure VARCHAR NOT NULL, imported DECIMAL(18, 4));
 
 -- Holds a few tables for each import that can be undone: see ingest/journal.py.

@@ -13,7 +13,7 @@ CREATE TABLE product_changes (
     after DECIMAL(18, 4),
     restock_number INTEGER,
     quantity DECIMAL(18, 4),
-    -- For a price: `before` was what the shop's platform has.
+    -- For a price: true if `before` was the price that the shop's platform had, with no change waiting to be sent.
     left_platform_price BOOLEAN NOT NULL,
     -- For a count: the day of the count that it replaced.
     counted_before DATE,

@@ -10,13 +10,13 @@ CREATE TABLE platform_listings (
     -- The platform's own prices, as last read or sent.
     price DECIMAL(18, 4),
     sale_price DECIMAL(18, 4),
-    -- A price that waits to be sent, and the platform's and the shop's prices at the time when it was set.
+    -- A new price that is waiting to be sent. The next two are the platform's and the shop's price when it was set.
     new_price DECIMAL(18, 4),
     base_price DECIMAL(18, 4),
     shop_price_before DECIMAL(18, 4),
     -- Whether a file can set its stock. For a connection, see listed_stock.
     takes_stock BOOLEAN DEFAULT false,
-    -- A connection's ids for it and for the product whose variant it is.
+    -- The platform's ids for this item and for its parent product. NULL without a connection.
     remote_id VARCHAR,
     family VARCHAR,
     -- Its place among that product's variants.

@@ -2,23 +2,24 @@
 CREATE TABLE locations (location_id INTEGER NOT NULL, name VARCHAR);
 INSERT INTO locations VALUES (0, NULL);
 
--- All that is known of stock besides sales. Movements follow each other by day, and within a day by entry.
+-- The stock ledger: every change of stock other than a sale. Movements are ordered by day, and then by entry.
 CREATE TABLE stock_movements (
     entry INTEGER NOT NULL,
     product_id VARCHAR NOT NULL,
     location_id INTEGER NOT NULL,
-    -- count, receipt, adjustment, move, or carried: the sales that format 1 had not taken off its count.
+    -- count, receipt, adjustment, move, or carried. A carried movement offsets the sales in a store that was migrated
+    -- from format 1, where sales did not lower the stock.
     kind VARCHAR NOT NULL,
     day DATE NOT NULL,
-    -- For a count what was there, or NULL to stop tracking. For the others, what they add.
+    -- For a count, the units counted, or NULL to stop tracking the product there. For the others, the units added.
     quantity DECIMAL(18, 4),
     -- The change in the history that made it or last reverted it, or else the import that brought it.
     change_id INTEGER,
     import_id INTEGER,
     reverted BOOLEAN NOT NULL DEFAULT false,
-    -- The platform whose own count it is.
+    -- The platform that reported this count, if one did.
     platform VARCHAR,
-    -- The platforms that have not been told of it.
+    -- The platforms that it has not been sent to yet.
     unsent VARCHAR[]
 );
 

@@ -1,4 +1,4 @@
--- What is known of a supplier besides its name. The contact details are private.
+-- Each supplier's terms and contact details. The contact details are private.
 CREATE TABLE supplier_records (
     name VARCHAR NOT NULL,
     lead_time_days INTEGER,

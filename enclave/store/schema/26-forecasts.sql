@@ -1,17 +1,18 @@
--- Both tables are derived from the orders by enclave/forecasting. At the strict level there is a second run for agents,
--- which is_plain, as it rests on plain cells alone.
+-- enclave/forecasting derives the first two tables from the orders. At the strict privacy level there is a second run
+-- for agents, marked is_plain, which uses only the monthly totals that they may see.
 CREATE TABLE forecast_runs (
     is_plain BOOLEAN NOT NULL,
-    -- Says what the run was made from.
+    -- A summary of the run's inputs, by which an outdated run is recognised.
     stamp VARCHAR NOT NULL,
     -- The newest order's day.
     as_of DATE NOT NULL,
     history_days INTEGER NOT NULL,
     window_days INTEGER NOT NULL,
-    -- These two, and a record's dispersion and width, give the 95% level: see the view `forecast_weeks`.
+    -- These two, and a record's dispersion and width, give the 95% level: see store/forecast_error.py.
     margins FLOAT[] NOT NULL,
     drift FLOAT NOT NULL,
-    -- The backtest: how many times it forecast four weeks, the money that then sold, and the errors in money.
+    -- The backtest's results: its number of four-week forecasts, the value of the actual sales, and the absolute errors
+    -- of the model and of a plain average, in money.
     forecasts INTEGER NOT NULL,
     sold DOUBLE NOT NULL,
     error DOUBLE NOT NULL,
@@ -21,9 +22,9 @@ CREATE TABLE forecast_runs (
 CREATE TABLE forecast_records (
     product_id VARCHAR NOT NULL,
     is_plain BOOLEAN NOT NULL,
-    -- What is expected to have sold after 0 to 52 weeks.
+    -- The cumulative units that are expected to sell in 0 to 52 weeks.
     units FLOAT[] NOT NULL,
-    -- The same if the shelf has been empty since the last sale, where that differs.
+    -- The same, assuming that the product has been out of stock since its last sale. NULL if that makes no difference.
     units_if_sold_out FLOAT[],
     dispersion FLOAT NOT NULL,
     width FLOAT NOT NULL,
@@ -32,7 +33,7 @@ CREATE TABLE forecast_records (
     window_units DECIMAL(28, 4),
     last_sale DATE,
     average_price DOUBLE,
-    -- At least so many bought it in the last year.
+    -- A lower bound on the number of customers who bought it in the last year.
     customers INTEGER
 );
 

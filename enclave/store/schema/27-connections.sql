@@ -7,18 +7,18 @@ CREATE TABLE connections (
     -- For a platform, this is also the `platform` of its listings.
     name VARCHAR NOT NULL,
     source_id INTEGER,
-    -- How far it has been read, in a form that its reader chooses.
+    -- The sync cursor, as JSON in a form that each platform's reader defines.
     position VARCHAR NOT NULL DEFAULT '{}',
-    -- When a sync last ran to its end.
+    -- When a sync last completed.
     synced_at TIMESTAMP,
-    -- Why the latest sync did not.
+    -- Why the latest sync failed, if it did.
     problem VARCHAR,
-    -- What the operator should know: about what its key can see, and about the orders that it has read.
+    -- Messages for the operator: `notice` is about the key's permissions, and `remarks` are about the orders read.
     notice VARCHAR,
     remarks VARCHAR[] NOT NULL DEFAULT []
 );
 
--- What a connection has read, to tell what has changed and what has gone.
+-- A digest of each record that a connection has read, to detect changes and deletions.
 CREATE TABLE synced_records (
     connection_id INTEGER NOT NULL,
     -- order, family (a product with its variants) or file
@@ -28,7 +28,7 @@ CREATE TABLE synced_records (
     -- For an order.
     number VARCHAR,
     day DATE,
-    -- For a file that waits for the operator.
+    -- For a file in a watched folder: what the operator must decide before it can be imported.
     question VARCHAR
 );
 
@@ -38,7 +38,8 @@ CREATE TABLE listed_stock (
     product_id VARCHAR NOT NULL,
     location_id INTEGER NOT NULL,
     stock DECIMAL(18, 4) NOT NULL,
-    -- What it should be for a waiting change to be sent without a question. NULL if that is not known.
+    -- The stock that the platform is expected to have when a waiting change is sent. Another figure may be a conflict,
+    -- and so is NULL, which means unknown.
     base DECIMAL(18, 4)
 );
 
@@ -47,12 +48,12 @@ CREATE TABLE send_attempts (
     platform VARCHAR NOT NULL,
     product_id VARCHAR NOT NULL,
     location_id INTEGER NOT NULL,
-    -- The platform tells the change by this, so that it is never applied twice.
+    -- The idempotency key, which keeps the change from being applied twice.
     key VARCHAR NOT NULL,
     is_count BOOLEAN NOT NULL,
     before DECIMAL(18, 4) NOT NULL,
     after DECIMAL(18, 4) NOT NULL,
-    -- The newest movement that it carries.
+    -- The newest stock movement that this change includes.
     last_entry INTEGER NOT NULL,
     started_at TIMESTAMP NOT NULL
 );

@@ -3,7 +3,7 @@ CREATE OR REPLACE VIEW named_locations AS SELECT location_id, coalesce(name, 'Ma
 CREATE OR REPLACE VIEW stock_levels AS
 SELECT product_id, location, stock, counted_on FROM stock_balances JOIN named_locations USING (location_id);
 
--- Without the attributes that are private.
+-- product_records without the attributes that the operator keeps private.
 CREATE OR REPLACE VIEW described_products AS
 SELECT product_records.* REPLACE (
     if(private IS NULL, attributes,
@@ -26,9 +26,10 @@ LEFT JOIN (
     GROUP BY product_id
 ) USING (product_id);
 
--- All that an agent may know of products. `own_id` is the id in the store, and never leaves.
--- A private name gives way to the id. An id that was made from that name, as its hash or its spelling, gives way to a
--- secret one. A price that came from an order line is withheld with the name, and at the strict level always.
+-- The products as agents may see them. `own_id` is the id in the store, and is never sent to an agent. A private name
+-- is replaced by the product's id. If that id would reveal the name, being its hash or containing it, a salted id
+-- replaces both. A price that was derived from order lines is hidden if the name is private, and always at the strict
+-- level.
 CREATE OR REPLACE VIEW agent_products AS
 SELECT p.* REPLACE (
            public_id AS product_id,
@@ -48,7 +49,7 @@ JOIN (
 ) USING (product_id),
 (SELECT count(*) > 0 AS is_strict FROM documents WHERE key = 'privacy' AND (body ->> 'level') = 'strict');
 
--- Letter case makes no second supplier. The products' spelling is the one that is shown.
+-- Names that differ only in letter case are one supplier, shown with the spelling that its products use.
 CREATE OR REPLACE VIEW suppliers AS
 SELECT known.name, record.* EXCLUDE (name)
 FROM (
@@ -58,9 +59,10 @@ FROM (
     WHERE name IS NOT NULL GROUP BY lower(name)
 ) known LEFT JOIN supplier_records record ON lower(record.name) = lower(known.name);
 
--- How each product is bought. The plan, the cart, the dialogs and the orders all take it from here.
--- A product's line in its supplier's price list is the one with its SKU, else the supplier's SKU, else its name. One
--- without a supplier takes the cheapest line with its SKU and a word of its name.
+-- Each product's supplier, cost, pack size, minimum quantity and lead time. The buying plan, the cart, the dialogs and
+-- the orders all use this view. A product is matched to a line of its supplier's price list by its SKU, else by the
+-- supplier's SKU, else by its name. A product without a supplier takes the cheapest line that has its SKU and a word of
+-- its name.
 CREATE OR REPLACE VIEW buying_terms AS
 WITH listed AS (
     FROM (
@@ -72,7 +74,7 @@ WITH listed AS (
         WHERE coalesce(lower(p.supplier) = lower(o.supplier), p.supplier IS NULL AND found_by = 1 AND (
             p.name = p.product_id OR o.name = o.product_id
             OR list_has_any(regexp_extract_all(lower(p.name), '\pL{3,}'), regexp_extract_all(lower(o.name), '\pL{3,}'))))
-        -- A name that several products or lines share says nothing.
+        -- A name that several products or lines share is not used for matching.
         QUALIFY found_by < 3 OR count(*) OVER (PARTITION BY found_by, key, lower(o.supplier)) = 1
     )
     QUALIFY row_number() OVER (PARTITION BY own_id ORDER BY
@@ -105,8 +107,8 @@ SELECT purchase_order AS number, any_value(supplier) AS supplier,
        sum(if(status = 'cancelled', received, quantity)::DECIMAL(28, 4) * unit_cost)::DECIMAL(28, 4) AS total
 FROM restock_orders GROUP BY purchase_order;
 
--- Each product's forecast as it stands now: by its stock, and with the operator's overrides. The curve of one that has
--- never sold and is not overruled is NULL.
+-- Each product's current forecast, allowing for its stock and for the operator's overrides. `curve` is NULL for a
+-- product that has never sold and has no override.
 CREATE OR REPLACE VIEW forecast_curves AS
 WITH overruled AS (
     SELECT product_id, list(share ORDER BY week) AS shares, list(units ORDER BY week) AS given
@@ -123,7 +125,8 @@ own AS (
            coalesce(width, 1) AS width, coalesce(record.window_days, run.window_days) AS window_days,
            coalesce(window_units, if(is_plain, NULL, 0)) AS window_units, last_sale, average_price, customers,
            history_days, shares, given,
-           -- A delivery to an empty shelf must not turn the weeks without stock into weeks without demand.
+           -- A product that was refilled lately still counts as sold out, or the weeks in which it had no stock would
+           -- be read as weeks without demand.
            coalesce(stock <= 0 OR refilled_on >= greatest(last_sale, as_of - 28), false) AS was_sold_out,
            CASE WHEN was_sold_out AND units_if_sold_out IS NOT NULL THEN units_if_sold_out ELSE units END AS own
     FROM product_records CROSS JOIN forecast_runs run
@@ -139,15 +142,16 @@ SELECT * EXCLUDE (shares, given, own), given IS NOT NULL AS is_overruled,
        ), 0))::FLOAT[] END AS curve
 FROM own;
 
+-- schema/__init__.py fills in the formula for the 95% level, from store/forecast_error.py.
 CREATE OR REPLACE VIEW forecast_weeks AS
 SELECT product_id, is_plain, customers, weeks, expected::DECIMAL(28, 2) AS units,
-       (expected + width * margins[weeks] * sqrt(dispersion * expected + pow(drift * expected, 2)))::DECIMAL(28, 2) AS high
+       (expected + $above_forecast)::DECIMAL(28, 2) AS high
 FROM (SELECT *, coalesce(curve[weeks + 1], 0)::DOUBLE AS expected FROM forecast_curves, (VALUES (4), (8), (13), (26)) horizons(weeks))
 SEMI JOIN (FROM product_records WHERE is_goods IS NOT FALSE) USING (product_id);
 
 CREATE OR REPLACE VIEW forecasts AS SELECT product_id, weeks, units, high FROM forecast_weeks WHERE NOT is_plain;
 
--- With the ids that agents know, and without products that too few customers bought.
+-- The forecasts as agents may see them: with their product ids, and without products that too few customers bought.
 CREATE OR REPLACE VIEW agent_forecasts AS
 SELECT p.product_id, weeks, units, high
 FROM forecast_weeks f JOIN agent_products p ON own_id = f.product_id,
@@ -155,20 +159,20 @@ FROM forecast_weeks f JOIN agent_products p ON own_id = f.product_id,
         coalesce(max((body ->> 'group_size')::INTEGER), 3) AS group_size FROM documents WHERE key = 'privacy')
 WHERE is_plain = is_strict AND customers >= group_size;
 
--- A product that no platform lists has one row, with no platform.
+-- The prices that are waiting to be sent. A product that no platform lists has one row, whose platform is NULL.
 CREATE OR REPLACE VIEW unsent_prices AS
 SELECT platform, product_id, new_price, price, base_price, sale_price FROM platform_listings WHERE new_price IS NOT NULL
 UNION ALL BY NAME
 SELECT product_id, price AS new_price FROM product_records ANTI JOIN platform_listings USING (product_id)
 WHERE price_unexported AND price IS NOT NULL;
 
--- Where each platform can be told of stock. Only Shopify's files name a location.
+-- The products and locations whose stock can be sent to each platform. Of the files, only Shopify's name a location.
 CREATE OR REPLACE VIEW stock_targets AS
 SELECT platform, product_id, location_id FROM listed_stock
 UNION SELECT platform, product_id, location_id FROM platform_listings, locations
 WHERE takes_stock AND (location_id = 0 OR platform = 'Shopify');
 
--- A later count from the platform itself settles all that came before it.
+-- The movements that are waiting to be sent. A later count from the platform itself supersedes all before it.
 CREATE OR REPLACE VIEW unsent_movements AS
 SELECT m.*
 FROM (SELECT * EXCLUDE (unsent, platform), unnest(unsent) AS platform FROM stock_movements WHERE NOT reverted) m

@@ -20,7 +20,7 @@ CREATE TABLE proposals (
     caller VARCHAR NOT NULL,
     title VARCHAR NOT NULL,
     reason VARCHAR NOT NULL,
-    -- The call that made it, from which an expired proposal is put to the operator again.
+    -- The tool call that made it. It is used to show an expired proposal to the operator again.
     tool VARCHAR,
     arguments VARCHAR,
     -- Equal for proposals of the same change, whatever their reasons.

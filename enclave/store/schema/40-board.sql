@@ -2,7 +2,7 @@
 CREATE TABLE board_versions (
     board_id INTEGER NOT NULL,
     version INTEGER NOT NULL,
-    -- What was done, such as 'add a chart'. It quotes nothing, so an agent may be told.
+    -- What was done, such as 'add a chart'. It contains none of the user's text, so it is safe to show to agents.
     change VARCHAR NOT NULL,
     by_operator BOOLEAN NOT NULL,
     undone_by_agent BOOLEAN NOT NULL DEFAULT false,

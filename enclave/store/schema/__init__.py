@@ -3,6 +3,7 @@
 from importlib import resources
 
 from enclave.store.access import Writer
+from enclave.store.forecast_error import above_forecast_sql
 
 VIEWS = "29-views.sql"
 
@@ -13,4 +14,5 @@ def names() -> list[str]:
 
 def create(db: Writer, *scripts: str) -> None:
     for name in scripts:
-        db.execute((resources.files(__name__) / name).read_text(encoding="utf-8"))
+        script = (resources.files(__name__) / name).read_text(encoding="utf-8")
+        db.execute(script.replace("$above_forecast", above_forecast_sql("expected", "weeks")))
