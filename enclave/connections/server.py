@@ -4,6 +4,7 @@ import asyncio
 import codecs
 import contextlib
 import html
+import ssl
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -54,7 +55,9 @@ class Server:
         self.secrets = set(filter(None, secrets))
         # Redirects are not followed, since the key must go nowhere but to the address that it was entered for.
         proxies: dict[str, None] = {"all://": None} if is_local(address) else {}
-        self._client = httpx2.AsyncClient(timeout=TIMEOUT, headers={"User-Agent": "Enclave"}, mounts=proxies)
+        self._client = httpx2.AsyncClient(
+            timeout=TIMEOUT, headers={"User-Agent": "Enclave"}, mounts=proxies, verify=_tls()
+        )
 
     async def close(self) -> None:
         await self._client.aclose()
@@ -129,6 +132,12 @@ class _Busy(EnclaveError):
     def __init__(self, name: str, seconds: int) -> None:
         super().__init__(f"{name} is limiting how often it is asked. Try again in a few minutes.", "failed")
         self.seconds = seconds
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    """Shared by all clients, since loading the certificates is slow and would block the event loop at every sync."""
+    return httpx2.create_ssl_context()
 
 
 @cache

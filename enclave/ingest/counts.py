@@ -42,7 +42,7 @@ def compare(db: Reader, batch: Batch, decisions: Decisions) -> Counts:
     named |= dict(enumerate((name for name in unknown if name != named.get(MAIN)), max(known) + 1))
     by_spelling |= {name.casefold(): location_id for location_id, name in named.items()}
     movements = _movements(db, batch, {name: by_spelling[name.casefold()] for name in spellings}, MAIN in named)
-    if batch.connection:
+    if batch.connection or not len(movements):
         return Counts(movements, named, main_names, (), notes)
     movements, of_connections = _without_connected(db, movements)
     notes += of_connections

@@ -25,6 +25,8 @@ _SET_HERE = """product_id IN (
 
 
 def compare(db: Reader, batch: Batch, decisions: Decisions) -> list[Difference]:
+    if not batch.staging.has_rows(batch.products):
+        return []
     found = []
     figures = f"SELECT product_id, fills_only, platform, {', '.join(selected(_FIGURES))} FROM {batch.products}"
     with lent_query(db, batch.staging, figures) as given:
@@ -53,12 +55,11 @@ def newcomers(db: Reader, batch: Batch) -> tuple[int, list[str]]:
         UNION ALL SELECT product_id, coalesce(name, product_id), NULL FROM {batch.unlisted}
     """
     with lent_query(db, batch.staging, every) as given:
-        count, charges = db.row(f"""
-            SELECT count(DISTINCT product_id),
-                   list(name ORDER BY lower(name)) FILTER (is_goods IS NULL AND {is_charge("name")})
-            FROM {given} ANTI JOIN product_records USING (product_id)
-        """)
-    return count, charges or []
+        new = f"{given} ANTI JOIN product_records USING (product_id)"
+        count = db.value(f"SELECT count(DISTINCT product_id) FROM {new}")
+        # The patterns are slow to compile, and most batches have no new product.
+        charges = f"SELECT name FROM {new} WHERE is_goods IS NULL AND {is_charge('name')} ORDER BY lower(name)"
+        return count, db.values(charges) if count else []
 
 
 def write_listed(db: Writer, batch: Batch, differences: Sequence[Difference], journal: Journal) -> None:

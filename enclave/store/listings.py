@@ -1,6 +1,6 @@
 """Queues changed prices and stock for the platforms that list the products, and dequeues them once they are sent."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from enclave.store.access import Writer
 from enclave.store.bulk import ONE_OF, as_json, as_relation
@@ -33,11 +33,13 @@ def release_prices(db: Writer) -> None:
     """)
 
 
-def hold_stock(db: Writer, entries: Iterable[int]) -> None:
+def hold_stock(db: Writer, entries: Sequence[int]) -> None:
     """Queues new stock movements for each platform. Call it before the balances are recomputed.
 
     A count is not queued if it equals the stock that the platform already has, and nothing else is waiting.
     """
+    if not entries:
+        return
     db.execute(
         f"""
         UPDATE stock_movements m SET unsent = platforms FROM (

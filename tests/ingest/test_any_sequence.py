@@ -4,7 +4,10 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import cache
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -13,7 +16,10 @@ from enclave.base import clock
 from enclave.ingest import history, sources
 from enclave.inventory import BY_HAND, movements
 from enclave.inventory.reverting import revert
+from enclave.store import Store
+from tests.importing.conftest import Importer
 from tests.inventory.shops import order, receive
+from tests.support import new_store
 
 PRODUCTS, SOURCES, LOCATIONS = ("MUG", "CUP"), ("Web", "Till"), ("Shop", "Depot")
 START = date(2025, 3, 1)
@@ -46,8 +52,8 @@ class Imported:
 
 
 class Shop:
-    def __init__(self, importer, rng, today):
-        self.importer, self.rng, self.today = importer, rng, today
+    def __init__(self, importer):
+        self.importer, self.rng, self.today = importer, None, START + timedelta(3)
         self.imported, self.events, self.undoable = Imported(), [], []
         self.sells_from = dict.fromkeys(SOURCES, "Shop")
         self.exports, self.last_change = [], None
@@ -197,11 +203,29 @@ class Shop:
         return True
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_stock_follows_the_model_and_no_source_loses_an_order(importer, monkeypatch, seed):
-    rng = Random(seed)
-    shop = Shop(importer, rng, START + timedelta(3))
+@cache
+def opening():
+    """The model and the store's file after the first imports, which are the same for every seed."""
+    with TemporaryDirectory() as folder:
+        with Store(path := new_store(Path(folder) / "shop.duckdb")) as store:
+            shop = Shop(Importer(store, path.parent))
+        shop.importer = None
+        return shop, path.read_bytes()
+
+
+@pytest.fixture
+def shop(tmp_path, monkeypatch):
+    shop, content = deepcopy(opening())
+    (path := tmp_path / "shop.duckdb").write_bytes(content)
     monkeypatch.setattr(clock, "today", lambda: shop.today)
+    with Store(path) as store:
+        shop.importer = Importer(store, tmp_path)
+        yield shop
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_stock_follows_the_model_and_no_source_loses_an_order(shop, seed):
+    shop.rng = rng = Random(seed)
     steps = [shop.sell, shop.sell, shop.cancel, shop.repeat, shop.import_count, shop.undo, shop.undo, shop.wait]
     steps += [shop.count, shop.receive, shop.adjust, shop.move, shop.revert, shop.relocate]
     for step in rng.choices(steps, k=STEPS):

@@ -43,22 +43,27 @@ class PlatformSession:
         await in_thread.run_to_completion(lambda: self._keep(page, first))
 
     def _keep(self, page: Page, first: Callable[[Writer], object]) -> None:
-        name = self.connection.name
+        if not page.has_changes:
+            self._commit(page, first, None)
+            return
+        # The shop and this computer may be on different days. The platform's stock is dated on the later one, so that
+        # it is never older than the shop's latest sales, or than a receipt that was entered here.
+        today = max(self.account.today, clock.today())
         with closing(Staging(lambda _: None)) as staging, staging.explaining():
-            with self.store.read() as reader:
-                # The platform's stock is dated on the later of the two calendars' days. Otherwise today's sales there,
-                # or receipts here, would be applied on top of a count that already includes them.
-                today, connection = max(self.account.today, clock.today()), _current(reader, name)
-                changes = page.has_changes and batches.changes(reader, staging, connection, page, self.currency, today)
-            with self.store.write() as db:
-                now = _current(db, name)
-                if page.position and now.position != self.connection.position:
-                    raise EnclaveError("The shop was restored or reset during the sync. Sync again.", "stale")
-                first(db)
-                if changes:
-                    syncs.write(db, now, changes)
-                remarks, position = list(dict.fromkeys(now.remarks + page.remarks)), page.position or now.position
-                saved_connections.update(db, now, position=position, remarks=remarks, notice=self.account.notice)
+            with self.store.read() as db:
+                changes = batches.changes(db, staging, _current(db, self.connection.name), page, self.currency, today)
+            self._commit(page, first, changes)
+
+    def _commit(self, page: Page, first: Callable[[Writer], object], changes: syncs.Changes | None) -> None:
+        with self.store.write() as db:
+            now = _current(db, self.connection.name)
+            if page.position and now.position != self.connection.position:
+                raise EnclaveError("The shop was restored or reset during the sync. Sync again.", "stale")
+            first(db)
+            if changes:
+                syncs.write(db, now, changes)
+            remarks, position = list(dict.fromkeys(now.remarks + page.remarks)), page.position or now.position
+            saved_connections.update(db, now, position=position, remarks=remarks, notice=self.account.notice)
         self.connection = replace(self.connection, position=position, remarks=remarks)
 
 
