@@ -14,6 +14,8 @@ from demo.customers import make_customers
 from demo.offers import add_offers
 from demo.sales import Order, make_orders
 from demo.stock import add_stock
+from demo.summer import FANS, with_summer_sales
+from demo.suppliers import add_suppliers
 
 from enclave import forecasting
 from enclave.ingest import sources
@@ -22,20 +24,27 @@ from enclave.store.demo import ORIGINAL
 
 SEED = 1
 SOURCE = "Northwind"
+PROFILE = Profile(
+    name="Northwind Trading Co.",
+    currency="USD",
+    is_demo=True,
+    address="1 Example Street\nExampleton",
+    contact="buying@northwind.example",
+)
 
 
 def build(path: Path) -> None:
     rng = Random(SEED)
     products, customers = make_products(rng), make_customers(rng)
-    orders = make_orders(rng, customers, products)
+    orders = with_summer_sales(Random(SEED), make_orders(rng, customers, products))
     buyers = {order.customer for order in orders}
-    profile = Profile(name="Northwind Trading Co.", currency="USD", is_demo=True)
-    with Store.create(path, profile) as store, store.write() as db:
+    with Store.create(path, PROFILE) as store, store.write() as db:
         _fill(db, "customers", [asdict(customer) for customer in customers if customer in buyers])
         _fill(db, "orders", list(_order_lines(orders)))
         sources.save(db, sources.Source(1, SOURCE))
-        add_stock(db, rng, products, orders)
+        add_stock(db, rng, [*products, *FANS], orders)
         add_offers(db, SEED)
+        add_suppliers(db)
         forecasting.refresh(db)
 
 
@@ -60,8 +69,8 @@ def _order_lines(orders: list[Order]) -> Iterator[dict[str, object]]:
                 "unit_price": line.product.price,
                 "discount": float(line.discount),
                 "amount": line.amount,
-                "revenue": line.amount * order.stands,
-                "cost": line.quantity * line.product.unit_cost * order.stands,
+                "revenue": line.amount * order.is_sale,
+                "cost": line.quantity * line.product.unit_cost * order.is_sale,
             }
 
 
@@ -72,7 +81,7 @@ def _fill(db: Writer, table: str, rows: list[dict[str, object]]) -> None:
 
 
 def _copy_compactly(source: Path, target: Path) -> None:
-    """A fresh file has no free blocks, and small blocks waste little on the many small tables."""
+    """Makes the file smaller: a copy has no free blocks, and small blocks waste less on the many small tables."""
     with duckdb.connect() as db:
         for name, path, options in (
             ("built", source, "READ_ONLY"),

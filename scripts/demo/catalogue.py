@@ -4,18 +4,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from random import Random
 
-AURORA = "Aurora Supply"
-LEAD_TIME_DAYS = {
-    AURORA: 14,
-    "Birchwood Goods": 10,
-    "Cobalt Components": 21,
-    "Dunmore Trading": 7,
-    "Eastlake Works": 12,
-    "Fjord & Field": 18,
-    "Granite Peak Co.": 9,
-    "Harbour Line": 15,
-}
+from demo.suppliers import AURORA, REGULAR
 
+# For each category, its kinds of product and their usual prices in dollars.
 _RANGES = {
     "Audio": {"Earbuds": 59, "Desk Speaker": 79, "USB Microphone": 69, "Headset": 89, "Headphone Stand": 24},
     "Bags": {"Laptop Sleeve": 29, "Commuter Backpack": 89, "Tech Pouch": 22, "Messenger Bag": 74, "Canvas Tote": 26},
@@ -28,6 +19,7 @@ _RANGES = {
 }
 _BRANDS = ("Alder", "Cairn", "Drift", "Ember", "Juniper", "Kestrel", "Linden", "Meridian", "Slate", "Tern", "Willow")
 _COLOURS = ("black", "white", "grey", "navy", "green", "sand")
+# Each product's name, category, price and share of Aurora Supply's order lines.
 _AURORA_RANGE = (
     ("Nimbus Charging Dock", "Power", 129, 0.36),
     ("Halo Desk Lamp", "Lighting", 99, 0.24),
@@ -46,11 +38,12 @@ class Product:
     unit_cost: Decimal
     pack_size: int
     colour: str
+    # Its weight when an order line's product is drawn.
     popularity: float
 
 
 def make_products(rng: Random) -> list[Product]:
-    """Three brands of each kind of thing, and Aurora Supply's four best sellers."""
+    """Three brands of each kind of product, and Aurora Supply's four best sellers."""
     products: list[Product] = []
 
     def add(name: str, category: str, supplier: str, dollars: int, popularity: float) -> None:
@@ -60,9 +53,8 @@ def make_products(rng: Random) -> list[Product]:
         sku = f"NW-{1001 + len(products)}"
         products.append(Product(sku, name, category, supplier, price, cost, pack, rng.choice(_COLOURS), popularity))
 
-    others = [supplier for supplier in LEAD_TIME_DAYS if supplier != AURORA]
     for category, kinds in _RANGES.items():
-        suppliers = rng.sample(others, 3)
+        suppliers = rng.sample(list(REGULAR), 3)
         for kind, dollars in kinds.items():
             for brand, supplier in zip(rng.sample(_BRANDS, 3), suppliers, strict=True):
                 price = round(dollars * rng.uniform(0.8, 1.3))

@@ -1,8 +1,8 @@
 """The demo's supplier price lists: invented goods for a general shop and its office, as untidy as real lists."""
 
 import json
-import random
 from dataclasses import dataclass
+from random import Random
 
 from enclave.store import Topic, Writer
 
@@ -11,13 +11,16 @@ OFFERS = 10_000
 
 @dataclass(frozen=True)
 class Goods:
+    """One kind of item. Here and in `Department`, a list of words is written as one text with commas."""
+
     nouns: str
     category: str
-    lowest: float
-    highest: float
-    # Each attribute's values, commonest first. An item may have two values of one whose name ends in "+".
+    lowest_price: float
+    highest_price: float
+    # Each attribute's values, commonest first. Where its name ends in "+", an item may have two of them.
     attributes: dict[str, str]
     packs: tuple[int, ...] = (1,)
+    # How many of the offers are of this kind, relative to the other kinds.
     weight: int = 2
 
 
@@ -165,10 +168,10 @@ TITLES = (
 
 def add_offers(db: Writer, seed: int) -> None:
     """Fills `offers`. The same seed gives the same items."""
-    chance = random.Random(seed)
+    rng = Random(seed)
     kinds = [(department, goods) for department in DEPARTMENTS for goods in department.goods]
-    drawn = chance.choices(range(len(kinds)), [goods.weight for _, goods in kinds], k=OFFERS)
-    offers = [_offer(chance, number, *kinds[kind]) for number, kind in enumerate(sorted(drawn), start=10_001)]
+    drawn = rng.choices(range(len(kinds)), [goods.weight for _, goods in kinds], k=OFFERS)
+    offers = [_offer(rng, number, *kinds[kind]) for number, kind in enumerate(sorted(drawn), start=10_001)]
     db.execute(
         """
         INSERT INTO offers BY NAME
@@ -183,53 +186,54 @@ def add_offers(db: Writer, seed: int) -> None:
     db.announce(Topic.OFFERS)
 
 
-def _offer(chance: random.Random, number: int, department: Department, goods: Goods) -> dict[str, object]:
-    attributes = _attributes(chance, goods)
-    brand = chance.choice(_listed(department.brands))
-    name = _title(chance, goods, brand, attributes)
-    grade = chance.betavariate(1.6, 2.2)
-    if chance.random() < 0.85:
-        attributes["rating"] = [f"{min(5.0, chance.gauss(3.7 + grade, 0.35)):.1f}"]
+def _offer(rng: Random, number: int, department: Department, goods: Goods) -> dict[str, object]:
+    attributes = _attributes(rng, goods)
+    brand = rng.choice(_listed(department.brands))
+    name = _title(rng, goods, brand, attributes)
+    # From 0 to 1. A better item costs more and is rated higher.
+    grade = rng.betavariate(1.6, 2.2)
+    if rng.random() < 0.85:
+        attributes["rating"] = [f"{min(5.0, rng.gauss(3.7 + grade, 0.35)):.1f}"]
     return {
         "product_id": f"{department.code}-{number}",
         "name": name,
-        "supplier": chance.choice(_listed(department.suppliers)),
-        "brand": brand if brand in name or chance.random() < 0.7 else None,
+        "supplier": rng.choice(_listed(department.suppliers)),
+        "brand": brand if brand in name or rng.random() < 0.7 else None,
         "category": goods.category,
-        "price": _price(chance, goods.lowest * (goods.highest / goods.lowest) ** grade),
-        "pack_size": chance.choice(goods.packs),
-        "lead_time_days": chance.choice((2, 3, 3, 5, 5, 7, 10, 14, 21, None)),
+        "price": _price(rng, goods.lowest_price * (goods.highest_price / goods.lowest_price) ** grade),
+        "pack_size": rng.choice(goods.packs),
+        "lead_time_days": rng.choice((2, 3, 3, 5, 5, 7, 10, 14, 21, None)),
         "attributes": attributes,
     }
 
 
-def _attributes(chance: random.Random, goods: Goods) -> dict[str, list[str]]:
+def _attributes(rng: Random, goods: Goods) -> dict[str, list[str]]:
     attributes = {}
     for name, choices in goods.attributes.items():
-        if chance.random() < 0.88:
+        if rng.random() < 0.88:
             values = _listed(choices)
-            count = 2 if name.endswith("+") and chance.random() < 0.3 else 1
-            drawn = chance.choices(values, [1 / (rank + 2) for rank in range(len(values))], k=count)
+            count = 2 if name.endswith("+") and rng.random() < 0.3 else 1
+            drawn = rng.choices(values, [1 / (rank + 2) for rank in range(len(values))], k=count)
             attributes[name.rstrip("+")] = list(dict.fromkeys(drawn))
     return attributes
 
 
-def _title(chance: random.Random, goods: Goods, brand: str, attributes: dict[str, list[str]]) -> str:
+def _title(rng: Random, goods: Goods, brand: str, attributes: dict[str, list[str]]) -> str:
     """Like a real title, it mentions only some of the item's attributes."""
-    facts = [values[0] for values in attributes.values()][: chance.randint(1, 2)]
-    title = chance.choice(TITLES).format(
+    facts = [values[0] for values in attributes.values()][: rng.randint(1, 2)]
+    title = rng.choice(TITLES).format(
         brand=brand,
-        series=chance.choice(_listed(SERIES)),
-        praise=chance.choice(_listed(PRAISE)),
-        noun=chance.choice(_listed(goods.nouns)),
-        model=f"{chance.choice('KMRTVX')}{chance.randrange(10, 100)}0",
+        series=rng.choice(_listed(SERIES)),
+        praise=rng.choice(_listed(PRAISE)),
+        noun=rng.choice(_listed(goods.nouns)),
+        model=f"{rng.choice('KMRTVX')}{rng.randrange(10, 100)}0",
         facts=" ".join(fact.title() if fact[0].islower() else fact for fact in facts),
     )
     return " ".join(title.replace("()", "").split()).rstrip(",")
 
 
-def _price(chance: random.Random, worth: float) -> float:
-    return round(worth, 2) if worth < 10 else round(round(worth) - chance.choice((0, 0.01, 0.05, 0.5)), 2)
+def _price(rng: Random, worth: float) -> float:
+    return round(worth, 2) if worth < 10 else round(round(worth) - rng.choice((0, 0.01, 0.05, 0.5)), 2)
 
 
 def _listed(values: str) -> list[str]:

@@ -9,8 +9,9 @@ from decimal import Decimal
 from itertools import accumulate
 from random import Random
 
-from demo.catalogue import AURORA, Product
+from demo.catalogue import Product
 from demo.customers import SHARE_OF_ORDERS, Customer, pick
+from demo.suppliers import AURORA
 
 LINES = 59_615
 LAST_DAY = date(2025, 3, 31)
@@ -18,12 +19,14 @@ LAST_DAY = date(2025, 3, 31)
 _MONTHS = [date(2023 + (3 + n) // 12, (3 + n) % 12 + 1, 1) for n in range(24)]
 _ORDERS_A_MONTH = 1130
 _MONTHLY_GROWTH = 1.014
+# Orders in each calendar month from January on, relative to a usual month.
 _SEASON = (0.96, 0.95, 0.95, 0.96, 0.98, 0.95, 0.92, 0.97, 1.04, 1.06, 1.22, 1.28)
 _PEAK_MONTH = {"Lighting": 12, "Bags": 7, "Stationery": 9}
+# The same for each weekday from Monday on.
 _WEEKDAYS = (1.15, 1.15, 1.1, 1.05, 1.0, 0.75, 0.8)
 _CHANNELS = {"Online": 56, "Marketplace": 27, "Retail": 17}
 _AURORA_SHARE_OF_EMEA_LINES = 0.285
-# The least and the most by which each region's revenue moves into March 2025.
+# The range of each region's change in revenue from February to March 2025. The two months are drawn until they fit.
 _MARCH = {"EMEA": (-0.523, -0.517), "North America": (0.01, 0.03), "APAC": (-0.02, 0.0), "LATAM": (0.0, 0.035)}
 
 
@@ -47,7 +50,8 @@ class Order:
     lines: list[Line]
 
     @property
-    def stands(self) -> bool:
+    def is_sale(self) -> bool:
+        """False for an order that earned nothing."""
         return self.status not in ("cancelled", "returned")
 
 
@@ -117,11 +121,11 @@ def _in_season(product: Product, month: date) -> float:
 
 
 def _revenue(orders: list[Order]) -> float:
-    return float(sum(line.amount for order in orders if order.stands for line in order.lines))
+    return float(sum(line.amount for order in orders if order.is_sale for line in order.lines))
 
 
 def _trimmed(orders: list[Order]) -> Iterator[Order]:
-    """Leaves out a few orders from before the story, so that there are exactly `LINES` lines."""
+    """Leaves out a few orders from before February 2025, so that there are exactly `LINES` lines."""
     excess = sum(len(order.lines) for order in orders) - LINES
     assert 0 <= excess < LINES / 50, f"adjust _ORDERS_A_MONTH: there are {excess:+} lines"
     for order in orders:

@@ -19,7 +19,12 @@ def drawn(store, board_id):
         boards.switch_to(db, board_id)
     with store.read() as db:
         content = boards.current(db).content
-        return {card.title: drawing.draw(db, card, content.filter, content.period) for card in content.cards}
+
+    def draw(card):
+        with store.read() as db:  # as in the window: a card's period narrows `orders` until its transaction ends
+            return drawing.draw(db, card, content.filter, content.period)
+
+    return {card.title: draw(card) for card in content.cards}
 
 
 def starting(cards, words):
@@ -42,11 +47,7 @@ def test_every_card_of_the_demo_draws(demo_path):
     with Store(demo_path) as store:
         assert names(store) == ["The week", "Products", "Customers", "Stock", "Bought together", "My board"]
         cards = {title: card for board in range(WEEK, TOGETHER - 1, -1) for title, card in drawn(store, board).items()}
-    assert [title for title, card in cards.items() if list(card) == ["remarks"]] == [
-        "Sold at a loss",
-        "Bought in the period before, and not in this one",
-        "In stock, and unsold in the period",
-    ]
+    assert [title for title, card in cards.items() if list(card) == ["remarks"]] == ["Sold at a loss"]
 
 
 def test_the_week_rolls_on_with_the_orders(store):
