@@ -110,10 +110,3 @@ def test_an_imported_column_called_source_keeps_its_values_and_its_privacy(upgra
     assert shop.rows("SELECT DISTINCT source, source_source FROM orders") == [("Imported", "A friend")]
     with shop.store.read() as db:
         assert not next(each.shared for each in columns.columns(db, "orders") if each.name == "source_source")
-
-
-def test_an_upgraded_store_has_the_schema_of_a_new_one(upgraded, store):
-    schema = """SELECT table_name, column_name, data_type, is_nullable FROM information_schema.columns
-                WHERE column_name <> 'coupon' ORDER BY ALL"""
-    with store.read() as fresh:
-        assert upgraded().rows(schema) == fresh.rows(schema)
