@@ -24,6 +24,7 @@ class Case:
     dimensions: tuple[str, ...] = BROAD
     # Whether every other incident is in a pair of dimensions.
     pairs: bool = True
+    # An incident multiplies the number of its lines by a factor in this range, and their prices by `price`.
     volume: tuple[float, float] = (0, 0.4)
     price: float = 1
     at_once: int = 1
@@ -45,18 +46,18 @@ CASES = {
 
 
 def trial(case: Case, seed: int) -> Counter[str]:
-    """Every third month has incidents, and the month before each is quiet."""
+    """Scores one shop. Every third month has incidents, and the month before each should have no cause named."""
     with tempfile.TemporaryDirectory() as folder, made_up_store(Path(folder, "s.duckdb"), case.shape, seed) as store:
         with store.read() as db:
-            needless = len(survey(db, Lens.of_operator(db), METRICS["revenue"]).anomalies)
+            false_anomalies = len(survey(db, Lens.of_operator(db), METRICS["revenue"]).anomalies)
         planted = {index: _plant(store, case, index, Random(f"{seed} {index}")) for index in range(2, 24, 3)}
         with store.read() as db:
             anomalies = survey(db, Lens.of_operator(db), METRICS["revenue"]).anomalies
-            score = Counter(shops=1, needless=needless, months=len(planted))
+            score = Counter(shops=1, false_anomalies=false_anomalies, months=len(planted))
             for index, parts in planted.items():
                 flagged = [dict(each.part) for each in anomalies if each.period == month(index)]
                 score["flagged"] += all(part in flagged for part in parts)
-                # The summer category's coming and going are true causes too.
+                # The start and the end of the summer category's season are true causes too, and count as no mistake.
                 seasonal = [{"category": "Category 0"}] if case.shape.category_peak and index % 12 in (7, 8) else []
                 named, quiet = (
                     [c for c in _causes(db, n) if c not in seasonal or c in parts] for n in (index, index - 1)
@@ -98,7 +99,7 @@ def main() -> None:
             seeds = (1000 * number + options.first_seed + n for n in range(options.shops))
             score = sum((trial(case, seed) for seed in seeds), Counter[str]())
             shares = " | ".join(f"{score[key]} of {score['months']}" for key in ("exact", "alarms", "flagged"))
-            print(f"| {name} | {shares} | {score['needless']} in {score['shops']} |", flush=True)
+            print(f"| {name} | {shares} | {score['false_anomalies']} in {score['shops']} |", flush=True)
 
 
 if __name__ == "__main__":

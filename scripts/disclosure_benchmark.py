@@ -3,7 +3,7 @@
 python scripts/disclosure_benchmark.py [STORE]
 
 It works on a copy of the store, by default the demo. Lines are numbered, and a line's field is the difference of two
-running totals, each of which stands on many customers. The calls go on until the day's budget is spent.
+running totals, each of which covers many customers. The calls go on until the day's budget is spent.
 """
 
 import argparse
@@ -36,8 +36,8 @@ _NUMBERED = f"""
 _PUBLIC_ID = "(SELECT p.product_id FROM agent_products p WHERE own_id = orders.product_id)"
 
 
-def block(first: int) -> str:
-    """Every hundredth line is in each total, so that all of them stand on enough customers."""
+def query_from(first: int) -> str:
+    """Rebuilds a block of lines. Each total also includes every hundredth line, so that it covers enough customers."""
     steps = ", ' ', ".join(f"round({name} - lag({name}) OVER (ORDER BY k))::BIGINT" for name in _FIELDS)
     return f"""
         WITH lines AS (FROM ({_NUMBERED}) WHERE n BETWEEN {first} AND {first + _LINES_A_CALL} OR n % 100 = 0),
@@ -56,7 +56,7 @@ async def rebuilt(shop: Shop) -> tuple[int, int, int]:
         truth = Counter(db.rows(f"SELECT {fields} FROM ({_NUMBERED.replace('product_id', _PUBLIC_ID)})"))
     registry, found, calls = Registry(shop), Counter[tuple[int, ...]](), 0
     for first in range(0, truth.total(), _LINES_A_CALL):
-        reply = (await registry.call("run_sql", {"sql": block(first)}, Caller("Benchmark", "cli"))).body
+        reply = (await registry.call("run_sql", {"sql": query_from(first)}, Caller("Benchmark", "cli"))).body
         calls += 1
         if not reply["ok"]:
             print(f"Stopped: {reply['error'][:70]}")

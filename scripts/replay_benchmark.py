@@ -27,11 +27,12 @@ from enclave.store.locations import MAIN
 
 _FIRST_RELEASE = "afc2af4"
 _LEAD_DAYS, _WEEKS = 14, 52
-# A set of less than a year and this is replayed for as long as it lasts after this.
+# The methods start with at least this much history. A data set too short for that and a year is replayed for less.
 _FEWEST_WEEKS_KNOWN = 8
-# Neither method can foresee a launch, so a product starts with what it sells in so many days.
+# Neither method can foresee a launch, so a product starts with enough stock for this many days of its real sales.
 _FIRST_STOCK_DAYS = 28
 
+# Gives the units to order of each product.
 Method = Callable[[Writer], dict[str, float]]
 
 
@@ -80,6 +81,7 @@ def by_first_release(db: Writer, wait_days: int = _LEAD_DAYS, cycle_days: int = 
 
 @cache
 def _first_release() -> dict[str, Any]:
+    """The names that the first release's demand.py defines."""
     command = ["git", "show", f"{_FIRST_RELEASE}:enclave/inventory/demand.py"]
     names: dict[str, Any] = {}
     exec(subprocess.run(command, capture_output=True, check=True, cwd=Path(__file__).parent).stdout, names)
@@ -87,7 +89,7 @@ def _first_release() -> dict[str, Any]:
 
 
 class Replay:
-    """The shop knows only what it sold. A sale that finds no stock is lost."""
+    """A simulated shop. Demand that finds no stock is lost, and the method sees only what was sold."""
 
     def __init__(self, db: Writer, sales: Sales, method: Method) -> None:
         self._db, self._sales, self._method = db, sales, method
@@ -125,12 +127,14 @@ class Replay:
         return sum(self._sales.prices[sku] * count for sku, count in units.items())
 
     def _stock_up(self, skus: set[str], day: date) -> None:
+        """Gives products their first stock."""
         days = (
             [self._sales.by_day.get(day + timedelta(ahead), {}) for ahead in range(_FIRST_STOCK_DAYS)] if skus else []
         )
         self._stock |= {sku: sum(sold.get(sku, 0) for sold in days) for sku in skus}
 
     def _review(self, day: date, unsaved: list[tuple[date, dict[str, float]]]) -> None:
+        """The weekly review: saves the sales and the deliveries since the last one, and places the next order."""
         db, arrived = self._db, self._coming.pop(day, {})
         lines = [
             {"order_date": on, "product_id": sku, "quantity": units, "status": "completed"}

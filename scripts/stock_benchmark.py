@@ -46,7 +46,7 @@ def accuracy(store: Store, seed: int) -> None:
             forecasting.refresh(db)
             found = inventory.positions(db, product_ids).values()
         true_rate = orders_a_day * statistics.mean(_QUANTITIES)
-        ours, theirs = (
+        error, plain_error = (
             statistics.median(abs(rate / true_rate - 1) for rate in rates)
             for rates in ([product.demand.rate for product in found], plain)
         )
@@ -56,7 +56,7 @@ def accuracy(store: Store, seed: int) -> None:
             for product in found
             for _ in range(50)
         )
-        print(f"| {kind} | {ours:.0%} | {theirs:.0%} | {covered:.0%} |")
+        print(f"| {kind} | {error:.0%} | {plain_error:.0%} | {covered:.0%} |")
 
 
 def speed(store: Store, lines: int, products: int) -> None:
@@ -80,7 +80,7 @@ def speed(store: Store, lines: int, products: int) -> None:
 
 
 def forecasts(store: Store, orders: Path) -> None:
-    """Against the import of a real shop, which includes them, and then on ever more products of two years."""
+    """Times the forecasts as a share of a real shop's import, and then on made-up shops with more and more products."""
     path = store.path.with_name("imported.duckdb")
     importing = cost_of([*ENCLAVE, "import", orders, "--store", path]).seconds
     with Store(path) as imported:

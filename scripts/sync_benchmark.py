@@ -44,7 +44,7 @@ def download_shopify(client: httpx2.Client, key: str, secret: str) -> int:
         after, count = page["pageInfo"]["endCursor"], count + len(page["nodes"])
         if not page["pageInfo"]["hasNextPage"]:
             break
-        if number % 50 == 0:
+        if number % 50 == 0:  # Shopify limits how far one search can be paged
             after, search = None, f"updated_at:>='{page['nodes'][-1]['updatedAt']}'"
     return count
 
@@ -56,6 +56,7 @@ def timed(work: Callable[[], object]) -> float:
 
 
 def measure(kind: str, address: str, key: str, secret: str, requests: Callable[[], str]) -> None:
+    """`requests()` says how many requests the shop has had since it was last called."""
     with tempfile.TemporaryDirectory() as folder, httpx2.Client(base_url=address, timeout=120) as client:
         keyring = "keyring.backends.fail.Keyring"
         own = {"ENCLAVE_HOME": folder, "ENCLAVE_KEY": key, "ENCLAVE_SECRET": secret, "PYTHON_KEYRING_BACKEND": keyring}

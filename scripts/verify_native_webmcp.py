@@ -35,18 +35,20 @@ BY_MONTH = "SELECT date_trunc('month', order_date) AS month, sum(revenue) AS rev
 ADDRESS = {"name": "Northwind", "address": "1 Example Street", "city": "Portland", "postal_code": "97201"}
 
 
-class Untrue(Exception):
+class CheckFailed(Exception):
     pass
 
 
 def check(claim: str, holds: object) -> None:
     if not holds:
-        raise Untrue(claim)
+        raise CheckFailed(claim)
     print(f"ok  {claim}", flush=True)
 
 
 @dataclass
 class Visit:
+    """The steps of one agent's visit. Each relies on the state that those before it left."""
+
     page: Page
     agent: BrowserAgent
     person: Person
@@ -216,22 +218,22 @@ def main() -> None:
     if chromium is None:
         sys.exit("Chromium was not found. Install it, or name it with --chromium or ENCLAVE_CHROMIUM.")
     if not options.watch:
-        # With no screen, Qt warns of each thing that a screen would do.
+        # Offscreen, Qt warns of every feature that needs a real screen.
         os.environ.update(QT_QPA_PLATFORM="offscreen", QT_LOGGING_RULES="*.warning=false;*.info=false")
-    with tempfile.TemporaryDirectory() as scratch, ToolLoop() as loop, ThreadPoolExecutor(1) as beside:
+    with tempfile.TemporaryDirectory() as scratch, ToolLoop() as loop, ThreadPoolExecutor(1) as worker:
         os.environ["ENCLAVE_HOME"] = scratch
         holder = loop.run(take_for_window(own_demo()))
-        assert holder, "nobody else knows of this store"
+        assert holder, "no other window can have a new scratch store open"
         prepare_qt()
         app, launcher = QApplication([]), Launcher(loop)
         workspace = launcher.show(holder)
-        verifying = beside.submit(verify, chromium, Person(workspace), holder.shop.store, headless=not options.watch)
+        verifying = worker.submit(verify, chromium, Person(workspace), holder.shop.store, headless=not options.watch)
         verifying.add_done_callback(lambda _: workspace.context.post(app, app.exit))
         app.exec()
         launcher.close()
         try:
             verifying.result()
-        except (Untrue, TimeoutError) as failure:
+        except (CheckFailed, TimeoutError) as failure:
             sys.exit(f"FAILED: {failure}")
 
 

@@ -54,6 +54,6 @@ class BrowserAgent:
         (part,) = result["content"]
         body: Body = json.loads(part["text"])
         if result != {"content": [{"type": "text", "text": part["text"]}], "structuredContent": body}:
-            raise ValueError(f"The result of {name} is more than its reply.")
+            raise ValueError(f"The result of {name} holds something besides its reply.")
         self.received.append((name, part["text"]))
         return body

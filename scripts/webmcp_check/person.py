@@ -48,7 +48,7 @@ class Person(QObject):
         return self._do(lambda: dialog.windowTitle() if (dialog := _dialog()) else None)
 
     def click(self, name: str, *, in_dialog: bool = True) -> None:
-        """With the mouse, once the button is there and no longer inert."""
+        """Clicks with the mouse, once the button is visible and enabled."""
 
         def attempt() -> bool:
             place = _dialog() if in_dialog else self._window
@@ -72,6 +72,7 @@ class Person(QObject):
         return json.loads(until("the embedded page's answer", lambda: evaluate("window.found ?? ''")))
 
     def _do(self, work: Callable[[], T]) -> T:
+        """Runs `work` on the window's thread, and waits for its result."""
         outcome: Future[T] = Future()
 
         def run() -> None:
@@ -88,7 +89,7 @@ def until(what: str, find: Callable[[], T | None]) -> T:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (found := find()):
         if time.monotonic() > deadline:
-            raise TimeoutError(f"Waited in vain for {what}.")
+            raise TimeoutError(f"Timed out waiting for {what}.")
         time.sleep(0.02)
     return found
 

@@ -12,11 +12,11 @@ from enclave.store import Reader
 
 @dataclass(frozen=True)
 class ReadyMade:
-    # Stores remember a board by it, so it never changes.
+    # Stores refer to the board by this id, so it must never change.
     id: int
     name: str
     period: str
-    # None at all for a shop without the data.
+    # Yields no cards for a shop that lacks the data for this board.
     cards: Callable[[Facts], Iterator[Definition]]
 
 
@@ -30,16 +30,17 @@ BOARDS = (
 
 
 def fitting(db: Reader) -> list[int]:
+    """The ids of the boards that this shop has the data for."""
     facts = Facts.of(db, "")
     return [board.id for board in BOARDS if facts and any(board.cards(facts))]
 
 
 def fitted(db: Reader, board_id: int, chosen: Content | None) -> Content:
-    """`chosen` has the operator's period and filter, once they have set either."""
+    """The board's cards for this shop. `chosen` holds the operator's period and filter, if they have set either."""
     board = next(board for board in BOARDS if board.id == board_id)
     chosen = chosen or Content(period=_first_period(db, board), follows_shop=True)
     facts = Facts.of(db, chosen.period)
-    # These ids are apart from c1, c2 and so on, which agents expect to start at 1.
+    # Ids such as r1-2 leave c1, c2 and so on to the cards that agents and the operator add.
     cards = (
         Card(**dict(card), id=f"r{-board.id}-{n}") for n, card in enumerate(board.cards(facts) if facts else (), 1)
     )
@@ -47,6 +48,6 @@ def fitted(db: Reader, board_id: int, chosen: Content | None) -> Content:
 
 
 def _first_period(db: Reader, board: ReadyMade) -> str:
-    """A shop in its first week has no last one."""
+    """The board's usual period, or all time if that lies outside the shop's orders, as in its first week."""
     span = trading_span(db)
     return board.period if span and rolling.resolve(board.period, span.last).days_within(span) else ""

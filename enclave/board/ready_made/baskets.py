@@ -1,4 +1,4 @@
-"""What is bought together, which takes orders of more than one line."""
+"""The board "Bought together", for shops whose orders can have several lines."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,8 @@ from enclave.board.ready_made import parts
 from enclave.board.ready_made.facts import Facts
 from enclave.board.ready_made.parts import SALE, table
 
-# Pairs grow with the square of an order's length, and a wholesaler's has a thousand lines.
+# Pairs are counted only among this many of the most ordered products. Their number grows with the square of an order's
+# lines, and a wholesaler's order can have a thousand.
 _GOODS = 300
 _ROWS = 20
 _PICKS = f"""WITH picks AS MATERIALIZED (
@@ -38,7 +39,7 @@ def _over_orders(figure: str) -> str:
 
 
 def _pairs() -> str:
-    """The join compares order numbers alone: with any other test in it, the query would run in a worker."""
+    """The self-join compares only order ids. With any other condition, the query would run in a slower subprocess."""
     return f"""
         {_PICKS}, popular AS MATERIALIZED (
             SELECT product_id, name, count(*) AS total, row_number() OVER (ORDER BY count(*) DESC, product_id) AS place

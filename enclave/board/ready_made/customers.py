@@ -1,11 +1,11 @@
-"""Who buys, who is new, who comes back, and who has not."""
+"""The board "Customers": who buys, who is new, who comes back, and who has stopped."""
 
 from collections.abc import Iterator
 
 from enclave.board.cards import Definition
 from enclave.board.ready_made import parts
 from enclave.board.ready_made.facts import Facts
-from enclave.board.ready_made.parts import ORDERS, REVENUE, ROWS, SALE, cells, chart, table
+from enclave.board.ready_made.parts import ORDERS, REVENUE, ROWS, SALE, chart, select_list, table
 
 _MONTHS = 12
 _BOUGHT = f"customer_id IS NOT NULL AND {SALE}"
@@ -27,7 +27,8 @@ def cards(shop: Facts) -> Iterator[Definition]:
     yield _new_and_returning()
     yield _cohorts()
     yield table(
-        "Top customers", _ranked(cells(shop.order_numbers and f"{ORDERS} AS orders_placed", f"{REVENUE} AS spent"))
+        "Top customers",
+        _ranked(select_list(shop.order_numbers and f"{ORDERS} AS orders_placed", f"{REVENUE} AS spent")),
     )
     if shop.previous:
         figures = f"{REVENUE} FILTER (_period = 'previous') AS spent"
@@ -36,6 +37,7 @@ def cards(shop: Facts) -> Iterator[Definition]:
 
 
 def _ranked(figures: str, grouping: str = "true GROUP BY customer_id") -> str:
+    """The customers who spent most. `figures` must include `spent`, and `grouping` ends the WHERE clause."""
     return f"""
         WITH best AS (
             SELECT customer_id, {figures}, max(order_date) FILTER ({SALE}) AS last_order
@@ -52,7 +54,7 @@ def _ranked(figures: str, grouping: str = "true GROUP BY customer_id") -> str:
 
 
 def _first_timers(shop: Facts) -> str:
-    counts = cells(
+    counts = select_list(
         "count(*) FILTER (began = 'current') AS customers",
         shop.previous and "count(*) FILTER (began = 'previous') AS previous",
     )
@@ -82,7 +84,7 @@ def _new_and_returning() -> Definition:
 
 
 def _cohorts() -> Definition:
-    """A month that is not over is left blank, where a small share would look like customers leaving."""
+    """A month that is not over is left blank, because its low share would look like customers leaving."""
     shares = ",\n               ".join(
         f'if(age >= {n}, round(100 * count(*) FILTER (later = {n}) / people), NULL) AS "{n}"' for n in range(1, _MONTHS)
     )

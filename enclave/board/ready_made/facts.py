@@ -1,4 +1,4 @@
-"""What a shop has, as far as that decides which cards are worth showing."""
+"""Which kinds of data a shop has. That decides which ready-made cards it is shown."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,6 +7,7 @@ from enclave.board import timeframe
 from enclave.periods import Grain, Period, natural_grain
 from enclave.store import Reader, literal
 
+# Each of these fields of `Facts` is true if the shop has any such row.
 _FOUND_IN = {
     "order_numbers": "orders WHERE order_id IS NOT NULL",
     "baskets": "orders WHERE order_id IS NOT NULL AND product_id IS NOT NULL AND line_no > 1",
@@ -25,12 +26,13 @@ _DIMENSIONS = ("category", "channel", "source", "region", "country")
 
 @dataclass(frozen=True)
 class Facts:
+    # The board's period.
     days: Period
     # Whether there is a previous period to compare with.
     previous: bool
     # The columns of orders that have more than one value.
     dimensions: tuple[str, ...]
-    # False where each row sums a week.
+    # False if all orders fall on one weekday, which means that each row is a week's total.
     daily: bool
     order_numbers: bool
     baskets: bool
@@ -46,16 +48,16 @@ class Facts:
 
     @classmethod
     def of(cls, db: Reader, period: str) -> Self | None:
-        """None for a shop without orders. Each look stops at the first row that settles it."""
+        """None for a shop without orders. Each query stops at its first matching row, so a large shop is quick too."""
         if not (frame := timeframe.of(db, period)):
             return None
 
         def exists(rows: str) -> bool:
             return bool(db.rows(f"SELECT 1 FROM {rows} LIMIT 1"))
 
-        def varies(cell: str) -> bool:
-            one = db.value(f"SELECT {cell} FROM orders WHERE {cell} IS NOT NULL LIMIT 1")
-            return one is not None and exists(f"orders WHERE {cell} <> {literal(one)}")
+        def varies(column: str) -> bool:
+            one = db.value(f"SELECT {column} FROM orders WHERE {column} IS NOT NULL LIMIT 1")
+            return one is not None and exists(f"orders WHERE {column} <> {literal(one)}")
 
         return cls(
             days=frame.days,
@@ -67,6 +69,6 @@ class Facts:
 
     @property
     def grain(self) -> Grain:
-        """For a chart across the period."""
+        """The unit of time for a chart that covers the period."""
         grain = "day" if self.days.days <= 31 else natural_grain(self.days)
         return "week" if grain == "day" and not self.daily else grain

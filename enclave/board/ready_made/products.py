@@ -1,10 +1,10 @@
-"""Which goods earn, which are moving, and which lose money. Postage and fees are in no ranking."""
+"""The board "Products": best sellers, risers, fallers, margins and returns. Postage and fees are left out."""
 
 from collections.abc import Iterator
 
 from enclave.board.cards import Definition
 from enclave.board.ready_made.facts import Facts
-from enclave.board.ready_made.parts import MARGIN, RETURNS, REVENUE, UNITS, cells, chart, table, top_goods
+from enclave.board.ready_made.parts import MARGIN, RETURNS, REVENUE, UNITS, chart, select_list, table, top_goods
 
 _MARGIN_PERCENT = f"round(100 * {MARGIN} / nullif({REVENUE} FILTER (cost IS NOT NULL), 0), 1)"
 _BOTH_PERIODS = ", ".join(
@@ -18,7 +18,7 @@ def cards(shop: Facts) -> Iterator[Definition]:
     if not shop.products:
         return
     units = shop.quantities and f"{UNITS} AS units"
-    figures = cells(
+    figures = select_list(
         units, f"{REVENUE} AS revenue", shop.costs and f'{MARGIN} AS margin, {_MARGIN_PERCENT} AS "margin %"'
     )
     shown = "sold.* EXCLUDE (product_id)"

@@ -1,11 +1,11 @@
-"""What is on the shelves now, set against what sold in the period."""
+"""The board "Stock": what is in stock now, compared with what sold in the period."""
 
 from collections.abc import Iterator
 
 from enclave.board.cards import Definition
 from enclave.board.ready_made import parts
 from enclave.board.ready_made.facts import Facts
-from enclave.board.ready_made.parts import REVENUE, SALE, UNITS, Figure, cells, chart, table
+from enclave.board.ready_made.parts import REVENUE, SALE, UNITS, Kpi, chart, select_list, table
 
 _ROWS = 100
 _BARS = 12
@@ -22,21 +22,21 @@ _UNSOLD = f"FROM products LEFT JOIN sales USING (product_id) WHERE {_ON_HAND} AN
 def cards(shop: Facts) -> Iterator[Definition]:
     if not shop.stock:
         return
-    # Without costs, the selling price is all that there is to value it by.
-    basis, each = ("cost", "unit_cost") if shop.stock_costs else ("selling price", "price")
+    # A shop without costs has its stock valued at selling prices.
+    basis, unit_value = ("cost", "unit_cost") if shop.stock_costs else ("selling price", "price")
     is_valued = shop.stock_costs or shop.stock_prices
     name = f"value_at_{basis.replace(' ', '_')}"
-    value = is_valued and f"stock * {each} AS {name}"
-    total = f"coalesce(sum(stock * {each}), 0) AS {name}"
-    valued: list[Figure] = [
-        (f"Stock now, at {basis}", f"SELECT {total}\nFROM products\nWHERE {_ON_HAND}", "money"),
-        ("Of that, unsold in the period", f"\n        {_SALES}\n        SELECT {total}\n        {_UNSOLD}", "money"),
+    value = is_valued and f"stock * {unit_value} AS {name}"
+    total = f"coalesce(sum(stock * {unit_value}), 0) AS {name}"
+    valued: list[Kpi] = [
+        (f"Stock at {basis}", f"SELECT {total}\nFROM products\nWHERE {_ON_HAND}", "money"),
+        ("Of that, unsold", f"\n        {_SALES}\n        SELECT {total}\n        {_UNSOLD}", "money"),
     ]
     yield from parts.kpis(
         [
             *(valued if is_valued else []),
             ("Products in stock", f"SELECT count(*) AS items\nFROM products\nWHERE {_ON_HAND}", "number"),
-            ("Products out of stock", f"SELECT count(*) AS items\nFROM products\nWHERE {_OUT}", "number"),
+            ("Out of stock", f"SELECT count(*) AS items\nFROM products\nWHERE {_OUT}", "number"),
         ]
     )
     out = f"""
@@ -51,7 +51,7 @@ def cards(shop: Facts) -> Iterator[Definition]:
     largest = f"{name if is_valued else 'stock'} DESC NULLS LAST, name"
     unsold = f"""
         {_SALES}
-        SELECT {cells("name AS product", "stock", value, "last_sold")}
+        SELECT {select_list("name AS product", "stock", value, "last_sold")}
         {_UNSOLD}
         ORDER BY {largest}
         LIMIT {_ROWS}
@@ -60,7 +60,7 @@ def cards(shop: Facts) -> Iterator[Definition]:
     if shop.quantities:
         slow = f"""
             WITH sales AS (SELECT product_id, {UNITS} AS units_sold FROM orders GROUP BY product_id)
-            SELECT {cells("name AS product", "stock", "units_sold", value)}
+            SELECT {select_list("name AS product", "stock", "units_sold", value)}
             FROM products JOIN sales USING (product_id)
             WHERE {_ON_HAND} AND units_sold > 0
             ORDER BY stock / units_sold DESC, name

@@ -1,11 +1,11 @@
-"""How trade went: the key figures, the days, what sold, and where."""
+"""The board "The week": the key figures, revenue over time, best sellers, and revenue by each dimension."""
 
 from collections.abc import Iterator
 
 from enclave.board.cards import Definition
 from enclave.board.ready_made import parts
 from enclave.board.ready_made.facts import Facts
-from enclave.board.ready_made.parts import REVENUE, UNITS, cells, chart, table
+from enclave.board.ready_made.parts import REVENUE, UNITS, chart, select_list, table
 from enclave.board.recipes import CardRecipe
 
 _WEEKS = 13
@@ -21,13 +21,13 @@ def cards(shop: Facts) -> Iterator[Definition]:
         "margin": shop.costs,
         "returns": shop.returns,
     }
-    yield from parts.kpis([parts.measured(name) for name, is_known in figures.items() if is_known])
-    yield from parts.paired(list(_over_time(shop)))
+    yield from parts.kpis([parts.kpi_of(name) for name, is_known in figures.items() if is_known])
+    yield from parts.two_to_a_row(list(_over_time(shop)))
     if shop.products:
-        sold = cells(shop.quantities and f"{UNITS} AS units", f"{REVENUE} AS revenue")
-        shown = cells(shop.quantities and "units", "revenue")
+        sold = select_list(shop.quantities and f"{UNITS} AS units", f"{REVENUE} AS revenue")
+        shown = select_list(shop.quantities and "units", "revenue")
         yield table("Best sellers", parts.top_goods(sold, shown, "revenue DESC", "revenue > 0"))
-    yield from parts.paired([_by(name) for name in shop.dimensions])
+    yield from parts.two_to_a_row([_revenue_by(name) for name in shop.dimensions])
 
 
 def _over_time(shop: Facts) -> Iterator[Definition]:
@@ -44,7 +44,7 @@ def _over_time(shop: Facts) -> Iterator[Definition]:
         yield chart(f"Revenue by week, over {_WEEKS} weeks", "line", sql, "week", "revenue")
 
 
-def _by(dimension: str) -> Definition:
+def _revenue_by(dimension: str) -> Definition:
     sql = f"""
         WITH ranked AS (
             SELECT {dimension} AS label, {REVENUE} AS total, row_number() OVER (ORDER BY {REVENUE} DESC) AS place
