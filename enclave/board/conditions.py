@@ -1,7 +1,6 @@
 """Reads a board's filter, to describe it in plain words and to find which days it keeps."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -9,7 +8,7 @@ from enclave.base import formats
 from enclave.board import time_axis
 from enclave.periods import Period
 from enclave.privacy.sql import tree
-from enclave.privacy.sql.tree import Node
+from enclave.privacy.sql.tree import Node, conjuncts
 from enclave.store import Reader
 
 # How a comparison reads for a day, and for any other value.
@@ -44,7 +43,7 @@ def in_words(db: Reader, where: str) -> str:
     if not where:
         return ""
     clauses, rest = [], 0
-    parts = list(_conjuncts(_parsed(where)))
+    parts = conjuncts(_parsed(where))
     for part in parts:
         try:
             clauses.append(_Wording(db).clause(part, nested=len(parts) > 1))
@@ -59,7 +58,7 @@ def days_kept(days: Period, where: str, sql: str) -> Period:
     """`days`, narrowed by the plain bounds on order_date in the board's filter and in the WHERE of a card's query."""
     own = tree.parse(sql).get("where_clause")
     first, last = days.first, days.last
-    for part in (*_conjuncts(own or {}), *_conjuncts(_parsed(where) if where else {})):
+    for part in (*conjuncts(own), *conjuncts(_parsed(where) if where else None)):
         for kind, day in _date_bounds(part):
             step = timedelta(0 if kind.endswith("EQUALTO") else 1)
             if kind.startswith("COMPARE_GREATER"):
@@ -108,14 +107,6 @@ class _Wording:
 def _parsed(where: str) -> Node:
     condition: Node = tree.parse(f"SELECT 1 WHERE {where}")["where_clause"]
     return condition
-
-
-def _conjuncts(node: Node) -> Iterator[Node]:
-    if node.get("type") == "CONJUNCTION_AND":
-        for child in node["children"]:
-            yield from _conjuncts(child)
-    else:
-        yield node
 
 
 def _date_bounds(node: Node) -> list[tuple[str, date]]:

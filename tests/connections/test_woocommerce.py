@@ -186,6 +186,14 @@ def test_stock_that_a_parent_holds_counts_once_and_goes_back_to_the_parent(owner
     assert (woo.stock("SH"), owner.waiting()) == (30, [])
 
 
+def test_a_variation_takes_its_parents_reorder_level_only_if_it_has_none(owner, woo):
+    woo.add_variants("Shirt", [("L", "SH-L", 30, 5), ("XL", "SH-XL", 32, 5)], sku="SH")
+    woo.find("SH")["low_stock_amount"], woo.find("SH-L")["low_stock_amount"] = 4, 0
+    owner.connect(woo)
+    owner.sync()
+    assert owner.rows("SELECT reorder_level FROM products WHERE name ^@ 'Shirt' ORDER BY name") == [(0,), (4,)]
+
+
 def test_a_sale_price_is_warned_of(owner, woo):
     woo.find("MUG")["sale_price"] = "8"
     owner.connect(woo)

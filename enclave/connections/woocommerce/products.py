@@ -23,7 +23,8 @@ def family(product: WooProduct, variations: Sequence[WooProduct]) -> Family:
 def _item(product: WooProduct, parent: WooProduct) -> RemoteItem:
     # A variation without a SKU repeats its parent's.
     sku = product.sku if product is parent or product.sku != parent.sku else None
-    cost, level = product.cost_of_goods_sold, product.low_stock_amount or parent.low_stock_amount
+    cost = product.cost_of_goods_sold
+    level = parent.low_stock_amount if product.low_stock_amount is None else product.low_stock_amount
     stock = product.stock_quantity if product.manage_stock is True else None
     return RemoteItem(
         remote_id=str(product.id),

@@ -23,7 +23,7 @@ from enclave.privacy.guard.values import (
     merged,
     unique,
 )
-from enclave.privacy.sql.tree import Node, arguments, fold, refusal
+from enclave.privacy.sql.tree import Node, arguments, conjuncts, fold, refusal
 
 _JOINS = {"INNER": "", "LEFT": "LEFT ", "RIGHT": "RIGHT ", "FULL": "FULL ", "OUTER": "FULL "}
 _SEMI_AND_ANTI = ("SEMI", "ANTI")
@@ -73,17 +73,6 @@ def apply_where(scope: SelectScope, condition: Node | None) -> tuple[SelectScope
     body = (f" FROM {rows.sql}" if rows.sql else "") + (f" WHERE {where.sql}" if tests else "")
     body += baskets.narrowing(conjuncts(condition), scope)
     return replace(scope, masks=row_masks, personal=is_personal, tied=tied), body
-
-
-def conjuncts(node: Node | None) -> list[Node]:
-    """Splits a condition at its ANDs."""
-    if node is None:
-        return []
-    return (
-        [part for child in node["children"] for part in conjuncts(child)]
-        if node["type"] == "CONJUNCTION_AND"
-        else [node]
-    )
 
 
 def _is_not_exists_or_not_in(node: Node) -> bool:

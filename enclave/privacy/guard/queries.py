@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from enclave.privacy.guard import plain_tables, units
-from enclave.privacy.guard.from_clause import apply_where, compile_from, conjuncts
+from enclave.privacy.guard.from_clause import apply_where, compile_from
 from enclave.privacy.guard.plain_tables import PlainTable
 from enclave.privacy.guard.relations import GuardedColumn, Query, renamed
 from enclave.privacy.guard.scope import Cte, FromClause, QueryContext, SelectScope
@@ -12,7 +12,7 @@ from enclave.privacy.guard.selects import compile_select, grouping_sets, limit_o
 from enclave.privacy.guard.set_operations import compile_set_operation
 from enclave.privacy.guard.values import SERIES, Value, merged
 from enclave.privacy.sql import tree
-from enclave.privacy.sql.tree import Node, fold, refusal
+from enclave.privacy.sql.tree import Node, conjuncts, fold, refusal
 
 
 def compile_query(node: Node, context: QueryContext) -> Query:

@@ -115,6 +115,15 @@ def text(value: str) -> str:
     return "'" + value.replace("'", "''") + "'"
 
 
+def conjuncts(node: Node | None) -> list[Node]:
+    """Splits a condition at its ANDs."""
+    if not node:
+        return []
+    if node["type"] != "CONJUNCTION_AND":
+        return [node]
+    return [part for each in node["children"] for part in conjuncts(each)]
+
+
 def parts(node: Node) -> list[Node]:
     """The nodes directly inside a node."""
     found = []

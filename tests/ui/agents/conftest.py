@@ -14,9 +14,8 @@ def loaded_client():
 
 
 @pytest.fixture(autouse=True)
-def no_pauses_and_no_keys(monkeypatch):
+def no_pauses(monkeypatch):
     monkeypatch.setattr(script, "READING_SECONDS", 0)
-    monkeypatch.setattr(endpoint, "_keys_in_memory", {})
 
 
 @pytest.fixture
@@ -25,3 +24,4 @@ def model():
     with FakeModel() as server:
         endpoint.choose(server.url, "small")
         yield server
+        endpoint.forget_key(server.url)

@@ -45,6 +45,7 @@ def test_a_model_is_set_up_from_the_servers_list_and_its_key_is_in_no_file(app, 
     assert other.authorizations == ["Bearer no-key"]
     app.launcher.close()
     assert [path for path in tmp_path.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()] == []
+    endpoint.forget_key(model.url)
 
 
 def test_a_key_can_be_forgotten(model, app):
