@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import shiboken6
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QBoxLayout, QDialog, QLayout, QWidget
 
@@ -9,6 +10,9 @@ from enclave.base.errors import EnclaveError
 from enclave.store import Writer
 from enclave.ui.context import Context
 from enclave.ui.widgets import ButtonRole, Problem, button, column, label, row
+
+# Reads a form on the window's thread, and returns the write to run. That may return a message for the operator.
+Prepare = Callable[[], Callable[[Writer], str | None]]
 
 
 class Dialog(QDialog):
@@ -64,32 +68,35 @@ def inform(parent: QWidget | None, title: str, text: str) -> Dialog:
 
 
 class SavingDialog(Dialog):
-    """A form whose answer is one write. It stays open, with all that was typed, if that is refused."""
+    """A form that is saved in one transaction. If that fails, it stays open and shows the error in `problem`."""
 
     def __init__(self, context: Context, title: str, parent: QWidget | None = None) -> None:
         super().__init__(parent or context.window, title)
         self.context = context
         self.problem = Problem()
 
-    def saving(self, verb: str, prepare: Callable[[], Callable[[Writer], str | None]]) -> QBoxLayout:
-        """`prepare` reads the form, and gives the write. That may return something to tell the operator."""
+    def saving(self, verb: str, prepare: Prepare) -> QBoxLayout:
+        """The row with Cancel and a button that calls `save`."""
+        return self.answers(verb, lambda: self.save(prepare))
 
-        def save() -> None:
-            try:
-                write = prepare()
-            except EnclaveError as error:
-                refuse(error)
-            else:
-                self.setEnabled(False)
-                self.context.write(self, write, finish, refuse)
+    def save(self, prepare: Prepare) -> None:
+        focused = self.focusWidget()
 
-        def finish(told: str | None) -> None:
-            if told:
-                self.context.tell(told)
+        def finish(message: str | None) -> None:
+            if message:
+                self.context.tell(message)
             self.accept()
 
         def refuse(error: EnclaveError) -> None:
             self.setEnabled(True)
             self.problem.setText(error.message)
+            if focused and shiboken6.isValid(focused):  # a grid deletes its editor once the typing ends
+                focused.setFocus()
 
-        return self.answers(verb, save)
+        try:
+            write = prepare()
+        except EnclaveError as error:
+            refuse(error)
+        else:
+            self.setEnabled(False)
+            self.context.write(self, write, finish, refuse)

@@ -76,6 +76,7 @@ def test_plan_order_edit_send_and_receive_in_part(shop, email_program, tmp_path)
     app.qtbot.keyClick(plan.suppliers, Qt.Key.Key_Space)  # Woods has the most at stake, and is left for later
     app.qtbot.keyClick(plan.suppliers, Qt.Key.Key_Down)
     app.sees("Mug  ·  Expected to sell by 9 Jun 2025: 140")
+    app.sees("the forecasts know no seasons")
     app.sees("under Kiln Co's minimum order of $5,000.00")
     app.type_in(plan.grid, "Mug", "Quantity", "100")
     app.type_in(plan.grid, "Bowl", "Quantity", "many")

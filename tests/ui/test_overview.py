@@ -1,3 +1,4 @@
+import re
 from datetime import date, timedelta
 
 import pytest
@@ -40,6 +41,7 @@ def test_a_point_of_the_chart_is_explained_within_its_region(app):
     })(document.querySelector('.trend .plot'))""")
     app.qtbot.mouseClick(app.window.page.focusProxy(), Qt.MouseButton.LeftButton, pos=QPoint(round(x), round(y)))
     app.page_sees("Whole shop › EMEA Revenue fell 51.9%", ANSWER)
+    assert re.search(r"Aurora Supply ?supplier \$[\d,]+ \$0 -\$[\d,]+ ", app.page_text(ANSWER))
     app.page_click(f"{ANSWER} td button", "Aurora Supply")
     app.page_sees("EMEA › Aurora Supply Revenue fell 100%", ANSWER)
     app.page_click(f"{ANSWER} nav button", "Whole shop")
@@ -101,7 +103,7 @@ def test_the_key_figures_are_true_and_the_stock_stays_current(app):
     pending = app.begin("create_restock_order", lines=[{"product_id": "NW-1121", "quantity": 200}], reason="Out.")
     app.approve()
     assert app.finish(pending)["ok"]
-    app.page_sees("PO-1042 Aurora Supply 200", ".stockroom")
+    app.page_sees("PO-1042 Aurora Supply 200 Not sent", ".stockroom")
     app.page_sees("Counted 31 Mar 2025", ".stockroom")
 
 

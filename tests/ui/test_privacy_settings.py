@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QRadioButton
 
 from enclave.privacy.limits import Limits
 from enclave.store import Topic
+from enclave.ui.settings.privacy_preview import QUESTIONS
 
 
 @pytest.fixture
@@ -50,6 +51,7 @@ def test_a_column_can_be_shared_and_made_private(page):
     sql = 'SELECT "Gift <b>& note", count(*) FROM orders GROUP BY 1'
     assert page.call("run_sql", sql=sql)["code"] == "refused"
     page.click("Share orders.Gift <b>& note")
+    enter(page, "SQL to try", "SELECT category, sum(revenue) FROM orders GROUP BY 1")
     page.click("Share orders.category")
     page.sees("Not answered")
     assert "category is private" in page.find("The reply").toPlainText()
@@ -85,3 +87,4 @@ def test_the_level_is_chosen_at_a_click_and_shown_on_the_meter(app, title):
         app.qtbot.keyClick(app.find(level, QRadioButton), Qt.Key.Key_Space)
         app.sees(level, meter)
         assert app.call("run_sql", sql=sql)["ok"] == is_answered
+        assert app.call("run_sql", sql=QUESTIONS["Revenue by month"])["rows"][0][0] == "2025-03"

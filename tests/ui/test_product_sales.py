@@ -1,5 +1,9 @@
 from datetime import date
 
+from PySide6.QtCore import Qt
+
+from enclave.store import Topic
+from enclave.ui.products.history import HistoryDialog
 from enclave.ui.products.not_goods import NotGoodsDialog
 from tests.inventory.shops import add_product, sell
 
@@ -30,6 +34,50 @@ def test_variants_stand_under_their_product_and_follow_the_period(shop):
     app.click("Show variants")
     app.pick("Shown", "Overstocked")
     app.until(lambda: app.cells(table, "name") == ["Hat", "Hat - S"])
+
+
+def test_a_price_rise_for_all_sizes_is_made_and_reverted_together(shop):
+    def fill(db):
+        for size, stock in (("S", 0), ("M", 9)):
+            add_product(db, size, name=f"Hat - {size}", parent="Hat", price=10, unit_cost=6, stock=stock, supplier="Co")
+        add_product(db, "MUG", name="Mug", price=10, unit_cost=6, stock=4, supplier="Co")
+        for product_id in ("S", "M", "MUG"):
+            sell(db, product_id, range(30))
+
+    def prices():
+        return [price for (price,) in app.rows("SELECT price FROM products ORDER BY name")]
+
+    app = shop(fill)
+    table = products(app)
+    app.until(lambda: app.cells(table, "name")[:1] == ["Hat"])
+    app.click_row(table, 0)
+    app.qtbot.keyClick(table.view, Qt.Key.Key_Return)
+    app.type("Change the price by", "10%", app.dialog())
+    app.click("Apply")
+    app.until(lambda: prices() == [11, 11, 10] and not app.dialogs())
+    app.click("History", table.parent())
+    history = app.dialog(HistoryDialog).table
+    app.click_row(history, 0)
+    app.click_row(history, 1, Qt.KeyboardModifier.ShiftModifier)
+    app.click("Revert")
+    app.until(lambda: prices() == [10, 10, 10])
+    app.click("Close")
+
+    app.click("Enter lead times")
+    app.find("Search suppliers")
+    app.click("Restock what is low…")
+    grid = app.dialog().grid
+    app.until(lambda: [each.name for each in grid.cells.rows] == ["Hat - S", "Hat - M", "Mug"])
+
+
+def test_selecting_all_of_a_long_list_survives_a_change_in_the_shop(shop):
+    app = shop(lambda db: db.execute("INSERT INTO product_records (product_id, name) SELECT n, n FROM range(900) t(n)"))
+    table = products(app)
+    app.click_row(table, 0)
+    app.qtbot.keyClick(table.view, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+    with app.qtbot.waitSignal(table.loaded, timeout=30_000), app.store.write() as db:
+        db.announce(Topic.PRODUCTS)
+    assert table.selected_count() == 900
 
 
 def test_postage_leaves_the_rankings_once_the_operator_agrees_and_stays_in_revenue(shop):

@@ -179,6 +179,8 @@ def test_an_empty_shop_says_what_to_do(app_on, empty_path):
     app.sees("No purchase orders yet")
     app.click("Restock what is low…")
     app.sees("There are no stock counts yet", app.dialog())
+    app.click("Import…")
+    app.find("Choose files…")
 
 
 def test_an_agents_restock_is_held_against_the_purchasing_rules_and_goes_stale_with_the_cost(shop):

@@ -5,7 +5,7 @@ import { drawChart } from "../charts.js";
 import { fill, h, offer, placeholder } from "../dom.js";
 import { counted, day, number } from "../format.js";
 import { closeModal, showModal } from "../modal.js";
-import { differenceTag, figure } from "./figures.js";
+import { differenceTag, tableFigures } from "./figures.js";
 import { link, loader, table } from "./section.js";
 import { restock } from "./stock.js";
 
@@ -84,11 +84,15 @@ export function explanationDialog(root) {
   }
 
   function slices(name, found, format) {
+    const write = tableFigures(
+      found.flatMap(({ before, after }) => [before, after]),
+      format,
+    );
     const rows = found.map((part) => [
-      link(part.title, () => askAgain({ ...scope, ...part.slice })),
-      figure(part.before, format),
-      figure(part.after, format),
-      differenceTag(part, format),
+      [link(part.title, () => askAgain({ ...scope, ...part.slice })), h("span", { class: "small" }, part.dimensions)],
+      write(part.before),
+      write(part.after),
+      differenceTag(part, write),
     ]);
     return rows.length > 0 && table([name, "Before", "After", "Change"], rows);
   }

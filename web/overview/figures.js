@@ -3,6 +3,8 @@
 import { h } from "../dom.js";
 import { FORMATS, number, percent } from "../format.js";
 
+/** @typedef {(value: number, options?: Intl.NumberFormatOptions) => string} Write */
+
 const SIGNED = { signDisplay: "exceptZero" };
 
 /**
@@ -29,9 +31,20 @@ export function changeTag({ fraction, points, bad }) {
 }
 
 /**
- * @param {{difference: number, bad: boolean}} change
+ * Writes the figures of one table with the same decimals, so that they line up. Only small amounts keep their cents.
+ * @param {number[]} values All that the table shows.
  * @param {"money" | "number"} format
+ * @returns {Write}
  */
-export function differenceTag({ difference, bad }, format) {
-  return h("span", { class: `tag ${bad ? "bad" : "good"}` }, figure(difference, format, SIGNED));
+export function tableFigures(values, format) {
+  const isWhole = format === "money" && values.some((value) => Math.abs(value) >= 100);
+  return (value, options) => FORMATS[format](value, { ...(isWhole && { maximumFractionDigits: 0 }), ...options });
+}
+
+/**
+ * @param {{difference: number, bad: boolean}} change
+ * @param {Write} write
+ */
+export function differenceTag({ difference, bad }, write) {
+  return h("span", { class: `tag ${bad ? "bad" : "good"}` }, write(difference, SIGNED));
 }

@@ -2,7 +2,7 @@
 
 import { drawChart } from "../charts.js";
 import { fill, h, placeholder } from "../dom.js";
-import { changeTag, differenceTag, figure } from "./figures.js";
+import { changeTag, differenceTag, figure, tableFigures } from "./figures.js";
 import { heading, link, table } from "./section.js";
 
 /** @typedef {(question: Partial<import("./explanation.js").Question>) => unknown} Explain */
@@ -61,10 +61,14 @@ export function drawTrend(section, { kind, title, chart, questions, whole, has_y
  */
 export function moverCards({ risers, fallers }, explain) {
   if (!risers.length && !fallers.length) return null;
+  const write = tableFigures(
+    [...risers, ...fallers].flatMap(({ after, difference }) => [after, difference]),
+    "money",
+  );
   const row = ({ title, scope, after, difference }) => [
     link(title, () => explain({ scope })),
-    figure(after, "money"),
-    differenceTag({ difference, bad: difference < 0 }, "money"),
+    write(after),
+    differenceTag({ difference, bad: difference < 0 }, write),
   ];
   const card = (title, products, none) =>
     h(

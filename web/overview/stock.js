@@ -20,13 +20,15 @@ export function stockCards(stock) {
   return [h("section", { class: "card" }, lowStock(stock)), h("section", { class: "card" }, openOrders(stock))];
 }
 
-function lowStock({ counted: hasCounts, counted_on: countedOn, short, products }) {
+function lowStock({ counted: hasCounts, counted_on: countedOn, short, products, open }) {
   if (!hasCounts) {
     const advice = "Import a product file with stock counts to see what is about to run out.";
     return [heading("Low stock"), placeholder("", advice, importButton())];
   }
   const asOf = countedOn && h("span", { class: "small" }, `Counted ${day(countedOn)}`);
-  if (!short.length) return [heading("Low stock", asOf), placeholder("", "Nothing is running low.")];
+  // A product that is out is not listed once enough of it is on order.
+  const calm = open ? "Nothing more needs ordering." : "Nothing is running low.";
+  if (!short.length) return [heading("Low stock", asOf), placeholder("", calm)];
   const show = (ids) => act("shell.open_view", { view: "products", request: { show: ids } });
   const rows = products.map((product) => [
     link(product.name, () => show([product.product_id])),
@@ -43,10 +45,15 @@ function openOrders({ open, orders }) {
   const rows = orders.map((order) => [
     link(`PO-${order.number} ${order.supplier ?? ""}`, () => show(order.number)),
     number(order.outstanding),
-    h("span", { class: order.is_overdue && "tag warn", title: order.is_overdue && "Overdue" }, day(order.due_on)),
+    due(order),
   ]);
   const more = open > rows.length && link(`Show all ${number(open)}`, () => show(null));
   return [heading("Open purchase orders"), table(["Order", "Units to come", "Due"], rows), more];
+}
+
+function due({ is_unsent: isUnsent, is_overdue: isOverdue, due_on: dueOn }) {
+  if (isUnsent) return h("span", { class: "tag warn" }, "Not sent");
+  return h("span", { class: isOverdue && "tag warn", title: isOverdue && "Overdue" }, day(dueOn));
 }
 
 function cover(days) {

@@ -35,12 +35,13 @@ export function mount(root) {
   let chartKind = "years";
 
   const loadShop = loader(start, "overview.shop", (found) => {
-    sales.hidden = !found;
-    fill(asOf, found && `Orders up to ${day(found.newest)}`);
-    fill(intro, shop.is_demo ? `${PROMISE} ${DEMO}` : !found && PROMISE);
-    fill(start, !found && noOrders());
-    if (found) picker.offer(found);
-    return found && loadPeriod();
+    const hasOrders = "newest" in found;
+    sales.hidden = !hasOrders;
+    fill(asOf, hasOrders && `Orders up to ${day(found.newest)}`);
+    fill(intro, shop.is_demo ? `${PROMISE} ${DEMO}` : !hasOrders && PROMISE);
+    fill(start, !hasOrders && h("div", { class: "card" }, noOrders(found.is_connected)));
+    if (hasOrders) picker.offer(found);
+    return hasOrders && loadPeriod();
   });
   const loadKpis = loader(kpis, "overview.kpis", (found) => {
     picker.follow(found);
@@ -80,14 +81,17 @@ export function mount(root) {
     drawn,
     changed(topics) {
       if (topics.has("orders") || topics.has("settings")) return void loadAll();
+      if (topics.has("connections") && sales.hidden) loadShop();
       if (topics.has("products")) loadStock();
       if (topics.has("products") && !sales.hidden) loadMovers({ ...picker.chosen });
     },
   };
 }
 
-function noOrders() {
+/** @param {boolean} isConnected */
+function noOrders(isConnected) {
+  if (isConnected) return placeholder("Waiting for orders", "Your shop is connected. They appear here as they come in.");
   const advice = "Connect Shopify or WooCommerce, or import any shop's order export. It all stays on this computer.";
   const connect = h("button", { class: "primary", onclick: () => act("shell.start_connecting") }, "Connect your shop…");
-  return h("div", { class: "card" }, placeholder("No orders yet", advice, connect, importButton("Import orders…")));
+  return placeholder("No orders yet", advice, connect, importButton("Import orders…"));
 }

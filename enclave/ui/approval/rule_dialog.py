@@ -1,5 +1,6 @@
 """Where the operator makes a standing approval. Nothing else can make one."""
 
+from collections.abc import Callable
 from datetime import timedelta
 from decimal import Decimal
 
@@ -9,17 +10,20 @@ from enclave.approvals import standing
 from enclave.approvals.changes import Preview, Scope
 from enclave.approvals.standing import SCOPES, Rule
 from enclave.base import clock
+from enclave.base.errors import EnclaveError
+from enclave.store import Writer
 from enclave.ui.context import Context
-from enclave.ui.prompts import Dialog
-from enclave.ui.widgets import Problem, form, label
+from enclave.ui.prompts import SavingDialog
+from enclave.ui.widgets import form, label
 
 _MINUTES = {"The next ten minutes": 10, "The next hour": 60, "The next 24 hours": 24 * 60, "Until I withdraw it": None}
 
 
-class RuleDialog(Dialog):
+class RuleDialog(SavingDialog):
+    """Opened from a request, it starts on the kind of change and the supplier of `like`."""
+
     def __init__(self, context: Context, parent: QWidget, like: Preview | None = None) -> None:
-        super().__init__(parent, "New standing approval")
-        self._context = context
+        super().__init__(context, "New standing approval", parent)
         self._subject, self._supplier, self._lasts = QComboBox(), QComboBox(), QComboBox()
         for scope in SCOPES.values():
             self._subject.addItem(scope.title, scope.key)
@@ -31,7 +35,6 @@ class RuleDialog(Dialog):
         self._limits = {"amount": self._amount, "percent": self._percent}
         for limit in self._limits.values():
             limit.setSpecialValueText("No limit")
-        self._problem = Problem()
         self._form = form(
             [
                 ("Approve", self._subject),
@@ -46,7 +49,7 @@ class RuleDialog(Dialog):
             "One that carries a warning still asks. You can withdraw this at any time in Settings > Approvals."
         )
         self.lay_out(
-            label(explanation, "muted", wrap=True), self._form, self._problem, self.answers("Allow", self._save)
+            label(explanation, "muted", wrap=True), self._form, self.problem, self.saving("Allow", self._prepare)
         )
         self._subject.currentIndexChanged.connect(self._show_limit)
         self._subject.setCurrentIndex(self._subject.findData(like.scope.key) if like and like.scope else 0)
@@ -68,15 +71,16 @@ class RuleDialog(Dialog):
         for name, field in self._limits.items():
             self._form.setRowVisible(field, name == self._scope.limit)
 
-    def _save(self) -> None:
+    def _prepare(self) -> Callable[[Writer], None]:
         scope, minutes = self._scope, _MINUTES[self._lasts.currentText()]
         limit = Decimal(f"{self._limits[scope.limit].value():.2f}") or None
         if not (limit or minutes or self._supplier.currentData()):
-            self._problem.setText("Set at least one limit: an amount, a supplier or a time.")
-            return
+            raise EnclaveError("Set at least one limit: an amount, a supplier or a time.")
         until = clock.now() + timedelta(minutes=minutes) if minutes else None
         fields = {"subject": scope.key, "supplier": self._supplier.currentData(), "until": until, scope.limit: limit}
         rule = Rule.model_validate(fields)
-        self._context.write(
-            self, lambda db: standing.add(db, rule), lambda _: self.accept(), lambda e: self._problem.setText(e.message)
-        )
+
+        def write(db: Writer) -> None:
+            standing.add(db, rule)
+
+        return write

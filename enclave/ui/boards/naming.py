@@ -4,27 +4,20 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLineEdit
 
-from enclave.base.errors import EnclaveError
 from enclave.store import Writer
 from enclave.ui.context import Context
-from enclave.ui.prompts import Dialog
-from enclave.ui.widgets import Problem, form
+from enclave.ui.prompts import SavingDialog
+from enclave.ui.widgets import form
 
 
-class NameDialog(Dialog):
-    """Stays open until `save` accepts the name."""
-
+class NameDialog(SavingDialog):
     def __init__(self, context: Context, title: str, verb: str, name: str, save: Callable[[Writer, str], None]) -> None:
-        super().__init__(context.window, title)
-        self._context, self._save = context, save
-        self._name = QLineEdit(name, maxLength=120)
-        self._name.selectAll()
-        self._problem = Problem()
-        self.lay_out(form([("Name", self._name)]), self._problem, self.answers(verb, self._submit), width=400)
+        super().__init__(context, title)
+        field = QLineEdit(name, maxLength=120)
+        field.selectAll()
 
-    def _submit(self) -> None:
-        name = self._name.text()
-        self._context.write(self, lambda db: self._save(db, name), lambda _: self.accept(), self._refuse)
+        def prepare() -> Callable[[Writer], None]:
+            typed = field.text()
+            return lambda db: save(db, typed)
 
-    def _refuse(self, error: EnclaveError) -> None:
-        self._problem.setText(error.message)
+        self.lay_out(form([("Name", field)]), self.problem, self.saving(verb, prepare), width=400)

@@ -24,7 +24,8 @@ _FOLDER = (
     "knows its columns, and asks you about any other."
 )
 _SAFE = (
-    "The key stays in this computer's keyring. No agent can use it, and nothing is sent to your shop until you click."
+    "The key stays in this computer's keyring, or without one only until you quit. No agent can use it, and nothing "
+    "is sent to your shop until you click."
 )
 _NEW_SHOP = " Your shop gets a file of its own, apart from the demo."
 

@@ -52,7 +52,7 @@ class UnsentDialog(Dialog):
     def _fields(self) -> list[GridColumn[Unsent]]:
         currency = self._context.profile.currency
         return [
-            GridColumn("Product", lambda each: each.name, 240),
+            GridColumn("Product", lambda each: each.name, 320),
             GridColumn("Change", self._what, 170),
             GridColumn("There now", lambda each: each.written(each.theirs, currency), 90, is_figure=True),
             GridColumn("To be", lambda each: each.written(each.ours, currency), 90, is_figure=True),

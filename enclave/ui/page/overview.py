@@ -19,7 +19,7 @@ from enclave.base import clock
 from enclave.base.errors import EnclaveError
 from enclave.inventory.restock import IS_OPEN
 from enclave.periods import Period, require_trading_span, rolling, trading_span
-from enclave.store import Reader, Writer
+from enclave.store import Reader, Writer, saved_connections
 from enclave.ui.page import revenue_charts
 from enclave.ui.page.actions import Actions
 
@@ -30,16 +30,17 @@ Fields = Mapping[str, object]
 _ROWS = 7
 _OPEN_ORDERS = f"""
     SELECT purchase_order AS number, any_value(supplier) AS supplier, sum(quantity - received) AS outstanding,
-           max(due_on) AS due_on, coalesce(min(due_on) < ?, false) AS is_overdue
+           max(due_on) AS due_on, coalesce(min(due_on) < ?, false) AS is_overdue,
+           bool_or(status = 'raised') AS is_unsent
     FROM restock_orders WHERE {IS_OPEN} GROUP BY purchase_order ORDER BY purchase_order DESC
 """
 
 
 @actions.read
-def shop(db: Reader) -> Fields | None:
-    """None for a shop without orders."""
+def shop(db: Reader) -> Fields:
+    """The days that the orders cover and the periods to offer. Without orders, only whether any are on their way."""
     if not (span := trading_span(db)):
-        return None
+        return {"is_connected": bool(saved_connections.every(db))}
     periods = [asdict(choice) for choice in rolling.choices(span)]
     return {"first": span.first, "newest": span.last, "periods": periods, "period": summary.first_period(span)}
 

@@ -102,6 +102,7 @@ def _row(found: Explanation, part: Slice, title: str) -> Fields:
     figures = {"before": change.before.value, "after": change.after.value, "difference": change.difference}
     return {
         "title": title,
+        "dimensions": " and ".join(name.removesuffix("_id").replace("_", " ") for name, _ in part),
         "slice": dict(part),
         "bad": wording.is_bad(found.metric, change.difference),
         **figures,

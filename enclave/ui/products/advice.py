@@ -27,18 +27,23 @@ class Advice(QFrame):
         self._words = label(wrap=True)
         self._review = button("Review…", lambda: review_not_goods(context))
         self._use_levels = button("Use proposed levels", self._adopt_levels)
+        self._lead_times = button("Enter lead times", lambda: context.view_wanted.emit("restock", {"suppliers": True}))
         self._import = button("Import…", lambda: context.import_wanted.emit([]))
-        layout = row(4, self._words, self._review, self._use_levels, self._import, margin=6)
+        layout = row(4, self._words, self._review, self._lead_times, self._use_levels, self._import, margin=6)
         layout.setStretchFactor(self._words, 1)
         self.setLayout(layout)
         self.hide()
 
     def show_survey(self, survey: CatalogueFacts) -> None:
         self._survey = survey
-        # A level means nothing without a stock to hold against it.
+        # A reorder level is useless without a stock count to compare it with.
         offers_levels = survey.proposed_levels > 0 and "stock counts" not in survey.missing
         sentences = [not_goods.doubt(survey.charges)] if survey.charges else []
-        if survey.missing and len(survey.figures):
+        # No platform exports lead times, and one for each supplier is quickly typed.
+        lacks_only_lead_times = survey.missing == ["lead times"]
+        if lacks_only_lead_times:
+            sentences.append("Your suppliers have no lead times yet.")
+        elif survey.missing and len(survey.figures):
             *others, last = survey.missing
             missing = f"{', '.join(others)} or {last}" if others else last
             sentences.append(f"There are no {missing} yet. Import a product file that has them.")
@@ -49,7 +54,8 @@ class Advice(QFrame):
         self.setVisible(bool(sentences))
         self._review.setVisible(bool(survey.charges))
         self._use_levels.setVisible(offers_levels)
-        self._import.setVisible(bool(survey.missing))
+        self._lead_times.setVisible(lacks_only_lead_times)
+        self._import.setVisible(bool(survey.missing) and not lacks_only_lead_times)
 
     def _adopt_levels(self) -> None:
         def proposed(db: Reader) -> dict[str, Decimal]:

@@ -15,16 +15,17 @@ from enclave.ui.widgets import button
 
 
 def with_selected(table: DataTable, then: Callable[[list[str]], object]) -> None:
-    """A product's heading stands for all its variants."""
+    """Calls back with the ids of the selected products. A selected heading counts as all its variants."""
     table.read_selected(lambda rows: then(list(dict.fromkeys(key for row in rows for key in row["product_ids"]))))
+
+
+def edit_together(context: Context, product_ids: list[str]) -> None:
+    context.read(context, _names, lambda names: BulkEditDialog(context, product_ids, names[0]).open())
 
 
 def edit_button(context: Context, table: DataTable, show: Callable[[str], object]) -> QPushButton:
     def add() -> None:
         context.read(table, _names, lambda names: NewProductDialog(context, *names, show).open())
-
-    def edit(product_ids: list[str]) -> None:
-        context.read(table, _names, lambda names: BulkEditDialog(context, product_ids, names[0]).open())
 
     def archive(archived: bool, product_ids: list[str]) -> None:
         def write(db: Writer) -> str:
@@ -47,7 +48,7 @@ def edit_button(context: Context, table: DataTable, show: Callable[[str], object
     menu.addAction("Add a product…", add)
     menu.addSeparator()
     on_selection = [
-        menu.addAction("Edit the selected products…", lambda: with_selected(table, edit)),
+        menu.addAction("Edit the selected products…", lambda: with_selected(table, partial(edit_together, context))),
         menu.addAction("Archive", lambda: with_selected(table, partial(archive, True))),
         menu.addAction("Take out of the archive", lambda: with_selected(table, partial(archive, False))),
     ]
@@ -56,6 +57,6 @@ def edit_button(context: Context, table: DataTable, show: Callable[[str], object
 
 
 def _names(db: Reader) -> tuple[list[str], list[str]]:
-    """Those of the suppliers, and of the categories."""
+    """The suppliers' names and the categories' names."""
     categories = db.values("SELECT DISTINCT category FROM product_records WHERE category IS NOT NULL ORDER BY 1")
     return [supplier.name for supplier in suppliers.everyone(db)], categories

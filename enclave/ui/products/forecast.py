@@ -20,6 +20,7 @@ from enclave.ui.context import Context
 from enclave.ui.day_field import DayField
 from enclave.ui.products.forecast_chart import ForecastChart
 from enclave.ui.prompts import SavingDialog, inform
+from enclave.ui.restock.plan import DAYS_FOR_SEASONS, NO_SEASONS
 from enclave.ui.widgets import button, column, form, icon_button, label, row
 
 
@@ -46,7 +47,7 @@ def lay_out(context: Context, product: Position, forecast: ShownForecast | None)
     words = column(spacing=3)
     for weeks, units, high in forecast.sums:
         words.addWidget(label(f"Next {weeks} weeks: {_rounded(units)}, at most {_rounded(high)}", wrap=True))
-    words.addWidget(label("“At most” and the band should hold 19 times in 20.", "small", wrap=True))
+    words.addWidget(label("Sales should stay below “at most” 19 times in 20.", "small", wrap=True))
     words.addWidget(label(_how_long(product), "strong", wrap=True))
     for each in forecast.outlook.overrides:
         remove = icon_button(
@@ -84,10 +85,8 @@ def _track_record(record: TrackRecord | None) -> list[str]:
         f"months missed by {plain}. Dearer products count for more, and the weeks of a stock-out are left out.",
         "Safety stock is set from these misses, so the less predictable your sales are, the more of it is suggested.",
     ]
-    if record.history_days < 364:
-        said.append(
-            "You have less than a year of orders, so the forecasts know no seasons yet. Overrule them for your peaks."
-        )
+    if record.history_days < DAYS_FOR_SEASONS:
+        said.append(NO_SEASONS)
     return said
 
 

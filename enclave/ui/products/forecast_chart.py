@@ -73,7 +73,7 @@ class ForecastChart(QWidget):
         for month in (day for ahead in range(7 * self._weeks) if (day := first + timedelta(ahead)).day == 1):
             if free_from <= (left := self._point(self._week_of(month), 0).x()) <= box.right() - _MONTH_ROOM * 0.8:
                 painter.fillRect(QRectF(left, box.bottom(), 1, 4), QColor(tokens.border_strong))
-                painter.drawText(QPointF(left, box.bottom() + _LINE - 1), f"{month:%b ’%y}")
+                painter.drawText(QPointF(left, box.bottom() + _LINE - 3), f"{month:%b ’%y}")
                 free_from = left + _MONTH_ROOM
 
     def _draw_weeks(self, painter: QPainter) -> None:

@@ -1,14 +1,15 @@
-"""The history of changes: what changed, who proposed it and why, and the way back."""
+"""The history of changes: what changed, who proposed it and why. Selected changes can be reverted."""
 
 from dataclasses import dataclass
 from typing import Any
 
+from enclave.base import formats
 from enclave.inventory import BY_HAND, Position, history, reverting, wording
 from enclave.inventory.history import Fact, HistoryEntry
-from enclave.store import Reader, Topic
+from enclave.store import Reader, Topic, Writer
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog
-from enclave.ui.table import DataTable, Listing, Sort, TableColumn
+from enclave.ui.table import DataTable, Listing, Row, Sort, TableColumn
 from enclave.ui.widgets import Placeholder, button, column, frame, label, row, scrolling
 
 _FACT = """struct_pack(kind, product_id, before, after, restock_number, quantity, location, destination, name_before,
@@ -59,11 +60,13 @@ class HistoryDialog(Dialog):
             "No changes yet", "Edits, changes of stock and purchase orders appear here, whoever proposed them."
         )
         newest_first = Sort("changed_at", descending=True)
-        self.table = DataTable(context, "History", _COLUMNS, listing, newest_first, {Topic.PRODUCTS}, empty)
+        self.table = DataTable(
+            context, "History", _COLUMNS, listing, newest_first, {Topic.PRODUCTS}, empty, multiple=True
+        )
         self._why, self._obstacle = label(wrap=True), label(role="muted", wrap=True)
         words = scrolling(frame(column(self._why, self._obstacle, None, spacing=2)))
         words.setFixedHeight(56)
-        self._revert = button("Revert", self._write)
+        self._revert = button("Revert", lambda: self.table.read_selected(self._write))
         self._revert.setEnabled(False)
         export = button("Export…", lambda: self.table.export(_EXPORTED))
         self.lay_out(
@@ -73,8 +76,9 @@ class HistoryDialog(Dialog):
         self.table.selection_changed.connect(self._select)
 
     def _select(self) -> None:
-        current = self.table.current()
-        self._chosen = current["change_id"] if current else None
+        current, count = self.table.current(), self.table.selected_count()
+        self._chosen = current["change_id"] if current and count == 1 else None
+        self._revert.setText(f"Revert {formats.counted(count, 'change')}" if count > 1 else "Revert")
         self._revert.setEnabled(False)
         self._entry.refresh()
 
@@ -89,9 +93,16 @@ class HistoryDialog(Dialog):
         self._why.setText(f"{entry.proposed_by}: {entry.reason}" if entry and entry.reason else "")
         self._why.setHidden(not self._why.text())
         self._obstacle.setText(f"This cannot be reverted. {obstacle}" if obstacle else "")
-        self._revert.setEnabled(entry is not None and obstacle is None)
+        self._revert.setEnabled(obstacle is None if entry else self.table.selected_count() > 1)
 
-    def _write(self) -> None:
-        if (chosen := self._chosen) is not None:
-            self._revert.setEnabled(False)
-            self._context.write(self, lambda db: reverting.revert(db, chosen, BY_HAND))
+    def _write(self, selected: list[Row]) -> None:
+        """Reverts all or none. The newest goes first, because it would block an older change of the same figure."""
+
+        def revert(db: Writer) -> None:
+            for change_id in sorted((each["change_id"] for each in selected), reverse=True):
+                reverting.revert(db, change_id, BY_HAND)
+
+        self._revert.setEnabled(False)
+        if len(selected) > 1:
+            self.table.view.clearSelection()
+        self._context.write(self, revert, failed=lambda error: self._obstacle.setText(error.message))

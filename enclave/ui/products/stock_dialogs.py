@@ -14,28 +14,28 @@ from enclave.inventory.amounts import ADJUSTMENT, COUNT, QUANTITY, Amount
 from enclave.inventory.movements import Balance
 from enclave.store import Topic, Writer
 from enclave.ui.context import Context
-from enclave.ui.prompts import Dialog
-from enclave.ui.widgets import Problem, button, form, label, name_box
+from enclave.ui.prompts import SavingDialog
+from enclave.ui.widgets import button, form, label, name_box
 
 
-class StockDialog(Dialog):
+class StockDialog(SavingDialog):
     verb = hint = ""
     reason_hint = "Optional"
     amount: Amount
 
     def __init__(self, context: Context, product: Position, held: Sequence[Balance], locations: Sequence[str]) -> None:
-        super().__init__(context.window, f"{self.verb} {product.name}")
-        self._context, self._product_id, self._held = context, product.product_id, held
+        super().__init__(context, f"{self.verb} {product.name}")
+        self._product_id, self._held = product.product_id, held
         self._counted = [each.location for each in held]
         self._quantity = QLineEdit(maxLength=20)
         self._reason = QLineEdit(maxLength=1000, placeholderText=self.reason_hint)
-        self._now, self._problem = label(), Problem()
+        self._now = label()
         self._location, *others = self._fields(locations)
         self._location[1].currentTextChanged.connect(self._show_stock)
         fields: list[tuple[str, QWidget]] = [self._location, ("In stock now", self._now), *others]
         fields += [(self.amount.label, self._quantity), ("Reason", self._reason)]
-        self._answers = self.answers(self.verb, self._save)
-        self.lay_out(label(self.hint, "muted", wrap=True), form(fields), self._problem, self._answers)
+        self._answers = self.saving(self.verb, self._prepare)
+        self.lay_out(label(self.hint, "muted", wrap=True), form(fields), self.problem, self._answers)
         self._show_stock()
         self._quantity.setFocus()
         context.watch(self, {Topic.PRODUCTS}, lambda db: movements.balances(db, product.product_id), self._follow)
@@ -45,7 +45,7 @@ class StockDialog(Dialog):
         return self._location[1].currentText()
 
     def _fields(self, locations: Sequence[str]) -> list[tuple[str, QComboBox]]:
-        """The first says where."""
+        """The location fields, with their captions. The stock that is shown is that of the first."""
         return [("Location", name_box(self._counted, editable=False))]
 
     def _change(self, quantity: Decimal, origin: Origin) -> Callable[[Writer], None]:
@@ -59,30 +59,13 @@ class StockDialog(Dialog):
         there = [each.stock for each in self._held if each.location.casefold() == self.location.strip().casefold()]
         self._now.setText(formats.number(there[0]) if there else "Not counted")
 
-    def _save(self) -> None:
-        try:
-            if (quantity := self.amount.parsed(self._quantity.text())) is None:
-                raise EnclaveError(f"Enter the {self.amount.label.lower()}.")
-        except EnclaveError as error:
-            self._problem.setText(error.message)
-        else:
-            self._write(self._change(quantity, self._origin()))
+    def _prepare(self) -> Callable[[Writer], str]:
+        if (quantity := self.amount.parsed(self._quantity.text())) is None:
+            raise EnclaveError(f"Enter the {self.amount.label.lower()}.")
+        return _with_message(self._change(quantity, self._origin()))
 
     def _origin(self) -> Origin:
         return Origin(OPERATOR.name, self._reason.text().strip())
-
-    def _write(self, change: Callable[[Writer], None]) -> None:
-        def done(_: None) -> None:
-            self._context.tell("Saved. The product's history can revert this.")
-            self.accept()
-
-        def failed(error: EnclaveError) -> None:
-            self.setEnabled(True)
-            self._problem.setText(error.message)
-            self._quantity.setFocus()
-
-        self.setEnabled(False)
-        self._context.write(self, change, done, failed)
 
 
 class CountDialog(StockDialog):
@@ -92,8 +75,10 @@ class CountDialog(StockDialog):
     def __init__(self, context: Context, product: Position, held: Sequence[Balance], locations: Sequence[str]) -> None:
         super().__init__(context, product, held, locations)
         if held:
-            stop = button("Stop tracking here", lambda: self._write(self._change(None, self._origin())), "quiet")
-            self._answers.insertWidget(0, stop)
+            self._answers.insertWidget(0, button("Stop tracking here", self._stop_tracking, "quiet"))
+
+    def _stop_tracking(self) -> None:
+        self.save(lambda: _with_message(self._change(None, self._origin())))
 
     def _fields(self, locations: Sequence[str]) -> list[tuple[str, QComboBox]]:
         return [("Location", name_box([*self._counted, *locations]))]
@@ -124,3 +109,11 @@ class MoveDialog(StockDialog):
     def _change(self, quantity: Decimal, origin: Origin) -> Callable[[Writer], None]:
         start, end = self.location, self._destination.currentText()
         return lambda db: movements.move(db, self._product_id, quantity, origin, start, end)
+
+
+def _with_message(change: Callable[[Writer], None]) -> Callable[[Writer], str]:
+    def write(db: Writer) -> str:
+        change(db)
+        return "Saved. The product's history can revert this."
+
+    return write

@@ -19,7 +19,7 @@ from enclave.ui.products.advice import Advice
 from enclave.ui.products.catalogue_facts import CatalogueFacts, take_survey
 from enclave.ui.products.desk import DeskNote
 from enclave.ui.products.detail import ProductDetail
-from enclave.ui.products.edit_menu import edit_button, with_selected
+from enclave.ui.products.edit_menu import edit_button, edit_together, with_selected
 from enclave.ui.products.filters import ProductFilters
 from enclave.ui.products.history import HistoryDialog
 from enclave.ui.products.not_goods import review_not_goods
@@ -217,7 +217,7 @@ class ProductsView(QWidget):
     def _select(self) -> None:
         count, current = self.table.selected_count(), self.table.current()
         attention = self._survey.needing_attention if self._survey else 0
-        self._restock.setText(f"Restock {formats.number(count)}…" if count > 1 else "Restock…")
+        self._restock.setText("Restock these…" if count > 1 else "Restock…")
         self._restock.setEnabled(bool(count or attention))
         self._restock.setToolTip("The selected products" if count else "Those that need attention")
         product_id = current["product_id"] if current and count == 1 else None
@@ -237,8 +237,11 @@ class ProductsView(QWidget):
         self._to_edit = None
 
     def _edit(self, product: Row) -> None:
-        self._to_edit = product["product_id"]
-        self._watch.refresh()
+        if product["product_id"] is None:  # the heading above a product's variants
+            edit_together(self._context, product["product_ids"])
+        else:
+            self._to_edit = product["product_id"]
+            self._watch.refresh()
 
     def _start_restock(self) -> None:
         if self.table.selected_count():

@@ -17,7 +17,7 @@ from enclave.store import Topic, Writer
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog, confirm
 from enclave.ui.restock import order_dialogs, sending
-from enclave.ui.restock.receipt import start_receipt
+from enclave.ui.restock.receipt import sku_column, start_receipt
 from enclave.ui.restock.suppliers import SupplierDialog
 from enclave.ui.table.grid import Grid, GridColumn
 from enclave.ui.widgets import Problem, button, label, row
@@ -100,7 +100,7 @@ class OrderDialog(Dialog):
 
         return [
             GridColumn("Product", lambda line: line.name),
-            GridColumn("Their SKU", lambda line: line.supplier_sku or formats.MISSING, 130),
+            sku_column(self._order),
             GridColumn(
                 "Due", lambda line: formats.day(line.due_on), 104, tone=lambda line: "bad" if line.is_overdue else None
             ),

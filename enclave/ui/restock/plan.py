@@ -1,6 +1,7 @@
 """The buying plan: what to order from each supplier, with quantities to edit, and the click that orders it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 from functools import partial
@@ -14,6 +15,7 @@ from enclave.base import formats
 from enclave.base.callers import OPERATOR
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import counted, exact_money, number
+from enclave.forecasting import outlook
 from enclave.inventory import Position, RestockLine, plan, purchase_orders, restock, wording
 from enclave.inventory.amounts import ORDERED, as_typed
 from enclave.inventory.purchase_orders import NO_SUPPLIER
@@ -22,13 +24,29 @@ from enclave.ui.context import Context
 from enclave.ui.prompts import SavingDialog
 from enclave.ui.restock.horizon import Horizon
 from enclave.ui.table.grid import Grid, GridColumn
-from enclave.ui.widgets import Placeholder, column, frame, label, row, scrolling, tooltip
+from enclave.ui.widgets import Placeholder, button, column, frame, label, row, scrolling, tooltip
 
-_Earlier = dict[str, list[inventory.RestockOrder]]
+DAYS_FOR_SEASONS = 364
+NO_SEASONS = (
+    "You have less than a year of orders, so the forecasts know no seasons: they expect recent sales to go on. "
+    "Raise the figures for what peaks ahead, and lower them for what goes out of season."
+)
+
+
+@dataclass(frozen=True)
+class _Plan:
+    orders: list[plan.PlannedOrder] = field(default_factory=list)
+    # Each product's lines on purchase orders that are still open.
+    on_order: dict[str, list[inventory.RestockOrder]] = field(default_factory=dict)
+    has_counts: bool = True
+    lacks_seasons: bool = False
 
 
 def start_plan(context: Context, product_ids: Sequence[str] | None = None, *, ahead: bool = False) -> None:
-    """Of the given products, or else of all that need it. It starts with the usual cycle, unless it plans `ahead`."""
+    """Plans for the given products, or else for all that will run short.
+
+    With `ahead`, it starts on a day some weeks away. Otherwise it covers the time until the next usual order.
+    """
     context.read(context.window, plan.first_day, lambda day: PlanDialog(context, product_ids, day, ahead=ahead).open())
 
 
@@ -37,8 +55,8 @@ class PlanDialog(SavingDialog):
         super().__init__(context, "Buying plan")
         self._product_ids = product_ids
         self._orders: list[plan.PlannedOrder] = []
-        self._earlier: _Earlier = {}
-        # What the operator has typed and unticked outlasts a change of the horizon.
+        self._on_order: dict[str, list[inventory.RestockOrder]] = {}
+        # Typed quantities and unticked suppliers are kept when the operator changes how long the buy should last.
         self._typed: dict[str, Decimal] = {}
         self._unticked: set[str] = set()
         self.horizon, self.suppliers = Horizon(first_day, ahead=ahead), QListWidget()
@@ -60,14 +78,17 @@ class PlanDialog(SavingDialog):
         self._arithmetic, self._warnings = label(wrap=True), label(tone="warn", wrap=True)
         words = scrolling(frame(column(self._arithmetic, self._warnings, None, spacing=2)))
         words.setFixedHeight(56)
-        self._empty, self._pages = Placeholder("", "Planning…"), QStackedWidget()
+        self._import, self._seasons = button("Import…", self._start_import), label(NO_SEASONS, tone="warn", wrap=True)
+        self._empty, self._pages = Placeholder("", "Planning…", self._import), QStackedWidget()
         self._pages.addWidget(self._empty)
         self._pages.addWidget(
             frame(row(self.suppliers, column(self._about, self._minimum, self.grid, words), spacing=14))
         )
         self._total, answers = label(role="strong"), self.saving("Make the purchase orders", self._prepare)
         answers.insertWidget(0, self._total)
-        self.lay_out(self.horizon, self._pages, self.problem, answers, width=1220, height=640)
+        self.lay_out(self.horizon, self._seasons, self._pages, self.problem, answers, width=1220, height=640)
+        self._import.hide()
+        self._seasons.hide()
         self._make = next(each for each in self.findChildren(QPushButton) if each.isDefault())
         self._make.setDefault(False)  # Enter ends the typing of a quantity
         self._make.setEnabled(False)
@@ -120,15 +141,22 @@ class PlanDialog(SavingDialog):
         self._make.setEnabled(False)
         self._watch.refresh()
 
-    def _read(self, db: Reader) -> tuple[list[plan.PlannedOrder], _Earlier, bool]:
-        orders = plan.make(db, self._until, self._product_ids)
-        earlier = restock.open_orders_of(db, (each.product_id for order in orders for each in order.products))
-        return orders, earlier, bool(db.value("SELECT count(*) FROM stock_balances"))
+    def _read(self, db: Reader) -> _Plan:
+        orders, record = plan.make(db, self._until, self._product_ids), outlook.track_record(db)
+        parents = dict(db.rows("SELECT product_id, parent FROM product_records WHERE parent IS NOT NULL"))
+        return _Plan(
+            [replace(order, products=_variants_together(order.products, parents)) for order in orders],
+            restock.open_orders_of(db, (each.product_id for order in orders for each in order.products)),
+            has_counts=bool(db.value("SELECT count(*) FROM stock_balances")),
+            lacks_seasons=record is not None and record.history_days < DAYS_FOR_SEASONS,
+        )
 
-    def _show_plan(self, found: tuple[list[plan.PlannedOrder], _Earlier, bool]) -> None:
+    def _show_plan(self, found: _Plan) -> None:
         chosen = _name(self._orders[at]) if (at := self.suppliers.currentRow()) >= 0 else None
-        self._orders, self._earlier, has_counts = found
-        if not has_counts:
+        self._orders, self._on_order = found.orders, found.on_order
+        self._seasons.setVisible(found.lacks_seasons and found.has_counts and self._until is not None)
+        self._import.setVisible(not found.has_counts)
+        if not found.has_counts:
             self._empty.say(
                 "There are no stock counts yet", "Import a product file that has them, or count in Products."
             )
@@ -147,8 +175,12 @@ class PlanDialog(SavingDialog):
             self.suppliers.setCurrentRow(names.index(chosen) if chosen in names else 0)
         self._show_supplier()
 
+    def _start_import(self) -> None:
+        self.reject()
+        self.context.import_wanted.emit([])
+
     def _show_error(self, error: EnclaveError) -> None:
-        self._show_plan(([], {}, True))
+        self._show_plan(_Plan())
         self._empty.say("This cannot be planned", error.message)
 
     def _show_supplier(self) -> None:
@@ -184,7 +216,7 @@ class PlanDialog(SavingDialog):
         cost = sum(order.cost(self._quantities(order)) for order in ticked)
         at_stake = formats.round_money(round(sum(order.at_stake for order in ticked)), currency)
         self._total.setText(f"{money(cost)} in all, with {at_stake} of revenue at stake" if ticked else "")
-        self._make.setText(f"Make {counted(len(ticked), 'purchase order')}")
+        self._make.setText(f"Make {counted(len(ticked), 'purchase order')}" if ticked else "Make purchase orders")
         self._make.setEnabled(bool(ticked))
         self.problem.setText(problem)
         self._explain()
@@ -198,7 +230,7 @@ class PlanDialog(SavingDialog):
             )
             warnings += [f"That is {broken}."] if (broken := wording.broken_terms(product, quantity)) else []
             warnings += wording.timing(product)
-            warnings += wording.restock_warnings(product, quantity, self._earlier.get(product.product_id, ()))
+            warnings += wording.restock_warnings(product, quantity, self._on_order.get(product.product_id, ()))
         self._arithmetic.setText(steps)
         self._warnings.setText(" ".join(warnings))
 
@@ -219,6 +251,15 @@ class PlanDialog(SavingDialog):
 def _raise(lines: Sequence[RestockLine], reason: str, db: Writer) -> str:
     made = purchase_orders.holding(inventory.raise_orders(db, lines, Origin(OPERATOR.name, reason)))
     return f"Raised {formats.several(made, 'purchase order')}. Send {'them' if made[1:] else 'it'} from Restock orders."
+
+
+def _variants_together(products: Sequence[Position], parents: dict[str, str]) -> list[Position]:
+    """Moves a product's other variants up to its first one, and otherwise keeps the order."""
+    groups: dict[tuple[bool, str], list[Position]] = {}
+    for product in products:
+        key = product.product_id
+        groups.setdefault((key in parents, parents.get(key, key)), []).append(product)
+    return [product for group in groups.values() for product in group]
 
 
 def _name(order: plan.PlannedOrder) -> str:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from enclave.base.errors import EnclaveError
-from enclave.base.formats import counted, number
+from enclave.base.formats import MISSING, counted, number
 from enclave.inventory import BY_HAND, RestockOrder, purchase_orders
 from enclave.inventory.amounts import ORDERED, as_typed
 from enclave.inventory.purchase_orders import PurchaseOrder
@@ -15,6 +15,13 @@ from enclave.ui.context import Context
 from enclave.ui.prompts import SavingDialog
 from enclave.ui.table.grid import Grid, GridColumn
 from enclave.ui.widgets import button, label, name_box, row
+
+
+def sku_column(order: PurchaseOrder) -> GridColumn[RestockOrder]:
+    """The supplier's SKUs if the order has any, and otherwise the shop's own."""
+    if any(line.supplier_sku for line in order.every_line):
+        return GridColumn("Their SKU", lambda line: line.supplier_sku or MISSING, 130)
+    return GridColumn("SKU", lambda line: line.own_sku or MISSING, 130)
 
 
 def start_receipt(context: Context, parent: QWidget, order_number: int) -> None:
@@ -33,7 +40,7 @@ class ReceiptDialog(SavingDialog):
         self.location.setAccessibleName("Location")
         fields: list[GridColumn[RestockOrder]] = [
             GridColumn("Product", lambda line: line.name),
-            GridColumn("Their SKU", lambda line: line.supplier_sku or "", 120),
+            sku_column(order),
             GridColumn("Outstanding", lambda line: number(line.outstanding), 96, True),
             GridColumn(
                 "Arrived",

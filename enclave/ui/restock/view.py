@@ -51,8 +51,10 @@ _ROWS = f"""
 
 
 class RestockRequest(BaseModel):
-    # Without one, the open orders are listed.
+    # The purchase order to open. Without one, the open orders are listed.
     number: int | None = None
+    # Shows the Suppliers tab instead.
+    suppliers: bool = False
 
 
 @dataclass(frozen=True)
@@ -119,12 +121,15 @@ class RestockView(QWidget):
         return self.suppliers.search if self.tabs.currentIndex() else self._order_search
 
     def show_request(self, request: object) -> None:
-        """The fields of a `Request`."""
-        self.tabs.setCurrentIndex(0)
+        """Takes the fields of a `RestockRequest`."""
+        wanted = RestockRequest.model_validate(request)
+        self.tabs.setCurrentIndex(int(wanted.suppliers))
+        if wanted.suppliers:
+            return
         self._order_search.clear()
         self._shown.setCurrentText("Open")
-        if (number := RestockRequest.model_validate(request).number) is not None:
-            open_order(self._context, number)
+        if wanted.number is not None:
+            open_order(self._context, wanted.number)
 
     def _lay_out(self) -> None:
         context = self._context

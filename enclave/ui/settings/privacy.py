@@ -24,7 +24,7 @@ _NAMES_SHOWN = 40
 _KILOBYTE = 1000
 
 _LIMITS = (
-    "A figure that stands on fewer customers than the smallest group is hidden from agents, never from you. "
+    "A figure that comes from fewer customers than the smallest group is hidden from agents, never from you. "
     "Once a day's budget is spent, you are asked. No agent can change these."
 )
 _COLUMNS = (

@@ -14,9 +14,12 @@ from enclave.tools.queries import get_schema, run_sql
 from enclave.ui.context import Context
 from enclave.ui.widgets import code_box, column, label, row
 
-# Each question's SQL. The one without is get_schema.
+# Each question's SQL. An empty one calls get_schema. The first is shown at once, so every shop must have its columns.
 QUESTIONS = {
-    "Revenue by category": "SELECT category, sum(revenue) AS revenue FROM orders GROUP BY 1 ORDER BY 2 DESC",
+    "Revenue by month": (
+        "SELECT strftime(order_date, '%Y-%m') AS month, sum(revenue) AS revenue FROM orders GROUP BY 1 ORDER BY 1 DESC"
+    ),
+    "Best sellers": "SELECT product, sum(revenue) AS revenue FROM orders GROUP BY 1 ORDER BY 2 DESC LIMIT 10",
     "The last 14 days": "SELECT order_date, sum(revenue) AS revenue FROM orders GROUP BY 1 ORDER BY 1 DESC LIMIT 14",
     "The product list": "SELECT product_id, name, price, stock FROM products ORDER BY 1",
     "Every order": "SELECT * FROM orders",

@@ -10,8 +10,8 @@ from enclave.ingest import sources
 from enclave.ingest.sources import Source, SourceSales
 from enclave.store import Reader, Topic, Writer, locations
 from enclave.ui.context import Context
-from enclave.ui.prompts import Dialog, confirm
-from enclave.ui.widgets import Placeholder, Problem, Slot, button, column, form, frame, label, name_box, row
+from enclave.ui.prompts import SavingDialog, confirm
+from enclave.ui.widgets import Placeholder, Slot, button, column, form, frame, label, name_box, row
 
 _ABOUT = (
     "A source is one place where you take orders: a web shop, a till, a marketplace. An import replaces only its own "
@@ -73,18 +73,14 @@ class SourcesPage(QWidget):
     def _ask(
         self, title: str, hint: str, caption: str, field: QLineEdit | QComboBox, change: Callable[[Writer, str], None]
     ) -> None:
-        dialog, problem = Dialog(self, title), Problem()
+        dialog = SavingDialog(self._context, title, self)
 
-        def save() -> None:
+        def prepare() -> Callable[[Writer], None]:
             text = field.text() if isinstance(field, QLineEdit) else field.currentText()
-            self._context.write(
-                dialog,
-                lambda db: change(db, text),
-                lambda _: dialog.accept(),
-                lambda error: problem.setText(error.message),
-            )
+            return lambda db: change(db, text)
 
-        dialog.lay_out(label(hint, "muted", wrap=True), form([(caption, field)]), problem, dialog.answers("Save", save))
+        fields = form([(caption, field)])
+        dialog.lay_out(label(hint, "muted", wrap=True), fields, dialog.problem, dialog.saving("Save", prepare))
         dialog.open()
 
     def _remove(self, source: Source, sales: SourceSales) -> None:

@@ -107,6 +107,7 @@ class Grid(QTableView, Generic[R]):
         self.setFont(tabular(self.font()))
         self.setItemDelegate(_Boxes(self))
         self.setTabKeyNavigation(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a variant's size is at the end of its name
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.verticalHeader().hide()

@@ -56,6 +56,8 @@ class TableColumn:
             return formats.MISSING
         if self.kind == "money":
             return formats.money(value, currency)
+        if self.kind == "percent":
+            return f"{value:z,.1%}"  # always one decimal, so that the column lines up
         return " ".join(str(value).split()) if self.kind == "text" else str(getattr(formats, self.kind)(value))
 
 

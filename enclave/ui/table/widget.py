@@ -166,14 +166,22 @@ class DataTable(QStackedWidget):
         key, top_row = loaded.listing.key, self._top_row
         at_hand = (self.model.row(at) for span in self._selected_spans() for at in span[: 2 * PAGE_ROWS])
         selected = {row[key] for row in at_hand if row}
+        # Only the rows in memory can be found again by their keys, so "select all" is carried over as such.
+        keeps_all = self.selected_count() == self.model.rowCount() > PAGE_ROWS and self._shows(loaded.listing)
         self._shown = loaded
         self.model.replace(loaded.listing, loaded.sort, loaded.count, loaded.pages)
         self.setCurrentWidget(self.view if loaded.count else self._empty)
         if self.hasFocus() and loaded.count:
             self.view.setFocus()
         self.view.resume(self.model.positions(key, selected), top_row)
+        if keeps_all:
+            self.view.selectAll()
         self.selection_changed.emit()
         self.loaded.emit(loaded.count)
+
+    def _shows(self, listing: Listing) -> bool:
+        shown = self.shown_listing
+        return shown is not None and (shown.sql, shown.parameters) == (listing.sql, listing.parameters)
 
     def _show_error(self, error: EnclaveError) -> None:
         self._status.say("This could not be read", error.message)
