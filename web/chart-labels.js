@@ -31,7 +31,7 @@ export function fitted(names, width, lines = 1) {
 }
 
 /**
- * Names lose their ends. Those that would then read alike lose the middle of what they share instead.
+ * Cuts names short at the end. Where two would then be the same, their shared start is shortened instead.
  * @param {string[]} names
  * @param {(text: string) => boolean} fits
  * @returns {string[]}
@@ -54,7 +54,7 @@ function apart(names, fits) {
 }
 
 /**
- * Whole words, unless the names differ within their first.
+ * The start that all the names share, in whole words unless they differ within the first word.
  * @param {string[]} names
  */
 function sharedStart([first, ...others]) {

@@ -1,4 +1,4 @@
-/** Dresses a chart's plain options in the theme. Tooltips are built as elements, so that data is never read as HTML. */
+/** Applies the theme to a chart's ECharts options. Tooltips are built as elements, so that data is never read as HTML. */
 
 import { besideBars, fitted, LINE_HEIGHT, widthOf } from "./chart-labels.js";
 import { isUnfinished, withUnfinished } from "./chart-unfinished.js";
@@ -23,7 +23,7 @@ const COMPACT = { notation: "compact", minimumFractionDigits: 0, maximumFraction
  * @param {Chart} chart
  * @param {HTMLElement} element Its CSS variables give the colours.
  * @param {Size} size
- * @param {string} [title] Only a picture has one, with a margin and a background.
+ * @param {string} [title] Given for a PNG export, which also gets a margin and a background.
  */
 export function styled(chart, element, size, title = undefined) {
   const style = getComputedStyle(element);
@@ -103,7 +103,7 @@ export function xLabel({ grain }, x) {
 }
 
 /**
- * What is lumped together must not outshine what is named.
+ * The series' colours. "All others" is a pale grey, so that it does not stand out from the named series.
  * @param {{name: string}[]} entries
  * @param {Colours} colour
  */

@@ -1,4 +1,4 @@
-/** A period that is not whole is drawn apart from the others, as an outline, so that it never reads as a fall. */
+/** A period that the orders cover only in part is drawn as an outline, so that it is not mistaken for a fall. */
 
 const amountOf = (point) => [point].flat().at(-1) ?? null;
 

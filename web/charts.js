@@ -11,7 +11,7 @@ import { styled, xLabel } from "./chart-style.js";
  * @property {"day" | "week" | "month" | "quarter" | "year" | null} grain
  * @property {string[]} marked
  * @property {string[]} remarks
- * @property {{x: string, series: string | null}[]} [unfinished] The points that stand on part of a period.
+ * @property {{x: string, series: string | null}[]} [unfinished] The points whose period is covered only in part.
  *
  * @typedef {object} Pick
  * @property {string} x On an axis of time, the period's first day.

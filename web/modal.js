@@ -1,7 +1,7 @@
-/** Modal dialogs for a page whose views take turns. */
+/** Modal dialogs for a page that shows one of its views at a time. */
 
 /**
- * A modal dialog would freeze the other views, so it steps aside with its own, and keeps what was typed.
+ * An open modal dialog would block the other views, so it is hidden along with its view, and keeps what was typed.
  * @param {HTMLElement} root The view that the dialog belongs to.
  * @param {HTMLDialogElement} dialog
  * @returns {Promise<void>} Resolves once it is closed for good, as by Esc or `closeModal`.
@@ -21,7 +21,7 @@ export function showModal(root, dialog) {
 }
 
 /**
- * Also for one that has stepped aside.
+ * Closes a dialog for good, even while it is hidden along with its view.
  * @param {HTMLDialogElement} dialog
  */
 export function closeModal(dialog) {

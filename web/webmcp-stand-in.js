@@ -1,6 +1,6 @@
 /**
  * WebMCP's imperative API, for a browser without its own, such as the embedded Chromium.
- * scripts/verify_native_webmcp.py holds it to what native Chromium does.
+ * scripts/verify_native_webmcp.py checks that it behaves as native Chromium does.
  */
 
 const NAME = /^[\w.-]{1,128}$/;

@@ -79,7 +79,7 @@ async function register(tool) {
   const controller = new AbortController();
   async function execute(input, options) {
     const result = await callTool(tool.name, input, options?.signal);
-    // A tool that this call brought about is there by the time that the agent reads the reply.
+    // If this call made another tool available, that one is registered before the agent gets the reply.
     if (!tool.annotations.readOnlyHint) await update().catch(() => {});
     return result;
   }

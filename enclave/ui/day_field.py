@@ -20,7 +20,7 @@ class DayField(QDateEdit):
 
     @property
     def day(self) -> date:
-        """With what is still being typed."""
+        """The day in the field, even if its typing has not been confirmed yet."""
         self.interpretText()
         return date(self.date().year(), self.date().month(), self.date().day())
 
@@ -28,7 +28,7 @@ class DayField(QDateEdit):
         self.setDate(QDate(day.year, day.month, day.day))
 
     def showEvent(self, event: QShowEvent) -> None:
-        """A calendar is slow to build, and most of these fields are never shown."""
+        """Sets up the calendar at the first showing: it is slow to build, and most of these fields are never shown."""
         super().showEvent(event)
         if self._has_calendar:
             return

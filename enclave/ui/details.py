@@ -12,7 +12,7 @@ from enclave.ui.widgets import form, label
 
 
 def details_form(details: Mapping[str, object]) -> QFormLayout:
-    """The keys are names of columns. What is unknown is left out."""
+    """The keys are column names, which become the captions. Fields without a value are left out."""
     fields = [
         (_caption(name), label(_written(value), wrap=True)) for name, value in details.items() if value is not None
     ]
@@ -29,7 +29,7 @@ def _caption(name: str) -> str:
 
 
 def _written(value: object) -> str:
-    """A whole number stays as it is, since it may be a postcode."""
+    """An integer gets no thousands separator, since it may be a postcode."""
     match value:
         case bool():
             return "Yes" if value else "No"

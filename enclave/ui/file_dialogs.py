@@ -8,7 +8,7 @@ from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-# File types: what the operator reads, and the ending.
+# Each file type's name in the dialog, and its extension.
 TABLE_FILES = {"CSV": "csv", "Excel workbook": "xlsx"}
 _ANY_FILE = "All files (*)"
 
@@ -38,7 +38,7 @@ class _FileDialog(QFileDialog):
 
 
 def choose_new_file(parent: QWidget, name: str, types: Mapping[str, str], then: Callable[[Path], object]) -> None:
-    """`name` is the suggestion, without its ending."""
+    """`name` is the suggested file name, without its extension."""
     endings = {f"{kind} (*.{ending})": ending for kind, ending in types.items()}
     dialog = _FileDialog(parent, "Save as", QFileDialog.FileMode.AnyFile, list(endings))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

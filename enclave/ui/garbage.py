@@ -17,6 +17,7 @@ class GarbageCollector(QTimer):
         self.start()
 
     def hand_back(self) -> None:
+        """Turns Python's automatic collection back on."""
         self.stop()
         gc.collect()
         gc.enable()

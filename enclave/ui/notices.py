@@ -16,14 +16,14 @@ from enclave.ui.context import Context
 from enclave.ui.widgets import Tone, button, column, frame, label, row, set_tone
 
 _TOAST_MS, _TOAST_WIDTH = 7000, 460
-# The margins and the button.
+# The width that the toast's margins and its button add to that of its text.
 _TOAST_CHROME = 80
 _FILE_CHECK_MS = 2000
 _MOVES = (QEvent.Type.Resize, QEvent.Type.Move, QEvent.Type.Show, QEvent.Type.Hide)
 
 
 class Toast(QFrame):
-    """Floats over the left foot of its parent, away from the views' main buttons. An error stays until dismissed."""
+    """A message at the bottom left of its parent, clear of the main buttons. An error stays until dismissed."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -53,7 +53,7 @@ class Toast(QFrame):
             self._timer.start()
 
     def keep_above(self, pane: QWidget) -> None:
-        """For a pane at the foot of a view, which the toast would cover whenever both are shown."""
+        """Moves the toast above this pane while the pane is shown, so as not to cover it."""
         self._panes.append(pane)
         pane.installEventFilter(self)
 
@@ -86,7 +86,7 @@ class Banners(QWidget):
         self._next_file_check.start()
 
     def _check_file(self) -> None:
-        """Writes check it too. This tells the operator before they lose any work."""
+        """Polls whether the store's file was moved or replaced, to tell the operator before a write fails on it."""
 
         def show(error: EnclaveError | None) -> None:
             self._next_file_check.start()
@@ -140,6 +140,7 @@ class Banners(QWidget):
             self.put_up("expired", f"{formats.counted(count, 'request')} expired before you answered.", review)
 
     def put_up(self, key: str, text: str, *controls: QWidget, tone: Tone | None = "accent") -> QLabel:
+        """Shows a banner in place of any with the same key. Returns its label, so that the text can be updated."""
         self.take_down(key)
         layout = row(4, words := label(text, tone=tone, wrap=True), *controls, margin=6)
         layout.setStretchFactor(words, 1)

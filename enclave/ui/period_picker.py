@@ -11,7 +11,7 @@ _RANGE = "Choose days…"
 
 
 class PeriodPicker(QWidget):
-    """`written` is as `rolling.resolve` reads it."""
+    """`written` is the chosen period as `rolling.resolve` takes it: "last-week", or "2025-03-01..2025-03-09"."""
 
     changed = Signal()
 
@@ -30,7 +30,7 @@ class PeriodPicker(QWidget):
         self.setLayout(row(self._list, self._days))
 
     def offer(self, span: Period, shown: Period) -> None:
-        """`shown` is what `written` means just now. A range starts from it."""
+        """Lists the periods within `span`. `shown` is the chosen period's days, which the two day fields start on."""
         options = {choice.title: choice.name for choice in rolling.choices(span)} | {_RANGE: ""}
         if list(options) != [self._list.itemText(index) for index in range(self._list.count())]:
             with QSignalBlocker(self._list):

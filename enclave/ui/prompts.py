@@ -18,7 +18,7 @@ Prepare = Callable[[], Callable[[Writer], str | None]]
 class Dialog(QDialog):
     """Deleted once closed. Show it with `open()`, never `exec()`."""
 
-    _hugs = False
+    _fits_content = False
 
     def __init__(self, parent: QWidget | None, title: str) -> None:
         super().__init__(parent)
@@ -30,18 +30,18 @@ class Dialog(QDialog):
         self.setLayout(column(label(self.windowTitle(), "subtitle", wrap=True), *parts, spacing=14, margin=20))
         self.setMinimumWidth(width)
         self.resize(width, height or self.heightForWidth(width))
-        self._hugs = height is None
+        self._fits_content = height is None
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
-        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show) and self._hugs:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show) and self._fits_content:
             self.setFixedHeight(self.heightForWidth(self.width()))
         return handled
 
     def answers(
         self, verb: str, accept: Callable[[], object], role: ButtonRole = "primary", keep: str = "Cancel"
     ) -> QBoxLayout:
-        """Cancel, and the button that does it. Enter presses that one, unless it is dangerous."""
+        """The row with Cancel and the action's button. Enter presses the action's, if its role is "primary"."""
         do = button(verb, accept, role)
         do.setDefault(role == "primary")
         return row(None, button(keep, self.reject), do)

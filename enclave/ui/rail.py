@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 
 
 class Rail(QFrame):
-    """Once the operator has shown or hidden it, that holds.
+    """Stays shown or hidden as the operator last chose.
 
-    Until then it is open where it has something to do: on the demo, with a model, and once an agent calls.
+    Until they choose, it opens by itself on the demo, when a model is set up, or when an agent calls a tool.
     """
 
     def __init__(self, context: Context, choice: bool | None) -> None:
@@ -57,7 +57,7 @@ class Rail(QFrame):
         return self._choice is None and not self.toggle.isChecked()
 
     def _build_log_if_shown(self) -> None:
-        """Not before, since its table loads PyArrow."""
+        """The log is built when its tab is first shown, since its table loads PyArrow, which is slow."""
         if self.log is None and self.tabs.currentWidget() is self.log_tab:
             from enclave.ui.activity.log import ActivityLog
 
@@ -66,7 +66,7 @@ class Rail(QFrame):
 
     def _choose(self, is_shown: bool) -> None:
         self._choice = is_shown
-        WindowState.remember(rail_shown=is_shown, rail_chosen=True)  # now: the next shop opens before this one closes
+        WindowState.remember(rail_shown=is_shown, rail_chosen=True)  # at once: the next shop's window may read it
 
     def _look_for_model(self) -> None:
         def use(model: Endpoint) -> None:

@@ -37,7 +37,7 @@ def fill_recent_menu(context: Context, menu: QMenu) -> None:
     shops = {path: name for path, name in home.recent_shops().items() if path != own_demo_path()}
     for path, name in shops.items():
         if path != context.store.path:
-            # Only its file tells a shop from another of its name, such as its copy.
+            # Shops with the same name, such as a shop and its copy, are told apart by their paths.
             title = f"{name}\t{path}" if list(shops.values()).count(name) > 1 else name
             menu.addAction(unmnemonic(title), partial(context.store_wanted.emit, path))
     demo = menu.addAction("The demo shop", lambda: context.work(context, own_demo, context.store_wanted.emit))

@@ -12,7 +12,7 @@ from enclave.ui.context import Context
 from enclave.ui.theme import app_icon, icon
 from enclave.ui.widgets import CardButton, button, column, label, row
 
-# Each view's title and icon. Its place gives it its key, from Ctrl+1 on.
+# Each view's title and icon. Their order gives the shortcuts, from Ctrl+1 on.
 VIEWS: dict[View, tuple[str, str]] = {
     "overview": ("Overview", "layout-dashboard"),
     "orders": ("Orders", "receipt-text"),

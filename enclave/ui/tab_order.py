@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 
 def order_tab_stops(window: QWidget, *regions: QWidget) -> None:
-    """Takes the regions one after another, and keeps the order inside each."""
+    """Makes Tab go through the regions one after another, keeping the order inside each."""
     stops = list(_stops(window))
     ordered = [stop for region in regions for stop in stops if region.isAncestorOf(stop)]
     if ordered != stops:

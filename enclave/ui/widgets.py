@@ -81,7 +81,7 @@ def code_box(name: str, text: str = "") -> QPlainTextEdit:
 
 
 def name_box(names: Iterable[str], *, editable: bool = True) -> QComboBox:
-    """Offers some names, and takes a new one too."""
+    """A drop-down list of names. If it is editable, a new name can be typed too."""
     widget = QComboBox(editable=editable, insertPolicy=QComboBox.InsertPolicy.NoInsert, minimumContentsLength=12)
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     widget.addItems(list(dict.fromkeys(names)))
@@ -151,7 +151,7 @@ def tooltip(text: str) -> str:
 
 
 def unmnemonic(text: str) -> str:
-    """For buttons, tabs and menus, which would take "&" for a keyboard shortcut."""
+    """Escapes "&", which buttons, tabs and menus would take as the mark of a keyboard shortcut."""
     return text.replace("&", "&&")
 
 
@@ -194,7 +194,7 @@ class CardButton(QPushButton):
 
 
 class Problem(QLabel):
-    """What is wrong with a form. It takes no room while nothing is."""
+    """A form's error message. It is hidden while its text is empty."""
 
     def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
@@ -207,7 +207,7 @@ class Problem(QLabel):
         self.setVisible(bool(text))
 
 
-class Hugging(QScrollArea):
+class FittedScrollArea(QScrollArea):
     """As tall as its content, which scrolls once it is taller than `most`."""
 
     def __init__(self, content: QWidget, most: int) -> None:
@@ -224,7 +224,7 @@ class Hugging(QScrollArea):
 
 
 class SearchBox(QLineEdit):
-    """Says what is searched for once the typing pauses."""
+    """Emits `searched` once the typing pauses."""
 
     searched = Signal(str)
 

@@ -11,7 +11,7 @@ class WindowState(Preferences, frozen=True):
     geometry: str = ""
     rail_width: int = 340
     rail_shown: bool = True
-    # Older files say that the rail is shown whether or not the operator ever asked for it.
+    # Whether `rail_shown` was the operator's choice. Files without this field have it true by default.
     rail_chosen: bool = False
 
     @property

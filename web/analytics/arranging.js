@@ -1,4 +1,4 @@
-/** Moving and resizing a card with the pointer. Esc calls a drag off. */
+/** Moving and resizing a card with the pointer. Esc cancels a drag. */
 
 export const FULL_WIDTH = 12;
 export const NARROWEST = 3;
@@ -7,7 +7,7 @@ const SLACK = 5;
 const SCROLL_ZONE = 48;
 
 /**
- * Counted from 1.
+ * The card's position on the board, counted from 1.
  * @param {Element} card
  */
 export function placeOf(card) {

@@ -1,4 +1,4 @@
-/** The board's filter. Its lists write the condition, which can also be typed. */
+/** The board's filter. Its drop-down lists write an SQL condition, which can also be typed. */
 
 import { act, ask } from "../bridge.js";
 import { h, offer } from "../dom.js";
@@ -31,7 +31,7 @@ export async function editFilter(root, board) {
     condition.value = clauses.filter(Boolean).join(AND);
   }
 
-  /** The lists cannot show a condition that they did not write, and must not overwrite it. */
+  /** Sets the lists from the condition. If they cannot express it, they are disabled, so as not to overwrite it. */
   function read() {
     const clauses = condition.value.trim().split(AND).filter(Boolean);
     lists.disabled = parts.filter(({ take }) => take(clauses)).length < clauses.length;

@@ -34,7 +34,7 @@ export function guided({ measures, dimensions, recipe }, before) {
   offer(measure, titled(Object.entries(measures)), recipe?.measure);
   offer(by, [["", "Nothing: one total"], ...titled(all)], recipe?.by ?? "month");
 
-  /** Offers only what makes a true chart: no stack or pie of averages, and no line between regions. */
+  /** Offers only charts that do not mislead: no stack or pie of averages, and no line between regions. */
   function narrow(wantedSplit = split.value, wantedLook = look.value) {
     const along = dimensions[by.value];
     const splits = along && !along.key ? all.filter(([name, it]) => name !== by.value && !it.is_time && !it.key) : [];
@@ -75,7 +75,7 @@ export function handwritten(before) {
     h("div", { class: "field wide" }, h("span", { class: "small" }, "Values"), ys),
   ];
   let isEdited = false;
-  /** The choices, which outlive a query that is half typed. */
+  /** The chosen columns, remembered while a half-typed query offers none. */
   let wanted;
   let offered;
 

@@ -1,4 +1,4 @@
-/** Paces the cards' queries: a few start at a time, and one that proves slow stops keeping the rest waiting. */
+/** Paces the cards' queries: a few run at a time, and one that turns out slow gives up its place to the next. */
 
 import { ask } from "../bridge.js";
 
@@ -12,7 +12,7 @@ const waiting = [];
 const running = new Set();
 
 /**
- * Like `ask`.
+ * Like `ask`, but it waits for a free place first.
  * @param {string} action
  * @param {object} args
  * @param {AbortSignal} signal

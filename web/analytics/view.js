@@ -36,7 +36,7 @@ import { printBoard } from "./print.js";
  *
  * @callback Change Runs an action on the board, and resolves once its outcome is on screen.
  * @param {string} action
- * @param {() => object | null} [args] Read when earlier changes are done; null calls it off.
+ * @param {() => object | null} [args] Called once earlier changes are done. Returning null cancels this one.
  */
 
 const SHOP_DATA = ["orders", "products", "offers", "settings"];

@@ -91,7 +91,7 @@ export function attentionCard(explain) {
     /**
      * @param {string} search
      * @param {Alert[]} alerts
-     * @param {string | null} [words] What to say if nothing needs attention. Null says nothing at all.
+     * @param {string | null} [words] What to say if nothing needs attention. With null, the empty card is hidden.
      */
     show(search, alerts, words = calm) {
       bySearch.set(search, alerts);

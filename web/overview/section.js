@@ -4,7 +4,7 @@ import { ask } from "../bridge.js";
 import { fill, h, placeholder } from "../dom.js";
 
 /**
- * Returns the function that loads it. A newer load interrupts an older one, and what is drawn stays until then.
+ * Returns a function that loads a section. A new load aborts the last, and the old content stays until it is done.
  * @param {HTMLElement} element
  * @param {string} action
  * @param {(result: any) => unknown} draw
@@ -46,7 +46,7 @@ export function link(text, onclick) {
 }
 
 /**
- * A name, and then figures.
+ * A table whose first column is a name, and whose other columns are figures.
  * @param {string[]} titles
  * @param {import("../dom.js").Child[][]} rows
  */

@@ -68,7 +68,7 @@ export function mount(root) {
     loadMovers({ ...picker.chosen });
   }
 
-  /** Settles with the sales drawn. The slower searches start only then, so that they never hold those up. */
+  /** Resolves once the sales are drawn. The slower searches start only then, so that they cannot delay the sales. */
   async function loadAll() {
     await loadShop();
     loadStock();

@@ -14,10 +14,10 @@ from enclave.ui.approval.lines import LineEditor
 from enclave.ui.prompts import Dialog
 from enclave.ui.widgets import button, column, divider, form, frame, label, row, scrolling
 
-# So that typing or clicking meant for another window cannot approve.
+# Approve is disabled for this long at first, so that a key or click meant for another window cannot approve.
 INERT_MS = 500
 _WIDTH, _TALLEST = 700, 660
-# Up to so many lines of a reason or of a proposal are in sight without scrolling.
+# A reason or a proposal of up to this many lines fits without scrolling.
 _FEW_LINES = 4
 
 
@@ -110,7 +110,7 @@ class ApprovalDialog(Dialog):
         self._update()
 
     def _chosen(self) -> dict[str, Decimal] | None:
-        """None while there is nothing that could be approved."""
+        """The ticked lines' values by key. None if one of them is invalid, or if every line is unticked."""
         included = [editor for editor in self._lines if editor.included]
         chosen = {editor.line.key: editor.value for editor in included if editor.value is not None}
         return chosen if len(chosen) == len(included) and (chosen or not self._lines) else None

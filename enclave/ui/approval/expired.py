@@ -9,7 +9,7 @@ from enclave.base.errors import EnclaveError
 from enclave.store import Topic
 from enclave.ui.context import Context
 from enclave.ui.prompts import Dialog
-from enclave.ui.widgets import Hugging, Slot, button, column, frame, label, row
+from enclave.ui.widgets import FittedScrollArea, Slot, button, column, frame, label, row
 
 _SHOWN = 50
 
@@ -20,7 +20,7 @@ class ExpiredDialog(Dialog):
         self._context = context
         self._list = Slot()
         words = label("Nothing was changed. Reviewing one shows it again, with today's figures.", "muted", wrap=True)
-        self.lay_out(words, Hugging(self._list, 420), row(None, button("Close", self.reject)), width=620)
+        self.lay_out(words, FittedScrollArea(self._list, 420), row(None, button("Close", self.reject)), width=620)
         context.watch(self, {Topic.PROPOSALS}, proposals.expired, self._show)
 
     def _show(self, expired: list[Proposal]) -> None:
@@ -47,7 +47,7 @@ class ExpiredDialog(Dialog):
         context = self._context
 
         def failed(error: EnclaveError) -> None:
-            if "proposal_id" not in error.details:  # how a proposal ends is reported as for any other
+            if "proposal_id" not in error.details:  # otherwise WindowOperator reports the outcome
                 context.complain(error)
 
         context.run(context, context.registry.reopen(proposal.proposal_id), failed=failed)

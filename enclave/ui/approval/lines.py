@@ -11,7 +11,7 @@ from enclave.base import formats
 from enclave.ui.theme import tabular
 from enclave.ui.widgets import column, label, row, set_tone
 
-# No separators: "1,5" and "1,500" must never be guessed at when money hangs on it.
+# Commas are refused: "1,500" could mean 1.5 or 1500, and a wrong guess would cost money.
 _NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]{0,4})?|\.[0-9]{1,4}")
 _LONGEST_TYPED = 999_999_999
 

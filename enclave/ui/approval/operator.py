@@ -46,7 +46,7 @@ class WindowOperator(QObject):
 
         def settle(answer: Approval | Refusal) -> None:
             self._dialog = None
-            with contextlib.suppress(InvalidStateError):  # it expired in this very instant
+            with contextlib.suppress(InvalidStateError):  # the request expired just as it was answered
                 decision.set_result(answer)
 
         self._dialog = dialog = ApprovalDialog(self._context.window, question)

@@ -1,4 +1,4 @@
-"""Words of a conversation, in a box as tall as they are."""
+"""A message of a conversation, in a text box that grows to fit it."""
 
 from collections.abc import Callable
 from functools import cache
@@ -47,13 +47,13 @@ class Prose(QTextBrowser):
         self._draw()
 
     def add_markdown(self, more: str) -> None:
-        """For a stream, whose letters come much faster than is worth drawing."""
+        """Appends streamed text. Redraws are batched, since pieces arrive much faster than is worth drawing."""
         self._markdown += more
         if not self._redraw.isActive():
             self._redraw.start()
 
     def loadResource(self, kind: int, name: QUrl | str) -> QByteArray:
-        """No Markdown becomes an image, and nothing would be loaded if one did."""
+        """Loads nothing. The renderer makes no images, and this is a second guard against them."""
         return QByteArray()
 
     def _draw(self) -> None:

@@ -23,7 +23,7 @@ class Transcript(QScrollArea):
         self._speech: Prose | None = None
         self._call: CallCard | None = None
         self._entries = column()
-        # What can be done next.
+        # Under the last entry: "Working…", or buttons such as Continue.
         self.ending = Slot()
         self.setWidget(frame(column(self._entries, self.ending, None, margin=MARGIN)))
         self._at_end = True

@@ -1,4 +1,4 @@
-"""The two ends of sharing a board. Each shows all the text that the board carries."""
+"""The dialogs that share a board and open a shared one. Both show all the text that the board contains."""
 
 from collections.abc import Callable
 from concurrent.futures import Future

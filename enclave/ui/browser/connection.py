@@ -36,7 +36,7 @@ class BrowserTransport(QWebChannelAbstractTransport):
             self._socket.sendTextMessage(text)
 
     def close(self) -> None:
-        """Whichever side ends it, the dialogs of its calls close."""
+        """Runs whichever side ends the connection. It cancels the page's calls, which closes their dialogs."""
         self._socket.disconnected.disconnect(self.close)
         self._socket.textMessageReceived.disconnect(self._receive)
         self._bridge.cancel_all()

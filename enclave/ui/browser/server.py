@@ -15,9 +15,9 @@ from enclave.base.errors import EnclaveError
 from enclave.ui.theme.tokens import DARK, LIGHT
 from enclave.ui.web_files import web_file
 
-_LONGEST_HEAD = 65_536  # cookies that other local servers have set come along
+_LONGEST_HEAD = 65_536  # generous, as browsers also send the cookies of other local servers
 _LONGEST_MESSAGE = 4_000_000
-_PATIENCE_MS = 10_000
+_TIMEOUT_MS = 10_000
 _TOKENS = f"{LIGHT.css()}@media (prefers-color-scheme: dark){{{DARK.css()}}}".encode(), "text/css"
 
 
@@ -49,15 +49,15 @@ class LoopbackServer(QObject):
         while socket := self._listener.nextPendingConnection():
             # Nagle's algorithm would add 40 ms to every call.
             socket.setSocketOption(QAbstractSocket.SocketOption.LowDelayOption, 1)
-            _Arrival(socket, self._answer)
+            _PendingRequest(socket, self._answer)
 
-    def _answer(self, arrival: "_Arrival", head: bytes) -> None:
-        socket = arrival.socket
+    def _answer(self, pending: "_PendingRequest", head: bytes) -> None:
+        socket = pending.socket
         path, is_upgrade = self._admit(head)
         if path is None:
             self._respond(socket, HTTPStatus.FORBIDDEN, b"Use Open in browser in Enclave's window.")
         elif is_upgrade:
-            self._upgrader.handleConnection(arrival.release())
+            self._upgrader.handleConnection(pending.release())
         elif found := _TOKENS if path == "tokens.css" else web_file(f"/{path}"):
             self._respond(socket, HTTPStatus.OK, *found)
         else:
@@ -108,21 +108,21 @@ class LoopbackServer(QObject):
             self.connected.emit(socket)
 
 
-class _Arrival(QObject):
-    """Waits for the head of a connection's request, and sees that the connection does not linger."""
+class _PendingRequest(QObject):
+    """Waits for a request's line and headers, and drops the connection if it is still open after the timeout."""
 
-    def __init__(self, socket: QTcpSocket, answer: Callable[["_Arrival", bytes], None]) -> None:
+    def __init__(self, socket: QTcpSocket, answer: Callable[["_PendingRequest", bytes], None]) -> None:
         super().__init__(socket)
         self.socket = socket
         self._answer = answer
-        self._patience = QTimer(self, singleShot=True)
-        self._patience.timeout.connect(self._drop)
-        self._patience.start(_PATIENCE_MS)
+        self._timeout = QTimer(self, singleShot=True)
+        self._timeout.timeout.connect(self._drop)
+        self._timeout.start(_TIMEOUT_MS)
         socket.readyRead.connect(self._read)
         socket.disconnected.connect(self._drop)
 
     def release(self) -> QTcpSocket:
-        self._patience.stop()
+        self._timeout.stop()
         self.socket.disconnected.disconnect(self._drop)
         return self.socket
 

@@ -1,4 +1,4 @@
-"""Connects a platform or a folder. It says where the key is, and tests it before anything is saved."""
+"""The dialog that connects a platform or a folder. It explains how to get a key, and tests it before saving."""
 
 import asyncio
 from concurrent.futures import Future

@@ -1,4 +1,4 @@
-"""Syncs while the window is open, and says how that goes: in the sidebar, and in banners where there is more to say."""
+"""Syncs while the window is open. The sidebar shows how fresh the data is, and banners show progress and problems."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -20,19 +20,19 @@ from enclave.ui.widgets import button, column, tooltip
 
 EVERY_MS = 15 * 60_000
 _MINUTE_MS = 60_000
-# A download changes its folder several times.
+# A download changes its folder several times, so a sync waits until the folder has been quiet for this long.
 _FOLDER_QUIET_MS = 1500
 
 
 @dataclass(frozen=True)
 class _State:
     connections: list[Connection]
-    # Each with its folder.
+    # The files that need the operator's review, each as its watched folder and its name.
     waiting_files: list[tuple[Connection, str]]
 
 
 class SyncStatus(QWidget):
-    """The sidebar's buttons. The first connects a shop, or says how fresh its data is and syncs it."""
+    """The sidebar's buttons to connect a shop, to sync it, and to see the changes that wait to be sent."""
 
     def __init__(self, context: Context, banners: Banners) -> None:
         super().__init__()
@@ -63,7 +63,10 @@ class SyncStatus(QWidget):
         context.watch(self, {Topic.PRODUCTS}, unsent.count, self._show_count)
 
     def sync(self, *, only: str | None = None, tell: bool = False, again: bool = False) -> None:
-        """While one is running, another is begun only `again`, as for a connection that is newer than it."""
+        """Syncs every connection, or `only` those of one kind. With `tell`, a toast shows the outcome.
+
+        A full sync is skipped while another runs, unless `again` is set, as it is for a connection just added.
+        """
 
         def done(outcomes: list[SyncOutcome]) -> None:
             if said := [f"{each.name}: {each.text}." for each in outcomes if tell and not each.is_failure]:
@@ -110,7 +113,7 @@ class SyncStatus(QWidget):
         self._sync.setText(f" {text}")
         self._sync.setAccessibleDescription(text)
         self._sync.setToolTip(
-            tooltip("\n".join([*(f"{each.name}: {standing(each)}" for each in found), "Click to sync now."]))
+            tooltip("\n".join([*(f"{each.name}: {freshness(each)}" for each in found), "Click to sync now."]))
         )
 
     def _show_progress(self, step: Progress | None) -> None:
@@ -143,7 +146,7 @@ class SyncStatus(QWidget):
             self._banners.put_up("connections", text, settings, later, tone="warn")
 
     def _show_notice(self, text: str) -> None:
-        """After a first sync. Settings goes on showing it."""
+        """Shows a connection's notice once, after its first sync. It stays in Settings > Connections."""
         files = button("Import…", lambda: self._context.import_wanted.emit([]))
         understood = button("Got it", lambda: self._banners.take_down("notice"), "quiet")
         self._banners.put_up("notice", text, files, understood, tone="warn")
@@ -172,7 +175,7 @@ class SyncStatus(QWidget):
         UnsentDialog(self._context).open()
 
 
-def standing(connection: Connection) -> str:
+def freshness(connection: Connection) -> str:
     return f"synced {ago(connection.synced_at)}" if connection.synced_at else "not synced yet"
 
 

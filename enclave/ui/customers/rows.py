@@ -40,11 +40,11 @@ _OPTIONAL = ("email", "segment", "country")
 
 
 @dataclass(frozen=True)
-class Census:
+class CustomerFigures:
     customers: pa.Table
 
     @classmethod
-    def take(cls, db: Reader) -> Census:
+    def read(cls, db: Reader) -> CustomerFigures:
         query = f"""
             SELECT customer_id, {SHOWN_NAME} AS customer, email, segment, country,
                    coalesce(spend, 0) AS spend, coalesce(orders, 0) AS orders, first_order, last_order, usual_gap,
@@ -61,40 +61,41 @@ class Census:
 
 @dataclass(frozen=True)
 class CustomerListing(Listing):
-    """Empty until there is a census."""
+    """Has no rows until `figures` has been read."""
 
-    census: Census | None = None
+    figures: CustomerFigures | None = None
 
     def count(self, db: Reader) -> int:
-        return super().count(db) if self._lend(db) else 0
+        return super().count(db) if self._register(db) else 0
 
     def page(self, db: Reader, sort: Sort, start: int, size: int) -> pa.Table:
-        return super().page(db, sort, start, size) if self._lend(db) else db.arrow("SELECT 1 LIMIT 0")
+        return super().page(db, sort, start, size) if self._register(db) else db.arrow("SELECT 1 LIMIT 0")
 
     def stream(self, db: Reader, sort: Sort, names: list[str]) -> Iterator[tuple[Any, ...]]:
         rows = Listing(f"FROM {_with_contacts(f'({self.sql})')}", self.key, self.parameters)
-        return rows.stream(db, sort, names) if self._lend(db) else iter(())
+        return rows.stream(db, sort, names) if self._register(db) else iter(())
 
     def totals(self, db: Reader) -> tuple[int, Decimal, Decimal] | None:
         """How many they are, what they have spent, and what they usually spend in a month."""
         query = f"SELECT count(*), coalesce(sum(spend), 0), coalesce(sum(monthly_spend), 0) FROM ({self.sql})"
-        return db.row(query, self.parameters) if self._lend(db) else None
+        return db.row(query, self.parameters) if self._register(db) else None
 
-    def _lend(self, db: Reader) -> bool:
-        if self.census:
-            db.cursor.register("census", self.census.customers)
-        return self.census is not None
+    def _register(self, db: Reader) -> bool:
+        """Makes the Arrow table available to this reader's SQL. False if it has not been read yet."""
+        if self.figures:
+            db.cursor.register("figures", self.figures.customers)
+        return self.figures is not None
 
 
-def listing(census: Census | None, shown: str, text: str) -> CustomerListing:
+def listing(figures: CustomerFigures | None, shown: str, text: str) -> CustomerListing:
     searched = "strip_accents(lower(concat_ws(' ', customer, email, phone, number, country, segment)))"
     words = {f"word{place}": word for place, word in enumerate(text.split())}
     conditions = [SHOWN[shown].condition, *(f"contains({searched}, strip_accents(lower(${name})))" for name in words)]
-    rows = f"SELECT * EXCLUDE (number, phone, address) FROM {_with_contacts('census')}" if words else "FROM census"
-    return CustomerListing(f"{rows} WHERE {' AND '.join(conditions)}", "customer_id", words, census)
+    rows = f"SELECT * EXCLUDE (number, phone, address) FROM {_with_contacts('figures')}" if words else "FROM figures"
+    return CustomerListing(f"{rows} WHERE {' AND '.join(conditions)}", "customer_id", words, figures)
 
 
 def _with_contacts(customers: str) -> str:
-    """Only a search and an export need these, so the census does not carry them."""
+    """Joins the contact details, which only a search and an export need, so `CustomerFigures` leaves them out."""
     contacts = "SELECT customer_id, phone, address FROM customers"
     return f"(SELECT *, {OWN_ID} AS number FROM {customers} LEFT JOIN ({contacts}) USING (customer_id))"

@@ -11,7 +11,7 @@ from enclave.base.errors import EnclaveError
 from enclave.store import Reader, Topic
 from enclave.ui.context import Context
 from enclave.ui.customers import detail
-from enclave.ui.customers.rows import ALL, SHOWN, STOPPED, Census, CustomerListing, listing
+from enclave.ui.customers.rows import ALL, SHOWN, STOPPED, CustomerFigures, CustomerListing, listing
 from enclave.ui.table import DataTable, DetailPane, Row, TableColumn, TagColumn
 from enclave.ui.widgets import (
     VIEW_MARGIN,
@@ -57,7 +57,7 @@ class CustomersView(QWidget):
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(parent)
         self._context = context
-        self._census: Census | None = None
+        self._figures: CustomerFigures | None = None
         self._customer: Row | None = None
         self._summary = label(role="muted", wrap=True)
         self.search, self._shown = SearchBox("Search customers"), QComboBox()
@@ -74,7 +74,7 @@ class CustomersView(QWidget):
         heading = view_heading("Customers", self._summary, self._export)
         self.setLayout(column(heading, self._filters, self.table, self.pane, spacing=10, margin=VIEW_MARGIN))
         self._explain_emptiness()
-        context.watch(self, {Topic.ORDERS}, Census.take, self._show_census, self._show_error)
+        context.watch(self, {Topic.ORDERS}, CustomerFigures.read, self._show_figures, self._show_error)
         self._totals = context.watch(self, {Topic.SETTINGS}, lambda db: self._listing().totals(db), self._show_totals)
         self._detail = context.watch(self, (), self._read_history, self._show_history)
         self.search.searched.connect(lambda: self._show_rows())
@@ -83,22 +83,22 @@ class CustomersView(QWidget):
         self.table.loaded.connect(self._explain_emptiness)
 
     def show_request(self, request: object) -> None:
-        """The fields of a `Request`."""
+        """Takes the fields of a `CustomersRequest`."""
         self.search.clear()
         self._shown.setCurrentText(STOPPED if CustomersRequest.model_validate(request).standing else ALL)
 
     def _listing(self) -> CustomerListing:
-        return listing(self._census, *self._wanted)
+        return listing(self._figures, *self._wanted)
 
     def _choose(self, shown: str) -> None:
         self.table.sort_by(SHOWN[shown].sort)
         self._show_rows()
 
-    def _show_census(self, census: Census) -> None:
-        self._census = census
-        self._filters.setVisible(len(census.customers) > 0)
-        self._export.setEnabled(len(census.customers) > 0)
-        self.table.view.leave_out(census.blank, _EXTRAS)
+    def _show_figures(self, figures: CustomerFigures) -> None:
+        self._figures = figures
+        self._filters.setVisible(len(figures.customers) > 0)
+        self._export.setEnabled(len(figures.customers) > 0)
+        self.table.view.leave_out(figures.blank, _EXTRAS)
         self._show_rows(keep_place=True)
 
     def _show_rows(self, *, keep_place: bool = False) -> None:
@@ -118,9 +118,9 @@ class CustomersView(QWidget):
         self._context.complain(error)
 
     def _explain_emptiness(self) -> None:
-        has_none = self._census is not None and len(self._census.customers) == 0
+        has_none = self._figures is not None and len(self._figures.customers) == 0
         self._import.setVisible(has_none)
-        if self._census is None:
+        if self._figures is None:
             self._empty.say("", "Going through the orders…")
         elif has_none:
             self._empty.say("No customers yet", "Import orders that say who bought: by a number, a name or an email.")

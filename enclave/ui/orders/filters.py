@@ -19,7 +19,7 @@ _OPTIONAL = "order_id customer_id product category region country channel quanti
 
 @dataclass(frozen=True)
 class FilterValues:
-    # Empty where there is only one.
+    # Empty if the shop has only one source, as there is then nothing to filter by.
     sources: list[str]
     regions: list[str]
     channels: list[str]

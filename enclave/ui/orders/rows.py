@@ -14,13 +14,13 @@ from enclave.ui.table import Listing, Sort
 if TYPE_CHECKING:
     import pyarrow as pa
 
-# An imported column cannot be called this.
+# The column with the customer's name. No imported column can have this name, so the two cannot clash.
 CUSTOMER = "_customer"
 
 
 @dataclass(frozen=True)
 class _Lines(Listing):
-    """Names are looked up for a page alone, unless they decide the order: joining all lines takes long."""
+    """Looks up customers' names for one page at a time. Joining all lines is slow, and done only to sort by name."""
 
     selection: Selection = field(kw_only=True)
 

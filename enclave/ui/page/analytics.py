@@ -55,7 +55,7 @@ def draw(db: Reader, definition: Fields, where: str, period: PeriodName = "") ->
 
 @actions.read
 def card_choices(db: Reader, card_id: str | None = None) -> object:
-    """What the editor offers, and how it starts on a card."""
+    """The card editor's choices and, for an existing card, the ones that it was made from."""
     measures, dimensions = recipes.offered(db)
     card = boards.current(db).content.card(card_id) if card_id else None
     made_from = recipes.by_sql().get(card.sql) if card else None
@@ -96,7 +96,7 @@ def start(db: Writer) -> None:
 
 @actions.write
 def save_card(db: Writer, board_id: int, definition: Fields, shared: bool, card_id: str | None = None) -> str:
-    """Like every answer to a dialog, it names its board: an agent may have brought another to the front meanwhile."""
+    """Takes the board's id because an agent may have switched to another board while the editor was open."""
     boards.switch_to(db, board_id)
     written = checked(Definition, **definition)
     fields = {name: getattr(written, name) for name in FIELDS[written.kind]}

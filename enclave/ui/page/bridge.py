@@ -42,7 +42,7 @@ class Bridge(QObject):
         self.channel.send(json.dumps({"event": event, "detail": plain(detail)}))
 
     def cancel_all(self) -> None:
-        """For a page that has gone: the dialogs of its calls close."""
+        """Cancels the calls of a page that has gone, which closes their approval dialogs."""
         for running in self._running.values():
             running.cancel()
         self._running.clear()

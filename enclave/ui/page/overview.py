@@ -80,7 +80,7 @@ def movers(db: Reader, period: str, against: str | None = None) -> Fields:
 
 @actions.read
 def trend(db: Reader, period: str, kind: Literal["years", "parts"] = "years") -> Fields:
-    """The years are those of the period. A shop with no year before that one gets the other chart."""
+    """Charts the period's year against the year before. Without orders in an earlier year, it charts "parts"."""
     span = require_trading_span(db)
     year = min(rolling.resolve(period, span.last).last, span.last).year
     has_years = year > span.first.year
@@ -90,7 +90,7 @@ def trend(db: Reader, period: str, kind: Literal["years", "parts"] = "years") ->
 
 @actions.read
 def stock(db: Reader) -> Fields:
-    """With the alerts that are quick to find."""
+    """Low stock, open purchase orders, and the alerts that are quick to find."""
     short = inventory.needing_attention(db)
     on_order: list[Fields] = db.records(dict, _OPEN_ORDERS, [clock.today()])
     counts = [position.counted_on for position in short[:_ROWS] if position.counted_on]
@@ -117,7 +117,7 @@ def stock(db: Reader) -> Fields:
 
 @actions.read
 def news(db: Reader) -> Fields:
-    """The alerts that take a search of the orders."""
+    """The alerts that need a slow search of the orders."""
     from enclave.attention.sales import sales_alerts  # it loads NumPy, which the key figures need not wait for
 
     found = sales_alerts(db, span) if (span := trading_span(db)) else None
@@ -140,12 +140,12 @@ def _listed(db: Reader, found: Iterable[Alert]) -> list[Fields]:
 
 
 def _is_covered(baseline: Period, span: Period) -> bool:
-    """A shop's first order may come a few days into its first month or year."""
+    """Nine days in ten are enough, since a shop's first order may come a few days into its first month or year."""
     return baseline.days_within(span) >= 0.9 * baseline.days
 
 
 def _tile(kpi: Kpi, is_compared: bool) -> Fields:
-    """A percentage moves by points."""
+    """One key figure. The change of a percentage is given in points, and any other as a fraction."""
     tile = {"title": kpi.title, "format": kpi.unit, "metric": kpi.metric, "value": kpi.after}
     if not is_compared or kpi.before is None or kpi.after is None:
         return tile

@@ -1,4 +1,7 @@
-"""The Overview's two charts. Each says what a click on a point asks about, by the point's series and x value."""
+"""The Overview's two charts.
+
+Each comes with what a click should explain: `questions` by series and x value, and `whole` by x value alone.
+"""
 
 from collections.abc import Mapping
 
@@ -15,6 +18,7 @@ _MOST_LINES = 6
 
 
 def years(db: Reader, span: Period, year: int) -> Mapping[str, object]:
+    """Revenue by month, in one year and the year before."""
     revenue = trends.two_years(db, span, year)
     places = {month: ChartPoint(x=f"{month.first:%b}", series=str(month.first.year)) for month in revenue}
     known = {(month.first.year, month.first.month): value for month, value in revenue.items()}
@@ -39,6 +43,7 @@ def years(db: Reader, span: Period, year: int) -> Mapping[str, object]:
 
 
 def parts(db: Reader, span: Period) -> Mapping[str, object]:
+    """Recent revenue, split by one dimension such as region."""
     found = trends.revenue_trend(db, span)
     last = found.periods[-1]
     points = [(day, value if found.by else "Revenue", revenue) for day, value, revenue in found.points]

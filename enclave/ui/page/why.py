@@ -54,7 +54,7 @@ def explain(
     scope: Label | None = None,
     focus: Label | None = None,
 ) -> Fields:
-    """`focus` is an alert's slice. Where it is no cause of the whole shop's change, the answer looks inside it."""
+    """`focus` is an alert's slice. If it is not a cause of the whole change, its own change is explained instead."""
     lens, measure = Lens.of_operator(db), recorded_metric(db, metric)
     periods = summary.compared(require_trading_span(db), period, against)
     found = explanation.explain(db, lens, measure, *periods, lens.resolve(db, scope or {}))
@@ -63,7 +63,7 @@ def explain(
     currency, causes = db.load(Profile).currency, [cause.part for cause in found.causes]
     titles = {part: _title(db, lens, part) for part in (*causes, *found.movers, *found.left_behind)}
     last_year = wording.last_year(found, explanation.change_a_year_earlier(db, lens, found))
-    # In any small change some ordinary order is a third of it.
+    # Only an unusually large order is named: in a small change, even an ordinary one can make up a third.
     order = one_offs.look_up(db, found.one_off.order) if found.one_off and found.one_off.is_outsized else None
     return {
         "scope": [
@@ -84,7 +84,7 @@ def explain(
 
 
 def _title(db: Reader, lens: Lens, part: Slice) -> str:
-    """Two products of one name are still called by it."""
+    """A slice's title, with a product's name in place of its id, even if another product has the same name."""
     names = {name: lens.product(db, value)[1] or value if name == PRODUCT and value else value for name, value in part}
     return wording.slice_title({name.removesuffix("_id"): value for name, value in names.items()})
 

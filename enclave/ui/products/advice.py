@@ -23,7 +23,7 @@ class Advice(QFrame):
         super().__init__()
         self.setProperty("role", "note")
         self._context = context
-        self._survey: CatalogueFacts | None = None
+        self._facts: CatalogueFacts | None = None
         self._words = label(wrap=True)
         self._review = button("Review…", lambda: review_not_goods(context))
         self._use_levels = button("Use proposed levels", self._adopt_levels)
@@ -34,32 +34,32 @@ class Advice(QFrame):
         self.setLayout(layout)
         self.hide()
 
-    def show_survey(self, survey: CatalogueFacts) -> None:
-        self._survey = survey
+    def show_facts(self, facts: CatalogueFacts) -> None:
+        self._facts = facts
         # A reorder level is useless without a stock count to compare it with.
-        offers_levels = survey.proposed_levels > 0 and "stock counts" not in survey.missing
-        sentences = [not_goods.doubt(survey.charges)] if survey.charges else []
+        offers_levels = facts.proposed_levels > 0 and "stock counts" not in facts.missing
+        sentences = [not_goods.doubt(facts.charges)] if facts.charges else []
         # No platform exports lead times, and one for each supplier is quickly typed.
-        lacks_only_lead_times = survey.missing == ["lead times"]
+        lacks_only_lead_times = facts.missing == ["lead times"]
         if lacks_only_lead_times:
             sentences.append("Your suppliers have no lead times yet.")
-        elif survey.missing and len(survey.figures):
-            *others, last = survey.missing
+        elif facts.missing and len(facts.figures):
+            *others, last = facts.missing
             missing = f"{', '.join(others)} or {last}" if others else last
             sentences.append(f"There are no {missing} yet. Import a product file that has them.")
         if offers_levels:
-            products = formats.counted(survey.proposed_levels, "product has", "products have")
+            products = formats.counted(facts.proposed_levels, "product has", "products have")
             sentences.append(f"{products} no reorder level, so one is proposed from sales.")
         self._words.setText(" ".join(sentences))
         self.setVisible(bool(sentences))
-        self._review.setVisible(bool(survey.charges))
+        self._review.setVisible(bool(facts.charges))
         self._use_levels.setVisible(offers_levels)
         self._lead_times.setVisible(lacks_only_lead_times)
-        self._import.setVisible(bool(survey.missing) and not lacks_only_lead_times)
+        self._import.setVisible(bool(facts.missing) and not lacks_only_lead_times)
 
     def _adopt_levels(self) -> None:
         def proposed(db: Reader) -> dict[str, Decimal]:
-            rows = listing(self._survey, Filter(shown="Proposed level"))
+            rows = listing(self._facts, Filter(shown="Proposed level"))
             return dict(rows.stream(db, Sort("product_id"), ["product_id", "proposed_level"]))
 
         origin = Origin(OPERATOR.name, "Proposed from the forecast and the lead time.")

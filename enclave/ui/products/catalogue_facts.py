@@ -1,4 +1,4 @@
-"""What the Products view knows of every product.
+"""The sales and stock figures of every product, for the Products view.
 
 Sales need the orders, which are too many to read for every page and keystroke. So they are worked out once after each
 change, kept as Arrow, and joined to the live products.
@@ -32,7 +32,7 @@ _FACTS = """
            coalesce(list_sort(list_distinct(list(category))), []) AS categories
     FROM product_records JOIN figures USING (product_id)
 """
-_NO_STANDINGS = f"""
+_WITHOUT_STOCK = f"""
     SELECT product_id, NULL::DATE AS counted_on, {PRICE_WAITS} AS price_waits, 0 AS suggested_quantity, 0 AS daily_rate,
            NULL::DOUBLE AS days_of_cover, NULL::DECIMAL AS proposed_level, false AS needs_attention, 0 AS urgency,
            false AS is_dead, last_sale AS last_sold, NULL::VARCHAR AS status
@@ -42,8 +42,9 @@ _NO_STANDINGS = f"""
 
 @dataclass(frozen=True)
 class CatalogueFacts:
+    # A row for each product.
     figures: pa.Table
-    # None for a shop without orders.
+    # The days that the orders cover. None for a shop without orders.
     span: Period | None
     # The chosen days, as far as the orders go.
     period: Period
@@ -56,11 +57,11 @@ class CatalogueFacts:
     charges: list[str]
     # The oldest and the newest count.
     counted: tuple[date | None, date | None]
-    # What no product has.
+    # The kinds of data that no product has, such as "costs" or "lead times".
     missing: list[str]
     has_margins: bool
-    # Otherwise it has only what the Sales tab shows, which takes a fraction of the time.
-    is_whole: bool
+    # False for the quick first read, which has only what the Sales tab shows.
+    includes_stock: bool
 
     @property
     def values_at_cost(self) -> bool:
@@ -68,17 +69,17 @@ class CatalogueFacts:
         return "costs" not in self.missing
 
 
-def take_survey(db: Reader, written_period: str, *, is_whole: bool = True) -> CatalogueFacts:
+def take_survey(db: Reader, written_period: str, *, includes_stock: bool = True) -> CatalogueFacts:
     span = trading_span(db)
     newest = span.last if span else clock.today()
     period = rolling.resolve(written_period, newest)
     if span and period.days_within(span):
         period = Period(max(period.first, span.first), min(period.last, span.last))
-    is_whole = is_whole or span is None  # such a shop starts on the Stock tab
+    includes_stock = includes_stock or span is None  # such a shop starts on the Stock tab
     figures = db.arrow(f"""
-        SELECT standings.*, coalesce(units, if(revenue IS NULL, 0, NULL))::DECIMAL(28, 4) AS units,
+        SELECT positions.*, coalesce(units, if(revenue IS NULL, 0, NULL))::DECIMAL(28, 4) AS units,
                coalesce(revenue, 0)::DECIMAL(28, 4) AS revenue, margin, revenue_with_cost, trend
-        FROM ({_standings(db, newest, has_orders=span is not None) if is_whole else _NO_STANDINGS}) standings
+        FROM ({_stock_query(db, newest, has_orders=span is not None) if includes_stock else _WITHOUT_STOCK}) positions
         LEFT JOIN ({sales.sales_query(period)}) USING (product_id)
     """)
     db.cursor.register("figures", figures)
@@ -88,14 +89,14 @@ def take_survey(db: Reader, written_period: str, *, is_whole: bool = True) -> Ca
         figures,
         span,
         period,
-        charges=[each.name for each in not_goods.proposed(db)] if is_whole else [],
+        charges=[each.name for each in not_goods.proposed(db)] if includes_stock else [],
         missing=[figure for figure, count in known.items() if not count],
-        is_whole=is_whole,
+        includes_stock=includes_stock,
         **facts[0],
     )
 
 
-def _standings(db: Reader, newest: date, *, has_orders: bool) -> str:
+def _stock_query(db: Reader, newest: date, *, has_orders: bool) -> str:
     return f"""
         SELECT product_id, counted_on, {PRICE_WAITS} AS price_waits,
                suggested_quantity, round(demand.rate, 4) AS daily_rate,

@@ -46,7 +46,7 @@ COLUMNS = (
     TableColumn("unit_cost", "Cost", "money", 70),
     TableColumn("price", "Price", "money", 70),
 )
-# What each tab always shows, and what joins in this order while there is room.
+# For each tab, the columns that it always shows, and those that are added in order while there is room.
 _TABS: dict[Tab, tuple[str, str]] = {
     "Sales": ("name units revenue margin trend last_sold", "stock_value price margin_share product_id category"),
     "Stock": (
@@ -70,9 +70,9 @@ EXPORTED = tuple(
 )
 
 
-def arrangement(tab: Tab, survey: CatalogueFacts) -> tuple[list[str], list[str]]:
+def arrangement(tab: Tab, facts: CatalogueFacts) -> tuple[list[str], list[str]]:
     """The columns to leave out, and those that are shown only where there is room."""
     always, extras = (names.split() for names in _TABS[tab])
-    blank = [name for lack in survey.missing for name in _NEEDED_FOR.get(lack, ())]
-    blank += ["category"] * (not survey.categories) + ["margin", "margin_share"] * (not survey.has_margins)
+    blank = [name for lack in facts.missing for name in _NEEDED_FOR.get(lack, ())]
+    blank += ["category"] * (not facts.categories) + ["margin", "margin_share"] * (not facts.has_margins)
     return [each.name for each in COLUMNS if each.name in blank or each.name not in (*always, *extras)], extras

@@ -7,7 +7,7 @@ from enclave.ui.context import Context
 from enclave.ui.products import forecast
 from enclave.ui.products.figures import FiguresTab
 from enclave.ui.products.history import HistoryDialog
-from enclave.ui.products.stock import Stocked, StockTab
+from enclave.ui.products.stock import ShownProduct, StockTab
 from enclave.ui.widgets import Slot, button, column, label, row
 
 
@@ -38,13 +38,13 @@ class ProductDetail(QWidget):
         layout.setContentsMargins(14, 8, 0, 8)
         self.setLayout(layout)
 
-    def show_product(self, stocked: Stocked) -> None:
-        self._product = product = stocked.product
+    def show_product(self, shown: ShownProduct) -> None:
+        self._product = product = shown.product
         self._name.setText(product.name)
         self._about.setText(" · ".join(filter(None, [product.product_id, product.supplier, product.category])))
-        self._stock.show_stock(stocked)
-        self._figures.show_product(product, stocked.price_waits)
-        self._forecast.fill(forecast.lay_out(self._context, product, stocked.forecast))
+        self._stock.show_stock(shown)
+        self._figures.show_product(product, shown.price_waits)
+        self._forecast.fill(forecast.lay_out(self._context, product, shown.forecast))
 
     def start_editing(self) -> None:
         self.tabs.setCurrentIndex(1)

@@ -74,7 +74,7 @@ class FiguresTab(QWidget):
         }
 
     def _review(self) -> None:
-        """Says what is wrong with the typing, or else how the product stands."""
+        """Validates the fields, and shows an error, a warning about the price, or else the product's status."""
         if (product := self._product) is None:
             return
         try:
@@ -85,7 +85,7 @@ class FiguresTab(QWidget):
         price = typed.get("price")
         warnings = wording.price_warnings(product, price, self._context.profile.currency) if price else ()
         self._status.setText(
-            " ".join(warnings) or _standing(product, self._price_waits, self._context.profile.currency)
+            " ".join(warnings) or _status_line(product, self._price_waits, self._context.profile.currency)
         )
         set_tone(self._status, "warn" if warnings else None)
         self._save.setEnabled(bool(typed))
@@ -125,7 +125,7 @@ def _as_typed(figure: Figure, value: Decimal | int | None) -> str:
     return plain_amount(Decimal(value)) if FIGURES[figure].is_money else as_typed(value)
 
 
-def _standing(product: Position, price_waits: bool, currency: str | None) -> str:
+def _status_line(product: Position, price_waits: bool, currency: str | None) -> str:
     last_sale = product.demand.last_sale
     stock = f"Last sold {formats.day(last_sale)}." if product.is_out and last_sale else ""
     level = "The reorder level is proposed." if product.reorder_level is None and product.proposed_level else ""

@@ -26,10 +26,10 @@ class ProductFilters(QWidget):
         self.setLayout(row(self.search, self._chosen, *self._lists.values()))
         self._show()
 
-    def offer(self, survey: CatalogueFacts) -> None:
+    def offer(self, facts: CatalogueFacts) -> None:
         options = self._options | {
-            "supplier": {"All suppliers": None, **{name: name for name in survey.suppliers}},
-            "category": {"All categories": None, **{name: name for name in survey.categories}},
+            "supplier": {"All suppliers": None, **{name: name for name in facts.suppliers}},
+            "category": {"All categories": None, **{name: name for name in facts.categories}},
         }
         if options != self._options:
             self._options = options

@@ -1,4 +1,4 @@
-"""A product's forecast, the way to overrule it, and how well the shop's forecasts have done."""
+"""A product's forecast, the dialog that overrules it, and how well the shop's forecasts have done."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ from enclave.ui.widgets import button, column, form, icon_button, label, row
 @dataclass(frozen=True)
 class ShownForecast:
     outlook: Outlook
-    # Weeks, and the units and the 95% level for them.
+    # For the next 4 and 13 weeks: the number of weeks, the expected units, and their 95% upper bound.
     sums: list[tuple[int, float, float]]
 
 

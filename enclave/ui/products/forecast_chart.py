@@ -1,4 +1,4 @@
-"""A product's weeks: what it sold, what it is expected to, and when its stock runs out."""
+"""A chart of a product's weekly sales, its forecast, and the day that its stock runs out."""
 
 from datetime import date, timedelta
 

@@ -23,7 +23,7 @@ Tab = Literal["Sales", "Stock"]
 
 @dataclass(frozen=True)
 class ProductGroup:
-    """An entry of the list that says which products are shown. Choosing it brings up its tab and its order."""
+    """An entry of the "Shown" filter. Choosing it also switches to its tab and its sort order."""
 
     condition: str
     tab: Tab | None = None
@@ -60,7 +60,7 @@ SHOWN = {
 }
 _SUMMED = ("units", "revenue", "margin", "revenue_with_cost", "stock", "stock_value", "on_order")
 _SHARED = ("category", "supplier", "price", "unit_cost")
-# A status sorts by what it costs, and a trend by how far it rose.
+# Status sorts by urgency rather than by its text, and a trend by its rise from first to last.
 _SORTED_BY = {"status": "urgency", "trend": "trend[-1] - trend[1]"}
 
 
@@ -85,22 +85,22 @@ class ProductTotals:
 
 @dataclass(frozen=True)
 class ProductListing(Listing):
-    """`sql` gives what is for sale. A page adds a heading, with no `product_id`, above the variants of a product."""
+    """`sql` selects the products and variants. Pages add a heading row, with no `product_id`, above variants."""
 
-    survey: CatalogueFacts | None = None
+    facts: CatalogueFacts | None = None
     with_variants: bool = True
 
     def count(self, db: Reader) -> int:
-        return self._with_headings(BEST_FIRST).count(db) if self._lend(db) else 0
+        return self._with_headings(BEST_FIRST).count(db) if self._register(db) else 0
 
     def page(self, db: Reader, sort: Sort, start: int, size: int) -> pa.Table:
-        if not self._lend(db):
+        if not self._register(db):
             return db.arrow("SELECT 1 LIMIT 0")
         return self._with_headings(sort).page(db, Sort("place"), start, size)
 
     def stream(self, db: Reader, sort: Sort, names: list[str]) -> Iterator[tuple[Any, ...]]:
-        """Without the headings."""
-        if not self._lend(db):
+        """The rows for an export: every variant, and no headings."""
+        if not self._register(db):
             return iter(())
         rows = replace(self, with_variants=True)._with_headings(sort)
         return replace(rows, sql=f"FROM ({rows.sql}) WHERE product_id IS NOT NULL").stream(db, Sort("place"), names)
@@ -109,26 +109,29 @@ class ProductListing(Listing):
         figures = """count(*), coalesce(sum(revenue), 0), sum(stock_value),
                      count(*) FILTER (stock > 0 AND stock_value IS NULL)"""
         return (
-            ProductTotals(*db.row(f"SELECT {figures} FROM ({self.sql})", self.parameters)) if self._lend(db) else None
+            ProductTotals(*db.row(f"SELECT {figures} FROM ({self.sql})", self.parameters))
+            if self._register(db)
+            else None
         )
 
-    def _lend(self, db: Reader) -> bool:
-        if self.survey:
-            db.cursor.register("figures", self.survey.figures)
-        return self.survey is not None
+    def _register(self, db: Reader) -> bool:
+        """Makes the Arrow table available to this reader's SQL. False if it has not been read yet."""
+        if self.facts:
+            db.cursor.register("figures", self.facts.figures)
+        return self.facts is not None
 
     def _with_headings(self, sort: Sort) -> Listing:
-        """A product stands where its variants' total puts it."""
-        assert self.survey
+        """Adds the headings, and numbers the rows in `place`. Variants stay under their heading, which sorts first."""
+        assert self.facts
         value, order = _SORTED_BY.get(sort.column, quote(sort.column)), "DESC" if sort.descending else "ASC"
         rows = f"SELECT *, [product_id] AS product_ids, false AS is_variant FROM ({self.sql})"
         place = f"{value} {order} NULLS LAST, name, product_id"
-        if self.survey.has_variants:
+        if self.facts.has_variants:
             rows = f"""
                 WITH found AS MATERIALIZED ({self.sql})
                 SELECT *, [product_id] AS product_ids, parent IS NOT NULL AS is_variant FROM found
                 WHERE parent IS NULL OR {self.with_variants}
-                UNION ALL BY NAME {_headings("found", Steps.within(self.survey.period).count)}
+                UNION ALL BY NAME {_headings("found", Steps.within(self.facts.period).count)}
             """
             place = f"family_value {order} NULLS LAST, family, is_variant, {place}"
         rows = f"""
@@ -137,7 +140,7 @@ class ProductListing(Listing):
                    coalesce('product ' || product_id, family) AS {self.key}
             FROM ({rows})
         """
-        if self.survey.has_variants:
+        if self.facts.has_variants:
             rows = (
                 f"SELECT *, max(if(is_variant, NULL, {value})) OVER (PARTITION BY family) AS family_value FROM ({rows})"
             )
@@ -146,7 +149,7 @@ class ProductListing(Listing):
         )
 
 
-def listing(survey: CatalogueFacts | None, wanted: Filter) -> ProductListing:
+def listing(facts: CatalogueFacts | None, wanted: Filter) -> ProductListing:
     conditions = [SHOWN[wanted.shown].condition]
     if wanted.shown == ALL and not wanted.text and wanted.product_ids is None:
         conditions.append("(archived IS NOT TRUE OR revenue <> 0 OR stock > 0)")
@@ -162,7 +165,7 @@ def listing(survey: CatalogueFacts | None, wanted: Filter) -> ProductListing:
     if wanted.product_ids is not None:
         conditions.append("product_id IN (SELECT unnest($ids::JSON::VARCHAR[]))")
         parameters["ids"] = as_json(wanted.product_ids)
-    each = "unit_cost" if survey and survey.values_at_cost else "price"
+    each = "unit_cost" if facts and facts.values_at_cost else "price"
     query = f"""
         FROM (
             SELECT * EXCLUDE (attributes, status),
@@ -173,11 +176,11 @@ def listing(survey: CatalogueFacts | None, wanted: Filter) -> ProductListing:
             FROM products JOIN figures USING (product_id)
         ) WHERE {" AND ".join(conditions)}
     """
-    return ProductListing(query, "row_key", parameters, survey, wanted.with_variants)
+    return ProductListing(query, "row_key", parameters, facts, wanted.with_variants)
 
 
 def _headings(variants: str, steps: int) -> str:
-    """Each has its variants' sums, what they all agree on, and the status of the most urgent."""
+    """SQL for the heading rows. Each has its variants' sums, the values they all share, and the most urgent status."""
     sums = ", ".join(f"sum({name}) AS {name}" for name in _SUMMED)
     shared = ", ".join(f"if(min({name}) = max({name}), min({name}), NULL) AS {name}" for name in _SHARED)
     trend = ", ".join(f"sum(trend[{step}])" for step in range(1, steps + 1))

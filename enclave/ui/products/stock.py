@@ -36,23 +36,23 @@ _ONLY_IF_ANY = ("Moved", "Added back")
 
 
 @dataclass(frozen=True)
-class Stocked:
+class ShownProduct:
     product: Position
     balances: Sequence[Balance]
-    # All the shop's.
+    # Every location of the shop, also those where this product has no count.
     locations: Sequence[str]
     is_goods: bool
     price_waits: bool
     forecast: ShownForecast | None
 
 
-def read_stocked(db: Reader, product_id: str) -> Stocked | None:
+def read_product(db: Reader, product_id: str) -> ShownProduct | None:
     if not (product := positions(db, [product_id]).get(product_id)):
         return None
     query = f"SELECT is_goods IS NOT FALSE, {PRICE_WAITS} FROM product_records WHERE product_id = ?"
     is_goods, price_waits = db.row(query, [product_id])
     places = list(locations.names(db).values())
-    return Stocked(
+    return ShownProduct(
         product, movements.balances(db, product_id), places, is_goods, price_waits, read_forecast(db, product_id)
     )
 
@@ -61,7 +61,7 @@ class StockTab(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._stocked: Stocked | None = None
+        self._shown: ShownProduct | None = None
         self._table = Slot()
         self._adjust = button("Adjust…", partial(self._ask, AdjustDialog))
         self._move = button("Move…", partial(self._ask, MoveDialog))
@@ -70,24 +70,24 @@ class StockTab(QWidget):
         buttons = row(self._count, self._adjust, self._move, None, self._kind)
         self.setLayout(column(self._table, buttons, None, spacing=10))
 
-    def show_stock(self, stocked: Stocked) -> None:
-        self._stocked = stocked
-        why_none = _UNCOUNTED if stocked.is_goods else _NOT_GOODS
-        self._table.fill(_table(stocked.balances) if stocked.balances else label(why_none, "muted", wrap=True))
-        self._count.setEnabled(stocked.is_goods)
-        self._kind.setText("Mark as not goods" if stocked.is_goods else "Mark as goods")
+    def show_stock(self, shown: ShownProduct) -> None:
+        self._shown = shown
+        why_none = _UNCOUNTED if shown.is_goods else _NOT_GOODS
+        self._table.fill(_table(shown.balances) if shown.balances else label(why_none, "muted", wrap=True))
+        self._count.setEnabled(shown.is_goods)
+        self._kind.setText("Mark as not goods" if shown.is_goods else "Mark as goods")
         self._kind.setAccessibleName(self._kind.text())
         for needs_count in (self._adjust, self._move):
-            needs_count.setEnabled(bool(stocked.balances))
+            needs_count.setEnabled(bool(shown.balances))
 
     def _change_kind(self) -> None:
-        if stocked := self._stocked:
-            other = {stocked.product.product_id: not stocked.is_goods}
+        if shown := self._shown:
+            other = {shown.product.product_id: not shown.is_goods}
             self._context.write(self, lambda db: not_goods.decide(db, other, BY_HAND))
 
     def _ask(self, dialog: type[StockDialog]) -> None:
-        if stocked := self._stocked:
-            dialog(self._context, stocked.product, stocked.balances, stocked.locations).open()
+        if shown := self._shown:
+            dialog(self._context, shown.product, shown.balances, shown.locations).open()
 
 
 def _table(balances: Sequence[Balance]) -> QLayout:

@@ -1,4 +1,4 @@
-"""Every product: what it sold in a period, and how its stock stands."""
+"""Every product: what it sold in a period, and its stock."""
 
 from collections.abc import Iterator
 from functools import cached_property, partial
@@ -24,13 +24,13 @@ from enclave.ui.products.filters import ProductFilters
 from enclave.ui.products.history import HistoryDialog
 from enclave.ui.products.not_goods import review_not_goods
 from enclave.ui.products.rows import ALL, BEST_FIRST, SHOWN, URGENT_FIRST, Filter, ProductTotals, Tab, listing
-from enclave.ui.products.stock import Stocked, read_stocked
+from enclave.ui.products.stock import ShownProduct, read_product
 from enclave.ui.restock.plan import start_plan
 from enclave.ui.table import DataTable, DetailPane, Row
 from enclave.ui.widgets import VIEW_MARGIN, Placeholder, Slot, button, column, frame, label, row, view_heading
 
 _TOPICS = {Topic.PRODUCTS, Topic.ORDERS}
-# The stock is worked out once the sales are on the screen.
+# The first read has only the sales. The slower one with the stock starts after this pause, which lets those be painted.
 _PAINTING_MS = 40
 _TABS: tuple[Tab, ...] = get_args(Tab)
 
@@ -46,12 +46,12 @@ class ProductsView(QWidget):
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(parent)
         self._context = context
-        self._survey: CatalogueFacts | None = None
+        self._facts: CatalogueFacts | None = None
         self._choice = ALL
         self._product_id: str | None = None
         self._to_edit: str | None = None
-        self._select_first = self._is_completing = False
-        self._surveys: Watch[CatalogueFacts] | None = None
+        self._select_first = self._stock_requested = False
+        self._facts_watch: Watch[CatalogueFacts] | None = None
         self.filters, self._period = ProductFilters(), PeriodPicker("last-90-days")
         self._import = button("Import products…", lambda: context.import_wanted.emit([]), "primary")
         self._empty = Placeholder(action=self._import)
@@ -65,7 +65,7 @@ class ProductsView(QWidget):
         self._explain_emptiness()
         self._totals = context.watch(self, (), self._read_totals, self._show_totals)
         self._watch = context.watch(self, _TOPICS, self._read_product, self._show_product)
-        self._period.changed.connect(self._survey_again)
+        self._period.changed.connect(self._reload_facts)
         self._tabs.currentChanged.connect(self._switch_tab)
         self._variants.clicked.connect(lambda is_ticked: self.filters.change(with_variants=is_ticked))
         self.filters.changed.connect(self._filter)
@@ -75,7 +75,7 @@ class ProductsView(QWidget):
         self.search = self.filters.search
 
     def show_request(self, request: object) -> None:
-        """The fields of a `Request`."""
+        """Takes the fields of a `ProductsRequest`."""
         wanted = ProductsRequest.model_validate(request)
         if wanted.review:
             review_not_goods(self._context)
@@ -89,14 +89,14 @@ class ProductsView(QWidget):
             self._tabs.setCurrentIndex(_TABS.index("Stock"))
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._surveys is None:
-            self._survey_again()
+        if self._facts_watch is None:
+            self._reload_facts()
 
-    def _survey_again(self) -> None:
-        if self._surveys:
-            self._surveys.refresh()
+    def _reload_facts(self) -> None:
+        if self._facts_watch:
+            self._facts_watch.refresh()
         else:
-            self._surveys = self._context.watch(self, _TOPICS, self._read_survey, self._show_survey, self._show_error)
+            self._facts_watch = self._context.watch(self, _TOPICS, self._read_facts, self._show_facts, self._show_error)
 
     @cached_property
     def detail(self) -> ProductDetail:
@@ -128,20 +128,20 @@ class ProductsView(QWidget):
         for later in (self._variants, self._period):
             later.hide()
 
-    def _read_survey(self, db: Reader) -> CatalogueFacts:
-        return take_survey(db, self._period.written, is_whole=self._survey is not None)
+    def _read_facts(self, db: Reader) -> CatalogueFacts:
+        return take_survey(db, self._period.written, includes_stock=self._facts is not None)
 
-    def _show_survey(self, survey: CatalogueFacts) -> None:
-        is_first, self._survey = self._survey is None, survey
-        if survey.span:
-            self._period.offer(survey.span, survey.period)
+    def _show_facts(self, facts: CatalogueFacts) -> None:
+        is_first, self._facts = self._facts is None, facts
+        if facts.span:
+            self._period.offer(facts.span, facts.period)
         elif is_first:
             self._tabs.setCurrentIndex(_TABS.index("Stock"))
-        self.filters.offer(survey)
-        self._controls.setVisible(len(survey.figures) > 0)
-        self._variants.setVisible(survey.has_variants)
-        self._export.setEnabled(survey.is_whole and len(survey.figures) > 0)
-        self._advice.show_survey(survey)
+        self.filters.offer(facts)
+        self._controls.setVisible(len(facts.figures) > 0)
+        self._variants.setVisible(facts.has_variants)
+        self._export.setEnabled(facts.includes_stock and len(facts.figures) > 0)
+        self._advice.show_facts(facts)
         self._show_rows(keep_place=True)
 
     def _filter(self) -> None:
@@ -158,33 +158,33 @@ class ProductsView(QWidget):
         self._show_rows()
 
     def _show_rows(self, *, keep_place: bool = False) -> None:
-        if survey := self._survey:
-            self.table.view.leave_out(*columns.arrangement(self._tab, survey))
-            self._period.setVisible(self._tab == "Sales" and survey.span is not None)
+        if facts := self._facts:
+            self.table.view.leave_out(*columns.arrangement(self._tab, facts))
+            self._period.setVisible(self._tab == "Sales" and facts.span is not None)
         self._variants.setChecked(self.filters.wanted.with_variants)
-        will_do = survey and (survey.is_whole or (self._tab, self.filters.wanted.shown) == ("Sales", ALL))
-        self._listing = listing(survey if will_do else None, self.filters.wanted)
+        is_enough = facts and (facts.includes_stock or (self._tab, self.filters.wanted.shown) == ("Sales", ALL))
+        self._listing = listing(facts if is_enough else None, self.filters.wanted)
         self.table.show_listing(self._listing, keep_place=keep_place)
 
     def _read_totals(self, db: Reader) -> ProductTotals | None:
         return self._listing.totals(db)
 
     def _show_totals(self, totals: ProductTotals | None) -> None:
-        if totals and self._survey:
-            self._summary.setText(" · ".join(self._describe(totals, self._survey)))
+        if totals and self._facts:
+            self._summary.setText(" · ".join(self._describe(totals, self._facts)))
 
-    def _describe(self, totals: ProductTotals, survey: CatalogueFacts) -> Iterator[str]:
+    def _describe(self, totals: ProductTotals, facts: CatalogueFacts) -> Iterator[str]:
         meaning, money = SHOWN[self._choice].meaning, self._context.money
         yield formats.counted(totals.products, "product") + f" {meaning}" * bool(meaning)
-        if self._tab == "Sales" and survey.span:
-            yield f"{money(totals.revenue)} revenue from {survey.period.dates}"
+        if self._tab == "Sales" and facts.span:
+            yield f"{money(totals.revenue)} revenue from {facts.period.dates}"
         elif totals.stock_value is not None:
-            basis = "cost" if survey.values_at_cost else "price"
+            basis = "cost" if facts.values_at_cost else "price"
             unvalued = f", without {formats.number(totals.unvalued)} that have no {basis}" * bool(totals.unvalued)
             yield f"{money(totals.stock_value)} of stock at {basis}{unvalued}"
-        if self._choice == ALL and (count := survey.needing_attention):
+        if self._choice == ALL and (count := facts.needing_attention):
             yield f"{formats.number(count)} {'needs' if count == 1 else 'need'} attention"
-        days = " to ".join(formats.day(day) for day in dict.fromkeys(survey.counted) if day)
+        days = " to ".join(formats.day(day) for day in dict.fromkeys(facts.counted) if day)
         if days and self._tab == "Stock" and not meaning:
             yield f"stock counted {days}, with receipts and sales since"
 
@@ -195,28 +195,28 @@ class ProductsView(QWidget):
     def _after_loading(self, count: int) -> None:
         self._totals.refresh()
         self._explain_emptiness()
-        if self._survey and not self._survey.is_whole and not self._is_completing:
-            self._is_completing = True
-            QTimer.singleShot(_PAINTING_MS, self, self._survey_again)
+        if self._facts and not self._facts.includes_stock and not self._stock_requested:
+            self._stock_requested = True
+            QTimer.singleShot(_PAINTING_MS, self, self._reload_facts)
         if self._select_first and 0 < count <= 2:  # a variant has its product above it
             self._select_first = False
             self.table.view.selectRow(count - 1)
 
     def _explain_emptiness(self) -> None:
-        shop_is_empty = self._survey is not None and len(self._survey.figures) == 0
+        shop_is_empty = self._facts is not None and len(self._facts.figures) == 0
         self._import.setVisible(shop_is_empty)
-        if self._listing.survey is None or self._survey is None:
+        if self._listing.facts is None or self._facts is None:
             self._empty.say("", "Going through the orders…")
         elif shop_is_empty:
             self._empty.say("No products yet", "Drop a product or an order export on this window.")
-        elif SHOWN[self._choice].tab == "Stock" and "stock counts" in self._survey.missing:
+        elif SHOWN[self._choice].tab == "Stock" and "stock counts" in self._facts.missing:
             self._empty.say("No stock counts yet", "Import a product file that has them, or count a product here.")
         else:
             self._empty.say("No product matches", "Change the search or the filters.")
 
     def _select(self) -> None:
         count, current = self.table.selected_count(), self.table.current()
-        attention = self._survey.needing_attention if self._survey else 0
+        attention = self._facts.needing_attention if self._facts else 0
         self._restock.setText("Restock these…" if count > 1 else "Restock…")
         self._restock.setEnabled(bool(count or attention))
         self._restock.setToolTip("The selected products" if count else "Those that need attention")
@@ -225,14 +225,14 @@ class ProductsView(QWidget):
             self._product_id = product_id
             self._watch.refresh()
 
-    def _read_product(self, db: Reader) -> Stocked | None:
-        return read_stocked(db, key) if (key := self._product_id) else None
+    def _read_product(self, db: Reader) -> ShownProduct | None:
+        return read_product(db, key) if (key := self._product_id) else None
 
-    def _show_product(self, stocked: Stocked | None) -> None:
-        if stocked:
-            self.detail.show_product(stocked)
-        self.pane.setVisible(stocked is not None)
-        if stocked and stocked.product.product_id == self._to_edit:
+    def _show_product(self, shown: ShownProduct | None) -> None:
+        if shown:
+            self.detail.show_product(shown)
+        self.pane.setVisible(shown is not None)
+        if shown and shown.product.product_id == self._to_edit:
             self.detail.start_editing()
         self._to_edit = None
 

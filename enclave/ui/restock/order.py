@@ -40,8 +40,8 @@ class OrderDialog(Dialog):
     def __init__(self, context: Context, order: PurchaseOrder) -> None:
         super().__init__(context.window, f"Purchase order {order.id}")
         self._context, self._order = context, order
-        self._writes = 0
-        self._next: Callable[[], object] | None = None
+        self._open_writes = 0
+        self._pending_action: Callable[[], object] | None = None
         self.grid = Grid("Lines", self._fields())
         self.notes = QPlainTextEdit(order.notes, placeholderText="Notes for the supplier", tabChangesFocus=True)
         self.notes.setAccessibleName("Notes for the supplier")
@@ -49,7 +49,7 @@ class OrderDialog(Dialog):
         self._lay_out()
         self._show(order)
         context.watch(self, {Topic.PRODUCTS}, partial(purchase_orders.get, number=order.number), self._show)
-        self.grid.cells.answered.connect(self._problem.setText)
+        self.grid.cells.validated.connect(self._problem.setText)
         self.grid.current_changed.connect(self._enable_removal)
 
     def reject(self) -> None:
@@ -138,31 +138,31 @@ class OrderDialog(Dialog):
         self._remove.setEnabled(bool((line := self.grid.current()) and line.is_open))
 
     def _once_saved(self, action: Callable[[], object]) -> None:
-        """What is still being typed goes into the order first. If it is refused, the action is dropped."""
+        """Saves what is still being typed, then runs the action. If the save is refused, the action does not run."""
         if not self.grid.finish_typing():
             return
         if self.notes.document().isModified():
             notes = self.notes.toPlainText()
             self._write(lambda db: purchase_orders.set_notes(db, self._order.number, notes))
-        self._next = action
-        self._go_on()
+        self._pending_action = action
+        self._run_pending_action()
 
     def _write(self, change: Callable[[Writer], object]) -> None:
         def done(_: object) -> None:
-            self._writes -= 1
+            self._open_writes -= 1
             self._problem.setText("")
-            self._go_on()
+            self._run_pending_action()
 
         def refused(error: EnclaveError) -> None:
-            self._writes, self._next = self._writes - 1, None
+            self._open_writes, self._pending_action = self._open_writes - 1, None
             self._problem.setText(error.message)
 
-        self._writes += 1
+        self._open_writes += 1
         self._context.write(self, change, done, refused)
 
-    def _go_on(self) -> None:
-        if not self._writes and (action := self._next):
-            self._next = None
+    def _run_pending_action(self) -> None:
+        if not self._open_writes and (action := self._pending_action):
+            self._pending_action = None
             self.notes.document().setModified(False)
             action()
 

@@ -1,4 +1,4 @@
-"""The small questions about a purchase order: another product, its due day, and its supplier."""
+"""The dialogs that add a product to a purchase order, and set its due day and its supplier."""
 
 from collections.abc import Callable
 from decimal import Decimal

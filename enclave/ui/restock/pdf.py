@@ -14,7 +14,7 @@ from enclave.store import Profile
 _INK, _MUTED, _RULE = QColor("#1b1c20"), QColor("#63656f"), QColor("#d8d8de")
 _MARGIN, _GAP, _PADDING, _FOOT = 48, 10, 4, 24
 _WIDEST_CODE = 92
-# So many lines go to the next page with a total that has no room.
+# The total is never alone on a page: this many lines move to the next page with it.
 _KEPT_WITH_TOTAL = 3
 # Qt places letters on whole pixels, so the page has many to a point.
 _PIXELS = 10
@@ -44,7 +44,7 @@ class _Text:
 
 @dataclass(frozen=True)
 class _Band:
-    """Texts side by side, which no page break parts."""
+    """A row of texts side by side, which is never split across pages."""
 
     texts: Sequence[_Text]
     rule: QColor | None = None
@@ -113,7 +113,7 @@ class _Pages:
         return bands
 
     def _table(self, letter: Letter) -> list[_Band]:
-        """Its titles and its lines. A column with nothing to say is left out."""
+        """The header row and the order's lines. An empty column is left out."""
         lines, currency = letter.order.lines, letter.shop.currency
         costs = [(line.ordered, line.unit_cost) for line in lines]
         columns = {
@@ -164,7 +164,7 @@ class _Pages:
         return band.above + tallest / _PIXELS + 2 * band.padding
 
     def _laid_out(self, text: _Text, top: float) -> tuple[QRectF, int]:
-        """Where it stands, in pixels, and how it is wrapped. A word is only cut where it is wider than its column."""
+        """The text's rectangle in pixels, and its flags. A word is broken only if it is wider than its column."""
         metrics = QFontMetricsF(_font(text.size, text.is_bold), self._writer)
         room = QRectF(text.left * _PIXELS, top * _PIXELS, text.width * _PIXELS, 0)
         flags = int(_WRAPPED) | int(Qt.AlignmentFlag.AlignRight if text.is_right else Qt.AlignmentFlag.AlignLeft)
@@ -188,7 +188,7 @@ def _font(size: float, is_bold: bool) -> QFont:
     font = QFont("Inter")
     font.setPointSizeF(size)
     font.setWeight(QFont.Weight.DemiBold if is_bold else QFont.Weight.Normal)
-    # These swap in glyphs that stand for no character, and so cannot be copied, such as the raised hyphen of "PO-1".
+    # These features use glyphs that map to no character, such as a raised hyphen in "PO-1", so copied text is wrong.
     for feature in ("calt", "liga", "case"):
         font.setFeature(QFont.Tag(feature), 0)
     return font

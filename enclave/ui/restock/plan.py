@@ -68,7 +68,7 @@ class PlanDialog(SavingDialog):
         self.suppliers.currentRowChanged.connect(self._show_supplier)
         self.suppliers.itemChanged.connect(self._tick)
         self.grid.current_changed.connect(self._explain)
-        self.grid.cells.answered.connect(self._add_up)
+        self.grid.cells.validated.connect(self._add_up)
 
     def _lay_out(self) -> None:
         self.suppliers.setAccessibleName("Suppliers")

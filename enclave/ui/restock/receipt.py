@@ -53,7 +53,7 @@ class ReceiptDialog(SavingDialog):
             GridColumn("Still to come", lambda line: number(line.outstanding - self._of(line)), 100, True),
         ]
         self.grid = Grid("What arrived", fields)
-        self.grid.cells.answered.connect(self.problem.setText)
+        self.grid.cells.validated.connect(self.problem.setText)
         everything, nothing = (
             button(text, fill, "quiet")
             for text, fill in (("All arrived", lambda: self._fill(1)), ("Set all to 0", lambda: self._fill(0)))

@@ -57,7 +57,7 @@ def draft_email(context: Context, parent: QWidget, number: int) -> None:
 
 
 def save(letter: Letter, path: Path) -> None:
-    """As a table if the name ends like one's, and otherwise as a PDF."""
+    """Writes a table if the file's extension is .csv or .xlsx, and otherwise a PDF."""
     order, currency = letter.order, letter.shop.currency
     if path.suffix.lower().removeprefix(".") not in TABLE_FILES.values():
         with replacing(path) as draft:
@@ -74,12 +74,12 @@ def save(letter: Letter, path: Path) -> None:
 
 
 def write_draft(letter: Letter) -> Path:
-    """A mailto: link cannot carry a file, so the draft is a whole message, which email programs open by its ending."""
+    """Writes the draft as an .eml file, because a mailto: link cannot carry an attachment."""
     order, shop, message = letter.order, letter.shop, EmailMessage(SMTP)
     if order.supplier and (addresses := order.supplier.email_addresses):
         message["To"] = ", ".join(addresses)
     message["Subject"] = " ".join(f"Purchase order {order.id} from {shop.name}".split())
-    # By these, Outlook, Thunderbird and Apple Mail know a message that is still to be sent.
+    # These headers make Outlook, Thunderbird and Apple Mail open the message as a draft.
     message["X-Unsent"], message["X-Uniform-Type-Identifier"] = "1", "com.apple.mail-draft"
     greeting = f"Hello {order.supplier.contact}," if order.supplier and order.supplier.contact else "Hello,"
     due = f" We expect it by {formats.day(order.due_on)}." if order.due_on else ""

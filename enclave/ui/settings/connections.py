@@ -10,7 +10,7 @@ from enclave.runtime.syncing.in_thread import run_to_completion
 from enclave.store import Topic, saved_connections
 from enclave.store.saved_connections import Connection
 from enclave.ui.connections.connect import ConnectDialog
-from enclave.ui.connections.syncing import standing
+from enclave.ui.connections.syncing import freshness
 from enclave.ui.context import Context
 from enclave.ui.prompts import confirm
 from enclave.ui.widgets import Slot, button, column, frame, label, row
@@ -44,7 +44,7 @@ class ConnectionsPage(QWidget):
             each.setAccessibleName(f"{each.text().rstrip('…')}: {connection.name}")
         lines = [
             label(connection.name, "heading", wrap=True),
-            label(f"{connection.address} · {standing(connection)}", "muted", wrap=True),
+            label(f"{connection.address} · {freshness(connection)}", "muted", wrap=True),
             *(label(text, tone="bad", wrap=True) for text in filter(None, [connection.problem])),
             *(label(text, tone="warn", wrap=True) for text in filter(None, [connection.notice, *connection.remarks])),
         ]

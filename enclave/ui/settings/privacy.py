@@ -71,7 +71,7 @@ class PrivacyPage(QWidget):
         )
         self._warning.hide()
         context.read(self, lambda db: db.load(Limits), self._show_limits)
-        # Not after SETTINGS: ticking a box would rebuild the list under the operator's hand.
+        # These do not watch SETTINGS, or each tick would rebuild the list that the operator is clicking in.
         context.watch(self, {Topic.ORDERS}, _all_columns, self._show_columns)
         self._names_watch = context.watch(self, {Topic.ORDERS}, _withheld_names, self._show_names)
 

@@ -1,4 +1,4 @@
-"""A table over rows that are already at hand, some of whose cells can be typed in."""
+"""A table of rows held in memory, some of whose cells can be edited."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -37,15 +37,15 @@ class GridColumn(Generic[R]):
     width: int | None = None
     is_figure: bool = False
     tone: Callable[[R], Tone | None] = lambda _: None
-    # What stands in the cell while it is typed in, or None where it cannot be.
+    # The text that the cell's editor starts with, or None if the cell is read-only.
     typed: Callable[[R], str | None] = lambda _: None
     # Takes what was typed, or raises an `EnclaveError`.
     take: Callable[[R, str], object] = lambda *_: None
 
 
 class GridModel(QAbstractTableModel, Generic[R]):
-    # Why a cell's new text was refused, or nothing once one is taken.
-    answered = Signal(str)
+    # Emitted after each edit, with the error message if it was refused and "" if it was accepted.
+    validated = Signal(str)
 
     def __init__(self, fields: Sequence[GridColumn[R]], parent: QObject) -> None:
         super().__init__(parent)
@@ -89,10 +89,10 @@ class GridModel(QAbstractTableModel, Generic[R]):
             if value != field.typed(row):
                 field.take(row, value)
         except EnclaveError as error:
-            self.answered.emit(error.message)
+            self.validated.emit(error.message)
             return False
         self.dataChanged.emit(self.index(index.row(), 0), self.index(index.row(), len(self.fields) - 1))
-        self.answered.emit("")
+        self.validated.emit("")
         return True
 
 
@@ -122,7 +122,7 @@ class Grid(QTableView, Generic[R]):
         self.selectionModel().currentRowChanged.connect(lambda: self.current_changed.emit())
 
     def show_rows(self, rows: Sequence[R]) -> None:
-        """As many rows as before are taken for the same ones, so that typing goes on undisturbed."""
+        """If the number of rows is unchanged, they are updated in place, so that an open editor stays open."""
         cells = self.cells
         if len(rows) == len(cells.rows):
             cells.rows = rows
@@ -137,7 +137,10 @@ class Grid(QTableView, Generic[R]):
         return self.cells.rows[index.row()] if (index := self.currentIndex()).isValid() else None
 
     def finish_typing(self) -> bool:
-        """A click on a button takes no focus, so its action calls this first. False if the text was refused."""
+        """Commits the open editor, and returns False if its text was refused.
+
+        Buttons do not take the focus on a click, which would commit it, so their actions call this first.
+        """
         index = self.currentIndex()
         if self.state() != QAbstractItemView.State.EditingState or not (editor := self.indexWidget(index)):
             return True

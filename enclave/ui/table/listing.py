@@ -11,8 +11,8 @@ from enclave.store import Reader, quote
 if TYPE_CHECKING:
     import pyarrow as pa
 
-# Beyond this, OFFSET sorts all that it skips, so a landmark nearer the page is looked for first.
-_NEAR = 20_000
+# OFFSET has to sort every row that it skips, so for a page beyond this row a WHERE condition skips most of them.
+_LARGEST_OFFSET = 20_000
 _SAMPLED = 4_000
 
 
@@ -24,7 +24,7 @@ class Sort:
 
 @dataclass(frozen=True)
 class Listing:
-    """A query with named parameters. Its column `key` tells rows apart, and breaks ties."""
+    """A query with named parameters. `key` names a unique column, which also breaks ties in sorting."""
 
     sql: str
     key: str
@@ -38,7 +38,7 @@ class Listing:
         return int(db.value(f"SELECT count(*) FROM ({self.sql})", self.parameters))
 
     def page(self, db: Reader, sort: Sort, start: int, size: int) -> pa.Table:
-        rest, parameters, skip = self._near(db, sort, start)
+        rest, parameters, skip = self._skip_ahead(db, sort, start)
         query = f"SELECT * FROM ({self.sql}) WHERE {rest} ORDER BY {self._order(sort)} LIMIT {size} OFFSET {skip}"
         return db.arrow(query, parameters)
 
@@ -52,14 +52,15 @@ class Listing:
         direction = "DESC" if sort.descending else "ASC"
         return f"{quote(sort.column)} {direction} NULLS LAST, {quote(self.key)} {direction}"
 
-    def _near(self, db: Reader, sort: Sort, start: int) -> tuple[str, Mapping[str, object], int]:
+    def _skip_ahead(self, db: Reader, sort: Sort, start: int) -> tuple[str, Mapping[str, object], int]:
         """A condition that drops most rows before `start`, its parameters, and how many are still to be skipped.
 
-        A sample guesses a row somewhat before the page, and a count then says exactly where that row stands.
+        This is keyset pagination with a sampled key: a sample picks a landmark row somewhat before the page, and a
+        count gives that row's exact position. It repeats until few rows are left to skip.
         """
         column, key, beyond = quote(sort.column), quote(self.key), "<" if sort.descending else ">"
         rest, parameters, skip = "true", self.parameters, start
-        if start <= _NEAR:
+        if start <= _LARGEST_OFFSET:
             return rest, parameters, skip
         total = self.count(db)
         while skip > _SAMPLED:

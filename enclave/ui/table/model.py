@@ -90,7 +90,7 @@ class PagedModel(QAbstractTableModel):
         return page[offset] if offset < len(page) else None
 
     def positions(self, key: str, wanted: set[object]) -> list[int]:
-        """Where the rows with these keys stand, among the pages at hand."""
+        """The positions of the rows with these keys, within the pages that are in memory."""
         pages = self._pages.items()
         return [n * PAGE_ROWS + i for n, page in pages for i, row in enumerate(page) if row[key] in wanted]
 

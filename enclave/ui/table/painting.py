@@ -28,7 +28,7 @@ class TrendColumn(TableColumn):
     """Its values are lists of numbers."""
 
     def text(self, value: Any, currency: str | None) -> str:
-        """For those who do not see the line."""
+        """The trend in a word, for screen readers and the tooltip."""
         if not value or len(value) < 2:
             return ""
         rise = sum(value[-(len(value) // 2) :]) - sum(value[: len(value) // 2])
@@ -45,7 +45,7 @@ class Header(QHeaderView):
         self.setSortIndicatorShown(True)
         # Otherwise each repaint of the header asks of every selected cell whether its whole column is selected.
         self.setSelectionModel(QItemSelectionModel(model, self))
-        self.sectionPressed.disconnect()  # which would select a column of millions of cells
+        self.sectionPressed.disconnect()  # by default, a click selects the column's millions of cells
         self.sectionEntered.disconnect()
 
     def needs(self, title: str) -> int:

@@ -32,7 +32,7 @@ class DetailPane(QFrame):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.setFixedHeight(self._height + max(self.window().height() - _TALL_WINDOW, 0) // 5)
-        # It now covers the foot of the table, where the selected row may be.
+        # The pane has shortened the table, which may have hidden the selected row.
         view = self._table.view
         QTimer.singleShot(0, self, lambda: view.scrollTo(view.currentIndex()))
 

@@ -1,4 +1,4 @@
-"""The grid itself. Its columns fit what they hold, and a wider window shows more of them."""
+"""The QTableView inside a DataTable. Its columns fit what they hold, and a wider window shows more of them."""
 
 import heapq
 from collections.abc import Callable, Collection, Sequence
@@ -53,12 +53,12 @@ class TableView(QTableView):
         model.dataChanged.connect(lambda first: self._measure(first.row()))
 
     def leave_out(self, names: Collection[str], extras: Sequence[str] | None = None) -> None:
-        """For columns that this shop has nothing in, or that another tab shows."""
+        """Hides the named columns, such as those that this shop has no data in. It can also replace the extras."""
         self._left_out, self._extras = names, self._extras if extras is None else extras
         self._fit()
 
     def resume(self, positions: list[int], top_row: int) -> None:
-        """After the rows were replaced: selects these, and scrolls back."""
+        """Restores the selection and the scroll position after the rows were replaced."""
         selection = QItemSelection()
         for position in positions:
             selection.select(self._model.index(position, 0), self._model.index(position, 0))
@@ -80,7 +80,7 @@ class TableView(QTableView):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        """The keyboard's way to sort."""
+        """A menu of the columns to sort by, so that sorting also works from the keyboard."""
         menu, header = QMenu(self), self.horizontalHeader()
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for section, column in enumerate(self._model.columns):
@@ -95,7 +95,7 @@ class TableView(QTableView):
         self._fit()
 
     def _measure(self, position: int) -> None:
-        """Columns only ever need more, so that they keep still while the operator searches and scrolls."""
+        """Widens columns for the page at `position`. They never narrow, so they keep still during a search."""
         first = position - position % PAGE_ROWS
         rows = list(filter(None, map(self._model.row, range(first, min(first + PAGE_ROWS, self._model.rowCount())))))
         for column in self._model.columns:

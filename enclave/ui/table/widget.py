@@ -127,7 +127,7 @@ class DataTable(QStackedWidget):
         choose_new_file(self, self._name, TABLE_FILES, start)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        """While the rows load, this holds the focus for them."""
+        """Passes the focus on to the rows. While they load, it stays here, and `_show` passes it on."""
         if self.currentWidget() is self.view:
             self.view.setFocus()
 

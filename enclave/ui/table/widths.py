@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 _NARROWEST = 90
-# Names are cut at this width rather than keep another column out.
+# When deciding whether an extra column fits, a name counts as at most this wide.
 _READABLE = 240
 
 
 @dataclass(frozen=True)
 class Need:
     width: int
-    # A name can be cut short. An id or a figure would be useless.
+    # Whether the column may be cut short. A name may; an id or a figure would become useless.
     flexible: bool
 
     def within(self, limit: int) -> int:
@@ -19,7 +19,7 @@ class Need:
 
 
 def share(room: int, needs: Mapping[str, Need], extras: Sequence[str] = ()) -> dict[str, int]:
-    """The width of each column that is shown. `extras` join in their order, for as long as there is room."""
+    """The width of each column that is shown. `extras` are added in order, for as long as they fit."""
     shown = {name: need for name, need in needs.items() if name not in extras}
     for name in filter(needs.__contains__, extras):
         if sum(need.within(_READABLE) for need in (*shown.values(), needs[name])) > room:
