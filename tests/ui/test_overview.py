@@ -1,11 +1,11 @@
 import re
 from datetime import date, timedelta
 
-import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from enclave.attention.alerts import Dismissals
-from enclave.store import Store, Topic
+from enclave.runtime.syncing import connecting
+from enclave.store import Topic
 from tests.analysis.steady_shop import one_order, trade
 from tests.support import set_stock
 
@@ -107,11 +107,15 @@ def test_the_key_figures_are_true_and_the_stock_stays_current(app):
     app.page_sees("Counted 31 Mar 2025", ".stockroom")
 
 
-def test_an_empty_shop_says_what_to_import_and_fills_in_when_orders_come(app_on, empty_path):
+def test_an_empty_shop_says_what_to_import_and_fills_in_when_orders_come(app_on, empty_path, tmp_path):
     app = app_on(empty_path)
     app.page_sees("No orders yet")
     app.page_sees("Import a product file with stock counts")
     assert "Needs attention" not in app.page_text()
+    (folder := tmp_path / "exports").mkdir()
+    with app.store.write() as db:
+        connecting.add(db, app.context.loop.run(connecting.tested("folder", str(folder), None)))
+    app.page_sees("Waiting for orders")
     with app.store.write() as db:
         db.execute("""INSERT INTO orders (order_date, status, amount, revenue, channel)
                       SELECT DATE '2025-01-01' + n::INTEGER, 'completed', 5, 5, '<b>Web</b>' FROM range(40) t(n)""")
@@ -123,11 +127,16 @@ def test_an_empty_shop_says_what_to_import_and_fills_in_when_orders_come(app_on,
     assert "Northwind" not in app.page_text()
 
 
-@pytest.mark.parametrize(("after", "shown"), [(118_247, "18.2%"), (118_250, "18.2%"), (118_251, "18.3%")])
-def test_a_change_is_rounded_alike_in_its_tile_and_in_its_explanation(app_on, empty_path, after, shown):
-    with Store(empty_path) as store, store.write() as db:
-        for number, (day, amount) in enumerate([("01-01", 0), ("01-15", 100_000), ("02-28", after)]):
+def test_a_change_is_rounded_alike_in_its_tile_and_in_its_explanation(shop):
+    def fill(db):
+        for number, (day, amount) in enumerate([("01-01", 0), ("01-15", 100_000), ("02-28", 1)]):
             one_order(db, f"N{number}", f"2025-{day}", amount)
-    app = app_on(empty_path)
-    app.page_click(".kpi", shown)
-    app.page_sees(f"Revenue rose {shown}", ANSWER)
+
+    app = shop(fill)
+    for after, shown in [(118_247, "18.2%"), (118_251, "18.3%"), (118_250, "18.2%")]:
+        with app.store.write() as db:
+            db.execute("UPDATE orders SET amount = $1, revenue = $1 WHERE order_id = 'N2'", [after])
+            db.announce(Topic.ORDERS)
+        app.page_click(".kpi", shown)
+        app.page_sees(f"Revenue rose {shown}, from $100,000 to ${after:,}", ANSWER)
+        app.page_click("dialog button", "Close")

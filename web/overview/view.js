@@ -90,7 +90,7 @@ export function mount(root) {
 
 /** @param {boolean} isConnected */
 function noOrders(isConnected) {
-  if (isConnected) return placeholder("Waiting for orders", "Your shop is connected. They appear here as they come in.");
+  if (isConnected) return placeholder("Waiting for orders", "Your shop is connected. Its orders will appear here.");
   const advice = "Connect Shopify or WooCommerce, or import any shop's order export. It all stays on this computer.";
   const connect = h("button", { class: "primary", onclick: () => act("shell.start_connecting") }, "Connect your shop…");
   return placeholder("No orders yet", advice, connect, importButton("Import orders…"));
