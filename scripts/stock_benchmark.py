@@ -60,18 +60,18 @@ def accuracy(store: Store, seed: int) -> None:
 
 
 def speed(store: Store, lines: int, products: int) -> None:
-    from enclave.ui.products.catalogue_facts import take_survey
+    from enclave.ui.products.catalogue_facts import read_facts
     from enclave.ui.products.rows import Filter, listing
     from enclave.ui.table import Sort
 
     _fill(store, lines, products)
     with store.read() as db:
-        survey = take_survey(db, "last-90-days")
+        survey = read_facts(db, "last-90-days")
     searched = listing(survey, Filter(text="product 12"))
     cases: dict[str, Callable[[Reader], object]] = {
         "One product": lambda db: inventory.positions(db, ["P7"]),
         "Needs attention": inventory.needing_attention,
-        "Products: the figures of all": lambda db: take_survey(db, "last-90-days"),
+        "Products: the figures of all": lambda db: read_facts(db, "last-90-days"),
         "Products: a search": lambda db: (searched.count(db), searched.page(db, Sort("status"), 0, 400)),
     }
     print(f"| {products:,} products, {lines:,} lines | Seconds, median of 3 |\n|---|--:|")

@@ -67,7 +67,8 @@ METRICS: dict[MetricName, Metric] = {
             size=_LOG_UNITS,
             is_money=False,
         ),
-        Metric("orders", frozenset(), f"{_IS_SOLD} AND orders.amount >= 0", "1", units="1", is_money=False),
+        # Invoices of no value are mostly write-offs and corrections of stock.
+        Metric("orders", frozenset(), f"{_IS_SOLD} AND orders.amount > 0", "1", units="1", is_money=False),
         Metric(
             "margin",
             frozenset({"revenue", "cost"}),

@@ -61,7 +61,9 @@ class Particulars:
     cancels: str | None
 
 
-def look_up(db: Reader, order: LargeOrder) -> Particulars:
+def look_up(db: Reader, order: LargeOrder, metric: Metric) -> Particulars:
+    """For returns, only the lines that came back are described: with the sale itself they could add up to nothing."""
+    lines = f"{order.sql} AND {metric.counted}" if metric.name == "returns" else order.sql
     query = f"""
         SELECT *, (SELECT order_id FROM orders
                    WHERE found.amount < 0 AND customer_id = found.customer_id AND order_date <= found.day
@@ -73,7 +75,7 @@ def look_up(db: Reader, order: LargeOrder) -> Particulars:
                    abs(arg_max(quantity, abs(amount))) AS quantity,
                    CASE WHEN bool_and(status = 'returned') THEN 'return'
                         WHEN sum(orders.amount) < 0 THEN 'credit' ELSE 'order' END AS noun
-            FROM orders WHERE {order.sql}
+            FROM orders WHERE {lines}
         ) found
     """
     return db.records(Particulars, query)[0]

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from enclave.analysis import movers
 from enclave.analysis.metrics import METRICS, MetricName, is_recorded
 from enclave.analysis.movers import Mover
-from enclave.analysis.slices import PRODUCT, Lens
+from enclave.analysis.slices import PRODUCT, Lens, Slice
 from enclave.periods import Period, like_for_like, rolling
 from enclave.store import Reader, quote
 
@@ -65,10 +65,17 @@ def kpis(db: Reader, period: Period, baseline: Period) -> list[Kpi]:
 
 
 def risers_and_fallers(db: Reader, lens: Lens, period: Period, baseline: Period) -> tuple[list[Mover], list[Mover]]:
-    """By revenue, and goods only."""
-    not_goods = {((PRODUCT, each),) for each in db.values("SELECT product_id FROM product_records WHERE NOT is_goods")}
+    """By revenue, and goods only. Of a product's variants, only the one that rose or fell most is listed."""
+    records = db.rows("SELECT product_id, coalesce(parent, product_id), is_goods FROM product_records")
+    family: dict[Slice, str] = {((PRODUCT, product),): parent for product, parent, _ in records}
+    not_goods = {((PRODUCT, product),) for product, _, is_goods in records if is_goods is False}
     moved = movers.measure(db, lens, METRICS["revenue"], (baseline, period), (), [PRODUCT])
-    risers, fallers = (
-        [each for each in moved if each.difference * way > 0 and each.part not in not_goods] for way in (1, -1)
-    )
-    return risers[:_MOST_MOVERS], fallers[:_MOST_MOVERS]
+
+    def largest(sign: int) -> list[Mover]:
+        by_family: dict[object, Mover] = {}
+        for each in moved:
+            if each.difference * sign > 0 and each.part not in not_goods:
+                by_family.setdefault(family.get(each.part, each.part), each)
+        return list(by_family.values())[:_MOST_MOVERS]
+
+    return largest(1), largest(-1)

@@ -60,7 +60,8 @@ def _alert(db: Reader, lens: Lens, metric: Metric, anomaly: Anomaly, span: Perio
     detail = f"{after}, against {before} {wording.during(found.baseline)}."
     one_off = one_offs.behind(db, lens, metric, (found.baseline, found.period), anomaly.part, difference)
     if one_off and one_off.is_outsized:
-        detail += f" {wording.one_off_sentence(one_off, one_offs.look_up(db, one_off.order), difference, currency)}"
+        order = one_offs.look_up(db, one_off.order, metric)
+        detail += f" {wording.one_off_sentence(one_off, order, difference, currency)}"
     question = {"period": found.period.name, "against": found.baseline.name, "metric": metric.name}
     return Alert(
         key=f"{metric.name} {anomaly.part}",

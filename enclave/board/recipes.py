@@ -11,7 +11,7 @@ from enclave.store import Reader
 MOST_CHOICES = 200
 
 IS_SOLD = "status NOT IN ('cancelled', 'returned')"
-_ORDERS = f"count(DISTINCT order_id) FILTER ({IS_SOLD} AND amount >= 0)"
+_ORDERS = f"count(DISTINCT order_id) FILTER ({IS_SOLD} AND amount > 0)"
 _FILTERS = ("region", "country", "channel", "source", "category", "supplier", "status")
 
 

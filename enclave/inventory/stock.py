@@ -145,10 +145,12 @@ def positions_query(db: Reader, among: str = "true", *, until: date | None = Non
         safety_stock = f"least({safety('expected', 'days')}, greatest({_MOST_SAFETY_AHEAD} * expected, wait_safety))"
         # Rounded to the nearest unit. Rounding up would suggest one more of everything that has ever sold.
         target = "if(expected < 0.5, 0, round(expected + safety_stock))"
+        latest_useful = f"if(needed > 0, greatest({days} - wait_days, 0), NULL)"
     else:
         days, too_late = "wait_days + cycle_days", f"due_on - DATE '{clock.today()}' > 2 * lead_days::BIGINT"
         safety_stock = "wait_safety"
         target = "greatest(level, proposed_level) + if(demand.is_idle, 0, round(expected - wait_units))"
+        latest_useful = "NULL"
     return f"""
         WITH terms AS MATERIALIZED (
             SELECT * EXCLUDE (supplier_sku),
@@ -210,10 +212,10 @@ def positions_query(db: Reader, among: str = "true", *, until: date | None = Non
                days_short > 0 AND lead_units >= 0.5 AND NOT (archived OR demand.is_idle) AS is_running_out,
                days_of_cover,
                demand.as_of + if(days_left > {_FURTHEST_DAYS}, NULL, ceil(days_left))::INTEGER AS runs_out_on,
-               demand.as_of + CASE
+               demand.as_of + least({latest_useful}, CASE
                    WHEN is_low AND ({until is None} OR available < proposed_level) THEN 0
                    WHEN days_left <= {_FURTHEST_DAYS} THEN greatest(floor({days_to_sell("spare")}) - wait_days, 0)
-               END::INTEGER AS order_by,
+               END)::INTEGER AS order_by,
                demand.rate * each AS revenue_per_day,
                if(lead_days > 0, if(days_short > 0, greatest(lead_units - available, 0), 0) * each / lead_days,
                   revenue_per_day * is_out::INTEGER) AS lost_per_day

@@ -76,7 +76,10 @@ def reasoning(position: Position) -> list[tuple[str, str]]:
     """The steps from the forecast to the suggested quantity, each a label and its figure."""
     steps = _until_steps(position) if position.until else _cycle_steps(position)
     steps.append(("Fill up to", number(position.target)))
-    steps.append(("Less in stock", "not counted" if position.stock is None else number(position.stock)))
+    if position.stock is not None and position.stock < 0:
+        steps.append(("Plus sold beyond the stock", number(-position.stock)))
+    else:
+        steps.append(("Less in stock", "not counted" if position.stock is None else number(position.stock)))
     if position.arriving:
         steps.append(("Less on order", number(position.arriving)))
     if position.due_too_late:

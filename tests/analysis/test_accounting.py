@@ -2,7 +2,7 @@
 
 import pytest
 
-from enclave.ui.page import why
+from enclave.ui.page import overview, why
 from tests.analysis.steady_shop import A_DAY, one_order, trade
 
 SUNDAYS_AND_EASTER = "isodow(day) = 7 OR day BETWEEN '2025-04-18' AND '2025-04-21'"
@@ -51,6 +51,30 @@ def test_a_large_order_in_the_baseline_accounts_for_the_fall_after_it(steady):
     with steady.store.write() as db:
         one_order(db, "BIG", "2025-01-15", 9000)
     assert "One order of $9,000 on 15 Jan 2025 accounts for 83% of the fall." in explained(steady, "2025-02")["verdict"]
+
+
+def test_a_refund_within_its_order_is_named_by_what_came_back(steady):
+    with steady.store.write() as db:
+        one_order(db, "SMALL", "2025-03-10", -50)
+        one_order(db, "BIG", "2025-04-08", 9000)
+        one_order(db, "BIG", "2025-04-08", -9000)
+    assert "One credit of $9,000 on 8 Apr 2025" in explained(steady, "2025-04", metric="returns")["verdict"]
+
+
+def test_an_invoice_of_no_value_is_no_order(steady):
+    before = steady("explain_change", period="2025-04", metric="orders")["after"]
+    with steady.store.write() as db:
+        one_order(db, "WRITE-OFF", "2025-04-08", 0)
+    assert steady("explain_change", period="2025-04", metric="orders")["after"] == before
+
+
+def test_one_products_variants_take_one_place_among_the_fallers(shop):
+    agent = shop()
+    agent.plant({"category": "Category 0"}, volume=0.1)
+    agent.sql("UPDATE product_records SET parent = 'Jacket' WHERE category = 'Category 0'")
+    with agent.store.read() as db:
+        fallers = [each["scope"]["product_id"] for each in overview.movers(db, "2021-08")["fallers"]]
+    assert [int(each[1:]) % 5 == 0 for each in fallers] == [True, False, False, False, False]
 
 
 def test_an_order_that_is_credited_at_once_moves_nothing(steady):

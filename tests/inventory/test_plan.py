@@ -1,5 +1,6 @@
 """The buying plan, and the terms that it shares with the cart, the dialog and the order."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
 
@@ -53,6 +54,20 @@ def test_what_lasts_is_left_out_and_so_is_what_is_archived_or_never_sells(db):
 def test_a_delivery_counts_if_it_comes_by_that_day(db, due_in, counts):
     order(db, 500, due_on=NEWEST + timedelta(due_in))
     assert (plan.make(db, UNTIL) == []) == counts
+
+
+def test_an_order_arrives_by_the_day_that_it_is_for(db):
+    db.execute("UPDATE forecast_records SET dispersion = 100; UPDATE stock_balances SET stock = 400")
+    needed = [
+        each for day in (140, 160, 180) if (each := position(db, until=NEWEST + timedelta(day))).suggested_quantity
+    ]
+    assert needed
+    assert all(each.order_by + timedelta(each.lead_days) <= each.until for each in needed)
+
+
+def test_stock_below_zero_is_explained_as_sold(db):
+    mug = replace(position(db, until=UNTIL), stock=Decimal(-7))
+    assert dict(wording.reasoning(mug))["Plus sold beyond the stock"] == "7"
 
 
 def test_the_day_to_order_is_never_in_the_past(db):

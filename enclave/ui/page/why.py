@@ -64,7 +64,8 @@ def explain(
     titles = {part: _title(db, lens, part) for part in (*causes, *found.movers, *found.left_behind)}
     last_year = wording.last_year(found, explanation.change_a_year_earlier(db, lens, found))
     # Only an unusually large order is named: in a small change, even an ordinary one can make up a third.
-    order = one_offs.look_up(db, found.one_off.order) if found.one_off and found.one_off.is_outsized else None
+    one_off = found.one_off
+    order = one_offs.look_up(db, one_off.order, found.metric) if one_off and one_off.is_outsized else None
     return {
         "scope": [
             {"dimension": name, "value": value, "title": _title(db, lens, ((name, value),))}

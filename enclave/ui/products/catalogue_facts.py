@@ -69,7 +69,7 @@ class CatalogueFacts:
         return "costs" not in self.missing
 
 
-def take_survey(db: Reader, written_period: str, *, includes_stock: bool = True) -> CatalogueFacts:
+def read_facts(db: Reader, written_period: str, *, includes_stock: bool = True) -> CatalogueFacts:
     span = trading_span(db)
     newest = span.last if span else clock.today()
     period = rolling.resolve(written_period, newest)

@@ -16,7 +16,7 @@ from enclave.ui.context import Context, Watch
 from enclave.ui.period_picker import PeriodPicker
 from enclave.ui.products import columns
 from enclave.ui.products.advice import Advice
-from enclave.ui.products.catalogue_facts import CatalogueFacts, take_survey
+from enclave.ui.products.catalogue_facts import CatalogueFacts, read_facts
 from enclave.ui.products.desk import DeskNote
 from enclave.ui.products.detail import ProductDetail
 from enclave.ui.products.edit_menu import edit_button, edit_together, with_selected
@@ -129,7 +129,7 @@ class ProductsView(QWidget):
             later.hide()
 
     def _read_facts(self, db: Reader) -> CatalogueFacts:
-        return take_survey(db, self._period.written, includes_stock=self._facts is not None)
+        return read_facts(db, self._period.written, includes_stock=self._facts is not None)
 
     def _show_facts(self, facts: CatalogueFacts) -> None:
         is_first, self._facts = self._facts is None, facts
