@@ -1,8 +1,7 @@
 """Puts typed parts together as the rows of a batch, and accounts for each row of the files on the way."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from typing import TypedDict
+from collections.abc import Callable, Sequence, Set
+from typing import Any, NamedTuple
 
 from enclave.base import clock, formats
 from enclave.importing.choices import Choices
@@ -16,35 +15,20 @@ from enclave.ingest.staging import Staging
 from enclave.ingest.totals import Facts
 from enclave.store import Reader, quote
 
-
-class BatchRows(TypedDict):
-    lines: batch.Rows
-    products: batch.Rows
-    listings: batch.Rows
-    customers: batch.Rows
-    counts: batch.Rows
-    suppliers: batch.Rows
-    offers: batch.Rows
-    private_attributes: frozenset[str]
+_VARIANTS = "Variants and repeated products"
 
 
-@dataclass(frozen=True)
-class Contents:
-    rows: BatchRows
+class Contents(NamedTuple):
+    # The arguments for `Batch.of` that hold rows.
+    rows: dict[str, Any]
     log: Log
-    # How the files' rows come to the totals, where those differ.
     row_counts: Facts
 
 
 def contents(
-    parts: Sequence[Part],
-    log: Log,
-    seen: Collection[str],
-    choices: Choices,
-    db: Reader,
-    source: Callable[[Layout], str],
+    parts: Sequence[Part], log: Log, seen: Set[str], choices: Choices, db: Reader, source: Callable[[Layout], str]
 ) -> Contents:
-    """`log` is that of the earlier stages, and `seen` names the tables that the store has had."""
+    """`log` is that of the earlier stages, and `seen` names the tables that were imported before."""
 
     def of_kind(kind: str) -> list[Part]:
         return [part for part in parts if part.layout.kind == kind]
@@ -68,10 +52,8 @@ def contents(
 
     counted = _accounted(log, details, "order", found.value("count(*)"), "Left out") if found else ()
     if has_new("products"):
-        counted += _accounted(
-            log, of_kind("products"), "product", len(goods.products), "Variants and repeated products"
-        )
-    counted += _accounted(log, price_lists, "price list", len(offered), "Variants and repeated products")
+        counted += _accounted(log, of_kind("products"), "product", len(goods.products), _VARIANTS)
+    counted += _accounted(log, price_lists, "price list", len(offered), _VARIANTS)
     if has_new("customers"):
         people = staging.value(f"SELECT count(DISTINCT customer_id) FROM {listed}")
         counted += _accounted(log, of_kind("customers"), "customer", people, "Further rows of a customer")
@@ -79,21 +61,21 @@ def contents(
     sold = found.relation if found else None
     everyone = customers.gathered(staging, listed if found or has_new("customers") else None, sold)
     sold = customers.placed(staging, sold, listed) if sold and listed else sold
-    rows = BatchRows(
-        lines=sold and _within(staging, sold, batch.LINES),
-        products=products,
-        listings=batch.table(goods.listings, batch.LISTINGS),
-        customers=everyone and _within(staging, everyone, batch.CUSTOMERS, customer_name="name"),
-        counts=goods.counts,
-        suppliers=suppliers.records(vendors) if has_new("suppliers") else None,
-        offers=catalogue.as_table(staging, offered, batch.OFFERS),
-        private_attributes=goods.private,
-    )
+    rows = {
+        "lines": sold and _within(staging, sold, batch.LINES),
+        "products": products,
+        "listings": batch.table(goods.listings, batch.LISTINGS),
+        "customers": everyone and _within(staging, everyone, batch.CUSTOMERS, customer_name="name"),
+        "counts": goods.counts,
+        "suppliers": suppliers.records(vendors) if has_new("suppliers") else None,
+        "offers": catalogue.as_table(staging, offered, batch.OFFERS) if offered else None,
+        "private_attributes": goods.private,
+    }
     return Contents(rows, log, counted)
 
 
 def _accounted(log: Log, parts: Sequence[Part], subject: str, result: int, rest: str) -> Facts:
-    """From the rows of some files to `result`. `rest` is the reason for those that no stage has accounted for."""
+    """Lists how the files' rows become `result` rows. `rest` labels the difference that the log does not explain."""
     rows = sum(part.staging.count(part.loaded.relation) + len(part.loaded.ragged) for part in parts)
     names = {name for part in parts for name in (part.name, part.layout.table.name, *part.layout.files)}
     changes = log.changes_to(names)
@@ -103,7 +85,7 @@ def _accounted(log: Log, parts: Sequence[Part], subject: str, result: int, rest:
 
 
 def _within(staging: Staging, relation: str, schema: batch.Schema, **renamed: str) -> str:
-    """Without the columns that only served to work the rows out."""
+    """Drops the working columns that are not in the batch's schema."""
     names = {name: renamed.get(name, name) for name in staging.types(relation)}
     kept = [
         f"{quote(old)} AS {quote(new)}" for old, new in names.items() if new in schema or new.startswith(batch.EXTRA)

@@ -1,4 +1,4 @@
-"""What the operator settles where files leave it open."""
+"""The operator's choices, for whatever the files leave open."""
 
 from collections.abc import Mapping
 from datetime import date
@@ -28,7 +28,7 @@ class Choices(Decisions, frozen=True):
     statuses: dict[str, Status] = Field(default_factory=dict)
     supplier: str | None = None
     source: str | None = None
-    # Without a `source`, orders go where the last file with their columns went. For an operator who is shown where.
+    # Without a `source`, use that of the last file with the same header. Only the wizard sets this, as it shows which.
     recalls_source: bool = False
     # For counts that name no day.
     counted_on: date | None = None

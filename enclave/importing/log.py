@@ -1,4 +1,4 @@
-"""What a stage of an import has to tell besides its rows: notes, unreadable rows, and how the count of rows changed."""
+"""What a stage of an import reports besides its rows: notes, unreadable rows, and changes in the number of rows."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -53,7 +53,7 @@ class Log:
     bad_rows: tuple[BadRow, ...] = ()
     # Rows that were left out or added: their table, the reason, and by how many that changes the count.
     row_changes: tuple[tuple[str, str, int], ...] = ()
-    # Each currency sign or code, with a place where it stands.
+    # Each currency sign or code, with a place where it occurs.
     currencies: tuple[tuple[str, str], ...] = ()
 
     def __add__(self, more: "Log") -> "Log":

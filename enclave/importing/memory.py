@@ -1,4 +1,4 @@
-"""What a store remembers of its imports: how the operator settled each layout, and what tells a file again."""
+"""What a store remembers of its imports: the operator's choices for each layout, and a fingerprint of each file."""
 
 import hashlib
 from collections.abc import Mapping
@@ -21,9 +21,9 @@ class Memory(Document, frozen=True):
 
     # By a layout's signature. Their `kinds` have the key EVERY_TABLE.
     layouts: dict[str, Choices] = Field(default_factory=dict)
-    # The signatures of the layouts that the store had in format 1. Their orders stay with those that they brought then.
+    # The layouts that the store had in format 1, which had no sources. Their new orders join the unnamed source too.
     inherited_layouts: tuple[str, ...] = ()
-    # What a layout's own dates have proved, for the week in which they prove nothing.
+    # The date order that each layout's files have proved, for a later file whose dates are all ambiguous.
     date_orders: dict[str, DateOrder] = Field(default_factory=dict)
     # The last one that the operator named. Text that is not Unicode is taken to be in it.
     encoding: str | None = None
@@ -49,8 +49,8 @@ class Memory(Document, frozen=True):
 
     def source(self, choices: Choices, layout: Layout) -> str:
         recalled = self.about(layout.table).source if choices.recalls_source else None
-        platform = None if layout.signature in self.inherited_layouts else layout.platform
-        return choices.source or recalled or (platform.source if platform else UNNAMED)
+        platform = None if layout.signature in self.inherited_layouts else layout.platform.source
+        return choices.source or recalled or platform or UNNAMED
 
     def after(self, settled: Mapping[str, Choices], date_orders: Mapping[str, DateOrder]) -> Self:
         named = next((each.encoding for each in settled.values() if each.encoding), None)
@@ -67,7 +67,7 @@ def digest(file: Path) -> str:
 def fingerprint(file_digest: str, layout: Layout, settled: Choices) -> str:
     """Equal for the same content read in the same way, whatever the file is called."""
     sheet = layout.table.name.rpartition(" [")[2] if layout.table.name.endswith("]") else ""
-    # Shopify's orders were first read without these.
+    # Stores keep fingerprints, so a field or choice that older versions lacked must not change them.
     ignored = ("tax", "paid") if layout.has("paid") else ()
     how = (
         layout.kind,
@@ -76,7 +76,6 @@ def fingerprint(file_digest: str, layout: Layout, settled: Choices) -> str:
         settled.decimal,
         sorted(settled.statuses.items()),
     )
-    # Stores keep these, so what a file was read without must add nothing.
     day = [settled.counted_on] if settled.counted_on and layout.has("stock") else []
     more = [*day, *filter(None, [settled.encoding])]
     return hashlib.sha256(repr((file_digest, sheet, how, settled.supplier, *more)).encode()).hexdigest()[:20]

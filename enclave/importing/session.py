@@ -15,8 +15,9 @@ from enclave.importing.columns import links, matching, recognition, samples
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import BadRow, BadRows, Log, note
 from enclave.importing.memory import Memory
-from enclave.importing.read import files, loading, text
+from enclave.importing.read import files, loading
 from enclave.importing.read.tables import Table
+from enclave.importing.read.text import USUAL
 from enclave.importing.rows import grouping, lookups
 from enclave.importing.rows.parts import Part
 from enclave.importing.values import currencies
@@ -40,7 +41,7 @@ class Plan:
     comparison: Comparison | None
     notes: tuple[Note, ...]
     skipped: tuple[BadRow, ...] = ()
-    # How the files' rows come to the totals, where those differ.
+    # Why the number of rows in the files differs from the number that is stored.
     row_counts: Facts = ()
     # How many tables the store has had before.
     known_tables: int = 0
@@ -89,7 +90,7 @@ class Import:
         return loading.first_rows(self._staging, table, count)
 
     def _with_totals(self, answer: Answer, choices: Choices, db: Reader) -> Answer:
-        """Without them, if the answer leads to a further question."""
+        """The answer with the totals that it gives, or unchanged if it leads to a further question."""
         try:
             tried = choices.and_also({"overlap": choices.overlap or "add", "skip_bad_rows": True, **answer.changes})
             comparison = self._plan(tried, db).comparison
@@ -101,14 +102,13 @@ class Import:
         totals = comparison.totals
         if not totals.lines:
             return replace(answer, outcome=formats.counted(totals.products, "product"))
-        units, cost = self._staging.row(
-            f"SELECT sum(quantity), sum(cost) FROM {comparison.batch.lines} WHERE {IS_SOLD}"
-        )
-        said = [f"revenue {formats.money(totals.revenue, totals.currency)}"]
-        said += [f"cost {formats.money(cost, totals.currency)}"] if cost else []
-        said += [formats.counted(round(units), "piece")] if units else []
-        said += [f"{formats.day(totals.first_day)} to {formats.day(totals.last_day)}"]
-        return replace(answer, outcome=", ".join(said))
+        sold = f"{comparison.batch.lines} WHERE {IS_SOLD}"
+        units, cost = self._staging.row(f"SELECT sum(quantity), sum(cost) FROM {sold}")
+        figures = [f"revenue {formats.money(totals.revenue, totals.currency)}"]
+        figures += [f"cost {formats.money(cost, totals.currency)}"] if cost else []
+        figures += [formats.counted(round(units), "piece")] if units else []
+        figures += [f"{formats.day(totals.first_day)} to {formats.day(totals.last_day)}"]
+        return replace(answer, outcome=", ".join(figures))
 
     def _plan(self, choices: Choices, db: Reader) -> Plan:
         before = db.load(Memory)
@@ -116,17 +116,17 @@ class Import:
         log = files.about_encodings([layout.table for layout in used]) + log
         if not before.layouts:
             for group in grouping.alike(used):
-                self._part(group)  # while the files are being hashed
-        told = {each.table.name: before.settled(each, choices) for each in used}
+                self._part(group)  # no file can be a known one, so load them while they are still being hashed
+        chosen = {each.table.name: before.settled(each, choices) for each in used}
         prints = {
-            each.table.name: memory.fingerprint(self._digests[each.table.file].result(), each, told[each.table.name])
+            each.table.name: memory.fingerprint(self._digests[each.table.file].result(), each, chosen[each.table.name])
             for each in used
         }
         source = SourceName(UNNAMED, is_given=False) if choices.source is None else SourceName(choices.source)
         days = {} if choices.again else history.imported_on(db, prints.values(), source)
         if seen := sorted(name for name, mark in prints.items() if mark in days):
-            said = f"already imported on {formats.day(days[prints[seen[0]]])}, so passed over."
-            log += note(f"{formats.several(seen, 'file')}: {said}", Answer("Import again", {"again": True}))
+            text = f"already imported on {formats.day(days[prints[seen[0]]])}, so passed over."
+            log += note(f"{formats.several(seen, 'file')}: {text}", Answer("Import again", {"again": True}))
         if len(seen) == len(used):
             return Plan(None, log.notes, known_tables=len(seen))
 
@@ -136,7 +136,7 @@ class Import:
         log = _readable(log + of_cells, choices)
         currency, of_currency = _currency(log, choices, db)
         source_of = partial(before.source, choices)
-        found = assembly.contents(parts, log + of_currency, seen, choices, db, source_of)
+        found = assembly.contents(parts, log + of_currency, set(seen), choices, db, source_of)
         log = _readable(found.log, choices)
 
         batch = Batch.of(
@@ -148,7 +148,7 @@ class Import:
                 for layout in used
                 if (name := layout.table.name) not in seen
             ],
-            documents=[before.after({each.signature: told[each.table.name] for each in used}, date_orders)],
+            documents=[before.after({each.signature: chosen[each.table.name] for each in used}, date_orders)],
         )
         comparison = comparing.compare(db, batch, choices)
         if not (comparison.totals.rows or comparison.overlaps.notes):
@@ -161,7 +161,9 @@ class Import:
         tables = self._read_headers(choices, before)
         ruled_out = [name for name, kind in choices.kinds.items() if kind == "unused"]
         for alone in (False, True):  # a name like "summary" rules a table out only if another is left
-            each = [recognition.lay_out(table, choices, before.about(table), alone, self._sample) for table in tables]
+            each = [
+                recognition.lay_out(table, self._sample(table), choices, before.about(table), alone) for table in tables
+            ]
             self.layouts = links.linked(each, ruled_out)
             if any(layout.kind != "unused" for layout in self.layouts):
                 break
@@ -169,16 +171,16 @@ class Import:
         return self.layouts
 
     def _sample(self, table: Table) -> samples.Sample:
-        return samples.Sample(self.first_rows(table, samples.ROWS))
+        return samples.Sample(partial(self.first_rows, table, samples.ROWS))
 
     def _read_headers(self, choices: Choices, before: Memory) -> list[Table]:
         if not self._tables or choices.encoding != self._encoding:
-            told = {names.key(name) for each in (choices, *before.layouts.values()) for name in each.columns}
+            mapped = {names.key(name) for each in (choices, *before.layouts.values()) for name in each.columns}
             self._tables = files.Files(
                 self._staging,
-                lambda row: matching.count_known(row) + sum(names.key(cell) in told for cell in row),
+                lambda row: matching.count_known(row) + sum(names.key(cell) in mapped for cell in row),
                 choices.encoding,
-                [before.encoding] if before.encoding else text.USUAL,
+                [before.encoding] if before.encoding else USUAL,
             ).tables(self.paths)
             self._encoding, self._loaded = choices.encoding, {}
             paths = dict.fromkeys(table.file for table in self._tables)
@@ -190,7 +192,7 @@ class Import:
         if wanted not in self._loaded:
             tables = {number: table for number, table in enumerate(self._tables) if table.name in wanted}
             # Amazon and others leave off a row's empty last cells.
-            self._loaded[wanted] = loading.load(self._staging, tables, first.platform is not None)
+            self._loaded[wanted] = loading.load(self._staging, tables, bool(first.platform))
         loaded = self._loaded[wanted]
         others = {each.header for each in self._tables} - {first.table.header}
         keys = frozenset(names.key(name) for header in others for name in header)
@@ -198,7 +200,7 @@ class Import:
         return Part(self._staging, loaded.name, loaded.relation, Log(), layout, loaded)
 
     def _settled(self, needed: Sequence[Layout], choices: Choices, before: Memory, log: Log) -> tuple[list[Part], Log]:
-        """Their rows of data, still as text, each with what its lookups say."""
+        """Loads the tables, checks their layouts against their rows, and joins their lookups."""
         parts = [self._part(group) for group in grouping.alike(needed)]
         # Ragged rows come first: whatever else looks wrong may only follow from them.
         log = _readable(log + Log(bad_rows=tuple(row for part in parts for row in part.loaded.ragged)), choices)
@@ -227,13 +229,13 @@ def _currency(log: Log, choices: Choices, db: Reader) -> tuple[str | None, Log]:
     for sign, place in log.currencies:
         seen.setdefault(sign, place)
     currency = currencies.settle(seen, choices.currency, before)
-    said = Log()
+    found = Log()
     if currency != before and db.value("SELECT 1 FROM orders LIMIT 1"):
-        said += note(
+        found += note(
             f"The shop's earlier orders named no currency, and will count in {currency} too. "
             "If they are in another, import these files into a shop of their own."
         )
     if currency == "USD" and seen.keys() == {"$"} and not (choices.currency or before):
         others = (Answer(f"It is {code}", {"currency": code}) for code in ("CAD", "AUD", "MXN"))
-        said += note('"$" is taken for US dollars.', *others)
-    return currency, said
+        found += note('"$" is taken for US dollars.', *others)
+    return currency, found

@@ -30,7 +30,7 @@ KIND_LABELS: dict[Kind, str] = {
 
 
 def described(layout: Layout) -> str:
-    return layout.platform.name if layout.platform else KIND_LABELS[layout.kind]
+    return layout.platform.name or KIND_LABELS[layout.kind]
 
 
 def summary(job: Import, plan: Plan, *, in_full: bool = False) -> str:

@@ -15,7 +15,7 @@ LINE = "order_id order_date sku product quantity unit_price amount"
 
 def laid_out(header, name="export.csv", alone=True):
     table = Table(name, tuple(header.split(";")), None, Path(name))
-    return recognition.lay_out(table, Choices(), Choices(), alone, lambda _: Sample([]))
+    return recognition.lay_out(table, Sample(list), Choices(), Choices(), alone)
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,11 @@ def laid_out(header, name="export.csv", alone=True):
             "order_id quantity unit_price amount order_date other",
         ),
         ("Ship Date;Order Date;Shipping Price;Tax Amount;Total;Net Sales", "other order_date other tax other amount"),
+        (
+            "Fecha_Transaccion;Total Units Sold;Precio Unitario Producto;Tagesumsatz",
+            "order_date quantity unit_price amount",
+        ),
+        ("Date;Gift qty;Gift value;Total orders;Total Sales Value", "order_date other other other amount"),
         ("Date;Name;Amount", "order_date customer_name amount"),
         ("Date;Name;Variant;SKU;Amount", "order_date product variant sku amount"),
         ("Date;Cashier name;Pizza name;Amount;VAT (20%)", "order_date other product amount tax"),
@@ -52,7 +57,8 @@ def test_columns_are_matched_by_their_usual_names(header, fields):
     [
         ("a.csv", "SKU;Name;Price;Quantity", "products"),
         ("a.csv", "SKU;Stock;Date", "products"),
-        ("stock count.csv", "Date;SKU;Qty", "products"),
+        ("stock count.csv", "Count date;SKU;Qty", "products"),
+        ("products.csv", "id;name;price;quantity;created_at", "products"),
         ("products.csv", "id;title;price;created_at", "products"),
         ("products.csv", "sku;name;supplier;price;pack size", "products"),
         ("product sales.csv", "Date;Product;Qty;Price", "orders"),

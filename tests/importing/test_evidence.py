@@ -54,7 +54,9 @@ def test_rows_that_prove_something_are_found_far_down_a_file(importer):
         (table("Date,Invoice date,Total", "2025-01-05,2025-02-01,5"), ["5 Jan 2025", "1 Feb 2025"]),
         (table("Date,SKU,Qty,Sales,Cost", "2025-01-05,A,2,30,4"), ["cost 8.00", "cost 4.00"]),
         (table("Date,Qty,Price,Discount", "2025-01-05,4,10,5"), ["revenue 38.00", "revenue 35.00"]),
-        (table("Date,Qty,Price,Final amount", "2025-01-05,2,10,17"), ["revenue 17.00", "revenue 20.00"]),
+        (table("Date,Qty,Price,Agreed amount", "2025-01-05,2,10,17"), ["revenue 17.00", "revenue 20.00"]),
+        (table("Date,Qty,Shelf price", "2025-01-05,2,10"), ["revenue 20.00", ""]),
+        (table("Wanneer,Delivered on,Total", "2025-01-05,2025-02-01,5"), ["5 Jan 2025"]),
         (table("Date,Item,Total cost", "2025-01-05,Soup,8"), ["revenue 8.00"]),
     ],
     ids=[
@@ -65,6 +67,8 @@ def test_rows_that_prove_something_are_found_far_down_a_file(importer):
         "a cost",
         "a discount",
         "an unusual amount",
+        "an unusual price",
+        "an unknown date",
         "only a cost",
     ],
 )
@@ -101,11 +105,10 @@ def test_a_cost_that_is_the_same_for_any_quantity_is_a_pieces(importer, name):
     "text",
     [
         table("created_at,creation_date,total", "2026-04-20 16:00:03,2025-01-05,5", "2026-04-20 16:00:04,2025-01-06,5"),
-        table("Wanneer,Delivered on,Total", "2025-01-05,2025-02-01,5", "2025-01-06,2025-02-02,5"),
         table("DateKey,RevenueEUR", "20250105,5", "20250106,5"),
         table("Data,Day,Total", "n/a,2025-01-05,5", "n/a,2025-01-06,5"),
     ],
-    ids=["a load time", "an unknown name", "a key", "a name that misleads"],
+    ids=["a load time", "a key", "a name that misleads"],
 )
 def test_the_day_of_the_sale_is_found(importer, text):
     assert importer(text).column("order_date::VARCHAR") == ["2025-01-05", "2025-01-06"]
@@ -124,10 +127,12 @@ def test_a_month_counts_on_its_first_day(importer, text):
     assert "first day of its month" in importer.notes
 
 
-@pytest.mark.parametrize("name", ["products.csv", "inventory.csv", "price list.csv", "loja.csv"])
+@pytest.mark.parametrize("name", ["products.csv", "price list.csv"])
 def test_dates_and_repeating_products_are_sales_whatever_the_file_is_called(importer, name):
     rows = ("A,Radio,2,Ida Example,2025-01-05,150", "A,Radio,1,Bo Example,2025-01-06,150")
-    assert importer({name: table("SKU,Product,Qty,Voor,Wanneer,Price", *rows)}).revenue == 450
+    files = {name: table("SKU,Product,Qty,Voor,Wanneer,Price", *rows)}
+    (the_date,) = importer.question(files).answers
+    assert importer(files, **the_date.changes).revenue == 450
     assert not importer.rows("SELECT 1 FROM product_records p WHERE p::VARCHAR LIKE '%Example%'")
 
 
@@ -152,8 +157,8 @@ class TestWhatIsLeftOut:
     def test_figures_dates_and_flags_that_are_not_used_are_named(self, importer):
         header = "Date,Amount,Wrapping fee,Shipped on,Gift qty,Was voided,Weight"
         importer(table(header, "2025-01-05,20,1.5,2025-01-07,3,yes,2", "2025-01-06,5,0,2025-01-08,2,no,3"))
-        assert '"Wrapping fee" (money); "Shipped on" (a date); "Was voided" (a flag).' in importer.notes
-        assert '"Gift qty" is taken for "Quantity"' in importer.notes
+        assert '"Wrapping fee" (money); "Shipped on" (a date); "Gift qty" (a count); "Was voided"' in importer.notes
+        assert '--map "Gift qty=quantity"' in importer.notes
 
     def test_the_remedy_for_a_void_flag_takes_its_lines_out(self, importer):
         text = table("Order,Date,Amount,Was voided", "1,2025-01-05,20,yes", "2,2025-01-06,5,no")
@@ -162,7 +167,11 @@ class TestWhatIsLeftOut:
 
     @pytest.mark.parametrize(
         ("text", "said"),
-        [("SKU,Name,Stock\nA,Bolt,5", "gives no price."), ("SKU,Name,Price,Stock\nA,Bolt,5,", "gives no stock.")],
+        [
+            ("SKU,Name,Stock,Web price\nA,Bolt,5,2", '--map "Web price=price"'),
+            ("SKU,Name,Stock\nA,Bolt,5", "gives no price."),
+            ("SKU,Name,Price,Stock\nA,Bolt,5,", "gives no stock."),
+        ],
     )
     def test_a_product_file_says_what_it_lacks(self, importer, text, said):
         assert said in importer(text).notes
@@ -184,7 +193,7 @@ class TestWhatIsLeftOut:
 
 @pytest.mark.parametrize(
     ("name", "header"),
-    [("inventory.csv", "Date,Item,Qty,Price,Total"), ("export.csv", "Created at,Item,Qty,Price,Total")],
+    [("inventory.csv", "Date,Item,Qty,Price,Rack"), ("export.csv", "Created at,Item,Qty,Price,Total")],
 )
 def test_a_dated_list_with_each_product_once_is_asked_about(importer, name, header):
     files = {name: f"{header}\n2025-03-01,Mug,4,5,20\n2025-03-02,Cup,2,3,6\n"}

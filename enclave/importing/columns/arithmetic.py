@@ -1,14 +1,16 @@
-"""Finds how one figure follows from another: less a discount, and plus tax, shipping or other charges."""
+"""Tests how a sample's columns of numbers relate: one may be another less a discount, or plus tax and other charges."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import product
+from typing import NamedTuple
 
-from enclave.importing.columns.figures import TAX_WORD, SampledSales, is_near
+from enclave.importing import names
+from enclave.importing.columns.fields import PRODUCT_FIELDS
 from enclave.importing.columns.layouts import DiscountUnit, Layout
-from enclave.importing.columns.samples import Figures, mostly
+from enclave.importing.columns.samples import Figures, is_near, mostly
 
-# What a discount `d` takes off a line of some `worth` and `pieces`.
+# How much a discount `d` takes off a line, by the discount's unit.
 _OFF: dict[DiscountUnit, Callable[[float, float, float], float]] = {
     "fraction": lambda d, worth, pieces: worth * d,
     "percent": lambda d, worth, pieces: worth * abs(d) / 100,
@@ -21,43 +23,79 @@ _UNITS: dict[str, Sequence[DiscountUnit]] = {
     "discount": [*_OFF],
     "order_discount": ["money"],
 }
-_ROWS_TRIED = 50
+# These bound the time that the search takes.
+_ROWS_TRIED, _CHARGES_TRIED = 50, 4
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(NamedTuple):
     discount: DiscountUnit | None
-    # The columns that are added, each with what its number is divided by if it is a rate.
+    # The columns that are added. A rate comes with its divisor, 100 or 1, and money with None.
     charges: tuple[tuple[int, int | None], ...]
 
 
-def discount_field(layout: Layout) -> str | None:
-    return next((field for field in _UNITS if layout.has(field)), None)
+def discount_field(layout: Layout) -> str:
+    return next((field for field in _UNITS if layout.has(field)), "")
 
 
-def explain(sales: SampledSales, total: Figures, base: Figures) -> Formula | None:
-    """The simplest formula that holds on most rows, and on most of those with a discount or with each charge."""
+def unnamed(layout: Layout) -> list[int]:
+    """The free columns of numbers whose headers do not rule out a quantity, a price or an amount."""
+
+    def is_other_money(at: int) -> bool:
+        subject = re.sub(names.entry("header.with_or_without"), "", names.spaced(layout.table.header[at]))
+        return _is_charge(layout, at) or names.matches("header.other_money", subject)
+
+    return [at for at in _free_numbers(layout) if not (is_other_money(at) or layout.says(at, "other_number"))]
+
+
+def charges(layout: Layout) -> list[int]:
+    fields = [layout.at(field) for field in ("tax", "shipping") if any(layout.figures(field))]
+    return [*fields, *(at for at in _free_numbers(layout) if _is_charge(layout, at))][:_CHARGES_TRIED]
+
+
+def is_constant(layout: Layout, figures: Figures, *, per_piece: bool) -> bool:
+    """Whether each product keeps its figure, or its figure per piece, on rows with different quantities."""
+    pieces, tests = layout.pieces, []
+    for group in layout.sample.groups(layout.indexes(*PRODUCT_FIELDS, "variant")) if figures else ():
+        pairs = [(figure, count) for row in group if (figure := figures[row]) and (count := pieces[row])]
+        if len({abs(count) for _, count in pairs}) > 1:
+            values = [figure / count if per_piece else figure for figure, count in pairs]
+            tests.append(is_near(min(values), max(values)))
+    return mostly(tests)
+
+
+def explain(layout: Layout, total: Figures, base: Figures) -> Formula | None:
+    """The simplest formula that leads from `base` to `total`.
+
+    It must hold on most rows, on most rows with a discount, and on most rows with each charge.
+    """
     rows = [row for row, (one, other) in enumerate(zip(total, base, strict=False)) if one is not None and other]
-    field, pieces = discount_field(sales.layout), sales.pieces
-    discounts = sales.of(field or "") or [None] * len(pieces)
-    charges = {at: sales.sample.figures(at) for at in sales.charges()}
-    groups = [rows, *([row for row in rows if term[row]] for term in (discounts, *charges.values()))]
+    field, pieces = discount_field(layout), layout.pieces
+    discounts = layout.figures(field) or [None] * len(pieces)
+    added = {at: layout.sample.figures(at) for at in charges(layout)}
+    groups = [rows, *([row for row in rows if term[row]] for term in (discounts, *added.values()))]
     groups = [group[:: len(group) // _ROWS_TRIED + 1] for group in groups if group]
 
     def holds(formula: Formula, row: int) -> bool:
         worth = base[row] or 0
         if formula.discount:
             worth -= _OFF[formula.discount](discounts[row] or 0, worth, pieces[row] or 1)
-        added = sum((charges[at][row] or 0) * (worth / divisor if divisor else 1) for at, divisor in formula.charges)
-        return is_near(total[row], worth + added, pieces[row])
+        more = sum((added[at][row] or 0) * (worth / divisor if divisor else 1) for at, divisor in formula.charges)
+        return is_near(total[row], worth + more, pieces[row])
 
-    formulas = _formulas(sales.layout, _UNITS[field] if field and any(discounts) else (), list(charges))
+    formulas = _formulas(layout, _UNITS[field] if any(discounts) else (), list(added))
     fitting = (each for each in formulas if all(mostly(holds(each, row) for row in group) for group in groups))
     return next(fitting, None) if rows else None
 
 
-def _formulas(layout: Layout, units: Sequence[DiscountUnit], charges: Sequence[int]) -> Iterator[Formula]:
-    divisors = {at: (None, 100, 1) if TAX_WORD.search(layout.words(at)) else (None,) for at in charges}
-    ways = [[None, *((at, divisor) for divisor in divisors[at])] for at in charges]
-    for added in sorted((tuple(filter(None, terms)) for terms in product(*ways)), key=len):
-        yield from (Formula(unit, added) for unit in (None, *units))
+def _formulas(layout: Layout, units: Sequence[DiscountUnit], added: Sequence[int]) -> Iterator[Formula]:
+    ways = [[None, (at, None), *([(at, 100), (at, 1)] if layout.says(at, "tax") else ())] for at in added]
+    for terms in sorted((tuple(filter(None, terms)) for terms in product(*ways)), key=len):
+        yield from (Formula(unit, terms) for unit in (None, *units))
+
+
+def _free_numbers(layout: Layout) -> list[int]:
+    return [at for at in layout.free if not layout.says(at, "code") and any(layout.sample.figures(at))]
+
+
+def _is_charge(layout: Layout, at: int) -> bool:
+    return layout.says(at, "charge") and not layout.says(at, "with_or_without")

@@ -1,4 +1,4 @@
-"""A table with what it holds and which column is which."""
+"""How a table is understood: its kind, and which column is which field."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -8,9 +8,9 @@ from enclave.base.formats import shown
 from enclave.importing import names
 from enclave.importing.choices import Kind
 from enclave.importing.columns import matching
-from enclave.importing.columns.fields import KEEP, SKIP
-from enclave.importing.columns.matching import Columns
-from enclave.importing.columns.platforms import ExportFormat
+from enclave.importing.columns.fields import KEEP, PRODUCT_FIELDS, SKIP
+from enclave.importing.columns.platforms import GENERIC, ExportFormat
+from enclave.importing.columns.samples import Figures, Sample, times
 from enclave.importing.read.tables import Table
 from enclave.ingest.decisions import Answer, Note, Unsettled
 
@@ -19,35 +19,33 @@ DiscountUnit = Literal["fraction", "percent", "money", "money each"]
 
 @dataclass(frozen=True)
 class Layout:
+    """A column is referred to by its index in the header, which is called `at` throughout."""
+
     table: Table
+    sample: Sample
     kind: Kind
-    platform: ExportFormat | None
-    columns: Columns
-    # By the operator or by a platform.
+    columns: matching.Columns
+    platform: ExportFormat = GENERIC
+    # The operator or the platform said what kind it is.
     kind_is_given: bool = False
     skipped: frozenset[int] = frozenset()
-    # The columns that the operator named, which are never second-guessed.
+    # The columns that the operator mapped, and those that arithmetic has proved. No later step changes them.
     chosen: frozenset[int] = frozenset()
-    # Those that were taken for a field only because their names contain a word for it.
-    loose: frozenset[int] = frozenset()
-    # Those that the other columns have settled.
     proven: frozenset[int] = frozenset()
-    # What a bare number in the column of discounts is. None where that is not known, and not needed.
+    # What a bare number in the discount column means, where that is known.
     discount_unit: DiscountUnit | None = None
-    # What was concluded from the values.
     notes: tuple[Note, ...] = ()
-    # The tables that are laid out so, and the keys of the columns that the import's other tables have.
+    # The tables that share this layout, and the keys of the headers in the import's other tables.
     files: tuple[str, ...] = ()
     other_keys: frozenset[str] = frozenset()
 
     @property
     def signature(self) -> str:
-        """Equal for next week's export of the same report."""
         return signature(self.table)
 
     @property
     def free(self) -> list[int]:
-        """The columns that are no field, and may still become one."""
+        """The columns that are not a field, and may still become one."""
         taken = self.chosen.union(self.proven, *self.columns.values())
         return [at for at in range(len(self.table.header)) if at not in taken]
 
@@ -57,46 +55,66 @@ class Layout:
     def at(self, field: str) -> int:
         return self.columns[field][0]
 
+    def indexes(self, *fields: str) -> list[int]:
+        return [self.at(field) for field in fields if self.has(field)]
+
     def is_guessed(self, field: str) -> bool:
-        """Whether the field has a column, and only by its name."""
-        is_platforms = self.platform and field in self.platform.fields
-        return self.has(field) and self.at(field) not in self.chosen and not is_platforms
+        """Whether the field has a column that neither the operator nor the platform gave it."""
+        return self.has(field) and self.at(field) not in self.chosen and field not in self.platform.fields
 
     def title(self, field: str) -> str:
         """The file's own name for a field's column."""
-        return self.table.header[self.at(field)] if field in self.columns else ""
+        return self.table.header[self.at(field)] if self.has(field) else ""
 
     def is_titled(self, field: str, titles: str) -> bool:
         return self.is_guessed(field) and names.key(self.title(field)) in names.keys(titles)
 
-    def words(self, index: int) -> str:
-        return " ".join(names.words(self.table.header[index]))
+    def says(self, column: int | str, word: str) -> bool:
+        """Whether the header of a column, given by index or field, matches an entry of the vocabulary's [header]."""
+        title = self.title(column) if isinstance(column, str) else self.table.header[column]
+        return names.matches(f"header.{word}", names.spaced(title))
 
-    def shown(self, index: int) -> str:
-        return shown(self.table.header[index])
+    def shown(self, at: int) -> str:
+        return shown(self.table.header[at])
 
-    def field_of(self, index: int) -> str:
-        mapped = (field for field, columns in self.columns.items() if index in columns)
-        return next(mapped, SKIP if index in self.skipped else KEEP)
+    def field_of(self, at: int) -> str:
+        mapped = (field for field, columns in self.columns.items() if at in columns)
+        return next(mapped, SKIP if at in self.skipped else KEEP)
 
     def named(self, field: str) -> dict[int, int]:
-        """The columns that bear a name of the field and are no other one, each with that name's rank."""
-        open_to_it = {*self.free, *self.columns.get(field, ())}
+        """The columns that have one of the field's names and are not another field, each with its name's rank."""
+        available = {*self.free, *self.columns.get(field, ())}
         found = matching.candidates(self.table.header, self.kind)
-        return {at: match.rank for match, at in found if match.field == field and at in open_to_it}
+        return {at: match.rank for match, at in found if match.field == field and at in available}
 
-    def taking(self, index: int, field: str) -> Self:
-        """With the column as this field alone, and the field in this column alone."""
-        others = {each: at for each, at in self.columns.items() if index not in at and each != field}
-        return replace(self, columns=others if field == KEEP else others | {field: (index,)})
+    def figures(self, field: str) -> Figures:
+        return self.sample.figures(self.at(field)) if self.has(field) else ()
 
-    def taking_loosely(self, index: int, field: str) -> Self:
-        """On a word in its name alone, which the operator will be told."""
-        return replace(self.taking(index, field), loose=self.loose | {index})
+    @property
+    def pieces(self) -> Figures:
+        return self.figures("quantity") or [1.0] * len(self.sample.rows)
 
-    def settling(self, index: int, field: str) -> Self:
-        """On the evidence of other columns, so that later steps leave it as it is."""
-        return replace(self.taking(index, field), proven=self.proven | {index})
+    @property
+    def before_discounts(self) -> Figures:
+        return self.figures("gross_amount") or times(self.pieces, self.figures("unit_price"))
+
+    def recurring(self, dated: int) -> int:
+        """How many of the sample's rows are about a product that appears on several days of the `dated` column."""
+        days = self.sample.days(dated, True)
+        groups = self.sample.groups(self.indexes(*PRODUCT_FIELDS, "variant", "location")) if days else ()
+        return sum(len(group) for group in groups if len({days[row] for row in group}) > 1)
+
+    def taking(self, at: int, field: str) -> Self:
+        """Maps the column to the field. Whatever either was mapped to before is dropped."""
+        others = {each: columns for each, columns in self.columns.items() if at not in columns and each != field}
+        return replace(self, columns=others if field == KEEP else others | {field: (at,)})
+
+    def proving(self, at: int, field: str) -> Self:
+        return replace(self.taking(at, field), proven=self.proven | {at})
+
+    def moving(self, field: str, to: str) -> Self:
+        """Makes one field's column another field, unless that has a column already."""
+        return self.without(field) if self.has(to) else self.taking(self.at(field), to)
 
     def without(self, *fields: str) -> Self:
         return replace(self, columns={field: at for field, at in self.columns.items() if field not in fields})
@@ -104,22 +122,21 @@ class Layout:
     def noting(self, text: str, *remedies: Answer) -> Self:
         return replace(self, notes=(*self.notes, Note(f"{self.table.name}: {text}", remedies)))
 
-    def answer(self, label: str, field: str, *indexes: int) -> Answer:
-        """That says what some of its columns are, and leaves other tables' columns of those names alone."""
+    def answer(self, label: str, field: str, *columns: int) -> Answer:
+        """An answer that maps columns to a field. It names the files if another table has such a column too."""
         given = []
-        for name in (self.table.header[index] for index in indexes):
+        for name in (self.table.header[at] for at in columns):
             given += [f"{file}:{name}" for file in self.files] if names.key(name) in self.other_keys else [name]
         return Answer(label, {"columns": dict.fromkeys(given, field)})
 
     def asking(self, text: str, *answers: Answer) -> Unsettled:
-        """A question whose answers each come with the totals that they give."""
         return Unsettled(f"{self.table.name}: {text}", *answers, change_totals=True)
 
-    def which(self, what: str, field: str, indexes: list[int], *others: Answer) -> Unsettled:
-        """The question of which column is the field."""
-        answers = (self.answer(self.shown(index), field, index) for index in indexes)
+    def which(self, what: str, field: str, columns: list[int], *others: Answer) -> Unsettled:
+        answers = (self.answer(self.shown(at), field, at) for at in columns)
         return self.asking(f"which column is {what}?", *answers, *others)
 
 
 def signature(table: Table) -> str:
+    """Equal for tables with the same header, such as next week's export of the same report."""
     return hashlib.sha256("\n".join(map(names.key, table.header)).encode()).hexdigest()[:16]

@@ -5,17 +5,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from enclave.importing import names
-from enclave.importing.columns import matching, titles
-from enclave.importing.columns.fields import FIELDS, KEEP, NAME, PRODUCT_FIELDS
+from enclave.importing.columns import kinds, matching
+from enclave.importing.columns.fields import FIELDS, KEEP, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 
 _KEY = re.compile("(.*?)(id|key|code|no|nr|number|codigo)|(?:id|cod(?:igo)?)(.*)")
-# Where these are from is not where a sale went.
-_PEOPLE = re.compile("employee|staff|seller|shipper|carrier|manager|rep$|person|supplier|vendor")
 
 
 def linked(every: Sequence[Layout], ruled_out: Collection[str]) -> list[Layout]:
-    """Turns the unused tables that others lead to into lookups, unless the operator has `ruled_out` their names."""
+    """Turns unused tables into lookups where another table holds their keys, unless they are `ruled_out`."""
     found = [replace(each, kind="unused") if each.kind in ("categories", "lookup") else each for each in every]
     found = _with_own_word_for_products(found)
     spare = {at: _as_lookup(each) for at, each in enumerate(found) if each.kind == "unused"}
@@ -34,7 +32,7 @@ def linked(every: Sequence[Layout], ruled_out: Collection[str]) -> list[Layout]:
 def key_column(main: Layout, lookup: Layout) -> int | None:
     """The column of `main` that holds the keys in the lookup's first column."""
     subject = _subject(lookup)
-    if not subject or _PEOPLE.search(subject) or main.table.header == lookup.table.header:
+    if not subject or names.matches("header.staff", subject) or main.table.header == lookup.table.header:
         return None
     for at, name in enumerate(main.table.header):
         stem = _stem(name) or (names.key(name) if main.field_of(at) == "category" else "")
@@ -46,6 +44,7 @@ def key_column(main: Layout, lookup: Layout) -> int | None:
 
 
 def _stem(name: str) -> str:
+    """What a key column refers to: "territory" for "TerritoryKey". Empty for any other column."""
     found = _KEY.fullmatch(names.key(name))
     return (found[1] or found[3] or "") if found else ""
 
@@ -54,22 +53,21 @@ def _subject(lookup: Layout) -> str:
     """What its rows are: "territory", by the column "TerritoryKey" or else by the column "id" of "territories"."""
     if names.key(lookup.table.header[0]) != "id":
         return _stem(lookup.table.header[0])
-    title = re.sub(r"\b(csv|tsv|txt|json|parquet|dim|tbl)\b", "", titles.of(lookup.table.name)[0])
+    title = re.sub(r"\b(csv|tsv|txt|json|parquet|dim|tbl)\b", "", kinds.titles(lookup)[0])
     return re.sub("ie$", "y", names.key(title).removesuffix("s"))
 
 
 def _as_lookup(layout: Layout) -> Layout:
     # In "regions", the "name" is the region.
-    named = [_subject(layout) if names.key(name) in names.keys(NAME) else name for name in layout.table.header]
-    found = {
-        field: at for field, at in matching.by_usual_names(named, "lookup").items() if at[0] not in {0, *layout.chosen}
-    }
+    bare = names.keys(names.entry("headers.name"))
+    header = [_subject(layout) if names.key(name) in bare else name for name in layout.table.header]
+    found = {f: at for f, at in matching.by_usual_names(header, "lookup").items() if at[0] not in {0, *layout.chosen}}
     chosen = {f: at for f, at in layout.columns.items() if at[0] in layout.chosen and FIELDS[f].belongs_to("lookup")}
     return replace(layout, kind="lookup", columns=found | chosen)
 
 
 def _with_own_word_for_products(every: Sequence[Layout]) -> list[Layout]:
-    """Lines that name no product may name a row of a priced table by its first column, such as "pizza_id"."""
+    """Links lines with no known product column to a table of prices by that table's key, such as "pizza_id"."""
     found = list(every)
     for at, lines in enumerate(every):
         if lines.kind != "orders" or lines.has(*PRODUCT_FIELDS) or not lines.has("quantity"):

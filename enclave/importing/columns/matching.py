@@ -1,37 +1,28 @@
-"""Matches column names to fields, ignoring case, spacing, units and harmless prefixes."""
+"""Matches headers to fields by the names in `headers.toml`, ignoring case, spacing, units and harmless prefixes."""
 
 import re
+import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from enclave.importing import names
 from enclave.importing.choices import Kind
-from enclave.importing.columns.fields import FIELDS, HEADERS
+from enclave.importing.columns.fields import FIELDS
 from enclave.importing.columns.platforms import ExportFormat
-from enclave.importing.values import currencies
 
-# The columns of each field. Of several, the first that is filled counts.
+# The columns of each field. Where there are several, a row's first filled one counts.
 Columns = dict[str, tuple[int, ...]]
 
-_BY_CONTEXT, _WITH_TAX, _LAST = 10, 15, 20
-_LAST_RESORT = names.keys(
-    "description, beschreibung, descripcion, descricao, descrizione, omschrijving, ean, gtin, upc, barcode, isbn, "
-    "codigo barras, contact name"
-)
-# What a bracket or an ending can say without changing what the column is.
-_UNIT = re.compile(
-    r"(?i)[\s_]*([(\[]\s*(in |en |em )?(R?[€£$¥₹]|[a-z]{2,3}|days?|tage|jours|d[ií]as|units|net|netto|each|billing"
-    r"|shipping|euros?|(ex|excl|inc|incl|inkl|exkl)\b.*|[dmyjta]{2,4}[-./].*)\.?\s*[)\]]|(\b(in|en|em) )?(\bR)?[€£$¥₹]"
-    r"|[(@]? ?\d[\d.,]* ?%\)?$|(?<=order date) ?\(.*\)$|" + currencies.CENTS + ")"
-)
-_TAX_SAID = re.compile(r" (?:(in[ck]l?|including|con|com)|ex[ck]?l?|excluding|sin|sem) (vat|tax|gst|mwst|btw|iva)$")
-_LITTLE_WORDS = frozenset({"de", "del", "dell", "della", "di", "do", "da", "du", "la", "d", "l"})
-_SHORT = {"amt": "amount", "dt": "date", "vlr": "valor", "vl": "valor", "prod": "product"}
+_HEADERS = tomllib.loads(Path(__file__).with_name("headers.toml").read_text("utf-8"))
+# The ranks that follow those of a field's own names, which count from 0.
+_BY_KIND, _COMPOSED, _WITH_TAX, _LAST_RESORT = 10, 12, 15, 20
+_LONGEST_NAME = 100
 
 
 class Match(NamedTuple):
-    """How well a name fits a field. Lower is better."""
+    """How well a header fits a field. Lower is better."""
 
     rank: int
     is_prefixed: bool
@@ -41,105 +32,117 @@ class Match(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def candidates(header: tuple[str, ...], kind: Kind) -> list[tuple[Match, int]]:
-    """Each column that names a field, the best first."""
-    found = [
-        (min(matches, key=lambda match: (match.rank >= _BY_CONTEXT, *match[1:])), index)
-        for index, spellings in enumerate(_spellings(header))
-        if (matches := next(filter(None, (_matches(each, kind) for each in spellings)), None))
-    ]
-    said = [_TAX_SAID.search(" ".join(names.words(name))) for name in header]
-    with_tax = {at for at, found in enumerate(said) if found and found[1]}
-    return sorted((match._replace(rank=_WITH_TAX) if at in with_tax else match, at) for match, at in found)
+    """Each column that names a field, with its best match. The best columns come first."""
+    found = []
+    for at, keys in enumerate(_spellings(header)):
+        if matches := next(filter(None, (_listed(key, kind) for key in keys)), None) or _composed(keys[1], kind):
+            best = min(matches, key=lambda match: (match.rank >= _BY_KIND, *match[1:]))
+            tax = re.search(names.entry("spelling.tax"), names.spaced(header[at]))
+            found.append((best._replace(rank=_WITH_TAX) if tax and tax[1] else best, at))
+    return sorted(found)
 
 
 def best_named(ranks: Mapping[int, int]) -> list[int]:
-    """Of columns with the ranks of their names, those that share the best."""
+    """Of columns with the ranks of their names, those that share the best rank."""
     return [at for at, rank in ranks.items() if rank == min(ranks.values())]
 
 
 def by_usual_names(header: Sequence[str], kind: Kind) -> Columns:
-    return {match.field: (index,) for match, index in reversed(candidates(tuple(header), kind))}
+    return {match.field: (at,) for match, at in reversed(candidates(tuple(header), kind))}
 
 
 def by_platform(header: Sequence[str], platform: ExportFormat) -> Columns:
-    keys = [names.key(name) for name in header]
     found: Columns = {}
     for field, wanted in platform.fields.items():
-        named = [(names.key(name), name.endswith("*")) for name in wanted.split(",") if name]
-        if at := [
-            i for name, starts in named for i, key in enumerate(keys) if name == (key[: len(name)] if starts else key)
+        patterns = [names.key(name) + ".*" * name.endswith("*") for name in wanted.split(",") if name]
+        if columns := [
+            at for each in patterns for at, name in enumerate(header) if re.fullmatch(each, names.key(name))
         ]:
-            found[field] = tuple(dict.fromkeys(at))
-    used = {index for columns in found.values() for index in columns}
-    free = ["" if index in used else name for index, name in enumerate(header)]
-    if stock := [i for i, name in enumerate(free) if name and re.fullmatch(platform.stock_columns or "", name)]:
+            found[field] = tuple(dict.fromkeys(columns))
+    used = {at for columns in found.values() for at in columns}
+    free = ["" if at in used else name for at, name in enumerate(header)]
+    if stock := [at for at, name in enumerate(free) if name and re.fullmatch(platform.stock_columns, name)]:
         found["stock"] = tuple(stock)
     usual = by_usual_names(free, platform.kind) if platform.usual_names else {}
     return {field: columns for field, columns in (usual | found).items() if field in FIELDS}
 
 
 def count_known(cells: Sequence[str]) -> int:
-    """How many different fields a row would name, were it the header."""
-    short = [cell[:100] for cell in cells]
-    return max(len(by_usual_names(short, "orders")), len(by_usual_names(short, "products")))
+    """How many different fields a row would name if it were the header."""
+    return max(len(by_usual_names(cells, "orders")), len(by_usual_names(cells, "products")))
 
 
 @lru_cache(maxsize=256)
 def _spellings(header: tuple[str, ...]) -> list[list[str]]:
-    """Each name as it stands, and without a unit, a table's name or a prefix that all columns share."""
+    """Each header's keys: as it is, without its unit, and also without a table's name or a prefix that all share."""
     prefixes = {re.sub(r"(?s)(?<=[\W_]).*", "", name) for name in header if name.strip()}
     shared = prefixes.pop() if len(prefixes) == 1 and len(header) > 2 else ""
+    unit, currency, qualifier = (names.entry(f"spelling.{each}") for each in ("unit", "currency", "qualifier"))
     found = []
-    for name in header:
-        bare = re.sub(rf"([\s_](?i:in|en|em))?[\s_]*({currencies.IN_HEADER})", "", _UNIT.sub("", name))
-        unqualified = re.sub(
-            r"^\w{3,}(\.|::?\s*|\[|\s*/\s*)(?=\w{2})|^(?i:[a-z]|fld|col|txt|tbl|str|dim|src)_", "", bare
-        )
-        found.append([_key(form) for form in (name, bare, unqualified, bare.removeprefix(shared))])
+    for name in (name[:_LONGEST_NAME] for name in header):
+        bare = re.sub(rf"([\s_](?i:in|en|em))?[\s_]*({currency})", "", re.sub(unit, "", name))
+        found.append([_key(form) for form in (name, bare, re.sub(qualifier, "", bare), bare.removeprefix(shared))])
     return found
 
 
 @lru_cache(maxsize=8192)
 def _key(name: str) -> str:
-    words = _TAX_SAID.sub("", " ".join(names.words(name.replace("#", " no ").replace("%", " percent ")))).split()
-    return names.key(" ".join(_SHORT.get(word, word) for word in words if word not in _LITTLE_WORDS or len(words) == 1))
+    words = re.sub(names.entry("spelling.tax"), "", names.spaced(name)).split()
+    little = names.listed("spelling.little_words") if words[1:] else ()
+    return names.key(
+        " ".join(names.VOCABULARY["abbreviations"].get(each, each) for each in words if each not in little)
+    )
 
 
 @lru_cache(maxsize=8192)
-def _matches(key: str, kind: Kind) -> list[Match]:
-    # An "Item ID" is a product's id, but a "Customer ID" is not an order's.
-    takes_prefix = _LAST if kind in ("products", "offers") else _BY_CONTEXT
+def _listed(key: str, kind: Kind) -> list[Match]:
+    # A bare "ID" may take a prefix only in a product file: "Item ID" is a product's, but not an order's.
+    takes_prefix = _LAST_RESORT if kind in ("products", "offers") else _BY_KIND
     return [
         match._replace(is_prefixed=cut > 0)
         for cut in range(len(key))
-        for match in _vocabulary(kind).get(key[cut:], ())
-        if not cut or (key[:cut] in _prefixes(match.field) and (match.rank < takes_prefix or match.rank == _LAST))
+        for match in _names(kind).get(key[cut:], ())
+        if not cut or (key[:cut] in _prefixes(match.field) and not takes_prefix <= match.rank < _LAST_RESORT)
     ]
+
+
+def _composed(key: str, kind: Kind) -> list[Match]:
+    """Matches a header that is not listed, but consists wholly of a field's words."""
+    fields = (field for field in _HEADERS["composed"] if FIELDS[field].belongs_to(kind))
+    return [Match(_COMPOSED, False, 0, field) for field in fields if _composition(field).fullmatch(key)][:1]
+
+
+@cache
+def _composition(field: str) -> re.Pattern[str]:
+    main, others = ("|".join(_keys(each)) for each in _HEADERS["composed"][field].split(";"))
+    return re.compile(f"({others}){{0,3}}({main})({main}|{others}){{0,3}}")
 
 
 @cache
 def _prefixes(field: str) -> list[str]:
-    return _keys(HEADERS["prefixes"].get(field, "{line}") + ", {name}" * (FIELDS[field].type == "text"))
+    return _keys(_HEADERS["prefixes"].get(field, "{line}") + ", {name}" * (FIELDS[field].type == "text"))
 
 
 @cache
-def _vocabulary(kind: Kind) -> dict[str, list[Match]]:
+def _names(kind: Kind) -> dict[str, list[Match]]:
     known: dict[str, list[Match]] = {}
-    for field, listed in HEADERS["names"].items():
-        ranks = dict(enumerate(listed.split(";"))) | {_BY_CONTEXT: HEADERS["in"].get(kind, {}).get(field, "")}
+    last = names.keys(names.entry("spelling.last_resort"))
+    for field, listed in _HEADERS["names"].items():
+        ranks = dict(enumerate(listed.split(";"))) | {_BY_KIND: _HEADERS["in"].get(kind, {}).get(field, "")}
         ranks[0] += "" if _key(field) in _keys(listed.replace(";", ",")) else f", {field}"
         for rank, each in ranks.items() if FIELDS[field].belongs_to(kind) else ():
             for place, key in enumerate(_keys(each)):
-                known.setdefault(key, []).append(Match(_LAST if key in _LAST_RESORT else rank, False, place, field))
+                known.setdefault(key, []).append(Match(_LAST_RESORT if key in last else rank, False, place, field))
     return known
 
 
 @cache
 def _keys(listed: str) -> list[str]:
+    """The keys of a list in `headers.toml`, with each {placeholder} spelled out."""
     spelled = []
     for name in filter(str.strip, listed.split(",")):
         found = re.search(r"\{(\w+)\}", name)
-        words = HEADERS["words"][found[1]].split(",") if found else [""]
+        words = _HEADERS["words"][found[1]].split(",") if found else [""]
         spelled += [name.replace(found[0], word) for word in words] if found else [name]
         spelled += [f"{word} {name.replace(found[0], '')}" for word in words] if found and found[1] == "number" else []
     return list(dict.fromkeys(map(_key, spelled)))

@@ -1,6 +1,6 @@
 """Lays a table out from its header: as chosen, as remembered, by its platform, or by usual names."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import get_args
 
@@ -15,21 +15,19 @@ from enclave.importing.columns.samples import Sample
 from enclave.importing.read.tables import Table
 
 
-def lay_out(
-    table: Table, choices: Choices, remembered: Choices, alone: bool, sample: Callable[[Table], Sample]
-) -> Layout:
-    """A table that is `alone` is not ruled out by its name."""
-    chosen = {**remembered.columns, **chosen_for(table, choices)}
+def lay_out(table: Table, sample: Sample, choices: Choices, remembered: Choices, alone: bool) -> Layout:
+    """A table that is `alone` is not left unused because of its name."""
+    chosen = remembered.columns | chosen_for(table, choices)
     platform = platforms.recognise(table.header)
     kind = choices.kinds.get(table.name) or choices.kinds.get(EVERY_TABLE) or remembered.kinds.get(EVERY_TABLE)
     if platform and kind in (None, platform.kind):
         columns = matching.by_platform(table.header, platform)
-        return _with_chosen(Layout(table, platform.kind, platform, columns, kind_is_given=True), chosen)
+        return _with_chosen(Layout(table, sample, platform.kind, columns, platform, kind_is_given=True), chosen)
     readings = {
-        each: _with_chosen(Layout(table, each, None, matching.by_usual_names(table.header, each)), chosen)
+        each: _with_chosen(Layout(table, sample, each, matching.by_usual_names(table.header, each)), chosen)
         for each in get_args(Kind)
     }
-    return context.settled(replace(readings[kind or kinds.guess(readings, alone, sample)], kind_is_given=bool(kind)))
+    return context.settled(replace(readings[kind or kinds.guess(readings, alone)], kind_is_given=bool(kind)))
 
 
 def chosen_for(table: Table, choices: Choices) -> dict[str, str]:
@@ -45,6 +43,7 @@ def chosen_for(table: Table, choices: Choices) -> dict[str, str]:
 
 
 def require_known(tables: Sequence[Table], choices: Choices) -> None:
+    """Refuses choices that name a field, a column or a file that does not exist."""
     known = {*FIELDS, KEEP, SKIP, *(alias for aliases in ALIASES.values() for alias in aliases)}
     for column, field in choices.columns.items():
         if field not in known:
@@ -78,13 +77,13 @@ def _with_chosen(layout: Layout, chosen: Mapping[str, str]) -> Layout:
     header, aliases = layout.table.header, ALIASES.get(layout.kind, {})
     wanted = {header.index(name): aliases.get(field, field) for name, field in chosen.items() if name in header}
     wanted = {at: field for at, field in wanted.items() if field not in FIELDS or FIELDS[field].belongs_to(layout.kind)}
-    named = {field: (index,) for index, field in wanted.items() if field in FIELDS}
-    # A column named as the product's id is not to lose to one that was only guessed to be the SKU.
+    named = {field: (at,) for at, field in wanted.items() if field in FIELDS}
+    # A SKU outranks a product id, so a guessed one must not override the id that the operator chose.
     displaced = {"sku"} if "product_id" in named else set()
     guessed = {
         field: left
         for field, columns in layout.columns.items()
-        if field not in displaced and (left := tuple(index for index in columns if index not in wanted))
+        if field not in displaced and (left := tuple(at for at in columns if at not in wanted))
     }
-    skipped = frozenset(index for index, field in wanted.items() if field == SKIP)
+    skipped = frozenset(at for at, field in wanted.items() if field == SKIP)
     return replace(layout, columns=guessed | named, skipped=skipped, chosen=frozenset(wanted))

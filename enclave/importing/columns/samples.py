@@ -1,9 +1,9 @@
-"""Some rows of a table, from which to tell what its columns are before all of them are converted."""
+"""The first rows of a table, which show what its columns are before all rows are converted."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
 
 from enclave.importing.values import dates, numbers
 
@@ -14,53 +14,66 @@ ROWS = 1_000
 
 
 def mostly(tests: Iterable[bool]) -> bool:
-    """The one measure of evidence: it holds on most of the rows where it could have failed, and there are some."""
+    """Whether more than half are true. Every test of a sample uses this, so that a few odd rows decide nothing."""
     results = list(tests)
     return 2 * sum(results) > len(results)
 
 
+def times(one: Figures, other: Figures) -> Figures:
+    return [None if a is None or b is None else a * b for a, b in zip(one, other, strict=False)]
+
+
+def is_near(one: float | None, other: float | None, pieces: float | None = 1) -> bool:
+    """A price that was rounded to the cent can be half a cent off for each piece."""
+    return one is not None and other is not None and abs(one - other) <= 0.011 + 0.005 * abs(pieces or 1)
+
+
 class Sample:
-    def __init__(self, rows: Sequence[Sequence[str | None]]) -> None:
-        self.rows = rows
-        # Each is worked out once for a column, when it is first wanted.
-        self.cells = cache(self._cells)
-        self.texts = cache(self._texts)
-        self.figures = cache(self._figures)
-        self.days = cache(self._days)
+    """The rows are read, and each column is parsed, only when first needed."""
 
-    def _cells(self, index: int) -> list[str | None]:
-        return [None if (row[index] or "").lower() in numbers.NO_VALUE else row[index] for row in self.rows]
+    def __init__(self, read: Callable[[], Sequence[Sequence[str | None]]]) -> None:
+        self._read = read
+        self.texts, self.figures, self.days = cache(self._texts), cache(self._figures), cache(self._days)
 
-    def _texts(self, index: int) -> list[str]:
-        """Each different one."""
-        return sorted(set(filter(None, self.cells(index))))
+    @cached_property
+    def rows(self) -> Sequence[Sequence[str | None]]:
+        return self._read()
 
-    def is_whole(self, index: int) -> bool:
-        return bool(found := self.figures(index)) and all(each.is_integer() for each in found if each)
+    def is_whole(self, at: int) -> bool:
+        return bool(found := self.figures(at)) and all(each.is_integer() for each in found if each)
 
-    def groups(self, indexes: Sequence[int]) -> list[list[int]]:
-        """The numbers of the rows that have the same cells in these columns, where there are several."""
+    def _texts(self, at: int) -> list[str]:
+        """The column's distinct values."""
+        return sorted(text for text in {row[at] for row in self.rows} if text and text.lower() not in numbers.NO_VALUE)
+
+    def groups(self, columns: Sequence[int]) -> list[list[int]]:
+        """Groups the row numbers by their cells in these columns, and leaves out the groups of one."""
         found = defaultdict(list)
         for number, row in enumerate(self.rows):
-            if any(alike := tuple(row[index] for index in indexes)):
-                found[alike].append(number)
+            if any(cells := tuple(row[at] for at in columns)):
+                found[cells].append(number)
         return [group for group in found.values() if len(group) > 1]
 
-    def _figures(self, index: int) -> Figures:
+    def _figures(self, at: int) -> Figures:
         """Empty for a column that does not hold numbers."""
-        texts = self.texts(index)
-        if not mostly(numbers.parse(text) is not None for text in texts[:: len(texts) // 20 + 1]):
+        if not mostly(numbers.parse(text) is not None for text in _some(self.texts(at))):
             return ()
-        parsed = {text: number for text in texts if (number := numbers.parse(text))}
+        parsed = {text: number for text in self.texts(at) if (number := numbers.parse(text))}
         has_commas = mostly(number.proves == "comma" for number in parsed.values() if number.proves)
         read = {text: number.read("comma" if has_commas else "point") for text, number in parsed.items()}
-        return [read.get(cell or "") for cell in self.cells(index)]
+        return [read.get(row[at] or "") for row in self.rows]
 
-    def _days(self, index: int, is_named: bool = False) -> Sequence[str | None]:
-        """Its cells without their time of day. Empty unless they are dates, which bare numbers are only if named so."""
-        days = {text: re.sub(dates.TIME_OF_DAY, "", text) for text in self.texts(index)}
-        some = list(days.values())[:: len(days) // 20 + 1]
-        are_dates = mostly(bool(dates.parse(text) or dates.parse_month(text, is_named)) for text in some)
-        if not are_dates or (not is_named and self.figures(index)):
+    def _days(self, at: int, is_named: bool = False) -> Sequence[str | None]:
+        """The dates without their times, or nothing. Bare numbers count as dates only if the column `is_named` so."""
+        days = {text: re.sub(dates.TIME_OF_DAY, "", text) for text in self.texts(at)}
+        are_dates = mostly(
+            bool(dates.parse(day) or dates.parse_month(day, is_named)) for day in _some([*days.values()])
+        )
+        if not are_dates or (not is_named and self.figures(at)):
             return ()
-        return [days.get(cell or "") for cell in self.cells(index)]
+        return [days.get(row[at] or "") for row in self.rows]
+
+
+def _some(texts: list[str]) -> list[str]:
+    """About twenty, evenly spread, which is enough to tell a column's type."""
+    return texts[:: len(texts) // 20 + 1]

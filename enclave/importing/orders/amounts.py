@@ -1,8 +1,9 @@
 """Works out what each order line is worth and what it cost. What each column means is settled by now."""
 
+from collections.abc import Set
+
 from enclave.base import formats
 from enclave.base.formats import shown
-from enclave.importing import names
 from enclave.importing.columns.arithmetic import discount_field
 from enclave.importing.log import note
 from enclave.importing.rows.parts import Part
@@ -34,23 +35,20 @@ def with_plain_discounts(part: Part) -> Part:
     money = {"money": field, "money each": f"{field} * {pieces}"}.get(unit or "", "NULL")
     columns = {"discount": f"(CASE {field}_unit WHEN '%' THEN abs({field}) / 100 WHEN '' THEN {rate} END)::DOUBLE"}
     if money != "NULL" or part.exist(f"{field}_unit NOT IN ('', '%')"):
-        columns["discount_amount"] = (
-            f"(CASE {field}_unit WHEN '%' THEN NULL WHEN '' THEN {money} ELSE {field} END)::DOUBLE"
-        )
-    return part.rejecting(f"{columns['discount']} > 1", layout.title(field), field, "is more than 100%").amended(
-        **columns
-    )
+        columns["discount_amount"] = f"CASE {field}_unit WHEN '%' THEN NULL WHEN '' THEN {money} ELSE {field} END"
+    part = part.rejecting(f"{columns['discount']} > 1", layout.title(field), field, "is more than 100%")
+    return part.amended(**columns)
 
 
-def worked_out(part: Part, has: frozenset[str]) -> Part:
-    """The part has every field, and `has` names those that its files fill. Afterwards each line has an amount."""
+def worked_out(part: Part, has: Set[str]) -> Part:
+    """Gives each line an amount. The part has a column for every field, and `has` names those that the files fill."""
     platform = part.layout.platform
     priced = "gross_amount" in has or {"quantity", "unit_price"} <= has
     by_total = "order_total" in has and not has & {"amount", "gross_amount", "unit_price", "net_price"}
-    if platform and platform.includes_charges:
+    if platform.includes_charges:
         part = part.amended(amount="amount - sign(amount) * (coalesce(abs(tax), 0) + coalesce(abs(shipping), 0))")
     elif "amount" in has and priced:
-        part = _with_differences_told(part)
+        part = _with_differences_noted(part)
     elif "net_price" in has:
         part = part.amended(amount="quantity * net_price")
     elif by_total:
@@ -58,10 +56,9 @@ def worked_out(part: Part, has: frozenset[str]) -> Part:
     elif not has & {"amount", "gross_amount", "unit_price"}:
         part = part.amended(unit_price="list_price").noting("with no prices, lines are valued at the products' prices.")
     elif priced and (at := part.value("min(position)", f"WHERE quantity < 0 AND {_GROSS} > 0")) is not None:
-        part = part.logging(
-            note(f"{part.place(at)}: the quantity is negative, and so is the price, which adds to the revenue.")
-        )
-    free = "true" if platform and platform.unpriced_is_free else "quantity = 0 OR status = 'cancelled'"
+        text = "the quantity is negative, and so is the price, which adds to the revenue."
+        part = part.logging(note(f"{part.place(at)}: {text}"))
+    free = "true" if platform.unpriced_is_free else "quantity = 0 OR status = 'cancelled'"
     part = part.amended(amount=f"coalesce(amount, {_NET}, CASE WHEN {free} THEN 0 END)")
     if part.exist(f"(abs(amount) < {LARGEST}) IS NOT TRUE"):
         part = _without_unvalued(part)
@@ -73,7 +70,7 @@ def worked_out(part: Part, has: frozenset[str]) -> Part:
     return _with_price_and_cost(_with_discount_rate(part, has), has)
 
 
-def _with_differences_told(part: Part) -> Part:
+def _with_differences_noted(part: Part) -> Part:
     count, at = part.staging.row(f"SELECT count(*), min(position) FROM {part.relation} WHERE {_DIFFERS}")
     if not count:
         return part
@@ -109,11 +106,11 @@ def _with_order_discounts(part: Part) -> Part:
     """Spreads an order's discount over its lines by value, so that the shares add up exactly."""
     over = f"OVER ({ORDER})"
     stated, off_goods = f"max(abs(order_discount)) {over}", f"sum({_GROSS}) {over} - max(order_total) {over}"
-    if "subtotal" in names.key(part.layout.title("order_total")):
+    if part.layout.says("order_total", "subtotal"):
         # Shopify counts free shipping as a discount. Its subtotal shows how much of it came off the goods.
         stated = f"""CASE WHEN {off_goods} > 0.005 OR (abs({off_goods}) <= 0.005 AND {stated} <= max(shipping) {over})
                      THEN least({stated}, {off_goods}) ELSE {stated} END"""
-    # The order's figure includes what its lines already show.
+    # The order's discount includes the discounts on its lines.
     shown_already = f"greatest(sum({_GROSS} - amount) {over}, 0)"
     left = f"least(greatest(coalesce({stated} - {shown_already}, 0), 0), greatest(sum(amount) {over}, 0))"
     part = part.amended(
@@ -121,12 +118,10 @@ def _with_order_discounts(part: Part) -> Part:
         running=f"sum(amount) OVER ({ORDER} ORDER BY position)",
     )
     share = "round(rate * running, 2) - round(rate * (running - amount), 2)"
-    return part.as_table(
-        f"SELECT * EXCLUDE (rate, running) REPLACE (amount - ({share}) AS amount) FROM {part.relation}"
-    )
+    return part.as_table(f"SELECT * REPLACE (amount - ({share}) AS amount) FROM {part.relation}")
 
 
-def _with_discount_rate(part: Part, has: frozenset[str]) -> Part:
+def _with_discount_rate(part: Part, has: Set[str]) -> Part:
     if not has & {"discount_amount", "order_discount"}:
         return part.amended(discount="coalesce(discount, 0)") if "discount" in has else part
     if has & {"gross_amount", "unit_price"}:
@@ -135,8 +130,8 @@ def _with_discount_rate(part: Part, has: frozenset[str]) -> Part:
     return part.amended(discount=f"round(coalesce({off} / nullif(abs(amount) + {off}, 0), 0), 6)")
 
 
-def _with_price_and_cost(part: Part, has: frozenset[str]) -> Part:
-    """A refund gets a negative quantity, however it was written. A negative price that is no credit is a voucher's."""
+def _with_price_and_cost(part: Part, has: Set[str]) -> Part:
+    """A refund gets a negative quantity, however it was written. A line with a negative price is a voucher."""
     is_refund = f"amount < 0 AND ((unit_price < 0) IS NOT TRUE OR {'is_credit' if 'is_credit' in has else 'false'})"
     part = part.amended(quantity=f"if({is_refund}, -abs(quantity), quantity)")
     before_discount = "coalesce(gross_amount, amount / nullif(1 - coalesce(discount, 0), 0))"

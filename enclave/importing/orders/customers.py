@@ -1,46 +1,37 @@
 """Gathers customers from their files and from order lines. An email or a name never serves as an id."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from enclave.importing import names
 from enclave.importing.log import Log
+from enclave.importing.read.tables import literals
 from enclave.importing.rows.parts import Part
 from enclave.ingest import identities
 from enclave.ingest.batch import EXTRA
 from enclave.ingest.staging import Staging, lent_query
-from enclave.store import Reader, literal, quote
+from enclave.store import Reader, quote
 
 DETAILS = ("customer_name", "email", "phone", "address", "segment")
 PLACE = ("country", "region")
 _NAME = r"\pL[\pL.''-]*(,? \pL[\pL.''&-]*)+"
 
 
-# What tills write where nobody was asked for their name.
-_NOBODY = (
-    "0, -1, walk-in, walk in, walkin, walk-in customer, walk in customer, guest, guest customer, anonymous, unknown, "
-    "no customer, cash, cash sale, cash customer, laufkunde, laufkundschaft, barverkauf, gast, client de passage, "
-    "client comptoir, anonyme, consumidor final, público en general, consumidor, cliente balcão, "
-    "cliente occasionale, passant, 0.0, 00, 000, 0000, 00000, 000000"
-).split(", ")
-
-
 @dataclass(frozen=True)
 class Known:
-    """Those whom a row may mean by an email or a name: the store's customers, and those in the files."""
+    """The customers that a row's email or name may refer to: the store's, and those `listed` in customer files."""
 
     db: Reader
     listed: str | None = None
 
-    def meant_by(self, staging: Staging, relation: str) -> str:
-        said = f"SELECT DISTINCT unnest([lower(email), lower(customer_name)]) FROM {relation} WHERE customer_id IS NULL"
-        with lent_query(self.db, staging, said) as texts:
+    def candidates(self, staging: Staging, relation: str) -> str:
+        given = (
+            f"SELECT DISTINCT unnest([lower(email), lower(customer_name)]) FROM {relation} WHERE customer_id IS NULL"
+        )
+        with lent_query(self.db, staging, given) as texts:
             meant = " OR ".join(f"lower({name}) IN (FROM {texts})" for name in ("email", "name", "customer_id"))
-            stored = staging.table_of(
-                self.db.arrow(f"""
-                SELECT customer_id, name AS customer_name, email FROM customers
-                WHERE coalesce(name, email) IS NOT NULL AND ({meant})
-                """)
-            )
+            named = f"FROM customers WHERE coalesce(name, email) IS NOT NULL AND ({meant})"
+            stored = staging.table_of(self.db.arrow(f"SELECT customer_id, name AS customer_name, email {named}"))
         return staging.view(f"FROM {stored} UNION ALL BY NAME FROM {self.listed}") if self.listed else stored
 
 
@@ -57,29 +48,29 @@ def listed(parts: Sequence[Part], known: Known) -> tuple[str | None, Log]:
 
 
 def identified(staging: Staging, relation: str, known: Known, *, by_name: bool = True) -> str:
-    """The relation with a `customer_id` wherever it says anything about who the customer is."""
+    """Fills `customer_id` on every row that has an id, an email or a name. An id is made up where none is known."""
     has = staging.types(relation).keys()
     if "order_date" in has:
-        relation = _without_placeholders(staging, relation)
-    names = [field for field in ("first_name", "last_name") if field in has]
+        relation = _without_placeholders(staging, relation, has)
+    parts = [field for field in ("first_name", "last_name") if field in has]
     given, email = (field if field in has else "NULL::VARCHAR" for field in ("customer_id", "email"))
-    name = f"nullif(concat_ws(' ', {', '.join(names)}), '')" if names else "NULL::VARCHAR"
+    name = f"nullif(concat_ws(' ', {', '.join(parts)}), '')" if parts else "NULL::VARCHAR"
     name = f"coalesce(customer_name, {name})" if "customer_name" in has else name
     is_name = f"contains({given}, ' ') AND regexp_full_match({given}, '{_NAME}')"
     personal = f"contains({given}, '@') OR starts_with({given}, '+') OR starts_with({given}, '(') OR ({is_name})"
-    anyone = "true" if has & {"email", "customer_name", *names} else "false"
+    anyone = "true" if has & {"email", "customer_name", *parts} else "false"
     if not staging.value(f"SELECT 1 FROM {relation} WHERE {personal} OR ({given} IS NULL AND {anyone}) LIMIT 1"):
-        return staging.amended(relation, customer_id=given, **({"customer_name": name} if names else {}))
+        return staging.amended(relation, customer_id=given, **({"customer_name": name} if parts else {}))
     relation = staging.amended(
         relation,
         customer_id=f"CASE WHEN {personal} THEN NULL ELSE {given} END",
         email=f"coalesce({email}, if(contains({given}, '@'), {given}, NULL), if(contains({name}, '@'), {name}, NULL))",
         customer_name=f"coalesce({name}, CASE WHEN {personal} AND NOT contains({given}, '@') THEN {given} END)",
     )
-    people = known.meant_by(staging, relation)
+    people = known.candidates(staging, relation)
 
     def sole(field: str) -> str:
-        return f"""(SELECT lower({field}) AS said, min(customer_id) AS id FROM {people}
+        return f"""(SELECT lower({field}) AS text, min(customer_id) AS id FROM {people}
                     GROUP BY 1 HAVING id = max(customer_id))"""
 
     # A column called "Customer" holds names in one shop, and ids in the next.
@@ -89,17 +80,16 @@ def identified(staging: Staging, relation: str, known: Known, *, by_name: bool =
             {identities.customer_id_sql("coalesce(email, customer_name)")}) AS customer_id,
             CASE WHEN by_id.id IS NULL THEN customer_name END AS customer_name)
         FROM {relation} r
-        LEFT JOIN {sole("email")} by_email ON by_email.said = lower(email)
-        LEFT JOIN {sole("customer_name")} by_name ON by_name.said = lower(customer_name)
-        LEFT JOIN {sole("customer_id")} by_id ON by_id.said = lower(customer_name)
+        LEFT JOIN {sole("email")} by_email ON by_email.text = lower(email)
+        LEFT JOIN {sole("customer_name")} by_name ON by_name.text = lower(customer_name)
+        LEFT JOIN {sole("customer_id")} by_id ON by_id.text = lower(customer_name)
     """)
 
 
-def _without_placeholders(staging: Staging, lines: str) -> str:
-    """Customer 0, or "Walk-in" under any id, stands for many people."""
-    has = staging.types(lines)
+def _without_placeholders(staging: Staging, lines: str, has: Collection[str]) -> str:
+    """Empties customer 0, and "Walk-in" under any id, because these stand for many different people."""
     is_nobody = {
-        field: f"lower({field}) IN ({', '.join(map(literal, _NOBODY))})"
+        field: f"lower({field}) IN ({literals(names.listed('cell.no_customer'))})"
         for field in ("customer_id", "customer_name")
         if field in has
     }
@@ -111,7 +101,7 @@ def _without_placeholders(staging: Staging, lines: str) -> str:
 
 
 def gathered(staging: Staging, from_files: str | None, lines: str | None) -> str | None:
-    """A row for each customer. Their own file knows best, and after it their latest order."""
+    """A row for each customer. Details come from the customer files first, and then from the latest order."""
     parts = []
     if from_files:
         columns = [name for name in staging.types(from_files) if name in DETAILS + PLACE or name.startswith(EXTRA)]

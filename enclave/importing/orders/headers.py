@@ -1,10 +1,8 @@
-"""Brings to each line what is said once for its order: on another of its rows, or in a table of order headers."""
+"""Copies an order's details to each of its lines, from another of its rows or from a table of order headers."""
 
-import re
 from collections.abc import Sequence
 
 from enclave.base import formats
-from enclave.importing import names
 from enclave.importing.columns.fields import AMOUNT_FIELDS, CUSTOMER_FIELDS, PRODUCT_FIELDS
 from enclave.importing.read.loading import FILE
 from enclave.importing.rows.parts import Part
@@ -20,7 +18,7 @@ _OF_THE_ORDER = (
 
 
 def one_order(part: Part) -> str:
-    """SQL for what the rows of an order have in common, before it is known whether its number is used again."""
+    """SQL for a key that the rows of one order share, even if other days or tills use the same number."""
     apart = [] if part.layout.platform else [name for name in ("order_date", "till") if name in part.has]
     return key(FILE, "order_id", *apart)
 
@@ -70,7 +68,7 @@ def _continued(part: Part) -> Part:
 
 
 def _has_status_once_an_order(part: Part) -> bool:
-    """A status on only some orders' lines is those lines' own."""
+    """Whether exactly one line of each order has a status. It is then the order's status, and not the line's."""
     return any(
         part.exist(f"{field} IS NULL") and not part.value("1", f"GROUP BY {one_order(part)} HAVING count({field}) <> 1")
         for field in part.has & {"status", "payment_status"}
@@ -78,7 +76,7 @@ def _has_status_once_an_order(part: Part) -> bool:
 
 
 def among(tables: Sequence[Part]) -> list[Part]:
-    """The tables that have a row for each order whose lines another one has, the most authoritative last."""
+    """The tables of order headers, whose lines are in another table. The most reliable comes last."""
 
     def is_header(part: Part) -> bool:
         return not part.layout.has(*PRODUCT_FIELDS) and {"order_id", "order_date"} <= part.has and any(
@@ -90,8 +88,8 @@ def among(tables: Sequence[Part]) -> list[Part]:
 
     def authority(part: Part) -> tuple[bool, ...]:
         """An order's own row outranks its invoice's or its parcel's, which have an order id and a date too."""
-        is_orders_date = re.search("ord|bestell|auftrag|commande|pedido", names.key(part.layout.title("order_date")))
-        return bool(is_orders_date), part.layout.has(*AMOUNT_FIELDS), part.layout.has(*CUSTOMER_FIELDS)
+        layout = part.layout
+        return layout.says("order_date", "order_date"), layout.has(*AMOUNT_FIELDS), layout.has(*CUSTOMER_FIELDS)
 
     return sorted(filter(is_header, tables), key=authority)
 
@@ -117,10 +115,9 @@ def by_order(heads: Sequence[Part]) -> str:
 
 
 def joined(part: Part, headers: str) -> Part:
-    own, theirs = part.staging.types(part.relation), part.staging.types(headers)
-    columns = {name: f"l.{quote(name)}" for name in own}
-    for name in (name for name in theirs if name != "order_id"):
-        if name not in own:
+    columns = {name: f"l.{quote(name)}" for name in part.has}
+    for name in (name for name in part.staging.types(headers) if name != "order_id"):
+        if name not in part.has:
             columns[name] = f"h.{quote(name)}"
         elif name.startswith(EXTRA):
             columns[f"{EXTRA}order_{name[1:]}"] = f"h.{quote(name)}"

@@ -1,6 +1,6 @@
 """Makes order lines out of the order tables: one flat file, a file a year, or headers and lines apart."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, replace
 
 from enclave.base import formats
@@ -60,9 +60,9 @@ def of(parts: Sequence[Part], references: References, overlap: Overlap | None) -
         each += [_lines_of(part, by_order, replace(references, products=priced)) for part in returned]
     lines = overlaps.across_files(each, overlap)
     if sum(len(part.loaded.tables) for part in details) > 1:
-        number, told_apart = key("source", "order_id"), "if(instance ^@ 'file ', instance, NULL)"
+        number, by_file = key("source", "order_id"), "if(instance ^@ 'file ', instance, NULL)"
         reused = numbering.reused_numbers(lines.staging, lines.relation, number)
-        lines = lines.amended(instance=f"nullif({key(numbering.instance(reused, number), told_apart)}, '')")
+        lines = lines.amended(instance=f"nullif({key(numbering.instance(reused, number), by_file)}, '')")
     for head in heads:
         lines = lines.logging(head.log)
     if heads and (empty := heads[-1].value("count(*)", f"ANTI JOIN {lines.relation} USING (order_id)")):
@@ -75,9 +75,9 @@ def of(parts: Sequence[Part], references: References, overlap: Overlap | None) -
 def _lines_of(part: Part, by_order: str | None, references: References) -> Part:
     platform = part.layout.platform
     part.staging.report(f"Working out the orders in {part.name}")
-    part = headers.filled_down(_added_up(part) if platform and platform.splits_lines else part)
+    part = headers.filled_down(_added_up(part) if platform.splits_lines else part)
     part = headers.joined(part, by_order) if by_order and "order_id" in part.has else part
-    part = part.noting(platform.caveat) if platform and platform.caveat else part
+    part = part.noting(platform.caveat) if platform.caveat else part
     part = _valid(_without_summaries(part), references)
     if is_return := refunds.are_credits(part):
         part = part.amended(is_credit="true").noting("its name says returns, so its lines are taken off the revenue.")
@@ -86,14 +86,10 @@ def _lines_of(part: Part, by_order: str | None, references: References) -> Part:
     part = products.identified(_with_order_keys(part), references.products)
     part = part.amended(**{name: f"NULL::{kind}" for name, kind in (_LINE | _WORKING).items() if name not in part.has})
     status = _STATUS if has & {"payment_status", "returned", "cancelled"} else "coalesce(status, 'completed')"
-    channel = literal(platform.channel) if platform and platform.channel else "NULL"
+    channel = literal(platform.channel) if platform.channel else "NULL"
     part = part.amended(status=status, channel=f"coalesce(channel, {channel})")
     part = _valued(part, has)
-    kept = [
-        name
-        for name in part.staging.types(part.relation)
-        if name in {*_LINE, *customers.DETAILS} or name.startswith(EXTRA)
-    ]
+    kept = [name for name in part.has if name in {*_LINE, *customers.DETAILS} or name.startswith(EXTRA)]
     return part.as_view(f"""
         SELECT * REPLACE (number AS order_id) FROM (
             SELECT position, {FILE} AS file, {literal(references.source(part.own_layout))} AS source,
@@ -102,8 +98,8 @@ def _lines_of(part: Part, by_order: str | None, references: References) -> Part:
     """)
 
 
-def _valued(part: Part, has: frozenset[str]) -> Part:
-    """Tips and the like stay until the end, worth nothing, as their rows may hold their order's discount or refund."""
+def _valued(part: Part, has: Set[str]) -> Part:
+    """Rows such as tips are valued at 0 and dropped last, because they may carry their order's discount or refund."""
     if "not_revenue" not in has:
         return refunds.of_own_rows(amounts.worked_out(part, has), has)
     money = ("amount", "gross_amount", "discount_amount")
@@ -115,13 +111,13 @@ def _valued(part: Part, has: frozenset[str]) -> Part:
 
 
 def _valid(part: Part, references: References) -> Part:
-    """Each line with a day and a quantity, in the shop's currency."""
+    """Requires a date and some money, fills in a missing quantity, and drops rows in another currency."""
     layout, has = part.layout, part.has
     if "order_date" not in has:
         raise MissingColumn(layout, "order date, and no other file has its orders")
     listed_prices = has & PRODUCT_FIELDS and part.staging.value(f"SELECT count(price) FROM {references.products}")
     if not (has & {*AMOUNT_FIELDS, "unit_price", "net_price"} or listed_prices):
-        costs = [layout.at(field) for field in ("cost", "unit_cost") if layout.has(field)]
+        costs = layout.indexes("cost", "unit_cost")
         raise layout.which(WHAT["amount"], "amount", costs) if costs else MissingColumn(layout, "amount or the price")
     if not has & {"quantity", "amount", "gross_amount"} and ("unit_price" in has or "order_total" not in has):
         part = part.amended(quantity="1::DOUBLE")
@@ -139,19 +135,18 @@ def _added_up(part: Part) -> Part:
     sums = {name: f"sum({name})" for name in part.has & {"quantity", "amount"}} | {"position": "min(position)"}
     others = [quote(name) for name in sorted(part.has - sums.keys()) if not name.startswith(EXTRA)]
     columns = ", ".join([*others, *(f"{value} AS {name}" for name, value in sums.items())])
-    return part.as_table(f"SELECT {columns} FROM {part.relation} GROUP BY {', '.join([FILE, *others])}").counted(
-        "Parts of another line", part
-    )
+    summed = part.as_table(f"SELECT {columns} FROM {part.relation} GROUP BY {', '.join([FILE, *others])}")
+    return summed.counted("Parts of another line", part)
 
 
 def _with_order_keys(part: Part) -> Part:
     """While amounts are worked out, `order_id` names one order of one file, and `number` is what the file calls it."""
     lacking = {name: "NULL::VARCHAR" for name in ("order_id", "till") if name not in part.has}
-    part = part.amended(**lacking, has_own_numbers=str(part.layout.platform is not None))
+    part = part.amended(**lacking, has_own_numbers=str(bool(part.layout.platform)))
     number = key(FILE, "order_id") if len(part.loaded.tables) > 1 else "order_id"
     reused = numbering.reused_numbers(part.staging, part.relation, number)
-    instance = numbering.instance(reused, number) if part.staging.has_rows(reused) else "NULL::VARCHAR"
-    order = key(number, instance) if part.staging.has_rows(reused) else number
+    instance = numbering.instance(reused, number) if part.staging.has_rows(reused) else None
+    order, instance = (key(number, instance), instance) if instance else (number, "NULL::VARCHAR")
     return part.amended(number="order_id", instance=instance, order_id=f"if(order_id IS NULL, NULL, {order})")
 
 

@@ -8,18 +8,16 @@ def reused_numbers(staging: Staging, lines: str, number: str) -> str:
     """A table of the `number`s, an SQL expression, that stand for several orders.
 
     Those are numbers with sales at several tills, or on several days where the numbering has plainly started again.
-    One order may span tills and days too, if one customer or a platform vouches for it. A credit may come on any day.
+    A number is still one order if all its lines have one customer or come from a platform. Credits are ignored.
     """
     has = staging.types(lines)
-    is_credit = [f"{field} < 0" for field in ("amount", "quantity") if field in has] + ["is_credit"] * (
-        "is_credit" in has
-    )
-    voucher = "coalesce(customer_id, if(has_own_numbers, '', NULL))"
+    is_credit = [test for test in ("amount < 0", "quantity < 0", "is_credit") if test.split()[0] in has]
+    buyer = "coalesce(customer_id, if(has_own_numbers, '', NULL))"
     repeated = staging.table(f"""
         SELECT {number} AS reused, min(hash(till)) < max(hash(till)) AS by_tills, count(*) AS lines FROM {lines}
         WHERE order_id IS NOT NULL AND ({" OR ".join([*is_credit, "false"])}) IS NOT TRUE GROUP BY reused
         HAVING (min(order_date) < max(order_date) OR by_tills)
-           AND (count({voucher}) < count(*) OR min(hash({voucher})) < max(hash({voucher})))
+           AND (count({buyer}) < count(*) OR min(hash({buyer})) < max(hash({buyer})))
     """)
     restarts = staging.has_rows(repeated) and _starts_again(staging, repeated, staging.count(lines))
     return staging.table(f"SELECT reused FROM {repeated} WHERE by_tills OR {restarts}")
@@ -28,7 +26,7 @@ def reused_numbers(staging: Staging, lines: str, number: str) -> str:
 def _starts_again(staging: Staging, repeated: str, lines: int) -> bool:
     """A counter that starts again repeats a run of numbers, or those of most lines.
 
-    A scattered few are no such sign: an order may be rung up on two days, and then the file's word for it stands.
+    A few scattered repeats do not show that, because one order may be rung up on two days.
     """
     return bool(
         staging.value(rf"""

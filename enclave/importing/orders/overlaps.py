@@ -1,4 +1,4 @@
-"""Lines that are in two files of one import."""
+"""Counts a line once if it is in several files of one import."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -16,9 +16,9 @@ from enclave.ingest.staging import Staging
 
 
 def across_files(parts: Sequence[Part], overlap: Overlap | None) -> Rows:
-    """The lines of all files, with a `file` that rises with their newness. An order counts from the newest only.
+    """The lines of all files, with `file` renumbered from oldest to newest. An order counts from its newest file.
 
-    An order that is another one than its namesake in an older file is set apart by its `instance`.
+    A different order that only has the same number as one in an older file gets its own `instance`.
     """
     staging, (counting, log) = parts[0].staging, _without_sums(parts)
     lines = Rows(staging, parts[0].name, staging.stacked([part.relation for part in counting]), log)
@@ -57,10 +57,10 @@ def _each_order_once(rows: Rows, names: Mapping[int, str], by_till: bool, overla
     pairs = order_matching.judged(staging, with_next_file, order_matching.summaries(staging, copies), copies)
     # Copies that have no product in common hold different parts of an order.
     pairs = staging.amended(pairs, collides="(share OR neither_has_products) AND NOT is_refund")
-    # Unless they have other customers, or other numbers are plainly used twice, as they are by two tills.
+    # They are different orders, though, if their customers differ or the files clearly reuse numbers.
     is_reusing = staging.has_rows(numbering.reused_numbers(staging, lines, key("source", "order_id")))
     unlike = one_of({Verdict.UNLIKE} if is_reusing else ())
-    apart = f"other_customer AND NOT collides OR {unlike} OR {_told_apart(staging, pairs, names, overlap)}"
+    apart = f"other_customer AND NOT collides OR {unlike} OR {_declared_different(staging, pairs, names, overlap)}"
     older = f"FROM {pairs} WHERE collides AND NOT ({apart})"
     if count := staging.value(f"SELECT count(DISTINCT number) {older}"):
         rows = rows.logging(note(f"{counted(count, 'order')} found in several files, and taken from the newest."))
@@ -73,8 +73,8 @@ def _each_order_once(rows: Rows, names: Mapping[int, str], by_till: bool, overla
     """)
 
 
-def _told_apart(staging: Staging, pairs: str, names: Mapping[int, str], overlap: Overlap | None) -> str:
-    """SQL for the pairs from files whose orders, as the operator says, only share their numbers."""
+def _declared_different(staging: Staging, pairs: str, names: Mapping[int, str], overlap: Overlap | None) -> str:
+    """SQL for the pairs that the operator has declared different orders. Asks where that is in doubt."""
     verdicts: dict[tuple[int, int], Counter[Verdict]] = defaultdict(Counter)
     examples: dict[tuple[int, int], str] = {}
     for old, new, verdict, count, colliding in staging.rows(f"""
@@ -120,7 +120,7 @@ def _each_day_once(rows: Rows, names: Mapping[int, str], overlap: Overlap | None
 
 
 def _without_sums(parts: Sequence[Part]) -> tuple[Sequence[Part], Log]:
-    """A table of only days and amounts, which comes to as much as the detailed ones, is their sums."""
+    """Drops a table of only days and amounts if its total equals that of the detailed tables."""
     log = sum((part.log for part in parts), Log())
     detailed = [part for part in parts if part.layout.has("order_id", *PRODUCT_FIELDS)]
     if len(detailed) in (0, len(parts)):

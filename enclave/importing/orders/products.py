@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from enclave.importing.products.catalogue import SOURCE_ID
 from enclave.importing.products.variants import NO_VARIANT
+from enclave.importing.read.tables import literals
 from enclave.importing.rows.parts import Part
 from enclave.ingest import identities
 from enclave.ingest.staging import selected
-from enclave.store import literal, quote
+from enclave.store import quote
 
 _BRACKETED = r"'^\[([^]]+)\] *'"
 
@@ -15,28 +16,28 @@ _BRACKETED = r"'^\[([^]]+)\] *'"
 def identified(part: Part, catalogue: str) -> Part:
     """Gives each line its final `product_id`, and from the catalogue what it lacks, `list_price` and `list_cost`."""
     if {"variant", "product"} <= part.has:
-        # Some tills give a product without variants its own name for one.
+        # Some tills repeat the product's name as the variant where there are no variants.
         part = part.amended(product=f"nullif(concat_ws(' - ', product, nullif({_options('variant')}, product)), '')")
-    if part.layout.platform and part.layout.platform.has_sku_in_name and "product" in part.has:
+    if part.layout.platform.has_sku_in_name and "product" in part.has:
         in_name = f"nullif(regexp_extract(product, {_BRACKETED}, 1), '')"
         sku = f"coalesce(sku, {in_name})" if "sku" in part.has else in_name
         part = part.amended(sku=sku, product=f"regexp_replace(product, {_BRACKETED}, '')")
-    staging, has = part.staging, part.staging.types(part.relation)
+    staging, has = part.staging, part.has
     keys = [field for field in ("sku", "product_id", "product") if field in has]
     if not keys:
         return part
     sku, given, name = (f"r.{field}" if field in has else "NULL::VARCHAR" for field in ("sku", "product_id", "product"))
 
     def sole(column: str) -> str:
-        return f"(SELECT {column} AS said, min(product_id) AS id FROM {catalogue} GROUP BY 1 HAVING count(*) = 1)"
+        return f"(SELECT {column} AS text, min(product_id) AS id FROM {catalogue} GROUP BY 1 HAVING count(*) = 1)"
 
     found = staging.table(f"""
         SELECT {", ".join(f"r.{each} AS line_{each}" for each in keys)},
                coalesce({sku}, by_source.id, {given}, by_name.id, by_id.id, {identities.product_id_sql(name)}) AS id
         FROM (SELECT DISTINCT {", ".join(keys)} FROM {part.relation}) r
-        LEFT JOIN {sole(SOURCE_ID)} by_source ON by_source.said = {given}
-        LEFT JOIN {sole("lower(name)")} by_name ON by_name.said = lower({name})
-        LEFT JOIN {sole("product_id")} by_id ON by_id.said = {name}
+        LEFT JOIN {sole(SOURCE_ID)} by_source ON by_source.text = {given}
+        LEFT JOIN {sole("lower(name)")} by_name ON by_name.text = lower({name})
+        LEFT JOIN {sole("product_id")} by_id ON by_id.text = {name}
     """)
     found = staging.table(f"FROM {found} LEFT JOIN {catalogue} ON product_id = id")
     columns = {column: f"l.{quote(column)}" for column in has}
@@ -50,7 +51,7 @@ def identified(part: Part, catalogue: str) -> Part:
 
 
 def as_sold(catalogue: str, sales: Sequence[Part]) -> str:
-    """The catalogue with the average prices of these lines, and with the products that only they tell of."""
+    """The catalogue with the average prices of these lines, and with the products that appear only on them."""
     staging = sales[0].staging
     return staging.table(f"""
         SELECT product_id, coalesce(name, product) AS name, coalesce(listed.category, sold.category) AS category,
@@ -68,4 +69,4 @@ def _options(variant: str) -> str:
     """Etsy's "Color:Red,Size:S,Personalization:Anna" is "Red / S". What a buyer typed never becomes part of a name."""
     chosen = f"regexp_replace({variant}, '(?is),?\\s*personali[sz]\\w*\\s*:.*', '')"
     values = f"regexp_replace(regexp_replace({chosen}, '^[^:,]*:\\s*', ''), ',[^:,]*:\\s*', ' / ', 'g')"
-    return f"CASE WHEN {variant} NOT IN ({', '.join(map(literal, NO_VARIANT))}) THEN nullif({values}, '') END"
+    return f"CASE WHEN {variant} NOT IN ({literals(NO_VARIANT)}) THEN nullif({values}, '') END"

@@ -1,7 +1,9 @@
 """Money that went back. A whole line is marked as returned, and a part of one becomes a credit line."""
 
+from collections.abc import Set
+
 from enclave.base import formats
-from enclave.importing.columns import titles
+from enclave.importing.columns import kinds
 from enclave.importing.log import note
 from enclave.importing.orders import products
 from enclave.importing.orders.amounts import ORDER
@@ -10,13 +12,13 @@ from enclave.store.columns import IS_SOLD
 
 
 def are_credits(part: Part) -> bool:
-    """Returns that name no order are lines of their own. A table with a column of types says for itself."""
-    says_itself = part.layout.has("order_id", "is_credit", "returned", "refund", "status")
-    return titles.says_returns(part.layout.table.name) and not says_itself
+    """Whether every row is a credit: the file is named for returns, and no column links or marks its rows."""
+    marks_rows = part.layout.has("order_id", "is_credit", "returned", "refund", "status")
+    return kinds.is_named_returns(part.layout) and not marks_rows
 
 
-def of_own_rows(part: Part, has: frozenset[str]) -> Part:
-    """Gives each line its `credit`."""
+def of_own_rows(part: Part, has: Set[str]) -> Part:
+    """Sets `credit` to the money that a line's own cells say was refunded."""
     if has & {"status", "payment_status", "returned"} and part.exist("amount < 0 AND status = 'returned'"):
         # A negative line marked "refunded" is the refund itself, and counts unless its sale is marked so too.
         sale_is_off = (
@@ -32,7 +34,7 @@ def of_own_rows(part: Part, has: frozenset[str]) -> Part:
     return part
 
 
-def _with_refunds(part: Part, has: frozenset[str]) -> Part:
+def _with_refunds(part: Part, has: Set[str]) -> Part:
     """One figure for an order, once or on each of its rows, is the order's refund. Several are its lines' own."""
     over = f"OVER ({ORDER})"
     refunded = (
@@ -40,21 +42,21 @@ def _with_refunds(part: Part, has: frozenset[str]) -> Part:
     )
     part = part.amended(refund=refunded, standing=f"sum(amount) FILTER ({IS_SOLD}) {over}")
     if "paid" in has:
-        # Revenue never had the tax that was added, nor the shipping.
+        # The refund includes added tax and shipping. Revenue does not, so only the goods' share is taken off.
         total, tax, shipping, paid = (
             f"coalesce(max({each}) {over}, 0)" for each in ("order_total", "tax", "shipping", "paid")
         )
         added = f"if({paid} - {total} - {shipping} > {tax} - 0.011, {tax}, 0)"
         goods = f"round(refund * coalesce({total} / nullif({total} + {added}, 0), 1), 2)"
         part = part.amended(refund=f"if(refund = {shipping}, 0, {goods})")
-    # A row with no amount is the refund alone.
+    # The credit goes on the order's last line. If the order has no amount, the row records only a refund.
     last = f"max(position) FILTER (not_revenue IS NULL) {over}"
     credit = "if(standing = 0, refund, least(refund, coalesce(standing, 0)))"
     return part.amended(credit=f"CASE WHEN position = {last} AND refund > 0 THEN {credit} END").kept()
 
 
 def of_list(lines: Rows, part: Part, catalogue: str) -> Rows:
-    """A return marks its order or its product as returned. One of some pieces, or of some money, is a refund."""
+    """Applies a list of returns. A full return marks its lines as returned, and a partial one becomes a credit."""
     layout = part.layout
     keys = "order_id, product_id" if layout.has("sku", "product_id") else "order_id"
     pieces = "sum(abs(quantity))" if layout.has("quantity") else "NULL::DOUBLE"
@@ -63,8 +65,8 @@ def of_list(lines: Rows, part: Part, catalogue: str) -> Rows:
         FROM {products.identified(part, catalogue).relation} WHERE {"returned" if layout.has("returned") else "true"}
         GROUP BY ALL
     """)
-    if strangers := lines.staging.value(f"SELECT count(*) FROM {returns} ANTI JOIN {lines.relation} USING ({keys})"):
-        text = f"{part.name}: left out {formats.counted(strangers, 'return')} of no order in these files."
+    if unknown := lines.staging.value(f"SELECT count(*) FROM {returns} ANTI JOIN {lines.relation} USING ({keys})"):
+        text = f"{part.name}: left out {formats.counted(unknown, 'return')} of no order in these files."
         lines = lines.logging(note(text))
     whole = f"sum(l.amount) OVER (PARTITION BY {keys})"
     share = f"coalesce(money / nullif({whole}, 0), pieces / nullif(sum(l.quantity) OVER (PARTITION BY {keys}), 0), 1)"

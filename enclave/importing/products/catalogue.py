@@ -9,8 +9,9 @@ import pyarrow as pa
 
 from enclave.base import formats
 from enclave.base.formats import shown
+from enclave.importing import names
 from enclave.importing.log import BadRow, Log, note
-from enclave.importing.products import attributes, counts, items, listings
+from enclave.importing.products import counts, items, listings
 from enclave.importing.products.items import ImportedItem
 from enclave.importing.products.variants import Cells
 from enclave.importing.rows.parts import Part
@@ -56,27 +57,27 @@ def with_known(staging: Staging, products: str, known: pa.Table) -> str:
 def of(
     files: Sequence[Part], known: pa.Table, suppliers: Mapping[str, Cells], seen: Collection[str], counted_on: date
 ) -> ImportedCatalogue:
-    """The files that the store has `seen` before only fill what it lacks."""
+    """A file that the store has `seen` before only fills gaps, and replaces nothing."""
     ids = _Ids(known.to_pylist() if files else [])
     products: dict[str, Cells] = {}
     listed: dict[tuple[str, str], Cells] = {}
     stock, private, log = [], set(), Log()
     # The fullest description comes first, so that stock counts and price files find their products.
     for part in sorted(files, key=lambda part: [not part.layout.has(field) for field in ("sku", "product", "price")]):
-        fills_only, (named, said) = part.name in seen, named_items(part, suppliers)
+        fills_only, (named, item_log) = part.name in seen, named_items(part, suppliers)
         found = [(ids.of(item.cells), item) for item in named]
         stock += [] if fills_only else counts.of_file(part.layout, found, counted_on)
         listed |= {} if fills_only else listings.of_file(part, found)
         private |= {name for item in named for name in item.attributes.keys() - item.options}
         of_file, repeats = _products_of(part, found)
-        log += said + repeats
+        log += item_log + repeats
         for product_id, product in of_file.items():
             earlier = products.get(product_id, {"attributes": {}, "fills_only": fills_only})
             if earlier["fills_only"] == fills_only:
                 products[product_id] = earlier | product | {"attributes": earlier["attributes"] | product["attributes"]}
             elif not fills_only:
                 products[product_id] = product | {"fills_only": False}
-    unknown = frozenset(name for name in private if not attributes.describes_goods(name))
+    unknown = frozenset(name for name in private if not names.matches("attribute.describes_goods", name))
     return ImportedCatalogue(products.values(), listed.values(), counts.newest(stock), unknown, log)
 
 
@@ -100,14 +101,15 @@ def as_table(staging: Staging, records: Iterable[Cells], schema: batch.Schema) -
 
 
 def _products_of(part: Part, found: Sequence[tuple[str, ImportedItem]]) -> tuple[dict[str, Cells], Log]:
+    """One record for each product. Of several rows about a product, the first with the newest count is used."""
     layout = part.layout
     products: dict[str, Cells] = {}
     newest: dict[str, Cells] = {}
     repeated = []
-    for product_id, item in sorted(found, key=_day, reverse=True):
+    for product_id, item in sorted(found, key=lambda each: each[1].cells.get("counted_on", date.max), reverse=True):
         product = _product(item, product_id)
         if "price" in product:
-            product["platform"] = layout.platform and layout.platform.source
+            product["platform"] = layout.platform.source
         first, cells = products.setdefault(product_id, product), newest.setdefault(product_id, item.cells)
         if first is product or item.cells.get("counted_on") != cells.get("counted_on"):
             continue
@@ -119,10 +121,6 @@ def _products_of(part: Part, found: Sequence[tuple[str, ImportedItem]]) -> tuple
         return products, Log()
     text = f"{formats.counted(len(repeated), 'row')} left out for repeating a product, such as {shown(repeated[0])}."
     return products, note(f"{part.name}: {text} If they are stock in several places, say which column is the place.")
-
-
-def _day(found: tuple[str, ImportedItem]) -> date:
-    return found[1].cells.get("counted_on") or date.max
 
 
 def _product(item: ImportedItem, product_id: str) -> Cells:

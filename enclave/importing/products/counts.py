@@ -17,6 +17,7 @@ class ImportedCount:
     # None says that the product's stock is not tracked.
     stock: float | None
     counted_on: date
+    # The file covers all of the shop's locations.
     complete: bool
     platform: str | None
 
@@ -36,7 +37,7 @@ def of_file(layout: Layout, items: Sequence[tuple[str, ImportedItem]], undated: 
 
 
 def newest(counts: Iterable[ImportedCount]) -> pa.Table | None:
-    """Beside a product's counts by location, a count without one is their total."""
+    """The newest count of each product at each location. A total beside counts by location is dropped."""
     found = {count.key: count for count in sorted(counts, key=lambda count: count.counted_on)}
     by_location = {count.product_id for count in found.values() if count.location}
     rows = [asdict(each) for each in found.values() if each.location or each.product_id not in by_location]
@@ -44,8 +45,8 @@ def newest(counts: Iterable[ImportedCount]) -> pa.Table | None:
 
 
 def _of_item(layout: Layout, product_id: str, item: ImportedItem, undated: date) -> Iterator[ImportedCount]:
-    cells, complete = item.cells, bool(layout.platform and layout.platform.has_locations)
-    day, platform = cells.get("counted_on", undated), layout.platform.source if layout.platform else None
+    cells, complete = item.cells, layout.platform.has_locations
+    day, platform = cells.get("counted_on", undated), layout.platform.source
     if cells.get("untracked") or cells.get("not_goods"):
         yield ImportedCount(product_id, None, None, day, complete, platform)
         return

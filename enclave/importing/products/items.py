@@ -1,4 +1,4 @@
-"""Reads a product file or a price list as items, each of which can be told from the others."""
+"""Reads a product file or a price list as items, each with an id or a name of its own."""
 
 import math
 from collections import defaultdict
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import shown
-from enclave.importing import limits
+from enclave.importing import limits, names
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import Log, note
 from enclave.importing.products import attributes, variants
@@ -15,9 +15,8 @@ from enclave.importing.products.variants import NO_VARIANT, Cells
 from enclave.importing.rows.parts import Part
 from enclave.ingest.batch import EXTRA
 
-_AT_MOST = {"lead_time_days": 3650} | dict.fromkeys(
-    ("pack_size", "unit_cost", "reorder_level", "minimum_quantity"), math.inf
-)
+_NEVER_NEGATIVE = ("pack_size", "unit_cost", "reorder_level", "minimum_quantity")
+_AT_MOST = {"lead_time_days": 3650} | dict.fromkeys(_NEVER_NEGATIVE, math.inf)
 
 
 @dataclass
@@ -33,32 +32,26 @@ def read(part: Part) -> tuple[list[ImportedItem], Log]:
     if part.value("count(*)") > limits.CATALOGUE_ROWS:
         raise EnclaveError(f"{part.name} has more than {limits.CATALOGUE_ROWS:,} rows, the limit for a catalogue.")
     part = part.without('"foreign"', "In another currency") if "foreign" in part.has else part
-    rows = list(map(_filled, part.staging.arrow(f"FROM {part.relation} ORDER BY position").to_pylist()))
     ways = {"handle": variants.by_handle, "parent": variants.by_parent, "skus": variants.by_listed_skus}
     way = next((way for field, way in ways.items() if part.layout.has(field)), iter)
-    items = [_item(_filled(row), part.layout) for row in way(rows)]
-    said = [*_keep_people_out(items), *_drop_senseless_figures(part, items)]
+    items = [_item(row, part.layout) for row in way(part.records())]
+    remarks = [*_keep_people_out(items), *_drop_senseless_figures(part, items)]
     if part.layout.platform or not part.layout.has("location", "counted_on"):
-        said += _free_shared_ids(items, "sku" if part.layout.has("sku", "skus") else "product_id")
+        remarks += _free_shared_ids(items, "sku" if part.layout.has("sku", "skus") else "product_id")
     if any("shares_stock" in item.cells for item in items):
-        said.append("a listing with several SKUs has one stock figure for all, so those have no stock here.")
+        remarks.append("a listing with several SKUs has one stock figure for all, so those have no stock here.")
     _tell_namesakes_apart(items, is_each_a_product=bool(part.layout.platform))
-    return items, sum((note(f"{part.name}: {text}") for text in said), part.log)
-
-
-def _filled(row: Cells) -> Cells:
-    return {name: value for name, value in row.items() if value is not None}
+    return items, sum((note(f"{part.name}: {text}") for text in remarks), part.log)
 
 
 def _item(row: Cells, layout: Layout) -> ImportedItem:
-    cells = {name: value for name, value in row.items() if not name.startswith(EXTRA)}
-    item = ImportedItem(
-        cells, attributes.of(row), frozenset(attributes.option_name(name) for name, _ in variants.options(row))
-    )
+    cells = {name: value for name, value in row.items() if value is not None and not name.startswith(EXTRA)}
+    options = frozenset(attributes.option_name(name) for name, _ in variants.options(row))
+    item = ImportedItem(cells, attributes.of(row), options)
     if (variant := cells.get("variant")) and "product" in cells and variant not in (*NO_VARIANT, cells["product"]):
         _name_variant(item, variant)
     # "Clothing > Hoodies, Sale" is the category Hoodies, and all three are kept for search.
-    category = cells.get("category", "").replace(layout.platform.category_path if layout.platform else ">", ">")
+    category = cells.get("category", "").replace(layout.platform.category_path, ">")
     if (layout.has("parent") or ">" in category) and (paths := attributes.several(category, r"(?<!\\),(?![^>]*&)")):
         cells["category"] = paths[0].split(">")[-1].strip()
         item.attributes["categories"] = attributes.several(">".join(paths), ">")
@@ -88,7 +81,7 @@ def _drop_senseless_figures(part: Part, items: list[ImportedItem]) -> list[str]:
 
 
 def _free_shared_ids(items: list[ImportedItem], field: str) -> list[str]:
-    """An id that several names share stays the first one's, and the others go by their names."""
+    """Where products share an id, the first keeps it, and the others are identified by their names."""
     owners: dict[str, str] = {}
     shared = []
     for item in items:
@@ -118,9 +111,8 @@ def _tell_namesakes_apart(items: list[ImportedItem], is_each_a_product: bool) ->
 
 
 def _size_and_colour(item: ImportedItem) -> str:
-    return " / ".join(
-        v for name, each in item.attributes.items() if attributes.SIZE_OR_COLOUR.fullmatch(name) for v in each
-    )
+    found = (each for name, each in item.attributes.items() if names.matches("attribute.is_size_or_colour", name))
+    return " / ".join(value for each in found for value in each)
 
 
 def _labels(namesakes: list[ImportedItem]) -> list[str]:

@@ -13,7 +13,7 @@ from enclave.importing.rows.parts import Part
 def of_file(part: Part, found: Sequence[tuple[str, ImportedItem]]) -> dict[tuple[str, str], Cells]:
     """By platform and product. `found` has each item with its product's id."""
     layout, platform = part.layout, part.layout.platform
-    if not (platform and platform.identity and layout.has("price")):
+    if not (platform.source and platform.identity and layout.has("price")):
         return {}
     identities = _identities(part, platform.identity)
     listings: dict[tuple[str, str], Cells] = {}

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
 from enclave.base.formats import shown
-from enclave.importing.columns.titles import PRICE_LIST
+from enclave.importing import names
 from enclave.importing.log import Log, note
 from enclave.importing.products import catalogue
 from enclave.importing.products.catalogue import SOURCE_ID
@@ -21,9 +21,9 @@ def of(files: Sequence[Part], suppliers: Mapping[str, Cells], named: str | None)
     offers: list[Cells] = []
     log = Log()
     for part in files:
-        items, said = catalogue.named_items(part, suppliers)
+        items, item_log = catalogue.named_items(part, suppliers)
         default = named or _supplier_in_name(part.name)
-        offers, log = offers + [_offer(item, default) for item in items], log + said
+        offers, log = offers + [_offer(item, default) for item in items], log + item_log
         if not part.layout.has("supplier", "supplier_id") and not named:
             text = f"{part.name} is read as a supplier's price list, and filed under {shown(default)} after its name."
             log += note(text, Answer("These are the shop's own products", {"kinds": {part.name: "products"}}))
@@ -45,5 +45,5 @@ def _offer(item: ImportedItem, supplier: str) -> Cells:
 def _supplier_in_name(table: str) -> str:
     """ "aurora-supply_price_list_2025.csv" is from Aurora Supply."""
     stem = re.sub(r"[\W_]+", " ", PurePath(table.split(" [")[0]).stem)
-    rest = re.sub(rf"(?i)\b({PRICE_LIST}|prices|\d+)\b", "", stem).split()
+    rest = re.sub(rf"(?i)\b({names.entry('file_kind.offers')}|prices|\d+)\b", "", stem).split()
     return " ".join(word if word[0].isupper() else word.capitalize() for word in rest) or "Supplier"

@@ -1,25 +1,24 @@
-"""Makes a row of each thing that can be sold, out of the ways in which platforms write a product and its variants."""
+"""Makes one row for each sellable variant. Each platform lists a product's variants in its own way."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
+from enclave.importing import names
 from enclave.ingest.batch import EXTRA
 
 Cells = dict[str, Any]
 
 NO_VARIANT = ("Default Title", "Regular", "Default")
-OPTION_COLUMN = re.compile(r"(option|opcion|attribute?|atributo|variation)_?(\d|name|value)")
-_OPTION_NAME = re.compile(r"(option|opcion|attribute?|atributo|variation)_?(\d+)_(name|type|nombre)|option_name_(\d+)")
 # What a variant takes from its product's row if its own is empty.
 _INHERITED = ("product", "category", "supplier", "brand")
 
 
-def options(row: Mapping[str, Any]) -> list[tuple[str, str]]:
+def options(row: Cells) -> list[tuple[str, str]]:
     """Pairs of columns such as "Option1 Name" and "Option1 Value"."""
     found = []
     for column, name in row.items():
-        if _OPTION_NAME.fullmatch(column.removeprefix(EXTRA)):
+        if names.matches("attribute.option_name", column.removeprefix(EXTRA)):
             stem = re.sub("name|type", "value", column).replace("nombre", "valor")
             value = row.get(stem) or row.get(f"{stem}s") or row.get(f"{stem}_s")
             if value and value not in NO_VARIANT:
@@ -70,4 +69,4 @@ def by_listed_skus(rows: list[Cells]) -> Iterator[Cells]:
 
 
 def _describes_product(column: str) -> bool:
-    return column.startswith(EXTRA) and not re.search(r"^.variant|val(ue|or)$|bar|weight|compare|bin_name", column)
+    return column.startswith(EXTRA) and not names.matches("attribute.of_variant", column.removeprefix(EXTRA))

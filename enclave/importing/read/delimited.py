@@ -19,7 +19,7 @@ _STARTS_WITH_QUOTED_WORD = re.compile(r'(?<![^\t])"[^"\t]+"[^"\t\r\n][^\t\r\n]*'
 
 
 def read(name: str, path: Path, recognised: Recogniser, earlier: set[tuple[str, ...]]) -> Table | None:
-    """The table in a UTF-8 file, or None if it is empty. A header that an `earlier` file had is not searched for."""
+    """The table in a UTF-8 file, or None if it is empty. A header that an `earlier` file had is taken at once."""
     csv.field_size_limit(limits.CELL_CHARACTERS)
     starts = {separator: _start(name, path, separator) for separator in _separators(path)}
     headers = {
@@ -29,7 +29,7 @@ def read(name: str, path: Path, recognised: Recogniser, earlier: set[tuple[str, 
         if tuple(row) in earlier
     } or {separator: find_header(rows, recognised) for separator, rows in starts.items() if rows}
     if not headers:
-        next(_rows(name, path, ","), None)  # raises if it was a fault that left nothing to read
+        next(_rows(name, path, ","), None)  # raises if the file is broken rather than empty
         return None
 
     def fit(separator: str) -> tuple[int, int]:
@@ -103,7 +103,7 @@ def _rows(name: str, path: Path, separator: str) -> Iterator[Row]:
 def _scan(path: Path, separator: str, width: int) -> str | None:
     if re.search(r"[*?\[]", str(path)):
         return None  # DuckDB would take the name for a pattern
-    # DuckDB drops a surplus cell if it is empty, which hides a shifted row. So one more column is read, to be missing.
+    # DuckDB drops a surplus cell if it is empty, which hides a shifted row. An extra column catches it.
     columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width + 1))
     return f"""
         SELECT * EXCLUDE (c{width})

@@ -1,4 +1,4 @@
-"""Finds the tables in files, folders and zips. A file's first bytes say what it is, since names often lie."""
+"""Finds the tables in files, folders and zips. A file's type comes from its first bytes, as extensions can be wrong."""
 
 import re
 import shutil
@@ -65,6 +65,8 @@ class Files:
             if re.match(rb"(\xef\xbb\xbf)?\s*(%PDF|<[!?a-zA-Z])", start):
                 raise EnclaveError(f"{name} is a PDF, a web page or XML. {_READABLE}")
             return self._read_text(name, path)
+        except UnicodeError:
+            raise text.not_in(name, "UTF-8") from None
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
             raise EnclaveError(f"{name} is damaged, and cannot be unpacked ({error}).") from None
         except OSError as error:
@@ -75,13 +77,9 @@ class Files:
         utf8 = text.as_utf8(name, path, encoding, self._staging.spare_path())
         with utf8.open("rb") as file:
             is_json = re.match(rb'(\xef\xbb\xbf)?\s*(\[\s*[{\]]|\{\s*["}])', file.read(200))
-        try:
-            if is_json:
-                table = json_records.read(name, utf8)
-            else:
-                table = delimited.read(name, utf8, self._recognised, self._headers)
-        except UnicodeError:
-            raise text.not_in(name, "UTF-8") from None
+        table = (
+            json_records.read(name, utf8) if is_json else delimited.read(name, utf8, self._recognised, self._headers)
+        )
         return [replace(table, encoding=None if encoding in text.UNICODE else encoding)] if table else []
 
     def _read_workbook(self, name: str, path: Path) -> list[Table]:
@@ -98,9 +96,8 @@ class Files:
         except duckdb.Error:
             raise EnclaveError(f"{name} is damaged, or is not a Parquet file.") from None
         cells = [f"{_as_text(quote(column), kind)} AS c{index}" for index, (column, kind) in enumerate(types.items())]
-        return Table(
-            name, column_names(name, list(types)), None, path, f"SELECT {', '.join(cells)} FROM {source}", True
-        )
+        scan = f"SELECT {', '.join(cells)} FROM {source}"
+        return Table(name, column_names(name, list(types)), None, path, scan, stores_numbers=True)
 
     def _read_zip(self, name: str, path: Path, depth: int) -> list[Table]:
         with zipfile.ZipFile(path) as archive:
@@ -130,7 +127,7 @@ def about_encodings(tables: Sequence[Table]) -> Log:
         others = [each for each in ("cp1252", "cp1250") if each != encoding]
         log += note(
             f"{formats.several([table.name for table in these], 'file')}: read as "
-            f"{text.LABELS.get(encoding, 'text')}, {encoding}, which gives {shown(text.telling_word(these[0].file))}. "
+            f"{text.LABELS.get(encoding, 'text')}, {encoding}, which gives {shown(text.sample_word(these[0].file))}. "
             "If that looks wrong, choose another encoding.",
             *(Answer(f"Read as {text.LABELS[each]}", {"encoding": each}) for each in others),
         )

@@ -12,18 +12,15 @@ import pyarrow as pa
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
+from enclave.importing import names
 from enclave.importing.log import BadRow, require_few
-from enclave.importing.read.tables import Row, Table
+from enclave.importing.read.tables import Row, Table, literals
 from enclave.ingest.staging import Staging, lent, selected
 from enclave.store import literal
 
-NULL_WORDS = frozenset(("", "-", "NULL", "null", "Null", "(null)", "\\N", "N/A", "n/a", "NaN", "nan", "None", "<NA>"))
+_NULL_WORDS = frozenset(("", *names.listed("cell.empty")))
 _SPACE = " \t\r\n\xa0\u202f\u200b\ufeff"
-TOTAL = (
-    r"(grand |sub-? ?|sous-|net )?tota(l|ls|les|ux)( g[eé]n[eé]ral| ht| ttc)?|sum|suma|somme"
-    r"|(gesamt|zwischen|end)?(summe|ergebnis)|(ins)?gesamt(betrag)?|(sub)?totaal|totale( generale)?|total geral|soma"
-)
-# Python's reader is the careful one. DuckDB's is tried first only where speed matters.
+# Python's reader copes with more irregular files. DuckDB's is faster, and is tried first from this size on.
 SCANNED_FROM_BYTES = 4 * 10**6
 _CELLS_PER_BATCH = 500_000
 _FEW_ROWS = 5_000
@@ -48,7 +45,7 @@ class Loaded:
         return formats.several([table.name for table in self.tables.values()], "file")
 
     def only(self, staging: Staging, files: Sequence[int]) -> "Loaded":
-        """Some of the tables, which follow each other."""
+        """A consecutive run of the tables."""
         tables = {file: self.tables[file] for file in files}
         ragged = tuple(row for row in self.ragged if any(row.table == table.name for table in tables.values()))
         return replace(self, tables=tables, relation=of_files(staging, self.relation, files), ragged=ragged)
@@ -88,19 +85,19 @@ def first_rows(staging: Staging, table: Table, count: int) -> list[list[str | No
 
 
 def load(staging: Staging, tables: Mapping[int, Table], pads_short_rows: bool) -> Loaded:
-    names = [f"c{index}" for index in range(len(next(iter(tables.values())).header))]
+    columns = [f"c{index}" for index in range(len(next(iter(tables.values())).header))]
     is_large = sum(table.file.stat().st_size for table in tables.values()) >= SCANNED_FROM_BYTES
     tried = {file: table for file, table in tables.items() if table.scan and (is_large or table.rows is None)}
     scanned = {file: copy for file, table in tried.items() if (copy := _copied(staging, file, table))}
-    relations = [_scanned(staging, list(scanned.values()), names)] if scanned else []
+    relations = [_scanned(staging, list(scanned.values()), columns)] if scanned else []
     ragged: list[BadRow] = []
     if others := {file: table for file, table in tables.items() if file not in scanned}:
-        relations.append(_read(staging, others, names, pads_short_rows, ragged))
+        relations.append(_read(staging, others, columns, pads_short_rows, ragged))
     return Loaded(tables, staging.stacked(relations), pads_short_rows, tuple(ragged))
 
 
 def _read(
-    staging: Staging, tables: Mapping[int, Table], names: Sequence[str], pads_short_rows: bool, ragged: list[BadRow]
+    staging: Staging, tables: Mapping[int, Table], columns: Sequence[str], pads_short_rows: bool, ragged: list[BadRow]
 ) -> str:
     def every_row() -> Iterator[list[object]]:
         for file, table in tables.items():
@@ -109,9 +106,9 @@ def _read(
                     staging.report(f"Reading {table.name}")
                 yield [position, *map(_tidied, row)]
 
-    schema = pa.schema({"position": pa.int64()} | dict.fromkeys(names, pa.string()))
+    schema = pa.schema({"position": pa.int64()} | dict.fromkeys(columns, pa.string()))
     relation, rows = staging.table_of(schema.empty_table()), every_row()
-    while batch := list(islice(rows, _CELLS_PER_BATCH // len(names))):
+    while batch := list(islice(rows, _CELLS_PER_BATCH // len(columns))):
         staging.is_large |= len(batch) > _FEW_ROWS
         with lent(staging, pa.table(list(zip(*batch, strict=True)), schema=schema)) as source:
             staging.execute(f"INSERT INTO {relation} FROM {source}")
@@ -134,35 +131,35 @@ def _copied(staging: Staging, file: int, table: Table) -> Path | None:
     return copy
 
 
-def _scanned(staging: Staging, copies: Sequence[Path], names: Sequence[str]) -> str:
+def _scanned(staging: Staging, copies: Sequence[Path], columns: Sequence[str]) -> str:
     staging.is_large = True
-    files = f"read_parquet([{', '.join(map(literal, copies))}], file_row_number = true, hive_partitioning = false)"
-    source = f"(SELECT start + file_row_number AS position, {', '.join(names)} FROM {files})"
+    files = f"read_parquet([{literals(copies)}], file_row_number = true, hive_partitioning = false)"
+    source = f"(SELECT start + file_row_number AS position, {', '.join(columns)} FROM {files})"
     if len(copies) > _MANY_FILES:  # every later query would open each of them
         staging.execute(f"COPY {source} TO {literal(joined := staging.spare_path())} (FORMAT parquet, COMPRESSION lz4)")
         source = f"read_parquet({literal(joined)}, hive_partitioning = false)"
-    nulls = f"[{', '.join(map(literal, sorted(NULL_WORDS)))}]"
+    nulls = f"[{literals(sorted(_NULL_WORDS))}]"
     tidied = {
         name: f"CASE WHEN NOT list_contains({nulls}, trim({name}, '{_SPACE}')) THEN trim({name}, '{_SPACE}') END"
-        for name in names
+        for name in columns
     }
     # Tidying is slow, and most columns plainly need none.
-    tests = [f"count({name}) > count({_if_plain(name)})" for name in names]
+    tests = [f"count({name}) > count({_if_plain(name)})" for name in columns]
     untidy = staging.row(f"SELECT {', '.join(tests)} FROM {source}")
-    cells = selected({name: tidied[name] if needs else name for name, needs in zip(names, untidy, strict=True)})
+    cells = selected({name: tidied[name] if needs else name for name, needs in zip(columns, untidy, strict=True)})
     return staging.view(f"SELECT position, {', '.join(cells)} FROM {source}")
 
 
 def _if_plain(cell: str) -> str:
-    """A regular expression or a list of words would take several times as long."""
-    is_null = " OR ".join(f"{cell} = {literal(word)}" for word in sorted(NULL_WORDS))
+    """SQL that is NULL unless the cell clearly needs no tidying. A regular expression would be much slower."""
+    is_null = " OR ".join(f"{cell} = {literal(word)}" for word in sorted(_NULL_WORDS))
     return f"""CASE WHEN {cell} >= '!' AND {cell} < '\x7f' AND ascii({cell}[-1]) BETWEEN 33 AND 126
                     THEN CASE WHEN {is_null} THEN NULL ELSE 1 END END"""
 
 
 def _tidied(cell: str) -> str | None:
     text = cell.strip(_SPACE)
-    return None if text in NULL_WORDS else text
+    return None if text in _NULL_WORDS else text
 
 
 def _regular(table: Table, pads_short_rows: bool, ragged: list[BadRow]) -> Iterator[Row]:
@@ -189,4 +186,5 @@ def _regular(table: Table, pads_short_rows: bool, ragged: list[BadRow]) -> Itera
 def _may_be_padded(cells: Sequence[str], width: int) -> bool:
     """Blank rows, remarks and totals are seldom as wide as the table."""
     filled = [cell.strip() for cell in cells if cell.strip()]
-    return not filled or (len(cells) < width and (len(filled) == 1 or bool(re.match(rf"(?i)({TOTAL})\b", filled[0]))))
+    is_total = filled and re.match(rf"(?i)({names.entry('cell.total')})\b", filled[0])
+    return not filled or (len(cells) < width and (len(filled) == 1 or bool(is_total)))

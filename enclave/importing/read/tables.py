@@ -1,11 +1,12 @@
 """A table of text cells, wherever it came from, and how its header is found among the rows above it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from enclave.base.errors import EnclaveError
 from enclave.importing import limits
+from enclave.store import literal
 
 # A row's cells, and the line of the file on which it starts.
 Row = tuple[int, list[str]]
@@ -13,7 +14,7 @@ Row = tuple[int, list[str]]
 Recogniser = Callable[[Sequence[str]], int]
 
 ROWS_SEARCHED = 60
-# Put before a fraction that the file stores as a number, which no decimal comma can have touched.
+# Marks a fraction that a workbook, Parquet or JSON stores as a number. Its point is certainly a decimal point.
 STORED_NUMBER = "\x01"
 
 
@@ -27,10 +28,14 @@ class Table:
     # SQL that reads the same rows much faster, as columns c0, c1 and so on, and fails on anything irregular.
     scan: str | None = None
     stores_numbers: bool = False
-    # What stands above the header.
+    # The text above the header.
     title: str = ""
-    # That of a text file which is not Unicode.
+    # Set only for a text file that is not Unicode.
     encoding: str | None = None
+
+
+def literals(texts: Iterable[object]) -> str:
+    return ", ".join(map(literal, texts))
 
 
 def find_header(rows: Sequence[Row], recognised: Recogniser) -> int:

@@ -7,26 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from enclave.base.errors import EnclaveError
+from enclave.importing import names
 
 _UTF_8 = ("ascii", "utf-8", "utf-8-sig")
 UNICODE = (*_UTF_8, "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# Those that are guessed. Central European text has to be named: in a short file, its Ł passes for a £.
+# The encodings that may be guessed. Central European is not one, because in a short file its Ł is taken for a £.
 USUAL = ("cp1252", "mac_roman", "cp850", "cp1251", "cp1253", "cp932", "gb18030", "cp949", "big5")
-LABELS = {
-    "utf-8": "UTF-8",
-    "cp1252": "Western (Windows)",
-    "mac_roman": "Western (Mac)",
-    "cp850": "Western (DOS)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1257": "Baltic",
-    "cp932": "Japanese",
-    "gb18030": "Chinese, simplified",
-    "big5": "Chinese, traditional",
-    "cp949": "Korean",
-}
+LABELS = names.VOCABULARY["encodings"]
 _BLOCK = 1 << 16
 
 
@@ -52,7 +39,7 @@ def canonical(encoding: str) -> str:
 
 
 def as_utf8(name: str, path: Path, encoding: str, spare: Path) -> Path:
-    """The file itself, or its translation at `spare`."""
+    """The file itself, or a copy in UTF-8 at the path `spare`."""
     if encoding in _UTF_8:
         return path
     try:
@@ -67,7 +54,7 @@ def not_in(name: str, encoding: str) -> EnclaveError:
     return EnclaveError(f"{name} is not all in the encoding {encoding}. It has another, mixes two, or is damaged.")
 
 
-def telling_word(path: Path) -> str:
+def sample_word(path: Path) -> str:
     """The first word of a UTF-8 file that another encoding would have spelled differently."""
     with path.open(encoding="utf-8") as file:
         line = next((line for line in file if not line.isascii()), "")

@@ -12,21 +12,14 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Pass
 
 from enclave.base.errors import EnclaveError
 from enclave.importing import limits
-from enclave.importing.read.tables import (
-    ROWS_SEARCHED,
-    STORED_NUMBER,
-    Recogniser,
-    Row,
-    Table,
-    column_names,
-    find_header,
-)
+from enclave.importing.read import tables
+from enclave.importing.read.tables import STORED_NUMBER, Recogniser, Row, Table
 
 
 def read(name: str, path: Path, recognised: Recogniser) -> list[Table]:
     """A table for each visible sheet that holds anything."""
     if zipfile.is_zipfile(path):
-        _require_bearable_sheets(name, path)
+        _require_small_sheets(name, path)
     try:
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
@@ -36,13 +29,13 @@ def read(name: str, path: Path, recognised: Recogniser) -> list[Table]:
         raise EnclaveError(f"{name} is protected by a password. Save a copy without one.") from None
     except CalamineError as error:
         raise EnclaveError(f"{name} is damaged, or is not a workbook ({error}).") from None
-    tables = []
+    found = []
     for sheet in sheets:
-        if start := list(islice(_rows(sheet), ROWS_SEARCHED)):
-            line, cells = start[find_header(start, recognised)]
-            title = f"{name} [{sheet.name}]"
-            tables.append(Table(title, column_names(title, cells), partial(_rows, sheet, line), path, None, True))
-    return tables
+        if start := list(islice(_rows(sheet), tables.ROWS_SEARCHED)):
+            line, cells = start[tables.find_header(start, recognised)]
+            title, rows = f"{name} [{sheet.name}]", partial(_rows, sheet, line)
+            found.append(Table(title, tables.column_names(title, cells), rows, path, stores_numbers=True))
+    return found
 
 
 def _rows(sheet: CalamineSheet, after_line: int = 0) -> Iterator[Row]:
@@ -61,7 +54,7 @@ def _text(value: object) -> str:
     return value.isoformat() if isinstance(value, date) else str(value)
 
 
-def _require_bearable_sheets(name: str, path: Path) -> None:
+def _require_small_sheets(name: str, path: Path) -> None:
     """A sheet is read as a full rectangle, so one cell in its far corner would take all the memory there is."""
     with zipfile.ZipFile(path) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > limits.WORKBOOK_UNPACKED_BYTES:

@@ -1,18 +1,20 @@
-"""Tells a table's data from its titles, totals and blank rows."""
+"""Drops the rows that are not data, such as totals and blanks, and applies the platforms' rules for rows."""
 
+import re
 from collections.abc import Sequence
 
 from enclave.base import formats
-from enclave.base.formats import shown
+from enclave.importing import names
+from enclave.importing.columns import platforms
 from enclave.importing.columns.fields import CUSTOMER_FIELDS, FIELDS, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.read.loading import FILE, TOTAL
+from enclave.importing.read.loading import FILE
 from enclave.importing.rows.parts import Part
+from enclave.importing.values import statuses
 from enclave.store import literal
 
-_PART_TOTAL = rf"(?i)((day|daily|week|weekly|month|monthly|order|invoice) |tages|monats)?({TOTAL})"
-_AVERAGE = "average|durchschnitt|mittelwert|moyenne|promedio"
-_CLOSED = "|closed|geschlossen|ruhetag|ferm[eé]|cerrado|fechado|chiuso|gesloten"
+# The columns that rules add. `not_revenue` holds the reason.
+MARKS = ("not_revenue", "untracked", "archived", "not_goods")
 _WHAT = {"total": "row of totals", "remark": "row of remarks", "unlabelled": "last row with only figures"}
 
 
@@ -21,18 +23,17 @@ def without_closed_days(part: Part) -> Part:
     layout = part.layout
     if layout.kind != "orders" or not layout.has("amount") or layout.has("order_id", *PRODUCT_FIELDS, *CUSTOMER_FIELDS):
         return part
-    cells = ", ".join(f"c{layout.at(field)}" for field in ("amount", "quantity", "unit_price") if layout.has(field))
-    return part.without(f"regexp_full_match(coalesce({cells}, ''), '{_CLOSED}', 'i')", "Days without sales")
+    cells = ", ".join(f"c{at}" for at in layout.indexes("amount", "quantity", "unit_price"))
+    return part.without(_matches(f"coalesce({cells}, '')", "closed"), "Days without sales")
 
 
 def of_data(part: Part) -> Part:
     staging, layout, raw = part.staging, part.layout, part.relation
-    # The columns that say what a row is about, as opposed to its figures.
-    labelling = [indexes for field, indexes in layout.columns.items() if FIELDS[field].type in ("id", "text", "date")]
-    labels = [f"c{index}" for indexes in labelling for index in indexes]
+    # Labels are the cells that say what a row is about, as opposed to its figures.
+    labels = [f"c{at}" for f, each in layout.columns.items() if FIELDS[f].type in ("id", "text", "date") for at in each]
     repeats_header = " AND ".join(f"c{i} = {literal(name)}" for i, name in enumerate(layout.table.header[:2]))
     is_rule = f"({repeats_header}) OR (starts_with(c0, '--') AND c0 = repeat('-', strlen(c0)))"
-    # A row with three labels is data, so three full columns spare the others a reading.
+    # A row with three labels is data, so if three label columns have no gaps, no other column need be read.
     gaps = " OR ".join([is_rule, *(f"{cell} IS NULL" for cell in labels[:3])])
     if len(labels) >= 3 and not part.exist(gaps):
         return part
@@ -52,19 +53,21 @@ def of_data(part: Part) -> Part:
     for kind, count, text in found:
         part = part.changed_by(-count, "Blank rows, totals and remarks")
         if what := _WHAT.get(kind):
-            part = part.noting(f"left out {formats.counted(count, what, what.replace('row', 'rows'))} ({shown(text)}).")
+            part = part.noting(
+                f"left out {formats.counted(count, what, what.replace('row', 'rows'))} ({formats.shown(text)})."
+            )
     return part.as_view(f"FROM {raw} WHERE position NOT IN (SELECT position FROM {odd})") if found else part
 
 
 def _kind_of_row(layout: Layout, labels: Sequence[str]) -> str:
     """SQL that is NULL for data. `text` is a row's first filled cell, and `labelled` counts its filled labels."""
     cells, of_orders = [f"c{index}" for index in range(len(layout.table.header))], layout.kind == "orders"
-    # Among orders a row without a date is no sale. Elsewhere "Total Care Toothpaste" may well be a product.
-    total = rf"(?i)(.*\s)?({TOTAL}|{_AVERAGE})([\s:(].*)?" if of_orders else rf"(?i)({TOTAL})\s*:?"
-    # A day's total may stand beside its date. The endings spare most rows the pattern.
+    # Among orders, a row without a date is not a sale. Elsewhere "Total Care Toothpaste" may well be a product.
+    is_total = _matches("text", "some_total" if of_orders else "only_total")
+    # A day's total may have a date too. Testing the ending first saves running the pattern on most rows.
     named_total = [
         f"CASE WHEN suffix({cell}, 'otal') OR suffix({cell}, 'OTAL') OR suffix({cell}, 'umme') "
-        f"THEN regexp_full_match({cell}, {literal(_PART_TOTAL)}) END"
+        f"THEN {_matches(cell, 'period_total')} END"
         for cell in labels
         if of_orders
     ]
@@ -79,12 +82,58 @@ def _kind_of_row(layout: Layout, labels: Sequence[str]) -> str:
         WHEN labelled = 2 THEN CASE WHEN {price} IS NULL AND ({" OR ".join([*named_total, "false"])}) THEN 'total' END
         WHEN regexp_full_match(concat({", ".join(cells)}), '[[:punct:]–—… ]+') THEN 'blank'
         WHEN {day} IS NULL AND regexp_full_match({figures}, '[$€£ ]*(0[.,$€£ ]*)+') THEN 'blank'
-        WHEN regexp_full_match(text, {literal(total)}) THEN 'total'
+        WHEN {is_total} THEN 'total'
         WHEN {alone} AND ({prose}) THEN 'remark'
         WHEN {len(labels) > 1} AND labelled = 0 THEN 'unlabelled' END"""
+
+
+def _matches(cell: str, entry: str) -> str:
+    return f"regexp_full_match({cell}, {literal(names.entry(f'cell.{entry}'))})"
 
 
 def _count_filled(cells: Sequence[str]) -> str:
     if len(cells) > 12:  # a long sum would be nested too deeply
         return f"list_count([{', '.join(cells)}])"
     return "(" + " + ".join(["0", *(f"({cell} IS NOT NULL)::TINYINT" for cell in cells)]) + ")"
+
+
+def with_rules(part: Part) -> Part:
+    layout = part.layout
+    if layout.platform.splits_lines and layout.has("currency"):
+        cell = f"c{layout.at('currency')}"
+        part = part.amended(**{cell: f"max({cell}) OVER (PARTITION BY {FILE})"}).kept()
+    for rule in platforms.rules(layout.kind, layout.platform):
+        if not all(_cell(layout, column) for column in rule.when):
+            continue
+        fits = " AND ".join([_fitting(layout, rule.when), *(f"NOT ({_fitting(layout, no)})" for no in rule.unless)])
+        if rule.leave_out:
+            part = part.without(fits, rule.leave_out)
+        elif rule.blank:
+            part = part.amended(**{f"c{at}": f"if({fits}, NULL, c{at})" for at in layout.columns.get(rule.blank, ())})
+        elif rule.mark:
+            part = part.amended(**{rule.mark: f"{fits} OR {rule.mark}" if rule.mark in part.has else fits})
+        elif rule.not_revenue and part.exist(fits):
+            others = "not_revenue" if "not_revenue" in part.has else "NULL"
+            part = part.amended(not_revenue=f"if({fits}, {literal(rule.not_revenue)}, {others})")
+    return part
+
+
+def _fitting(layout: Layout, cells: platforms.Cells) -> str:
+    tests = ["true"]
+    for column, pattern in cells.items():
+        for word, spellings in (("{yes}", statuses.YES), ("{no}", statuses.NO)):
+            pattern = pattern.replace(word, "|".join(map(re.escape, spellings)))
+        # On the bare column, DuckDB tests each different value only once.
+        filled, empty = (
+            f"regexp_full_match({each}, {literal(pattern)}, 'i')" for each in (_cell(layout, column) or "NULL", "''")
+        )
+        tests.append(f"coalesce({filled}, {empty})")
+    return " AND ".join(tests)
+
+
+def _cell(layout: Layout, column: str) -> str | None:
+    """SQL for a column that a rule names. None if the table lacks it, or the operator has skipped it."""
+    if column.startswith("@"):
+        return f"c{layout.at(column[1:])}" if layout.has(column[1:]) else None
+    at = names.find(layout.table.header, column)
+    return None if at is None or at in layout.skipped else f"c{at}"

@@ -5,53 +5,53 @@ from dataclasses import replace
 
 from enclave.importing import names
 from enclave.importing.choices import Choices, DateOrder
-from enclave.importing.columns import evidence, samples, titles
-from enclave.importing.columns.figures import CHARGE_WORD
+from enclave.importing.columns import evidence, kinds, samples
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.columns.samples import Sample
 from enclave.importing.log import Log
 from enclave.importing.read.tables import Table
-from enclave.importing.rows import calendars, conversion, filtering, rules
+from enclave.importing.rows import conversion, date_columns, filtering
 from enclave.importing.rows.parts import Part
 from enclave.importing.values import currencies
 from enclave.ingest.decisions import Unsettled
 from enclave.store import literal
 
-_TELLING_FIELDS = ("quantity", "discount", "discount_percent", "discount_amount", "order_discount", "counted_on")
+# The sample must show more than one value of each of these, if the table has more.
+_MUST_VARY = ("quantity", "discount", "discount_percent", "discount_amount", "order_discount", "counted_on")
 
 
 def alike(layouts: Sequence[Layout]) -> list[list[Layout]]:
     groups: dict[Hashable, list[Layout]] = {}
     for layout in layouts:
         table, columns = layout.table, tuple(layout.columns.items())
-        kind = (layout.kind, layout.kind_is_given, titles.says_returns(table.name))
+        kind = (layout.kind, layout.kind_is_given, kinds.is_named_returns(layout))
         spelling = (table.stores_numbers, currencies.in_title(table.title))
         groups.setdefault((table.header, spelling, kind, columns, layout.skipped, layout.chosen), []).append(layout)
     return list(groups.values())
 
 
-def settled(part: Part, every: Sequence[Layout], told: Choices) -> Part:
-    """Its rows of data, still as text, with the layout that they bear out."""
-    part = calendars.with_whole_dates(rules.applied(filtering.of_data(part)))
-    layout = evidence.settled(part.layout, _sample(part), every, set(map(names.key, told.statuses)))
-    return filtering.without_closed_days(replace(part, layout=layout).logging(Log(layout.notes)))
+def settled(part: Part, every: Sequence[Layout], choices: Choices) -> Part:
+    """The part's rows of data, still as text, with its layout checked against them."""
+    rows = date_columns.with_whole_dates(filtering.with_rules(filtering.of_data(part)))
+    layout = replace(part.layout, sample=samples.Sample(lambda: _sample_rows(rows)))
+    layout = evidence.settled(layout, every, set(map(names.key, choices.statuses)))
+    return filtering.without_closed_days(replace(rows, layout=layout).logging(Log(layout.notes)))
 
 
 def converted(
     parts: Sequence[Part], choices: Choices, remembered: Callable[[Table], Choices], proven: dict[str, DateOrder]
 ) -> tuple[list[Part], Log, dict[str, DateOrder]]:
-    """The parts with typed fields, what converting them logged, and the date orders now `proven`, by signature.
+    """The parts with typed fields, their log, and the date order that is now `proven` for each layout's signature.
 
-    Files that spell days or numbers differently from each other are taken apart again. One that leaves a question open
-    waits for the others with its columns, which may answer it.
+    A group of files that write dates or numbers differently is split in half and tried again. A part that raises a
+    question is tried once more after the others with its header, since their dates may answer it.
     """
     ahead, waiting, found, log = list(parts), set(), [], Log()
     while ahead:
         part = ahead.pop(0)
         signature = part.own_layout.signature
         try:
-            typed, order = conversion.convert(part, choices, remembered(part.own_layout.table), proven.get(signature))
-        except conversion.MixedSpellings:
+            typed, orders = conversion.convert(part, choices, remembered(part.own_layout.table), proven.get(signature))
+        except conversion.MixedFormats:
             files = list(part.loaded.tables)
             ahead[:0] = [part.of_files(some) for some in (files[: len(files) // 2], files[len(files) // 2 :])]
         except Unsettled:
@@ -60,13 +60,13 @@ def converted(
             waiting.add(part.name)
             ahead.append(part)
         else:
-            proven, log = proven | ({signature: order} if order else {}), log + typed.log
+            proven, log = proven | ({signature: min(orders)} if len(orders) == 1 else {}), log + typed.log
             found.append(replace(typed, log=Log()))
     return sorted(found, key=lambda part: min(part.loaded.tables)), log, proven
 
 
-def _sample(part: Part) -> Sample:
-    """The first rows. Where those all have one quantity, discount, charge or day of a count, also the first others."""
+def _sample_rows(part: Part) -> list[tuple[str | None, ...]]:
+    """The first rows and, if a quantity, discount, charge or count date never varies there, rows where it does."""
     layout, columns = part.layout, range(len(part.layout.table.header))
 
     def first(condition: str) -> list[tuple[str | None, ...]]:
@@ -75,8 +75,8 @@ def _sample(part: Part) -> Sample:
 
     rows = first("true")
     for at in columns if len(rows) == samples.ROWS else ():
-        is_charge = layout.kind == "orders" and CHARGE_WORD.search(layout.words(at))
+        is_charge = layout.kind == "orders" and layout.says(at, "charge")
         seen = {cell for row in rows if (cell := row[at])}
-        if (is_charge or layout.field_of(at) in _TELLING_FIELDS) and len(seen) < 2:
+        if (is_charge or layout.field_of(at) in _MUST_VARY) and len(seen) < 2:
             rows += first(f"c{at} <> {literal(min(seen, default=''))}")
-    return Sample(rows)
+    return rows

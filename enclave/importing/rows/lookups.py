@@ -1,4 +1,4 @@
-"""Brings to a table's rows what the tables that they refer to say, as further columns of text."""
+"""Joins lookup tables to the rows that refer to them, as further columns of text."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ def joined(part: Part, lookups: Sequence[Part]) -> Part:
 
 def _with_one(part: Part, key: int, lookup: Part) -> Part:
     layout, header = part.layout, part.layout.table.header
-    # A column of categories may hold their keys, and then gives way to their names.
+    # A column of categories may hold their keys. The names from the lookup then take its place.
     lacking = [field for field in lookup.layout.columns if layout.columns.get(field, (key,)) == (key,)]
     wanted = (field for field in lacking if FIELDS[field].belongs_to(layout.kind))
     brought = {field: at for at, field in enumerate(wanted, len(header))}
@@ -28,8 +28,8 @@ def _with_one(part: Part, key: int, lookup: Part) -> Part:
         return part.noting(f"{lookup.name} is not joined to it, as a key stands there twice.")
     cells = ", ".join(f"l.c{lookup.layout.at(field)} AS c{at}" for field, at in brought.items())
     rows = part.as_view(f"SELECT m.*, {cells} FROM {part.relation} m LEFT JOIN {lookup.relation} l ON l.c0 = m.c{key}")
-    if strangers := part.value(f"count(c{key})", f"ANTI JOIN (SELECT c0 AS k FROM {lookup.relation}) ON k = c{key}"):
-        rows = rows.noting(f"{formats.counted(strangers, 'row')} with a {layout.shown(key)} that {lookup.name} lacks.")
+    if unknown := part.value(f"count(c{key})", f"ANTI JOIN (SELECT c0 AS k FROM {lookup.relation}) ON k = c{key}"):
+        rows = rows.noting(f"{formats.counted(unknown, 'row')} with a {layout.shown(key)} that {lookup.name} lacks.")
     table = replace(layout.table, header=(*header, *map(lookup.layout.title, brought)))
     columns = layout.columns | {field: (at, *layout.columns.get(field, ())) for field, at in brought.items()}
     return replace(rows, layout=replace(layout, table=table, columns=columns))

@@ -1,6 +1,6 @@
-"""What the stages of an import hand on. Each takes rows and returns new ones, with its part of the log added."""
+"""The rows that an import's stages pass on. Each stage returns new ones, with its own entries added to the log."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, KeysView, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -24,15 +24,20 @@ class Rows:
     log: Log
 
     @cached_property
-    def has(self) -> frozenset[str]:
-        """The relation's columns."""
-        return frozenset(self.staging.types(self.relation))
+    def has(self) -> KeysView[str]:
+        """The relation's columns, in order."""
+        return self.staging.types(self.relation).keys()
 
     def exist(self, condition: str) -> bool:
         return bool(self.value("1", f"WHERE {condition} LIMIT 1"))
 
     def value(self, expression: str, clauses: str = "") -> Any:
         return self.staging.value(f"SELECT {expression} FROM {self.relation} {clauses}")
+
+    def records(self) -> list[dict[str, Any]]:
+        """Each row's filled cells, in the order of the files."""
+        rows = self.staging.arrow(f"FROM {self.relation} ORDER BY position").to_pylist()
+        return [{name: value for name, value in row.items() if value is not None} for row in rows]
 
     def as_view(self, sql: str) -> Self:
         return replace(self, relation=self.staging.view(sql))
@@ -71,18 +76,18 @@ class Rows:
 
 @dataclass(frozen=True)
 class Part(Rows):
-    """Tables of one layout. They have `position` and, once converted, a column for each field and each extra."""
+    """Tables of one layout, with the columns `position`, c0, c1 and so on. Conversion gives them the fields' names."""
 
     layout: Layout
     loaded: Loaded
 
     @property
     def own_layout(self) -> Layout:
-        """With its files' own header, which lookups have not added to."""
+        """The layout with the files' own header, without the columns that lookups have added."""
         return replace(self.layout, table=next(iter(self.loaded.tables.values())))
 
     def of_files(self, files: Sequence[int]) -> "Part":
-        """Some of its tables, which follow each other."""
+        """The part for a consecutive run of its tables."""
         if len(files) == len(self.loaded.tables):
             return self
         loaded = self.loaded.only(self.staging, files)

@@ -5,46 +5,10 @@ from collections.abc import Mapping
 from functools import cache
 
 from enclave.base.errors import EnclaveError
+from enclave.importing import names
 from enclave.ingest.decisions import Answer, Unsettled
 
-# What each sign can stand for, the likeliest first.
-_SIGNS = {
-    "€": "EUR",
-    "EURO": "EUR",
-    "EUROS": "EUR",
-    "£": "GBP",
-    "$": "USD CAD AUD NZD MXN SGD HKD ARS CLP COP TWD UYU",
-    "US$": "USD",
-    "C$": "CAD",
-    "CA$": "CAD",
-    "A$": "AUD",
-    "AU$": "AUD",
-    "NZ$": "NZD",
-    "MX$": "MXN",
-    "HK$": "HKD",
-    "S$": "SGD",
-    "R$": "BRL",
-    "¥": "JPY CNY",
-    "￥": "JPY CNY",
-    "円": "JPY",
-    "₹": "INR",
-    "RS": "INR PKR LKR",
-    "₩": "KRW",
-    "₽": "RUB",
-    "₺": "TRY",
-    "₪": "ILS",
-    "₱": "PHP",
-    "₦": "NGN",
-    "฿": "THB",
-    "FR": "CHF",
-    "KR": "SEK NOK DKK ISK",
-    "ZŁ": "PLN",
-    "KČ": "CZK",
-}
-_USUAL = "EUR|USD|GBP|CHF|CAD|AUD|NZD|MXN|JPY|INR|SEK|NOK|DKK|PLN|BRL"
-IN_HEADER = rf"R\$|[€£$¥₹]|(?:(?<![a-zA-Z])(?i:{_USUAL})|(?<=[a-z])(?:{_USUAL}))$"
-# How a column's name ends if it counts in hundredths.
-CENTS = r"(?<![a-z])\(?(in[ _])?(cents?|pence|centimes|centavos)\)?$"
+_SIGNS = names.VOCABULARY["currency_signs"]
 
 
 @cache
@@ -65,13 +29,13 @@ def sign(text: str) -> str | None:
 
 def in_header(name: str) -> str | None:
     """The currency that "Price (€)", "total_usd" or "RevenueEUR" names."""
-    found = re.search(IN_HEADER, name.rstrip(")] "))
+    found = re.search(names.entry("spelling.currency"), name.rstrip(")] "))
     return found[0].upper() if found else None
 
 
 def in_title(text: str) -> str | None:
     """The currency of "All amounts in GBP" or "Currency: EUR", above a header."""
-    found = re.search(r"(?i:\b(?:in|en|em|currency|währung|devise|moneda|moeda|valuta))[: ]+([A-Z]{3}|Euros?)\b", text)
+    found = re.search(names.entry("cell.stated_currency"), text)
     return found and sign(found[1])
 
 
@@ -80,7 +44,7 @@ def meanings(known_sign: str) -> list[str]:
 
 
 def settle(seen: Mapping[str, str], chosen: str | None, of_store: str | None) -> str | None:
-    """The import's currency. `seen` gives, for each sign or code in the files, a place where it stands."""
+    """The import's currency. `seen` gives, for each sign or code in the files, one place where it occurs."""
     if chosen and chosen not in _codes():
         raise EnclaveError(f"{chosen} is not a currency's code. Use one like USD, EUR or GBP.")
     if chosen and of_store and chosen != of_store:

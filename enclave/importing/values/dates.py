@@ -1,21 +1,18 @@
 """Days as people write them. The day is the one written, whatever time or zone follows it."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
+from typing import get_args
 
 from enclave.base import clock
 from enclave.importing import names
 from enclave.importing.choices import DateOrder
 from enclave.importing.read.tables import STORED_NUMBER
 
-# For DuckDB to take off each cell, so that only distinct days are left to parse.
-TIME_OF_DAY = (
-    r"(?i)(T|,?\s+((at|um|à|a las|-)\s+)?)\d{1,2}[:h]\d\d(:\d\d([.,]\d+)?)?\s*([ap]\.? ?m\.?)?"
-    r"\s*([a-z]{1,5})?\s*([-+]\d\d?:?(\d\d)?)?$"
-)
+TIME_OF_DAY = names.entry("cell.time_of_day")
 _YEARS = range(1900, 2101)
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 
@@ -26,6 +23,10 @@ class Unordered:
 
     separator: str
     readings: dict[DateOrder, date]
+
+    @property
+    def day(self) -> date | None:
+        return self.readings.get("dmy") or self.readings.get("mdy")
 
 
 def parse(text: str) -> date | Unordered | None:
@@ -54,9 +55,7 @@ def parse_month(text: str, is_named_month: bool) -> date | None:
     match re.split(r"(?:[-/.,' ]|\bde\b)+", spaced):
         case [year, name] if re.fullmatch("[0-9]{4}", year):
             return _day(year, month(name) or 0, "1")
-        case [name, year] if re.fullmatch(
-            "[0-9]{4}|[0-9]{2}" if is_named_month and name.isalpha() else "[0-9]{4}", year
-        ):
+        case [name, year] if re.fullmatch("[0-9]{4}" + "|[0-9]{2}" * (is_named_month and name.isalpha()), year):
             return _day(year, month(name) or 0, "1")
     return None
 
@@ -68,22 +67,20 @@ def month(text: str) -> int | None:
 
 def possible_orders(values: Collection[Unordered]) -> set[DateOrder]:
     """The orders that the values leave open: those that read the most of them."""
-    days = {order: [value.readings[order] for value in values if order in value.readings] for order in _ORDERS}
+    days = {order: [v.readings[order] for v in values if order in v.readings] for order in get_args(DateOrder)}
     most = max(map(len, days.values()))
     possible = {order for order, read in days.items() if len(read) == most}
-    # 16.01.25 could be a day in 2016, but year-first is rare. It stays in question only if it gives a shorter history.
+    # 16.01.25 could be a day in 2016, but year-first is rare. It stays possible only if it gives a shorter span.
     others = [_span(days[order]) for order in possible - {"ymd"}]
     if "ymd" in possible and others and _span(days["ymd"]) >= min(others):
         possible.remove("ymd")
     return possible
 
 
-def agree(values: Iterable[Unordered], orders: Collection[DateOrder]) -> bool:
-    """Whether it makes no difference which of these orders is meant."""
-    return all(len({day for order, day in value.readings.items() if order in orders}) <= 1 for value in values)
-
-
-_ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
+def conflict(values: Collection[Unordered]) -> bool:
+    """Whether some values can only be day-first, and others only month-first."""
+    possible = possible_orders(values)
+    return any(not possible <= value.readings.keys() for value in values)
 
 
 def _span(days: Collection[date]) -> timedelta:
@@ -105,7 +102,7 @@ def _with_month_name(text: str) -> date | None:
     figures = re.findall(r"[0-9]+", text)
     if len(figures) != 2:
         return None
-    # The last, because "mar." is also a French and Spanish Tuesday.
+    # The last month name counts, because "mar." is also a French and Spanish Tuesday.
     months = [_months()[word] for word in names.words(re.sub(r"\d", " ", text)) if word in _months()]
     year, day = figures if len(figures[0]) == 4 else figures[::-1]
     return _day(year, months[-1], day) if months and len(year) in (2, 4) and len(day) <= 2 else None

@@ -4,23 +4,19 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from enclave.importing import names
 from enclave.importing.choices import DecimalMark
 from enclave.importing.read.tables import STORED_NUMBER
 from enclave.importing.values import currencies
 
 # Larger figures are barcodes in the wrong column, and would overflow the store's decimals.
 LARGEST = 1e12
-# Where a number is expected, these mean that there is none.
-NO_VALUE = ("na", "none", "null", "n/a", "nil", "--", "–", "—", "#n/a", "k.a.")
+NO_VALUE = names.listed("cell.no_number")
 
 _PARTS = re.compile(
     r"(?P<before>\D*?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?)(?P<power>[eE][-+]?\d{1,3})?(?P<after>\D*)"
 )
-_TAX_SAID = re.compile(r"(?i) *\b((in[ck]l?|ex[ck]?l?|zzgl)\.? (vat|tax|gst|mwst|btw|iva)\.?|ttc|ht)$")
 _PLAINER = str.maketrans({"−": "-", "–": "-", "’": "'", "\xa0": " ", "\u202f": " ", "\u2009": " "})
-_PIECES = re.compile(
-    r"(?i)x|pcs?|pieces?|pièces?|units?|unités?|ea|each|st|stk|stück|uds?|unidades|un|und|pz|pezzi|stuks?|nos|kg|lbs?"
-)
 
 
 def _grammar(mark: str, group: str) -> re.Pattern[str]:
@@ -61,7 +57,7 @@ def parse(text: str) -> Number | None:
     text = re.sub(r"(?<=\d)([.,])-+(?=\D*$)", r"\g<1>00", text.translate(_PLAINER).removeprefix("'"))
     if "-" in text and (sign := currencies.sign(text.replace("-", "").strip())):
         return Number(0, 0, sign)
-    parts = _PARTS.fullmatch(_TAX_SAID.sub("", text))
+    parts = _PARTS.fullmatch(re.sub(names.entry("cell.tax_remark"), "", text))
     if parts is None:
         return None
     around = parts["before"] + parts["after"]
@@ -82,12 +78,8 @@ def parse_days(text: str) -> Number | None:
     found = re.fullmatch(r"(?i)(?:\d+\s*(?:-|–|to|bis|à|a)\s*)?(\d{1,4})\s*([^\W\d][\w .]*)?", text)
     if found is None:
         return parse(text)
-    for pattern, days in (
-        (r"$|d$|(business |working |werk|arbeits)?(day|tag)|j$|jour|d[ií]a|giorn|gg|(werk)?dag", 1),
-        (r"w$|wk|week|woche|sema|settiman|weken", 7),
-        (r"month|monat|mois|m[eê]s|maand", 30),
-    ):
-        if re.match(pattern, (found[2] or "").lower()):
+    for unit, days in (("days", 1), ("weeks", 7), ("months", 30)):
+        if names.matches(f"cell.{unit}", found[2] or ""):
             return Number(int(found[1]) * days, int(found[1]) * days)
     return None
 
@@ -111,7 +103,7 @@ PARSERS: dict[str, Callable[[str], Number | None]] = {
 def _unit(text: str) -> str | None:
     if text in ("", "%"):
         return text
-    return "" if _PIECES.fullmatch(text.rstrip(".")) else currencies.sign(text)
+    return "" if names.matches("cell.pieces", text) else currencies.sign(text)
 
 
 def _value(grammar: re.Pattern[str], digits: str, scale: float) -> float | None:

@@ -33,7 +33,7 @@ class MappingTab(QWidget):
         super().__init__()
         self._choose = choose
         self._review = Review(())
-        # Files that are laid out alike are corrected together. They go by the first one's name.
+        # Files that are laid out alike are corrected together. The key is the first one's name.
         self._alike: dict[str, list[Layout]] = {}
         self._drawn: tuple[Table, Kind] | None = None
         self._fields: dict[int, Picker[str]] = {}
@@ -79,7 +79,7 @@ class MappingTab(QWidget):
         layout = self._layout
         self._kind.show_value(layout.kind)
         self._platform.setText(f"Recognised: {layout.platform.name}" if layout.platform else "")
-        self._platform.setVisible(layout.platform is not None)
+        self._platform.setVisible(bool(layout.platform))
         # Drawing again only for another table keeps the focus and the scroll position.
         if self._drawn != (layout.table, layout.kind):
             self._drawn = (layout.table, layout.kind)

@@ -1,9 +1,10 @@
 """The exports that are recognised by their headers. Each platform is a TOML file in this folder.
 
-A file lists `[[export]]` tables, whose keys are the attributes of `Platform`, and the first that fits counts.
-One that is `like_previous` repeats what the one above it says. `any.toml` has the rules for every file.
+A file lists `[[export]]` tables, whose keys are the attributes of `ExportFormat`. The first that fits counts.
+One that is `like_previous` inherits from the one above it. `any.toml` has the rules for every file.
 """
 
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,20 +15,20 @@ from typing import Any, Literal
 from enclave.importing import names
 from enclave.importing.choices import DateOrder, Kind
 
-# A pattern that each cell must match in full. A column goes by its names, or by its field as "@product".
+# For each column, a pattern that its cell must match in full. A column is given by its names, or as "@field".
 Cells = Mapping[str, str]
 
 
 @dataclass(frozen=True)
 class RowRule:
-    """What holds for the rows that fit `when` and none of `unless`. It needs the columns that `when` names."""
+    """Applies to the rows that fit `when` and none of `unless`, in tables that have the columns of `when`."""
 
     when: Cells = field(default_factory=dict)
     unless: Sequence[Cells] = ()
-    # Why they are left out: at once, or after they have said what they know of their order.
+    # The reason to drop them. `not_revenue` rows are dropped last, since they may carry their order's details.
     leave_out: str | None = None
     not_revenue: str | None = None
-    # A field whose cell does not count in them.
+    # A field that is emptied in them.
     blank: str | None = None
     mark: Literal["untracked", "archived", "not_goods"] | None = None
 
@@ -60,28 +61,38 @@ class ExportFormat:
     # What the operator should know about its figures.
     caveat: str = ""
     # A pattern for the columns, among those left over, that each hold one location's stock. Its group is the name.
-    stock_columns: str | None = None
+    stock_columns: str = ""
     # Its counts cover all the shop's locations.
     has_locations: bool = False
     # A pattern for the keys of columns that say nothing about a product.
-    noise: str | None = None
+    noise: str = ""
     # The columns by which it knows a product, kept so that new prices can go back to it, and its sale price.
     identity: str = ""
     # Enclave can write a file that sets its stock.
     takes_stock: bool = False
 
+    def __bool__(self) -> bool:
+        return self is not GENERIC
+
     @property
-    def source(self) -> str:
-        """What its orders' source is called: "Shopify orders" come from Shopify."""
-        return self.name.split()[0]
+    def source(self) -> str | None:
+        """The platform's own name: "Shopify orders" come from Shopify."""
+        return self.name.partition(" ")[0] or None
+
+    def is_noise(self, header: str) -> bool:
+        return bool(self.noise and re.search(self.noise, names.key(header)))
 
 
-def recognise(header: Sequence[str]) -> ExportFormat | None:
+# The format of a table that comes from no known platform. It is false, and changes nothing.
+GENERIC = ExportFormat("", "unused", "", {})
+
+
+def recognise(header: Sequence[str]) -> ExportFormat:
     present = set(map(names.key, header))
     for platform in every():
         if all(present & set(names.keys(either.replace("|", ","))) for either in platform.signature.split(",")):
             return platform
-    return None
+    return GENERIC
 
 
 @cache
@@ -96,8 +107,8 @@ def every() -> list[ExportFormat]:
     return found
 
 
-def rules(kind: Kind, platform: ExportFormat | None) -> list[RowRule]:
-    return [*(platform.rules if platform else ()), *(RowRule(**rule) for rule in _files()["any"].get(kind, ()))]
+def rules(kind: Kind, platform: ExportFormat) -> list[RowRule]:
+    return [*platform.rules, *(RowRule(**rule) for rule in _files()["any"].get(kind, ()))]
 
 
 @cache
