@@ -8,7 +8,7 @@ from enclave.importing.choices import Choices
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import Log
 from enclave.importing.orders import customers, lines
-from enclave.importing.products import catalogue, offers, suppliers
+from enclave.importing.products import catalogue, suppliers
 from enclave.importing.rows.parts import Part
 from enclave.ingest import batch
 from enclave.ingest.staging import Staging
@@ -44,7 +44,7 @@ def contents(
     goods = catalogue.of(files("products"), known, terms, seen, choices.counted_on or clock.today())
     products = catalogue.as_table(staging, goods.products, batch.PRODUCTS)
     price_lists = [file for file in files("offers") if file.name not in seen]
-    offered, of_offers = offers.of(price_lists, terms, choices.supplier)
+    offered, of_offers = suppliers.offers(price_lists, terms, choices.supplier)
     listed, of_customers = customers.listed(parts, customers.Known(db))
     references = lines.References(catalogue.with_known(staging, products, known), customers.Known(db, listed), source)
     found, details = lines.of(parts, references, choices.overlap)
@@ -67,7 +67,7 @@ def contents(
         "listings": batch.table(goods.listings, batch.LISTINGS),
         "customers": everyone and _within(staging, everyone, batch.CUSTOMERS, customer_name="name"),
         "counts": goods.counts,
-        "suppliers": suppliers.records(vendors) if has_new("suppliers") else None,
+        "suppliers": suppliers.records(vendors) if vendors and has_new("suppliers") else None,
         "offers": catalogue.as_table(staging, offered, batch.OFFERS) if offered else None,
         "private_attributes": goods.private,
     }

@@ -51,10 +51,9 @@ def keys(names: str) -> list[str]:
     return [key(name) for name in names.split(",") if name.strip()]
 
 
-def find(header: Sequence[str], wanted: str) -> int | None:
-    """The index of the column with one of the comma-separated names. Earlier names are preferred."""
-    present = list(map(key, header))
-    return next((present.index(name) for name in keys(wanted) if name in present), None)
+def find(header: Sequence[str], wanted: str) -> list[int]:
+    """The indexes of the columns with one of the comma-separated names, in the order of those names."""
+    return [at for each in keys(wanted) for at, name in enumerate(header) if key(name) == each]
 
 
 def snake_case(name: str) -> str:

@@ -1,4 +1,4 @@
-"""What an import does, in words, and where a new shop goes."""
+"""Describes an import to the operator, and picks the name and path of a new shop."""
 
 import re
 from pathlib import Path
@@ -49,7 +49,7 @@ def summary(job: Import, plan: Plan, *, in_full: bool = False) -> str:
 
 
 def listed_differences(comparison: Comparison, *, in_full: bool = False) -> Facts:
-    """Each figure that is replaced. Those that only fill a gap are listed just `in_full`."""
+    """Each figure that is replaced. With `in_full`, also those that were empty before, and without a limit."""
     every = [each for each in comparison.differences if in_full or each.work or each.before is not None]
     listed = [
         (f"{each.label} of {formats.shown(each.name)}", each.change(comparison.totals.currency))
@@ -77,14 +77,14 @@ def window_notes(plan: Plan) -> list[Note]:
 
 def warnings(plan: Plan) -> list[str]:
     """For the command line. A long list of skipped rows goes to a file."""
-    said = list(map(str, plan.notes))
+    lines = list(map(str, plan.notes))
     if plan.skipped:
-        said.append(f"Skipped {formats.counted(count_rows(plan.skipped), 'row')}:")
-        said += [f"  {row}" for row in plan.skipped[:_SKIPPED_LISTED]]
+        lines.append(f"Skipped {formats.counted(count_rows(plan.skipped), 'row')}:")
+        lines += [f"  {row}" for row in plan.skipped[:_SKIPPED_LISTED]]
     if len(plan.skipped) > _SKIPPED_LISTED:
         save(path := home.folder() / "skipped-rows.txt", "".join(f"{row}\n" for row in plan.skipped))
-        said.append(f"  All of them are listed in {path}")
-    return said
+        lines.append(f"  All of them are listed in {path}")
+    return lines
 
 
 def save(path: Path, text: str) -> None:

@@ -92,7 +92,7 @@ async def import_into(
     on_progress: Callable[[str], object] = lambda _: None,
     on_plan: Callable[[ImportOutcome], object] = lambda _: None,
 ) -> ImportOutcome:
-    """`on_plan` is told the outcome before anything is written."""
+    """`on_plan` is called with the outcome before anything is written."""
     profile, limits = await asyncio.to_thread(_settings, shop)
     if profile.is_demo:
         return ImportOutcome(is_demo=True)
@@ -127,7 +127,7 @@ def _make_strict(shop: Shop) -> None:
 
 
 async def cancellable(job: Import, work: Callable[[], T]) -> T:
-    """Runs the work in a thread. A cancellation stops it, and waits until it has let go of the scratch files."""
+    """Runs the work in a thread. A cancellation stops it, and waits until it has stopped using the scratch files."""
     running = asyncio.ensure_future(asyncio.to_thread(work))
     try:
         return await asyncio.shield(running)

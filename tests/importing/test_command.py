@@ -46,7 +46,7 @@ def test_the_command_shows_what_changes_and_a_dry_run_leaves_it_at_that(tmp_path
         done = enclave("import", tmp_path / "export.csv", "--store", tmp_path / "shop.duckdb", *flags)
         return " ".join(done.stdout.split())
 
-    assert "dry run" in run("SKU,Name,Price,Stock\nA,Mug,10,20", "--dry-run")
+    assert "export.csv: Suppliers" in run("Name,Phone\nKiln Co,01 23", "--dry-run", "--as", "suppliers")
     assert not (tmp_path / "shop.duckdb").exists()
     run("SKU,Name,Price,Stock\nA,Mug,10,20", "--counted-on", "2025-03-01")
     sold = run("Order,Date,SKU,Qty,Price\n1,2025-03-02,A,3,10", "--source", "Till")

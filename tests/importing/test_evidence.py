@@ -57,6 +57,11 @@ def test_rows_that_prove_something_are_found_far_down_a_file(importer):
         (table("Date,Qty,Price,Agreed amount", "2025-01-05,2,10,17"), ["revenue 17.00", "revenue 20.00"]),
         (table("Date,Qty,Shelf price", "2025-01-05,2,10"), ["revenue 20.00", ""]),
         (table("Wanneer,Delivered on,Total", "2025-01-05,2025-02-01,5"), ["5 Jan 2025"]),
+        (
+            table("Date,Item,Qty,Valor", "2025-01-05,Soup,1,8", "2025-01-06,Soup,3,8"),
+            ["revenue 32.00", "revenue 16.00"],
+        ),
+        (table("Date,Item,Price,Sales", "2025-01-05,Soup,8.50,3"), ["revenue 25.50", "revenue 3.00"]),
         (table("Date,Item,Total cost", "2025-01-05,Soup,8"), ["revenue 8.00"]),
     ],
     ids=[
@@ -69,6 +74,8 @@ def test_rows_that_prove_something_are_found_far_down_a_file(importer):
         "an unusual amount",
         "an unusual price",
         "an unknown date",
+        "an amount like a price",
+        "an amount like a count",
         "only a cost",
     ],
 )
@@ -94,7 +101,7 @@ def test_a_flag_is_safe_to_paste():
     assert flags.startswith("--map '")
 
 
-@pytest.mark.parametrize("name", ["cost", "Cost", "COST"])
+@pytest.mark.parametrize("name", ["COST", "Material cost"])
 def test_a_cost_that_is_the_same_for_any_quantity_is_a_pieces(importer, name):
     assert importer(table(f"date,sku,qty,amount,{name}", "2025-01-05,A,3,30,4", "2025-01-06,A,1,10,4")).column(
         "cost"
@@ -134,6 +141,12 @@ def test_dates_and_repeating_products_are_sales_whatever_the_file_is_called(impo
     (the_date,) = importer.question(files).answers
     assert importer(files, **the_date.changes).revenue == 450
     assert not importer.rows("SELECT 1 FROM product_records p WHERE p::VARCHAR LIKE '%Example%'")
+
+
+def test_a_product_file_of_which_only_the_id_is_understood_is_refused(importer):
+    files = {"products.csv": "ID,Nimi,Hinta\n7,Muki,5"}
+    assert "--map" in importer.refusal(files)
+    assert importer(files, columns={"Nimi": "product", "Hinta": "price"}).column("price", "products") == [5]
 
 
 def test_sales_without_any_date_are_no_stock_count(importer):

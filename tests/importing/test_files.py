@@ -115,7 +115,7 @@ def test_an_opendocument_sheet_is_read(importer):
 def test_parquet_keeps_its_types(importer, tmp_path):
     duckdb.execute(f"""COPY (SELECT 17.0::DOUBLE AS order_id, TIMESTAMP '2025-01-05 23:30' AS order_date,
                                     1.125 AS quantity, 8::FLOAT AS unit_price) TO '{tmp_path / "sales.parquet"}'""")
-    importer([tmp_path / "sales.parquet"])
+    importer([(tmp_path / "sales.parquet").rename(tmp_path / "sales [1].parquet")])
     assert importer.rows("SELECT order_id, order_date, revenue FROM orders") == [("17", date(2025, 1, 5), 9)]
 
 
@@ -184,6 +184,10 @@ class TestTheReaderForLargeFiles:
 
     def test_does_not_miss_a_shifted_row(self, importer):
         assert "line 3" in importer.refusal("Date,Amount,Note\n2025-01-05,5,\n2025-01-06,1,250,\n")
+
+    def test_does_not_take_a_name_for_a_pattern(self, importer):
+        bracketed, _ = importer.write({"sales[1].csv": CLEAN, "sales1.csv": CLEAN.replace("4.50", "9")})
+        assert importer([bracketed]).rows(STORED) == LINES
 
     def test_names_a_bad_cells_line(self, importer):
         assert 'line 5, column "Quantity"' in importer.refusal(CLEAN + "\n3,2025-01-17,C,C,some,2\n")

@@ -34,6 +34,11 @@ def test_variants_without_a_sku_of_their_own_stay_apart(importer, text):
     assert importer(text).rows(STOCK) == [("Tee - M", 7), ("Tee - S", 5)]
 
 
+def test_two_listings_with_one_title_and_sku_both_keep_their_stock(importer):
+    importer("Handle,Title,SKU,HS Code,COO,Shop\nmug,Mug,M,,,5\nmug-1,Mug,M,,,7")
+    assert importer.rows(STOCK) == [("Mug", 5), ("Mug (mug-1)", 7)]
+
+
 def test_the_newest_of_two_long_counts_in_one_file_holds(importer):
     rows = (f"{day},P{n},{stock}" for day, stock in (("2025-01-05", 9), ("2025-01-12", 2)) for n in range(1_500))
     assert importer("\n".join(["Date,SKU,On hand", *rows])).column("DISTINCT stock", "products") == [2]

@@ -5,13 +5,10 @@ from collections.abc import Collection
 
 from enclave.base.formats import shown
 from enclave.importing import names
-from enclave.importing.columns.fields import FIELDS
+from enclave.importing.columns.fields import FIELDS, GROUPS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.samples import mostly
 from enclave.importing.values import dates, numbers, statuses
-
-# These fields are never dropped for their values. Their bad cells are reported to the operator.
-_ESSENTIAL = ("order_date", "quantity", "unit_price", "amount", "gross_amount", "price")
 
 
 def checked(layout: Layout, known_statuses: Collection[str]) -> Layout:
@@ -22,7 +19,7 @@ def checked(layout: Layout, known_statuses: Collection[str]) -> Layout:
     if layout.is_guessed("amount") and names.key(layout.title("amount")).startswith("net"):
         layout = layout.without(*filter(layout.is_guessed, ("refund", "returned_quantity")))
     # A bare "Date" may be the day on which a product was added. It dates a count only if products recur on other days.
-    is_bare = layout.is_titled("counted_on", names.entry("headers.date"))
+    is_bare = layout.is_titled("counted_on", "date")
     if is_bare and not (layout.has("stock") and layout.recurring(layout.at("counted_on"))):
         layout = layout.without("counted_on")
     return _with_text_checked(layout) if layout.kind == "orders" else layout
@@ -31,7 +28,7 @@ def checked(layout: Layout, known_statuses: Collection[str]) -> Layout:
 def _best_filled(layout: Layout, field: str) -> Layout:
     """If the field's column is empty, or says only whether there is stock, takes the next one named for the field."""
     texts = layout.sample.texts(layout.at(field))
-    may_be_flag = layout.is_titled(field, "in stock, en stock, available")
+    may_be_flag = layout.is_titled(field, "in_stock")
     if texts and not (may_be_flag and all(map(statuses.is_yes_or_no, texts))):
         return layout
     others = [at for at in layout.named(field) if at != layout.at(field) and layout.sample.texts(at)]
@@ -41,11 +38,11 @@ def _best_filled(layout: Layout, field: str) -> Layout:
 def _by_values(layout: Layout, field: str, known_statuses: Collection[str]) -> Layout:
     kind, at, sample = FIELDS[field].type, layout.at(field), layout.sample
     texts = sample.texts(at)
-    if not texts or field in _ESSENTIAL:
+    if not texts or field in GROUPS["essential"]:
         return layout
     if field == "refund" and all(map(statuses.is_yes_or_no, texts)) and not layout.has("returned"):
         return layout.taking(at, "returned")
-    if kind == "status" and layout.is_titled(field, "estado, etat, stato"):
+    if kind == "status" and layout.is_titled(field, "status_or_state"):
         is_status = any(names.key(text) in known_statuses or _is_status(text) for text in texts)
         return layout if is_status else layout.moving(field, "region")
     if kind == "flag":
@@ -76,13 +73,13 @@ def _with_text_checked(layout: Layout) -> Layout:
     if not layout.is_guessed("product"):
         return layout
     at, ids = layout.at("product"), layout.indexes("sku", "product_id")
-    may_count = layout.is_titled("product", "items, products, line item, order line item" + ", item" * bool(ids))
+    may_count = layout.is_titled("product", "items") or (ids and layout.is_titled("product", "item"))
     if may_count and all(re.fullmatch(r"\d{1,3}", text) for text in sample.texts(at)):
         return layout.without("product")
-    is_title = layout.is_titled("product", "title, titel, titre")
+    is_title = layout.is_titled("product", "title")
     if is_title and any(names.matches("cell.salutation", text) for text in sample.texts(at)):
         return layout.without("product")
     # A "Name" that differs between the lines of one SKU is the buyer's.
     varies = (len({sample.rows[row][at] for row in group}) > 1 for group in sample.groups(ids))
-    is_buyers = layout.is_titled("product", names.entry("headers.name")) and mostly(varies)
+    is_buyers = layout.is_titled("product", "name") and mostly(varies)
     return layout.moving("product", "customer_name") if is_buyers else layout

@@ -11,7 +11,8 @@ from enclave.importing.columns.recognition import MissingColumn
 # The steps for a table of order lines, and for one of order headers.
 _OF_LINES = (
     *(money.without_sums, money.by_multiplying, money.by_names, money.require_amount, meanings.of_totals),
-    *(meanings.of_prices, meanings.of_amounts, money.one_piece_each, meanings.of_discounts, meanings.of_costs),
+    *(meanings.of_prices, meanings.require_line_amount, meanings.of_amounts, money.one_piece_each),
+    *(meanings.of_discounts, meanings.of_costs),
 )
 _OF_HEADERS = (money.without_sums, meanings.of_discounts)
 

@@ -37,7 +37,8 @@ def guess(readings: Mapping[Kind, Layout], alone: bool) -> Kind:
     describes_goods = products.has("price", "unit_cost", "stock", "reorder_level", "sku") and not lacking(products)
     if describes_goods and not is_of_people:
         return "offers" if not lacking(readings["offers"]) and _is_price_list(products, hint) else "products"
-    if hint in _LISTS and not lacking(readings[hint]):
+    is_unreadable = hint == "products" and list(products.columns) == ["product_id"]
+    if hint in _LISTS and not lacking(readings[hint]) and not is_unreadable:
         return hint
     # Otherwise a header must name the subject, as "Customer ID" does and "ID" does not.
     for kind in _LISTS:
@@ -54,7 +55,7 @@ def require_sales(layout: Layout) -> None:
     suggests_list = hint in ("products", "offers") or (hint != "orders" and _has_record_date(layout))
     if layout.kind_is_given or not suggests_list or not layout.has("order_date") or _shows_sales(layout):
         return
-    if (has_products or layout.is_titled("customer_name", names.entry("headers.name"))) and not _recurs(layout):
+    if (has_products or layout.is_titled("customer_name", "name")) and not _recurs(layout):
         answers = {"Sales": "orders", "Products and their stock": "products"}
         answers |= {"A supplier's price list": "offers"} if hint == "offers" else {}
         raise layout.asking(

@@ -66,8 +66,12 @@ class Layout:
         """The file's own name for a field's column."""
         return self.table.header[self.at(field)] if self.has(field) else ""
 
-    def is_titled(self, field: str, titles: str) -> bool:
-        return self.is_guessed(field) and names.key(self.title(field)) in names.keys(titles)
+    def is_titled(self, field: str, entry: str) -> bool:
+        return self.is_guessed(field) and self.at(field) in self.titled(entry)
+
+    def titled(self, entry: str) -> list[int]:
+        """The columns whose whole header is in a list of the vocabulary's [headers], in the order of that list."""
+        return names.find(self.table.header, names.entry(f"headers.{entry}"))
 
     def says(self, column: int | str, word: str) -> bool:
         """Whether the header of a column, given by index or field, matches an entry of the vocabulary's [header]."""

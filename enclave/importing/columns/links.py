@@ -59,8 +59,7 @@ def _subject(lookup: Layout) -> str:
 
 def _as_lookup(layout: Layout) -> Layout:
     # In "regions", the "name" is the region.
-    bare = names.keys(names.entry("headers.name"))
-    header = [_subject(layout) if names.key(name) in bare else name for name in layout.table.header]
+    header = [_subject(layout) if at in layout.titled("name") else name for at, name in enumerate(layout.table.header)]
     found = {f: at for f, at in matching.by_usual_names(header, "lookup").items() if at[0] not in {0, *layout.chosen}}
     chosen = {f: at for f, at in layout.columns.items() if at[0] in layout.chosen and FIELDS[f].belongs_to("lookup")}
     return replace(layout, kind="lookup", columns=found | chosen)

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from enclave.importing import names
 from enclave.importing.columns.arithmetic import charges, discount_field, explain, is_constant
 from enclave.importing.columns.fields import DISCOUNT_FIELDS, KEEP, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
+from enclave.importing.columns.money import WHAT
 from enclave.importing.columns.samples import Figures, is_near, mostly, times
 from enclave.importing.read.tables import STORED_NUMBER
 
@@ -64,6 +64,22 @@ def of_prices(layout: Layout) -> Layout:
     text = f"{layout.shown(at)} rises in step with the quantity, so it is read as the price of the whole line."
     as_line = layout.taking(at, "gross_amount" if layout.has(*DISCOUNT_FIELDS) else "amount")
     return as_line.noting(text, layout.answer("It is the price of one piece", "unit_price", at))
+
+
+def require_line_amount(layout: Layout) -> Layout:
+    """Asks about an "amount" that behaves like the missing price or the missing quantity."""
+    amounts, prices = layout.figures("amount"), layout.figures("unit_price")
+    if not layout.is_guessed("amount") or (at := layout.at("amount")) in layout.proven:
+        return layout
+    is_odd = mostly(not is_near(a / p, max(round(a / p), 1)) for a, p in zip(amounts, prices, strict=False) if a and p)
+    if not prices and is_constant(layout, amounts, per_piece=False):
+        field, why = "unit_price", "stays the same for a product whatever the quantity"
+    elif is_odd and not layout.has("quantity") and layout.sample.is_whole(at) and not explain(layout, amounts, prices):
+        field, why = "quantity", "holds whole numbers that are not multiples of the price"
+    else:
+        return layout
+    answers = (layout.answer(f"It is {WHAT[each]}", each, at) for each in (field, "amount"))
+    raise layout.asking(f"{layout.shown(at)} {why}.", *answers)
 
 
 def of_amounts(layout: Layout) -> Layout:
@@ -129,7 +145,7 @@ def of_discounts(layout: Layout) -> Layout:
 def of_costs(layout: Layout) -> Layout:
     """Settles whether a bare "Cost" is for one piece or for the whole line."""
     costs, pieces = layout.figures("cost"), layout.pieces
-    if not layout.is_titled("cost", names.entry("headers.cost")):
+    if not layout.is_guessed("cost") or layout.says("cost", "whole_line"):
         return layout
     at, worth = layout.at("cost"), layout.figures("amount") or layout.before_discounts
     several = [row for row, each in enumerate(zip(pieces, costs, worth, strict=False)) if all(each) and each[0] != 1]

@@ -8,8 +8,16 @@ from enclave.base.errors import EnclaveError
 from enclave.base.formats import shown
 from enclave.importing import names
 from enclave.importing.choices import EVERY_TABLE, Choices, Kind
-from enclave.importing.columns import context, kinds, matching, platforms
-from enclave.importing.columns.fields import ALIASES, FIELDS, KEEP, SKIP
+from enclave.importing.columns import kinds, matching, platforms
+from enclave.importing.columns.fields import (
+    ALIASES,
+    CUSTOMER_FIELDS,
+    DISCOUNT_FIELDS,
+    FIELDS,
+    KEEP,
+    PRODUCT_FIELDS,
+    SKIP,
+)
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.samples import Sample
 from enclave.importing.read.tables import Table
@@ -27,7 +35,7 @@ def lay_out(table: Table, sample: Sample, choices: Choices, remembered: Choices,
         each: _with_chosen(Layout(table, sample, each, matching.by_usual_names(table.header, each)), chosen)
         for each in get_args(Kind)
     }
-    return context.settled(replace(readings[kind or kinds.guess(readings, alone)], kind_is_given=bool(kind)))
+    return _by_context(replace(readings[kind or kinds.guess(readings, alone)], kind_is_given=bool(kind)))
 
 
 def chosen_for(table: Table, choices: Choices) -> dict[str, str]:
@@ -87,3 +95,60 @@ def _with_chosen(layout: Layout, chosen: Mapping[str, str]) -> Layout:
     }
     skipped = frozenset(at for at, field in wanted.items() if field == SKIP)
     return replace(layout, columns=guessed | named, skipped=skipped, chosen=frozenset(wanted))
+
+
+def _by_context(layout: Layout) -> Layout:
+    """Settles the headers whose meaning depends on which other columns the table has."""
+    if layout.kind == "orders":
+        layout = _with_money(_with_references(layout))
+    if layout.kind in ("products", "offers"):
+        # "Supplier SKU" is matched as the SKU, so it is still free only where the table has another one.
+        layout = _filling(layout, "supplier_sku", [at for at in layout.free if layout.says(at, "supplier_sku")])
+    # "Lager" is the stock in WooCommerce's German export, and a warehouse everywhere else.
+    if layout.has("parent") and layout.is_titled("location", "lager"):
+        layout = layout.moving("location", "stock")
+    # Available stock is without the committed units already.
+    if layout.is_guessed("committed") and layout.says("stock", "available"):
+        layout = layout.without("committed")
+    if layout.is_titled("customer_name", "last_name") and layout.has("first_name"):
+        return layout.moving("customer_name", "last_name")
+    if layout.is_titled("customer_name", "first_name") and layout.has("last_name"):
+        return layout.moving("customer_name", "first_name")
+    return layout
+
+
+def _free(layout: Layout, entry: str) -> list[int]:
+    return [at for at in layout.titled(entry) if at in layout.free]
+
+
+def _filling(layout: Layout, field: str, columns: list[int]) -> Layout:
+    return layout.taking(columns[0], field) if columns and not layout.has(field) else layout
+
+
+def _with_references(layout: Layout) -> Layout:
+    # In French a "Référence" is a product's. In English it is as often an order's or a payment's.
+    if layout.says("product", "french_product"):
+        layout = _filling(layout, "sku", _free(layout, "reference"))
+    # When in doubt a bare "Name" is taken for a person's, which keeps it private.
+    bare = _free(layout, "name")
+    before_variant = any(layout.indexes("variant") == [at + 1] for at in bare)
+    of_product = layout.has("sku", "product_id") and (before_variant or layout.has(*CUSTOMER_FIELDS))
+    layout = _filling(layout, "product" if of_product and not layout.has("product") else "customer_name", bare)
+    if kinds.is_named_returns(layout) and layout.has("returned_quantity") and not layout.has("quantity"):
+        layout = layout.moving("returned_quantity", "quantity")
+    return layout.without("order_id") if layout.is_titled("order_id", "id") and not layout.has("order_date") else layout
+
+
+def _with_money(layout: Layout) -> Layout:
+    # A payment service's "Net" is after its fee. The fee is a cost, so the sale is worth the amount before it.
+    gross = _free(layout, "before_fees") + layout.indexes("gross_amount")
+    if gross and layout.is_titled("amount", "net") and _free(layout, "fee"):
+        layout = layout.proving(layout.at("amount"), KEEP).proving(gross[0], "amount")
+    # Where "Net price" is the only price, it means without tax, and a discount still comes off it.
+    is_discounted = not layout.says("net_price", "net") and layout.has(*DISCOUNT_FIELDS)
+    if layout.is_guessed("net_price") and not layout.has("unit_price", "gross_amount") and not is_discounted:
+        layout = layout.moving("net_price", "unit_price")
+    is_subtotal = layout.is_guessed("order_total") and layout.says("order_total", "subtotal")
+    if is_subtotal and not layout.has("amount", "unit_price", *PRODUCT_FIELDS):
+        layout = layout.moving("order_total", "amount")
+    return layout

@@ -3,18 +3,13 @@
 from collections.abc import Sequence
 
 from enclave.base import formats
-from enclave.importing.columns.fields import AMOUNT_FIELDS, CUSTOMER_FIELDS, PRODUCT_FIELDS
+from enclave.importing.columns.fields import AMOUNT_FIELDS, CUSTOMER_FIELDS, GROUPS, PRODUCT_FIELDS
 from enclave.importing.read.loading import FILE
 from enclave.importing.rows.parts import Part
 from enclave.ingest.batch import EXTRA
 from enclave.ingest.order_matching import key
 from enclave.ingest.staging import selected
 from enclave.store import quote
-
-_OF_THE_ORDER = (
-    *("order_date", "status", "payment_status", "returned", "cancelled", "channel", "country", "region", "foreign"),
-    *("customer_id", "customer_name", "first_name", "last_name", "email", "phone", "address", "segment", "till"),
-)
 
 
 def one_order(part: Part) -> str:
@@ -32,7 +27,7 @@ def filled_down(part: Part) -> Part:
         part = _with_day_and_till(part)
     elif not (part.has & {"order_discount", "not_revenue", "foreign"} or _has_status_once_an_order(part)):
         return part
-    fields = [quote(field) for field in _OF_THE_ORDER if field in part.has]
+    fields = [quote(field) for field in GROUPS["of_order"] if field in part.has]
     lines = part.amended(same=f"if(order_id IS NULL, NULL, {one_order(part)})").relation
     return part.as_table(f"""
         SELECT l.* EXCLUDE (same) REPLACE ({", ".join(f"coalesce(l.{each}, o.{each}) AS {each}" for each in fields)})
@@ -99,7 +94,7 @@ def by_order(heads: Sequence[Part]) -> str:
     staging = heads[0].staging
     ranked = staging.stacked([each.amended(rank=str(rank)).relation for rank, each in enumerate(heads)])
     has = staging.types(ranked)
-    kept = (*_OF_THE_ORDER, "discount", "order_discount", "refund", "order_total")
+    kept = (*GROUPS["of_order"], "discount", "order_discount", "refund", "order_total")
     columns = {name: quote(name) for name in has if name in kept or name.startswith(EXTRA)}
     if "discount_amount" in has:
         columns.setdefault("order_discount", "discount_amount")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
-from enclave.importing.columns.fields import AMOUNT_FIELDS, PRODUCT_FIELDS
+from enclave.importing.columns.fields import AMOUNT_FIELDS, GROUPS, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.money import WHAT
 from enclave.importing.columns.recognition import MissingColumn
@@ -22,12 +22,8 @@ _TEXTS = ("order_id", "customer_id", "region", "country", "channel", "status", "
 _FIGURES = ("line_no", "quantity", "unit_price", "discount", "amount", "cost", "list_cost", "credit")
 # What every table of lines has at the end, filled or not.
 _LINE = dict.fromkeys((*_TEXTS, "supplier", "till", "instance"), "VARCHAR") | dict.fromkeys(_FIGURES, "DOUBLE")
-_OTHER_FIGURES = (
-    *("gross_amount", "order_total", "discount_amount", "order_discount", "refund", "tax", "shipping"),
-    *("profit", "unit_cost", "list_price", "net_price"),
-)
 # What is needed only to work the lines out.
-_WORKING = dict.fromkeys(_OTHER_FIGURES, "DOUBLE") | dict.fromkeys(("payment_status", "not_revenue"), "VARCHAR")
+_WORKING = dict.fromkeys(GROUPS["working"], "DOUBLE") | dict.fromkeys(("payment_status", "not_revenue"), "VARCHAR")
 _WORKING |= dict.fromkeys(("returned", "cancelled"), "BOOLEAN")
 _STATUS = """CASE WHEN cancelled OR 'cancelled' IN (status, payment_status) THEN 'cancelled'
                   WHEN returned OR 'returned' IN (status, payment_status) THEN 'returned'

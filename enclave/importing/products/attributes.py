@@ -34,9 +34,8 @@ def option_name(name: str) -> str:
 
 def personal(every: Sequence[Attributes]) -> set[str]:
     """The attributes that are about a person. A description is public text, so an email in it is the shop's own."""
+    with_email = {name for each in every for name in each if any("@" in v and re.search(EMAIL, v) for v in each[name])}
     found = {name for name in set().union(*every) if names.matches("attribute.personal", name)}
-    with_at = ((name, value) for each in every for name, values in each.items() for value in values if "@" in value)
-    with_email = {name for name, value in with_at if re.search(EMAIL, value)}
     return found | {name for name in with_email if not names.matches("attribute.prose", name)}
 
 

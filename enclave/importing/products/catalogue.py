@@ -10,6 +10,7 @@ import pyarrow as pa
 from enclave.base import formats
 from enclave.base.formats import shown
 from enclave.importing import names
+from enclave.importing.columns.fields import GROUPS
 from enclave.importing.log import BadRow, Log, note
 from enclave.importing.products import counts, items, listings
 from enclave.importing.products.items import ImportedItem
@@ -22,7 +23,6 @@ from enclave.store import Reader
 # The attribute that holds a file's own id for a product that is stored under its SKU. Order files refer to it.
 SOURCE_ID = "source_id"
 
-_FIGURES = ("price", "unit_cost", "reorder_level", "on_order", "lead_time_days", "pack_size", "minimum_quantity")
 _KNOWN = ("product_id", "name", "category", "supplier", "price", "unit_cost")
 
 
@@ -127,8 +127,7 @@ def _product(item: ImportedItem, product_id: str) -> Cells:
     cells, attributes = item.cells, dict(item.attributes)
     if cells.get("product_id", product_id) != product_id:
         attributes[SOURCE_ID] = [cells["product_id"]]
-    described = ("category", "supplier", "supplier_sku", "parent", "archived", *_FIGURES)
-    product = {name: cells[name] for name in described if name in cells}
+    product = {name: cells[name] for name in GROUPS["of_product"] if name in cells}
     product |= {"name": cells["product"]} if "product" in cells else {}
     product |= {"is_goods": False} if cells.get("not_goods") else {}
     return product | {"product_id": product_id, "attributes": attributes}

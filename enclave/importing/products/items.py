@@ -82,13 +82,15 @@ def _drop_senseless_figures(part: Part, items: list[ImportedItem]) -> list[str]:
 
 def _free_shared_ids(items: list[ImportedItem], field: str) -> list[str]:
     """Where products share an id, the first keeps it, and the others are identified by their names."""
-    owners: dict[str, str] = {}
+    owners: dict[str, Cells] = {}
     shared = []
-    for item in items:
-        given, name = item.cells.get(field), item.cells.get("product")
-        if given and name and owners.setdefault(given, name) != name:
-            item.attributes["sku"] = [item.cells.pop(field)]
-            shared.append(given)
+    for item in (item for item in items if {field, "product"} <= item.cells.keys()):
+        cells, owner = item.cells, owners.setdefault(item.cells[field], item.cells)
+        if cells["product"] == owner["product"] and cells.get("handle") != owner.get("handle"):
+            cells["product"] += f" ({cells.get('handle')})"
+        if cells["product"] != owner["product"]:
+            shared.append(cells.pop(field))
+            item.attributes["sku"] = shared[-1:]
     text = "several products share an id, such as {}. Each is kept, and sales under that id count for the first."
     return [text.format(shown(shared[0]))] if shared else []
 

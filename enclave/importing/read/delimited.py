@@ -1,6 +1,7 @@
 """Reads CSV and its relatives. Every cell stays text."""
 
 import csv
+import glob
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -100,15 +101,13 @@ def _rows(name: str, path: Path, separator: str) -> Iterator[Row]:
             raise EnclaveError(f"{name}, line {line}: {fault}. Mend the line, or export the file again.") from None
 
 
-def _scan(path: Path, separator: str, width: int) -> str | None:
-    if re.search(r"[*?\[]", str(path)):
-        return None  # DuckDB would take the name for a pattern
+def _scan(path: Path, separator: str, width: int) -> str:
     # DuckDB drops a surplus cell if it is empty, which hides a shifted row. An extra column catches it.
     columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width + 1))
     return f"""
         SELECT * EXCLUDE (c{width})
-        FROM read_csv({literal(path)}, auto_detect = false, header = true, delim = {literal(separator)}, quote = '"',
-                      escape = '"', columns = {{{columns}}}, null_padding = true, nullstr = '\x02',
-                      compression = 'none', hive_partitioning = false, buffer_size = 8388608)
+        FROM read_csv({literal(glob.escape(str(path)))}, auto_detect = false, header = true,
+            delim = {literal(separator)}, quote = '"', escape = '"', columns = {{{columns}}}, null_padding = true,
+            nullstr = '\x02', compression = 'none', hive_partitioning = false, buffer_size = 8388608)
         WHERE CASE WHEN c{width - 1} IS NULL OR c{width} IS NOT NULL THEN error('ragged') ELSE true END
     """

@@ -1,5 +1,6 @@
 """Finds the tables in files, folders and zips. A file's type comes from its first bytes, as extensions can be wrong."""
 
+import glob
 import re
 import shutil
 import zipfile
@@ -88,9 +89,7 @@ class Files:
         return workbooks.read(name, path, self._recognised)
 
     def _read_parquet(self, name: str, path: Path) -> Table:
-        if re.search(r"[*?\[]", str(path)):  # DuckDB would take the name for a pattern
-            path = shutil.copyfile(path, self._staging.spare_path())
-        source = f"read_parquet({literal(path)}, hive_partitioning = false)"
+        source = f"read_parquet({literal(glob.escape(str(path)))}, hive_partitioning = false)"
         try:
             types = self._staging.types(source)
         except duckdb.Error:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import count, groupby, islice
 from pathlib import Path
 
 import duckdb
@@ -52,20 +52,13 @@ class Loaded:
 
     def places(self, positions: Collection[int]) -> dict[int, tuple[str, int]]:
         """The file and the line of each position. Only faults need them, so they are found by reading again."""
-        by_file: dict[int, set[int]] = {}
-        for file, row in (divmod(position, _PER_FILE) for position in positions):
-            by_file.setdefault(file, set()).add(row)
-        return {
-            file * _PER_FILE + row: (self.tables[file].name, line)
-            for file, wanted in by_file.items()
-            for row, line in self._lines(self.tables[file], wanted).items()
-        }
-
-    def _lines(self, table: Table, wanted: set[int]) -> dict[int, int]:
-        if table.rows is None:
-            return {row: row + 1 for row in wanted}
-        rows = islice(_regular(table, self.pads_short_rows, []), max(wanted) + 1)
-        return {row: line for row, (line, _) in enumerate(rows) if row in wanted}
+        found: dict[int, tuple[str, int]] = {}
+        for file, group in groupby(sorted(positions), lambda position: position // _PER_FILE):
+            table, wanted = self.tables[file], set(group)
+            lines = (line for line, _ in _regular(table, self.pads_short_rows, [])) if table.rows else count(1)
+            numbered = zip(range(file * _PER_FILE, max(wanted) + 1), lines, strict=False)
+            found |= {position: (table.name, line) for position, line in numbered if position in wanted}
+        return found
 
 
 def of_files(staging: Staging, relation: str, files: Sequence[int]) -> str:
@@ -75,12 +68,12 @@ def of_files(staging: Staging, relation: str, files: Sequence[int]) -> str:
     )
 
 
-def first_rows(staging: Staging, table: Table, count: int) -> list[list[str | None]]:
+def first_rows(staging: Staging, table: Table, limit: int) -> list[list[str | None]]:
     if table.rows is None:
-        return [list(row) for row in staging.rows(f"{table.scan} LIMIT {count}")]
+        return [list(row) for row in staging.rows(f"{table.scan} LIMIT {limit}")]
     rows: list[list[str | None]] = []
     with suppress(EnclaveError):  # loading reports it
-        rows.extend(list(map(_tidied, row)) for _, row in islice(_regular(table, True, []), count))
+        rows.extend(list(map(_tidied, row)) for _, row in islice(_regular(table, True, []), limit))
     return rows
 
 

@@ -7,7 +7,7 @@ from enclave.base.formats import shown
 from enclave.importing import names
 from enclave.importing.choices import Choices, DateOrder, Status
 from enclave.importing.columns import extras
-from enclave.importing.columns.fields import FIELDS, KEEP
+from enclave.importing.columns.fields import FIELDS, GROUPS, KEEP
 from enclave.importing.read.loading import FILE
 from enclave.importing.read.tables import STORED_NUMBER, literals
 from enclave.importing.rows import filtering
@@ -20,7 +20,6 @@ from enclave.ingest.batch import EMAIL, EXTRA
 from enclave.ingest.decisions import Answer, Unsettled
 from enclave.store import literal
 
-_SEEN_BY_AGENTS = ("channel", "region", "country", "segment", "category", "supplier", "brand")
 _STATUSES_NAMED = 8
 
 
@@ -86,7 +85,7 @@ def _extra_columns(query: Query, figures: NumberColumns, days: DateColumns) -> d
 def _value(query: Query, figures: NumberColumns, days: DateColumns, field: str, at: int) -> str:
     match kind := FIELDS[field].type:
         case "text":
-            return _without_emails(query, at) if field in _SEEN_BY_AGENTS else query.text(at)
+            return _without_emails(query, at) if field in GROUPS["seen_by_agents"] else query.text(at)
         case "id":
             return _id(query, at, field)
         case "date":

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from enclave.base import formats
-from enclave.importing import names
 from enclave.importing.choices import DateOrder
 from enclave.importing.rows.parts import Part
 from enclave.importing.rows.query import Query
@@ -26,17 +25,14 @@ def without_time(at: int) -> str:
 
 def with_whole_dates(part: Part) -> Part:
     """Completes a bare day or month from the table's columns of years and months."""
-    layout = part.layout
-    year, month, day = (names.find(layout.table.header, names.entry(f"headers.{e}")) for e in ("year", "month", "day"))
-    if year is None or month is None:
+    years, months, days = map(part.layout.titled, ("year", "month", "day"))
+    if not (years and months and part.layout.has("order_date")):
         return part
-    if layout.indexes("order_date") == [month]:
-        cell = f"c{month}"
-        return part.amended(**{cell: rf"if(regexp_matches({cell}, '\d{{4}}'), {cell}, c{year} || '-' || {cell})"})
-    if layout.indexes("order_date") == [day]:
-        cell = f"c{day}"
-        return part.amended(**{cell: f"if(strlen({cell}) <= 2, concat_ws('-', c{year}, c{month}, {cell}), {cell})"})
-    return part
+    at, year = part.layout.at("order_date"), f"c{years[0]}"
+    if at == months[0]:
+        return part.amended(**{f"c{at}": rf"if(regexp_matches(c{at}, '\d{{4}}'), c{at}, {year} || '-' || c{at})"})
+    whole = f"if(strlen(c{at}) <= 2, concat_ws('-', {year}, c{months[0]}, c{at}), c{at})"
+    return part.amended(**{f"c{at}": whole}) if at in days else part
 
 
 class _Survey(NamedTuple):
@@ -150,19 +146,18 @@ class DateColumns:
         """The orders that other columns, the platform and an earlier choice allow, the most reliable first."""
         part, layout = self._query.part, self._query.layout
         # Square writes dates as its shop's country does, and names that country's time zone.
-        zone = names.find(layout.table.header, "time zone")
-        is_american = zone is not None and layout.platform and part.value(f"bool_and(contains(c{zone}, '(US'))")
+        zones = layout.titled("time_zone")
+        is_american = zones and layout.platform and part.value(f"bool_and(contains(c{zones[0]}, '(US'))")
         given: list[DateOrder | None] = ["mdy" if is_american else None, layout.platform.dates]
         return [self._by_months(at), self.proofs, *({each} for each in (*given, self._query.remembered.dates) if each)]
 
     def _by_months(self, at: int) -> set[DateOrder]:
         """The orders under which each date falls in the month that another column of its row names."""
-        part = self._query.part
-        month = names.find(part.layout.table.header, names.entry("headers.month"))
-        if month is None or part.layout.field_of(at) != "order_date":
+        part, months = self._query.part, self._query.layout.titled("month")
+        if not months or part.layout.field_of(at) != "order_date":
             return set()
         orders: set[DateOrder] = {"dmy", "mdy"}
-        for text, named in part.staging.rows(f"SELECT DISTINCT {without_time(at)}, c{month} FROM {part.relation}"):
+        for text, named in part.staging.rows(f"SELECT DISTINCT {without_time(at)}, c{months[0]} FROM {part.relation}"):
             if isinstance(value := dates.parse(text or ""), Unordered):
                 orders &= {order for order, day in value.readings.items() if day.month == dates.month(named or "")}
         return orders

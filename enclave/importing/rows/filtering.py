@@ -135,5 +135,5 @@ def _cell(layout: Layout, column: str) -> str | None:
     """SQL for a column that a rule names. None if the table lacks it, or the operator has skipped it."""
     if column.startswith("@"):
         return f"c{layout.at(column[1:])}" if layout.has(column[1:]) else None
-    at = names.find(layout.table.header, column)
-    return None if at is None or at in layout.skipped else f"c{at}"
+    found = names.find(layout.table.header, column)
+    return f"c{found[0]}" if found and found[0] not in layout.skipped else None

@@ -6,6 +6,7 @@ from dataclasses import replace
 from enclave.importing import names
 from enclave.importing.choices import Choices, DateOrder
 from enclave.importing.columns import evidence, kinds, samples
+from enclave.importing.columns.fields import GROUPS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import Log
 from enclave.importing.read.tables import Table
@@ -14,9 +15,6 @@ from enclave.importing.rows.parts import Part
 from enclave.importing.values import currencies
 from enclave.ingest.decisions import Unsettled
 from enclave.store import literal
-
-# The sample must show more than one value of each of these, if the table has more.
-_MUST_VARY = ("quantity", "discount", "discount_percent", "discount_amount", "order_discount", "counted_on")
 
 
 def alike(layouts: Sequence[Layout]) -> list[list[Layout]]:
@@ -77,6 +75,6 @@ def _sample_rows(part: Part) -> list[tuple[str | None, ...]]:
     for at in columns if len(rows) == samples.ROWS else ():
         is_charge = layout.kind == "orders" and layout.says(at, "charge")
         seen = {cell for row in rows if (cell := row[at])}
-        if (is_charge or layout.field_of(at) in _MUST_VARY) and len(seen) < 2:
+        if (is_charge or layout.field_of(at) in GROUPS["must_vary"]) and len(seen) < 2:
             rows += first(f"c{at} <> {literal(min(seen, default=''))}")
     return rows

@@ -1,4 +1,4 @@
-"""The tab that shows what an import changes in the shop, and who wins where it meets work done here."""
+"""The tab that shows what an import changes in the shop, and lets the operator keep figures edited in Enclave."""
 
 from collections.abc import Callable, Mapping, Sequence
 

@@ -13,7 +13,7 @@ _ROW_HEIGHT = 39
 
 
 class Picker(QComboBox, Generic[T]):
-    """Tells only of the operator's own picks."""
+    """A combo box of values. It calls `picked` only when the operator picks one, not when the program sets it."""
 
     def __init__(self, name: str, picked: Callable[[T], object], options: Mapping[T, str] | None = None) -> None:
         super().__init__()
@@ -31,7 +31,7 @@ class Picker(QComboBox, Generic[T]):
         return self._values[self.currentIndex()]
 
     def offer(self, options: Mapping[T, str]) -> None:
-        """The value that is shown stays, if it is still among them."""
+        """Replaces the options. The selected value stays selected if it is still among them."""
         shown = [self.value] if self._values else []
         self._values = list(options)
         self.clear()

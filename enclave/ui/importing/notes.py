@@ -1,4 +1,4 @@
-"""What the wizard has to say: a question or a refusal above its tabs, and notes, each with its remedies as buttons."""
+"""The wizard's messages: a banner with a question or a refusal, and the tab of notes. Remedies are buttons."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""All that the wizard shows of one attempt to plan an import. It is gathered off the window's thread."""
+"""Everything that the wizard shows of one attempt to plan an import. It is gathered off the window's thread."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -36,7 +36,7 @@ class PrivateColumn:
 
 @dataclass(frozen=True)
 class Review:
-    """Has a plan, or the obstacle to one."""
+    """Has either a plan, or the question or error that prevents one."""
 
     layouts: tuple[Layout, ...]
     # Each table's first rows, by its name.

@@ -31,7 +31,7 @@ class Summary(QFrame):
         self._currency: Picker[str | None] = Picker("Currency", lambda code: choose({"currency": code}))
         self._facts = Slot()
         self._source = name_box(())
-        # At each key, so that Import can never be pressed on a plan for another source than the one that is shown.
+        # Plans again at each keystroke, so that Import always uses the source that is shown.
         self._source.editTextChanged.connect(lambda name: choose({"source": name.strip() or None}))
         typed = self._source.lineEdit()
         assert typed, "the box is editable"
@@ -71,7 +71,7 @@ class Summary(QFrame):
 
     @property
     def level(self) -> Level | None:
-        """It is chosen with a shop's first import. Afterwards that is for Settings."""
+        """The privacy level, which is chosen here only at a shop's first import. Later it is changed in Settings."""
         return self._level.value if self._is_first else None
 
     def show_level(self, level: Level) -> None:

@@ -39,13 +39,13 @@ class ImportWizard(Dialog):
         super().__init__(context.window, f"Import {what}")
         self._context = context
         self._job = Import(paths, lambda step: context.post(self, lambda: self._step.setText(step[:90])))
-        # The job takes one step at a time, and is closed after the last.
+        # One thread, so that the job's steps never overlap and closing it comes after the last of them.
         self._worker = ThreadPoolExecutor(1, "enclave-wizard")
         self._choices = Choices(recalls_source=True)
         self._review = Review(())
         self._is_planning = self._is_outdated = self._is_storing = self._has_shown_changes = False
         self._build()
-        self.finished.connect(self._let_go)
+        self.finished.connect(self._close_job)
         if not context.profile.is_demo:
             context.read(self, sources.every, lambda found: self._summary.offer_sources([each.name for each in found]))
         context.read(self, lambda db: db.load(Limits).level, self._summary.show_level)
@@ -205,7 +205,7 @@ class ImportWizard(Dialog):
         if self.isVisible():
             self.reject()
 
-    def _let_go(self) -> None:
+    def _close_job(self) -> None:
         self._is_outdated = False
         self._job.cancel()
         self._worker.submit(self._job.close)
