@@ -225,9 +225,7 @@ def _readable(log: Log, choices: Choices) -> Log:
 
 def _currency(log: Log, choices: Choices, db: Reader) -> tuple[str | None, Log]:
     before = db.load(Profile).currency
-    seen: dict[str, str] = {}
-    for sign, place in log.currencies:
-        seen.setdefault(sign, place)
+    seen = dict(log.currencies)
     currency = currencies.settle(seen, choices.currency, before)
     found = Log()
     if currency != before and db.value("SELECT 1 FROM orders LIMIT 1"):

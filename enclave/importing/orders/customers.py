@@ -59,7 +59,7 @@ def identified(staging: Staging, relation: str, known: Known, *, by_name: bool =
     is_name = f"contains({given}, ' ') AND regexp_full_match({given}, '{_NAME}')"
     personal = f"contains({given}, '@') OR starts_with({given}, '+') OR starts_with({given}, '(') OR ({is_name})"
     anyone = "true" if has & {"email", "customer_name", *parts} else "false"
-    if not staging.value(f"SELECT 1 FROM {relation} WHERE {personal} OR ({given} IS NULL AND {anyone}) LIMIT 1"):
+    if not staging.has_rows(f"{relation} WHERE {personal} OR ({given} IS NULL AND {anyone})"):
         return staging.amended(relation, customer_id=given, **({"customer_name": name} if parts else {}))
     relation = staging.amended(
         relation,
@@ -93,7 +93,7 @@ def _without_placeholders(staging: Staging, lines: str, has: Collection[str]) ->
         for field in ("customer_id", "customer_name")
         if field in has
     }
-    if not is_nobody or not staging.value(f"SELECT 1 FROM {lines} WHERE {' OR '.join(is_nobody.values())} LIMIT 1"):
+    if not is_nobody or not staging.has_rows(f"{lines} WHERE {' OR '.join(is_nobody.values())}"):
         return lines
     if len(is_nobody) == 2:
         is_nobody["customer_id"] += f" OR ({is_nobody['customer_name']}{' AND email IS NULL' * ('email' in has)})"
@@ -112,7 +112,7 @@ def gathered(staging: Staging, from_files: str | None, lines: str | None) -> str
         if from_files and not set(columns) & set(DETAILS):
             lines = staging.view(f"FROM {lines} ANTI JOIN {from_files} USING (customer_id)")
         parts.append(_latest(staging, lines, columns, "order_date"))
-    if len(parts) < 2 or not staging.value(f"SELECT count(*) FROM {parts[1]}"):
+    if len(parts) < 2 or not staging.has_rows(parts[1]):
         return next(iter(parts), None)
     both = staging.stacked([staging.amended(part, rank=str(-rank)) for rank, part in enumerate(parts)])
     return _latest(staging, both, [name for name in staging.types(both) if name not in ("customer_id", "rank")], "rank")
@@ -121,7 +121,7 @@ def gathered(staging: Staging, from_files: str | None, lines: str | None) -> str
 def placed(staging: Staging, lines: str, from_files: str) -> str:
     """A line that names no country or region has its customer's."""
     known = [name for name in PLACE if name in staging.types(from_files)]
-    lacking = [name for name in known if staging.value(f"SELECT 1 FROM {lines} WHERE {name} IS NULL LIMIT 1")]
+    lacking = [name for name in known if staging.has_rows(f"{lines} WHERE {name} IS NULL")]
     if not lacking:
         return lines
     filled = ", ".join(f"coalesce(l.{name}, c.{name}) AS {name}" for name in lacking)

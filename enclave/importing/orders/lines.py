@@ -10,7 +10,7 @@ from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.money import WHAT
 from enclave.importing.columns.recognition import MissingColumn
 from enclave.importing.log import note
-from enclave.importing.orders import amounts, customers, headers, numbering, overlaps, products, refunds
+from enclave.importing.orders import amounts, customers, headers, overlaps, products, refunds
 from enclave.importing.read.loading import FILE
 from enclave.importing.rows.parts import Part, Rows
 from enclave.ingest.batch import EXTRA
@@ -57,8 +57,8 @@ def of(parts: Sequence[Part], references: References, overlap: Overlap | None) -
     lines = overlaps.across_files(each, overlap)
     if sum(len(part.loaded.tables) for part in details) > 1:
         number, by_file = key("source", "order_id"), "if(instance ^@ 'file ', instance, NULL)"
-        reused = numbering.reused_numbers(lines.staging, lines.relation, number)
-        lines = lines.amended(instance=f"nullif({key(numbering.instance(reused, number), by_file)}, '')")
+        reused = overlaps.reused_numbers(lines.staging, lines.relation, number)
+        lines = lines.amended(instance=f"nullif({key(overlaps.instance(reused, number), by_file)}, '')")
     for head in heads:
         lines = lines.logging(head.log)
     if heads and (empty := heads[-1].value("count(*)", f"ANTI JOIN {lines.relation} USING (order_id)")):
@@ -140,8 +140,8 @@ def _with_order_keys(part: Part) -> Part:
     lacking = {name: "NULL::VARCHAR" for name in ("order_id", "till") if name not in part.has}
     part = part.amended(**lacking, has_own_numbers=str(bool(part.layout.platform)))
     number = key(FILE, "order_id") if len(part.loaded.tables) > 1 else "order_id"
-    reused = numbering.reused_numbers(part.staging, part.relation, number)
-    instance = numbering.instance(reused, number) if part.staging.has_rows(reused) else None
+    reused = overlaps.reused_numbers(part.staging, part.relation, number)
+    instance = overlaps.instance(reused, number) if part.staging.has_rows(reused) else None
     order, instance = (key(number, instance), instance) if instance else (number, "NULL::VARCHAR")
     return part.amended(number="order_id", instance=instance, order_id=f"if(order_id IS NULL, NULL, {order})")
 

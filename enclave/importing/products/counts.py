@@ -1,6 +1,6 @@
 """Gathers the stock counts in product files: one for each product and location."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import date
 
@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.products.items import ImportedItem
+from enclave.importing.products.variants import Cells
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,13 @@ class ImportedCount:
 def of_file(layout: Layout, items: Sequence[tuple[str, ImportedItem]], undated: date) -> list[ImportedCount]:
     """A location's rows of one day add up, as those of its shelves do. Without a location, the first counts."""
     found: dict[object, ImportedCount] = {}
-    for count in (count for product_id, item in items for count in _of_item(layout, product_id, item, undated)):
-        first = found.setdefault((count.key, count.counted_on), count)
-        if first is not count and layout.has("location") and count.stock:
-            found[count.key, count.counted_on] = replace(first, stock=(first.stock or 0) + count.stock)
+    for product_id, item in items:
+        day, platform = item.cells.get("counted_on", undated), layout.platform
+        for location, stock in _stock_by_location(item.cells):
+            count = ImportedCount(product_id, location, stock, day, platform.has_locations, platform.source)
+            first = found.setdefault((count.key, day), count)
+            if first is not count and layout.has("location") and stock:
+                found[count.key, day] = replace(first, stock=(first.stock or 0) + stock)
     return list(found.values())
 
 
@@ -44,13 +48,11 @@ def newest(counts: Iterable[ImportedCount]) -> pa.Table | None:
     return pa.Table.from_pylist(rows) if rows else None
 
 
-def _of_item(layout: Layout, product_id: str, item: ImportedItem, undated: date) -> Iterator[ImportedCount]:
-    cells, complete = item.cells, layout.platform.has_locations
-    day, platform = cells.get("counted_on", undated), layout.platform.source
+def _stock_by_location(cells: Cells) -> list[tuple[str | None, float | None]]:
     if cells.get("untracked") or cells.get("not_goods"):
-        yield ImportedCount(product_id, None, None, day, complete, platform)
-        return
-    for location, stock in cells.get("stock_by_location") or [(cells.get("location"), cells.get("stock"))]:
-        if stock is not None:
-            name = " ".join((location or "").split()) or None
-            yield ImportedCount(product_id, name, stock - cells.get("committed", 0), day, complete, platform)
+        return [(None, None)]
+    return [
+        (" ".join((location or "").split()) or None, stock - cells.get("committed", 0))
+        for location, stock in cells.get("stock_by_location") or [(cells.get("location"), cells.get("stock"))]
+        if stock is not None
+    ]

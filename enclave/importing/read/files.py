@@ -17,7 +17,7 @@ from enclave.base.errors import EnclaveError
 from enclave.base.formats import shown
 from enclave.importing import limits
 from enclave.importing.log import Log, note
-from enclave.importing.read import delimited, json_records, text
+from enclave.importing.read import delimited, json_records, text, workbooks
 from enclave.importing.read.tables import STORED_NUMBER, Recogniser, Table, column_names
 from enclave.ingest.decisions import Answer
 from enclave.ingest.staging import Staging
@@ -60,7 +60,7 @@ class Files:
             if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
                 return self._read_zip(name, path, depth)
             if start.startswith(_OLD_EXCEL):
-                return self._read_workbook(name, path)
+                return workbooks.read(name, path, self._recognised)
             if start.startswith(b"PAR1"):
                 return [self._read_parquet(name, path)]
             if re.match(rb"(\xef\xbb\xbf)?\s*(%PDF|<[!?a-zA-Z])", start):
@@ -83,11 +83,6 @@ class Files:
         )
         return [replace(table, encoding=None if encoding in text.UNICODE else encoding)] if table else []
 
-    def _read_workbook(self, name: str, path: Path) -> list[Table]:
-        from enclave.importing.read import workbooks
-
-        return workbooks.read(name, path, self._recognised)
-
     def _read_parquet(self, name: str, path: Path) -> Table:
         source = f"read_parquet({literal(glob.escape(str(path)))}, hive_partitioning = false)"
         try:
@@ -102,7 +97,7 @@ class Files:
         with zipfile.ZipFile(path) as archive:
             _require_no_bomb(name, path, archive)
             if {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):
-                return self._read_workbook(name, path)
+                return workbooks.read(name, path, self._recognised)
             if depth == _ZIP_DEPTH:
                 raise EnclaveError(f"{name} is a zip more than {_ZIP_DEPTH} zips deep. Unpack it first.")
             entries = [entry for entry in archive.infolist() if is_data_file(PurePath(entry.filename))]

@@ -107,8 +107,8 @@ def every() -> list[ExportFormat]:
     return found
 
 
-def rules(kind: Kind, platform: ExportFormat) -> list[RowRule]:
-    return [*platform.rules, *(RowRule(**rule) for rule in _files()["any"].get(kind, ()))]
+def rules(kind: Kind, platform: ExportFormat | None) -> list[RowRule]:
+    return [*(platform or GENERIC).rules, *(RowRule(**rule) for rule in _files()["any"].get(kind, ()))]
 
 
 @cache
