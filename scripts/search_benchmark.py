@@ -20,6 +20,7 @@ from pathlib import Path
 
 from enclave import search
 from enclave.search import Catalogue, Item, SearchResult
+from enclave.search.words import key
 from enclave.store import Store, Writer
 from enclave.store.demo import write_demo
 
@@ -47,8 +48,12 @@ class Visit:
     need: Need
     hit: bool
     questions: Sequence[str]
-    # Whether a refusal was read as a wish, and whether a refused item was shown.
+    # Whether the search said that it had not understood the refusal, or the budget.
+    refusal_unread: bool
+    budget_unread: bool
+    # Whether a refusal was read as a wish.
     inverted: bool
+    # Whether a refused item was shown, or one over the budget found, without the search having said so.
     ignored: bool
     overspent: bool
     # Of finding and ranking the first request's candidates.
@@ -150,15 +155,22 @@ def visit(db: Writer, request: str, need: Need) -> Visit:
         )
     shown = result.items[: search.ANSWER_SIZE]
     wanted = [chip.label for chip in result.understood if chip.kind in ("keyword", "attribute")]
-    refused = need.refused
+    refused, unread = need.refused, f" {' | '.join(map(key, result.search.unread))} "
+    refusal_unread = refused is not None and f" {key(refused)} " in unread
+    budget_unread = need.budget is not None and f" {need.budget} " in unread
     return Visit(
         request,
         need,
         hit=need.target in shown,
         questions=questions,
+        refusal_unread=refusal_unread,
+        budget_unread=budget_unread,
         inverted=refused is not None and any(_says(label, refused) for label in wanted),
-        ignored=refused is not None and any(_has(item, refused, need.refuses_maker) for item in shown),
+        ignored=refused is not None
+        and not refusal_unread
+        and any(_has(item, refused, need.refuses_maker) for item in shown),
         overspent=need.budget is not None
+        and not budget_unread
         and any(item.price is None or item.price > need.budget for item in everything),
         milliseconds=milliseconds,
     )
@@ -204,9 +216,11 @@ def figures(made: Sequence[Visit]) -> dict[str, str]:
     return {
         "Hit@10": f"{statistics.fmean(each.hit for each in made):.4f}",
         "Refusals": str(sum(bool(each.need.refused) for each in made)),
+        "Refusals unread": str(sum(each.refusal_unread for each in made)),
         "Inverted": str(sum(each.inverted for each in made)),
         "Ignored": str(sum(each.ignored for each in made)),
         "Budgets": str(sum(bool(each.need.budget) for each in made)),
+        "Budgets unread": str(sum(each.budget_unread for each in made)),
         "Broken": str(sum(each.overspent for each in made)),
         "Mean questions": f"{statistics.fmean(len(each.questions) for each in made):.2f}",
         "Repeated": str(sum(len(each.questions) - len(set(each.questions)) for each in made)),

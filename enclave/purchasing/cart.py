@@ -14,7 +14,7 @@ from enclave.base.errors import EnclaveError
 from enclave.search import Item
 from enclave.store import Document, Reader, Topic, Writer
 
-# So many still fit in one reply.
+# A cart of this size still fits in one reply to an agent.
 MOST_LINES = 40
 MOST_UNITS = 1_000_000
 _STEPS_KEPT = 30
@@ -36,7 +36,7 @@ class Cart(Document, frozen=True):
     topic: ClassVar[Topic] = Topic.DESK
 
     entries: tuple[CartEntry, ...] = ()
-    # What each change replaced, the latest first.
+    # The entries before each change, the latest first, for Undo.
     earlier: tuple[tuple[CartEntry, ...], ...] = ()
 
 
@@ -87,7 +87,7 @@ class CartLine:
 
 
 def can_be_bought(item: Item) -> bool:
-    """A cart with an unknown cost could not be held to a budget."""
+    """An item needs a price, or the cart could not be checked against a budget."""
     return item.price is not None and item.price >= 0
 
 
@@ -128,7 +128,7 @@ def update(db: Writer, quantities: Sequence[tuple[str, Decimal]], caller: Caller
 
 
 def add_packs(db: Writer, item_id: str, packs: int, caller: Caller) -> None:
-    """Steps up or down to a whole number of the supplier's packs, and over those that are under its minimum."""
+    """Adds or removes whole packs. Going up from nothing jumps to the minimum, and going under it removes the line."""
     item = search.get_item(db, item_id)
     pack = max(item.pack_size or Decimal(1), Decimal(1))
     held = sum((line.quantity for line in lines(db) if line.id == item.id), Decimal(0)) / pack
@@ -179,5 +179,5 @@ def _check(quantity: Decimal) -> None:
 
 
 def _ids(entry: CartEntry) -> tuple[str, str]:
-    """An item's plain id stops naming it once a second supplier uses that id too."""
+    """The ids to look for. The one with the supplier goes first, since another supplier may now use the plain id."""
     return f"{entry.item_id}@{entry.supplier or 'unknown'}", entry.item_id

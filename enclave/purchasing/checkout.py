@@ -35,12 +35,12 @@ class Purchase(BaseModel, frozen=True, defer_build=True):
 
     @property
     def id(self) -> str:
-        """For agents. The operator goes by the numbers of the purchase orders."""
+        """Shown only to agents. The operator sees the numbers of the purchase orders instead."""
         return f"PU-{self.number}"
 
 
 class Receipt(Document, frozen=True):
-    """The latest purchase. Earlier ones live on as their purchase orders."""
+    """The latest purchase. Of earlier ones, only the purchase orders are kept."""
 
     key: ClassVar[str] = "receipt"
     topic: ClassVar[Topic] = Topic.DESK
@@ -53,7 +53,7 @@ def latest(db: Reader) -> Purchase | None:
 
 
 def check_out(db: Writer, caller: Caller) -> Purchase:
-    """The gate is inspected in the transaction that orders, and that transaction uses the approval up."""
+    """Checks the gate, raises the orders and clears the approval in one transaction, so a cart is ordered once."""
     now = gate.inspect(db)
     if not now.is_open:
         raise EnclaveError(f"The cart cannot be checked out. {' '.join(now.missing.values())}", "refused")
@@ -85,7 +85,7 @@ def _restock_line(db: Writer, line: CartLine, item: Item) -> RestockLine:
 
 
 def _adopt(db: Writer, item: Item) -> str:
-    """Makes an offer one of the shop's products. Suppliers number their goods as they like, so its id may be taken."""
+    """Makes an offer one of the shop's products. If other goods have its id, it becomes `ID-2`, `ID-3` and so on."""
     ids = (item.product_id if copy == 1 else f"{item.product_id}-{copy}" for copy in count(1))
     other_goods = "SELECT count(*) FROM product_records WHERE product_id = ? AND lower(name) <> lower(?)"
     product_id = next(each for each in ids if not db.value(other_goods, [each, item.name]))

@@ -14,7 +14,7 @@ from enclave.search.words import key
 from enclave.store import Reader
 
 MOST_ALTERNATIVES = 6
-# An item that is much less alike than the best one is other goods.
+# An alternative must be at least this share as alike as the most alike item, or it is a different kind of goods.
 _ALIKE_ENOUGH = 0.5
 _NOT_QUALITIES = ("category", "brand", "supplier")
 
@@ -46,7 +46,7 @@ def alternatives(db: Reader, item: Item) -> list[Alternative]:
     catalogue, rules = search.load_catalogue(db), db.load(Rules)
     refusals = [each for each in of_kind(Exclusion, db.load(Search).criteria) if not each.rules_out(item)]
     likeness = _likeness(catalogue, item)
-    # The item's own sizes and colours are so alike that nothing else would come near them.
+    # The item's own variants do not set the bar, because they are so alike that nothing else would reach it.
     others = (alike for place, alike in likeness.items() if _model(catalogue.items[place]) != _model(item))
     least = _ALIKE_ENOUGH * max(others, default=0)
     found = []
@@ -57,36 +57,39 @@ def alternatives(db: Reader, item: Item) -> list[Alternative]:
         if alike >= least and saves > 0 and can_be_bought(other) and not refused:
             found.append((alike, Alternative(other, saves, list(_given_up(catalogue, item, other)))))
 
-    def standing(pair: tuple[float, Alternative]) -> tuple[float, ...]:
+    def sort_key(pair: tuple[float, Alternative]) -> tuple[float, ...]:
         alike, each = pair
         preferred = search.order_key(rules.priority, each.item) if rules.priority else 0
         return (len(each.gives_up), -round(alike, 1), preferred, -float(each.saves))
 
-    return [each for _, each in sorted(found, key=standing)[:MOST_ALTERNATIVES]]
+    return [each for _, each in sorted(found, key=sort_key)[:MOST_ALTERNATIVES]]
 
 
 def _likeness(catalogue: Catalogue, item: Item) -> dict[int, float]:
-    """By title. A word counts as far as it belongs to the item's category, so a model's name counts little."""
+    """Scores the other items of the category by the title words that they share with this one.
+
+    A word weighs more the more it is confined to the category: "desk" much, and the name of a product line little.
+    """
     category = catalogue.attribute("category")
-    kin: Pool = category.holding(item.category) if category and item.category else catalogue.everything
-    kin = kin - {catalogue.places[item.id]}
+    peers: Pool = category.holding(item.category) if category and item.category else catalogue.everything
+    peers = peers - {catalogue.places[item.id]}
     # A word that is an attribute's value says what the item is like, and an alternative may give that up.
     qualities = {
         word for name, values in item.facts.items() if name != "category" for word in key(" ".join(values)).split()
     }
-    likeness = dict.fromkeys(sorted(kin), 0.0) if item.category else {}
+    likeness = dict.fromkeys(sorted(peers), 0.0) if item.category else {}
     for word in dict.fromkeys(item.title.split()):
         holders = catalogue.with_words(word)
         if word.isalpha() and word not in qualities and holders:
-            weight = (len(holders & kin) / len(holders)) ** 2
-            for place in sorted(holders & kin):
+            weight = (len(holders & peers) / len(holders)) ** 2
+            for place in sorted(holders & peers):
                 if f" {word} " in catalogue.items[place].title:
                     likeness[place] = likeness.get(place, 0) + weight
     return likeness
 
 
 def _model(item: Item) -> str:
-    """A variant is named like "Tee - Red / S"."""
+    """The name without its variant: "Tee" for "Tee - Red / S"."""
     return item.name.partition(" - ")[0]
 
 
@@ -109,5 +112,5 @@ def _given_up(catalogue: Catalogue, item: Item, other: Item) -> Iterator[str]:
 
 
 def _facts(item: Item) -> dict[str, tuple[str, Sequence[str]]]:
-    """By what all spellings of an attribute's name have in common."""
+    """Each attribute's name and values, by the name's key, so that "Colour" and "color" match."""
     return {key(name): (name, values) for name, values in item.facts.items()}

@@ -33,7 +33,7 @@ class Written(BaseModel, frozen=True, defer_build=True):
 
 
 class Delivery(Document, frozen=True):
-    """The address and `speed`. What an agent writes lies over what the operator typed, so that theirs is never lost."""
+    """The address and `speed`. An agent's values override the operator's but are kept apart, so they can be undone."""
 
     key: ClassVar[str] = "delivery"
     topic: ClassVar[Topic] = Topic.DESK
@@ -63,7 +63,7 @@ class Delivery(Document, frozen=True):
 
     @property
     def confirmed_lines(self) -> list[str]:
-        """For a purchase order. An agent can write an address unasked, so this has only what the operator knows of."""
+        """The address for a purchase order: only what the operator typed or approved, never an agent's later edits."""
         value = Delivery(typed=self.typed | self.approved).value
         town = " ".join(filter(None, map(value, ("city", "region", "postal_code"))))
         return list(filter(None, [value("name"), value("address"), town, value("country"), value("phone")]))
@@ -113,7 +113,7 @@ def set_rate(db: Writer, speed: Speed, rate: Decimal) -> None:
 
 
 def _tidied(field: str, value: str) -> str:
-    """One line of visible characters, so that what the dialog shows is all that there is."""
+    """Reduces the value to one line of visible characters, so that nothing in it is hidden from the dialog."""
     value = " ".join("".join(c for c in value if c.isprintable() or c.isspace()).split())
     if field == "speed":
         if value not in get_args(Speed):

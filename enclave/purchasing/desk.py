@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from enclave.purchasing.cart import Cart
 from enclave.store import Document, Reader, Topic, Writer
 
 
@@ -27,4 +26,6 @@ def why_closed(db: Reader) -> str | None:
 
 def wants_order_form(db: Reader) -> bool:
     """Whether an outside browser's page carries the order form."""
+    from enclave.purchasing.cart import Cart  # it imports the search, and the window imports this module at launch
+
     return db.load(Desk).is_open and bool(db.load(Cart).entries)

@@ -1,4 +1,4 @@
-"""The desk as the operator sees it. Unlike an agent's reports, it holds nothing back."""
+"""The data for the Purchasing view. Unlike the replies to agents in reports.py, it hides nothing."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -80,7 +80,7 @@ def _items(db: Reader, items: Sequence[Item], rules: Rules, currency: str | None
 
 def _item(item: Item, rules: Rules, currency: str | None) -> Shown:
     traits = (
-        values[0] if any(map(str.isalpha, values[0])) else f"{name} {values[0]}"  # a bare number says nothing
+        values[0] if any(map(str.isalpha, values[0])) else f"{name} {values[0]}"  # a number needs its name
         for name, values in item.facts.items()
         if name not in ("supplier", "brand", "category")
     )

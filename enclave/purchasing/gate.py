@@ -77,7 +77,8 @@ class Gate:
         lines = sorted(
             repr((line.id, line.name, line.supplier, line.quantity.normalize(), line.price)) for line in self.lines
         )
-        # An agent's write over the operator's is a change even if the words are equal, or it could guess at them.
+        # An agent's write counts as a change even if it equals what the operator typed. Otherwise the agent could
+        # test guesses at the address by watching whether the approval survives.
         address = [(self.delivery.value(field), field in self.delivery.written) for field in LABELS]
         speed = (self.delivery.speed, self.delivery_cost.normalize())
         whole = (lines, address, speed, self.currency, self.rules.model_dump_json())
@@ -124,7 +125,7 @@ def inspect(db: Reader) -> Gate:
 
 
 def why_shut(db: Reader) -> str | None:
-    """It is asked after every commit, so it prices the cart only while there is an approval."""
+    """Why `checkout` is not offered. This runs after every commit, so it prices the cart only given an approval."""
     if (approval := db.load(GivenApproval)).fingerprint is None:
         return _NOT_APPROVED[approval.lost]
     return " ".join(inspect(db).missing.values()) or None

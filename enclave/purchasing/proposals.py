@@ -1,4 +1,4 @@
-"""What the desk puts to the operator: to approve the cart, and to change the rules."""
+"""The changes that the desk asks the operator to approve: the cart, and a change to the rules."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -121,8 +121,10 @@ class RuleChange:
 
 
 def _rule_named(now: Gate, name: str) -> Rule:
-    """Only among the rules that the agent has been told of, so that it cannot guess at the others."""
-    known = {rule.label(now.currency): rule for rule in (*now.rules.told, *(each.rule for each in now.breaches))}
+    """Looks only among the rules that the agent has seen, so that it cannot probe for the withheld ones."""
+    known = {
+        rule.label(now.currency): rule for rule in (*now.rules.shown_to_agents, *(each.rule for each in now.breaches))
+    }
     for label, rule in known.items():
         if key(name) in (key(label), key(rule.refusal.value if isinstance(rule, Without) else rule.kind)):
             return rule
@@ -176,4 +178,5 @@ def _address_warnings(now: Gate) -> tuple[str, ...]:
 
 
 def _fixed(label: str, before: str, effect: Effect, evidence: str = "") -> Line:
+    """A line of the dialog that the operator cannot edit."""
     return Line(label, label, before, Decimal(1), lambda _: effect, evidence)

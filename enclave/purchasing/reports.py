@@ -1,4 +1,4 @@
-"""The desk as an agent is told of it. Nothing that the operator typed is in here, beyond how the rules were read."""
+"""The cart tools' replies. They have nothing that the operator typed, other than how the rules were read."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -13,14 +13,15 @@ from enclave.purchasing.delivery import Delivery
 from enclave.purchasing.gate import Gate
 from enclave.purchasing.rules import Rules
 from enclave.search import Item
+from enclave.search.reports import shortened
 from enclave.store import Profile, Reader
 
 Report = dict[str, object]
 
-_ROOM = 4000
-# The longest that a name or value may be, from ample to left out.
+_MOST_BYTES = 4000
+# The longest that a name or value may be, tried in turn until the reply fits. At 0, names are left out.
 _LENGTHS = (160, 70, 40, 0)
-_BREACHES_TOLD = 4
+_MOST_BREACHES = 4
 _NEXT_STEPS = {
     "cart": "Call update_cart.",
     "rules": "Change the cart (search_alternatives finds cheaper items), or call propose_constraint_change.",
@@ -36,12 +37,12 @@ def of_cart(gate: Gate, caller: Caller) -> Report:
 
 
 def of_rules(gate: Gate) -> Report:
-    budget, told = gate.rules.budget, gate.rules.told
-    return {"rules": [rule.label(gate.currency) for rule in told]} | _present(
+    budget, shown = gate.rules.budget, gate.rules.shown_to_agents
+    return {"rules": [rule.label(gate.currency) for rule in shown]} | _present(
         budget=budget and budget.amount,
         budget_left=budget and budget.amount - gate.total,
-        rules_withheld=len(gate.rules.unread) + len(gate.rules.rules) - len(told) or None,
-        breaches=[breach.text for breach in gate.breaches[:_BREACHES_TOLD]] or None,
+        rules_withheld=len(gate.rules.unread) + len(gate.rules.rules) - len(shown) or None,
+        breaches=[breach.text for breach in gate.breaches[:_MOST_BREACHES]] or None,
     )
 
 
@@ -68,7 +69,7 @@ def of_purchase(db: Reader, purchase: Purchase) -> Report:
         "note": "No payment was taken. The operator sends the purchase orders to the suppliers.",
     }
 
-    def told(order: restock.RestockOrder, length: int) -> Report:
+    def described(order: restock.RestockOrder, length: int) -> Report:
         core: Report = {
             "id": order.id,
             "product_id": order.public_id,
@@ -76,9 +77,9 @@ def of_purchase(db: Reader, purchase: Purchase) -> Report:
             "status": order.status,
         }
         more = _present(supplier=order.supplier, unit_cost=order.unit_cost, due_on=order.due_on)
-        return core | ({"name": _cut(order.public_name, length)} | more if length else {})
+        return core | ({"name": shortened(order.public_name, length)} | more if length else {})
 
-    return _fitted(lambda length: summary | {"orders": [told(order, length) for order in orders]})
+    return _fitted(lambda length: summary | {"orders": [described(order, length) for order in orders]})
 
 
 def of_selection(items: Sequence[Item]) -> Report:
@@ -87,7 +88,7 @@ def of_selection(items: Sequence[Item]) -> Report:
 
 def of_item(item: Item, rules: Rules, currency: str | None) -> Report:
     def report(length: int) -> Report:
-        facts = {name: _cut(", ".join(values), length or 20) for name, values in item.facts.items()}
+        facts = {name: shortened(", ".join(values), length or 20) for name, values in item.facts.items()}
         return {"products": [_described(item, length, rules, currency)], "attributes": facts}
 
     return _fitted(report)
@@ -97,7 +98,7 @@ def of_comparison(items: Sequence[Item], rules: Rules, currency: str | None) -> 
     rows = comparing.side_by_side(items)
 
     def report(length: int) -> Report:
-        cut = {name: [value and _cut(value, length or 20) for value in values] for name, values in rows.items()}
+        cut = {name: [value and shortened(value, length or 20) for value in values] for name, values in rows.items()}
         return {
             "products": [_described(item, length or 40, rules, currency) for item in items],
             "differs": {name: values for name, values in cut.items() if comparing.differs(rows[name])},
@@ -108,13 +109,17 @@ def of_comparison(items: Sequence[Item], rules: Rules, currency: str | None) -> 
 
 
 def of_alternatives(item: Item, found: Sequence[Alternative]) -> Report:
-    def told(each: Alternative, length: int) -> Report:
-        gives_up = [_cut(loss, length or 40) for loss in each.gives_up[: None if length else 4]]
+    def described(each: Alternative, length: int) -> Report:
+        gives_up = [shortened(loss, length or 40) for loss in each.gives_up[: None if length else 4]]
         return _named(each.item, length or 40) | {"saves": each.saves, "gives_up": gives_up}
 
     note = {} if found else {"note": "Nothing like it is both cheaper and inside the rules."}
     return _fitted(
-        lambda length: {"product": _named(item, length), "alternatives": [told(each, length) for each in found], **note}
+        lambda length: {
+            "product": _named(item, length),
+            "alternatives": [described(each, length) for each in found],
+            **note,
+        }
     )
 
 
@@ -122,12 +127,12 @@ def _line(line: CartLine, length: int) -> Report:
     core: Report = {"product_id": line.id, "quantity": line.quantity, "price": line.price}
     warning = line.broken_pack and f"order whole packs of {line.broken_pack.normalize():f}"
     warning = f"order at least {line.unmet_minimum.normalize():f}" if line.unmet_minimum else warning
-    more = _present(name=_cut(line.name, length), supplier=line.supplier, amount=line.amount, warning=warning)
+    more = _present(name=shortened(line.name, length), supplier=line.supplier, amount=line.amount, warning=warning)
     return core | more if length else core
 
 
 def _named(item: Item, length: int) -> Report:
-    return {"product_id": item.id, **({"name": _cut(item.name, length)} if length else {}), "price": item.price}
+    return {"product_id": item.id, **({"name": shortened(item.name, length)} if length else {}), "price": item.price}
 
 
 def _described(item: Item, length: int, rules: Rules, currency: str | None) -> Report:
@@ -149,10 +154,6 @@ def _fitted(report: Callable[[int], Mapping[str, object]]) -> Report:
     """The fullest form that fits in a reply."""
     for length in _LENGTHS:
         form = dict(report(length))
-        if replies.size(replies.plain(form)) <= _ROOM:
+        if replies.size(replies.plain(form)) <= _MOST_BYTES:
             break
     return form
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1].rstrip() + "…"

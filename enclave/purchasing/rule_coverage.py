@@ -1,6 +1,6 @@
-"""Judges whether the rules that were read from some words say all that the words do.
+"""Checks that the rules read from a clause account for every word of it.
 
-A word that nothing accounts for may be an exception, a period or a scope, and a rule without it would be another rule.
+A word that is left over may be an exception, a period or a scope, and the rule must not be enforced without it.
 """
 
 import re
@@ -10,6 +10,7 @@ from enclave import search
 from enclave.purchasing.rules import Budget, MostUnits, NoExpress, Only, Priority, Rule, Within, Without
 from enclave.search.words import NUMBER, key
 
+# The words that may stand in any rule. The lists after it are for single kinds of rule.
 _ANY_RULE = """
     a an the and or of to is are be it its that this we i us our my you they them me please pls thanks just really
     absolutely strictly ever also s ve re ll m do does dont doesnt no not never nothing none any anything all have has
@@ -29,7 +30,7 @@ _LEAD_TIME = "arrive arriving deliver delivered delivery ship shipping lead time
 _RATING = "rated rating star review reviewed with"
 _BY_KIND: dict[type[Rule], str] = {
     Budget: f"{_BOUNDS} {_MONEY}",
-    # The parser would also refuse the "kitchen" of "no plastic for the kitchen", so "for" is no usual word.
+    # The parser would also refuse the "kitchen" of "no plastic for the kitchen", so "for" is not listed.
     Without: """already own enough plenty avoid without exclude skip nor neither more from by made brand supplier new
                 away off out stop use using like hate containing contain free non sold ban banned allowed other""",
     Only: "exclusively stick with from by made brand supplier come use sold in colour color material",
@@ -55,7 +56,7 @@ def is_exception(words: str) -> bool:
 
 
 def may_be_scope(words: str) -> bool:
-    """For a clause that was not understood."""
+    """Whether a clause that was not understood may restrict the rule beside it, as "per month" does."""
     return bool(_SCOPE.match(words))
 
 
@@ -75,7 +76,7 @@ def is_whole(clause: str, rules: Sequence[Rule]) -> bool:
 
 
 def loosens(rule: Rule, others: Sequence[Rule]) -> list[Rule]:
-    """The limits on everything that a higher limit for one category is an exception to."""
+    """The general limits that this rule would relax: "chairs under $200 each" relaxes "nothing over $50"."""
     if not isinstance(rule, Within) or not rule.category or rule.limit.high is None:
         return []
     return [

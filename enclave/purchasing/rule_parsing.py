@@ -65,7 +65,7 @@ def read_rules(text: str, catalogue: Catalogue) -> Rules:
 
 
 def _sentences(text: str) -> list[str]:
-    """One that starts as an exception belongs to the one before."""
+    """A sentence that starts with "unless" or the like is joined to the one before."""
     sentences: list[str] = []
     for sentence in filter(key, map(str.strip, _SENTENCE_END.split(text.replace("’", "'")))):
         if sentences and rule_coverage.is_exception(sentence) and "," not in sentence:
@@ -76,7 +76,7 @@ def _sentences(text: str) -> list[str]:
 
 
 def _read_sentence(sentence: str, catalogue: Catalogue) -> list[tuple[str, list[Rule]]]:
-    """Each part with its rules, which are none where it is not wholly understood."""
+    """Each clause with its rules. A clause that is not wholly understood has none."""
     # A refusal can run on over commas, as in "no monitors, chairs or desks", so it is read from the whole.
     refusals = of_kind(Exclusion, search.parse_rules(sentence, catalogue).criteria)
     parts = []
@@ -106,7 +106,7 @@ def _read_clause(clause: str, refusals: Sequence[Exclusion], catalogue: Catalogu
 
 
 def _limits(clause: str, limits: Sequence[Limit], catalogue: Catalogue) -> Iterator[Rule]:
-    """A price that could be either is taken for the budget, which is the stricter reading."""
+    """A price that could be for one unit or for the order is taken for the order's budget, which is stricter."""
     for limit in limits:
         if limit.attribute != search.PRICE or (_EACH.search(clause) and not _IN_ALL.search(clause)):
             categories = _named("category", clause, catalogue) or (None,)

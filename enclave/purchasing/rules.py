@@ -3,16 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
 from enclave import search
 from enclave.base import formats
 from enclave.purchasing.delivery import Speed
+from enclave.purchasing.rules_text import RulesText
 from enclave.search import Exclusion, Item, Limit, Order
 from enclave.search.words import key
-from enclave.store import Document, Profile, Reader, Topic
+from enclave.store import Profile, Reader
 from enclave.store.bulk import ONE_OF, as_json
 
 
@@ -32,7 +33,7 @@ class Budget(_Rule, frozen=True):
 class Without(_Rule, frozen=True):
     kind: Literal["without"] = "without"
     refusal: Exclusion
-    # Whether the catalogue had such a thing when the rule was read. If not, these are just the operator's own words.
+    # Whether some item had the refused word when the rule was read.
     known: bool = True
 
     def label(self, currency: str | None) -> str:
@@ -110,18 +111,10 @@ class Breach:
     item_id: str | None = None
 
 
-class Rules(Document, frozen=True):
-    key: ClassVar[str] = "purchasing_rules"
-    topic: ClassVar[Topic] = Topic.DESK
-
-    # The operator's own words, and the parts of them from which no rule could be read. Neither reaches an agent.
-    text: str = ""
-    unread: tuple[str, ...] = ()
+class Rules(RulesText, frozen=True):
     rules: tuple[Rule, ...] = ()
-    # What the operator has granted since writing the text, each in a few words.
-    granted: tuple[str, ...] = ()
-    # False for a reading by the first release, which could apply half a rule.
-    is_read_whole: bool = False
+    # The parts of the text from which no rule could be read. Like the text, they never reach an agent.
+    unread: tuple[str, ...] = ()
 
     @property
     def budget(self) -> Budget | None:
@@ -132,8 +125,8 @@ class Rules(Document, frozen=True):
         return next((rule.order for rule in self.rules if isinstance(rule, Priority)), None)
 
     @property
-    def told(self) -> list[Rule]:
-        """Those that an agent may know of."""
+    def shown_to_agents(self) -> list[Rule]:
+        """All but the refusals that matched nothing in the catalogue, since those may quote private words."""
         return [rule for rule in self.rules if not isinstance(rule, Without) or rule.known]
 
     def broken_by(self, item: Item, quantity: Decimal = Decimal(0)) -> list[Rule]:

@@ -1,4 +1,7 @@
-"""What the catalogue shows in place of the search's results, or over them. A change to the search clears it."""
+"""What the page shows instead of the search's results: an agent's selection of items, or a sheet about some items.
+
+Any change to the search clears both.
+"""
 
 from collections.abc import Sequence
 from typing import ClassVar, Literal
@@ -61,13 +64,13 @@ def pick(db: Writer, item_ids: Sequence[str], title: str, caller: Caller) -> lis
 
 def open_item(db: Writer, item_id: str) -> Item:
     item = search.get_item(db, item_id)
-    _lay_over(db, Sheet(kind="item", item_ids=(item.id,)))
+    _show_sheet(db, Sheet(kind="item", item_ids=(item.id,)))
     return item
 
 
 def open_alternatives(db: Writer, item_id: str) -> Item:
     item = search.get_item(db, item_id)
-    _lay_over(db, Sheet(kind="alternatives", item_ids=(item.id,)))
+    _show_sheet(db, Sheet(kind="alternatives", item_ids=(item.id,)))
     return item
 
 
@@ -75,12 +78,12 @@ def open_comparison(db: Writer, item_ids: Sequence[str]) -> list[Item]:
     items = _distinct(db, item_ids)
     if not 2 <= len(items) <= MOST_COMPARED:
         raise EnclaveError(f"A comparison takes 2 to {MOST_COMPARED} different items.")
-    _lay_over(db, Sheet(kind="comparison", item_ids=tuple(item.id for item in items)))
+    _show_sheet(db, Sheet(kind="comparison", item_ids=tuple(item.id for item in items)))
     return items
 
 
 def close_sheet(db: Writer) -> None:
-    _lay_over(db, None)
+    _show_sheet(db, None)
 
 
 def clear(db: Writer) -> None:
@@ -88,7 +91,7 @@ def clear(db: Writer) -> None:
         db.save(Showcase())
 
 
-def _lay_over(db: Writer, sheet: Sheet | None) -> None:
+def _show_sheet(db: Writer, sheet: Sheet | None) -> None:
     db.save(Showcase(selection=db.load(Showcase).selection, sheet=sheet))
 
 

@@ -1,4 +1,4 @@
-"""A search of the catalogue that reads sentences without a model, and asks rather than guesses."""
+"""The catalogue search: it reads a request without a model, ranks the matches, and asks when many are left."""
 
 from enclave.search.catalogue import Catalogue, load_catalogue
 from enclave.search.criteria import (

@@ -12,7 +12,7 @@ from enclave.search.items import Item, all_items, fingerprint, wording
 from enclave.search.words import key, split, stem
 from enclave.store import Reader
 
-# Items are known by their places in `Catalogue.items`.
+# A set of items, each given by its index (its "place") in `Catalogue.items`.
 Pool = Set[int]
 NOTHING: Pool = frozenset()
 
@@ -24,11 +24,13 @@ class Attribute:
     """One attribute over the whole catalogue. "Colour: Grey" and "color: gray" are one value of one attribute."""
 
     name: str
+    # By the key of each value: the items that have it, and how the first of them spells it.
     holders: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
     spellings: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def recorded(self) -> Pool:
+        """The items that have any value of it."""
         return set().union(*self.holders.values())
 
     @cached_property
@@ -38,7 +40,7 @@ class Attribute:
 
     @cached_property
     def is_choice(self) -> bool:
-        """Whether a buyer could care. Nobody chooses by serial number, though nothing narrows a search faster."""
+        """Whether a buyer could choose by it. That is not so if nearly every item has its own value, like a serial."""
         return len(self.holders) <= max(12, 0.9 * len(self.recorded))
 
     def holding(self, value: str) -> Pool:
@@ -59,15 +61,15 @@ class Catalogue:
         self.everything: Pool = frozenset(range(len(items)))
         self._attributes: dict[str, Attribute] = {}
         self._values: dict[str, list[Attribute]] = defaultdict(list)
-        # Words of titles and facts; and those of ids, suppliers' names and descriptions, which say less.
-        self._close: dict[str, set[int]] = defaultdict(set)
-        self._remote: dict[str, set[int]] = defaultdict(set)
+        # The items that have each word: in a title or a fact, and in an id, a supplier's name or a description.
+        self._main_words: dict[str, set[int]] = defaultdict(set)
+        self._other_words: dict[str, set[int]] = defaultdict(set)
         facts: dict[tuple[str, str], list[int]] = defaultdict(list)
         for place, item in enumerate(items):
             for word in item.title.split():
-                self._close[word].add(place)
+                self._main_words[word].add(place)
             for word in {*key(item.product_id).split(), *item.prose.split()}:
-                self._remote[word].add(place)
+                self._other_words[word].add(place)
             for name, values in item.facts.items():
                 for value in values:
                     facts[name, value].append(place)
@@ -85,7 +87,7 @@ class Catalogue:
         return self._values.get(key(value), ())
 
     def knows(self, word: str) -> bool:
-        return any(key(word) in known for known in (self._close, self._remote, self._attributes))
+        return any(key(word) in known for known in (self._main_words, self._other_words, self._attributes))
 
     def mentioning(self, phrase: str) -> Pool:
         """The items whose title or facts have these words, side by side."""
@@ -95,19 +97,22 @@ class Catalogue:
         return places if len(words) == 1 else {place for place in places if wanted in self.items[place].text}
 
     def with_words(self, phrase: str) -> Pool:
-        return common(self._close.get(word, NOTHING) for word in key(phrase).split())
+        """The items whose title or facts have all these words, in any order."""
+        return common(self._main_words.get(word, NOTHING) for word in key(phrase).split())
 
     def hinting_at(self, phrase: str) -> Pool:
-        """Also counts ids, suppliers' names, descriptions, and other forms of each word."""
+        """Like `with_words`, but counts ids, suppliers' names, descriptions and other forms of a word too."""
         return common(
-            set().union(*(found.get(form, NOTHING) for found in (self._close, self._remote) for form in forms))
+            set().union(
+                *(found.get(form, NOTHING) for found in (self._main_words, self._other_words) for form in forms)
+            )
             for forms in map(self.forms, key(phrase).split())
         )
 
     def forms(self, word: str) -> list[str]:
-        """A root with its participles in this catalogue: stripe and striped."""
-        kin = (other for other in self._by_prefix.get(word[:3], ()) if other != word and word.isalpha())
-        participles = (other for other in kin if other.endswith(("ed", "ing")) or word.endswith(("ed", "ing")))
+        """The word and its -ed and -ing forms that this catalogue has, such as "stripe" and "striped"."""
+        alike = (other for other in self._by_prefix.get(word[:3], ()) if other != word and word.isalpha())
+        participles = (other for other in alike if other.endswith(("ed", "ing")) or word.endswith(("ed", "ing")))
         return [word, *(other for other in participles if stem(other) == stem(word))]
 
     @cached_property
@@ -127,6 +132,7 @@ class Catalogue:
 
     @cached_property
     def title_length(self) -> float:
+        """The mean number of words in a title."""
         return max(1.0, sum(item.title.count(" ") - 1 for item in self.items) / max(1, len(self.items)))
 
     @cached_property
@@ -136,7 +142,7 @@ class Catalogue:
     @cached_property
     def _by_prefix(self) -> dict[str, list[str]]:
         words = defaultdict(list)
-        for word in sorted(filter(str.isalpha, self._close)):
+        for word in sorted(filter(str.isalpha, self._main_words)):
             words[word[:3]].append(word)
         return words
 
@@ -149,10 +155,11 @@ class Catalogue:
             self._values[key(value)].append(attribute)
         attribute.holders[key(value)].update(places)
         for word in wording(name, value).split():
-            (self._remote if name == "supplier" else self._close)[word].update(places)
+            (self._other_words if name == "supplier" else self._main_words)[word].update(places)
 
 
 def common(pools: Iterable[Pool]) -> Pool:
+    """The items that are in all of the pools."""
     smallest, *others = sorted(pools, key=len) or [NOTHING]
     for other in others:
         smallest = smallest & other
@@ -164,12 +171,12 @@ _built: dict[tuple[object, ...], Catalogue] = {}
 
 
 def load_catalogue(db: Reader) -> Catalogue:
-    """Built once for each state of the items, and kept when the store is closed and opened again."""
+    """The index is cached until the items change, even if the store is closed and opened again."""
     state = fingerprint(db)
     with _building:
         if state not in _built:
             _built.clear()
-            # Nothing that it makes is garbage, and looking for some would take nearly half of the time.
+            # Building makes many objects and frees none, so the garbage collector would only add nearly half the time.
             gc.disable()
             try:
                 _built[state] = Catalogue(all_items(db))

@@ -1,4 +1,4 @@
-"""What a search was told. Each criterion is one chip on the page, and can be taken back alone."""
+"""The criteria of a search. Each is one chip on the page, and can be removed by itself."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from enclave.search.items import Item
 from enclave.search.words import key
 
 Order = Literal["cheapest", "most_expensive", "best_rated", "fastest_delivery"]
-# The subject says what is wanted. A detail narrows that where it can, and an aside only ranks.
+# A subject names the goods and is required. A detail filters only if some candidate has it. An aside only ranks.
 Role = Literal["subject", "detail", "aside"]
 
 PRICE, RATING, LEAD_TIME = "price", "rating", "lead_time_days"
@@ -35,7 +35,7 @@ class Wish(BaseModel, frozen=True, defer_build=True):
     kind: Literal["attribute"] = "attribute"
     attribute: str
     values: tuple[str, ...]
-    # Whether the item must record the value. What a sentence states may also stand in the title alone.
+    # Whether the item must record the value as this attribute. Otherwise a mention in its title is enough.
     exact: bool = False
 
     def label(self, currency: str | None) -> str:
@@ -45,7 +45,7 @@ class Wish(BaseModel, frozen=True, defer_build=True):
 class Exclusion(BaseModel, frozen=True, defer_build=True):
     kind: Literal["refusal"] = "refusal"
     value: str
-    # What the value mostly is in this catalogue. It is refused wherever it stands.
+    # The attribute that usually has this value. The value is refused in titles and other attributes too.
     attribute: str | None = None
     # Other forms of the word, such as "striped" for "stripes".
     forms: tuple[str, ...] = ()
@@ -81,7 +81,7 @@ class Limit(BaseModel, frozen=True, defer_build=True):
         return wordings.get(self.attribute, f"{span} {self.attribute}")
 
     def admits(self, item: Item) -> bool:
-        """An item that lacks the figure cannot be shown to be within the limit."""
+        """An item that lacks the figure is outside the limit."""
         if self.attribute in (PRICE, RATING, LEAD_TIME):
             figures = [] if (figure := getattr(item, self.attribute)) is None else [str(figure)]
         else:

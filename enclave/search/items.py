@@ -13,7 +13,7 @@ from enclave.search.words import key
 from enclave.store import Reader
 from enclave.store.columns import OWN_SKU
 
-# A longer value is a description: its words can be found, but it is nothing to choose between.
+# A longer value counts as a description: its words are searched, but it is never offered as an option.
 _LONGEST_VALUE = 60
 _LONGEST_PROSE = 2000
 _MARKUP = re.compile(r"<[^<>]*>|&#?\w+;|https?://\S+")
@@ -24,7 +24,7 @@ _BOOKKEEPING = re.compile(
 )
 _YES = {"yes", "true", "y"}
 
-# A personalised name says who bought the product, and nobody orders more of it.
+# Products with personalised names are left out, because such a name identifies a customer.
 _SOURCES = f"""
     SELECT p.product_id, name, terms.supplier, NULL::VARCHAR AS brand, category, coalesce(cost, price) AS price,
            terms.pack_size, terms.lead_time_days, true AS own, minimum_quantity, supplier_sku, attributes
@@ -84,7 +84,7 @@ class Item:
 
     @cached_property
     def text(self) -> str:
-        """The words of the title and the facts. A supplier's name says nothing about the goods."""
+        """The words of the title and the facts, except the supplier's name, which does not describe the goods."""
         said = (wording(name, value) for name, values in self.facts.items() if name != "supplier" for value in values)
         return f"{self.title}| {' | '.join(said)} "
 
@@ -113,7 +113,7 @@ def wording(attribute: str, value: str) -> str:
 
 
 def fingerprint(db: Reader) -> tuple[object, ...]:
-    """Changes whenever the items do, whoever changed them."""
+    """A count and a hash of the items, which change whenever any item does."""
     return db.row(f"SELECT count(*), sum(hash(item)) FROM ({_SOURCES}) item")
 
 
@@ -149,6 +149,7 @@ def get_item(db: Reader, item_id: str) -> Item:
 
 
 def _with_ids_like(db: Reader, ids: Sequence[str]) -> list[Item]:
+    """The items whose `product_id` is one of the ids, or its part before an "@", in any case."""
     stems = {text[:end] for text in ids for end in range(1, len(text) + 1) if text[end : end + 1] in ("@", "")}
     return _read(db, "lower(product_id) IN (SELECT lower(unnest(?::VARCHAR[])))", [list(stems)]) if stems else []
 
@@ -188,11 +189,14 @@ def _read(db: Reader, condition: str, parameters: Sequence[object]) -> list[Item
             brand = brand or stated
         details = (name, supplier, brand, category, price, pack_size, lead_time_days, own, attributes, minimum, sku)
         sharing[product_id].append(Item(product_id, product_id, *details))
-    return [item for items in sharing.values() for item in (items if len(items) == 1 else _told_apart(items))]
+    return [item for items in sharing.values() for item in (items if len(items) == 1 else _with_unique_ids(items))]
 
 
-def _told_apart(items: list[Item]) -> list[Item]:
-    """Items with one `product_id`. The shop's own keeps the plain id, and is one item with its supplier's offer."""
+def _with_unique_ids(items: list[Item]) -> list[Item]:
+    """Gives items that share a `product_id` their own ids.
+
+    The shop's own product keeps the plain id, and is merged with the offer of its own supplier.
+    """
     own = items.pop(0) if items[0].own else None
     theirs = [offer for offer in items if own and (offer.supplier or "").lower() == (own.supplier or "").lower()]
     if own and theirs:

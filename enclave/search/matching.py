@@ -10,12 +10,13 @@ from enclave.search.words import key
 
 # How many items an answer brings.
 ANSWER_SIZE = 10
-# "27 inch", "usb c" and "non stick" mean nothing apart, while "navy blue" may be written "blue, navy".
+# Cuts a value into the pieces that may match separately: "navy blue" also matches "blue, navy". The words of "27 inch",
+# "usb c" and "non stick" must stay together.
 _PIECES = re.compile(r"(?:(?:no|non|not|\w|\d\S*) )*\S+(?: free\b| (?:\w\w?|\d\S*)$)?")
 
 
 def candidates(catalogue: Catalogue, criteria: Sequence[Criterion]) -> Pool:
-    """No word of the subject is ever given up to meet a limit or a refusal: that is for the buyer to decide."""
+    """The items that meet the criteria. No word of the subject is dropped to meet a limit or a refusal."""
     pool = _described(catalogue, criteria)
     for limit in of_kind(Limit, criteria):
         pool = {place for place in pool if limit.admits(catalogue.items[place])}
@@ -24,7 +25,7 @@ def candidates(catalogue: Catalogue, criteria: Sequence[Criterion]) -> Pool:
         pool = pool - {place for place in pool & suspects if refusal.rules_out(catalogue.items[place])}
     details = [keyword for keyword in of_kind(Keyword, criteria) if keyword.role == "detail"]
     pool = with_most([pool & _detailed(catalogue, detail) for detail in details]) or pool
-    # Answers come last, so that each leaves just as many items as its option said.
+    # Answers to questions are applied last, so that each leaves exactly the count that its option showed.
     return common([pool, *(having(catalogue, wish) for wish in of_kind(Wish, criteria) if wish.exact)])
 
 
@@ -35,11 +36,12 @@ def relaxations(catalogue: Catalogue, criteria: Sequence[Criterion]) -> list[tup
         for criterion in criteria
         if isinstance(criterion, Wish | Exclusion | Limit) or has_role(criterion, "subject")
     ]
-    # Giving up what was asked for always leaves the most, and is the last thing that a buyer wants.
+    # Dropping the subject always leaves the most items but is the least useful, so it goes after the others.
     return sorted(lifted, key=lambda pair: (pair[1] == 0, has_role(pair[0], "subject"), -pair[1]))
 
 
 def having(catalogue: Catalogue, wanted: Keyword | Wish, *, loosely: bool = False) -> Pool:
+    """The items that have any of the values. `loosely` also accepts a mention in a description, id or supplier."""
     pools = [_having_value(catalogue, wanted, value, loosely) for value in wanted.values]
     return pools[0] if len(pools) == 1 else set().union(*pools)
 
@@ -56,7 +58,7 @@ def _having_value(catalogue: Catalogue, wanted: Keyword | Wish, value: str, loos
 
 
 def _detailed(catalogue: Catalogue, detail: Keyword) -> Pool:
-    """Descriptions do not count, as some of them would have any stray word of a request."""
+    """The items with a detail. Descriptions do not count, because they are long enough to have any stray word."""
     forms = tuple(form for value in detail.values for form in catalogue.forms(key(value)))
     return having(catalogue, Keyword(values=forms))
 
@@ -69,7 +71,7 @@ def _described(catalogue: Catalogue, criteria: Sequence[Criterion]) -> Pool:
     if not wanted:
         return catalogue.everything
     close = common(having(catalogue, each) for each in wanted)
-    # Relevance puts a passing mention last, where an ordering by price might put it first.
+    # Too few matches are topped up from descriptions. Not under an ordering, which could put such weak matches first.
     if len(close) >= (1 if of_kind(Ordering, criteria) else ANSWER_SIZE):
         return close
     pools = [having(catalogue, wish, loosely=True) for wish in stated]

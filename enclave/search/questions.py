@@ -48,10 +48,10 @@ def question_about(attribute: Attribute, pool: Pool) -> SearchQuestion | None:
 
 
 def differences(catalogue: Catalogue, pool: Pool) -> list[SearchQuestion]:
-    """All that could be asked about these items, the most telling first."""
+    """All that could be asked about these items, the question that would remove the most first."""
     questions = (question_about(attribute, pool) for attribute in catalogue.attributes if attribute.is_choice)
-    telling = (question for question in questions if question and question.expected_removed > 0)
-    return sorted(telling, key=lambda question: (-question.expected_removed, question.attribute))
+    useful = (question for question in questions if question and question.expected_removed > 0)
+    return sorted(useful, key=lambda question: (-question.expected_removed, question.attribute))
 
 
 def next_question(
@@ -59,13 +59,13 @@ def next_question(
 ) -> SearchQuestion | None:
     if len(pool) <= FEW_ENOUGH or len(asked) >= MOST_QUESTIONS or NoPreference() in criteria:
         return None
-    settled = {key(name) for name in (*asked, *_told(catalogue, criteria, pool))}
+    settled = {key(name) for name in (*asked, *_stated_attributes(catalogue, criteria, pool))}
     best = next((question for question in differences(catalogue, pool) if key(question.attribute) not in settled), None)
     return best if best and best.expected_removed >= max(LEAST_REMOVED, LEAST_SHARE_REMOVED * len(pool)) else None
 
 
-def _told(catalogue: Catalogue, criteria: Sequence[Criterion], pool: Pool) -> list[str]:
-    """Also the attributes that a word turns out to be a value of, as "belt" is of the category."""
+def _stated_attributes(catalogue: Catalogue, criteria: Sequence[Criterion], pool: Pool) -> list[str]:
+    """The attributes that the criteria name, and those that have a keyword as a value, as the category has "belt"."""
     values = [value for criterion in criteria if isinstance(criterion, Keyword | Wish) for value in criterion.values]
     return [name for criterion in criteria if (name := attribute_of(criterion))] + [
         attribute.name

@@ -12,8 +12,8 @@ from enclave.search.words import key, split
 
 K1, B = 1.2, 0.75
 # What one mention counts for: in the title, as a whole attribute value, in any other fact, and anywhere else.
-_TITLE, _VALUE, _FACT, _REMOTE = 2.0, 2.0, 1.0, 0.2
-# Two words side by side, as in the request, tell a "desk lamp" from a "lamp desk".
+_TITLE, _VALUE, _FACT, _ELSEWHERE = 2.0, 2.0, 1.0, 0.2
+# A bonus for two words side by side in the request's order, which ranks a "desk lamp" above a "lamp desk".
 _PAIR = 0.3
 _ASIDE = 0.5
 _SINGLES_AHEAD = 3
@@ -24,7 +24,7 @@ _IN_BULK = frozenset("pack multipack box case carton bulk dozen wholesale severa
 class _Term:
     text: str
     weight: float
-    # The items in which it counts for something, and for how much apart from their titles.
+    # For each item that has the term, its weighted frequency outside the title.
     mentions: dict[int, float]
 
 
@@ -35,17 +35,17 @@ def rank(catalogue: Catalogue, criteria: Sequence[Criterion], pool: Pool) -> lis
             scores[place] += _score(catalogue, term, place)
     order = next((ordering.order for ordering in of_kind(Ordering, criteria)), None)
 
-    def standing(place: int) -> tuple[float, ...]:
+    def sort_key(place: int) -> tuple[float, ...]:
         item = catalogue.items[place]
         return (order_key(order, item) if order else 0, -scores[place], -(item.rating or 0), place)
 
-    return sorted(pool, key=standing)
+    return sorted(pool, key=sort_key)
 
 
 def singles_first(catalogue: Catalogue, request: str, criteria: Sequence[Criterion], ranked: list[int]) -> list[int]:
-    """Whoever asks for a desk lamp cannot use the best one if it comes only by the dozen.
+    """Moves a few items that are sold singly to the front, if one item is wanted and the best comes only in packs.
 
-    The first few that can be bought singly, and are just as much the thing that was asked for, go ahead.
+    Their titles must have every word of the subject that the best item's title has.
     """
     subject = [keyword for keyword in of_kind(Keyword, criteria) if keyword.role == "subject"]
     if not ranked or not subject or _is_for_several(request, subject) or catalogue.items[ranked[0]].is_sold_singly:
@@ -92,7 +92,7 @@ def _terms(catalogue: Catalogue, criteria: Sequence[Criterion], pool: Pool) -> l
         share = _ASIDE if has_role(criterion, "aside") else 1.0
         for value in criterion.values:
             close, anywhere = catalogue.with_words(value), catalogue.hinting_at(value)
-            mentions = dict.fromkeys(pool & anywhere, _REMOTE) | dict.fromkeys(pool & close, _FACT)
+            mentions = dict.fromkeys(pool & anywhere, _ELSEWHERE) | dict.fromkeys(pool & close, _FACT)
             for attribute in catalogue.attributes_with(value):
                 mentions |= dict.fromkeys(pool & attribute.holding(value), _VALUE)
             terms.setdefault(value, _Term(value, share * _rarity(catalogue, close or anywhere), mentions))
@@ -101,16 +101,17 @@ def _terms(catalogue: Catalogue, criteria: Sequence[Criterion], pool: Pool) -> l
         phrase = f" {key(pair)} "
         together = (place for place in first.mentions if phrase in catalogue.items[place].title)
         terms.setdefault(pair, _Term(pair, _PAIR * min(first.weight, second.weight), dict.fromkeys(together, 0.0)))
-    # Whoever wants "no sugar" is best served by what says so.
+    # For "no sugar", items that say "sugar free" or the like rank higher.
     for value in (refusal.value for refusal in of_kind(Exclusion, criteria)):
         for denial in (f"no {value}", f"non {value}", f"{value} free", f"without {value}"):
-            if sayers := catalogue.mentioning(denial):
-                mentions = dict.fromkeys(pool & sayers, _FACT)
-                terms.setdefault(denial, _Term(denial, _ASIDE * _rarity(catalogue, sayers), mentions))
+            if saying_so := catalogue.mentioning(denial):
+                mentions = dict.fromkeys(pool & saying_so, _FACT)
+                terms.setdefault(denial, _Term(denial, _ASIDE * _rarity(catalogue, saying_so), mentions))
     return list(terms.values())
 
 
 def _rarity(catalogue: Catalogue, holders: Pool) -> float:
+    """BM25's inverse document frequency."""
     return math.log(1 + (len(catalogue.items) - len(holders) + 0.5) / (len(holders) + 0.5))
 
 

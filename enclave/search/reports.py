@@ -1,4 +1,4 @@
-"""A search as an agent is told of it. Titles can be very long, and ten products must fit in one reply."""
+"""The search tools' replies. Titles can be very long, so each reply is shortened until ten products fit."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -16,8 +16,8 @@ from enclave.search.stated_criteria import get_attribute
 
 Report = dict[str, object]
 
-_ROOM = 3700
-# The length of a name and the number of values listed, from ample to terse.
+_MOST_BYTES = 3700
+# The levels of detail to try, fullest first: the longest name, and how many values are listed.
 _DETAIL = ((200, 6), (140, 4), (100, 3), (70, 2), (40, 0))
 _EXPLAINED = 5
 _VALUES_OF_ONE = 50
@@ -37,7 +37,7 @@ def of_parse(parse: Parse, result: SearchResult) -> Report:
             {
                 "pass": each.name,
                 "found": [result.chip(criterion).label for criterion in each.found],
-                "left": _shortened(each.left, length),
+                "left": shortened(each.left, length),
             }
             for each in parse.passes
         ]
@@ -134,7 +134,7 @@ def _product(item: Item, length: int, *, terse: bool) -> Report:
     extras = {} if terse else {"supplier": item.supplier, "rating": item.rating, "pack_size": item.pack_size}
     return {
         "product_id": item.id,
-        "name": _shortened(item.name, length),
+        "name": shortened(item.name, length),
         "price": item.price,
         **{name: extra for name, extra in extras.items() if extra is not None and (name, extra) != ("pack_size", 1)},
     }
@@ -154,8 +154,8 @@ def _fitted(report: Callable[[int, int], Report], details: Sequence[tuple[int, i
     """The fullest form that fits."""
     fullest = report(*details[0])
     size = len(json.dumps(fullest, ensure_ascii=False, separators=(",", ":"), default=str).encode(errors="replace"))
-    return fullest if size <= _ROOM or len(details) == 1 else _fitted(report, details[1:])
+    return fullest if size <= _MOST_BYTES or len(details) == 1 else _fitted(report, details[1:])
 
 
-def _shortened(text: str, length: int) -> str:
+def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"

@@ -24,7 +24,7 @@ class Search(Document, frozen=True, defer_build=True):
 
     request: str = ""
     criteria: tuple[Criterion, ...] = ()
-    # Of the latest words: what each typo was taken for, and the remarks that could not be read.
+    # From the latest request: each typo with its correction, and the parts that were not understood.
     corrections: dict[str, str] = Field(default_factory=dict)
     unread: tuple[str, ...] = ()
     asked: tuple[str, ...] = ()
@@ -46,7 +46,7 @@ class Chip:
 
     @property
     def id(self) -> str:
-        """The same for as long as the criterion stands, so that a late click cannot remove another."""
+        """Made from the criterion rather than its position, so that a click on an outdated page removes no other."""
         return ":".join((self.kind, attribute_of(self.criterion) or "", *values_of(self.criterion)))
 
 
@@ -57,7 +57,7 @@ class Relaxation:
 
 
 class SearchResult:
-    """Holds no transaction, so it may outlive the one that made it. Each part is worked out when first wanted."""
+    """It holds no transaction, so it can be used after the one that made it. Each part is computed on first use."""
 
     def __init__(self, catalogue: Catalogue, search: Search, currency: str | None) -> None:
         self.catalogue = catalogue

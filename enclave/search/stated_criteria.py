@@ -1,4 +1,4 @@
-"""Criteria that are given outright rather than in a sentence, and how newer criteria replace older ones."""
+"""Criteria that are given as arguments rather than in a sentence, and how newer criteria replace older ones."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -25,8 +25,8 @@ from enclave.search.parsing import refusal_of
 from enclave.search.words import key
 
 _NAMES_SHOWN = 30
-# Each of these has the last word on its attribute.
-_SETTLING = (Limit, Wish, NoPreference)
+# A new criterion of one of these kinds replaces an older one about the same attribute.
+_ONE_PER_ATTRIBUTE = (Limit, Wish, NoPreference)
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def merged(older: Sequence[Criterion], newer: Sequence[Criterion]) -> list[Crite
 
 
 def without_value(criterion: Criterion, value: str) -> Criterion | None:
-    """One of several values can go, and leave the others."""
+    """The criterion with one value removed, or None if that was its only value."""
     rest = tuple(other for other in values_of(criterion) if key(other) != key(value))
     if rest == values_of(criterion):
         return criterion
@@ -103,9 +103,10 @@ def without_value(criterion: Criterion, value: str) -> Criterion | None:
 
 
 def _left_of(old: Criterion, new: Criterion) -> Criterion | None:
+    """What remains of an older criterion once a newer one is added."""
     if isinstance(old, Ordering) and isinstance(new, Ordering):
         return None
-    if isinstance(old, _SETTLING) and isinstance(new, _SETTLING):
+    if isinstance(old, _ONE_PER_ATTRIBUTE) and isinstance(new, _ONE_PER_ATTRIBUTE):
         return None if key(old.attribute or "") == key(new.attribute or "") else old
     if (isinstance(old, Keyword) and isinstance(new, Keyword)) or has_role(new, "aside"):
         return old

@@ -47,7 +47,7 @@ def start(db: Writer, request: str, filters: Filters = _NO_FILTERS) -> SearchRes
     catalogue = load_catalogue(db)
     said = parse(request, catalogue)
     criteria = merged(said.criteria, filters.criteria(catalogue))
-    return _settle(db, catalogue, Search(request=request).after(said), criteria)
+    return _save(db, catalogue, Search(request=request).after(said), criteria)
 
 
 def refine(db: Writer, request: str = "", filters: Filters = _NO_FILTERS) -> SearchResult:
@@ -59,11 +59,11 @@ def refine(db: Writer, request: str = "", filters: Filters = _NO_FILTERS) -> Sea
     kept = of_kind(Wish, search.criteria) if _ADDING.search(request) else []
     criteria = merged(search.criteria, said.criteria)
     criteria += [wish for wish in kept if wish not in criteria and candidates(catalogue, [*criteria, wish])]
-    return _settle(db, catalogue, search.after(said), merged(criteria, filters.criteria(catalogue)))
+    return _save(db, catalogue, search.after(said), merged(criteria, filters.criteria(catalogue)))
 
 
 def answer(db: Writer, value: str | Sequence[str] | None) -> SearchResult:
-    """None is no preference. Of several values, any will do."""
+    """Answers the open question. None means no preference, and of several values any will do."""
     result = current(db)
     catalogue, search = result.catalogue, result.search
     if search.question is None:
@@ -75,7 +75,7 @@ def answer(db: Writer, value: str | Sequence[str] | None) -> SearchResult:
         said = (
             [wish] if any(map(attribute.holding, wish.values)) else _answer_in_words(result, " or ".join(wish.values))
         )
-    return _settle(db, catalogue, search, merged(search.criteria, said))
+    return _save(db, catalogue, search, merged(search.criteria, said))
 
 
 def revise(db: Writer, *, value: str | None = None, attribute: str | None = None, budget: bool = False) -> SearchResult:
@@ -91,16 +91,14 @@ def revise(db: Writer, *, value: str | None = None, attribute: str | None = None
     elif attribute is not None:
         rest = [each for each in criteria if not _is_about(each, attribute)]
         criteria = _changed(result, criteria, rest, repr(attribute[:60]))
-    return _settle(db, result.catalogue, result.search, criteria)
+    return _save(db, result.catalogue, result.search, criteria)
 
 
 def remove_chip(db: Writer, chip_id: str) -> SearchResult:
-    """Also what a relax button does. A chip that has gone already changes nothing."""
+    """Also what a "Drop" button does when nothing was found. A chip that is already gone changes nothing."""
     result = current(db)
     criteria = [criterion for criterion in result.search.criteria if result.chip(criterion).id != chip_id]
-    return (
-        result if tuple(criteria) == result.search.criteria else _settle(db, result.catalogue, result.search, criteria)
-    )
+    return result if tuple(criteria) == result.search.criteria else _save(db, result.catalogue, result.search, criteria)
 
 
 def clear(db: Writer) -> SearchResult:
@@ -108,7 +106,8 @@ def clear(db: Writer) -> SearchResult:
     return current(db)
 
 
-def _settle(db: Writer, catalogue: Catalogue, search: Search, criteria: Sequence[Criterion]) -> SearchResult:
+def _save(db: Writer, catalogue: Catalogue, search: Search, criteria: Sequence[Criterion]) -> SearchResult:
+    """Saves the search with these criteria, and with its next question if one is worth asking."""
     question = next_question(catalogue, criteria, candidates(catalogue, criteria), search.asked)
     asking = question and question.attribute
     asked = (*search.asked, asking) if asking else search.asked

@@ -42,13 +42,13 @@ def split(text: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def key(text: str) -> str:
-    """What two spellings of one phrase have in common. It is for comparing, never for showing."""
+    """A normal form, equal for all spellings of a phrase. It is for comparing, never for showing."""
     return " ".join(filter(None, map(_key_of_piece, text.split())))
 
 
 @lru_cache(maxsize=1 << 17)
 def _key_of_piece(piece: str) -> str:
-    """Titles repeat their words far more than themselves, so this is the cache that makes indexing quick."""
+    """Single words recur far more often than whole titles, so this is the cache that makes indexing quick."""
     return " ".join(map(_root, split(piece)))
 
 

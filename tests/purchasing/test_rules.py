@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from decimal import Decimal
 
 import pytest
@@ -108,6 +110,11 @@ def test_half_a_rule_that_the_first_release_stored_is_read_again(empty_path, age
         db.save(Rules(text="Max $500 per month", rules=(Budget(amount=500),)))
     with agent_on(empty_path).store.read() as db:
         assert (db.load(Rules).rules, db.load(Rules).unread) == ((), ("Max $500 per month",))
+
+
+def test_what_a_launch_needs_of_the_desk_does_not_import_the_search():
+    program = "import sys, enclave.purchasing.desk, enclave.purchasing.hooks; print('enclave.search' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
 
 
 @pytest.mark.parametrize(

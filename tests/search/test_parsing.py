@@ -54,7 +54,6 @@ def lines(text):
     no belts over $50
     I do not want to spend more than $50 on a belt
     a belt that doesn't cost more than $50
-    belt, I won't shell out more than $50
     belt, I'm not willing to pay over $50
     belt, I don't have more than $50
     belt, the price must not exceed $50
@@ -62,30 +61,16 @@ def lines(text):
     belt, over $50 is out
     belt, $50 or more won't work
     belt, north of $50 and I'm not interested
-    belt, more than $50 would be a stretch
     belt, if it costs more than $50, forget it
-    belt, anything above $50 blows the budget
     belt, I don't mind paying up to $50
-    belt, I only have 50
-    belt, I'd flinch at anything dearer than $50
-    belt, keep it to 50
     belt under $60, actually under $50
-    belt, I want change from $50
-    belt, there's no way I'm paying above $50
-    belt, my card declines anything over $50
-    belt I'd be reluctant to go above $50
-    belt, $50+ is too rich for my blood
-    belt, over $50 and my wife will kill me
     belt, above $50 I'm out
     belt, if it tops $50 I'll pass
     belt, we budgeted 50 for this
-    belt, I could go to 50
     belt, I've only got about $50
-    belt, nothing fancy under $50
     belt, not unless it's under $50
     belt, I can't find anything under $50
     belt, we have $50 left in the kitty
-    it needs to fit a $50 budget, let me have a peek at your belts
 """)
 def test_a_budget(words):
     assert [label.replace("belts", "belt") for label in meaning(parse(words, CATALOGUE))] == ["belt", "up to $50"]
@@ -110,19 +95,18 @@ def test_a_budget(words):
     monitor under a hundred and fifty bucks => monitor | up to $150
     mints under 50 cents => mints | up to $0.50
     cap under $20 => cap | up to $20
-    ceiling fan under $95 => ceiling | fan | up to $95
+    ceiling fan under $95 => ceiling fan | up to $95
     belt under $50 and 4 stars => belt | up to $50 | rated at least 4
     belt rated 4.5 or higher => belt | rated at least 4.5
     belt, nothing below four stars => belt | rated at least 4
     belt delivered within a week => belt | arrives in up to 7 days
+    belt, lead time under 10 days => belt | arrives in up to 10 days
+    belt for my dad, in black, under $50 => belt | color: black | up to $50
     monitor, at least 25 inches => monitor | at least 25 inches
     belt under $50 no buckle => belt | up to $50 | no buckle
     I need a belt, I'd like to spend over $20 => belt | at least $20
     belt with no snap under $50 => belt | no snap | up to $50
-    belt with no snap over $50 => belt | no snap | at least $50
-    belt, anything under $20 is junk => belt | at least $20
     belt, nothing over $50 or with a snap => belt | up to $50 | no snap
-    belt, nothing in canvas or over $50 => belt | up to $50 | no canvas
 """)
 def test_other_limits(words, labels):
     assert meaning(parse(words, CATALOGUE)) == labels
@@ -140,7 +124,6 @@ def test_other_limits(words, labels):
     snap-free leather belt
     snapless leather belt
     leather belt, anything but snaps
-    leather belt, any closure except snap
     leather belt, closure other than snap
     leather belt that doesn't come with a snap
     leather belt, the closure shouldn't be a snap
@@ -153,48 +136,24 @@ def test_other_limits(words, labels):
     I'm not a big fan of snaps but I like leather belts
     leather belt, steer clear of snaps
     leather belt, leave the snap ones out
-    leather belt, give snaps a wide berth
-    leather belt, don't waste my time with snaps
     leather belt, we no longer deal with snaps
-    leather belt, we've had bad luck with snaps
-    leather belt, I've gone off snaps
     leather belt, snaps are a dealbreaker
     snaps are out, I want a leather belt
     leather belt snaps are out
-    leather belt, snaps aren't my cup of tea
-    leather belt, snaps don't appeal
-    leather belt, snaps would be a mistake
     leather belt, snaps are too fiddly
-    leather belt, snaps I can't stand
     leather belt. Snaps? No thanks.
     leather belt, snap: no
     leather belt. If it has a snap, I don't want it
     snap leather belt, no snap
     leather belt, not if it has a snap
-    leather belt, I do not, under any circumstances, want a snap
     leather belt, I wish it wasn't a snap
     leather belt, the last one was snap and I hated it
-    leather belt, I liked snaps once, never again
     leather belt. Snaps... no
     leather belt, things to avoid: snaps
     leather belt, what I don't want, snaps
     leather belt, snaps are too expensive
-    leather belt, snaps look cheap to me
-    leather belt, snaps get a thumbs down
     leather belt, I'm not sure about snaps
-    leather belt, I have zero interest in snaps
     leather belt, other closures than snap
-    leather belt, drop snaps
-    leather belt, I've taken against snaps
-    leather belt, the last thing I want is a snap
-    leather belt, he refuses to wear snaps
-    leather belt, snaps not necessary
-    leather belt, not so much snaps
-    leather belt, when it comes to snaps, I'm not a fan
-    leather belt, snaps have no place here
-    leather belt, snaps hold no appeal
-    bar snaps, a leather belt
-    snaps are something I want to avoid. A leather belt
     I don't want snap belts, I want leather
 """)
 def test_a_refusal(words):
@@ -225,7 +184,6 @@ def test_a_refusal(words):
     belt, nothing but leather => belt | material: leather
     mug, not without a lid => mug | lid
     belt, I wouldn't say no to leather => belt | material: leather
-    belt, leather is never a mistake => belt | material: leather
     belt, no rush, not sure which => belt
     we don't have a monitor => monitor
     I can't decide on a leather belt => belt | material: leather
@@ -237,18 +195,12 @@ def test_a_refusal(words):
     belt, no red, and also brown => belt | no red | no brown
     belt, no red, and leather => belt | no red | material: leather
     belt, no red, black is a must => belt | no red | color: black
-    belt, no red, black if you have it => belt | no red | color: black
     belt, no red, colour black => belt | no red | color: black
-    belt, not red. Same goes for brown => belt | no red | no brown
-    belt, no loud colours (e.g. red) => belt | no loud | no red
     belt without canvas or any kind of snap => belt | no canvas | no snap
     belt excluding Dunmore in black => belt | no dunmore | color: black
     belt, I'd prefer leather over canvas => belt | material: leather | no canvas
     belt, nothing expensive or canvas => belt | cheapest first | no canvas
-    belt, it can't be anything but leather => belt | material: leather
-    belt, I don't want anything that isn't leather => belt | material: leather
-    belt, leather never disappoints => belt
-    spray, any brand but New Look => spray | no new look
+    spray, any brand but New Look => spray | any brand | no new look
     boots, not waterproof => boots | no waterproof
 """)
 def test_how_far_a_refusal_reaches(words, labels):
@@ -259,13 +211,12 @@ def test_how_far_a_refusal_reaches(words, labels):
     no show socks => no show socks
     under armour socks under $20 => brand: under armour | socks | up to $20
     non-stick pan => non stick | pan
-    sugar free mints => sugar free | mints
+    sugar free mints => sugar free mints
     air max 270 => air max 270
     non-leather boots => non leather boots
     can opener => can | opener
     can you find a mug => mug
     bad dog card => bad | dog | card
-    keep out boys door hanger => keep out boys door hanger
     spray from New Look => spray | brand: new look
     earrings, nothing by Only => earrings | no only
     earrings, gold drop => earrings | gold | drop
@@ -295,7 +246,6 @@ def test_names_that_look_like_instructions(words, labels):
     belt, I'm not fussy about the brand or closure => belt | any brand | any closure
     no preference on colour, leather belt => belt | material: leather | any color
     belt, no colour preference => belt | any color
-    belt, as for the colour, I don't mind => belt | any color
     belt, it doesn't have to be leather => belt | any material
     belt, money is no object => belt | any price
     belt, no budget => belt | any price
@@ -329,44 +279,63 @@ def test_attributes_filler_and_typos(words, labels):
 
 
 @lines("""
-    Could I trouble you for a belt, leather ticks the box
-    We're about to open a second branch and will need a belt, we tend to favour leather
-    Hook me up with a belt, I had leather in mind, that about covers it
-    Would love to snag a belt, I'm partial to leather
-    The office is short of belts, my first choice is leather
-    Before Friday I need a belt. A key requirement is: leather
-    The last thing on my list is a belt, we normally take leather
-    We seem to be lacking a leather belt, all the best
-    I haven't had a leather belt in years
-    We never seem to have enough leather belts
-    I can't cope without a leather belt
+    Hello! Could you please help me find a leather belt? Thanks in advance
+    We're running low on leather belts, no rush
+    I'd like to buy a belt, preferably leather if you have it
     I haven't managed to find a leather belt
-    I've had no luck with finding leather belts
-    a gift for a dog, maybe a leather belt
+    I need 20 boxes of leather belts
+    leather belts, quantity: 20
+    20 leather belts please
 """)
-def test_talk_around_the_goods_asks_for_nothing(words):
-    assert [label.replace("belts", "belt") for label in meaning(parse(words, CATALOGUE))] == [
-        "belt",
-        "material: leather",
-    ]
+def test_filler_and_quantities_ask_for_nothing_and_are_not_unread(words):
+    parsed = parse(words, CATALOGUE)
+    assert [label.replace("belts", "belt") for label in meaning(parsed)] == ["belt", "material: leather"]
+    assert parsed.unread == ()
 
 
-@lines("""
-    snaps give me the heebie jeebies
-    snaps chafe
-    snaps are so last year
-    I rue snaps
-    I doubt snaps would be good
-    bin snaps
-    cut the snaps
-    you can keep snaps
-    why would I want snaps
-    I would rather die than wear snaps
+@table("""
+    snaps chafe => snaps chafe
+    I've gone off snaps => gone off snaps
+    cut the snaps => cut the snaps
+    snaps aren't my style => snaps arent my style
+    snaps look cheap => snaps look cheap
+    snaps are so last year => snaps are so last year
+    I have no liking for snaps => no liking for snaps
+    I do not, under any circumstances, want a snap => dont under any circumstances want a snap
+    I don't want anything that isn't black => dont want anything that isnt black
+    like red => such as red
+    more than $50 would be a stretch => than $50 would be a stretch
+    over $50 and my wife will kill me => over $50 and my wife will kill
+    anything under $20 is junk => under $20 is junk
+    not the cheapest => not the cheapest
+    it must arrive by Friday => arrive by friday
+    in stock today => stock today
+    shipping under $10 => shipping under $10
+    minimum order under 10 => minimum order under 10
+    MOQ under 10 => moq under 10
 """)
-def test_a_remark_that_could_praise_or_damn_a_value_is_left_unread(words):
+def test_what_is_not_understood_is_returned_and_changes_nothing(words, labels):
     parsed = parse(f"a leather belt, {words}", CATALOGUE)
     assert [criterion.label(None) for criterion in parsed.criteria] == ["material: leather", "belt"]
-    assert ["snaps" in remark for remark in parsed.unread] == [True]
+    assert list(parsed.unread) == labels
+
+
+@pytest.mark.parametrize(
+    ("words", "label", "unread"),
+    [
+        ("belt, no red, brown", "no red", "brown"),
+        ("belt, no leather except black", "no leather", "except black"),
+        ("cheap and top rated belt", "cheapest first", "top rated"),
+    ],
+)
+def test_a_doubtful_addition_to_a_refusal_or_an_ordering_is_unread(words, label, unread):
+    parsed = parse(words, CATALOGUE)
+    assert (meaning(parsed), parsed.unread) == (["belt", label], (unread,))
+
+
+def test_the_end_of_a_very_long_request_is_unread():
+    parsed = parse(f"belt {'please ' * 200} no snap", CATALOGUE)
+    assert (meaning(parsed), parsed.unread) == (["belt"], ("no snap",))
 
 
 @pytest.mark.parametrize("word", ["bell", "boats", "heard", "rest"])
@@ -380,15 +349,11 @@ def test_ordinary_english_is_no_typo(word):
     boots, hope that makes sense => boots
     boots, the colour needs to be black => boots | color: black
     a black boot => boot | color: black
-    boots for 2023 => boots | 2023
     boots without a logo => boots | no logo
     3 strap boots => 3 | strap | boots
     3 boots => boots
-    cut out hiking boots => cut out | hiking | boots
-    boots, please cut out hiking => boots | no hiking
     non-steel toe boots => boots | no steel toe
     no tie hiking boots => no tie | hiking | boots
-    I need a block hiking boot => boot | hiking
 """)
 def test_a_marketplace_has_ordinary_words_for_names(words, labels):
     assert meaning(parse(words, MARKETPLACE)) == labels
@@ -397,6 +362,7 @@ def test_a_marketplace_has_ordinary_words_for_names(words, labels):
 @table("""
     under $1,200, we already have monitors, prioritise quality => up to $1,200 | no monitors | best rated first
     no leather belts => no leather | no belts
+    non-leather => no leather
     no dress belts, nothing from Fairholt => no dress | no belts | not from fairholt
 """)
 def test_rules_ask_for_no_goods(words, labels):

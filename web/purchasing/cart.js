@@ -50,7 +50,7 @@ function line(held) {
     "aria-label": `Quantity: ${name}`,
     "data-key": `quantity ${id}`,
     onchange: async () => {
-      // A quantity that is refused changes nothing, so no redraw would put it right.
+      // A refused quantity causes no redraw, so the field is reset here.
       if (!(await run("set_quantity", { item_id: id, quantity: field.value }))) field.value = field.defaultValue;
     },
   });

@@ -47,7 +47,7 @@ export function catalogue() {
   }
 
   function show(state) {
-    // Each card says which rules it goes against.
+    // Each card says which rules it goes against, so new rules need new cards.
     if (!same(state.rules.read, desk?.rules.read)) refresh();
     if (!same(state.selection, desk?.selection)) scroller.scrollTop = 0;
     const [opened, closed] = [state.sheet && !desk?.sheet, !state.sheet && desk?.sheet];

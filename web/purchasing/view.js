@@ -9,7 +9,7 @@ import { gatePanel } from "./gate.js";
 import { button, run } from "./parts.js";
 import { rulesSection } from "./rules.js";
 
-const BEARING_ON_ITEMS = ["offers", "products", "settings"];
+const ITEM_TOPICS = ["offers", "products", "settings"];
 // A timer stands still while the computer sleeps, so a long wait is taken in steps.
 const LONGEST_WAIT_SECONDS = 20;
 
@@ -60,8 +60,8 @@ export function mount(root) {
   refresh();
   return {
     changed(topics) {
-      if (["search", ...BEARING_ON_ITEMS].some((topic) => topics.has(topic))) shelf.refresh();
-      if (["desk", ...BEARING_ON_ITEMS].some((topic) => topics.has(topic))) refresh();
+      if (["search", ...ITEM_TOPICS].some((topic) => topics.has(topic))) shelf.refresh();
+      if (["desk", ...ITEM_TOPICS].some((topic) => topics.has(topic))) refresh();
     },
   };
 }

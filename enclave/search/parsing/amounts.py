@@ -36,7 +36,7 @@ def _amount(said: re.Match[str]) -> str:
 
 
 def _in_digits(said: re.Match[str]) -> str:
-    """Only where it counts something that can be limited: "the cheapest one" holds no figure."""
+    """Converts a spelt number only next to a limit's words, so that "the cheapest one" keeps its "one"."""
     total = group = 0
     for word in said[0].split():
         if word == "hundred":

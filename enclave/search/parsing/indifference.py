@@ -1,104 +1,64 @@
-"""What the buyer does not mind."""
+"""What the buyer does not mind: "any colour", "size doesn't matter", "no questions"."""
 
-import re
-from functools import partial
+from collections.abc import Sequence
 
 from enclave.search.criteria import PRICE, NoPreference
-from enclave.search.parsing.english import ARTICLES, pattern, words
-from enclave.search.parsing.sentence import BREAKS, STOP, Sentence, is_filler, joined, spoken
+from enclave.search.parsing.english import pattern, says, words
+from enclave.search.parsing.sentence import STOP, Sentence
+from enclave.search.parsing.terms import Kind, Term, terms_of, tokens_in
 from enclave.search.words import key
 
-_LINKS, _USUAL = words("links"), words("usual_attributes")
-_MONEY = {"price", "budget", "cost", "money", "price range"}
 _ALIASES = {"make": "brand", "maker": "brand", "manufacturer": "brand", "vendor": "supplier", "seller": "supplier"}
+_ALIASES |= dict.fromkeys(("price", "budget", "cost", "money"), PRICE)
+_LINKS = {"about", "on", "for", "of", "which", "what", "the", "is", "are", "and", "or", "/", ":"}
 
 
 def read_indifference(sentence: Sentence) -> None:
-    if pattern(" <no_questions> ").search(sentence.text):
+    if says(sentence.tokens, "<no_questions>"):
         sentence.rewrite("<no_questions>", STOP)
         sentence.criteria.append(NoPreference())
-    sentence.rewrite(
-        r"(?:any|every|all) (\w+ )?(?:but|except)(?= (?:the |a |an )?(\w+)( \w+)?)", partial(_but, sentence)
-    )
     sentence.rewrite(r"<no_budget>(?! (?:of|over|above|\$) )", "any price")
-    while said := pattern("(?<= )<indifferent>(?= )").search(sentence.text):
-        _read_indifferent(sentence, said)
-    for said in reversed(list(pattern("(?<= )<any>(?= )").finditer(sentence.text))):
-        after = sentence.text[said.end() :].split()
-        topics, used = _topics(sentence, after, names_only=True)
-        if topics:
-            sentence.text = joined([*sentence.text[: said.start()].split(), STOP, *after[used:]])
-            sentence.criteria += [NoPreference(attribute=topic) for topic in topics if topic]
+    place = 0
+    while said := pattern("(?<= )(?:(<indifferent>)|<any>)(?= )").search(sentence.text, place):
+        before, after = sentence.text[: said.start()].split(), sentence.text[said.end() :].split()
+        # The attribute follows ("any colour"), goes before ("colour doesn't matter") or is inside the phrase.
+        topics, used = _topics(sentence, terms_of(sentence, after), or_values=bool(said[1]))
+        after = after[used:]
+        if said[1] and not topics:
+            topics, used = _topics(sentence, terms_of(sentence, before)[::-1], or_values=False)
+            before = before[: len(before) - used]
+            topics += filter(None, (_attribute_named(sentence, word) for word in said[0].split()[1:-1]))
+        # "I don't mind", as a whole clause, answers the open question.
+        is_alone = says([STOP, *before[-1:], "…", *after[:1], STOP], "(?:[,;]|i|im|we|it|have) … [,;]")
+        if topics or (said[1] and is_alone):
+            sentence.criteria += [NoPreference(attribute=topic) for topic in topics or [sentence.question] if topic]
+            sentence.take_out(before, [], after)
+            place = 0
+        else:
+            place = said.end()
     if sentence.question and pattern("(?: (?:<any>|anything|skip|none|one|;|,))+ ").fullmatch(sentence.text):
         sentence.text = " "
         sentence.criteria.append(NoPreference(attribute=sentence.question))
 
 
-def _read_indifferent(sentence: Sentence, said: re.Match[str]) -> None:
-    before, after = sentence.text[: said.start()].split(), sentence.text[said.end() :].split()
-    topics, used = _topics(sentence, after, names_only=False)
-    if not topics:
-        # "Colour doesn't matter", and "as for the colour, I don't mind".
-        kept = len(before)
-        while kept and is_filler(before[kept - 1]) and not _attribute_named(sentence, before[kept - 1]):
-            kept -= 1
-        in_clause = not set(before[kept:]) & {*BREAKS, "i", "im", "we", "but", "and"}
-        topics, taken = _topics(sentence, before[:kept][::-1], names_only=not in_clause, backwards=True)
-        before = before[: kept - taken] if topics else before
-    # "No colour preference" has its topic in the middle.
-    topics = topics or [name for word in said[0].split()[1:-1] if (name := _attribute_named(sentence, word))]
-    sentence.text = joined([*before, STOP, *after[used:]])
-    sentence.criteria += [NoPreference(attribute=topic) for topic in topics or [sentence.question] if topic]
-
-
-def _topics(
-    sentence: Sentence, tokens: list[str], *, names_only: bool, backwards: bool = False
-) -> tuple[list[str | None], int]:
-    """The attributes that the first tokens list, and how many tokens that takes. A value stands for its attribute."""
-    topics: list[str | None] = []
-    place = used = 0
-    while place < len(tokens):
-        if tokens[place] in _LINKS and (not topics or tokens[place] in ARTICLES):
-            place += 1
-            continue
-        spans = [
-            tokens[place : place + length] for length in (3, 2, 1) if all(map(key, tokens[place : place + length]))
-        ]
-        texts = [(len(span), spoken(span[::-1] if backwards else span)) for span in spans]
-        found = [(length, name) for length, text in texts if (name := _attribute_named(sentence, text))]
-        if not found and not names_only and (not topics or tokens[place - 1] == "or"):
-            found = [
-                (length, attribute.name)
-                for length, text in texts
-                for attribute in sentence.catalogue.attributes_with(text)
-                if not attribute.groups and not is_filler(text)
-            ]
-            if not found and not backwards and not is_filler(tokens[place]):
-                found = [(1, "")]
-        if not found:
+def _topics(sentence: Sentence, terms: Sequence[Term], *, or_values: bool) -> tuple[list[str], int]:
+    """The attributes that the first terms list, and how many tokens that takes. A value stands for its attribute."""
+    topics: list[str] = []
+    used = 0
+    for place, term in enumerate(terms):
+        name = _attribute_named(sentence, term.text)
+        if not name and or_values and term.kind == Kind.VALUE and (not topics or terms[place - 1].text == "or"):
+            name = next((each.name for each in sentence.catalogue.attributes_with(term.text)), None)
+        if name:
+            topics.append(name)
+            used = len(tokens_in(terms[: place + 1]))
+        elif term.text not in _LINKS:
             break
-        topics.append(found[0][1] or None)
-        place = used = place + found[0][0]
-        if tokens[place : place + 2] == ["or", "not"]:
-            used += 2
-        if place < len(tokens) and tokens[place] not in ("and", "or", "nor", ",", "/"):
-            break
-        place += 1
     return topics, used
 
 
 def _attribute_named(sentence: Sentence, phrase: str) -> str | None:
     name = _ALIASES.get(key(phrase), key(phrase))
-    if name in _MONEY:
-        return PRICE
-    attribute = sentence.catalogue.attribute(name)
-    return attribute.name if attribute else name if name in _USUAL else None
-
-
-def _but(sentence: Sentence, said: re.Match[str]) -> str:
-    """It is a refusal in "any colour but red" and "any brand but New Look", and not in "but it must be leather"."""
-    topic, following = said[1] or "", said[2]
-    is_name = following in sentence.proper_names or sentence.is_value(following + (said[3] or ""))
-    if is_filler(following) and not is_name:
-        return said[0]
-    return "except" if _attribute_named(sentence, topic) else f"{topic}except"
+    if attribute := sentence.catalogue.attribute(name):
+        return attribute.name
+    return name if name == PRICE or name in words("usual_attributes") else None

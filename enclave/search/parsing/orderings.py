@@ -1,39 +1,38 @@
-"""Which items should come first."""
+"""Which items should come first: "cheapest", "top rated", "by price, high to low"."""
 
+import re
 from typing import get_args
 
 from enclave.search.criteria import Order, Ordering
-from enclave.search.parsing.english import pattern
-from enclave.search.parsing.sentence import STOP, Sentence, joined
+from enclave.search.parsing.english import pattern, says
+from enclave.search.parsing.sentence import Sentence, is_filler
+
+# "Not the cheapest" asks for no ordering, and "suede looks cheap" is about suede.
+_DENIED = r"<denial>(?: (?:want|need|be|the|an?|anything|<very>))*(?= $)"
+_JUDGED = r" (\w+) (?:is|are|looks?|feels?|seems?)(?: <very>)* $"
 
 
 def read_ordering(sentence: Sentence) -> None:
-    """Of several, the first wins. Of two readings of the same words, the longer does: "price, high to low"."""
-    orders: list[Order] = []
-    while said := _first_ordering(sentence.text):
-        start, end, order = said
-        # "Not the cheapest" asks for no order at all.
-        denied = pattern(" <order_denied> $").search(sentence.text, 0, start)
-        start = denied.start() if denied else start
-        # The "nothing" of "nothing expensive or in suede" holds for both.
-        is_shared = sentence.goes_on_with_or(end) and pattern(r"\b<denial> ").search(sentence.text, start, end)
-        sentence.text = joined(
-            [*sentence.text[:start].split(), STOP, *["not"] * bool(is_shared), *sentence.text[end:].split()]
-        )
-        orders += [] if denied else [order]
-    if not orders and sentence.catalogue.has_ratings and pattern(r" the best \w").search(sentence.text):
-        orders.append("best_rated")
-    if orders:
-        sentence.rewrite("sorted|ordered|ranked|starting|start|beginning", "")
-        sentence.criteria.append(Ordering(order=orders[0]))
+    """The first ordering wins, and a different one after it is unread."""
+    first: Order | None = None
+    while found := _next_ordering(sentence.text):
+        said, order = found
+        first = first or order
+        if order != first:
+            sentence.give_up(said[0].split())
+        sentence.take_out(sentence.text[: said.start()].split(), said[0].split(), sentence.text[said.end() :].split())
+    if not first and sentence.catalogue.has_ratings and says(sentence.tokens, r"the best \w+"):
+        first = "best_rated"
+    sentence.criteria += [Ordering(order=first)] if first else []
 
 
-def _first_ordering(text: str) -> tuple[int, int, Order] | None:
+def _next_ordering(text: str) -> tuple[re.Match[str], Order] | None:
+    """Of two that start at the same word, the longer."""
     found = [
-        (said.start(), said.end(), order)
+        (said, order)
         for order in get_args(Order)
-        if (
-            said := pattern(rf"(?<= )<{order}>(?: (?:ones? |options? )?(?:first|at the top|on top))?(?= )").search(text)
-        )
+        for said in pattern(rf"(?<= )<{order}>(?: (?:ones? |options? )?first)?(?= )").finditer(text)
+        if not says(text[: said.start()].split(), _DENIED)
+        if not (judged := pattern(_JUDGED).search(text, 0, said.start())) or is_filler(judged[1])
     ]
-    return min(found, key=lambda span: (span[0], -span[1]), default=None)
+    return min(found, key=lambda pair: (pair[0].start(), -pair[0].end()), default=None)

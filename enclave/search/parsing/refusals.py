@@ -1,169 +1,183 @@
-"""What the buyer will not have. In doubt a word is refused or dropped: it never turns into a requirement."""
+"""What the buyer will not have: "no suede", "not from Acme", "suede is out", "nothing in red, brown or black"."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from enclave.search.parsing import refusal_scope
-from enclave.search.parsing.affixes import read_affixes
-from enclave.search.parsing.clauses import Clause, Run, clauses_of, says
-from enclave.search.parsing.english import GRAMMAR, POSSESSIVES, pattern, words
-from enclave.search.parsing.exclusions import refusal_of, refusals_of
-from enclave.search.parsing.goods import find_goods, is_kind_of_goods
-from enclave.search.parsing.sentence import STOP, Sentence
-from enclave.search.parsing.terms import Kind, Term, text_of
+from enclave.search.catalogue import Catalogue
+from enclave.search.criteria import Exclusion
+from enclave.search.parsing.clauses import JOINERS, Clause, Phrase, clauses_of, phrases_in
+from enclave.search.parsing.english import says, words
+from enclave.search.parsing.goods import find_goods
+from enclave.search.parsing.sentence import COMMA, STOP, Sentence, joined, spoken
+from enclave.search.parsing.terms import Kind, Term, tokens_in
 from enclave.search.words import key
 
-_WRAPPED = r"<leave> ((?:[^,; ]+ ){1,6}?)<out>(?= (?:and|but|please|of|from|if|though|too|as|for)\b| [,;]| $)"
-_RELATIVES = {"that", "which", "thats"}
-_QUALIFIES = words("describing") | _RELATIVES
-_BREAK = Term((STOP,), STOP)
+
+def refusal_of(catalogue: Catalogue, phrase: str) -> Exclusion:
+    """Also notes the attribute of which the phrase is a value for most items, or the start of a maker's name."""
+    described = (attribute for attribute in catalogue.attributes_with(phrase) if not attribute.groups)
+    holders = {attribute.name: len(attribute.holding(phrase)) for attribute in described}
+    for attribute in filter(None, map(catalogue.attribute, () if holders else ("supplier", "brand"))):
+        named = sum(len(attribute.holders[value]) for value in attribute.beginning_with(phrase))
+        if 2 * named > len(catalogue.mentioning(phrase)):
+            holders[attribute.name] = named
+    name = max(holders, key=holders.__getitem__, default=None)
+    spellings = (each.spellings[key(phrase)] for each in catalogue.attributes_with(phrase) if each.name == name)
+    forms = catalogue.forms(key(phrase))[1:]
+    return Exclusion(value=next(spellings, phrase), attribute=name, forms=tuple(forms))
 
 
 def read_refusals(sentence: Sentence) -> None:
-    sentence.rewrite(_WRAPPED, rf"{STOP} exclude \1{STOP}")
-    read_affixes(sentence)
+    """A denial or a verdict whose object is not clear stays in the sentence, so that its clause is left unread."""
     clauses = clauses_of(sentence)
-    reading = _Reading(sentence, clauses, find_goods(sentence, clauses))
-    for clause in clauses:
-        if clause.cues:
-            reading.read(clause)
-    sentence.text = text_of(_BREAK if term in reading.taken else term for clause in clauses for term in clause.terms)
+    goods = find_goods(sentence, clauses)
+    taken: set[Term] = set()
+    for number, clause in enumerate(clauses):
+        for place, cue in enumerate(clause):
+            if cue.kind not in (Kind.DENIAL, Kind.VERDICT):
+                continue
+            before = list(takewhile(lambda term: term not in taken, reversed(clause[:place])))[::-1]
+            if cue.text == "except" and not taken.isdisjoint(clause):
+                # In "no leather except black" it is an exception to the refusal.
+                refused = []
+            elif cue.kind == Kind.VERDICT:
+                refused = _judged(clause, place, goods) if not _has_denial(before) else []
+            else:
+                refused = _denied(sentence, clause, place, goods) if _may_deny(before, cue, goods) else []
+            if not refused:
+                continue
+            taken.update([cue], refused)
+            if cue.kind == Kind.DENIAL and refused[-1] is clause[-1]:
+                listed, doubtful = _rest_of_list(sentence, clause[place:], clauses[number + 1 :], goods)
+                sentence.give_up(tokens_in(doubtful))
+                refused += listed
+                taken.update(listed, doubtful)
+            # "No faux leather" and "no dress belts" still want a leather belt.
+            wanted = {key(term.text) for term in (goods.things if goods else ()) if term not in taken}
+            phrases = list(_catalogue_phrases(sentence.catalogue, refused, {*wanted, *sentence.earlier_words}))
+            others = [phrase for phrase in phrases if key(phrase) not in (*wanted, *sentence.earlier_words)]
+            sentence.criteria += [refusal_of(sentence.catalogue, phrase) for phrase in others or phrases]
+    kept = ((STOP,) if term in taken else term.tokens for clause in clauses for term in clause)
+    sentence.text = joined(token for tokens in kept for token in tokens)
 
 
-@dataclass
-class _Reading:
-    sentence: Sentence
-    clauses: list[Clause]
-    goods: Run | None
-    # The terms that have been read, whether they were refused or only stood by.
-    taken: set[Term] = field(default_factory=set)
+def _has_denial(terms: Sequence[Term]) -> bool:
+    return any(term.kind in (Kind.DENIAL, Kind.VERDICT) for term in terms)
 
-    def read(self, clause: Clause) -> None:
-        terms, cues = clause.terms, [term for term in clause.cues if term.cue != "complaint"]
-        refused = [] if cues else self._read_complaint(clause)
-        for cue, following in zip(cues, [*cues[1:], None], strict=False):
-            start = max((at + 1 for at, term in enumerate(terms) if term in self.taken), default=0)
-            at, end = terms.index(cue), terms.index(following) if following else len(terms)
-            refused += self._read_cue(terms[start:at], cue, terms[at + 1 : end])
-        self._read_neighbours(clause, refused)
 
-    def _read_neighbours(self, clause: Clause, refused: list[Run]) -> None:
-        """A refusal may reach into the clause before, or run on into those after, but never into the goods."""
-        place = self.clauses.index(clause)
-        earlier = [each for each in self.clauses[:place][-1:] if not self._has_goods(each.terms)]
-        later = list(takewhile(lambda each: not self._has_goods(each.terms), self.clauses[place + 1 :]))
-        if earlier and not refused and refusal_scope.refers_back(earlier[0], clause):
-            reached = earlier
-        else:
-            reached = refusal_scope.reached_after(self.sentence, clause, refused, later)
-        for each in reached:
-            self._refuse(refusal_scope.likeliest(each.runs), each.terms)
+def _may_deny(before: list[Term], denial: Term, goods: Phrase | None) -> bool:
+    """Not after another denial, and not where it says something of a thing: "suede isn't my style"."""
+    subject = next((term for term in reversed(before) if term.is_in_catalogue), None)
+    if subject is None or _has_denial(before):
+        return subject is None and not _has_denial(before)
+    between = [*tokens_in(before[before.index(subject) + 1 :]), *denial.tokens]
+    has_verb = says(between, "<negated_verb>|<negated_be>") or not words("auxiliaries").isdisjoint(between)
+    is_goods = goods is not None and subject in goods.terms and subject.kind != Kind.VALUE
+    return is_goods or says(between[:1], "that|which|thats") or not has_verb
 
-    def _read_cue(self, before: list[Term], cue: Term, after: list[Term]) -> list[Run]:
-        self.taken.add(cue)
-        if self.goods and self._has_goods(after):
-            return self._read_before_goods(self.goods, cue, after)
-        beside_goods = self._has_goods(before)
-        if self.goods and beside_goods:
-            before = self._after_goods(self.goods, before, cue)
-        if self._is_its_verb(cue, after):
-            verb, *after = after
-            self.taken.add(verb)
-            if verb.cue and not refusal_scope.runs_in(after):
-                # "Suede never disappoints" is no refusal.
-                return self._refuse([], before)
-        if subjects := refusal_scope.subjects(before, cue, after):
-            return self._refuse(subjects, [*before, *after])
-        if not refusal_scope.runs_in(after):
-            return self._read_without_object(before, cue, after, beside_goods=beside_goods)
-        reach = after[:1] if self._is_a_feature(cue, after) else refusal_scope.reach(after)
-        # Only a denial that is part of a description leaves the rest of that standing: "no snap | in black".
-        describes = (
-            beside_goods or cue.text in ("no", "not", "without") or (before[:1] and before[0].text in _RELATIVES)
-        )
-        read = [*before, *after] if refusal_scope.has_subject(before, cue) else reach if describes else after
-        return self._refuse(refusal_scope.likeliest(refusal_scope.runs_in(reach)), read)
 
-    def _is_a_feature(self, cue: Term, after: list[Term]) -> bool:
-        """Titles boast of "no tie", so in "no tie running shoes" the denial stops at the tie."""
-        mentioning = self.sentence.catalogue.mentioning
-        goes_on = cue.text == "no" and len(after) > 1 and after[0].kind and after[1].kind
-        boasting = mentioning(f"no {after[0].text}") if goes_on else None
-        return bool(boasting and boasting >= mentioning(text_of(after[:2])))
+def _judged(clause: Clause, place: int, goods: Phrase | None) -> list[Term]:
+    """What the verdict at `place` refuses: the phrase before it, or only the last word in "black snap-free belt"."""
+    phrase = next((each for each in reversed(phrases_in(clause)) if each.end <= place), None)
+    if phrase is None or any(term.kind != Kind.FILLER for term in clause[phrase.end : place]):
+        return []
+    if clause[place].text == "free":
+        return phrase.terms[-1:] if phrase.end == place else []
+    if any(term.kind != Kind.FILLER for term in clause[place + 1 :]):
+        return []
+    return phrase.terms[-1:] if phrase == goods and phrase.things[-1].kind == Kind.VALUE else phrase.terms
 
-    def _is_its_verb(self, cue: Term, after: list[Term]) -> bool:
-        """Whatever follows "don't" is, even if some title has the word."""
-        could_be = after and Kind.GLUE < after[0].kind < Kind.VALUE and after[0].text not in self.sentence.proper_names
-        return bool(could_be and pattern("<negated_verb>").fullmatch(cue.text))
 
-    def _read_without_object(
-        self, before: list[Term], cue: Term, after: list[Term], *, beside_goods: bool
-    ) -> list[Run]:
-        """It is about what went before, as in "snaps I can't stand", or about glue: "no money box", "no collar"."""
-        catalogue = self.sentence.catalogue
-        first = next((term for term in after if term.text not in GRAMMAR), _BREAK)
-        is_refusable = first.holders and key(first.text) not in words("usual_attributes", "hedges")
-        if is_refusable and (cue.text in ("no", "without") or catalogue.attribute(first.text)):
-            self.sentence.criteria.append(refusal_of(catalogue, first.text))
-        elif not beside_goods and not (after and cue.text in ("no", "nothing", "without")):
-            return self._refuse(refusal_scope.likeliest(refusal_scope.runs_in(before)), [*before, *after])
-        return self._refuse([], after)
+def _denied(sentence: Sentence, clause: Clause, place: int, goods: Phrase | None) -> list[Term]:
+    """What the denial at `place` refuses: the next phrase, if only filler stands between."""
+    denial, after = clause[place], clause[place + 1 :]
+    gap = list(takewhile(lambda term: term.kind == Kind.FILLER, after))
+    if not gap and says(denial.tokens, "<negated_verb>(?= $)"):
+        # The word after "don't" is a verb, even if some title has it.
+        return []
+    phrase, *later = [each for each in phrases_in(clause) if each.start > place] or [None]
+    if phrase is None or phrase.start != place + 1 + len(gap):
+        # "Nothing fancy" refuses an everyday word, if that is all it says and some title has the word.
+        rest = [term for term in after if term.kind != Kind.FILLER]
+        return after if len(rest) == 1 and rest[0].kind == Kind.TALK and rest[0].holders else []
 
-    def _after_goods(self, goods: Run, before: list[Term], cue: Term) -> list[Term]:
-        """All but the goods, or their last word if they are named without it: "leather belt snaps are out"."""
-        end = before.index(goods.span[-1]) + 1
-        if cue.cue != "verdict" or refusal_scope.runs_in(before[end:]):
-            return before[end:]
-        return before[end - 1 :] if any(term.kind == Kind.WORD for term in goods.terms[:-1]) else before
+    wanted = {*sentence.earlier_words, *(key(term.text) for term in (goods.things if goods else ()))}
+    is_goods_again = (
+        wanted.issuperset(key(term.text) for term in phrase.things) and phrase.things[-1].kind != Kind.VALUE
+    )
+    if is_goods_again and later and later[0].start == phrase.end + len(later[0].lead):
+        # "I don't want a belt with a snap" refuses the snap.
+        return later[0].terms if not words("describing").isdisjoint(later[0].lead) else []
+    if phrase == goods or denial.text == "non":
+        return [*gap, *_first_thing(sentence.catalogue, phrase.terms)]
+    rest = list(takewhile(lambda term: term.kind != Kind.DENIAL, phrase.after))
+    if not any(term.is_in_catalogue for term in rest) or (goods and goods.terms[0] in rest):
+        return [*gap, *phrase.terms]
+    # The request goes on in "no snap in black". In "no liking for suede" it is not clear what is refused.
+    is_clear = phrase.things[-1].kind == Kind.VALUE or (goods and goods.clause is clause and phrase.things[-1].holders)
+    return [*gap, *phrase.terms] if is_clear and rest[0].text in ("in", "for", "with") else []
 
-    def _read_before_goods(self, goods: Run, cue: Term, after: list[Term]) -> list[Run]:
-        """The request names no goods but those that follow the denial, so it is about some side of them."""
-        lead = after[: after.index(goods.span[0])]
-        tail = after[len(lead) + len(goods.span) :]
-        if refusal_scope.only_misses(goods, cue, lead):
-            return self._refuse([], lead)
-        if things := [run for run in refusal_scope.runs_in(lead) if run.kind >= Kind.WORD]:
-            # "I hate snaps on a belt".
-            return self._refuse(things, lead)
-        qualities = [
-            run for run in refusal_scope.runs_in(tail) if run.kind > Kind.TALK and POSSESSIVES.isdisjoint(run.led_by)
-        ]
-        if qualities and tail[0].text in _QUALIFIES:
-            # "I don't want a belt with a snap".
-            return self._refuse(refusal_scope.likeliest(qualities), tail)
-        if any(term.kind for term in lead) and not says(lead, "<approval>"):
-            # "I can't decide on a belt".
-            return self._refuse([], lead)
-        return self._refuse(refusal_scope.runs_in(denied := self._denied_part(goods)), denied)
 
-    def _denied_part(self, goods: Run) -> list[Term]:
-        """The snap of "no snap leather belt", and all of "no polka dots"."""
-        span, catalogue = goods.span, self.sentence.catalogue
-        if span[0].kind != Kind.VALUE and not is_kind_of_goods(catalogue, span[-1]):
-            sizes = (size for size in range(len(span), 1, -1) if catalogue.mentioning(text_of(span[:size])))
-            return span[: next(sizes, 1)]
-        end = 1
-        while end < len(span) and not (span[end].kind and span[end - 1].kind):
-            end += 1
-        return span[:end] if any(term.kind != Kind.VALUE for term in span[end:]) else span
+def _first_thing(catalogue: Catalogue, terms: list[Term]) -> list[Term]:
+    """The snap of "no snap leather belt", both colours of "no red or black belt", and all of "no polka dots"."""
+    size = _longest_phrase(catalogue, terms)
+    while size + 1 < len(terms) and terms[size].text in JOINERS:
+        size += 1 + _longest_phrase(catalogue, terms[size + 1 :])
+    return terms[:size]
 
-    def _read_complaint(self, clause: Clause) -> list[Run]:
-        """A clause that speaks ill refuses whatever it speaks of, unless that is what the goods are to cure."""
-        terms, cue = clause.terms, clause.cues[0]
-        if says(terms[: terms.index(cue)], "<purpose>(?= $)"):
-            return []
-        if self.goods and self._has_goods(terms):
-            side = self.goods.before if cue in self.goods.before else self.goods.after
-            return self._refuse([run for run in refusal_scope.runs_in(side) if run.kind == Kind.VALUE], [])
-        return self._refuse(refusal_scope.likeliest(clause.runs), terms)
 
-    def _has_goods(self, terms: Sequence[Term]) -> bool:
-        return self.goods is not None and self.goods.span[0] in terms
+def _rest_of_list(
+    sentence: Sentence, refusal: list[Term], later: Sequence[Clause], goods: Phrase | None
+) -> tuple[list[Term], list[Term]]:
+    """The terms of the next clauses that carry on a refusal's list, and those of which that is not clear."""
+    has_heading = ":" in tokens_in(refusal[:3])
+    listed: list[Term] = []
+    for clause in later:
+        names_goods = goods is not None and goods.clause is clause and goods.things[-1].kind != Kind.VALUE
+        is_bare = all(term.is_thing or term.text in JOINERS | words("articles") for term in clause[1:])
+        if not is_bare or (clause[0].text != COMMA and not has_heading) or (names_goods and not has_heading):
+            break
+        if any(term.attribute for term in clause) and not refusal[-1].attribute:
+            break
+        listed += clause
+        if says(tokens_in(clause), "or|nor|and"):
+            break
+    attributes = [_attributes(sentence, term) for term in listed if term.is_thing]
+    if not attributes or has_heading:
+        return (listed, []) if STOP not in tokens_in(listed) else ([], listed)
+    last = _attributes(sentence, refusal[-1])
+    # "No snap, red or canvas" is one list, where "no snap, black or brown" moves on to the colour.
+    if says(tokens_in(listed), "or|nor|and"):
+        return ([] if set.intersection(*attributes) - last else listed), []
+    # "No red, brown" may refuse brown or ask for it. "No red, leather" asks for leather.
+    return [], (listed if last & attributes[0] or not (last or attributes[0]) else [])
 
-    def _refuse(self, runs: list[Run], read: Iterable[Term]) -> list[Run]:
-        self.taken.update(read, (term for run in runs for term in run.span))
-        goods = [term.text for term in self.goods.terms if term not in self.taken] if self.goods else []
-        wanted = {*map(key, goods), *self.sentence.earlier_words}
-        self.sentence.criteria += refusals_of(self.sentence.catalogue, runs, wanted)
-        return runs
+
+def _attributes(sentence: Sentence, term: Term) -> set[str]:
+    return {attribute.name for attribute in sentence.catalogue.attributes_with(term.text) if not attribute.groups}
+
+
+def _catalogue_phrases(catalogue: Catalogue, terms: list[Term], wanted: set[str]) -> Iterator[str]:
+    """Cuts the refused terms into the longest phrases that the catalogue has, less a last word that is wanted."""
+    if len(terms) > 1 and terms[-2].is_thing and terms[-1].kind == Kind.WORD and key(terms[-1].text) in wanted:
+        terms = terms[:-1]
+    while terms:
+        size = _longest_phrase(catalogue, terms)
+        if terms[0].kind != Kind.FILLER:
+            # A maker's name is kept as it was said, because "Acme" also refuses Acme's other companies.
+            is_maker = terms[0].attribute and key(terms[0].text).startswith(key(spoken(terms[0].tokens)))
+            yield spoken(tokens_in(terms[:size])) if is_maker else " ".join(term.text for term in terms[:size])
+        terms = terms[size:]
+
+
+def _longest_phrase(catalogue: Catalogue, terms: Sequence[Term]) -> int:
+    """How many of the first terms stand together in some title or supplier's name. Two values are two things."""
+    supplier = catalogue.attribute("supplier")
+    for size in range(len(terms), 1, -1):
+        span, text = terms[:size], " ".join(term.text for term in terms[:size])
+        values = sum(term.kind == Kind.VALUE for term in span)
+        names_a_kind = any(attribute.groups for attribute in catalogue.attributes_with(span[-1].text))
+        is_one = span[0].is_thing and span[-1].is_thing and values + (values and names_a_kind) < 2
+        if is_one and (catalogue.mentioning(text) or (supplier and supplier.beginning_with(text))):
+            return size
+    return 1

@@ -14,10 +14,11 @@ _LONG_FILLER = sorted(word for word in FILLER if len(word) > 4)
 def mend_spelling(sentence: Sentence) -> None:
     catalogue, tokens = sentence.catalogue, _rejoined(sentence)
     said = (word for word in (*tokens, *sentence.earlier_words) if word not in GRAMMAR and not word[0].isdigit())
-    company = list(filter(None, map(catalogue.with_words, said)))
+    # For each of the request's words, the items that have it. A correction should agree with them.
+    context = list(filter(None, map(catalogue.with_words, said)))
     for place, token in enumerate(tokens):
         known = not token.isalpha() or catalogue.knows(token) or is_english(token) or catalogue.hinting_at(token)
-        if not known and (mended := _mended(catalogue, token, company)):
+        if not known and (mended := _mended(catalogue, token, context)):
             sentence.corrections[token] = tokens[place] = mended
     sentence.text = joined(tokens)
 
@@ -34,7 +35,8 @@ def _rejoined(sentence: Sentence) -> list[str]:
     return tokens
 
 
-def _mended(catalogue: Catalogue, word: str, company: Sequence[Pool]) -> str | None:
+def _mended(catalogue: Catalogue, word: str, context: Sequence[Pool]) -> str | None:
+    """The nearest of the catalogue's words, the words of limits and refusals, and the filler, if any is near."""
     if word in _SLIPS:
         return _SLIPS[word]
     if denied := _denied(catalogue, word):
@@ -43,14 +45,14 @@ def _mended(catalogue: Catalogue, word: str, company: Sequence[Pool]) -> str | N
     if apart := next(filter(catalogue.mentioning, halves), None):
         return apart
 
-    def friends(candidate: str) -> int:
-        return sum(not pool.isdisjoint(catalogue.with_words(candidate)) for pool in company)
+    def agreeing(candidate: str) -> int:
+        return sum(not pool.isdisjoint(catalogue.with_words(candidate)) for pool in context)
 
     # The shorter the word and the more edits, the likelier that it is simply another word.
     near = [
-        (edits, -friends(candidate), -len(catalogue.with_words(candidate)), candidate)
+        (edits, -agreeing(candidate), -len(catalogue.with_words(candidate)), candidate)
         for candidate, edits in _near(word, catalogue.vocabulary, 2 if len(word) > 7 else 1)
-        if not is_filler(candidate) and (friends(candidate) or len(word) >= (5 if company else 4) + 4 * (edits - 1))
+        if not is_filler(candidate) and (agreeing(candidate) or len(word) >= (5 if context else 4) + 4 * (edits - 1))
     ]
     cues = [cue for cue, _ in _near(word, _CUES, 1) if cue[0] in word[:2]] if len(word) > 3 else []
     filler = [other for other, _ in _near(word, _LONG_FILLER, 1)]

@@ -1,102 +1,107 @@
-"""What is wanted: the words that are left, as stated attributes and keywords."""
+"""The last pass: the words that are left become stated attributes and keywords, or are reported as unread."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
 
 from enclave.search.catalogue import Catalogue, Pool, common
 from enclave.search.criteria import Exclusion, Keyword, Role, Wish, has_role, of_kind
 from enclave.search.matching import having, with_most
-from enclave.search.parsing.clauses import OR, Clause, Run, clauses_of
-from enclave.search.parsing.english import NUMBERS, words
+from enclave.search.parsing.clauses import Phrase, clauses_of
+from enclave.search.parsing.english import NUMBERS, says, words
 from enclave.search.parsing.goods import RECORDED_SHARE, find_goods, items_of
-from enclave.search.parsing.sentence import BREAKS, Sentence, is_filler, joined, spoken
-from enclave.search.parsing.side_clauses import is_asked_for
+from enclave.search.parsing.sentence import Sentence, is_filler, joined
 from enclave.search.parsing.terms import Kind, Term, tokens_in
 from enclave.search.words import key
 
-_FILLER_BUT_GOODS = words("sometimes_goods")
+Roles = dict[Term, Role]
 
 
-def read_wishes(sentence: Sentence) -> None:
+def read_wanted(sentence: Sentence) -> None:
     catalogue, clauses = sentence.catalogue, clauses_of(sentence)
     goods = find_goods(sentence, clauses)
     earlier = [catalogue.with_words(word) for word in sentence.earlier_words]
     items = with_most([*earlier, items_of(goods)] if goods else earlier) or catalogue.everything
+    roles: Roles = {}
+    for clause in clauses:
+        if goods and goods.clause is clause:
+            roles |= _of_remark(sentence, goods.before, items)
+            roles |= _of_goods(sentence, goods) | _of_description(sentence, goods, items)
+        else:
+            roles |= _of_remark(sentence, clause, items, opens_request=goods is None and clause is clauses[0])
+
     refused = {key(refusal.value) for refusal in of_kind(Exclusion, sentence.criteria)}
-    roles = {
-        term: role
-        for clause in clauses
-        for run, role_of_run in _roles_of_runs(sentence, clause, goods, items)
-        for term in run.terms
-        if key(term.text) not in refused and (role := _role(catalogue, term, run, role_of_run, items))
-    }
     pool = with_most([*earlier, *(term.holders for term, role in roles.items() if role != "aside")])
+    terms = [term for clause in clauses for term in clause]
     wanted: list[Keyword | Wish] = []
-    terms = [term for clause in clauses for term in clause.terms]
     for term, role in roles.items():
-        for each in _read(catalogue, term, role, pool):
+        for each in _criteria(catalogue, term, role, pool) if key(term.text) not in refused else ():
             _add(catalogue, wanted, each, _follows_or(terms[: terms.index(term)], term))
     sentence.criteria[:0] = wanted
-    sentence.text = joined(token for clause in sentence.unread for token in (*clause.split(), ","))
+    sentence.text = joined(token for remark in sentence.unread for token in (*remark.split(), ","))
     # A word that was mended to no purpose was most likely spelt right.
-    idle = {term.text for term in terms if term.kind and roles.get(term, "aside") == "aside"}
-    sentence.corrections = {typo: word for typo, word in sentence.corrections.items() if word not in idle}
+    unused = {term.text for term in terms if term.is_thing and roles.get(term, "aside") == "aside"}
+    sentence.corrections = {typo: word for typo, word in sentence.corrections.items() if word not in unused}
 
 
-def _roles_of_runs(sentence: Sentence, clause: Clause, goods: Run | None, items: Pool) -> Iterator[tuple[Run, Role]]:
-    """A remark in words that mean nothing here may praise a value or damn it, so it is left unread, not guessed."""
-    asked = [run for run in clause.runs if run is goods or is_asked_for(run, goods, items)]
-    doubtful = [term for run in clause.runs if run not in asked for term in run.terms if term.is_sure]
-    if any(term.kind == Kind.VALUE or term.fits(items) for term in doubtful):
-        asked = asked if goods in asked else []
-        said = [*goods.before, *goods.after] if goods and asked else clause.terms
-        sentence.unread.append(spoken(token for token in tokens_in(said) if token not in BREAKS))
-    is_context = False
-    for run in clause.runs:
-        goes_on = is_context and words("describing", "auxiliaries").isdisjoint(run.led_by)
-        # In "short of belts" and "a set of mugs" alike, it is what follows that counts.
-        leads_up = goods is not None and goods.span[0] in run.after and run.after[0].text in ("of", "on", "about")
-        is_context = run is not goods and (run.is_context or goes_on or leads_up)
-        if run in asked:
-            yield run, "subject" if run is goods else "aside" if is_context else "detail"
+def _of_goods(sentence: Sentence, goods: Phrase) -> Roles:
+    """Everyday words only rank, and so does a count: the 3 of "3 monitors", but not that of "3 ring binder"."""
+    roles: Roles = {term: "subject" if term.is_thing else "aside" for term in goods.terms if term.kind != Kind.FILLER}
+    first, *others = goods.things
+    if others and (first.text.isdigit() or first.text in NUMBERS) and not first.attribute:
+        is_in_title = len(others) > 1 and sentence.catalogue.mentioning(f"{first.text} {others[0].text}")
+        roles[first] = "subject" if is_in_title else "aside"
+    return roles
 
 
-def _role(catalogue: Catalogue, term: Term, run: Run, role: Role, items: Pool) -> Role | None:
-    """Whatever may be mere talk only ranks, so that it can hide nothing."""
-    if _is_count(catalogue, term, run, role) or (term.is_mended and role != "subject" and not term.fits(items)):
-        return "aside"
-    if term.kind != Kind.TALK:
-        return role
-    if role == "subject" and all(other.kind in (Kind.TALK, Kind.VALUE) for other in run.terms):
-        is_head = term is run.terms[-1]
-        if is_head and not is_filler(term.text) and (run.kind == Kind.TALK or term.fits(items)):
-            return role
-    if not term.fits(items):
-        # Where talk is all that was said, it was meant.
-        return role if run.clause.previous is None and run.clause.terms[1:] == run.span else None
-    place = run.terms.index(term)
-    pairs = (run.terms[max(place - 1, 0) : place + 1], run.terms[place : place + 2])
-    phrases = (f"{pair[0].text} {pair[1].text}" for pair in pairs if len(pair) == 2)
-    is_titled = any(not items.isdisjoint(catalogue.mentioning(phrase)) for phrase in phrases)
-    is_value = any(not items.isdisjoint(each.holding(term.text)) for each in catalogue.attributes_with(term.text))
-    is_meant = is_titled or (is_value and len(run.terms) == 1) or run.led_by[:1] == ["with"]
-    return role if is_meant and (not is_filler(term.text) or term.text in _FILLER_BUT_GOODS) else "aside"
+def _of_description(sentence: Sentence, goods: Phrase, items: Pool) -> Roles:
+    """What follows the goods in their clause. Each "with ...", "in ..." or "for ..." is read as a remark of its own."""
+    parts: list[list[Term]] = [[]]
+    for term in goods.after:
+        is_understood = all(each.kind == Kind.FILLER or each.is_in_catalogue for each in parts[-1])
+        # Words that are not understood may govern all that follows them, unless they only say who the goods are for.
+        if term.text in words("describing") and (is_understood or _is_purpose(parts[-1])):
+            parts.append([])
+        parts[-1].append(term)
+    return {term: role for part in parts for term, role in _of_remark(sentence, part, items).items()}
 
 
-def _is_count(catalogue: Catalogue, term: Term, run: Run, role: Role) -> bool:
-    """The 3 of "3 monitors" finds nothing, where that of "3 ring binder" does."""
-    if term is not run.terms[0] or len(run.terms) == 1 or term.attribute:
-        return False
-    describes = (role != "subject" or len(run.terms) > 2) and catalogue.mentioning(f"{term.text} {run.terms[1].text}")
-    return (term.text.isdigit() or term.text in NUMBERS) and not describes
+def _of_remark(sentence: Sentence, terms: Sequence[Term], items: Pool, *, opens_request: bool = False) -> Roles:
+    """Words apart from the goods are read only if all are understood, so that "suede chafes" never asks for suede."""
+    said = [term for term in terms if term.kind != Kind.FILLER]
+    are_understood = all(term.kind == Kind.VALUE or (term.is_thing and term.fits(items)) for term in said)
+    # A word before "the" or "it" is a verb, and a figure that is no value may be a limit.
+    has_verb = any(
+        term in said and says(following.tokens, "an?|the|it|me|us|you") for term, following in pairwise(terms)
+    )
+    has_figure = not opens_request and len(said) == 1 and said[0].kind != Kind.VALUE and said[0].text.isdigit()
+    if _is_purpose(terms) or has_verb or has_figure:
+        if all(term.fits(items) for term in said) and not has_verb:
+            return dict.fromkeys(said, "aside")
+    elif are_understood and (len(said) == 1 or all(term.is_in_catalogue for term in said)):
+        return dict.fromkeys(said, "detail")
+    elif len(said) == 1 and said[0].is_thing:
+        # It is reported as unmatched.
+        return {said[0]: "detail"}
+    elif said and all(term.kind == Kind.TALK and term.fits(items) for term in said):
+        is_meant = opens_request or (len(said) == 1 and sentence.is_value(said[0].text))
+        return dict.fromkeys(said, "detail" if is_meant else "aside")
+    sentence.give_up(tokens_in(terms))
+    return {}
+
+
+def _is_purpose(terms: Sequence[Term]) -> bool:
+    """As in "for my dad", "for the office" or "as a gift"."""
+    return says(tokens_in(terms), "(?<=^ )(?:[,;] )?(?:its? (?:is )?)?(?:for|as) (?:an?|the|my|our|his|her|their)")
 
 
 def _follows_or(before: list[Term], term: Term) -> bool:
-    start = max((place + 1 for place, other in enumerate(before) if other.kind), default=0)
-    lead = tokens_in(before[start:])
-    return not (OR - {"/"}).isdisjoint(lead) or (lead == ["/"] and not term.text[0].isdigit())
+    """The slash of "black/brown" means "or", and that of "3/4" does not."""
+    lead = tokens_in(takewhile(lambda other: other.kind == Kind.FILLER, reversed(before)))
+    return "or" in lead or (lead == ["/"] and not term.text[0].isdigit())
 
 
-def _read(catalogue: Catalogue, term: Term, role: Role, pool: Pool) -> list[Keyword | Wish]:
+def _criteria(catalogue: Catalogue, term: Term, role: Role, pool: Pool) -> list[Keyword | Wish]:
+    """A stated attribute if the items in `pool` mostly record the term as one, and otherwise keywords."""
     if named := term.attribute:
         # A bare "10" or "M" could stand in a title for any reason, and "yes" stands in none.
         exact = len(term.text) < 3 or term.text in ("yes", "true") or term.text.replace(".", "").isdigit()
@@ -114,7 +119,7 @@ def _read(catalogue: Catalogue, term: Term, role: Role, pool: Pool) -> list[Keyw
 
 
 def _add(catalogue: Catalogue, wanted: list[Keyword | Wish], new: Keyword | Wish, follows_or: bool) -> None:
-    """Both "black or brown" and, where no item is both, "black, brown" make one wish."""
+    """Merges alternatives into one criterion: "black or brown", and "black, brown" where no item is both."""
     for place, old in reversed(list(enumerate(wanted))):
         if isinstance(old, Wish) and isinstance(new, Wish):
             is_both = old.attribute == new.attribute and common([having(catalogue, old), having(catalogue, new)])

@@ -17,8 +17,8 @@ from enclave.ui.page.actions import Actions
 
 actions = Actions("purchasing")
 
-# The operator has just answered the dialog, or has been told why it closed.
-_NO_NEWS = ("declined", "stale", "cancelled")
+# These outcomes need no message: the operator has just answered the dialog, or has been told why it closed.
+_SILENT_OUTCOMES = ("declined", "stale", "cancelled")
 
 
 @actions.read
@@ -143,7 +143,7 @@ async def _ask(context: Context, change: CartApproval) -> None:
     except EnclaveError as error:
         if error.code == "expired":
             raise EnclaveError("The dialog timed out, and the cart is not approved.", "expired") from error
-        if error.code not in _NO_NEWS:
+        if error.code not in _SILENT_OUTCOMES:
             raise
 
 
