@@ -31,7 +31,7 @@ def read_indifference(sentence: Sentence) -> None:
         # "I don't mind", as a whole clause, answers the open question.
         is_alone = says([STOP, *before[-1:], "…", *after[:1], STOP], "(?:[,;]|i|im|we|it|have) … [,;]")
         if topics or (said[1] and is_alone):
-            sentence.criteria += [NoPreference(attribute=topic) for topic in topics or [sentence.question] if topic]
+            sentence.criteria += [NoPreference(attribute=name) for name in topics or [sentence.question or ""] if name]
             sentence.take_out(before, [], after)
             place = 0
         else:

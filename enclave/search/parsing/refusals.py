@@ -34,17 +34,7 @@ def read_refusals(sentence: Sentence) -> None:
     taken: set[Term] = set()
     for number, clause in enumerate(clauses):
         for place, cue in enumerate(clause):
-            if cue.kind not in (Kind.DENIAL, Kind.VERDICT):
-                continue
-            before = list(takewhile(lambda term: term not in taken, reversed(clause[:place])))[::-1]
-            if cue.text == "except" and not taken.isdisjoint(clause):
-                # In "no leather except black" it is an exception to the refusal.
-                refused = []
-            elif cue.kind == Kind.VERDICT:
-                refused = _judged(clause, place, goods) if not _has_denial(before) else []
-            else:
-                refused = _denied(sentence, clause, place, goods) if _may_deny(before, cue, goods) else []
-            if not refused:
+            if not _has_denial([cue]) or not (refused := _refused_by(sentence, clause, place, goods, taken)):
                 continue
             taken.update([cue], refused)
             if cue.kind == Kind.DENIAL and refused[-1] is clause[-1]:
@@ -52,13 +42,21 @@ def read_refusals(sentence: Sentence) -> None:
                 sentence.give_up(tokens_in(doubtful))
                 refused += listed
                 taken.update(listed, doubtful)
-            # "No faux leather" and "no dress belts" still want a leather belt.
             wanted = {key(term.text) for term in (goods.things if goods else ()) if term not in taken}
-            phrases = list(_catalogue_phrases(sentence.catalogue, refused, {*wanted, *sentence.earlier_words}))
-            others = [phrase for phrase in phrases if key(phrase) not in (*wanted, *sentence.earlier_words)]
-            sentence.criteria += [refusal_of(sentence.catalogue, phrase) for phrase in others or phrases]
+            sentence.criteria += _refusals(sentence.catalogue, refused, {*wanted, *sentence.earlier_words})
     kept = ((STOP,) if term in taken else term.tokens for clause in clauses for term in clause)
     sentence.text = joined(token for tokens in kept for token in tokens)
+
+
+def _refused_by(sentence: Sentence, clause: Clause, place: int, goods: Phrase | None, taken: set[Term]) -> list[Term]:
+    """What the denial or the verdict at `place` refuses, or nothing if that is not clear."""
+    cue, before = clause[place], list(takewhile(lambda term: term not in taken, reversed(clause[:place])))[::-1]
+    # In "no leather except black" the second cue is an exception to the first.
+    if _has_denial(before) or (cue.text == "except" and not taken.isdisjoint(clause)):
+        return []
+    if cue.kind == Kind.VERDICT:
+        return _judged(clause, place, goods)
+    return _denied(sentence, clause, place, goods) if _may_deny(before, cue, goods) else []
 
 
 def _has_denial(terms: Sequence[Term]) -> bool:
@@ -66,10 +64,10 @@ def _has_denial(terms: Sequence[Term]) -> bool:
 
 
 def _may_deny(before: list[Term], denial: Term, goods: Phrase | None) -> bool:
-    """Not after another denial, and not where it says something of a thing: "suede isn't my style"."""
+    """Not where the denial says something about the thing before it, as in "suede isn't my style"."""
     subject = next((term for term in reversed(before) if term.is_in_catalogue), None)
-    if subject is None or _has_denial(before):
-        return subject is None and not _has_denial(before)
+    if subject is None:
+        return True
     between = [*tokens_in(before[before.index(subject) + 1 :]), *denial.tokens]
     has_verb = says(between, "<negated_verb>|<negated_be>") or not words("auxiliaries").isdisjoint(between)
     is_goods = goods is not None and subject in goods.terms and subject.kind != Kind.VALUE
@@ -95,12 +93,13 @@ def _denied(sentence: Sentence, clause: Clause, place: int, goods: Phrase | None
     if not gap and says(denial.tokens, "<negated_verb>(?= $)"):
         # The word after "don't" is a verb, even if some title has it.
         return []
-    phrase, *later = [each for each in phrases_in(clause) if each.start > place] or [None]
-    if phrase is None or phrase.start != place + 1 + len(gap):
+    phrases = [each for each in phrases_in(clause) if each.start > place]
+    if not phrases or phrases[0].start != place + 1 + len(gap):
         # "Nothing fancy" refuses an everyday word, if that is all it says and some title has the word.
         rest = [term for term in after if term.kind != Kind.FILLER]
         return after if len(rest) == 1 and rest[0].kind == Kind.TALK and rest[0].holders else []
 
+    phrase, *later = phrases
     wanted = {*sentence.earlier_words, *(key(term.text) for term in (goods.things if goods else ()))}
     is_goods_again = (
         wanted.issuperset(key(term.text) for term in phrase.things) and phrase.things[-1].kind != Kind.VALUE
@@ -155,6 +154,12 @@ def _rest_of_list(
 
 def _attributes(sentence: Sentence, term: Term) -> set[str]:
     return {attribute.name for attribute in sentence.catalogue.attributes_with(term.text) if not attribute.groups}
+
+
+def _refusals(catalogue: Catalogue, terms: list[Term], wanted: set[str]) -> list[Exclusion]:
+    """Spares the goods' own words where others are refused: "no faux leather" still wants a leather belt."""
+    phrases = list(_catalogue_phrases(catalogue, terms, wanted))
+    return [refusal_of(catalogue, each) for each in [each for each in phrases if key(each) not in wanted] or phrases]
 
 
 def _catalogue_phrases(catalogue: Catalogue, terms: list[Term], wanted: set[str]) -> Iterator[str]:
