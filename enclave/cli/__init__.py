@@ -16,6 +16,7 @@ from enclave.cli.stores import PATH, chosen_store, privacy_option, store_option
 
 _COMMANDS = [importing.import_files, connections.connect, connections.sync, calls.tools, calls.call, mcp.mcp]
 _INTERRUPTED = 130
+_ERROR_ICON = 0x10
 
 
 @click.group(commands=_COMMANDS, invoke_without_command=True)
@@ -61,6 +62,8 @@ def main() -> None:
         error_log.start()
         app(prog_name="enclave", standalone_mode=False)
     except click.ClickException as error:
+        if sys.stderr is None:
+            _stop(error.format_message())
         error.show()
         sys.exit(error.exit_code)
     except click.Abort:
@@ -71,10 +74,14 @@ def main() -> None:
         _stop(f"{error.filename or 'Enclave'}: {error.strerror or error}.")
     except Exception:
         logging.getLogger(__name__).exception("The command failed")
-        sys.exit(f"Enclave hit an unexpected error. The details are in {error_log.path()}.")
+        _stop(f"Enclave hit an unexpected error. The details are in {error_log.path()}.")
 
 
 def _stop(why: str) -> NoReturn:
     if sys.stderr is None:  # as under `enclave-window` on Windows
         logging.getLogger(__name__).error(why)
+        if sys.platform == "win32":
+            import ctypes
+
+            ctypes.windll.user32.MessageBoxW(None, why, "Enclave", _ERROR_ICON)
     sys.exit(why)

@@ -9,7 +9,7 @@ Progress = Callable[[str], object]
 
 @contextmanager
 def progress() -> Iterator[Progress]:
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         yield lambda _: None
         return
     from rich.console import Console
