@@ -173,8 +173,8 @@ def test_a_slice_that_misses_a_peak_is_named_though_it_explains_none_of_it(agent
     with agent.store.write() as db:
         db.execute("""
             INSERT INTO orders SELECT orders.* REPLACE (order_id || '+' || n AS order_id) FROM orders, range(2) t(n)
-            WHERE order_date BETWEEN '2024-06-01' AND '2024-06-30' AND category <> 'Audio'
+            WHERE order_date BETWEEN '2024-03-01' AND '2024-03-31' AND category <> 'Audio'
         """)
-    reply = agent("explain_change", period="2024-06")
+    reply = agent("explain_change", period="2024-03")
     assert (reply["causes"], reply["left_behind"][0]) == ([], {"slice": {"category": "Audio"}})
-    assert "Audio did not follow the rest." in explained(agent, "2024-06")["verdict"]
+    assert "Audio did not follow the rest." in explained(agent, "2024-03")["verdict"]

@@ -56,7 +56,9 @@ def document_types():
     for module in pkgutil.walk_packages(enclave.__path__, "enclave."):
         if not module.name.startswith(("enclave.__main__", "enclave.ui.")):
             importlib.import_module(module.name)
-    return {each.key: each for each in Document.__subclasses__() if each.__module__.startswith("enclave.")}
+    found = Document.__subclasses__()
+    found += [fuller for each in found for fuller in each.__subclasses__()]  # such as Rules, which extends RulesText
+    return {each.key: each for each in found if each.__module__.startswith("enclave.")}
 
 
 def table_names(db):
