@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from enclave.base import clock, formats
 from enclave.importing.choices import Choices
+from enclave.importing.columns import extras
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import Log
 from enclave.importing.orders import customers, lines
@@ -49,8 +50,11 @@ def contents(
     references = lines.References(catalogue.with_known(staging, products, known), customers.Known(db, listed), source)
     found, details = lines.of(parts, references, choices.overlap)
     log += goods.log + of_offers + of_customers + (found.log if found else Log())
+    sold = found.relation if found else None
+    needs_prices = catalogue.lacks_prices(goods, db, staging, sold)
+    log = sum((extras.about_gaps(part.layout, needs_prices) for part in of_kind("products")), log)
 
-    counted = _accounted(log, details, "order", found.value("count(*)"), "Left out") if found else ()
+    counted = _accounted(log, details, "order", found.count(), "Left out") if found else ()
     if has_new("products"):
         counted += _accounted(log, of_kind("products"), "product", len(goods.products), _VARIANTS)
     counted += _accounted(log, price_lists, "price list", len(offered), _VARIANTS)
@@ -58,7 +62,6 @@ def contents(
         people = staging.value(f"SELECT count(DISTINCT customer_id) FROM {listed}")
         counted += _accounted(log, of_kind("customers"), "customer", people, "Further rows of a customer")
 
-    sold = found.relation if found else None
     everyone = customers.gathered(staging, listed if found or has_new("customers") else None, sold)
     sold = customers.placed(staging, sold, listed) if sold and listed else sold
     rows = {

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
-from enclave.base.formats import shown
 from enclave.importing import limits
 from enclave.ingest.decisions import Answer, Note, Unsettled
 
@@ -22,8 +21,8 @@ class BadRow:
     fault: str
 
     def __str__(self) -> str:
-        column = f", column {shown(self.column)}" if self.column else ""
-        value = f"{shown(self.value)} " if self.value else ""
+        column = f", column {formats.shown(self.column)}" if self.column else ""
+        value = f"{formats.shown(self.value)} " if self.value else ""
         return f"{self.table}, line {self.line}{column}: {value}{self.fault}."
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from enclave.base import formats
-from enclave.importing.columns import kinds
+from enclave.importing.columns import evidence, kinds
 from enclave.importing.columns.fields import AMOUNT_FIELDS, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.recognition import MissingColumn
@@ -27,6 +27,7 @@ def usable(every: Sequence[Layout]) -> tuple[list[Layout], Log]:
         if lacking and is_aside:
             log += note(f"{name} is not used: it has no {lacking}.")
         elif lacking and layout.kind != "orders":
+            evidence.require_names(layout)
             raise MissingColumn(layout, lacking)
         elif layout.kind == "unused" or (says_nothing and len(every) > 1):
             text = f"{name} is not used: by its columns or its name, it holds no sales, products or customers."
@@ -36,7 +37,7 @@ def usable(every: Sequence[Layout]) -> tuple[list[Layout], Log]:
             if layout.kind == "orders" and kinds.is_named_no_sales(layout):
                 log += note(f"{name} is read as sales, though its name suggests something else.")
     if not any(layout.kind in _MAIN_KINDS for layout in used):
-        raise MissingColumn(max(every, key=lambda layout: len(layout.table.header)), "order date or the product")
+        raise MissingColumn(max(every, key=lambda layout: len(layout.every)), "order date or the product")
     return used, log
 
 
@@ -47,7 +48,7 @@ def still_needed(used: Sequence[Layout], prints: Mapping[str, str], seen: Collec
         log = note(f"{formats.several(copies, 'file')}: passed over, as another file has the same content.")
     distinct = list(by_content.values())
     of_orders = [layout for layout in distinct if layout.kind in OF_ORDERS]
-    joined = len({(layout.has("order_date"), layout.has(*PRODUCT_FIELDS)) for layout in of_orders}) > 1
+    joined = len({(layout.has("order_date"), layout.has_product) for layout in of_orders}) > 1
     if joined and any(layout.table.name not in seen for layout in of_orders):
         return distinct, log
     return [layout for layout in distinct if not (layout.kind in OF_ORDERS and layout.table.name in seen)], log

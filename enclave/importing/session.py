@@ -11,7 +11,7 @@ from enclave.base import formats
 from enclave.base.errors import EnclaveError
 from enclave.importing import assembly, memory, names, selection
 from enclave.importing.choices import Choices
-from enclave.importing.columns import links, matching, recognition, samples
+from enclave.importing.columns import evidence, links, matching, recognition, samples
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import BadRow, BadRows, Log, note
 from enclave.importing.memory import Memory
@@ -160,18 +160,14 @@ class Import:
     def _lay_out(self, choices: Choices, before: Memory) -> list[Layout]:
         tables = self._read_headers(choices, before)
         ruled_out = [name for name, kind in choices.kinds.items() if kind == "unused"]
+        sampled = [(table, samples.Sample(partial(self.first_rows, table, samples.ROWS))) for table in tables]
         for alone in (False, True):  # a name like "summary" rules a table out only if another is left
-            each = [
-                recognition.lay_out(table, self._sample(table), choices, before.about(table), alone) for table in tables
-            ]
+            each = [recognition.lay_out(table, rows, choices, before.about(table), alone) for table, rows in sampled]
             self.layouts = links.linked(each, ruled_out)
             if any(layout.kind != "unused" for layout in self.layouts):
                 break
         recognition.require_known(tables, choices)
         return self.layouts
-
-    def _sample(self, table: Table) -> samples.Sample:
-        return samples.Sample(partial(self.first_rows, table, samples.ROWS))
 
     def _read_headers(self, choices: Choices, before: Memory) -> list[Table]:
         if not self._tables or choices.encoding != self._encoding:
@@ -208,6 +204,8 @@ class Import:
         found: list[Part] = []
         for part in (part for part in parts if part.layout.kind != "lookup"):
             part = grouping.settled(part, needed, before.settled(part.layout, choices))
+            if not choices.skip_bad_rows:
+                evidence.require_names(part.layout)
             self.layouts = [
                 replace(part.layout, table=each.table) if each.table.name in part.layout.files else each
                 for each in self.layouts

@@ -44,7 +44,7 @@ def summary(job: Import, plan: Plan, *, in_full: bool = False) -> str:
     ]
     listed = [f"{what}: {change}" for what, change in listed_differences(comparison, in_full=in_full)]
     facts = map(_aligned, (plan.row_counts, comparison.totals.facts(), comparison.facts()))
-    blocks = [tables, *facts, listed, _about_charges(plan)]
+    blocks = [tables, *facts, listed, _about_charges(plan, "Products, in Enclave's window")]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
@@ -63,16 +63,16 @@ def _aligned(facts: Facts) -> list[str]:
     return [f"{label:<32}{value}" for label, value in facts]
 
 
-def _about_charges(plan: Plan) -> list[str]:
+def _about_charges(plan: Plan, where: str) -> list[str]:
     if not (plan.comparison and (names := plan.comparison.charges)):
         return []
-    return [f"{not_goods.doubt(names)} You can review that in Products, in Enclave's window."]
+    return [f"{not_goods.doubt(names)} You can review that in {where}."]
 
 
 def window_notes(plan: Plan) -> list[Note]:
     """For the wizard and the approval dialog, which show the first few."""
     skipped = Note(f"{formats.counted(count_rows(plan.skipped), 'row')} will be skipped as unreadable.")
-    return [*([skipped] if plan.skipped else []), *plan.notes, *map(Note, _about_charges(plan))]
+    return [*([skipped] if plan.skipped else []), *plan.notes, *map(Note, _about_charges(plan, "Products"))]
 
 
 def warnings(plan: Plan) -> list[str]:

@@ -149,6 +149,26 @@ def test_a_product_file_of_which_only_the_id_is_understood_is_refused(importer):
     assert importer(files, columns={"Nimi": "product", "Hinta": "price"}).column("price", "products") == [5]
 
 
+@pytest.mark.parametrize("text", [",Stock,Price\nMug,4,5\nCup,2,3", "Wat,SKU,Stock,Price\nMug,M,4,5\nCup,,2,3"])
+def test_where_products_have_no_name_a_column_that_could_name_them_is_offered(importer, text):
+    column, _ = importer.question(text).answers
+    assert importer(text, **column.changes).rows("SELECT name, stock FROM products ORDER BY 1") == [
+        ("Cup", 2),
+        ("Mug", 4),
+    ]
+
+
+def test_a_bare_name_beside_a_quantity_is_asked_about(importer):
+    text = table("Fecha,Nombre,Cantidad,Precio", "2025-01-05,Vino tinto,2,5")
+    products, _ = importer.question(text).answers
+    assert importer(text, **products.changes).rows("SELECT product, customer_id FROM orders") == [("Vino tinto", None)]
+
+
+def test_rand_are_money_but_a_rack_is_not(importer):
+    importer("Date;Total;Rack\n2025-01-05;R38,70;R12\n2025-01-06;R 1 200,00;R3")
+    assert (importer.revenue, importer.column("rack")) == (1238.7, ["R12", "R3"])
+
+
 def test_sales_without_any_date_are_no_stock_count(importer):
     assert "order date" in importer.refusal({"items.csv": table("Item,Qty,Net sales", "Soup,4,32")})
 
@@ -183,11 +203,19 @@ class TestWhatIsLeftOut:
         [
             ("SKU,Name,Stock,Web price\nA,Bolt,5,2", '--map "Web price=price"'),
             ("SKU,Name,Stock\nA,Bolt,5", "gives no price."),
+            ("SKU,High Street\nA,5", '--map "High Street=stock"'),
+            ("ID,Name,Price\n# Bolts,,\n7,Bolt,5", 'left out 1 row of remarks ("# Bolts")'),
             ("SKU,Name,Price,Stock\nA,Bolt,5,", "gives no stock."),
         ],
     )
     def test_a_product_file_says_what_it_lacks(self, importer, text, said):
         assert said in importer(text).notes
+
+    def test_a_stock_count_needs_prices_only_for_new_products(self, importer):
+        sales = table("Date,SKU,Qty,Price", "2025-01-05,A,1,5", "2025-01-05,B,1,5")
+        assert not importer({"sales.csv": sales, "stock.csv": "SKU,Stock\nA,5"}).notes
+        assert not importer({"stock.csv": "SKU,Stock\nA,4\nB,2"}).notes
+        assert "stock.csv: it gives no price." in importer({"stock.csv": "SKU,Stock\nA,4\nC,2"}).notes
 
     @pytest.mark.parametrize(
         ("text", "said"),

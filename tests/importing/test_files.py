@@ -140,7 +140,7 @@ def test_a_workbook_that_is_really_text_is_read_as_text(importer):
         (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
         (b"PAR1 and no more", "damaged"),
         (
-            (CLEAN + "2,2025-01-16,B,Nut,1,6.00\n" * 4_000).encode() + "3,2025-01-17,C,Café,1,2\n".encode("cp1252"),
+            (CLEAN + "2,2025-01-16,B,Nut,1,6.00\n" * 9_000).encode() + "3,2025-01-17,C,Café,1,2\n".encode("cp1252"),
             "mixes two",
         ),
         (CLEAN + '3,2025-01-17,C,"Open,1,2\n4,2025-01-17,C,Shut,1,2\n', "line 4: a quote"),

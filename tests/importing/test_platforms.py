@@ -238,3 +238,14 @@ def test_a_variant_named_after_its_product_is_no_variant(importer):
         ("Tent - Large", "Tent"),
     ]
     assert importer.column("product") == ["Camp Stool"]
+
+
+def test_stripe_counts_converted_amounts_whichever_columns_were_picked(importer):
+    header = "Created date (UTC),Amount,Currency,Captured,Converted Amount,Converted Currency,Status"
+    importer(f"{header}\n2025-01-05,10.00,usd,true,8.00,gbp,Paid\n2025-01-06,10.00,eur,true,9.00,gbp,Paid")
+    assert importer.revenue == 17
+
+
+def test_odoo_products_are_known_by_their_technical_names(importer):
+    importer("id,name,categ_id/id,standard_price,price\nA,Mug,cups,4,6")
+    assert importer.rows("SELECT name, price, unit_cost FROM products") == [("Mug", 6, 4)]

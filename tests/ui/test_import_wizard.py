@@ -89,15 +89,17 @@ def test_answers_show_their_totals_and_a_notes_remedy_is_a_button(app, saved):
 
 
 def test_the_encoding_can_be_changed_and_a_products_own_column_shared(app, tmp_path):
-    (tmp_path / "goods.csv").write_bytes("SKU,Name,Price,Stock,Fach\nA,Łyżka stołowa,5,1,top\n".encode("cp1250"))
+    text = "SKU,Name,Price,Stock,Fach\nA,Łyżka stołowa,5,1,top\nB,Delivery,2,,\n"
+    (tmp_path / "goods.csv").write_bytes(text.encode("cp1250"))
     begin(app, tmp_path / "goods.csv")
     app.sees("choose another encoding")
     app.pick("Encoding", "Central European")
     app.sees('which gives "Łyżka"')
+    app.sees("You can review that in Products.")
     app.open_tab("Steps", "Privacy")
     app.click("Share products.fach")
     finish(app)
-    assert app.rows("SELECT name, attributes FROM products") == [("Łyżka stołowa", {"fach": ["top"]})]
+    assert app.rows("SELECT name, attributes FROM products WHERE stock = 1") == [("Łyżka stołowa", {"fach": ["top"]})]
 
 
 def test_cancelling_changes_nothing_and_leaves_no_scratch_files(app, saved, home):
@@ -172,6 +174,7 @@ def test_the_wizard_asks_before_work_done_here_is_overwritten(app, saved):
         ["Cost", "$5.00", "$4.00"],
         ["Price", "$10.00", "$11.00"],
     ]
+    assert model.headerData(4, Qt.Orientation.Horizontal) == "Changed in Enclave"
     assert not app.find("Import", QPushButton).isEnabled()
     app.click("No: keep my stock")
     app.click("Keep my figures")

@@ -40,15 +40,15 @@ def discount_field(layout: Layout) -> str:
 def unnamed(layout: Layout) -> list[int]:
     """The free columns of numbers whose headers do not rule out a quantity, a price or an amount."""
 
-    def is_other_money(at: int) -> bool:
-        subject = re.sub(names.entry("header.with_or_without"), "", names.spaced(layout.table.header[at]))
-        return _is_charge(layout, at) or names.matches("header.other_money", subject)
+    def is_other(at: int) -> bool:
+        subject = re.sub(names.entry("header.with_or_without"), "", names.spaced(layout.title(at)))
+        return _is_charge(layout, at) or names.matches("header.other_money", subject) or layout.says(at, "other_number")
 
-    return [at for at in _free_numbers(layout) if not (is_other_money(at) or layout.says(at, "other_number"))]
+    return [at for at in _free_numbers(layout) if not is_other(at)]
 
 
 def charges(layout: Layout) -> list[int]:
-    fields = [layout.at(field) for field in ("tax", "shipping") if any(layout.figures(field))]
+    fields = [at for at in layout.indexes("tax", "shipping") if any(layout.figures(at))]
     return [*fields, *(at for at in _free_numbers(layout) if _is_charge(layout, at))][:_CHARGES_TRIED]
 
 
@@ -71,7 +71,7 @@ def explain(layout: Layout, total: Figures, base: Figures) -> Formula | None:
     rows = [row for row, (one, other) in enumerate(zip(total, base, strict=False)) if one is not None and other]
     field, pieces = discount_field(layout), layout.pieces
     discounts = layout.figures(field) or [None] * len(pieces)
-    added = {at: layout.sample.figures(at) for at in charges(layout)}
+    added = {at: layout.figures(at) for at in charges(layout)}
     groups = [rows, *([row for row in rows if term[row]] for term in (discounts, *added.values()))]
     groups = [group[:: len(group) // _ROWS_TRIED + 1] for group in groups if group]
 
@@ -94,7 +94,7 @@ def _formulas(layout: Layout, units: Sequence[DiscountUnit], added: Sequence[int
 
 
 def _free_numbers(layout: Layout) -> list[int]:
-    return [at for at in layout.free if not layout.says(at, "code") and any(layout.sample.figures(at))]
+    return [at for at in layout.free if not layout.says(at, "code") and any(layout.figures(at))]
 
 
 def _is_charge(layout: Layout, at: int) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from enclave.base.formats import shown
 from enclave.importing import names
 from enclave.importing.columns import extras, kinds, meanings, money
-from enclave.importing.columns.fields import FIELDS, GROUPS, PRODUCT_FIELDS
+from enclave.importing.columns.fields import FIELDS, GROUPS, KEEP, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.matching import best_named
 from enclave.importing.columns.recognition import MissingColumn
@@ -15,9 +15,9 @@ from enclave.importing.values import dates, numbers, statuses
 
 # The steps for a table of order lines, and for one of order headers.
 _OF_LINES = (
-    *(money.without_sums, money.by_multiplying, money.by_names, money.require_amount, meanings.of_totals),
-    *(meanings.of_prices, meanings.require_line_amount, meanings.of_amounts, money.one_piece_each),
-    *(meanings.of_discounts, meanings.of_costs),
+    *(meanings.of_name, money.without_sums, money.by_multiplying, money.by_names, money.require_amount),
+    *(meanings.of_totals, meanings.of_prices, meanings.require_line_amount, meanings.of_amounts),
+    *(money.one_piece_each, meanings.of_discounts, meanings.of_costs),
 )
 _OF_HEADERS = (money.without_sums, meanings.of_discounts)
 
@@ -26,9 +26,9 @@ def settled(layout: Layout, every: Sequence[Layout], known_statuses: Collection[
     """`every` has the layouts of the whole import."""
     layout = _checked(layout, known_statuses)
     if layout.kind == "orders":
-        related = [each for each in every if each.kind == "orders" and each.has("order_id")]
-        related = [each for each in related if each.table.header != layout.table.header and layout.has("order_id")]
-        is_header = not layout.has(*PRODUCT_FIELDS) and any(each.has(*PRODUCT_FIELDS) for each in related)
+        others = (each for each in every if each.kind == "orders" and each.table.header != layout.table.header)
+        related = [each for each in others if each.has("order_id") and layout.has("order_id")]
+        is_header = not layout.has_product and any(each.has_product for each in related)
         kinds.require_sales(layout)
         if layout.is_guessed("order_date") or not layout.has("order_date"):
             layout = _with_order_date(layout, any(each.has("order_date") for each in related))
@@ -38,6 +38,15 @@ def settled(layout: Layout, every: Sequence[Layout], known_statuses: Collection[
         for step in [meanings.of_discounts] if layout.platform else _OF_HEADERS if is_header else _OF_LINES:
             layout = step(layout)
     return extras.noted(layout) if layout.kind in ("orders", "products", "offers") else layout
+
+
+def require_names(layout: Layout) -> None:
+    """Where products have no name or SKU, asks about the unknown columns whose text differs in every row."""
+    rows, known = layout.sample.rows, layout.indexes(*PRODUCT_FIELDS)
+    if layout.kind != "products" or layout.platform or all(any(row[at] for at in known) for row in rows):
+        return
+    if found := [at for at in layout.free if len(layout.texts(at)) == len(rows) and not layout.figures(at)]:
+        raise layout.which("the product's name", "product", found, layout.answer("None of these", KEEP, *found))
 
 
 def _with_order_date(layout: Layout, is_dated_elsewhere: bool) -> Layout:
@@ -68,24 +77,22 @@ def _checked(layout: Layout, known_statuses: Collection[str]) -> Layout:
         layout = layout.without(*filter(layout.is_guessed, ("refund", "returned_quantity")))
     # A bare "Date" may be the day on which a product was added. It dates a count only if products recur on other days.
     is_bare = layout.is_titled("counted_on", "date")
-    if is_bare and not (layout.has("stock") and layout.recurring(layout.at("counted_on"))):
+    if is_bare and not (layout.has("stock") and layout.recurring("counted_on")):
         layout = layout.without("counted_on")
     return _with_text_checked(layout) if layout.kind == "orders" else layout
 
 
 def _best_filled(layout: Layout, field: str) -> Layout:
     """If the field's column is empty, or says only whether there is stock, takes the next one named for the field."""
-    texts = layout.sample.texts(layout.at(field))
-    may_be_flag = layout.is_titled(field, "in_stock")
-    if texts and not (may_be_flag and all(map(statuses.is_yes_or_no, texts))):
+    texts = layout.texts(field)
+    if texts and not (layout.is_titled(field, "in_stock") and all(map(statuses.is_yes_or_no, texts))):
         return layout
-    others = [at for at in layout.named(field) if at != layout.at(field) and layout.sample.texts(at)]
+    others = [at for at in layout.named(field) if at != layout.at(field) and layout.texts(at)]
     return layout.taking(others[0], field) if others else layout
 
 
 def _by_values(layout: Layout, field: str, known_statuses: Collection[str]) -> Layout:
-    kind, at, sample = FIELDS[field].type, layout.at(field), layout.sample
-    texts = sample.texts(at)
+    kind, at, sample, texts = FIELDS[field].type, layout.at(field), layout.sample, layout.texts(field)
     if not texts or field in GROUPS["essential"]:
         return layout
     if field == "refund" and all(map(statuses.is_yes_or_no, texts)) and not layout.has("returned"):
@@ -115,17 +122,15 @@ def _is_status(text: str) -> bool:
 
 def _with_text_checked(layout: Layout) -> Layout:
     """Any text fits a region or a product, so these are checked for values that belong to another field."""
-    sample = layout.sample
-    if layout.is_titled("region", "state") and mostly(map(_is_status, sample.texts(layout.at("region")))):
+    if layout.is_titled("region", "state") and mostly(map(_is_status, layout.texts("region"))):
         layout = layout.moving("region", "status")
     if not layout.is_guessed("product"):
         return layout
-    at, ids = layout.at("product"), layout.indexes("sku", "product_id")
+    sample, at, ids = layout.sample, layout.at("product"), layout.indexes("sku", "product_id")
     may_count = layout.is_titled("product", "items") or (ids and layout.is_titled("product", "item"))
     if may_count and all(re.fullmatch(r"\d{1,3}", text) for text in sample.texts(at)):
         return layout.without("product")
-    is_title = layout.is_titled("product", "title")
-    if is_title and any(names.matches("cell.salutation", text) for text in sample.texts(at)):
+    if layout.is_titled("product", "title") and any(names.matches("cell.salutation", t) for t in layout.texts(at)):
         return layout.without("product")
     # A "Name" that differs between the lines of one SKU is the buyer's.
     varies = (len({sample.rows[row][at] for row in group}) > 1 for group in sample.groups(ids))

@@ -4,32 +4,26 @@ from collections.abc import Collection
 
 from enclave.importing import names
 from enclave.importing.columns import platforms
-from enclave.importing.columns.fields import FIELDS, KEEP, PRODUCT_FIELDS
+from enclave.importing.columns.fields import FIELDS, KEEP, PRODUCT_FIELDS, REMEDIES
 from enclave.importing.columns.layouts import Layout
+from enclave.importing.log import Log, note
 from enclave.importing.values import numbers, statuses
 from enclave.store import columns
 
 _TAKEN = columns.IDS | columns.PERSONAL | columns.STANDARD["orders"] | columns.STANDARD["customers"] | {"id", "rowid"}
 _MOST_NAMED = 8
-# By the kind of table and what a column looks like: the field that it could fill, and the words on the button.
-_REMEDIES = {
-    ("orders", "a flag"): ("cancelled", "cancels a line"),
-    ("orders", "a count"): ("quantity", "is the quantity"),
-    ("products", "a count"): ("stock", "is the stock"),
-    ("products", "money"): ("price", "is the price"),
-}
 
 
 def is_kept(layout: Layout, at: int) -> bool:
     field = layout.field_of(at)
     also = FIELDS[field].also_kept if field in FIELDS else field == KEEP
-    is_noise = layout.platform.is_noise(layout.table.header[at])
+    is_noise = layout.platform.is_noise(layout.title(at))
     return not is_noise and (also or (layout.kind == "orders" and field in ("variant", "category_id")))
 
 
 def column_name(layout: Layout, at: int, taken: Collection[str]) -> str:
     """A snake_case name that needs no quotes, and that neither the store nor another extra column has."""
-    name = names.snake_case(layout.table.header[at]) or "column"
+    name = names.snake_case(layout.title(at)) or "column"
     if (name in _TAKEN and (layout.kind == "orders" or name != "source")) or name[0].isdigit():
         name = f"source_{name}"
     return next(each for n in range(1, len(taken) + 2) if (each := name if n == 1 else f"{name}_{n}") not in taken)
@@ -37,7 +31,7 @@ def column_name(layout: Layout, at: int, taken: Collection[str]) -> str:
 
 def till_columns(layout: Layout) -> list[int]:
     """The columns that say where an order was taken. A platform needs none: its order numbers are unique."""
-    every = range(len(layout.table.header) if layout.kind == "orders" and not layout.platform else 0)
+    every = layout.every if layout.kind == "orders" and not layout.platform else ()
     return [at for at in every if layout.field_of(at) == KEEP and layout.says(at, "till")]
 
 
@@ -46,15 +40,20 @@ def looks_personal(name: str) -> bool:
 
 
 def noted(layout: Layout) -> Layout:
-    """Notes the unused columns that look like money, a date, a count or a void flag, and the missing fields."""
-    layout, texts = _with_unused_noted(layout), layout.sample.texts
-    if layout.kind == "orders" and not layout.has(*PRODUCT_FIELDS, "order_id") and any(map(texts, layout.free)):
-        layout = layout.noting("no column is read as the product.")
-    if layout.kind == "products":
-        wanted = {"price": "price", "stock": "stock"} | ({"product": "names"} if layout.has("price") else {})
-        lacking = [what for field, what in wanted.items() if not any(map(texts, layout.columns.get(field, ())))]
-        layout = layout.noting(f"it gives no {' and no '.join(lacking)}.") if lacking else layout
+    """Notes the unused columns that look like money, a date, a count or a void flag, and a missing product."""
+    layout = _with_unused_noted(layout)
+    if layout.kind == "orders" and not layout.has(*PRODUCT_FIELDS, "order_id") and any(map(layout.texts, layout.free)):
+        return layout.noting("no column is read as the product.")
     return layout
+
+
+def about_gaps(layout: Layout, needs_prices: bool) -> Log:
+    """What a product file does not give. A stock count `needs_prices` only for products that are new."""
+    wanted = {"price": "price", "stock": "stock"} | ({"product": "names"} if layout.has("price") else {})
+    gaps = [what for field, what in wanted.items() if not any(map(layout.texts, layout.columns.get(field, ())))]
+    if not gaps or (gaps == ["price"] and not needs_prices):
+        return Log()
+    return note(f"{layout.table.name}: it gives no {' and no '.join(gaps)}.")
 
 
 def _with_unused_noted(layout: Layout) -> Layout:
@@ -71,23 +70,24 @@ def _with_unused_noted(layout: Layout) -> Layout:
     for what, every in found.items():
         first = every[:_MOST_NAMED]
         listed.append(f"{', '.join(map(layout.shown, first))}{' and more' * (first != every)} ({what})")
-        field, label = _REMEDIES.get((layout.kind, what), ("", ""))
+        field, label = REMEDIES[layout.kind].get(what, ("", ""))
         if field == "cancelled" or (field and not layout.has(field)):
             remedies += [layout.answer(f"{layout.shown(at)} {label}", field, at) for at in first]
     return layout.noting(f"not used in any figure: {'; '.join(listed)}.", *remedies) if found else layout
 
 
 def _looks_like(layout: Layout, at: int) -> str | None:
-    sample, texts = layout.sample, layout.sample.texts(at)
+    sample, texts = layout.sample, layout.texts(at)
     is_yes_or_no = all(map(statuses.is_yes_or_no, texts))
     # A reason or a date that only some rows have works as a flag too.
-    if layout.says(at, "void") and (is_yes_or_no or not (sample.figures(at) or all(row[at] for row in sample.rows))):
+    if layout.says(at, "void") and (is_yes_or_no or not (layout.figures(at) or all(row[at] for row in sample.rows))):
         return "a flag" if any(text.lower() not in statuses.NO for text in texts) else None
     if sample.days(at, layout.says(at, "date")):
         return "a date"
     if layout.says(at, "code") or not any(sample.figures(at)):
         return None
-    if layout.says(at, "count") and sample.is_whole(at):
+    is_only_figure = layout.kind == "products" and layout.free == [at] and not layout.has("stock", "price")
+    if (layout.says(at, "count") or is_only_figure) and sample.is_whole(at):
         return None if is_yes_or_no else "a count"
     has_sign = (number := numbers.parse(texts[0])) and number.unit not in ("", "%")
     return "money" if has_sign or layout.says(at, "money") else None

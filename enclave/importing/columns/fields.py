@@ -35,4 +35,5 @@ _DATA = tomllib.loads(Path(__file__).with_name("fields.toml").read_text("utf-8")
 FIELDS = {name: Field(**field) for name, field in _DATA["fields"].items()}
 ALIASES: dict[Kind, dict[str, str]] = _DATA["aliases"]
 NEEDS: dict[Kind, dict[str, list[str]]] = _DATA["needs"]
+REMEDIES: dict[Kind, dict[str, list[str]]] = _DATA["remedies"]
 GROUPS: dict[str, list[str]] = {name: fields.split() for name, fields in _DATA["groups"].items()}

@@ -6,11 +6,11 @@ table without sales is. Where the name makes it returns or a price list, or leav
 
 import re
 from collections.abc import Mapping
-from typing import cast
+from itertools import product
 
 from enclave.importing import names
 from enclave.importing.choices import Kind
-from enclave.importing.columns.fields import AMOUNT_FIELDS, CUSTOMER_FIELDS, NEEDS, PRODUCT_FIELDS
+from enclave.importing.columns.fields import AMOUNT_FIELDS, CUSTOMER_FIELDS, NEEDS
 from enclave.importing.columns.layouts import Layout
 from enclave.ingest.decisions import Answer
 
@@ -25,20 +25,21 @@ def lacking(layout: Layout) -> str | None:
 def guess(readings: Mapping[Kind, Layout], alone: bool) -> Kind:
     """`readings` has the table laid out as each kind. A guess of "orders" must still pass `require_sales`."""
     orders, products, customers = readings["orders"], readings["products"], readings["customers"]
-    hint = _hint(titles(orders))
-    if not alone and _is_other_business(orders, products, hint):
+    hint = _hint(orders)
+    # Unlike "Quantity", such a header can only mean stock.
+    is_stocked = products.has("stock") and products.columns["stock"] != orders.columns.get("quantity")
+    if not alone and _is_other_business(orders, is_stocked):
         return "unused"
     if _is_numbered(orders) and (hint == "returns" or orders.columns.keys() == {"order_id", "returned"}):
         return "returns"
-    if (_may_be_dated_sales if orders.has("order_date") else _may_be_undated_sales)(orders, products, hint):
+    if _may_be_sales(orders, products, is_stocked):
         return "orders"
     # A bare "Name" beside an email or an address is a person's, and must not become a product that agents can read.
-    is_of_people = customers.has("email", "phone", "address", "last_name") and not orders.has(*PRODUCT_FIELDS)
-    describes_goods = products.has("price", "unit_cost", "stock", "reorder_level", "sku") and not lacking(products)
-    if describes_goods and not is_of_people:
-        return "offers" if not lacking(readings["offers"]) and _is_price_list(products, hint) else "products"
-    is_unreadable = hint == "products" and list(products.columns) == ["product_id"]
-    if hint in _LISTS and not lacking(readings[hint]) and not is_unreadable:
+    is_of_people = customers.has("email", "phone", "address", "last_name") and not orders.has_product
+    describes_goods = products.has("price", "unit_cost", "stock", "reorder_level", "sku")
+    if describes_goods and not is_of_people and ((is_stocked and alone) or not lacking(products)):
+        return "offers" if not lacking(readings["offers"]) and _is_price_list(products) else "products"
+    if hint in _LISTS and not lacking(readings[hint]) and list(readings[hint].columns) != ["product_id"]:
         return hint
     # Otherwise a header must name the subject, as "Customer ID" does and "ID" does not.
     for kind in _LISTS:
@@ -51,11 +52,11 @@ def guess(readings: Mapping[Kind, Layout], alone: bool) -> Kind:
 
 def require_sales(layout: Layout) -> None:
     """Asks if neither the headers nor the rows show sales, and the file's name or its date suggests a list."""
-    hint, has_products = _hint(titles(layout)), layout.has(*PRODUCT_FIELDS)
+    hint = _hint(layout)
     suggests_list = hint in ("products", "offers") or (hint != "orders" and _has_record_date(layout))
     if layout.kind_is_given or not suggests_list or not layout.has("order_date") or _shows_sales(layout):
         return
-    if (has_products or layout.is_titled("customer_name", "name")) and not _recurs(layout):
+    if (layout.has_product or layout.is_titled("customer_name", "name")) and not _recurs(layout):
         answers = {"Sales": "orders", "Products and their stock": "products"}
         answers |= {"A supplier's price list": "offers"} if hint == "offers" else {}
         raise layout.asking(
@@ -70,7 +71,7 @@ def titles(layout: Layout) -> list[str]:
 
 
 def is_named_returns(layout: Layout) -> bool:
-    return _hint(titles(layout)[:1]) == "returns"
+    return _hint(layout, 1) == "returns"
 
 
 def is_named_no_sales(orders: Layout) -> bool:
@@ -80,11 +81,10 @@ def is_named_no_sales(orders: Layout) -> bool:
     return is_own or _says(title, "file_name.no_sales")
 
 
-def _hint(given: list[str]) -> Kind | None:
-    """The kind that the first telling title suggests."""
-    every = names.VOCABULARY["file_kind"]
-    found = (kind for title in given for kind in every if _says(title, f"file_kind.{kind}"))
-    return cast(Kind | None, next(found, None))
+def _hint(layout: Layout, count: int = 2) -> str | None:
+    """The kind that the first `count` of its titles suggest."""
+    pairs = product(titles(layout)[:count], names.VOCABULARY["file_kind"])
+    return next((kind for title, kind in pairs if _says(title, f"file_kind.{kind}")), None)
 
 
 def _says(title: str, entry: str) -> bool:
@@ -100,11 +100,6 @@ def _is_numbered(orders: Layout) -> bool:
     return _header(orders, "order_id") not in ("", "id")
 
 
-def _is_stocked(orders: Layout, products: Layout) -> bool:
-    """Whether a header can only mean stock, unlike "Quantity"."""
-    return products.has("stock") and products.columns["stock"] != orders.columns.get("quantity")
-
-
 def _has_record_date(orders: Layout) -> bool:
     return orders.is_guessed("order_date") and orders.says("order_date", "record_date")
 
@@ -112,44 +107,39 @@ def _has_record_date(orders: Layout) -> bool:
 def _shows_sales(orders: Layout) -> bool:
     """Whether the headers name an order, a buyer of a product, or a sale."""
     says_so = (names.matches("header.sale", _header(orders, field)) for field in ("order_date", "quantity", "amount"))
-    return _is_numbered(orders) or (orders.has(*CUSTOMER_FIELDS) and orders.has(*PRODUCT_FIELDS)) or any(says_so)
+    return _is_numbered(orders) or (orders.has(*CUSTOMER_FIELDS) and orders.has_product) or any(says_so)
 
 
 def _recurs(orders: Layout) -> bool:
     """Whether most rows are about products that appear on several days."""
-    return 2 * orders.recurring(orders.at("order_date")) > len(orders.sample.rows)
+    return 2 * orders.recurring("order_date") > len(orders.sample.rows)
 
 
-def _is_other_business(orders: Layout, products: Layout, hint: Kind | None) -> bool:
+def _is_other_business(orders: Layout, is_stocked: bool) -> bool:
     """Payments, staff, purchases, lookup tables, and sheets that add up other sheets."""
-    title, columns = titles(orders)[0], range(len(orders.table.header))
-    if is_named_no_sales(orders) or (
-        orders.table.name.endswith("]") and any(orders.says(at, "pivot") for at in columns)
-    ):
+    title, is_sheet = titles(orders)[0], orders.table.name.endswith("]")
+    if is_named_no_sales(orders) or (is_sheet and any(orders.says(at, "pivot") for at in orders.every)):
         return True
     if _says(title, "file_name.sums") and orders.has(*AMOUNT_FIELDS) and not orders.has("order_date", "order_id"):
-        return not _is_stocked(orders, products)
+        return not is_stocked
     is_lookup = _says(title, "file_name.lookup") and not orders.has("quantity", "unit_price", *AMOUNT_FIELDS)
-    return (hint == "unused" or (is_lookup and not _hint([title]))) and not orders.has(*PRODUCT_FIELDS)
+    return (_hint(orders) == "unused" or (is_lookup and not _hint(orders, 1))) and not orders.has_product
 
 
-def _may_be_dated_sales(orders: Layout, products: Layout, hint: Kind | None) -> bool:
-    counted, valued = orders.has("quantity"), orders.has(*AMOUNT_FIELDS)
-    if _is_numbered(orders) or hint == "orders":
-        return True
-    if _is_stocked(orders, products):
-        return (counted and valued) or ((counted or valued) and _shows_sales(orders))
-    if _has_record_date(orders):  # "Created at" in a file of customers or products is the day that each was added
-        has_figures = valued and orders.has(*PRODUCT_FIELDS) if hint in _LISTS else counted or valued
-        return has_figures or _recurs(orders)
-    is_list = hint in _LISTS or orders.has("email")
-    return counted or valued or orders.has("unit_price") or not is_list or _recurs(orders)
-
-
-def _may_be_undated_sales(orders: Layout, products: Layout, hint: Kind | None) -> bool:
-    """Order lines whose date is in another table, or has an unknown header, must not be taken for a stock count."""
-    counted, valued = orders.has("quantity"), orders.has(*AMOUNT_FIELDS)
-    if _is_stocked(orders, products):
+def _may_be_sales(orders: Layout, products: Layout, is_stocked: bool) -> bool:
+    hint, counted, valued = _hint(orders), orders.has("quantity"), orders.has(*AMOUNT_FIELDS)
+    if orders.has("order_date"):
+        if _is_numbered(orders) or hint == "orders":
+            return True
+        if is_stocked:
+            return (counted and valued) or ((counted or valued) and _shows_sales(orders))
+        if not _has_record_date(orders):
+            is_list = hint in _LISTS or orders.has("email")
+            return counted or valued or orders.has("unit_price") or not is_list or _recurs(orders)
+        # "Created at" in a file of customers or products is the day that each was added.
+        return (valued and orders.has_product if hint in _LISTS else counted or valued) or _recurs(orders)
+    # Order lines whose date is in another table, or has an unknown header, must not be taken for a stock count.
+    if is_stocked:
         return False
     if hint in ("orders", "returns") and (counted or valued or orders.has("returned_quantity", "refund")):
         return True
@@ -158,17 +148,16 @@ def _may_be_undated_sales(orders: Layout, products: Layout, hint: Kind | None) -
     free = [at for at in orders.free if not orders.says(at, "record_date")]
     if counted and hint in (None, "unused") and (valued or any(orders.says(at, "period_of_sale") for at in free)):
         return True
-    dated = (at for at in free if orders.sample.days(at))
-    if orders.has(*PRODUCT_FIELDS):
+    dated = list(filter(orders.sample.days, free))
+    if orders.has_product:
         return any(map(products.recurring, dated))
-    has_figures = any(map(orders.sample.figures, range(len(orders.table.header))))
-    return hint in (None, "orders") and not orders.has("email") and has_figures and bool(list(dated))
+    has_figures = bool(dated) and any(map(orders.figures, orders.every))
+    return has_figures and hint in (None, "orders") and not orders.has("email")
 
 
-def _is_price_list(products: Layout, hint: Kind | None) -> bool:
-    if hint in ("offers", "suppliers"):
+def _is_price_list(products: Layout) -> bool:
+    if (hint := _hint(products)) in ("offers", "suppliers"):
         return not products.has("reorder_level")
     is_own = products.has("stock", "reorder_level") or (products.has("price") and products.has("unit_cost"))
-    has_terms = products.has("lead_time_days", "minimum_quantity")
-    has_terms |= products.has("pack_size") and products.has("supplier", "unit_cost")
-    return hint != "products" and has_terms and not is_own
+    has_packs = products.has("pack_size") and products.has("supplier", "unit_cost")
+    return hint != "products" and not is_own and (has_packs or products.has("lead_time_days", "minimum_quantity"))

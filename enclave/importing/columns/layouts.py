@@ -14,6 +14,8 @@ from enclave.importing.columns.samples import Figures, Sample, times
 from enclave.importing.read.tables import Table
 from enclave.ingest.decisions import Answer, Note, Unsettled
 
+# By its index, or by its field.
+Column = int | str
 DiscountUnit = Literal["fraction", "percent", "money", "money each"]
 
 
@@ -44,16 +46,24 @@ class Layout:
         return signature(self.table)
 
     @property
+    def has_product(self) -> bool:
+        return self.has(*PRODUCT_FIELDS)
+
+    @property
+    def every(self) -> range:
+        return range(len(self.table.header))
+
+    @property
     def free(self) -> list[int]:
         """The columns that are not a field, and may still become one."""
         taken = self.chosen.union(self.proven, *self.columns.values())
-        return [at for at in range(len(self.table.header)) if at not in taken]
+        return [at for at in self.every if at not in taken]
 
-    def has(self, *fields: str) -> bool:
-        return any(field in self.columns for field in fields)
+    def has(self, *columns: Column) -> bool:
+        return any(isinstance(each, int) or each in self.columns for each in columns)
 
-    def at(self, field: str) -> int:
-        return self.columns[field][0]
+    def at(self, column: Column) -> int:
+        return column if isinstance(column, int) else self.columns[column][0]
 
     def indexes(self, *fields: str) -> list[int]:
         return [self.at(field) for field in fields if self.has(field)]
@@ -62,9 +72,8 @@ class Layout:
         """Whether the field has a column that neither the operator nor the platform gave it."""
         return self.has(field) and self.at(field) not in self.chosen and field not in self.platform.fields
 
-    def title(self, field: str) -> str:
-        """The file's own name for a field's column."""
-        return self.table.header[self.at(field)] if self.has(field) else ""
+    def title(self, column: Column) -> str:
+        return self.table.header[self.at(column)] if self.has(column) else ""
 
     def is_titled(self, field: str, entry: str) -> bool:
         return self.is_guessed(field) and self.at(field) in self.titled(entry)
@@ -73,13 +82,12 @@ class Layout:
         """The columns whose whole header is in a list of the vocabulary's [headers], in the order of that list."""
         return names.find(self.table.header, names.entry(f"headers.{entry}"))
 
-    def says(self, column: int | str, word: str) -> bool:
-        """Whether the header of a column, given by index or field, matches an entry of the vocabulary's [header]."""
-        title = self.title(column) if isinstance(column, str) else self.table.header[column]
-        return names.matches(f"header.{word}", names.spaced(title))
+    def says(self, column: Column, word: str) -> bool:
+        """Whether the column's header matches an entry of the vocabulary's [header]."""
+        return names.matches(f"header.{word}", names.spaced(self.title(column)))
 
-    def shown(self, at: int) -> str:
-        return shown(self.table.header[at])
+    def shown(self, column: Column) -> str:
+        return shown(self.title(column))
 
     def field_of(self, at: int) -> str:
         mapped = (field for field, columns in self.columns.items() if at in columns)
@@ -91,8 +99,11 @@ class Layout:
         found = matching.candidates(self.table.header, self.kind)
         return {at: match.rank for match, at in found if match.field == field and at in available}
 
-    def figures(self, field: str) -> Figures:
-        return self.sample.figures(self.at(field)) if self.has(field) else ()
+    def texts(self, column: Column) -> list[str]:
+        return self.sample.texts(self.at(column))
+
+    def figures(self, column: Column) -> Figures:
+        return self.sample.figures(self.at(column)) if self.has(column) else ()
 
     @property
     def pieces(self) -> Figures:
@@ -102,14 +113,15 @@ class Layout:
     def before_discounts(self) -> Figures:
         return self.figures("gross_amount") or times(self.pieces, self.figures("unit_price"))
 
-    def recurring(self, dated: int) -> int:
+    def recurring(self, dated: Column) -> int:
         """How many of the sample's rows are about a product that appears on several days of the `dated` column."""
-        days = self.sample.days(dated, True)
+        days = self.sample.days(self.at(dated), True)
         groups = self.sample.groups(self.indexes(*PRODUCT_FIELDS, "variant", "location")) if days else ()
         return sum(len(group) for group in groups if len({days[row] for row in group}) > 1)
 
-    def taking(self, at: int, field: str) -> Self:
+    def taking(self, column: Column, field: str) -> Self:
         """Maps the column to the field. Whatever either was mapped to before is dropped."""
+        at = self.at(column)
         others = {each: columns for each, columns in self.columns.items() if at not in columns and each != field}
         return replace(self, columns=others if field == KEEP else others | {field: (at,)})
 
@@ -118,7 +130,7 @@ class Layout:
 
     def moving(self, field: str, to: str) -> Self:
         """Makes one field's column another field, unless that has a column already."""
-        return self.without(field) if self.has(to) else self.taking(self.at(field), to)
+        return self.without(field) if self.has(to) else self.taking(field, to)
 
     def without(self, *fields: str) -> Self:
         return replace(self, columns={field: at for field, at in self.columns.items() if field not in fields})
@@ -126,15 +138,19 @@ class Layout:
     def noting(self, text: str, *remedies: Answer) -> Self:
         return replace(self, notes=(*self.notes, Note(f"{self.table.name}: {text}", remedies)))
 
-    def answer(self, label: str, field: str, *columns: int) -> Answer:
+    def answer(self, label: str, field: str, *columns: Column) -> Answer:
         """An answer that maps columns to a field. It names the files if another table has such a column too."""
         given = []
-        for name in (self.table.header[at] for at in columns):
+        for name in map(self.title, columns):
             given += [f"{file}:{name}" for file in self.files] if names.key(name) in self.other_keys else [name]
         return Answer(label, {"columns": dict.fromkeys(given, field)})
 
     def asking(self, text: str, *answers: Answer) -> Unsettled:
         return Unsettled(f"{self.table.name}: {text}", *answers, change_totals=True)
+
+    def asking_about(self, at: Column, text: str, **labels: str) -> Unsettled:
+        """Asks which of some fields a column is."""
+        return self.asking(f"{self.shown(at)} {text}", *(self.answer(labels[each], each, at) for each in labels))
 
     def which(self, what: str, field: str, columns: list[int], *others: Answer) -> Unsettled:
         answers = (self.answer(self.shown(at), field, at) for at in columns)

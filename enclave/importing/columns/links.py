@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from enclave.importing import names
 from enclave.importing.columns import kinds, matching
-from enclave.importing.columns.fields import FIELDS, KEEP, PRODUCT_FIELDS
+from enclave.importing.columns.fields import FIELDS, KEEP
 from enclave.importing.columns.layouts import Layout
 
 _KEY = re.compile("(.*?)(id|key|code|no|nr|number|codigo)|(?:id|cod(?:igo)?)(.*)")
@@ -16,8 +16,7 @@ def linked(every: Sequence[Layout], ruled_out: Collection[str]) -> list[Layout]:
     """Turns unused tables into lookups where another table holds their keys, unless they are `ruled_out`."""
     found = [replace(each, kind="unused") if each.kind in ("categories", "lookup") else each for each in every]
     found = _with_own_word_for_products(found)
-    spare = {at: _as_lookup(each) for at, each in enumerate(found) if each.kind == "unused"}
-    spare = {at: each for at, each in spare.items() if each.table.name not in ruled_out}
+    spare = {at: _as_lookup(t) for at, t in enumerate(found) if t.kind == "unused" and t.table.name not in ruled_out}
 
     def is_reached(lookup: Layout) -> bool:
         mains = (each for each in found if each.kind in ("orders", "products", "customers", "lookup"))
@@ -51,8 +50,8 @@ def _stem(name: str) -> str:
 
 def _subject(lookup: Layout) -> str:
     """What its rows are: "territory", by the column "TerritoryKey" or else by the column "id" of "territories"."""
-    if names.key(lookup.table.header[0]) != "id":
-        return _stem(lookup.table.header[0])
+    if names.key(lookup.title(0)) != "id":
+        return _stem(lookup.title(0))
     title = re.sub(r"\b(csv|tsv|txt|json|parquet|dim|tbl)\b", "", kinds.titles(lookup)[0])
     return re.sub("ie$", "y", names.key(title).removesuffix("s"))
 
@@ -69,9 +68,9 @@ def _with_own_word_for_products(every: Sequence[Layout]) -> list[Layout]:
     """Links lines with no known product column to a table of prices by that table's key, such as "pizza_id"."""
     found = list(every)
     for at, lines in enumerate(every):
-        if lines.kind != "orders" or lines.has(*PRODUCT_FIELDS) or not lines.has("quantity"):
+        if lines.kind != "orders" or lines.has_product or not lines.has("quantity"):
             continue
-        free = {names.key(lines.table.header[index]): index for index in lines.free}
+        free = {names.key(lines.title(index)): index for index in lines.free}
         for other_at, other in enumerate(every):
             header = other.table.header
             goods = replace(other, kind="products", columns=matching.by_usual_names(header, "products"))

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from enclave.importing.columns.arithmetic import charges, discount_field, explain, is_constant
-from enclave.importing.columns.fields import DISCOUNT_FIELDS, KEEP, PRODUCT_FIELDS
+from enclave.importing.columns.fields import DISCOUNT_FIELDS, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.money import WHAT
 from enclave.importing.columns.samples import Figures, is_near, mostly, times
@@ -30,17 +30,14 @@ def of_totals(layout: Layout) -> Layout:
     if worth and not mostly(all(is_near(totals[row], worth[row], pieces[row]) for row in order) for order in orders):
         off = layout.figures("discount_amount")
         if off and all(len({off[row] for row in order}) == 1 for order in orders):
-            layout = layout.taking(layout.at("discount_amount"), "order_discount")
+            layout = layout.taking("discount_amount", "order_discount")
         text = f"{layout.shown(at)} is the whole order's total, so each line is worth quantity times price."
         return layout.taking(at, "order_total").noting(text)
     # In a shop with one price for everything, an order's lines have equal amounts anyway.
     if worth or len({round(total / (count or 1), 2) for total, count in zip(totals, pieces, strict=True) if total}) < 2:
         return layout
-    raise layout.asking(
-        f"{layout.shown(at)} is the same on every line of an order.",
-        layout.answer("It is the whole order's total", "order_total", at),
-        layout.answer("It is each line's own amount", "amount", at),
-    )
+    labels = {"order_total": "It is the whole order's total", "amount": "It is each line's own amount"}
+    raise layout.asking_about(at, "is the same on every line of an order.", **labels)
 
 
 def of_prices(layout: Layout) -> Layout:
@@ -78,8 +75,7 @@ def require_line_amount(layout: Layout) -> Layout:
         field, why = "quantity", "holds whole numbers that are not multiples of the price"
     else:
         return layout
-    answers = (layout.answer(f"It is {WHAT[each]}", each, at) for each in (field, "amount"))
-    raise layout.asking(f"{layout.shown(at)} {why}.", *answers)
+    raise layout.asking_about(at, f"{why}.", **{each: f"It is {WHAT[each]}" for each in (field, "amount")})
 
 
 def of_amounts(layout: Layout) -> Layout:
@@ -87,7 +83,7 @@ def of_amounts(layout: Layout) -> Layout:
     amounts, worth = layout.figures("amount"), layout.before_discounts
     if not layout.is_guessed("amount"):
         return layout
-    at, title = layout.at("amount"), layout.shown(layout.at("amount"))
+    at, title = layout.at("amount"), layout.shown("amount")
     if not worth:
         is_open = at not in layout.proven and layout.says(at, "may_include_charges")
         text = f"{title} counts as it stands. If it includes tax or shipping, revenue is too high."
@@ -102,13 +98,14 @@ def of_amounts(layout: Layout) -> Layout:
         if layout.says(at, "subtotal") or discount == "order_discount":
             return layout.taking(at, "gross_amount").noting(f"{title} is before the discount, which is taken off.")
         take_off = layout.answer("Take the discount off", "gross_amount", at)
-        return layout.noting(f"{layout.shown(layout.at(discount))} is not taken off {title}.", take_off)
+        return layout.noting(f"{layout.shown(discount)} is not taken off {title}.", take_off)
     above = [a > w for a, w in zip(amounts, worth, strict=False) if a and w and w > 0]
     if not formula and layout.has("quantity") and above and all(above) and not layout.says(at, "net"):
-        raise layout.asking(
-            f"{title} is always more than quantity times price, and no column says why.",
-            layout.answer("It includes tax or shipping: count quantity times price", KEEP, at),
-            layout.answer("It is what the goods were sold for", "amount", at),
+        raise layout.asking_about(
+            at,
+            "is always more than quantity times price, and no column says why.",
+            other="It includes tax or shipping: count quantity times price",
+            amount="It is what the goods were sold for",
         )
     return layout
 
@@ -147,7 +144,7 @@ def of_costs(layout: Layout) -> Layout:
     costs, pieces = layout.figures("cost"), layout.pieces
     if not layout.is_guessed("cost") or layout.says("cost", "whole_line"):
         return layout
-    at, worth = layout.at("cost"), layout.figures("amount") or layout.before_discounts
+    worth = layout.figures("amount") or layout.before_discounts
     several = [row for row, each in enumerate(zip(pieces, costs, worth, strict=False)) if all(each) and each[0] != 1]
     by_profit = [a - p if a and p is not None else None for a, p in zip(worth, layout.figures("profit"), strict=False)]
 
@@ -156,12 +153,17 @@ def of_costs(layout: Layout) -> Layout:
 
     of_line = times(costs, pieces)
     if is_constant(layout, costs, per_piece=False) or gives_profit(of_line):
-        return layout.taking(at, "unit_cost")
+        return layout.taking("cost", "unit_cost")
     would_lose = mostly(abs(of_line[row] or 0) > abs(worth[row] or 0) for row in several)
     if not several or is_constant(layout, costs, per_piece=True) or gives_profit(costs) or would_lose:
         return layout
-    raise layout.asking(
-        f"{layout.shown(at)} could be the cost of one piece or of the whole line.",
-        layout.answer("Of one piece", "unit_cost", at),
-        layout.answer("Of the whole line", "cost", at),
-    )
+    text = "could be the cost of one piece or of the whole line."
+    raise layout.asking_about("cost", text, unit_cost="Of one piece", cost="Of the whole line")
+
+
+def of_name(layout: Layout) -> Layout:
+    """Asks about a bare "Name" beside a quantity, if no other column says what was sold."""
+    if layout.is_titled("customer_name", "name") and layout.has("quantity") and not layout.has_product:
+        text = "could name products or customers."
+        raise layout.asking_about("customer_name", text, product="Products", customer_name="Customers")
+    return layout

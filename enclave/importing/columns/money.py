@@ -20,7 +20,7 @@ def without_sums(layout: Layout) -> Layout:
         return layout
     others = layout.indexes(*filter(layout.is_guessed, ("gross_amount", "order_total")))
     vague = [at for at in unnamed(layout) if _suggested_field(layout, at) == "amount"]
-    original, figures, sums = layout, layout.sample.figures, set()
+    original, figures, sums = layout, layout.figures, set()
     for total, base in permutations([*dict.fromkeys([*layout.named("amount"), *others, *vague])][:_COLUMNS_TRIED], 2):
         formula = explain(original, figures(total), figures(base))
         if not formula or base in sums or layout.field_of(base) == "order_total":
@@ -38,7 +38,7 @@ def without_sums(layout: Layout) -> Layout:
 
 def by_multiplying(layout: Layout) -> Layout:
     """Takes three columns of which two multiply to the third, even if some of their headers are unknown."""
-    figures = layout.sample.figures
+    figures = layout.figures
     amounts = best_named(_named(layout, "amount")) or layout.indexes("gross_amount")
     counts, prices = _named(layout, "quantity"), _named(layout, "unit_price")
     unknown = [at for at in unnamed(layout) if at not in {*counts, *prices, *amounts}][:_COLUMNS_TRIED]
@@ -59,7 +59,7 @@ def by_names(layout: Layout) -> Layout:
     """Takes each field's best-named column. Asks if several are named equally well and their values differ."""
     for field, what in WHAT.items():
         rivals = best_named(_named(layout, field))
-        different = sorted({tuple(layout.sample.figures(at)): at for at in reversed(rivals)}.values())
+        different = sorted({tuple(layout.figures(at)): at for at in reversed(rivals)}.values())
         if len(different) > 1 and not (field == "unit_price" and layout.has("amount", "gross_amount")):
             raise layout.which(what, field, different)
         layout = layout.taking(rivals[0], field) if rivals else layout
@@ -94,12 +94,12 @@ def one_piece_each(layout: Layout) -> Layout:
 def _named(layout: Layout, field: str) -> dict[int, int]:
     """The candidates for a field, each with the rank of its name."""
     is_open = not layout.has(field) or (layout.is_guessed(field) and layout.at(field) not in layout.proven)
-    found = {at: rank for at, rank in layout.named(field).items() if is_open and layout.sample.figures(at)}
+    found = {at: rank for at, rank in layout.named(field).items() if is_open and layout.figures(at)}
     return found or dict.fromkeys(layout.indexes(field), 0)
 
 
 def _suggested_field(layout: Layout, at: int) -> str:
-    if layout.says(at, "price") and "tota" not in layout.table.header[at].lower():
+    if layout.says(at, "price") and "tota" not in layout.title(at).lower():
         return "unit_price"
     is_count = layout.says(at, "count") and layout.sample.is_whole(at)
     return "amount" if layout.says(at, "amount") and not is_count else KEEP

@@ -9,15 +9,7 @@ from enclave.base.formats import shown
 from enclave.importing import names
 from enclave.importing.choices import EVERY_TABLE, Choices, Kind
 from enclave.importing.columns import kinds, matching, platforms
-from enclave.importing.columns.fields import (
-    ALIASES,
-    CUSTOMER_FIELDS,
-    DISCOUNT_FIELDS,
-    FIELDS,
-    KEEP,
-    PRODUCT_FIELDS,
-    SKIP,
-)
+from enclave.importing.columns.fields import ALIASES, CUSTOMER_FIELDS, DISCOUNT_FIELDS, FIELDS, KEEP, SKIP
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.samples import Sample
 from enclave.importing.read.tables import Table
@@ -78,7 +70,7 @@ class MissingColumn(EnclaveError):
 
 
 def _listed(table: Table) -> str:
-    return ", ".join(map(shown, table.header[:40])) + (" and more" if len(table.header) > 40 else "")
+    return ", ".join(map(shown, table.header[:40])) + (" and more" if table.header[40:] else "")
 
 
 def _with_chosen(layout: Layout, chosen: Mapping[str, str]) -> Layout:
@@ -149,6 +141,6 @@ def _with_money(layout: Layout) -> Layout:
     if layout.is_guessed("net_price") and not layout.has("unit_price", "gross_amount") and not is_discounted:
         layout = layout.moving("net_price", "unit_price")
     is_subtotal = layout.is_guessed("order_total") and layout.says("order_total", "subtotal")
-    if is_subtotal and not layout.has("amount", "unit_price", *PRODUCT_FIELDS):
+    if is_subtotal and not (layout.has("amount", "unit_price") or layout.has_product):
         layout = layout.moving("order_total", "amount")
     return layout

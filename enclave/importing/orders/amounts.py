@@ -3,7 +3,6 @@
 from collections.abc import Set
 
 from enclave.base import formats
-from enclave.base.formats import shown
 from enclave.importing.columns.arithmetic import discount_field
 from enclave.importing.log import note
 from enclave.importing.rows.parts import Part
@@ -76,7 +75,7 @@ def _with_differences_noted(part: Part) -> Part:
         return part
     amount, computed = part.staging.row(f"SELECT amount, {_NET} FROM {part.relation} WHERE position = {at}")
     return part.noting(
-        f"on {formats.counted(count, 'line')} {shown(part.layout.title('amount'))} differs from quantity times price, "
+        f"on {formats.counted(count, 'line')} {part.layout.shown('amount')} differs from quantity times price, "
         f"and the stated amount counts. {part.place(at)} has {amount:,.2f} against {computed:,.2f}."
     )
 

@@ -54,7 +54,7 @@ def _continued(part: Part) -> Part:
     """A product with neither an order nor a date belongs to the order above it, as under merged cells."""
     goods = ", ".join([*sorted(part.has & {*PRODUCT_FIELDS, "not_revenue"}), "NULL"])
     continues = f"order_id IS NULL AND order_date IS NULL AND coalesce({goods}) IS NOT NULL"
-    if not (count := part.value("count(*)", f"WHERE {continues}")):
+    if not (count := part.count(f"WHERE {continues}")):
         return part
     starts = f"CASE WHEN NOT ({continues}) THEN [order_id] END"
     above = f"last_value({starts} IGNORE NULLS) OVER (PARTITION BY {FILE} ORDER BY position)"
@@ -74,9 +74,9 @@ def among(tables: Sequence[Part]) -> list[Part]:
     """The tables of order headers, whose lines are in another table. The most reliable comes last."""
 
     def is_header(part: Part) -> bool:
-        return not part.layout.has(*PRODUCT_FIELDS) and {"order_id", "order_date"} <= part.has and any(
+        return not part.layout.has_product and {"order_id", "order_date"} <= part.has and any(
             "order_id" in other.has
-            and (other.layout.has(*PRODUCT_FIELDS) or "order_date" not in other.has)
+            and (other.layout.has_product or "order_date" not in other.has)
             and part.value("1", f"SEMI JOIN {other.relation} USING (order_id) LIMIT 1")
             for other in tables
         )  # fmt: skip

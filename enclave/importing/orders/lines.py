@@ -18,10 +18,7 @@ from enclave.ingest.decisions import Overlap
 from enclave.ingest.order_matching import key
 from enclave.store import literal, quote
 
-_TEXTS = ("order_id", "customer_id", "region", "country", "channel", "status", "product_id", "product", "category")
-_FIGURES = ("line_no", "quantity", "unit_price", "discount", "amount", "cost", "list_cost", "credit")
-# What every table of lines has at the end, filled or not.
-_LINE = dict.fromkeys((*_TEXTS, "supplier", "till", "instance"), "VARCHAR") | dict.fromkeys(_FIGURES, "DOUBLE")
+_LINE = dict.fromkeys(GROUPS["line_texts"], "VARCHAR") | dict.fromkeys(GROUPS["line_figures"], "DOUBLE")
 # What is needed only to work the lines out.
 _WORKING = dict.fromkeys(GROUPS["working"], "DOUBLE") | dict.fromkeys(("payment_status", "not_revenue"), "VARCHAR")
 _WORKING |= dict.fromkeys(("returned", "cancelled"), "BOOLEAN")
@@ -61,7 +58,7 @@ def of(parts: Sequence[Part], references: References, overlap: Overlap | None) -
         lines = lines.amended(instance=f"nullif({key(overlaps.instance(reused, number), by_file)}, '')")
     for head in heads:
         lines = lines.logging(head.log)
-    if heads and (empty := heads[-1].value("count(*)", f"ANTI JOIN {lines.relation} USING (order_id)")):
+    if heads and (empty := heads[-1].count(f"ANTI JOIN {lines.relation} USING (order_id)")):
         lines = lines.logging(note(f"{heads[-1].name}: left out {formats.counted(empty, 'order')} with no lines."))
     for part in (file for group in returns for file in group.each_file()):
         lines = refunds.of_list(lines, part, references.products)

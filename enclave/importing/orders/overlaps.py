@@ -63,7 +63,7 @@ def _each_order_once(rows: Rows, names: Mapping[int, str], by_till: bool, overla
     older = f"FROM {pairs} WHERE collides AND NOT ({apart})"
     if count := staging.value(f"SELECT count(DISTINCT number) {older}"):
         rows = rows.logging(note(f"{counted(count, 'order')} found in several files, and taken from the newest."))
-    if count := staging.value(f"SELECT count(*) FROM {pairs} WHERE {one_of({Verdict.UNLIKE})} AND NOT ({apart})"):
+    if count := staging.count(f"{pairs} WHERE {one_of({Verdict.UNLIKE})} AND NOT ({apart})"):
         text = f"{counted(count, 'order has', 'orders have')} different lines in several files, which are joined."
         rows = rows.logging(note(text, Answer("They are different orders with one number", {"overlap": "add"})))
     return rows.as_table(f"""
@@ -129,7 +129,7 @@ def _without_sums(parts: Sequence[Part]) -> tuple[Sequence[Part], Log]:
     sums = [part for part in parts if part not in detailed and abs(totals[part.name] - whole) <= 0.011]
     for part in sums:
         log += note(f"{part.name} is not used: it adds up the other tables' sales.")
-        log += Log(row_changes=((part.name, "Sums of other rows", -part.value("count(*)")),))
+        log += Log(row_changes=((part.name, "Sums of other rows", -part.count()),))
     return [part for part in parts if part not in sums], log
 
 

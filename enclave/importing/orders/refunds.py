@@ -65,7 +65,7 @@ def of_list(lines: Rows, part: Part, catalogue: str) -> Rows:
         FROM {products.identified(part, catalogue).relation} WHERE {"returned" if layout.has("returned") else "true"}
         GROUP BY ALL
     """)
-    if unknown := lines.staging.value(f"SELECT count(*) FROM {returns} ANTI JOIN {lines.relation} USING ({keys})"):
+    if unknown := lines.staging.count(f"{returns} ANTI JOIN {lines.relation} USING ({keys})"):
         text = f"{part.name}: left out {formats.counted(unknown, 'return')} of no order in these files."
         lines = lines.logging(note(text))
     whole = f"sum(l.amount) OVER (PARTITION BY {keys})"

@@ -7,10 +7,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from enclave.base import formats
-from enclave.base.formats import shown
+from enclave.base.formats import counted, shown
 from enclave.importing import names
-from enclave.importing.columns.fields import GROUPS
+from enclave.importing.columns.fields import GROUPS, PRODUCT_FIELDS
 from enclave.importing.log import BadRow, Log, note
 from enclave.importing.products import counts, items, listings
 from enclave.importing.products.items import ImportedItem
@@ -81,6 +80,14 @@ def of(
     return ImportedCatalogue(products.values(), listed.values(), counts.newest(stock), unknown, log)
 
 
+def lacks_prices(goods: ImportedCatalogue, db: Reader, staging: Staging, sold: str | None) -> bool:
+    """Whether a product without a price is neither in the shop nor on the `sold` lines."""
+    left = {each["product_id"] for each in goods.products if "price" not in each}
+    if left and sold:
+        left -= set(staging.values(f"SELECT DISTINCT product_id FROM {sold}"))
+    return bool(left and left - set(db.values("SELECT product_id FROM products")))
+
+
 def named_items(part: Part, suppliers: Mapping[str, Cells]) -> tuple[list[ImportedItem], Log]:
     every, log = items.read(part)
     for cells in (item.cells for item in every):
@@ -89,8 +96,8 @@ def named_items(part: Part, suppliers: Mapping[str, Cells]) -> tuple[list[Import
             cells |= listed | cells | {"supplier": listed["supplier"]}
         if "category_id" in cells:
             cells.setdefault("category", cells["category_id"])
-    named = [item for item in every if item.cells.keys() & {"sku", "product_id", "product"}]
-    nameless = {item.cells["position"] for item in every} - {item.cells["position"] for item in named}
+    named = [item for item in every if item.cells.keys() & PRODUCT_FIELDS]
+    nameless = {item.cells["position"] for item in every if not item.cells.keys() & PRODUCT_FIELDS}
     places = part.loaded.places(nameless).values()
     return named, log + Log(bad_rows=tuple(BadRow(*at, "", "", "the row has no product name or SKU") for at in places))
 
@@ -119,7 +126,7 @@ def _products_of(part: Part, found: Sequence[tuple[str, ImportedItem]]) -> tuple
             repeated.append(product.get("name", product_id))
     if not repeated:
         return products, Log()
-    text = f"{formats.counted(len(repeated), 'row')} left out for repeating a product, such as {shown(repeated[0])}."
+    text = f"{counted(len(repeated), 'row')} left out for repeating a product, such as {shown(repeated[0])}."
     return products, note(f"{part.name}: {text} If they are stock in several places, say which column is the place.")
 
 

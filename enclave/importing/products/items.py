@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
-from enclave.base.formats import shown
 from enclave.importing import limits, names
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import Log, note
@@ -29,7 +28,7 @@ class ImportedItem:
 
 
 def read(part: Part) -> tuple[list[ImportedItem], Log]:
-    if part.value("count(*)") > limits.CATALOGUE_ROWS:
+    if part.count() > limits.CATALOGUE_ROWS:
         raise EnclaveError(f"{part.name} has more than {limits.CATALOGUE_ROWS:,} rows, the limit for a catalogue.")
     part = part.without('"foreign"', "In another currency") if "foreign" in part.has else part
     ways = {"handle": variants.by_handle, "parent": variants.by_parent, "skus": variants.by_listed_skus}
@@ -67,13 +66,13 @@ def _keep_people_out(items: list[ImportedItem]) -> list[str]:
     personal = attributes.personal([item.attributes for item in items])
     for item in items if personal else ():
         item.attributes = {name: values for name, values in item.attributes.items() if name not in personal}
-    return [f"left out {', '.join(map(shown, sorted(personal)))}, which looks personal."] if personal else []
+    return [f"left out {', '.join(map(formats.shown, sorted(personal)))}, which looks personal."] if personal else []
 
 
 def _drop_senseless_figures(part: Part, items: list[ImportedItem]) -> list[str]:
     """Some programs write -1 or 99999 for "not known"."""
     return [
-        f"{shown(part.layout.title(name))} is left empty where it makes no sense, "
+        f"{part.layout.shown(name)} is left empty where it makes no sense, "
         f"as {formats.number(wrong[0])} does ({formats.counted(len(wrong), 'row')})."
         for name, most in _AT_MOST.items()
         if (wrong := [item.cells.pop(name) for item in items if not 0 <= item.cells.get(name, 0) <= most])
@@ -92,7 +91,7 @@ def _free_shared_ids(items: list[ImportedItem], field: str) -> list[str]:
             shared.append(cells.pop(field))
             item.attributes["sku"] = shared[-1:]
     text = "several products share an id, such as {}. Each is kept, and sales under that id count for the first."
-    return [text.format(shown(shared[0]))] if shared else []
+    return [text.format(formats.shown(shared[0]))] if shared else []
 
 
 def _tell_namesakes_apart(items: list[ImportedItem], is_each_a_product: bool) -> None:

@@ -14,7 +14,6 @@ import duckdb
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
-from enclave.base.formats import shown
 from enclave.importing import limits
 from enclave.importing.log import Log, note
 from enclave.importing.read import delimited, json_records, text, workbooks
@@ -121,8 +120,8 @@ def about_encodings(tables: Sequence[Table]) -> Log:
         others = [each for each in ("cp1252", "cp1250") if each != encoding]
         log += note(
             f"{formats.several([table.name for table in these], 'file')}: read as "
-            f"{text.LABELS.get(encoding, 'text')}, {encoding}, which gives {shown(text.sample_word(these[0].file))}. "
-            "If that looks wrong, choose another encoding.",
+            f"{text.LABELS.get(encoding, 'text')}, {encoding}, which gives "
+            f"{formats.shown(text.sample_word(these[0].file))}. If that looks wrong, choose another encoding.",
             *(Answer(f"Read as {text.LABELS[each]}", {"encoding": each}) for each in others),
         )
     return log

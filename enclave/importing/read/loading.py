@@ -114,13 +114,16 @@ def _copied(staging: Staging, file: int, table: Table) -> Path | None:
     Parquet is the quickest to write, and lets DuckDB test a repeated value only once.
     """
     staging.report(f"Reading {table.name}")
-    copy, rows = staging.spare_path(), f"SELECT *, {file * _PER_FILE}::BIGINT AS start FROM ({table.scan})"
     try:
-        staging.execute(f"COPY ({rows}) TO {literal(copy)} (FORMAT parquet, COMPRESSION lz4)")
+        return _saved(staging, f"(SELECT *, {file * _PER_FILE}::BIGINT AS start FROM ({table.scan}))")
     except (duckdb.InvalidInputException, duckdb.NotImplementedException, duckdb.ConversionException):
         if table.rows is None:
             raise EnclaveError(f"{table.name} is damaged.") from None
         return None
+
+
+def _saved(staging: Staging, rows: str) -> Path:
+    staging.execute(f"COPY {rows} TO {literal(copy := staging.spare_path())} (FORMAT parquet, COMPRESSION lz4)")
     return copy
 
 
@@ -129,8 +132,7 @@ def _scanned(staging: Staging, copies: Sequence[Path], columns: Sequence[str]) -
     files = f"read_parquet([{literals(copies)}], file_row_number = true, hive_partitioning = false)"
     source = f"(SELECT start + file_row_number AS position, {', '.join(columns)} FROM {files})"
     if len(copies) > _MANY_FILES:  # every later query would open each of them
-        staging.execute(f"COPY {source} TO {literal(joined := staging.spare_path())} (FORMAT parquet, COMPRESSION lz4)")
-        source = f"read_parquet({literal(joined)}, hive_partitioning = false)"
+        source = f"read_parquet({literal(_saved(staging, source))}, hive_partitioning = false)"
     nulls = f"[{literals(sorted(_NULL_WORDS))}]"
     tidied = {
         name: f"CASE WHEN NOT list_contains({nulls}, trim({name}, '{_SPACE}')) THEN trim({name}, '{_SPACE}') END"

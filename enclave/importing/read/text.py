@@ -14,7 +14,8 @@ UNICODE = (*_UTF_8, "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # The encodings that may be guessed. Central European is not one, because in a short file its Ł is taken for a £.
 USUAL = ("cp1252", "mac_roman", "cp850", "cp1251", "cp1253", "cp932", "gb18030", "cp949", "big5")
 LABELS = names.VOCABULARY["encodings"]
-_BLOCK = 1 << 16
+# As much as chardet reads.
+_BLOCK = 200_000
 
 
 def encoding_of(name: str, path: Path, candidates: Sequence[str]) -> str:

@@ -49,7 +49,7 @@ def convert(part: Part, choices: Choices, remembered: Choices, proven: DateOrder
     values = {field: [_value(query, figures, days, field, at) for at in columns] for field, columns in fields.items()}
     typed = {field: f"list_sum([{', '.join(each)}])" if each[1:] else each[0] for field, each in values.items()}
     if platform.stock_columns and platform.has_locations and "stock" in values:
-        places = literals(re.sub(platform.stock_columns, r"\1", layout.table.header[at]) for at in fields["stock"])
+        places = literals(re.sub(platform.stock_columns, r"\1", layout.title(at)) for at in fields["stock"])
         typed["stock_by_location"] = f"map([{places}], [{', '.join(values['stock'])}])"
     if tills := extras.till_columns(layout):
         typed["till"] = f"nullif(concat_ws(' ', {', '.join(map(query.text, tills))}), '')"
@@ -66,14 +66,14 @@ def convert(part: Part, choices: Choices, remembered: Choices, proven: DateOrder
 def _extra_columns(query: Query, figures: NumberColumns, days: DateColumns) -> dict[int, str]:
     """Names the extra columns that are not empty, and surveys those whose first values are numbers or dates."""
     part, layout = query.part, query.layout
-    wanted = [at for at in range(len(layout.table.header)) if extras.is_kept(layout, at)]
+    wanted = [at for at in layout.every if extras.is_kept(layout, at)]
     counts = part.value(f"[{', '.join(f'count(c{at})' for at in wanted)}]") if wanted else ()
     kept: dict[int, str] = {}
     for at in (at for at, count in zip(wanted, counts, strict=True) if count):
         kept[at] = extras.column_name(layout, at, kept.values())
         if layout.kind not in ("orders", "customers") or layout.field_of(at) != KEEP or layout.says(at, "code"):
             continue
-        first = layout.sample.texts(at)[:20] or part.staging.values(f"SELECT min(c{at}) FROM {part.relation}")
+        first = layout.texts(at)[:20] or part.staging.values(f"SELECT min(c{at}) FROM {part.relation}")
         first = [re.sub(dates.TIME_OF_DAY, "", text) for text in first]
         if all(map(numbers.parse, first)):
             figures.survey_extra(at)
@@ -98,7 +98,7 @@ def _value(query: Query, figures: NumberColumns, days: DateColumns, field: str, 
             return f"lower(c{at}) NOT IN ({literals([*statuses.NO, *numbers.NO_VALUE])})"
         case "credit":
             return f"regexp_full_match(strip_accents(c{at}), '{names.entry('cell.credit')}', 'i')"
-    in_cents = query.layout.says(at, "cents") and "per" not in query.layout.table.header[at]
+    in_cents = query.layout.says(at, "cents") and "per" not in query.layout.title(at)
     return figures.field(at, kind) + " / 100" * in_cents
 
 

@@ -37,7 +37,7 @@ def of_data(part: Part) -> Part:
     gaps = " OR ".join([is_rule, *(f"{cell} IS NULL" for cell in labels[:3])])
     if len(labels) >= 3 and not part.exist(gaps):
         return part
-    first = f"coalesce({', '.join(f'c{index}' for index in range(len(layout.table.header)))})"
+    first = f"coalesce({', '.join(f'c{index}' for index in layout.every)})"
     odd = staging.table(f"""
         FROM (SELECT position, text, {_kind_of_row(layout, labels)} AS kind
               FROM (SELECT *, {first} AS text, {_count_filled(labels)} AS labelled, {is_rule} AS is_rule FROM {raw})
@@ -45,7 +45,7 @@ def of_data(part: Part) -> Part:
         WHERE kind IS NOT NULL
     """)
     last = f"SELECT {FILE} AS file, max(position) AS last FROM {raw} ANTI JOIN {odd} USING (position) GROUP BY ALL"
-    if staging.value(f"SELECT count(*) FROM {odd} WHERE kind = 'unlabelled'"):
+    if staging.count(f"{odd} WHERE kind = 'unlabelled'"):
         staging.execute(
             f"DELETE FROM {odd} USING ({last}) WHERE kind = 'unlabelled' AND file = {FILE} AND position < last"
         )
@@ -61,7 +61,7 @@ def of_data(part: Part) -> Part:
 
 def _kind_of_row(layout: Layout, labels: Sequence[str]) -> str:
     """SQL that is NULL for data. `text` is a row's first filled cell, and `labelled` counts its filled labels."""
-    cells, of_orders = [f"c{index}" for index in range(len(layout.table.header))], layout.kind == "orders"
+    cells, of_orders = [f"c{index}" for index in layout.every], layout.kind == "orders"
     # Among orders, a row without a date is not a sale. Elsewhere "Total Care Toothpaste" may well be a product.
     is_total = _matches("text", "some_total" if of_orders else "only_total")
     # A day's total may have a date too. Testing the ending first saves running the pattern on most rows.
@@ -76,7 +76,7 @@ def _kind_of_row(layout: Layout, labels: Sequence[str]) -> str:
     day = f"c{layout.at('order_date')}" if layout.has("order_date") else "true"
     figures = f"concat({', '.join(['NULL', *(cell for cell in cells if cell not in labels)])})"
     alone = f"{len(cells) > 2 and (of_orders or len(labels) > 1)} AND {_count_filled(cells)} = 1"
-    prose = r"regexp_matches(text, '\pL.*\s|^(--|==|\*\*)') OR (labelled = 0 AND regexp_matches(text, '^\pL'))"
+    prose = rf"regexp_matches(text, '{names.entry('cell.remark')}') OR (labelled = 0 AND regexp_matches(text, '^\pL'))"
     return f"""CASE
         WHEN text IS NULL OR is_rule THEN 'blank'
         WHEN labelled = 2 THEN CASE WHEN {price} IS NULL AND ({" OR ".join([*named_total, "false"])}) THEN 'total' END

@@ -65,7 +65,7 @@ def converted(
 
 def _sample_rows(part: Part) -> list[tuple[str | None, ...]]:
     """The first rows and, if a quantity, discount, charge or count date never varies there, rows where it does."""
-    layout, columns = part.layout, range(len(part.layout.table.header))
+    layout, columns = part.layout, part.layout.every
 
     def first(condition: str) -> list[tuple[str | None, ...]]:
         cells = ", ".join(f"c{at}" for at in columns)

@@ -32,7 +32,7 @@ class _Survey(NamedTuple):
 
     @property
     def ambiguous(self) -> list[tuple[str, Number]]:
-        return [(text, number) for text, number in self.parsed.items() if number and number.is_ambiguous]
+        return [(text, n) for text, n in self.parsed.items() if n and not n.proves and n.point != n.comma]
 
 
 class NumberColumns:
@@ -77,7 +77,7 @@ class NumberColumns:
                 "and nothing in the file tells.",
                 *(Answer(f"Decimal {m}: it is {number.read(m):g}", {"decimal": m}) for m in get_args(DecimalMark)),
             )
-        if kind == "money" and (sign := currencies.in_header(query.layout.table.header[at])):
+        if kind == "money" and (sign := currencies.in_header(query.layout.title(at))):
             query.saw_currency(sign, query.place(at))
         if is_plain and mark == "point":
             return f"TRY_CAST({query.text(at)} AS DOUBLE)"

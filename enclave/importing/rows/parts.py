@@ -29,7 +29,10 @@ class Rows:
         return self.staging.types(self.relation).keys()
 
     def exist(self, condition: str) -> bool:
-        return bool(self.value("1", f"WHERE {condition} LIMIT 1"))
+        return self.staging.has_rows(f"{self.relation} WHERE {condition}")
+
+    def count(self, clauses: str = "") -> int:
+        return self.staging.count(f"{self.relation} {clauses}")
 
     def value(self, expression: str, clauses: str = "") -> Any:
         return self.staging.value(f"SELECT {expression} FROM {self.relation} {clauses}")
@@ -63,12 +66,10 @@ class Rows:
 
     def counted(self, reason: str, before: "Rows") -> Self:
         """Logs by how many rows these differ from those `before`."""
-        if self.relation == before.relation:
-            return self
-        return self.changed_by(self.value("count(*)") - before.value("count(*)"), reason)
+        return self if self.relation == before.relation else self.changed_by(self.count() - before.count(), reason)
 
     def without(self, condition: str, reason: str) -> Self:
-        if not (count := self.value("count(*)", f"WHERE {condition}")):
+        if not (count := self.count(f"WHERE {condition}")):
             return self
         left = self.as_view(f"FROM {self.relation} WHERE ({condition}) IS NOT TRUE").changed_by(-count, reason)
         return left.noting(f"left out {formats.counted(count, 'row')}: {reason[0].lower()}{reason[1:]}.")

@@ -49,7 +49,7 @@ class Query:
             self._foreign.append(condition)
 
     def reject(self, at: int, condition: str, fault: Callable[[str], str] | str) -> None:
-        self.part = self.part.rejecting(condition, self.layout.table.header[at], f"c{at}", fault)
+        self.part = self.part.rejecting(condition, self.layout.title(at), f"c{at}", fault)
 
     def note(self, at: int, text: str, *remedies: Answer) -> None:
         self.part = self.part.logging(note(f"{self.place(at)}: {text}", *remedies))

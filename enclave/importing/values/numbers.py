@@ -44,10 +44,6 @@ class Number:
     def proves(self) -> DecimalMark | None:
         return "point" if self.comma is None else "comma" if self.point is None else None
 
-    @property
-    def is_ambiguous(self) -> bool:
-        return self.proves is None and self.point != self.comma
-
 
 def parse(text: str) -> Number | None:
     if text.startswith(STORED_NUMBER):
@@ -57,7 +53,8 @@ def parse(text: str) -> Number | None:
     text = re.sub(r"(?<=\d)([.,])-+(?=\D*$)", r"\g<1>00", text.translate(_PLAINER).removeprefix("'"))
     if "-" in text and (sign := currencies.sign(text.replace("-", "").strip())):
         return Number(0, 0, sign)
-    parts = _PARTS.fullmatch(re.sub(names.entry("cell.tax_remark"), "", text))
+    text = re.sub(names.entry("cell.tax_remark"), "", text)
+    parts = _PARTS.fullmatch(re.sub(names.entry("cell.rand"), "ZAR", text))
     if parts is None:
         return None
     around = parts["before"] + parts["after"]

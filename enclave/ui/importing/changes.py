@@ -11,7 +11,7 @@ from enclave.ui.importing.controls import Picker, make_plain
 from enclave.ui.table.model import Index
 from enclave.ui.widgets import Slot, column, frame, label, row
 
-_TITLES = ("Product", "Figure", "Now", "With the file", "Your work")
+_TITLES = ("Product", "Figure", "Now", "With the file", "Changed in Enclave")
 _FIGURES = (2, 3)
 _ACROSS = 4
 _ROOT = QModelIndex()
