@@ -34,9 +34,12 @@ const sizes = new ResizeObserver((entries) => {
 });
 let library;
 
-on("theme", () => {
-  for (const drawing of drawings.values()) drawing.render();
-});
+// In a microtask, since the page's own listener has yet to apply the new colours.
+on("theme", () =>
+  queueMicrotask(() => {
+    for (const drawing of drawings.values()) drawing.render();
+  }),
+);
 
 /**
  * The element needs a height of its own. Drawing into it again replaces its chart.

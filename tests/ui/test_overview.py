@@ -6,6 +6,8 @@ from PySide6.QtCore import QPoint, Qt
 from enclave.attention.alerts import Dismissals
 from enclave.runtime.syncing import connecting
 from enclave.store import Topic
+from enclave.ui.theme import theme
+from enclave.ui.theme.tokens import DARK, LIGHT
 from tests.analysis.steady_shop import one_order, trade
 from tests.support import set_stock
 
@@ -140,3 +142,15 @@ def test_a_change_is_rounded_alike_in_its_tile_and_in_its_explanation(shop):
         app.page_click(".kpi", shown)
         app.page_sees(f"Revenue rose {shown}, from $100,000 to ${after:,}", ANSWER)
         app.page_click("dialog button", "Close")
+
+
+def test_the_chart_follows_a_change_of_theme(app):
+    def has_grid_of(tokens):
+        return app.js(f"""Boolean(document.querySelector('.trend svg path[stroke="{tokens.border}"]'))""")
+
+    app.until(lambda: has_grid_of(LIGHT))
+    try:
+        theme().choose("dark")
+        app.until(lambda: has_grid_of(DARK))
+    finally:
+        theme().choose("system")

@@ -14,7 +14,7 @@ from enclave.importing.rows import filtering
 from enclave.importing.rows.date_columns import DateColumns
 from enclave.importing.rows.number_columns import NumberColumns
 from enclave.importing.rows.parts import Part
-from enclave.importing.rows.query import Query
+from enclave.importing.rows.query import RowQuery
 from enclave.importing.values import currencies, dates, numbers, statuses
 from enclave.ingest.batch import EMAIL, EXTRA
 from enclave.ingest.decisions import Answer, Unsettled
@@ -35,7 +35,7 @@ def convert(part: Part, choices: Choices, remembered: Choices, proven: DateOrder
     summed = ("committed", "stock") if platform.stock_columns else ("committed",)
     fields = {field: columns if field in summed else columns[:1] for field, columns in layout.columns.items()}
     merged = [[f"c{at}" for at in columns] for field, columns in layout.columns.items() if columns != fields[field]]
-    query = Query(part.amended(**{each[0]: f"coalesce({', '.join(each)})" for each in merged}), choices, remembered)
+    query = RowQuery(part.amended(**{each[0]: f"coalesce({', '.join(each)})" for each in merged}), choices, remembered)
     figures, days = NumberColumns(query), DateColumns(query, proven)
     for field, at in ((field, at) for field, columns in fields.items() for at in columns):
         if FIELDS[field].type in numbers.PARSERS:
@@ -63,7 +63,7 @@ def convert(part: Part, choices: Choices, remembered: Choices, proven: DateOrder
     return query.select(typed), days.proofs
 
 
-def _extra_columns(query: Query, figures: NumberColumns, days: DateColumns) -> dict[int, str]:
+def _extra_columns(query: RowQuery, figures: NumberColumns, days: DateColumns) -> dict[int, str]:
     """Names the extra columns that are not empty, and surveys those whose first values are numbers or dates."""
     part, layout = query.part, query.layout
     wanted = [at for at in layout.every if extras.is_kept(layout, at)]
@@ -82,7 +82,7 @@ def _extra_columns(query: Query, figures: NumberColumns, days: DateColumns) -> d
     return kept
 
 
-def _value(query: Query, figures: NumberColumns, days: DateColumns, field: str, at: int) -> str:
+def _value(query: RowQuery, figures: NumberColumns, days: DateColumns, field: str, at: int) -> str:
     match kind := FIELDS[field].type:
         case "text":
             return _without_emails(query, at) if field in GROUPS["seen_by_agents"] else query.text(at)
@@ -102,7 +102,7 @@ def _value(query: Query, figures: NumberColumns, days: DateColumns, field: str, 
     return figures.field(at, kind) + " / 100" * in_cents
 
 
-def _without_emails(query: Query, at: int) -> str:
+def _without_emails(query: RowQuery, at: int) -> str:
     has_email = f"contains(c{at}, '@') AND regexp_matches(c{at}, '{EMAIL}')"
     if not query.part.exist(has_email):
         return query.text(at)
@@ -110,7 +110,7 @@ def _without_emails(query: Query, at: int) -> str:
     return f"CASE WHEN NOT ({has_email}) THEN {query.text(at)} END"
 
 
-def _id(query: Query, at: int, field: str) -> str:
+def _id(query: RowQuery, at: int, field: str) -> str:
     """Undoes what spreadsheets and data tools do to ids: '0123, ="0123" and 17850.0. It rejects 1.23E+12."""
     cell = query.text(at)
     if not query.part.exist(f"contains({cell}, '.') OR starts_with({cell}, '''') OR starts_with({cell}, '=')"):
@@ -124,7 +124,7 @@ def _id(query: Query, at: int, field: str) -> str:
     return f"if(list_contains({files}, {FILE}), {cell}[:-3], {cell})" if files and field != "sku" else cell
 
 
-def _status(query: Query, at: int) -> str:
+def _status(query: RowQuery, at: int) -> str:
     chosen = {names.key(word): status for word, status in (query.remembered.statuses | query.choices.statuses).items()}
     meanings = {word: chosen.get(names.key(word)) or statuses.meaning(word) for word in query.distinct(f"c{at}")}
     if not (unknown := [word for word, status in meanings.items() if status is None]):
@@ -139,7 +139,7 @@ def _status(query: Query, at: int) -> str:
     raise Unsettled(f"{query.place(at)}: what does {' or '.join(map(shown, words))} mean for a sale?", *answers)
 
 
-def _currency(query: Query, at: int) -> str:
+def _currency(query: RowQuery, at: int) -> str:
     unknown = []
     for text in query.distinct(f"c{at}"):
         if sign := currencies.sign(text):

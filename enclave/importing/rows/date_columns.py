@@ -10,7 +10,7 @@ import pyarrow as pa
 from enclave.base import formats
 from enclave.importing.choices import DateOrder
 from enclave.importing.rows.parts import Part
-from enclave.importing.rows.query import Query
+from enclave.importing.rows.query import RowQuery
 from enclave.importing.values import dates
 from enclave.importing.values.dates import Unordered
 from enclave.ingest.decisions import Answer, Unsettled
@@ -35,7 +35,7 @@ def with_whole_dates(part: Part) -> Part:
     return part.amended(**{f"c{at}": whole}) if at in days else part
 
 
-class _Survey(NamedTuple):
+class _DateSurvey(NamedTuple):
     """Both are by spelling, without the time of day. Both are empty where every cell starts with an ISO date."""
 
     certain: dict[str, date | None]
@@ -53,9 +53,9 @@ class _Survey(NamedTuple):
 class DateColumns:
     """Survey every column before converting any. Other files with the same header may have `proven` an order."""
 
-    def __init__(self, query: Query, proven: DateOrder | None) -> None:
+    def __init__(self, query: RowQuery, proven: DateOrder | None) -> None:
         self._query, self._proven = query, proven
-        self.surveys: dict[int, _Survey] = {}
+        self.surveys: dict[int, _DateSurvey] = {}
 
     @property
     def proofs(self) -> set[DateOrder]:
@@ -76,7 +76,7 @@ class DateColumns:
         """)
         texts = [] if is_iso else self._query.distinct(without_time(at))
         holds_months = all(dates.parse_month(text, may_hold_months) for text in texts)
-        self.surveys[at] = survey = _Survey({}, defaultdict(dict), holds_months)
+        self.surveys[at] = survey = _DateSurvey({}, defaultdict(dict), holds_months)
         for text in texts:
             value = dates.parse_month(text, may_hold_months) if holds_months else dates.parse(text)
             if isinstance(value, Unordered):

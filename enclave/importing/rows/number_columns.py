@@ -12,7 +12,7 @@ from enclave.base.formats import shown
 from enclave.importing.choices import DecimalMark
 from enclave.importing.columns.fields import KEEP
 from enclave.importing.read.tables import STORED_NUMBER, literals
-from enclave.importing.rows.query import Query
+from enclave.importing.rows.query import RowQuery
 from enclave.importing.values import currencies, numbers
 from enclave.importing.values.numbers import Number
 from enclave.ingest.decisions import Answer, Unsettled
@@ -21,7 +21,7 @@ _PLAIN = rf"{STORED_NUMBER}?-?\d{{1,11}}(\.\d+)?"
 _THOUSANDS_OR_FRACTION = r"-?[1-9]\d{0,2}\.\d{3}"
 
 
-class _Survey(NamedTuple):
+class _NumberSurvey(NamedTuple):
     # Each spelling or, where the column `is_plain`, one example of each form.
     parsed: dict[str, Number | None]
     is_plain: bool
@@ -38,9 +38,9 @@ class _Survey(NamedTuple):
 class NumberColumns:
     """Survey every column before converting any, because one column can prove the decimal mark of another."""
 
-    def __init__(self, query: Query) -> None:
+    def __init__(self, query: RowQuery) -> None:
         self._query = query
-        self.surveys: dict[int, _Survey] = {}
+        self.surveys: dict[int, _NumberSurvey] = {}
         # SQL for the unit of each cell, where a column has any.
         self.units: dict[int, str] = {}
 
@@ -58,7 +58,7 @@ class NumberColumns:
         """)
         is_plain = all(is_plain for is_plain, _ in forms)
         texts = sorted(text for _, text in forms) if is_plain else self._query.distinct(f"c{at}")
-        self.surveys[at] = _Survey({text: numbers.PARSERS[kind](text) for text in texts}, is_plain)
+        self.surveys[at] = _NumberSurvey({text: numbers.PARSERS[kind](text) for text in texts}, is_plain)
 
     def survey_extra(self, at: int) -> None:
         """Digits that start with 0 or + are a code, so such a column stays text."""

@@ -14,7 +14,7 @@ from enclave.ingest.decisions import Answer
 from enclave.ingest.staging import selected
 
 
-class Query:
+class RowQuery:
     """Notes and rejected rows go to the log of `part`. `remembered` has the operator's earlier choices."""
 
     def __init__(self, part: Part, choices: Choices, remembered: Choices) -> None:
