@@ -60,3 +60,11 @@ def _remembered() -> dict[Path, str]:
     except (ValueError, KeyError, TypeError, AttributeError):
         set_aside_damaged(path)
         return {}
+
+
+def preference(file_name: str, field: str) -> str:
+    """One text from a file of `Preferences`, or "". It needs no pydantic, whose import would delay the window."""
+    try:
+        return str(json.loads((folder() / file_name).read_bytes())[field])
+    except (OSError, ValueError, LookupError, TypeError):
+        return ""

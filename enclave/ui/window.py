@@ -8,13 +8,14 @@ from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
+from enclave.base import home
 from enclave.ui.page.view import PageView
 from enclave.ui.theme import app_icon, theme
-from enclave.ui.window_state import WindowState
 
 if TYPE_CHECKING:
     from enclave.ui.workspace import Workspace
 
+STATE_FILE = "window.json"
 _FIRST_SIZE = QSize(1440, 900)
 
 
@@ -27,7 +28,7 @@ class Window(QMainWindow):
         self.setWindowTitle("Enclave")
         self.setWindowIcon(app_icon())
         self.workspace: Workspace | None = None
-        saved = QByteArray.fromBase64(WindowState.load().geometry.encode())
+        saved = QByteArray.fromBase64(home.preference(STATE_FILE, "geometry").encode())
         if not self.restoreGeometry(in_place_of.saveGeometry() if in_place_of else saved):
             self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
         self.page = PageView()
@@ -52,6 +53,8 @@ class Window(QMainWindow):
         return super().focusNextPrevChild(forward)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        from enclave.ui.window_state import WindowState  # loads pydantic, which the empty window does without
+
         if self.workspace:
             self.workspace.close_shop()
         WindowState.remember(geometry=bytes(self.saveGeometry().toBase64().data()).decode())

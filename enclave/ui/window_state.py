@@ -3,10 +3,18 @@
 from typing import ClassVar
 
 from enclave.base.preferences import Preferences
+from enclave.ui.theme import APPEARANCE_FILE, Look
+from enclave.ui.window import STATE_FILE
+
+
+class Appearance(Preferences, frozen=True):
+    file_name: ClassVar[str] = APPEARANCE_FILE
+
+    look: Look = "system"
 
 
 class WindowState(Preferences, frozen=True):
-    file_name: ClassVar[str] = "window.json"
+    file_name: ClassVar[str] = STATE_FILE
 
     geometry: str = ""
     rail_width: int = 340

@@ -20,6 +20,11 @@ def test_a_launched_window_answers_a_call_that_loads_no_database_library(qtbot, 
     assert (window.returncode, address_file(demo_path).exists()) == (0, False)
 
 
+def test_the_empty_window_needs_no_database_library():
+    script = "import sys, enclave.cli, enclave.ui.startup; print({'duckdb', 'pydantic'} & sys.modules.keys())"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
+
+
 def test_a_damaged_store_closes_the_empty_window_and_says_why(tmp_path):
     (path := tmp_path / "shop.duckdb").write_text("not a store")
     done = enclave("--store", path)

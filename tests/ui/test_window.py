@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from enclave.ui.table import DetailPane
-from enclave.ui.theme import Appearance
 from enclave.ui.theme.tokens import DARK, LIGHT
+from enclave.ui.window_state import Appearance
 
 
 def test_the_window_is_titled_after_the_shop(app):

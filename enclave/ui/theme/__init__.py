@@ -4,17 +4,18 @@ import tempfile
 from functools import cache
 from pathlib import Path
 from string import Template
-from typing import ClassVar, Literal
+from typing import Literal
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from enclave.base.preferences import Preferences
+from enclave.base import home
 from enclave.ui.theme.tokens import DARK, LIGHT, Tokens
 from enclave.ui.web_files import WEB
 
+APPEARANCE_FILE = "appearance.json"
 _HERE = Path(__file__).parent
 _PALETTE = {
     "Window": "surface",
@@ -34,19 +35,13 @@ _PALETTE = {
 Look = Literal["system", "light", "dark"]
 
 
-class Appearance(Preferences, frozen=True):
-    file_name: ClassVar[str] = "appearance.json"
-
-    look: Look = "system"
-
-
 class Theme(QObject):
     changed = Signal()
 
     def __init__(self, app: QApplication) -> None:
         super().__init__(app)
         self.tokens = LIGHT
-        self.look = Appearance.load().look
+        self.look = home.preference(APPEARANCE_FILE, "look") or "system"
         self._app = app
         self._sheet_icons = tempfile.TemporaryDirectory(prefix="enclave-icons-")
         app.setStyle("Fusion")
@@ -59,6 +54,8 @@ class Theme(QObject):
         self._follow()
 
     def choose(self, look: Look) -> None:
+        from enclave.ui.window_state import Appearance  # loads pydantic, which the empty window does without
+
         self.look = look
         self._follow()
         Appearance(look=look).save()
