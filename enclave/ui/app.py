@@ -1,5 +1,6 @@
 """Puts a shop into a window, and moves the application from one shop to another."""
 
+import sys
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject
@@ -26,6 +27,8 @@ class Launcher(QObject):
         self.window: Window | None = None
         self._loop = loop
         self.garbage = GarbageCollector(self)
+        # Painting a table calls Python thousands of times, and each call waits this long for a thread that is busy.
+        sys.setswitchinterval(0.0002)
 
     def show(self, holder: Holder, empty: Window | None = None) -> Workspace:
         earlier = self.window

@@ -57,8 +57,6 @@ def prepare_qt() -> None:
     """What Qt needs to be told before there is an application."""
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         os.environ.setdefault("QTWEBENGINE_DISABLE_SANDBOX", "1")  # Chromium's sandbox refuses to run as root
-    # Painting a table calls Python thousands of times, and each call waits this long for a thread that is busy.
-    sys.setswitchinterval(0.0002)
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     QCoreApplication.setApplicationName("Enclave")
     register_scheme()
