@@ -82,7 +82,7 @@ class Workspace(QFrame):
         self._show_profile()
         self.show_view("overview")
         # Products takes as long to build as to fill, so it is built ahead. It reads nothing until it is shown.
-        QTimer.singleShot(_SETTLED_MS, self, lambda: self._native_view("products"))
+        QTimer.singleShot(_SETTLED_MS, self, self._build_products_if_idle)
 
     def show_view(self, view: View, request: object = None) -> None:
         had_focus = self._stack.isAncestorOf(self._window.focusWidget())
@@ -137,6 +137,11 @@ class Workspace(QFrame):
         tools_registered = self._page_host.bridge.tools_registered  # first emitted once the Overview is drawn
         tools_registered.connect(self._rail.show_tools)
         tools_registered.connect(self._watch_boards, Qt.ConnectionType.SingleShotConnection)
+
+    def _build_products_if_idle(self) -> None:
+        """Building it would interrupt whatever the operator is doing in another view."""
+        if self.view == "overview":
+            self._native_view("products")
 
     def _watch_boards(self) -> None:
         from enclave.ui.boards.news import BoardNews

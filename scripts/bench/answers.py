@@ -20,6 +20,7 @@ from enclave.shop import Shop
 from enclave.tools.registry import Registry
 
 PERIODS = {"day": "2026-11-17", "week": "2026-W46", "month": "2026-11", "quarter": "2026-Q3"}
+_OFFLINE = {"FASTMCP_CHECK_FOR_UPDATES": "off"}  # or the other server asks the internet for its newest version
 LOGGED_CALLS = 100_000
 
 
@@ -34,10 +35,13 @@ async def milliseconds(work: Callable[[], Awaitable[object]], runs: int = 3) -> 
 
 
 async def run_sql(shops: Shops, size: str) -> str:
-    queries = analyst_queries()
-    guarded = await _through_registry(shops.store(size), [("run_sql", {"sql": sql}) for sql in queries])
-    answered = {sql: ms for sql, ms in zip(queries, guarded, strict=True) if ms is not None}
-    bare = await _on_bare_duckdb(shops.store(size), list(answered))
+    """Each query is timed both ways in turn, since a shared machine's speed drifts from minute to minute."""
+    queries, copy = analyst_queries(), shutil.copyfile(shops.store(size), shops.work / "bare-copy.duckdb")
+    answered, bare = {}, []
+    for sql in queries:
+        if ms := (await _through_registry(shops.store(size), [("run_sql", {"sql": sql})]))[0]:
+            answered[sql] = ms
+            bare += await _on_bare_duckdb(copy, [sql])
     ratios = [ours / theirs for ours, theirs in zip(answered.values(), bare, strict=True)]
     return (
         f"median ratio {median(ratios):.2f}, worst {max(ratios):.1f}, over {len(answered)} of {len(queries)} queries "
@@ -82,7 +86,7 @@ async def mcp(shops: Shops, size: str) -> str:
     servers = {"run_sql": [*ENCLAVE, "mcp", "--store", store], "execute_query": [rival, "--db-path", store]}
     _lift_the_budget(shops.store(size))
     for tool, (command, *arguments) in servers.items():
-        async with Client(StdioServerParameters(command=command, args=arguments)) as client:
+        async with Client(StdioServerParameters(command=command, args=arguments, env=_OFFLINE)) as client:
             calls = [partial(client.call_tool, tool, {"sql": sql}) for sql in analyst_queries()]
             times.append(median([await milliseconds(call) for call in calls]))
     return f"{times[0] / times[1]:.2f} times mcp-server-motherduck (median {times[0]:.1f} ms against {times[1]:.1f} ms)"

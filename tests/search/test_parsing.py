@@ -278,6 +278,12 @@ def test_attributes_filler_and_typos(words, labels):
     assert meaning(parse(words, CATALOGUE)) == labels
 
 
+def test_a_no_before_another_word_does_not_reverse_a_budget():
+    parsed = parse("belt no fine under $17", CATALOGUE)
+    assert meaning(parsed) == ["belt"]
+    assert "17" in "".join(parsed.unread)
+
+
 @lines("""
     Hello! Could you please help me find a leather belt? Thanks in advance
     We're running low on leather belts, no rush

@@ -9,6 +9,7 @@ import gzip
 import importlib
 import json
 import pkgutil
+import re
 from pathlib import Path
 
 import pytest
@@ -142,6 +143,13 @@ def test_a_released_store_whose_file_has_gone_is_saved_whole(folder, tmp_path, a
 
 def test_every_format_that_is_migrated_has_a_released_store():
     assert {folder.name for folder in RELEASED} >= {f"format-{n}" for n in range(1, store_format.newest())}
+
+
+def test_no_view_calls_if_which_older_duckdb_clients_cannot_run(store):
+    with store.read() as db:
+        views = dict(db.rows("SELECT view_name, sql FROM duckdb_views() WHERE NOT internal"))
+    assert "products" in views
+    assert [name for name, sql in views.items() if re.search(r'\bif"?\(', sql, re.IGNORECASE)] == []
 
 
 def test_the_demo_has_the_newest_schema(demo_path, store):

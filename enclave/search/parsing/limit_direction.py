@@ -52,6 +52,8 @@ def _reversals(sentence: Sentence, earlier: list[str], lead: list[str], tail: li
     count = verdicts + sum(says([token], "<denial>") for token in lead)
     if count > 1 or not all(map(is_limit_talk, comment.split())):
         return None
+    if side == "less" and "no" in lead[:-1]:
+        return None  # in "pen no fine under $5", the "no" may refuse fine pens
     if count:
         return 1
     follows_unknown_words = bool(earlier) and not sentence.is_goods(earlier[-1])

@@ -1,3 +1,4 @@
+-- DuckDB 1.4 must be able to read these views, and it cannot run a stored if(). So they use CASE.
 CREATE OR REPLACE VIEW named_locations AS SELECT location_id, coalesce(name, 'Main') AS location FROM locations;
 
 CREATE OR REPLACE VIEW stock_levels AS
@@ -6,8 +7,8 @@ SELECT product_id, location, stock, counted_on FROM stock_balances JOIN named_lo
 -- product_records without the attributes that the operator keeps private.
 CREATE OR REPLACE VIEW described_products AS
 SELECT product_records.* REPLACE (
-    if(private IS NULL, attributes,
-       map_from_entries(list_filter(map_entries(attributes), lambda each: NOT list_contains(private, each.key))))
+    CASE WHEN private IS NULL THEN attributes ELSE
+       map_from_entries(list_filter(map_entries(attributes), lambda each: NOT list_contains(private, each.key))) END
     AS attributes)
 FROM product_records, (SELECT list(name) AS private FROM column_sharing WHERE relation = 'products' AND NOT shared);
 
@@ -33,8 +34,8 @@ LEFT JOIN (
 CREATE OR REPLACE VIEW agent_products AS
 SELECT p.* REPLACE (
            public_id AS product_id,
-           if(name_private, public_id, p.name) AS name,
-           if(p.price = price_from_orders AND (name_private OR is_strict), NULL, p.price) AS price),
+           CASE WHEN name_private THEN public_id ELSE p.name END AS name,
+           CASE WHEN p.price = price_from_orders AND (name_private OR is_strict) THEN NULL ELSE p.price END AS price),
        product_id AS own_id, name_private
 FROM products p
 JOIN (
@@ -78,21 +79,23 @@ WITH listed AS (
         QUALIFY found_by < 3 OR count(*) OVER (PARTITION BY found_by, key, lower(o.supplier)) = 1
     )
     QUALIFY row_number() OVER (PARTITION BY own_id ORDER BY
-        found_by, if(price >= 0, 0, 1), minimum_quantity NULLS FIRST, price, supplier, pack_size, product_id) = 1
+        found_by, CASE WHEN price >= 0 THEN 0 ELSE 1 END, minimum_quantity NULLS FIRST,
+        price, supplier, pack_size, product_id) = 1
 ),
 typed AS (
     SELECT product_id, bool_or(figure = 'pack_size') AS pack, bool_or(figure = 'lead_time_days') AS lead
     FROM edited_figures GROUP BY product_id
 )
 SELECT p.product_id, coalesce(p.supplier, o.supplier) AS supplier,
-       if(o.price >= 0, o.price, unit_cost) AS cost, coalesce(o.price >= 0, false) AS has_price_list,
-       coalesce(if(typed.pack, p.pack_size, NULL), o.pack_size, p.pack_size) AS pack_size,
+       CASE WHEN o.price >= 0 THEN o.price ELSE unit_cost END AS cost, coalesce(o.price >= 0, false) AS has_price_list,
+       coalesce(CASE WHEN typed.pack THEN p.pack_size END, o.pack_size, p.pack_size) AS pack_size,
        coalesce(o.minimum_quantity, p.minimum_quantity) AS minimum_quantity,
-       coalesce(if(typed.lead, p.lead_time_days, NULL), o.lead_time_days, p.lead_time_days, s.lead_time_days)
+       coalesce(CASE WHEN typed.lead THEN p.lead_time_days END, o.lead_time_days, p.lead_time_days, s.lead_time_days)
            AS lead_time_days,
        -- An id of this form was made up for a line that had none.
        coalesce(o.supplier_sku, p.supplier_sku,
-                if(regexp_full_match(o.product_id, 'P-[0-9a-f]{10}'), NULL, o.product_id)) AS supplier_sku
+                CASE WHEN regexp_full_match(o.product_id, 'P-[0-9a-f]{10}') THEN NULL ELSE o.product_id END)
+           AS supplier_sku
 FROM product_records p LEFT JOIN listed o ON own_id = p.product_id LEFT JOIN typed ON typed.product_id = p.product_id
 LEFT JOIN supplier_records s ON lower(s.name) = lower(coalesce(p.supplier, o.supplier));
 
@@ -104,7 +107,8 @@ SELECT purchase_order AS number, any_value(supplier) AS supplier,
             WHEN bool_or(status = 'sent') THEN 'sent'
             ELSE 'raised' END AS status,
        min(raised_at)::DATE AS raised_on, max(due_on) AS due_on,
-       sum(if(status = 'cancelled', received, quantity)::DECIMAL(28, 4) * unit_cost)::DECIMAL(28, 4) AS total
+       sum(CASE WHEN status = 'cancelled' THEN received ELSE quantity END::DECIMAL(28, 4) * unit_cost)
+           ::DECIMAL(28, 4) AS total
 FROM restock_orders GROUP BY purchase_order;
 
 -- Each product's current forecast, allowing for its stock and for the operator's overrides. `curve` is NULL for a
@@ -123,7 +127,8 @@ WITH overruled AS (
 own AS (
     SELECT product_id, is_plain, as_of, margins, drift, coalesce(dispersion, 1) AS dispersion,
            coalesce(width, 1) AS width, coalesce(record.window_days, run.window_days) AS window_days,
-           coalesce(window_units, if(is_plain, NULL, 0)) AS window_units, last_sale, average_price, customers,
+           coalesce(window_units, CASE WHEN is_plain THEN NULL ELSE 0 END) AS window_units,
+           last_sale, average_price, customers,
            history_days, shares, given,
            -- A product that was refilled lately still counts as sold out, or the weeks in which it had no stock would
            -- be read as weeks without demand.
