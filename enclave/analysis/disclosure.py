@@ -9,7 +9,7 @@ from enclave.analysis.anomalies import Anomaly, Survey
 from enclave.analysis.explanation import Cause, Explanation
 from enclave.analysis.figures import Figure, FigureChange
 from enclave.analysis.metrics import Metric, MetricName
-from enclave.analysis.slices import Lens, Slice
+from enclave.analysis.slices import Lens, Slice, in_any
 from enclave.base.errors import EnclaveError
 from enclave.base.formats import counted
 from enclave.periods import Period, require_trading_span, rolling, whole_period
@@ -174,7 +174,7 @@ def _left_behind(db: Reader, lens: Lens, found: Explanation) -> list[Fields]:
 
 def _trading_days(db: Reader, lens: Lens, found: Explanation) -> Fields:
     """At the strict level they are left out if any day has too few customers."""
-    thin = f"""SELECT 1 FROM orders WHERE {found.baseline.sql} OR {found.period.sql} GROUP BY order_date
+    thin = f"""SELECT 1 FROM orders WHERE {in_any([found.baseline, found.period])} GROUP BY order_date
                HAVING bit_count(bit_or({masks.quickest(db)})) < {lens.group_size} LIMIT 1"""
     return {} if lens.is_strict and db.rows(thin) else {"before": found.days.before, "after": found.days.after}
 

@@ -5,13 +5,14 @@ from typing import Literal
 
 from enclave.base.errors import EnclaveError
 from enclave.store import Reader
+from enclave.store.columns import IS_SOLD
 
 MetricName = Literal["revenue", "units", "orders", "margin", "returns"]
 
 # SQL for a line's order. A line without an order id counts as an order of its own.
 ORDER = "coalesce(orders.order_id, orders.rowid::VARCHAR)"
 
-_IS_SOLD = "orders.status NOT IN ('cancelled', 'returned')"
+_IS_SOLD = f"orders.{IS_SOLD}"
 _UNITS = "coalesce(abs(orders.quantity), 1)"
 
 
