@@ -7,7 +7,7 @@ from enclave.base import clock, formats
 from enclave.importing.choices import Choices
 from enclave.importing.columns import extras
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.log import Log
+from enclave.importing.log import Log, note
 from enclave.importing.orders import customers, lines
 from enclave.importing.products import catalogue, suppliers
 from enclave.importing.rows.parts import Part
@@ -51,6 +51,10 @@ def contents(
     found, details = lines.of(parts, references, choices.overlap)
     log += goods.log + of_offers + of_customers + (found.log if found else Log())
     sold = found.relation if found else None
+    priced = f"(FROM {references.products} WHERE price IS NOT NULL)"
+    could_meet = any(part.layout.has_product for part in details) and staging.has_rows(priced)
+    if could_meet and not staging.has_rows(f"{sold} SEMI JOIN {priced} USING (product_id)"):
+        log += note("None of these sales is of a listed product. If they should be, their ids or names differ.")
     needs_prices = catalogue.lacks_prices(goods, db, staging, sold)
     log = sum((extras.about_gaps(part.layout, needs_prices) for part in of_kind("products")), log)
 
@@ -79,9 +83,8 @@ def contents(
 
 def _accounted(log: Log, parts: Sequence[Part], subject: str, result: int, rest: str) -> Facts:
     """Lists how the files' rows become `result` rows. `rest` labels the difference that the log does not explain."""
-    rows = sum(part.staging.count(part.loaded.relation) + len(part.loaded.ragged) for part in parts)
-    names = {name for part in parts for name in (part.name, part.layout.table.name, *part.layout.files)}
-    changes = log.changes_to(names)
+    rows = sum(part.rows_in_files for part in parts)
+    changes = log.changes_to({name for part in parts for name in part.names})
     changes[rest] += result - rows - changes.total()
     steps = [(reason, formats.signed(change)) for reason, change in changes.items() if change]
     return ((f"Rows in the {subject} files", formats.number(rows)), *steps) if steps else ()

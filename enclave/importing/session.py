@@ -84,19 +84,19 @@ class Import:
                     raise
                 layouts, answers = self.layouts, [self._with_totals(each, choices, db) for each in question.answers]
                 self.layouts = layouts
-                raise Unsettled(question.question, *answers) from None
+                raise Unsettled(question.question, *([*filter(None, answers)] or question.answers)) from None
 
     def first_rows(self, table: Table, count: int) -> list[list[str | None]]:
         return loading.first_rows(self._staging, table, count)
 
-    def _with_totals(self, answer: Answer, choices: Choices, db: Reader) -> Answer:
-        """The answer with the totals that it gives, or unchanged if it leads to a further question."""
+    def _with_totals(self, answer: Answer, choices: Choices, db: Reader) -> Answer | None:
+        """The answer with its totals. It is unchanged if it leads to a further question, and None if to a refusal."""
         try:
             tried = choices.and_also({"overlap": choices.overlap or "add", "skip_bad_rows": True, **answer.changes})
             comparison = self._plan(tried, db).comparison
-        except EnclaveError:
+        except EnclaveError as error:
             self._staging.stop_if_cancelled()
-            return answer
+            return answer if isinstance(error, Unsettled) else None
         if not comparison:
             return answer
         totals = comparison.totals
@@ -112,7 +112,7 @@ class Import:
 
     def _plan(self, choices: Choices, db: Reader) -> Plan:
         before = db.load(Memory)
-        used, log = selection.usable(self._lay_out(choices, before))
+        used, log = selection.usable(self._lay_out(choices, before, db))
         log = files.about_encodings([layout.table for layout in used]) + log
         if not before.layouts:
             for group in grouping.alike(used):
@@ -131,13 +131,18 @@ class Import:
             return Plan(None, log.notes, known_tables=len(seen))
 
         needed, of_copies = selection.still_needed(used, prints, seen)
-        parts, log = self._settled(needed, choices, before, log + of_copies)
+        loaded = [self._part(group) for group in grouping.alike(needed)]
+        # Ragged rows come first: whatever else looks wrong may only follow from them.
+        ragged = Log(bad_rows=tuple(row for part in loaded for row in part.loaded.ragged))
+        parts, log = self._settled(
+            loaded, needed, choices, before, _readable(log + of_copies + ragged, loaded, choices)
+        )
         parts, of_cells, date_orders = grouping.converted(parts, choices, before.about, before.date_orders)
-        log = _readable(log + of_cells, choices)
+        log = _readable(log + of_cells, loaded, choices)
         currency, of_currency = _currency(log, choices, db)
         source_of = partial(before.source, choices)
         found = assembly.contents(parts, log + of_currency, set(seen), choices, db, source_of)
-        log = _readable(found.log, choices)
+        log = _readable(found.log, loaded, choices)
 
         batch = Batch.of(
             *(self._staging, formats.several([path.name for path in self.paths], "file"), source),
@@ -157,12 +162,13 @@ class Import:
         notes = (*comparison.notes(), *log.notes)
         return Plan(comparison, notes, tuple(sorted(log.bad_rows)), found.row_counts, len(seen))
 
-    def _lay_out(self, choices: Choices, before: Memory) -> list[Layout]:
+    def _lay_out(self, choices: Choices, before: Memory, db: Reader) -> list[Layout]:
         tables = self._read_headers(choices, before)
         ruled_out = [name for name, kind in choices.kinds.items() if kind == "unused"]
         sampled = [(table, samples.Sample(partial(self.first_rows, table, samples.ROWS))) for table in tables]
         for alone in (False, True):  # a name like "summary" rules a table out only if another is left
             each = [recognition.lay_out(table, rows, choices, before.about(table), alone) for table, rows in sampled]
+            each = each if db.value("SELECT count(price) FROM product_records") else links.with_own_prices(each)
             self.layouts = links.linked(each, ruled_out)
             if any(layout.kind != "unused" for layout in self.layouts):
                 break
@@ -195,11 +201,10 @@ class Import:
         layout = replace(first, table=replace(first.table, name=loaded.name), files=wanted, other_keys=keys)
         return Part(self._staging, loaded.name, loaded.relation, Log(), layout, loaded)
 
-    def _settled(self, needed: Sequence[Layout], choices: Choices, before: Memory, log: Log) -> tuple[list[Part], Log]:
-        """Loads the tables, checks their layouts against their rows, and joins their lookups."""
-        parts = [self._part(group) for group in grouping.alike(needed)]
-        # Ragged rows come first: whatever else looks wrong may only follow from them.
-        log = _readable(log + Log(bad_rows=tuple(row for part in parts for row in part.loaded.ragged)), choices)
+    def _settled(
+        self, parts: Sequence[Part], needed: Sequence[Layout], choices: Choices, before: Memory, log: Log
+    ) -> tuple[list[Part], Log]:
+        """Checks the tables' layouts against their rows, and joins their lookups."""
         tables = [part for part in parts if part.layout.kind == "lookup"]
         found: list[Part] = []
         for part in (part for part in parts if part.layout.kind != "lookup"):
@@ -215,10 +220,17 @@ class Import:
         return found, log
 
 
-def _readable(log: Log, choices: Choices) -> Log:
-    if log.bad_rows and not choices.skip_bad_rows:
-        raise BadRows(log.bad_rows)
-    return log
+def _readable(log: Log, parts: Sequence[Part], choices: Choices) -> Log:
+    """Offers to skip bad rows, unless that would leave nothing of a table."""
+    if not log.bad_rows or choices.skip_bad_rows:
+        return log
+    for part in parts:
+        own = [row for row in log.bad_rows if row.table in part.layout.files]
+        if own and part.rows_in_files + log.changes_to(part.names).total() <= 0:
+            raise EnclaveError(
+                f"{BadRows(own).question}\nNo row of {part.name} can be read. Is that column something else?"
+            )
+    raise BadRows(log.bad_rows)
 
 
 def _currency(log: Log, choices: Choices, db: Reader) -> tuple[str | None, Log]:

@@ -31,7 +31,10 @@ def laid_out(header, name="export.csv", alone=True):
             "ORDERNUMBER;QUANTITYORDERED;PRICEEACH;SALES;ORDERDATE;MSRP",
             "order_id quantity unit_price amount order_date other",
         ),
-        ("Ship Date;Order Date;Shipping Price;Tax Amount;Total;Net Sales", "other order_date other tax other amount"),
+        (
+            "Ship Date;Order Date;Shipping Price;Tax Amount;Total;Net Sales",
+            "other order_date shipping tax other amount",
+        ),
         (
             "Fecha_Transaccion;Total Units Sold;Precio Unitario Producto;Tagesumsatz",
             "order_date quantity unit_price amount",

@@ -55,7 +55,7 @@ def test_rows_that_prove_something_are_found_far_down_a_file(importer):
         (table("Date,SKU,Qty,Sales,Cost", "2025-01-05,A,2,30,4"), ["cost 8.00", "cost 4.00"]),
         (table("Date,Qty,Price,Discount", "2025-01-05,4,10,5"), ["revenue 38.00", "revenue 35.00"]),
         (table("Date,Qty,Price,Agreed amount", "2025-01-05,2,10,17"), ["revenue 17.00", "revenue 20.00"]),
-        (table("Date,Qty,Shelf price", "2025-01-05,2,10"), ["revenue 20.00", ""]),
+        (table("Date,Qty,Shelf price", "2025-01-05,2,10"), ["revenue 20.00"]),
         (table("Wanneer,Delivered on,Total", "2025-01-05,2025-02-01,5"), ["5 Jan 2025"]),
         (
             table("Date,Item,Qty,Valor", "2025-01-05,Soup,1,8", "2025-01-06,Soup,3,8"),
@@ -151,7 +151,7 @@ def test_a_product_file_of_which_only_the_id_is_understood_is_refused(importer):
 
 @pytest.mark.parametrize("text", [",Stock,Price\nMug,4,5\nCup,2,3", "Wat,SKU,Stock,Price\nMug,M,4,5\nCup,,2,3"])
 def test_where_products_have_no_name_a_column_that_could_name_them_is_offered(importer, text):
-    column, _ = importer.question(text).answers
+    column, *_ = importer.question(text).answers
     assert importer(text, **column.changes).rows("SELECT name, stock FROM products ORDER BY 1") == [
         ("Cup", 2),
         ("Mug", 4),
@@ -188,13 +188,13 @@ def test_portuguese_italian_and_dutch_headers_need_no_flag(importer, header):
 
 class TestWhatIsLeftOut:
     def test_figures_dates_and_flags_that_are_not_used_are_named(self, importer):
-        header = "Date,Amount,Wrapping fee,Shipped on,Gift qty,Was voided,Weight"
+        header = "Date,Amount,Wrapping fee,Shipped on,Gift qty,Kitchen void,Weight"
         importer(table(header, "2025-01-05,20,1.5,2025-01-07,3,yes,2", "2025-01-06,5,0,2025-01-08,2,no,3"))
-        assert '"Wrapping fee" (money); "Shipped on" (a date); "Gift qty" (a count); "Was voided"' in importer.notes
+        assert '"Wrapping fee" (money); "Shipped on" (a date); "Gift qty" (a count); "Kitchen void"' in importer.notes
         assert '--map "Gift qty=quantity"' in importer.notes
 
     def test_the_remedy_for_a_void_flag_takes_its_lines_out(self, importer):
-        text = table("Order,Date,Amount,Was voided", "1,2025-01-05,20,yes", "2,2025-01-06,5,no")
+        text = table("Order,Date,Amount,Kitchen void", "1,2025-01-05,20,yes", "2,2025-01-06,5,no")
         ((remedy,),) = [note.remedies for note in importer(text).plan.notes]
         assert importer(text, **remedy.changes).revenue == 5
 

@@ -15,9 +15,9 @@ from enclave.importing.values import dates, numbers, statuses
 
 # The steps for a table of order lines, and for one of order headers.
 _OF_LINES = (
-    *(meanings.of_name, money.without_sums, money.by_multiplying, money.by_names, money.require_amount),
-    *(meanings.of_totals, meanings.of_prices, meanings.require_line_amount, meanings.of_amounts),
-    *(money.one_piece_each, meanings.of_discounts, meanings.of_costs),
+    *(meanings.of_name, money.converted, money.without_sums, money.by_multiplying, money.by_names),
+    *(money.require_amount, meanings.of_totals, meanings.of_prices, meanings.require_line_amount, meanings.of_amounts),
+    *(money.one_piece_each, meanings.of_discounts, meanings.of_costs, money.with_paid),
 )
 _OF_HEADERS = (money.without_sums, meanings.of_discounts)
 
@@ -41,16 +41,16 @@ def settled(layout: Layout, every: Sequence[Layout], known_statuses: Collection[
 
 
 def require_names(layout: Layout) -> None:
-    """Where products have no name or SKU, asks about the unknown columns whose text differs in every row."""
+    """Where products have no name or SKU, asks about the unknown columns whose text differs in most rows."""
     rows, known = layout.sample.rows, layout.indexes(*PRODUCT_FIELDS)
     if layout.kind != "products" or layout.platform or all(any(row[at] for at in known) for row in rows):
         return
-    if found := [at for at in layout.free if len(layout.texts(at)) == len(rows) and not layout.figures(at)]:
+    if found := [at for at in layout.free if 2 * len(layout.texts(at)) > len(rows) and not layout.figures(at)]:
         raise layout.which("the product's name", "product", found, layout.answer("None of these", KEEP, *found))
 
 
 def _with_order_date(layout: Layout, is_dated_elsewhere: bool) -> Layout:
-    """Takes the best-named column that holds dates. Dates under any other header are asked about."""
+    """Takes the best-named column that holds dates. Others are asked about, except the only date of plain sales."""
     days = layout.sample.days
     named = best_named({at: rank for at, rank in layout.named("order_date").items() if days(at, True)})
     others = [at for at in layout.free if not layout.says(at, "other_event") and days(at, layout.says(at, "date"))]
@@ -63,9 +63,10 @@ def _with_order_date(layout: Layout, is_dated_elsewhere: bool) -> Layout:
     # Beside dates that vary, a column with one day throughout is the day of the export.
     different = {tuple(days(at, True)): at for at in reversed(rivals)}
     varying = [at for cells, at in different.items() if len(set(filter(None, cells))) > 1] or [*different.values()]
-    if len(varying) > 1 or not named:
+    dated = layout.taking(varying[0], "order_date")
+    if len(varying) > 1 or not (named or (dated.says("order_date", "date") and kinds.shows_sales(dated))):
         raise layout.which("the day of the sale", "order_date", sorted(varying))
-    return layout.taking(varying[0], "order_date")
+    return dated if named else dated.noting(f"{dated.shown('order_date')} is read as the day of the sale.")
 
 
 def _checked(layout: Layout, known_statuses: Collection[str]) -> Layout:
@@ -73,7 +74,7 @@ def _checked(layout: Layout, known_statuses: Collection[str]) -> Layout:
     for field in filter(layout.is_guessed, list(layout.columns)):
         layout = _by_values(_best_filled(layout, field), field, known_statuses)
     # Net sales have had refunds taken off already.
-    if layout.is_guessed("amount") and names.key(layout.title("amount")).startswith("net"):
+    if layout.is_guessed("amount") and layout.says("amount", "after_refunds"):
         layout = layout.without(*filter(layout.is_guessed, ("refund", "returned_quantity")))
     # A bare "Date" may be the day on which a product was added. It dates a count only if products recur on other days.
     is_bare = layout.is_titled("counted_on", "date")
@@ -101,7 +102,9 @@ def _by_values(layout: Layout, field: str, known_statuses: Collection[str]) -> L
         is_status = any(names.key(text) in known_statuses or _is_status(text) for text in texts)
         return layout if is_status else layout.moving(field, "region")
     if kind == "flag":
-        fits = all(statuses.is_yes_or_no(each) or statuses.meaning(each) for each in texts) or bool(sample.days(at))
+        fits = all(statuses.is_yes_or_no(each) or statuses.meaning(each) for each in texts) or bool(
+            sample.days(at, layout.says(at, "date"))
+        )
         if not fits and field == "returned" and sample.is_whole(at) and not layout.has("returned_quantity"):
             return layout.taking(at, "returned_quantity")
     elif kind in numbers.PARSERS:

@@ -3,9 +3,10 @@
 from collections.abc import Collection
 
 from enclave.importing import names
-from enclave.importing.columns import platforms
+from enclave.importing.columns import entries, platforms
 from enclave.importing.columns.fields import FIELDS, KEEP, PRODUCT_FIELDS, REMEDIES
 from enclave.importing.columns.layouts import Layout
+from enclave.importing.columns.samples import mostly
 from enclave.importing.log import Log, note
 from enclave.importing.values import numbers, statuses
 from enclave.store import columns
@@ -72,7 +73,13 @@ def _with_unused_noted(layout: Layout) -> Layout:
         listed.append(f"{', '.join(map(layout.shown, first))}{' and more' * (first != every)} ({what})")
         field, label = REMEDIES[layout.kind].get(what, ("", ""))
         if field == "cancelled" or (field and not layout.has(field)):
-            remedies += [layout.answer(f"{layout.shown(at)} {label}", field, at) for at in first]
+            fitting = (
+                at for at in first if field not in ("price", "stock", "quantity") or not layout.says(at, f"no_{field}")
+            )
+            remedies += [layout.answer(f"{layout.shown(at)} {label}", field, at) for at in fitting]
+        places = [at for at in every if field == "stock" and not layout.says(at, "no_stock")]
+        if places[1:] and not (layout.platform or layout.has("stock")):
+            remedies.append(layout.answer("Each is the stock at one location", "location_stock", *places))
     return layout.noting(f"not used in any figure: {'; '.join(listed)}.", *remedies) if found else layout
 
 
@@ -82,6 +89,9 @@ def _looks_like(layout: Layout, at: int) -> str | None:
     # A reason or a date that only some rows have works as a flag too.
     if layout.says(at, "void") and (is_yes_or_no or not (layout.figures(at) or all(row[at] for row in sample.rows))):
         return "a flag" if any(text.lower() not in statuses.NO for text in texts) else None
+    meanings = map(statuses.meaning, texts if len(texts) <= entries.MOST_WORDS else ())
+    if layout.kind == "orders" and not layout.platform and {"cancelled", "returned"}.intersection(meanings):
+        return "a status"
     if sample.days(at, layout.says(at, "date")):
         return "a date"
     if layout.says(at, "code") or not any(sample.figures(at)):
@@ -90,4 +100,5 @@ def _looks_like(layout: Layout, at: int) -> str | None:
     if (layout.says(at, "count") or is_only_figure) and sample.is_whole(at):
         return None if is_yes_or_no else "a count"
     has_sign = (number := numbers.parse(texts[0])) and number.unit not in ("", "%")
-    return "money" if has_sign or layout.says(at, "money") else None
+    has_cents = mostly(names.matches("cell.cents", text) for text in texts) and not layout.says(at, "other_number")
+    return "money" if (has_sign or has_cents or layout.says(at, "money")) and not layout.says(at, "no_money") else None

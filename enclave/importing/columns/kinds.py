@@ -54,7 +54,7 @@ def require_sales(layout: Layout) -> None:
     """Asks if neither the headers nor the rows show sales, and the file's name or its date suggests a list."""
     hint = _hint(layout)
     suggests_list = hint in ("products", "offers") or (hint != "orders" and _has_record_date(layout))
-    if layout.kind_is_given or not suggests_list or not layout.has("order_date") or _shows_sales(layout):
+    if layout.kind_is_given or not suggests_list or not layout.has("order_date") or shows_sales(layout):
         return
     if (layout.has_product or layout.is_titled("customer_name", "name")) and not _recurs(layout):
         answers = {"Sales": "orders", "Products and their stock": "products"}
@@ -104,7 +104,7 @@ def _has_record_date(orders: Layout) -> bool:
     return orders.is_guessed("order_date") and orders.says("order_date", "record_date")
 
 
-def _shows_sales(orders: Layout) -> bool:
+def shows_sales(orders: Layout) -> bool:
     """Whether the headers name an order, a buyer of a product, or a sale."""
     says_so = (names.matches("header.sale", _header(orders, field)) for field in ("order_date", "quantity", "amount"))
     return _is_numbered(orders) or (orders.has(*CUSTOMER_FIELDS) and orders.has_product) or any(says_so)
@@ -132,7 +132,7 @@ def _may_be_sales(orders: Layout, products: Layout, is_stocked: bool) -> bool:
         if _is_numbered(orders) or hint == "orders":
             return True
         if is_stocked:
-            return (counted and valued) or ((counted or valued) and _shows_sales(orders))
+            return (counted and valued) or ((counted or valued) and shows_sales(orders))
         if not _has_record_date(orders):
             is_list = hint in _LISTS or orders.has("email")
             return counted or valued or orders.has("unit_price") or not is_list or _recurs(orders)
@@ -143,14 +143,14 @@ def _may_be_sales(orders: Layout, products: Layout, is_stocked: bool) -> bool:
         return False
     if hint in ("orders", "returns") and (counted or valued or orders.has("returned_quantity", "refund")):
         return True
-    if (counted and _shows_sales(orders)) or (_is_numbered(orders) and hint != "products"):
+    if (counted and shows_sales(orders)) or (_is_numbered(orders) and hint not in ("products", "offers")):
         return True
     free = [at for at in orders.free if not orders.says(at, "record_date")]
     if counted and hint in (None, "unused") and (valued or any(orders.says(at, "period_of_sale") for at in free)):
         return True
     dated = list(filter(orders.sample.days, free))
     if orders.has_product:
-        return any(map(products.recurring, dated))
+        return any(products.recurring(at) or shows_sales(orders.taking(at, "order_date")) for at in dated)
     has_figures = bool(dated) and any(map(orders.figures, orders.every))
     return has_figures and hint in (None, "orders") and not orders.has("email")
 

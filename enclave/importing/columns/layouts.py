@@ -1,6 +1,7 @@
 """How a table is understood: its kind, and which column is which field."""
 
 import hashlib
+import re
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -59,6 +60,15 @@ class Layout:
         taken = self.chosen.union(self.proven, *self.columns.values())
         return [at for at in self.every if at not in taken]
 
+    @property
+    def stock_locations(self) -> list[str]:
+        """Where each location has a column of stock, their names."""
+        titles, platform = [self.title(at) for at in self.columns.get("stock", ())], self.platform
+        if platform.stock_columns and platform.has_locations:
+            return [re.sub(platform.stock_columns, r"\1", title) for title in titles]
+        pattern = names.entry("spelling.stock_at")
+        return [re.sub(pattern, r"\1", title) for title in titles] if titles[1:] and not platform else []
+
     def has(self, *columns: Column) -> bool:
         return any(isinstance(each, int) or each in self.columns for each in columns)
 
@@ -100,7 +110,7 @@ class Layout:
         return {at: match.rank for match, at in found if match.field == field and at in available}
 
     def texts(self, column: Column) -> list[str]:
-        return self.sample.texts(self.at(column))
+        return self.sample.texts(self.at(column)) if self.has(column) else []
 
     def figures(self, column: Column) -> Figures:
         return self.sample.figures(self.at(column)) if self.has(column) else ()

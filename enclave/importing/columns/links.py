@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from enclave.importing import names
 from enclave.importing.columns import kinds, matching
-from enclave.importing.columns.fields import FIELDS, KEEP
+from enclave.importing.columns.fields import AMOUNT_FIELDS, FIELDS, KEEP
 from enclave.importing.columns.layouts import Layout
 
 _KEY = re.compile("(.*?)(id|key|code|no|nr|number|codigo)|(?:id|cod(?:igo)?)(.*)")
@@ -26,6 +26,16 @@ def linked(every: Sequence[Layout], ruled_out: Collection[str]) -> list[Layout]:
     while (reached := next((at for at, lookup in spare.items() if is_reached(lookup)), None)) is not None:
         found[reached] = spare.pop(reached)
     return found
+
+
+def with_own_prices(every: Sequence[Layout]) -> list[Layout]:
+    """For a shop without prices: where its sales have none either, the price list beside them is its own."""
+    others = [each for each in every if each.kind != "offers"]
+    if any(each.has("unit_price", "price", *AMOUNT_FIELDS) for each in others) or all(
+        each.kind != "orders" for each in others
+    ):
+        return list(every)
+    return [each if each.kind != "offers" or each.kind_is_given else replace(each, kind="products") for each in every]
 
 
 def key_column(main: Layout, lookup: Layout) -> int | None:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +18,7 @@ Columns = dict[str, tuple[int, ...]]
 _HEADERS = tomllib.loads(Path(__file__).with_name("headers.toml").read_text("utf-8"))
 # The ranks that follow those of a field's own names, which count from 0.
 _BY_KIND, _COMPOSED, _WITH_TAX, _LAST_RESORT = 10, 12, 15, 20
-_LONGEST_NAME = 100
+_LONGEST_NAME, _MOST_WORDS = 100, 5
 
 
 class Match(NamedTuple):
@@ -38,7 +38,7 @@ def candidates(header: tuple[str, ...], kind: Kind) -> list[tuple[Match, int]]:
         if matches := next(filter(None, (_listed(key, kind) for key in keys)), None) or _composed(keys[1], kind):
             best = min(matches, key=lambda match: (match.rank >= _BY_KIND, *match[1:]))
             tax = re.search(names.entry("spelling.tax"), names.spaced(header[at]))
-            found.append((best._replace(rank=_WITH_TAX) if tax and tax[1] else best, at))
+            found.append((best._replace(rank=_WITH_TAX) if tax and any(tax.groups()) else best, at))
     return sorted(found)
 
 
@@ -108,14 +108,27 @@ def _listed(key: str, kind: Kind) -> list[Match]:
 
 def _composed(key: str, kind: Kind) -> list[Match]:
     """Matches a header that is not listed, but consists wholly of a field's words."""
-    fields = (field for field in _HEADERS["composed"] if FIELDS[field].belongs_to(kind))
-    return [Match(_COMPOSED, False, 0, field) for field in fields if _composition(field).fullmatch(key)][:1]
+    splits = list(_splits(key, _MOST_WORDS))
+    for field, rule in _HEADERS["composed"] if splits else ():
+        *needed, optional = (set(_keys(group)) for group in rule.split(";"))
+        fits = (words <= optional.union(*needed) and all(words & group for group in needed) for words in splits)
+        if FIELDS[field].belongs_to(kind) and any(fits):
+            return [Match(_COMPOSED, False, 0, field)]
+    return []
+
+
+def _splits(key: str, most: int) -> Iterator[set[str]]:
+    """Each way to cut a key into known words. Spaces are no guide: "UNITPRICE" and "Tagesumsatz" have none."""
+    if not key:
+        yield set()
+    for cut in range(1, len(key) + 1) if most else ():
+        if key[:cut] in _known_words():
+            yield from ({key[:cut], *rest} for rest in _splits(key[cut:], most - 1))
 
 
 @cache
-def _composition(field: str) -> re.Pattern[str]:
-    main, others = ("|".join(_keys(each)) for each in _HEADERS["composed"][field].split(";"))
-    return re.compile(f"({others}){{0,3}}({main})({main}|{others}){{0,3}}")
+def _known_words() -> set[str]:
+    return {word for _, rule in _HEADERS["composed"] for word in _keys(rule.replace(";", ","))}
 
 
 @cache

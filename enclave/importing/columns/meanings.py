@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from enclave.importing.columns.arithmetic import charges, discount_field, explain, is_constant
-from enclave.importing.columns.fields import DISCOUNT_FIELDS, PRODUCT_FIELDS
+from enclave.importing.columns.fields import DISCOUNT_FIELDS, KEEP, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.money import WHAT
 from enclave.importing.columns.samples import Figures, is_near, mostly, times
@@ -14,7 +14,7 @@ _HAS_UNIT = re.compile(rf"[^\d\s.,()+\-{STORED_NUMBER}]")
 
 
 def of_totals(layout: Layout) -> Layout:
-    """An amount that repeats on all lines of an order may be the order's total. A "total" that varies is a line's."""
+    """An amount that is the same on an order's lines, or on only one, may be its total. One that varies is a line's."""
     rows, pieces, worth = layout.sample.rows, layout.pieces, layout.before_discounts
     field = "amount" if layout.has("amount") else "order_total"
     if not (layout.has("order_id") and layout.is_guessed(field) and (totals := layout.figures(field))):
@@ -25,11 +25,11 @@ def of_totals(layout: Layout) -> Layout:
     if field == "order_total":
         varies = mostly(len({totals[row] for row in order} - {None}) > 1 for order in orders)
         return layout.taking(at, "amount") if varies else layout
-    if not mostly(len({totals[row] for row in order}) == 1 for order in orders):
+    if not mostly(len({totals[row] for row in order} - {None}) == 1 for order in orders):
         return layout
     if worth and not mostly(all(is_near(totals[row], worth[row], pieces[row]) for row in order) for order in orders):
         off = layout.figures("discount_amount")
-        if off and all(len({off[row] for row in order}) == 1 for order in orders):
+        if off and all(len({off[row] for row in order} - {None}) <= 1 for order in orders):
             layout = layout.taking("discount_amount", "order_discount")
         text = f"{layout.shown(at)} is the whole order's total, so each line is worth quantity times price."
         return layout.taking(at, "order_total").noting(text)
@@ -92,7 +92,7 @@ def of_amounts(layout: Layout) -> Layout:
     if layout.table.stores_numbers and not any(amounts):  # formulas that no spreadsheet has calculated yet
         return layout.without("amount").noting(f"{title} is zero throughout, so it is worked out.")
     if formula and formula.charges:
-        layout = layout.without("amount", *(() if formula.discount else DISCOUNT_FIELDS))
+        layout = layout.proving(at, KEEP).without(*(() if formula.discount else DISCOUNT_FIELDS))
         return replace(layout, discount_unit=formula.discount).noting(f"{title} includes charges, which are left out.")
     if formula and not formula.discount and any(layout.figures(discount)):
         if layout.says(at, "subtotal") or discount == "order_discount":

@@ -1,17 +1,33 @@
 """Settles which columns are a line's quantity, price and amount: by arithmetic, by their headers, or by asking."""
 
 from dataclasses import replace
-from itertools import permutations, product
+from itertools import permutations, product, starmap
 
 from enclave.importing.columns.arithmetic import explain, unnamed
-from enclave.importing.columns.fields import AMOUNT_FIELDS, KEEP
+from enclave.importing.columns.fields import AMOUNT_FIELDS, FIELDS, KEEP
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.matching import best_named
-from enclave.importing.columns.samples import times
+from enclave.importing.columns.samples import is_near, times
+from enclave.importing.values import currencies
 
 WHAT = {"amount": "the amount of a sale", "quantity": "the quantity", "unit_price": "the price of one piece"}
 # Bounds the time that the search takes.
 _COLUMNS_TRIED = 6
+
+
+def converted(layout: Layout) -> Layout:
+    """Where rows are in several currencies, takes the amount that the file has converted, and no other money."""
+    named = (at for at in (*layout.indexes("amount"), *layout.free) if _suggested_field(layout, at) == "amount")
+    found = [at for at in named if currencies.in_header(layout.title(at)) or layout.says(at, "converted")]
+    if (
+        len(layout.texts("currency")) < 2
+        or len(found) != 1
+        or layout.chosen & {*layout.indexes(*AMOUNT_FIELDS)} - {*found}
+    ):
+        return layout
+    for field in [field for field in layout.columns if FIELDS[field].type in ("money", "rate", "currency")]:
+        layout = layout.proving(layout.at(field), KEEP)
+    return layout.proving(found[0], "amount").noting(f"{layout.shown(found[0])} counts, as it is in one currency.")
 
 
 def without_sums(layout: Layout) -> Layout:
@@ -19,7 +35,8 @@ def without_sums(layout: Layout) -> Layout:
     if layout.has("amount") and not layout.is_guessed("amount"):
         return layout
     others = layout.indexes(*filter(layout.is_guessed, ("gross_amount", "order_total")))
-    vague = [at for at in unnamed(layout) if _suggested_field(layout, at) == "amount"]
+    vague = [at for at in unnamed(layout) if _suggested_field(layout, at) != "unit_price"]
+    vague.sort(key=lambda at: _suggested_field(layout, at) != "amount")
     original, figures, sums = layout, layout.figures, set()
     for total, base in permutations([*dict.fromkeys([*layout.named("amount"), *others, *vague])][:_COLUMNS_TRIED], 2):
         formula = explain(original, figures(total), figures(base))
@@ -70,6 +87,9 @@ def require_amount(layout: Layout) -> Layout:
     """Where no amount is known, asks about the columns whose headers only suggest an amount or the missing price."""
     wanted = ["amount"] if layout.has("unit_price") else ["amount", "unit_price"]
     vague = {at: field for at in unnamed(layout) if (field := _suggested_field(layout, at)) in wanted}
+    vague = {
+        at: field for at, field in vague.items() if not explain(layout, layout.figures(at), layout.before_discounts)
+    }
     if layout.has(*AMOUNT_FIELDS, "net_price") or not vague:
         return layout
     answers = [layout.answer(f"{layout.shown(at)} is {WHAT[field]}", field, at) for at, field in vague.items()]
@@ -91,6 +111,17 @@ def one_piece_each(layout: Layout) -> Layout:
     return layout.noting("with no quantities, each row counts as one piece.")
 
 
+def with_paid(layout: Layout) -> Layout:
+    """Finds the total with tax, because a refund includes tax too, unless one equals its sale's amount without it."""
+    amounts, refunds = layout.figures("amount"), layout.figures("refund")
+    is_net = layout.says("refund", "net") or any(map(is_near, amounts, refunds))
+    for at in layout.every if refunds and layout.has("tax") and not is_net else ():
+        formula = explain(layout, layout.figures(at), amounts)
+        if formula and (layout.at("tax"), None) in formula.charges:
+            return layout.without("order_total").taking(at, "paid")
+    return layout
+
+
 def _named(layout: Layout, field: str) -> dict[int, int]:
     """The candidates for a field, each with the rank of its name."""
     is_open = not layout.has(field) or (layout.is_guessed(field) and layout.at(field) not in layout.proven)
@@ -102,4 +133,7 @@ def _suggested_field(layout: Layout, at: int) -> str:
     if layout.says(at, "price") and "tota" not in layout.title(at).lower():
         return "unit_price"
     is_count = layout.says(at, "count") and layout.sample.is_whole(at)
-    return "amount" if layout.says(at, "amount") and not is_count else KEEP
+    # What was paid after haggling is at most quantity times price, and sometimes just that.
+    pairs = [(a, b) for a, b in zip(layout.figures(at), layout.before_discounts, strict=False) if a and b]
+    is_paid = any(starmap(is_near, pairs)) and all(one <= worth or is_near(one, worth) for one, worth in pairs)
+    return "amount" if (layout.says(at, "amount") or is_paid) and not is_count else KEEP

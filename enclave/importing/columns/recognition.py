@@ -77,7 +77,9 @@ def _with_chosen(layout: Layout, chosen: Mapping[str, str]) -> Layout:
     header, aliases = layout.table.header, ALIASES.get(layout.kind, {})
     wanted = {header.index(name): aliases.get(field, field) for name, field in chosen.items() if name in header}
     wanted = {at: field for at, field in wanted.items() if field not in FIELDS or FIELDS[field].belongs_to(layout.kind)}
-    named = {field: (at,) for at, field in wanted.items() if field in FIELDS}
+    named: matching.Columns = {field: (at,) for at, field in wanted.items() if field in FIELDS}
+    if places := sorted(header.index(name) for name in header if chosen.get(name) == "location_stock"):
+        named |= {"stock": tuple(places)} if "stock" in named else {}
     # A SKU outranks a product id, so a guessed one must not override the id that the operator chose.
     displaced = {"sku"} if "product_id" in named else set()
     guessed = {
@@ -133,9 +135,9 @@ def _with_references(layout: Layout) -> Layout:
 
 def _with_money(layout: Layout) -> Layout:
     # A payment service's "Net" is after its fee. The fee is a cost, so the sale is worth the amount before it.
-    gross = _free(layout, "before_fees") + layout.indexes("gross_amount")
-    if gross and layout.is_titled("amount", "net") and _free(layout, "fee"):
-        layout = layout.proving(layout.at("amount"), KEEP).proving(gross[0], "amount")
+    net, gross, fee = (layout.titled(each) for each in ("net", "before_fees", "fee"))
+    if net and gross and fee and not layout.chosen & {*net, *gross, *layout.indexes("amount")}:
+        layout = layout.proving(net[0], KEEP).proving(fee[0], KEEP).proving(gross[0], "amount")
     # Where "Net price" is the only price, it means without tax, and a discount still comes off it.
     is_discounted = not layout.says("net_price", "net") and layout.has(*DISCOUNT_FIELDS)
     if layout.is_guessed("net_price") and not layout.has("unit_price", "gross_amount") and not is_discounted:

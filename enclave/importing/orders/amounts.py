@@ -44,6 +44,9 @@ def worked_out(part: Part, has: Set[str]) -> Part:
     platform = part.layout.platform
     priced = "gross_amount" in has or {"quantity", "unit_price"} <= has
     by_total = "order_total" in has and not has & {"amount", "gross_amount", "unit_price", "net_price"}
+    has_totals = {"order_id", "order_total"} <= has and not (by_total or platform)
+    if has_totals and priced and part.layout.is_guessed("unit_price") and not has & {"amount", "gross_amount"}:
+        part = _with_prices_checked(part)
     if platform.includes_charges:
         part = part.amended(amount="amount - sign(amount) * (coalesce(abs(tax), 0) + coalesce(abs(shipping), 0))")
     elif "amount" in has and priced:
@@ -66,7 +69,27 @@ def worked_out(part: Part, has: Set[str]) -> Part:
         part = part.amended(amount="CASE WHEN is_credit THEN -abs(amount) ELSE amount END")
     if "order_discount" in has and (priced or "amount" not in has) and not by_total:
         part = _with_order_discounts(part)
+    if has_totals and (count := _orders_off(part, "amount")):
+        part = part.noting(
+            f"the lines of {formats.counted(count, 'order')} do not add up to its total. The lines count."
+        )
     return _with_price_and_cost(_with_discount_rate(part, has), has)
+
+
+def _orders_off(part: Part, worth: str) -> int:
+    """How many orders' totals differ from the sum of their lines, if each line is `worth` this."""
+    differs = f"abs(max(order_total) - sum({worth})) > 0.011 * count(*)"
+    return part.staging.count(
+        f"(SELECT 1 FROM {part.relation} WHERE order_id IS NOT NULL GROUP BY order_id HAVING {differs})"
+    )
+
+
+def _with_prices_checked(part: Part) -> Part:
+    """Prices that add up to the orders' totals without their quantities are those of whole lines."""
+    if not (off := _orders_off(part, "quantity * unit_price")) or 2 * _orders_off(part, "unit_price") >= off:
+        return part
+    text = f"{part.layout.shown('unit_price')} adds up to the orders' totals, so it is the price of the whole line."
+    return part.amended(gross_amount="unit_price", unit_price="NULL::DOUBLE").noting(text)
 
 
 def _with_differences_noted(part: Part) -> Part:

@@ -38,6 +38,20 @@ def filled_down(part: Part) -> Part:
     """)
 
 
+def with_days_continued(part: Part) -> Part:
+    """A book of sales may give each day only once, on its first row. Its days then rise, and most rows have none."""
+    if not part.exist("order_date IS NULL"):
+        return part
+    over = f"OVER (PARTITION BY {FILE} ORDER BY position ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)"
+    days = part.amended(above=f"max(order_date) {over}")
+    if not days.value(
+        "2 * count(order_date) <= count(*) AND bool_and(coalesce(order_date > above, coalesce(order_date, above) IS NOT NULL))"
+    ):
+        return part
+    days = days.amended(order_date="coalesce(order_date, above)").kept()
+    return days.noting("rows without a date count on the day above them.")
+
+
 def _with_day_and_till(part: Part) -> Part:
     """A row without a day or a till has that of the nearest row with its number, looking above first."""
     above = f"PARTITION BY {FILE}, order_id ORDER BY position"

@@ -70,6 +70,7 @@ def _lines_of(part: Part, by_order: str | None, references: References) -> Part:
     part.staging.report(f"Working out the orders in {part.name}")
     part = headers.filled_down(_added_up(part) if platform.splits_lines else part)
     part = headers.joined(part, by_order) if by_order and "order_id" in part.has else part
+    part = headers.with_days_continued(part) if part.layout.has("order_date") and not platform else part
     part = part.noting(platform.caveat) if platform.caveat else part
     part = _valid(_without_summaries(part), references)
     if is_return := refunds.are_credits(part):

@@ -31,11 +31,14 @@ def identified(part: Part, catalogue: str) -> Part:
     def sole(column: str) -> str:
         return f"(SELECT {column} AS text, min(product_id) AS id FROM {catalogue} GROUP BY 1 HAVING count(*) = 1)"
 
+    # A spreadsheet drops an id's leading zeros, so 41 also finds 0041.
+    own = f"coalesce({sku}, by_source.id, {given})"
     found = staging.table(f"""
         SELECT {", ".join(f"r.{each} AS line_{each}" for each in keys)},
-               coalesce({sku}, by_source.id, {given}, by_name.id, by_id.id, {identities.product_id_sql(name)}) AS id
+               coalesce(by_digits.id, {own}, by_name.id, by_id.id, {identities.product_id_sql(name)}) AS id
         FROM (SELECT DISTINCT {", ".join(keys)} FROM {part.relation}) r
         LEFT JOIN {sole(SOURCE_ID)} by_source ON by_source.text = {given}
+        LEFT JOIN {sole("ltrim(product_id, '0')")} by_digits ON by_digits.text = {own}
         LEFT JOIN {sole("lower(name)")} by_name ON by_name.text = lower({name})
         LEFT JOIN {sole("product_id")} by_id ON by_id.text = {name}
     """)

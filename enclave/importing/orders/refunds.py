@@ -43,9 +43,8 @@ def _with_refunds(part: Part, has: Set[str]) -> Part:
     part = part.amended(refund=refunded, standing=f"sum(amount) FILTER ({IS_SOLD}) {over}")
     if "paid" in has:
         # The refund includes added tax and shipping. Revenue does not, so only the goods' share is taken off.
-        total, tax, shipping, paid = (
-            f"coalesce(max({each}) {over}, 0)" for each in ("order_total", "tax", "shipping", "paid")
-        )
+        tax, shipping, paid = (f"coalesce(max({each}) {over}, 0)" for each in ("tax", "shipping", "paid"))
+        total = f"coalesce(max(order_total) {over}, standing, 0)"
         added = f"if({paid} - {total} - {shipping} > {tax} - 0.011, {tax}, 0)"
         goods = f"round(refund * coalesce({total} / nullif({total} + {added}, 0), 1), 2)"
         part = part.amended(refund=f"if(refund = {shipping}, 0, {goods})")

@@ -22,6 +22,7 @@ from enclave.store import Reader
 # The attribute that holds a file's own id for a product that is stored under its SKU. Order files refer to it.
 SOURCE_ID = "source_id"
 
+_OTHER_ID = f"coalesce({', '.join(f'attributes[{name!r}][1]' for name in names.listed('attribute.other_ids'))})"
 _KNOWN = ("product_id", "name", "category", "supplier", "price", "unit_cost")
 
 
@@ -38,7 +39,7 @@ class ImportedCatalogue:
 def known_products(db: Reader) -> pa.Table:
     """What the store already has, for files that refer to it."""
     return db.arrow(f"""
-        SELECT product_id, name, category, supplier, attributes['{SOURCE_ID}'][1] AS {SOURCE_ID},
+        SELECT product_id, name, category, supplier, {_OTHER_ID} AS {SOURCE_ID},
                price::DOUBLE AS price, unit_cost::DOUBLE AS unit_cost
         FROM product_records WHERE listed OR unit_cost IS NOT NULL OR product_id <> {identities.product_id_sql("name")}
     """)
@@ -48,7 +49,7 @@ def with_known(staging: Staging, products: str, known: pa.Table) -> str:
     """A table of every product that an order line may refer to."""
     merged = [f"coalesce(new.{name}, old.{name}) AS {name}" for name in _KNOWN]
     return staging.table(f"""
-        SELECT {", ".join(merged)}, coalesce(new.attributes['{SOURCE_ID}'][1], old.{SOURCE_ID}) AS {SOURCE_ID}
+        SELECT {", ".join(merged)}, coalesce({_OTHER_ID}, old.{SOURCE_ID}) AS {SOURCE_ID}
         FROM {products} new FULL JOIN {staging.table_of(known)} old ON new.product_id = old.product_id
     """)
 

@@ -35,11 +35,14 @@ def read(part: Part) -> tuple[list[ImportedItem], Log]:
     way = next((way for field, way in ways.items() if part.layout.has(field)), iter)
     items = [_item(row, part.layout) for row in way(part.records())]
     remarks = [*_keep_people_out(items), *_drop_senseless_figures(part, items)]
+    for group in () if part.layout.platform else _namesakes(items):
+        _name_by_size(group)
     if part.layout.platform or not part.layout.has("location", "counted_on"):
         remarks += _free_shared_ids(items, "sku" if part.layout.has("sku", "skus") else "product_id")
     if any("shares_stock" in item.cells for item in items):
         remarks.append("a listing with several SKUs has one stock figure for all, so those have no stock here.")
-    _tell_namesakes_apart(items, is_each_a_product=bool(part.layout.platform))
+    for group in _namesakes([item for item in items if not item.cells.keys() & {"sku", "product_id"}]):
+        _tell_apart(group, bool(part.layout.platform))
     return items, sum((note(f"{part.name}: {text}") for text in remarks), part.log)
 
 
@@ -94,21 +97,21 @@ def _free_shared_ids(items: list[ImportedItem], field: str) -> list[str]:
     return [text.format(formats.shown(shared[0]))] if shared else []
 
 
-def _tell_namesakes_apart(items: list[ImportedItem], is_each_a_product: bool) -> None:
-    """Without an id the name is the identity. Rows of one name in several sizes or colours are variants."""
-    namesakes: dict[tuple[str, str | None], list[ImportedItem]] = defaultdict(list)
-    for item in items:
-        if "product" in item.cells and not item.cells.keys() & {"sku", "product_id"}:
-            namesakes[item.cells["product"], item.cells.get("location")].append(item)
-    for group in namesakes.values():
-        if len({item.cells.get("handle", id(item)) for item in group}) == 1:
-            continue
-        sizes = list(map(_size_and_colour, group))
-        for item, size, label in zip(group, sizes, _labels(group), strict=True):
-            if size and len(set(sizes)) > 1:
-                _name_variant(item, size)
-            elif is_each_a_product:
-                item.cells["product"] += f" ({label})"
+def _namesakes(items: list[ImportedItem]) -> list[list[ImportedItem]]:
+    """The groups of rows with one name, id, location and day, unless a shared handle makes them one product's."""
+    groups = defaultdict(list)
+    for item in (item for item in items if "product" in item.cells):
+        groups[tuple(map(item.cells.get, ("product", "sku", "product_id", "location", "counted_on")))].append(item)
+    return [group for group in groups.values() if len({item.cells.get("handle", id(item)) for item in group}) > 1]
+
+
+def _name_by_size(namesakes: list[ImportedItem]) -> bool:
+    """Makes variants of rows that differ in size or colour, and says whether they do."""
+    sizes = list(map(_size_and_colour, namesakes))
+    for item, size in zip(namesakes, sizes, strict=True):
+        if size and len(set(sizes)) > 1:
+            _name_variant(item, size)
+    return len(set(sizes)) > 1
 
 
 def _size_and_colour(item: ImportedItem) -> str:
@@ -116,10 +119,17 @@ def _size_and_colour(item: ImportedItem) -> str:
     return " / ".join(value for each in found for value in each)
 
 
-def _labels(namesakes: list[ImportedItem]) -> list[str]:
-    """Their handles or their categories, if those differ, or else numbers."""
-    for field in ("handle", "category"):
-        labels = [item.cells.get(field, "") for item in namesakes]
-        if all(labels) and len(set(labels)) == len(labels):
-            return labels
-    return [str(number) for number, _ in enumerate(namesakes, 1)]
+def _tell_apart(namesakes: list[ImportedItem], is_platform: bool) -> None:
+    """Without an id the name is the identity, so products of one name get their handles, categories or numbers.
+
+    Outside a platform's export, rows with one category and one price are one product, and the first keeps its name.
+    """
+    handles, categories, prices = (
+        [item.cells.get(field) for item in namesakes] for field in ("handle", "category", "price")
+    )
+    if _name_by_size(namesakes) or not (is_platform or len({*zip(categories, prices, strict=True)}) == len(namesakes)):
+        return
+    ways = (handles, categories, range(1, len(namesakes) + 1))
+    labels = next(way for way in ways if all(way) and len(set(way)) == len(way))
+    for item, label in list(zip(namesakes, labels, strict=True))[not is_platform :]:
+        item.cells["product"] += f" ({label})"

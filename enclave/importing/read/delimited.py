@@ -23,26 +23,22 @@ def read(name: str, path: Path, recognised: Recogniser, earlier: set[tuple[str, 
     """The table in a UTF-8 file, or None if it is empty. A header that an `earlier` file had is taken at once."""
     csv.field_size_limit(limits.CELL_CHARACTERS)
     starts = {separator: _start(name, path, separator) for separator in _separators(path)}
-    headers = {
-        separator: at
-        for separator, rows in starts.items()
-        for at, (_, row) in reversed(list(enumerate(rows)))
-        if tuple(row) in earlier
-    } or {separator: find_header(rows, recognised) for separator, rows in starts.items() if rows}
+    headers = {each: row for each, rows in starts.items() for row in reversed(rows) if tuple(row[1]) in earlier}
+    headers = headers or {each: find_header(rows, recognised) for each, rows in starts.items() if rows}
     if not headers:
         next(_rows(name, path, ","), None)  # raises if the file is broken rather than empty
         return None
 
     def fit(separator: str) -> tuple[int, int]:
-        _, cells = starts[separator][headers[separator]]
+        _, cells = headers[separator]
         return recognised(cells[: limits.COLUMNS]) if len(cells) > 1 else 0, len(cells)
 
     separator = max(headers, key=fit)
-    (header_line, cells), *below = starts[separator][headers[separator] :]
+    header_line, cells = headers[separator]
     if fit(separator)[0] > 1:
         earlier.add(tuple(cells))
     # Some programs end every row but the header with a separator.
-    filled = [row for _, row in below if any(row)]
+    filled = [row for line, row in starts[separator] if line > header_line and any(row)]
     if filled and all(len(row) == len(cells) + 1 and not row[-1] for row in filled):
         cells = [*cells, ""]
     header = column_names(name, cells)
@@ -52,8 +48,8 @@ def read(name: str, path: Path, recognised: Recogniser, earlier: set[tuple[str, 
             if line > header_line:
                 yield line, cells if any(cells[1:]) else _unwrapped(cells, separator, len(header))
 
-    scan = _scan(path, separator, len(header)) if header_line == 1 else None
-    title = "\n".join(" ".join(row) for _, row in starts[separator][: headers[separator]])
+    scan = _scan(path, separator, len(header)) if header_line == 1 and any(cells) else None
+    title = "\n".join(" ".join(row) for line, row in starts[separator] if line < header_line)
     return Table(name, header, rows, path, scan, title=title)
 
 

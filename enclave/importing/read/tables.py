@@ -1,5 +1,6 @@
 """A table of text cells, wherever it came from, and how its header is found among the rows above it."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,12 +39,17 @@ def literals(texts: Iterable[object]) -> str:
     return ", ".join(map(literal, texts))
 
 
-def find_header(rows: Sequence[Row], recognised: Recogniser) -> int:
-    """The row that names the most known columns or, where none names two, the first that is over half full."""
+def find_header(rows: Sequence[Row], recognised: Recogniser) -> Row:
+    """The row that names the most known columns or, where none names two, the first that is over half full.
+
+    If that one names none and holds a number, it is data. An empty header then stands on the line above it.
+    """
     scores = [recognised(cells[: limits.COLUMNS]) for _, cells in rows]
     filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
     first_full = next((index for index, count in enumerate(filled) if 2 * count > max(filled)), 0)
-    return scores.index(max(scores)) if max(scores) >= 2 else first_full
+    line, cells = rows[at := scores.index(max(scores)) if max(scores) >= 2 else first_full]
+    is_data = not scores[at] and any(re.fullmatch(rf"{STORED_NUMBER}?\d[\d.,/-]*", cell.strip()) for cell in cells)
+    return (line - 1, [""] * len(cells)) if is_data else (line, cells)
 
 
 def column_names(table: str, cells: Sequence[str]) -> tuple[str, ...]:

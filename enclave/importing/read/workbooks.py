@@ -32,7 +32,7 @@ def read(name: str, path: Path, recognised: Recogniser) -> list[Table]:
     found = []
     for sheet in sheets:
         if start := list(islice(_rows(sheet), tables.ROWS_SEARCHED)):
-            line, cells = start[tables.find_header(start, recognised)]
+            line, cells = tables.find_header(start, recognised)
             title, rows = f"{name} [{sheet.name}]", partial(_rows, sheet, line)
             found.append(Table(title, tables.column_names(title, cells), rows, path, stores_numbers=True))
     return found

@@ -32,7 +32,7 @@ def convert(part: Part, choices: Choices, remembered: Choices, proven: DateOrder
     part.staging.report(f"Checking {part.name}")
     layout, platform = part.layout, part.layout.platform
     # Of a field's several columns the first filled one counts, except that stock in several places adds up.
-    summed = ("committed", "stock") if platform.stock_columns else ("committed",)
+    summed = ("committed", "stock") if platform.stock_columns or not platform else ("committed",)
     fields = {field: columns if field in summed else columns[:1] for field, columns in layout.columns.items()}
     merged = [[f"c{at}" for at in columns] for field, columns in layout.columns.items() if columns != fields[field]]
     query = RowQuery(part.amended(**{each[0]: f"coalesce({', '.join(each)})" for each in merged}), choices, remembered)
@@ -48,9 +48,8 @@ def convert(part: Part, choices: Choices, remembered: Choices, proven: DateOrder
 
     values = {field: [_value(query, figures, days, field, at) for at in columns] for field, columns in fields.items()}
     typed = {field: f"list_sum([{', '.join(each)}])" if each[1:] else each[0] for field, each in values.items()}
-    if platform.stock_columns and platform.has_locations and "stock" in values:
-        places = literals(re.sub(platform.stock_columns, r"\1", layout.title(at)) for at in fields["stock"])
-        typed["stock_by_location"] = f"map([{places}], [{', '.join(values['stock'])}])"
+    if places := layout.stock_locations:
+        typed["stock_by_location"] = f"map([{literals(places)}], [{', '.join(values['stock'])}])"
     if tills := extras.till_columns(layout):
         typed["till"] = f"nullif(concat_ws(' ', {', '.join(map(query.text, tills))}), '')"
     typed |= {f"{f}_unit": figures.units.get(layout.at(f), "''") for f in fields if FIELDS[f].type == "rate"}

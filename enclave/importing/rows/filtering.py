@@ -1,21 +1,43 @@
 """Drops the rows that are not data, such as totals and blanks, and applies the platforms' rules for rows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from enclave.base import formats
 from enclave.importing import names
-from enclave.importing.columns import platforms
-from enclave.importing.columns.fields import CUSTOMER_FIELDS, FIELDS, PRODUCT_FIELDS
+from enclave.importing.choices import Status
+from enclave.importing.columns import entries, platforms
+from enclave.importing.columns.fields import CUSTOMER_FIELDS, FIELDS, KEEP, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.read.loading import FILE
+from enclave.importing.read.tables import literals
 from enclave.importing.rows.parts import Part
 from enclave.importing.values import statuses
+from enclave.ingest.decisions import Answer
 from enclave.store import literal
 
 # The columns that rules add. `not_revenue` holds the reason.
 MARKS = ("not_revenue", "untracked", "archived", "not_goods")
 _WHAT = {"total": "row of totals", "remark": "row of remarks", "unlabelled": "last row with only figures"}
+
+
+def only_sales(part: Part, chosen: Mapping[str, Status]) -> Part:
+    """Where the type of entry calls some rows sales, drops those that it calls something else, such as purchases."""
+    layout, said = part.layout, {names.key(word): status for word, status in chosen.items()}
+    if layout.platform or not layout.has("is_credit"):
+        return part
+    at = layout.at("is_credit")
+    words = sorted(filter(None, part.staging.values(f"SELECT DISTINCT c{at} FROM {part.relation}")))
+    types = {word: said.get(names.key(word)) or entries.type_of(word) for word in words}
+    if "sale" not in types.values():
+        return part
+    for word in (word for word in words if not types[word]):
+        labels = {"completed": "They count as they stand", "cancelled": "They are no sales"}
+        answers = (Answer(label, {"statuses": {word: status}}) for status, label in labels.items())
+        text = f"{layout.shown(at)} calls some rows sales. What about those that it calls {formats.shown(word)}?"
+        raise layout.asking(text, *answers, layout.answer("Every row counts", KEEP, at))
+    others = [word for word in words if types[word] in ("no_sale", "cancelled")]
+    return part.without(f"c{at} IN ({literals(others)})", "No sale or refund") if others else part
 
 
 def without_closed_days(part: Part) -> Part:
@@ -64,9 +86,9 @@ def _kind_of_row(layout: Layout, labels: Sequence[str]) -> str:
     cells, of_orders = [f"c{index}" for index in layout.every], layout.kind == "orders"
     # Among orders, a row without a date is not a sale. Elsewhere "Total Care Toothpaste" may well be a product.
     is_total = _matches("text", "some_total" if of_orders else "only_total")
-    # A day's total may have a date too. Testing the ending first saves running the pattern on most rows.
+    # A day's total may have a date too. Looking for a part of the word first saves running the pattern on most rows.
     named_total = [
-        f"CASE WHEN suffix({cell}, 'otal') OR suffix({cell}, 'OTAL') OR suffix({cell}, 'umme') "
+        f"CASE WHEN {cell} LIKE '%ota%' OR {cell} LIKE '%OTA%' OR {cell} LIKE '%umme%' "
         f"THEN {_matches(cell, 'period_total')} END"
         for cell in labels
         if of_orders

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from enclave.importing import names
 from enclave.importing.choices import Choices, DateOrder
-from enclave.importing.columns import evidence, kinds, samples
+from enclave.importing.columns import entries, evidence, kinds, samples
 from enclave.importing.columns.fields import GROUPS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import Log
@@ -29,7 +29,9 @@ def alike(layouts: Sequence[Layout]) -> list[list[Layout]]:
 
 def settled(part: Part, every: Sequence[Layout], choices: Choices) -> Part:
     """The part's rows of data, still as text, with its layout checked against them."""
-    rows = date_columns.with_whole_dates(filtering.with_rules(filtering.of_data(part)))
+    part = replace(part, layout=entries.found(part.layout))
+    rows = filtering.only_sales(filtering.with_rules(filtering.of_data(part)), choices.statuses)
+    rows = date_columns.with_whole_dates(rows)
     layout = replace(part.layout, sample=samples.Sample(lambda: _sample_rows(rows)))
     layout = evidence.settled(layout, every, set(map(names.key, choices.statuses)))
     return filtering.without_closed_days(replace(rows, layout=layout).logging(Log(layout.notes)))

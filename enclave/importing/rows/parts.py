@@ -87,6 +87,15 @@ class Part(Rows):
         """The layout with the files' own header, without the columns that lookups have added."""
         return replace(self.layout, table=next(iter(self.loaded.tables.values())))
 
+    @property
+    def names(self) -> set[str]:
+        """Every name that it may have in a log."""
+        return {self.name, self.layout.table.name, *self.layout.files}
+
+    @property
+    def rows_in_files(self) -> int:
+        return self.staging.count(self.loaded.relation) + len(self.loaded.ragged)
+
     def of_files(self, files: Sequence[int]) -> "Part":
         """The part for a consecutive run of its tables."""
         if len(files) == len(self.loaded.tables):
