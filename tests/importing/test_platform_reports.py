@@ -1,0 +1,316 @@
+"""Platforms' further reports, and their reports in other languages. All rows are made up."""
+# ruff: noqa: E501
+
+import pytest
+
+from enclave.importing.columns import platforms
+
+# By the export's name and a remark: the file, and each line's product, quantity and revenue.
+SALES = {
+    "Amazon transactions: Italian": (
+        """
+        Data/Ora:;Numero pagamento;Tipo;Numero ordine;SKU;Descrizione;Quantità;Vendite;Accrediti per le spedizioni;Sconti promozionali
+        14 mag 2025 08:00:00 UTC;7;Ordine;1;V;Vaso;2;40,00;0;-4,00
+        15 mag 2025 08:00:00 UTC;7;Rimborso;1;V;Vaso;1;-20,00;0;2,00
+        16 mag 2025 08:00:00 UTC;7;Trasferimento;;;Al conto;;0;0;0
+        """,
+        [("Vaso", 2, 36), ("Vaso", -1, -18)],
+    ),
+    "BigCommerce orders: a row for each order": (
+        """
+        Order ID,Order Date,Order Status,Subtotal (ex tax),Shipping Cost (ex tax),Ship Method,Order Total (ex tax),Total Quantity
+        1,14/04/2025,Shipped,50.00,6.00,Post,51.00,2
+        2,15/04/2025,Incomplete,20.00,6.00,Post,26.00,1
+        """,
+        [(None, 2, 45)],
+    ),
+    "BigCommerce orders: a row for each product": (
+        """
+        Order ID,Order Date,Order Status,Shipping Cost (ex tax),Ship Method,Order Total (ex tax),Product Name,Product Qty,Product Unit Price
+        1,14/04/2025,Shipped,6.00,Post,56.00,Rope,2,10.00
+        1,14/04/2025,Shipped,6.00,Post,56.00,Tarp,1,30.00
+        """,
+        [("Rope", 2, 20), ("Tarp", 1, 30)],
+    ),
+    "Clover payments": (
+        """
+        Payment Date,Tender,Amount,Tax Amount,Tip Amount,Payment Employee ID,Order ID,Result
+        14-Mar-2025 12:01 PM CDT,Card,11.00,1.00,2.00,E,A,FAIL
+        14-Mar-2025 12:03 PM CDT,Cash,11.00,1.00,2.00,E,A,SUCCESS
+        """,
+        [(None, None, 10)],
+    ),
+    "eBay orders: German": (
+        """
+        Verkaufsprotokollnummer;Bestellnummer;Artikelnummer;Angebotstitel;Anzahl;Verkauft für;Verkauft am
+        3;1-1;;;3;25,00 €;14-Okt-25
+        1;1-1;71;Lupe;2;5,00 €;14-Okt-25
+        2;1-1;72;Album;1;15,00 €;14-Okt-25
+        """,
+        [("Lupe", 2, 10), ("Album", 1, 15)],
+    ),
+    "eBay transactions": (
+        """
+        Transaction creation date,Type,Order number,Item ID,Item title,Custom label,Quantity,Item subtotal,Gross transaction amount,Transaction currency
+        14 Sep 2025,Order,1-1,71,Lens,--,1,30,34,GBP
+        15 Sep 2025,Order,1-2,--,--,--,--,--,19,GBP
+        15 Sep 2025,Order,1-2,72,Strap,--,2,10,--,--
+        15 Sep 2025,Order,1-2,73,Cap,--,1,5,--,--
+        16 Sep 2025,Postage label,1-2,--,--,--,--,--,-3,GBP
+        17 Sep 2025,Refund,1-1,71,Lens,--,1,-30,-34,GBP
+        18 Sep 2025,Refund,1-2,--,--,--,--,--,-4,GBP
+        18 Sep 2025,Refund,1-2,72,Strap,--,2,-4,--,--
+        """,
+        [("Lens", 1, 30), ("Strap", 2, 10), ("Cap", 1, 5), ("Lens", -1, -30), (None, None, -4)],
+    ),
+    "Etsy monthly statement: German": (
+        """
+        Datum,Art,Titel,Info,Währung,Betrag,Gebühren & Steuern,Netto
+        14. April 2025,Sale,Zahlung für Bestellung 1,,EUR,€20.00,--,€20.00
+        14. April 2025,Fee,Einstellgebühr,Artikel 1,EUR,--,-€0.18,-€0.18
+        15. April 2025,Refund,Erstattung für Bestellung 1,,EUR,-€5.00,--,-€5.00
+        """,
+        [(None, None, 20), (None, None, -5)],
+    ),
+    "Lightspeed sales": (
+        """
+        Date,Receipt Number,Line Type,Quantity,Subtotal,Total,Details,Register,Status
+        2025-05-14,1,Sale,2,40,44,2 X Kite,Main,ONACCOUNT
+        2025-05-14,1,Sale Line,2,40,44,Kite,Main,ONACCOUNT
+        2025-05-14,1,Payment,,,,Cash,Main,ONACCOUNT
+        2025-05-15,2,Sale Line,1,20,22,Kite,Main,SAVED
+        """,
+        [("Kite", 2, 40)],
+    ),
+    "Loyverse receipts: Portuguese": (
+        """
+        Data;Número do recibo;Tipo de recibo;Item;Quantidade;Vendas brutas;Descontos;Vendas líquidas;Status
+        14/08/2025;1-1;Venda;Bolo;2;10,00;1,00;9,00;Fechado
+        15/08/2025;1-2;Reembolso;Bolo;1;-5,00;0,00;-5,00;Fechado
+        """,
+        [("Bolo", 2, 9), ("Bolo", -1, -5)],
+    ),
+    "Magento order items: a cancelled line": (
+        """
+        increment_id,created_at,name,qty_ordered,qty_canceled,qty_invoiced,row_total
+        1,2025-01-05,Cap,2,0.0000,0.0000,30
+        2,2025-01-06,Cap,1,1.0000,0.0000,15
+        """,
+        [("Cap", 2, 30)],
+    ),
+    "Odoo invoices": (
+        """
+        Number,Invoice/Bill Date,Untaxed Amount Signed,Total Signed,Status
+        INV/1,2025-04-14,100.0,120.0,Posted
+        RINV/1,2025-04-15,-30.0,-36.0,Posted
+        BILL/1,2025-04-16,-50.0,-60.0,Posted
+        /,,70.0,84.0,Draft
+        """,
+        [(None, None, 100), (None, None, -30)],
+    ),
+    "Odoo orders: Spanish": (
+        """
+        Referencia del pedido,Fecha de pedido,Estado,Total,Líneas del pedido/Producto,Líneas del pedido/Cantidad,Líneas del pedido/Precio unitario,Líneas del pedido/Descuento (%)
+        S1,2025-01-05,Pedido de venta,121.0,[B1] Bomba,2.0,50.0,10.0
+        ,,,,[T1] Tubo,1.0,10.0,0.0
+        S2,2025-01-06,Presupuesto,12.1,[T1] Tubo,1.0,10.0,0.0
+        """,
+        [("Bomba", 2, 90), ("Tubo", 1, 10), ("Tubo", 1, 0)],
+    ),
+    "PayPal activity: French": (
+        """
+        Date;Fuseau horaire;Type;État;Avant commission;Commission;Numéro de transaction;Titre de l'objet;TVA
+        14/09/2025;CEST;Paiement Express Checkout;Effectué;24,00;-1,00;A;Bol;4,00
+        15/09/2025;CEST;Paiement Express Checkout;Effectué;-9,00;0,00;B;Cartons;0,00
+        16/09/2025;CEST;Paiement Express Checkout;Refusé;24,00;0,00;C;Bol;4,00
+        17/09/2025;CEST;Remboursement de paiement;Effectué;-6,00;0,00;D;Bol;1,00
+        """,
+        [("Bol", None, 20), ("Bol", None, -5)],
+    ),
+    "PayPal statement: Dutch": (
+        """
+        Datum;Omschrijving;Bruto;Kosten;Transactiereferentie;Reference Txn ID
+        14-10-2025;Websitebetaling;30,00;-1,00;A;
+        15-10-2025;Terugbetaling;-8,00;0,00;B;A
+        16-10-2025;Terugbetaling;5,00;0,00;C;
+        17-10-2025;Algemene opname;-20,00;0,00;D;
+        """,
+        [(None, None, 30), (None, None, -8)],
+    ),
+    "PrestaShop orders: Italian": (
+        """
+        ID;Riferimento;Nuovo cliente;Consegna;Totale;Stato;Data
+        1;AAA;1;Italia;12,50 €;Pagamento accettato;2025-01-14
+        2;BBB;0;Italia;9,00 €;Annullato;2025-01-15
+        """,
+        [(None, None, 12.5), (None, None, 0)],
+    ),
+    "Shopify orders: without the lines' prices": (
+        """
+        Name,Created at,Subtotal,Total,Lineitem name,Lineitem quantity
+        #1,2025-01-15,30.00,36.00,Jug,2
+        #1,,,,Cup,1
+        """,
+        [("Jug", 2, 20), ("Cup", 1, 10)],
+    ),
+    "Shopify Payments transactions": (
+        """
+        Transaction Date,Type,Order,Payout Status,Amount,Fee,Net
+        2025-06-14,charge,#1,paid,40.00,1.00,39.00
+        2025-06-15,refund,#1,paid,-10.00,0.00,-10.00
+        2025-06-16,adjustment,,paid,-3.00,0.00,-3.00
+        """,
+        [(None, None, 40), (None, None, -10)],
+    ),
+    "Square item sales: Spanish": (
+        """
+        Fecha;Zona horaria;Artículo;Cant.;Ventas brutas;Descuentos;Ventas netas;ID de transacción
+        14/06/2025;Madrid;Tarta;2;10,00 €;-1,00 €;9,00 €;A
+        """,
+        [("Tarta", 2, 9)],
+    ),
+    "Squarespace orders: a discount below the shipping": (
+        """
+        Order ID,Subtotal,Shipping,Amount Refunded,Discount Amount,Created at,Lineitem quantity,Lineitem name,Lineitem price,Lineitem variant
+        1,40.00,7.00,0.00,4.00,2025-02-14,2,Tin,15.00,Red
+        1,,,,,,1,Spoon,10.00,
+        """,
+        [("Tin - Red", 2, 27), ("Spoon", 1, 9)],
+    ),
+    "Stripe balance history": (
+        """
+        id,Type,Source,Amount,Fee,Net,Created (UTC),Available On (UTC)
+        txn_1,charge,ch_1,50.00,2.00,48.00,2025-01-14 10:00,2025-01-16 00:00
+        txn_2,stripe_fee,,-1.00,0.00,-1.00,2025-01-15 10:00,2025-01-15 10:00
+        """,
+        [(None, None, 50)],
+    ),
+    "Stripe balance report": (
+        """
+        balance_transaction_id,created,gross,fee,net,reporting_category
+        txn_1,2025-01-14,50.00,2.00,48.00,charge
+        txn_2,2025-01-15,-20.00,0.00,-20.00,refund
+        txn_3,2025-01-16,90.00,0.00,90.00,topup
+        """,
+        [(None, None, 50), (None, None, -20)],
+    ),
+    "SumUp sales: Spanish": (
+        """
+        Fecha;Tipo;ID de transacción;Cantidad;Descripción;Precio (Bruto);Precio (Neto)
+        14/05/2025;Venta;A;2;Zumo;6,60;6,00
+        """,
+        [("Zumo", 2, 6)],
+    ),
+    "Wix orders": (
+        """
+        Order number,Date created,Total order quantity,Item,Qty,Quantity refunded,Price,Total,Payment status
+        1,2025-10-14,3,Jam,2,1,6.00,21.00,Partially refunded
+        1,2025-10-14,3,Tea,1,0,4.00,21.00,Partially refunded
+        """,
+        [("Jam", 2, 12), ("Tea", 1, 4), (None, None, -6)],
+    ),
+    "Xero receivable invoice detail": (
+        """
+        Invoice Number,Invoice Date,Source,Description,Quantity,Unit Price (ex),Discount (ex),GST,Gross,Status
+        I-1,14 Jul 2025,Receivable Invoice,Rake,2,25.00,10.00,4.00,44.00,Paid
+        C-1,15 Jul 2025,Receivable Credit Note,Rake,1,-20.00,0.00,-2.00,-22.00,Approved
+        B-1,16 Jul 2025,Payable Invoice,Rake,9,8.00,0.00,7.20,79.20,Paid
+        """,
+        [("Rake", 2, 40), ("Rake", -1, -20)],
+    ),
+}
+
+# The same for product files, with each product's id, price, cost and stock.
+PRODUCTS = {
+    "BigCommerce products": (
+        """
+        Item,Name,SKU,Inventory Tracking,Current Stock,Price,Cost Price
+        Product,Map,M,none,0,6,2
+        Image,,,,,,
+        Product,Torch,T,product,7,12,5
+        """,
+        [("M", 6, 2, None), ("T", 12, 5, 7)],
+    ),
+    "Lightspeed items": (
+        "System ID,Custom SKU,Manufact. SKU,Item,Qty.,Price,MSRP,Default Cost\n21,B,X9,Bell,4,$9.00,11.00,3.00",
+        [("B", 9, 3, 4)],
+    ),
+    "Lightspeed products": (
+        """
+        handle,sku,composite_sku,name,supply_price,retail_price,track_inventory,inventory_Quay,inventory_Mill
+        kite,K,,Kite,8,20,1,3,4
+        wrap,W,,Wrapping,1,2,0,0,0
+        """,
+        [("K", 20, 8, 7), ("W", 2, 1, None)],
+    ),
+    "Loyverse items: French": (
+        """
+        Handle,UGS,Nom,Coût,Suivre le stock,Prix [Quai],En stock [Quai],En stock [Gare]
+        sel,1,Sel,1.00,Y,3.00,5,2
+        the,2,Thé,0.50,N,2.00,0,0
+        """,
+        [("1", 3, 1, 7), ("2", 2, 0.5, None)],
+    ),
+    "Magento stock sources": ("source_code,sku,status,quantity\nquay,A,1,4\nmill,A,1,3", [("A", None, None, 7)]),
+    "Odoo products: German": (
+        """
+        Name,Interne Referenz,Verkaufspreis,Kosten,Produktart,Vorrätige Menge,Prognostizierte Menge
+        Nabe,N,30.0,12.0,Einlagerbares Produkt,5.0,9.0
+        Öl,O,4.0,1.0,Verbrauchsartikel,0.0,0.0
+        """,
+        [("N", 30, 12, 5), ("O", 4, 1, None)],
+    ),
+    "PrestaShop products: Spanish": (
+        "Product ID;Imagen;Nombre;Referencia;Precio (imp. excl.);Precio (imp. incl.);Cantidad\n1;;Taza;T;10.000000;12,10 €;6",
+        [("T", 10, None, 6)],
+    ),
+    "QuickBooks products and services": (
+        """
+        Product/Service Name,SKU,Type,Sales Price / Rate,Purchase Cost,Quantity On Hand
+        Easel,E,Inventory,40,18,3
+        Lesson,L,Service,25,,0
+        """,
+        [("E", 40, 18, 3), ("L", 25, None, None)],
+    ),
+    "Shopware products": (
+        """
+        id;parent_id;product_number;stock;name;price_net;price_gross;purchase_prices_net
+        a1;;H;0;Hut;20;23.8;9
+        a2;a1;H.1;4;;22;26.18;10
+        """,
+        [("H.1", 22, 10, 4)],
+    ),
+}
+
+
+@pytest.mark.parametrize("report", SALES)
+def test_only_the_sales_and_refunds_of_a_report_count(importer, report):
+    text, lines = SALES[report]
+    found = importer(text).rows("SELECT product, quantity, revenue FROM orders")
+    assert sorted(found, key=_in_order) == sorted(lines, key=_in_order)
+    assert set(importer.column("source")) == {report.split()[0]}
+
+
+@pytest.mark.parametrize("report", PRODUCTS)
+def test_a_product_report_gives_prices_costs_and_stock(importer, report):
+    text, products = PRODUCTS[report]
+    assert importer(text).rows("SELECT product_id, price, unit_cost, stock FROM products ORDER BY 1") == products
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Date,Type,Order,Amount,Fee,Net",
+        "Name,Created at,Subtotal,Total",
+        "Date,Article,Qté,Ventes brutes,Ventes nettes",
+        "Référence interne,Nom,Prix de vente,Quantité en stock",
+        "Fecha,Tipo,Estado,Bruto,Comisión,Neto",
+        "Datum,Bestellnummer,Artikelname,Anzahl,Preis,Rabattbetrag",
+    ],
+)
+def test_a_home_made_file_is_from_no_platform(header):
+    assert not platforms.recognise(header.split(","))
+
+
+def _in_order(line):
+    return line[2], line[0] or ""
