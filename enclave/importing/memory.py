@@ -1,7 +1,7 @@
 """What a store remembers of its imports: the operator's choices for each layout, and a fingerprint of each file."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -12,6 +12,7 @@ from enclave.importing.columns import layouts, recognition
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.read import text
 from enclave.importing.read.tables import Table
+from enclave.ingest import sources
 from enclave.ingest.sources import UNNAMED
 from enclave.store import Document
 
@@ -21,7 +22,7 @@ class Memory(Document, frozen=True):
 
     # By a layout's signature. Their `kinds` have the key EVERY_TABLE.
     layouts: dict[str, Choices] = Field(default_factory=dict)
-    # The layouts that the store had in format 1, which had no sources. Their new orders join the unnamed source too.
+    # The layouts that were imported before sources existed or their platform was known. They keep the unnamed source.
     inherited_layouts: tuple[str, ...] = ()
     # The date order that each layout's files have proved, for a later file whose dates are all ambiguous.
     date_orders: dict[str, DateOrder] = Field(default_factory=dict)
@@ -46,6 +47,15 @@ class Memory(Document, frozen=True):
             source=choices.source or earlier.source,
             counted_on=choices.counted_on,
         )
+
+    def inheriting(self, used: Iterable[Layout], known: Sequence[sources.Source]) -> Self:
+        """A layout that was imported before, though its platform is no source here, was not recognised then."""
+        earlier = (each for each in used if each.signature in self.layouts and not self.about(each.table).source)
+        late = {
+            each.signature for each in earlier if each.platform.source and not sources.find(known, each.platform.source)
+        }
+        late = late if sources.find(known, UNNAMED) else set()
+        return self.model_copy(update={"inherited_layouts": tuple(sorted(late.union(self.inherited_layouts)))})
 
     def source(self, choices: Choices, layout: Layout) -> str:
         recalled = self.about(layout.table).source if choices.recalls_source else None

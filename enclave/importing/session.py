@@ -21,7 +21,7 @@ from enclave.importing.read.text import USUAL
 from enclave.importing.rows import grouping, lookups
 from enclave.importing.rows.parts import Part
 from enclave.importing.values import currencies
-from enclave.ingest import comparing, history
+from enclave.ingest import comparing, history, sources
 from enclave.ingest.batch import Batch, File, SourceName
 from enclave.ingest.comparing import Comparison
 from enclave.ingest.decisions import Answer, Note, Unsettled
@@ -113,6 +113,7 @@ class Import:
     def _plan(self, choices: Choices, db: Reader) -> Plan:
         before = db.load(Memory)
         used, log = selection.usable(self._lay_out(choices, before, db))
+        before = before.inheriting((each for each in used if each.kind == "orders"), sources.every(db))
         log = files.about_encodings([layout.table for layout in used]) + log
         if not before.layouts:
             for group in grouping.alike(used):

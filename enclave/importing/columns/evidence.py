@@ -64,7 +64,7 @@ def _with_order_date(layout: Layout, is_dated_elsewhere: bool) -> Layout:
     different = {tuple(days(at, True)): at for at in reversed(rivals)}
     varying = [at for cells, at in different.items() if len(set(filter(None, cells))) > 1] or [*different.values()]
     dated = layout.taking(varying[0], "order_date")
-    if len(varying) > 1 or not (named or (dated.says("order_date", "date") and kinds.shows_sales(dated))):
+    if len(varying) > 1 or not (named or (dated.says("order_date", "date") and kinds.is_plainly_sales(dated))):
         raise layout.which("the day of the sale", "order_date", sorted(varying))
     return dated if named else dated.noting(f"{dated.shown('order_date')} is read as the day of the sale.")
 
@@ -136,6 +136,5 @@ def _with_text_checked(layout: Layout) -> Layout:
     if layout.is_titled("product", "title") and any(names.matches("cell.salutation", t) for t in layout.texts(at)):
         return layout.without("product")
     # A "Name" that differs between the lines of one SKU is the buyer's.
-    varies = (len({sample.rows[row][at] for row in group}) > 1 for group in sample.groups(ids))
-    is_buyers = layout.is_titled("product", "name") and mostly(varies)
+    is_buyers = layout.is_titled("product", "name") and sample.varies(at, ids)
     return layout.moving("product", "customer_name") if is_buyers else layout

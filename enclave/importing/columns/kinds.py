@@ -54,15 +54,19 @@ def require_sales(layout: Layout) -> None:
     """Asks if neither the headers nor the rows show sales, and the file's name or its date suggests a list."""
     hint = _hint(layout)
     suggests_list = hint in ("products", "offers") or (hint != "orders" and _has_record_date(layout))
-    if layout.kind_is_given or not suggests_list or not layout.has("order_date") or shows_sales(layout):
+    if layout.kind_is_given or not suggests_list or not layout.has("order_date") or is_plainly_sales(layout):
         return
-    if (layout.has_product or layout.is_titled("customer_name", "name")) and not _recurs(layout):
+    if layout.has_product or layout.is_titled("customer_name", "name"):
         answers = {"Sales": "orders", "Products and their stock": "products"}
         answers |= {"A supplier's price list": "offers"} if hint == "offers" else {}
         raise layout.asking(
             "it has dates, but few products repeat, so it could hold sales or a list of products.",
             *(Answer(label, {"kinds": dict.fromkeys(layout.files, kind)}) for label, kind in answers.items()),
         )
+
+
+def is_plainly_sales(orders: Layout) -> bool:
+    return _shows_sales(orders) or _recurs(orders)
 
 
 def titles(layout: Layout) -> list[str]:
@@ -104,7 +108,7 @@ def _has_record_date(orders: Layout) -> bool:
     return orders.is_guessed("order_date") and orders.says("order_date", "record_date")
 
 
-def shows_sales(orders: Layout) -> bool:
+def _shows_sales(orders: Layout) -> bool:
     """Whether the headers name an order, a buyer of a product, or a sale."""
     says_so = (names.matches("header.sale", _header(orders, field)) for field in ("order_date", "quantity", "amount"))
     return _is_numbered(orders) or (orders.has(*CUSTOMER_FIELDS) and orders.has_product) or any(says_so)
@@ -132,7 +136,7 @@ def _may_be_sales(orders: Layout, products: Layout, is_stocked: bool) -> bool:
         if _is_numbered(orders) or hint == "orders":
             return True
         if is_stocked:
-            return (counted and valued) or ((counted or valued) and shows_sales(orders))
+            return (counted and valued) or ((counted or valued) and _shows_sales(orders))
         if not _has_record_date(orders):
             is_list = hint in _LISTS or orders.has("email")
             return counted or valued or orders.has("unit_price") or not is_list or _recurs(orders)
@@ -143,14 +147,14 @@ def _may_be_sales(orders: Layout, products: Layout, is_stocked: bool) -> bool:
         return False
     if hint in ("orders", "returns") and (counted or valued or orders.has("returned_quantity", "refund")):
         return True
-    if (counted and shows_sales(orders)) or (_is_numbered(orders) and hint not in ("products", "offers")):
+    if (counted and _shows_sales(orders)) or (_is_numbered(orders) and hint not in ("products", "offers")):
         return True
     free = [at for at in orders.free if not orders.says(at, "record_date")]
     if counted and hint in (None, "unused") and (valued or any(orders.says(at, "period_of_sale") for at in free)):
         return True
     dated = list(filter(orders.sample.days, free))
     if orders.has_product:
-        return any(products.recurring(at) or shows_sales(orders.taking(at, "order_date")) for at in dated)
+        return any(products.recurring(at) or _shows_sales(orders.taking(at, "order_date")) for at in dated)
     has_figures = bool(dated) and any(map(orders.figures, orders.every))
     return has_figures and hint in (None, "orders") and not orders.has("email")
 

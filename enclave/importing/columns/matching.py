@@ -35,7 +35,7 @@ def candidates(header: tuple[str, ...], kind: Kind) -> list[tuple[Match, int]]:
     """Each column that names a field, with its best match. The best columns come first."""
     found = []
     for at, keys in enumerate(_spellings(header)):
-        if matches := next(filter(None, (_listed(key, kind) for key in keys)), None) or _composed(keys[1], kind):
+        if matches := next(filter(None, (way(key, kind) for way in (_listed, _composed) for key in keys)), None):
             best = min(matches, key=lambda match: (match.rank >= _BY_KIND, *match[1:]))
             tax = re.search(names.entry("spelling.tax"), names.spaced(header[at]))
             found.append((best._replace(rank=_WITH_TAX) if tax and any(tax.groups()) else best, at))
@@ -106,6 +106,7 @@ def _listed(key: str, kind: Kind) -> list[Match]:
     ]
 
 
+@lru_cache(maxsize=8192)
 def _composed(key: str, kind: Kind) -> list[Match]:
     """Matches a header that is not listed, but consists wholly of a field's words."""
     splits = list(_splits(key, _MOST_WORDS))

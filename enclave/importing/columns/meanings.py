@@ -162,8 +162,13 @@ def of_costs(layout: Layout) -> Layout:
 
 
 def of_name(layout: Layout) -> Layout:
-    """Asks about a bare "Name" beside a quantity, if no other column says what was sold."""
-    if layout.is_titled("customer_name", "name") and layout.has("quantity") and not layout.has_product:
+    """A bare "Name" is a product's if it keeps to the product's id and varies within an order."""
+    if not layout.is_titled("customer_name", "name") or layout.has("product"):
+        return layout
+    if layout.has("quantity") and not layout.has_product:
         text = "could name products or customers."
         raise layout.asking_about("customer_name", text, product="Products", customer_name="Customers")
-    return layout
+    by_id, by_order = (
+        layout.sample.varies(layout.at("customer_name"), layout.indexes(*by)) for by in (PRODUCT_FIELDS, ["order_id"])
+    )
+    return layout.moving("customer_name", "product") if layout.has_product and by_order and not by_id else layout

@@ -40,7 +40,11 @@ def without_sums(layout: Layout) -> Layout:
     original, figures, sums = layout, layout.figures, set()
     for total, base in permutations([*dict.fromkeys([*layout.named("amount"), *others, *vague])][:_COLUMNS_TRIED], 2):
         formula = explain(original, figures(total), figures(base))
-        if not formula or base in sums or layout.field_of(base) == "order_total":
+        # A column with an unknown header may explain the amount, but does not replace a better one.
+        is_beside = (
+            _suggested_field(original, base) == KEEP and base in vague and layout.indexes("amount") not in ([], [total])
+        )
+        if not formula or base in sums or is_beside or layout.field_of(base) == "order_total":
             continue
         if formula.discount:
             layout = replace(layout.proving(base, "gross_amount"), discount_unit=formula.discount)

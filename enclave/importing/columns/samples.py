@@ -54,6 +54,10 @@ class Sample:
                 found[cells].append(number)
         return [group for group in found.values() if len(group) > 1]
 
+    def varies(self, at: int, by: Sequence[int]) -> bool:
+        """Whether a column's cells mostly differ among the rows that agree in the columns `by`."""
+        return mostly(len({self.rows[row][at] for row in group} - {None}) > 1 for group in self.groups(by))
+
     def _figures(self, at: int) -> Figures:
         """Empty for a column that does not hold numbers."""
         if not mostly(numbers.parse(text) is not None for text in _some(self.texts(at))):

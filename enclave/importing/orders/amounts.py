@@ -47,19 +47,7 @@ def worked_out(part: Part, has: Set[str]) -> Part:
     has_totals = {"order_id", "order_total"} <= has and not (by_total or platform)
     if has_totals and priced and part.layout.is_guessed("unit_price") and not has & {"amount", "gross_amount"}:
         part = _with_prices_checked(part)
-    if platform.includes_charges:
-        part = part.amended(amount="amount - sign(amount) * (coalesce(abs(tax), 0) + coalesce(abs(shipping), 0))")
-    elif "amount" in has and priced:
-        part = _with_differences_noted(part)
-    elif "net_price" in has:
-        part = part.amended(amount="quantity * net_price")
-    elif by_total:
-        part = _with_totals_spread(part)
-    elif not has & {"amount", "gross_amount", "unit_price"}:
-        part = part.amended(unit_price="list_price").noting("with no prices, lines are valued at the products' prices.")
-    elif priced and (at := part.value("min(position)", f"WHERE quantity < 0 AND {_GROSS} > 0")) is not None:
-        text = "the quantity is negative, and so is the price, which adds to the revenue."
-        part = part.logging(note(f"{part.place(at)}: {text}"))
+    part = _with_totals_spread(part) if by_total else _with_stated_amounts(part, has, priced)
     free = "true" if platform.unpriced_is_free else "quantity = 0 OR status = 'cancelled'"
     part = part.amended(amount=f"coalesce(amount, {_NET}, CASE WHEN {free} THEN 0 END)")
     if part.exist(f"(abs(amount) < {LARGEST}) IS NOT TRUE"):
@@ -74,6 +62,25 @@ def worked_out(part: Part, has: Set[str]) -> Part:
             f"the lines of {formats.counted(count, 'order')} do not add up to its total. The lines count."
         )
     return _with_price_and_cost(_with_discount_rate(part, has), has)
+
+
+def _with_stated_amounts(part: Part, has: Set[str], priced: bool) -> Part:
+    if part.layout.platform.includes_charges:
+        part = part.amended(amount="amount - sign(amount) * (coalesce(abs(tax), 0) + coalesce(abs(shipping), 0))")
+    elif "amount" in has and priced:
+        part = _with_differences_noted(part)
+    elif {"amount", "paid"} <= has:
+        # A refund may state only what went back with tax. Its sale shows what share of that is revenue.
+        share = f"sum(amount) OVER ({ORDER}) / nullif(sum(paid) FILTER (amount IS NOT NULL) OVER ({ORDER}), 0)"
+        part = part.amended(amount=f"coalesce(amount, round(paid * coalesce({share}, 1), 2))").kept()
+    elif "net_price" in has:
+        part = part.amended(amount="quantity * net_price")
+    elif not has & {"amount", "gross_amount", "unit_price"}:
+        part = part.amended(unit_price="list_price").noting("with no prices, lines are valued at the products' prices.")
+    elif priced and (at := part.value("min(position)", f"WHERE quantity < 0 AND {_GROSS} > 0")) is not None:
+        text = "the quantity is negative, and so is the price, which adds to the revenue."
+        part = part.logging(note(f"{part.place(at)}: {text}"))
+    return part
 
 
 def _orders_off(part: Part, worth: str) -> int:

@@ -44,9 +44,8 @@ def with_days_continued(part: Part) -> Part:
         return part
     over = f"OVER (PARTITION BY {FILE} ORDER BY position ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)"
     days = part.amended(above=f"max(order_date) {over}")
-    if not days.value(
-        "2 * count(order_date) <= count(*) AND bool_and(coalesce(order_date > above, coalesce(order_date, above) IS NOT NULL))"
-    ):
+    rises = "coalesce(order_date > above, coalesce(order_date, above) IS NOT NULL)"
+    if not days.value(f"2 * count(order_date) <= count(*) AND bool_and({rises})"):
         return part
     days = days.amended(order_date="coalesce(order_date, above)").kept()
     return days.noting("rows without a date count on the day above them.")

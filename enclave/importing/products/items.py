@@ -33,7 +33,9 @@ def read(part: Part) -> tuple[list[ImportedItem], Log]:
     part = part.without('"foreign"', "In another currency") if "foreign" in part.has else part
     ways = {"handle": variants.by_handle, "parent": variants.by_parent, "skus": variants.by_listed_skus}
     way = next((way for field, way in ways.items() if part.layout.has(field)), iter)
-    items = [_item(row, part.layout) for row in way(part.records())]
+    below = part.layout.platform.variant_rows
+    rows = variants.by_position(part.records(), below == "below first") if below else way(part.records())
+    items = [_item(row, part.layout) for row in rows]
     remarks = [*_keep_people_out(items), *_drop_senseless_figures(part, items)]
     for group in () if part.layout.platform else _namesakes(items):
         _name_by_size(group)

@@ -55,8 +55,10 @@ def offers(files: Sequence[Part], suppliers: Mapping[str, Cells], named: str | N
         items, item_log = catalogue.named_items(part, suppliers)
         default = named or _supplier_in_name(part.name)
         found, log = found + [_offer(item, default) for item in items], log + item_log
-        if not part.layout.has("supplier", "supplier_id") and not named:
-            text = f"{part.name} is read as a supplier's price list, and filed under {shown(default)} after its name."
+        is_filed = not part.layout.has("supplier", "supplier_id")
+        if not named and (is_filed or not part.layout.kind_is_given):
+            filed = f", and filed under {shown(default)} after its name" * is_filed
+            text = f"{part.name} is read as a supplier's price list{filed}."
             log += note(text, Answer("These are the shop's own products", {"kinds": {part.name: "products"}}))
     return found, log
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 
 from enclave.importing import names
@@ -10,6 +11,7 @@ from enclave.ingest.batch import EXTRA
 Cells = dict[str, Any]
 
 NO_VARIANT = ("Default Title", "Regular", "Default")
+_VALUE = names.listed("attribute.option_value")
 # What a variant takes from its product's row if its own is empty.
 _INHERITED = ("product", "category", "supplier", "brand")
 
@@ -18,11 +20,12 @@ def options(row: Cells) -> list[tuple[str, str]]:
     """Pairs of columns such as "Option1 Name" and "Option1 Value"."""
     found = []
     for column, name in row.items():
-        if names.matches("attribute.option_name", column.removeprefix(EXTRA)):
-            stem = re.sub("name|type", "value", column).replace("nombre", "valor")
-            value = row.get(stem) or row.get(f"{stem}s") or row.get(f"{stem}_s")
-            if value and value not in NO_VARIANT:
-                found.append((name, value))
+        if _names_option(column):
+            partners = (
+                re.sub("nombre|name|nome?|type", word, column) + end for word in _VALUE for end in ("", "s", "_s")
+            )
+            if (value := next(filter(None, map(row.get, partners)), None)) and value not in NO_VARIANT:
+                found.append((name, re.sub(names.entry("cell.colour_code"), "", value)))
     return found
 
 
@@ -42,15 +45,33 @@ def by_parent(rows: list[Cells]) -> Iterator[Cells]:
     """WooCommerce: a variation names its parent, which is not itself for sale unless it holds the stock."""
     by_reference = {f"id:{row['product_id']}": row for row in rows if "product_id" in row}
     by_reference |= {row[name]: row for name in ("product_id", "sku") for row in rows if name in row}
-    parents = [by_reference.get(row.get("parent", "")) for row in rows]
+    return _inheriting(rows, [by_reference.get(row.get("parent", "")) for row in rows])
+
+
+def by_position(rows: list[Cells], first_is_variant: bool) -> Iterator[Cells]:
+    """Wix and Squarespace: the rows without a name are variants of the product above them."""
+    above: Iterator[Cells] = accumulate(rows, lambda named, row: row if "product" in row else named)
+    return _inheriting(
+        rows, [each if first_is_variant or each is not row else None for row, each in zip(rows, above, strict=True)]
+    )
+
+
+def _inheriting(rows: list[Cells], parents: list[Cells | None]) -> Iterator[Cells]:
     with_variants = {id(parent) for parent in parents}
     for row, parent in zip(rows, parents, strict=True):
         if parent:
-            inherited = (*_INHERITED, "reorder_level")
+            inherited = (*_INHERITED, "reorder_level", "price", "unit_cost")
             shared = {name: value for name, value in parent.items() if name in inherited or name.startswith(EXTRA)}
             named_alike = row.get("product") in (None, parent.get("product"))
-            variant = " / ".join(value for _, value in options(row)) if named_alike else None
-            yield shared | row | {"variant": variant, "parent": parent.get("product")}
+            chosen = options({name: value for name, value in shared.items() if _names_option(name)} | row)
+            variant = " / ".join(value for _, value in chosen) if named_alike else None
+            price = {"price": parent["price"] + row["surcharge"]} if "surcharge" in row and "price" in parent else {}
+            yield (
+                shared
+                | row
+                | price
+                | {"variant": variant, "parent": parent.get("product") if variant or parent is not row else None}
+            )
         elif id(row) not in with_variants or row.get("stock"):
             yield row
 
@@ -66,6 +87,10 @@ def by_listed_skus(rows: list[Cells]) -> Iterator[Cells]:
         values = chosen[0][1].split(",") if len(chosen) == 1 else []
         for sku, variant in zip(skus, values if len(values) == len(skus) else skus, strict=True):
             yield row | {"sku": sku, "variant": variant.strip(), "stock": None, "shares_stock": True}
+
+
+def _names_option(column: str) -> bool:
+    return names.matches("attribute.option_name", column.removeprefix(EXTRA))
 
 
 def _describes_product(column: str) -> bool:

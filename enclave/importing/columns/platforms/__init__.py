@@ -56,6 +56,8 @@ class ExportFormat:
     splits_lines: bool = False
     # It calls a product "[SKU] Name".
     has_sku_in_name: bool = False
+    # Rows without a name are variants of the row above, which is their parent or else the first of them.
+    variant_rows: Literal["below parent", "below first"] | None = None
     # What stands between a category and its subcategory.
     category_path: str = ">"
     # What the operator should know about its figures.
