@@ -7,7 +7,7 @@ from enclave.base import clock, formats
 from enclave.importing.choices import Choices
 from enclave.importing.columns import extras
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.log import Log, note
+from enclave.importing.log import Log
 from enclave.importing.orders import customers, lines
 from enclave.importing.products import catalogue, suppliers
 from enclave.importing.rows.parts import Part
@@ -51,10 +51,8 @@ def contents(
     found, details = lines.of(parts, references, choices.overlap)
     log += goods.log + of_offers + of_customers + (found.log if found else Log())
     sold = found.relation if found else None
-    priced = f"(FROM {references.products} WHERE price IS NOT NULL)"
-    could_meet = any(part.layout.has_product for part in details) and staging.has_rows(priced)
-    if could_meet and not staging.has_rows(f"{sold} SEMI JOIN {priced} USING (product_id)"):
-        log += note("None of these sales is of a listed product. If they should be, their ids or names differ.")
+    if sold and any(part.layout.has_product for part in details):
+        log += catalogue.about_unlisted(staging, sold, references.products)
     needs_prices = catalogue.lacks_prices(goods, db, staging, sold)
     log = sum((extras.about_gaps(part.layout, needs_prices) for part in of_kind("products")), log)
 

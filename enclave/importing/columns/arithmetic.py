@@ -68,11 +68,8 @@ def explain(layout: Layout, total: Figures, base: Figures) -> Formula | None:
 
     It must hold on most rows, on most rows with a discount, and on most rows with each charge.
     """
-    rows = [
-        row
-        for row, (one, other) in enumerate(zip(total, base, strict=False))
-        if None not in (one, other) and (one or other)
-    ]
+    pairs = enumerate(zip(total, base, strict=False))
+    rows = [row for row, pair in pairs if None not in pair and any(pair)]
     field, pieces = discount_field(layout), layout.pieces
     discounts = layout.figures(field) or [None] * len(pieces)
     added = {at: layout.figures(at) for at in charges(layout)}

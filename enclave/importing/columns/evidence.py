@@ -102,9 +102,8 @@ def _by_values(layout: Layout, field: str, known_statuses: Collection[str]) -> L
         is_status = any(names.key(text) in known_statuses or _is_status(text) for text in texts)
         return layout if is_status else layout.moving(field, "region")
     if kind == "flag":
-        fits = all(statuses.is_yes_or_no(each) or statuses.meaning(each) for each in texts) or bool(
-            sample.days(at, layout.says(at, "date"))
-        )
+        are_dates = bool(sample.days(at, layout.says(at, "date")))
+        fits = are_dates or all(statuses.is_yes_or_no(each) or statuses.meaning(each) for each in texts)
         if not fits and field == "returned" and sample.is_whole(at) and not layout.has("returned_quantity"):
             return layout.taking(at, "returned_quantity")
     elif kind in numbers.PARSERS:

@@ -6,9 +6,10 @@ from enclave.importing import names
 from enclave.importing.columns import entries, platforms
 from enclave.importing.columns.fields import FIELDS, KEEP, PRODUCT_FIELDS, REMEDIES
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.columns.samples import mostly
+from enclave.importing.columns.samples import mostly, times
 from enclave.importing.log import Log, note
 from enclave.importing.values import numbers, statuses
+from enclave.ingest.decisions import Answer
 from enclave.store import columns
 
 _TAKEN = columns.IDS | columns.PERSONAL | columns.STANDARD["orders"] | columns.STANDARD["customers"] | {"id", "rowid"}
@@ -58,29 +59,41 @@ def about_gaps(layout: Layout, needs_prices: bool) -> Log:
 
 
 def _with_unused_noted(layout: Layout) -> Layout:
-    # Tax and shipping enter no figure, unless they are taken off a platform's totals.
-    idle = [KEEP] if layout.platform.includes_charges else [KEEP, "tax", "shipping"]
-    rules = platforms.rules(layout.kind, layout.platform)
-    used_by_rules = {key for rule in rules for column in rule.when for key in names.keys(column)}
     found: dict[str, list[int]] = {}
-    for at, name in enumerate(layout.table.header):
-        is_unused = layout.field_of(at) in idle and at not in layout.chosen and names.key(name) not in used_by_rules
-        if is_unused and (what := _looks_like(layout, at)):
+    for at in _unused(layout):
+        if what := _looks_like(layout, at):
             found.setdefault(what, []).append(at)
     listed, remedies = [], []
     for what, every in found.items():
         first = every[:_MOST_NAMED]
         listed.append(f"{', '.join(map(layout.shown, first))}{' and more' * (first != every)} ({what})")
-        field, label = REMEDIES[layout.kind].get(what, ("", ""))
-        if field == "cancelled" or (field and not layout.has(field)):
-            fitting = (
-                at for at in first if field not in ("price", "stock", "quantity") or not layout.says(at, f"no_{field}")
-            )
-            remedies += [layout.answer(f"{layout.shown(at)} {label}", field, at) for at in fitting]
-        places = [at for at in every if field == "stock" and not layout.says(at, "no_stock")]
-        if places[1:] and not (layout.platform or layout.has("stock")):
-            remedies.append(layout.answer("Each is the stock at one location", "location_stock", *places))
+        remedies += _remedies(layout, what, every)
     return layout.noting(f"not used in any figure: {'; '.join(listed)}.", *remedies) if found else layout
+
+
+def _unused(layout: Layout) -> list[int]:
+    # Tax and shipping enter no figure, unless they are taken off a platform's totals.
+    idle = [KEEP] if layout.platform.includes_charges else [KEEP, "tax", "shipping"]
+    rules = platforms.rules(layout.kind, layout.platform)
+    in_rules = names.find(layout.table.header, ",".join(column for rule in rules for column in rule.when))
+    # A later column of prices, such as a sale price, counts only where the first is empty.
+    prices = layout.columns.get("price", ())[1:]
+    outranked = [at for at in prices if any(times(layout.figures(at), layout.figures("price")))]
+    used = layout.chosen.union(in_rules)
+    return [at for at in layout.every if at in outranked or (layout.field_of(at) in idle and at not in used)]
+
+
+def _remedies(layout: Layout, what: str, unused: list[int]) -> list[Answer]:
+    """Offers the columns as the field that they look like, unless their headers name something else."""
+    field, label = REMEDIES[layout.kind].get(what, ("", ""))
+    if not field or (layout.has(field) and field != "cancelled"):
+        return []
+    if f"no_{field}" in names.VOCABULARY["header"]:
+        unused = [at for at in unused if not layout.says(at, f"no_{field}")]
+    found = [layout.answer(f"{layout.shown(at)} {label}", field, at) for at in unused[:_MOST_NAMED]]
+    if field == "stock" and unused[1:] and not layout.platform:
+        found.insert(0, layout.answer("Each is the stock at one location", "location_stock", *unused))
+    return found
 
 
 def _looks_like(layout: Layout, at: int) -> str | None:
@@ -89,8 +102,9 @@ def _looks_like(layout: Layout, at: int) -> str | None:
     # A reason or a date that only some rows have works as a flag too.
     if layout.says(at, "void") and (is_yes_or_no or not (layout.figures(at) or all(row[at] for row in sample.rows))):
         return "a flag" if any(text.lower() not in statuses.NO for text in texts) else None
-    meanings = map(statuses.meaning, texts if len(texts) <= entries.MOST_WORDS else ())
-    if layout.kind == "orders" and not layout.platform and {"cancelled", "returned"}.intersection(meanings):
+    may_be_status = layout.kind == "orders" and not layout.platform and len(texts) <= entries.MOST_WORDS
+    known = list(filter(None, map(statuses.meaning, texts))) if may_be_status else []
+    if {"cancelled", "returned"}.intersection(known) and 2 * len(known) >= len(texts):
         return "a status"
     if sample.days(at, layout.says(at, "date")):
         return "a date"

@@ -162,13 +162,12 @@ def of_costs(layout: Layout) -> Layout:
 
 
 def of_name(layout: Layout) -> Layout:
-    """A bare "Name" is a product's if it keeps to the product's id and varies within an order."""
-    if not layout.is_titled("customer_name", "name") or layout.has("product"):
+    """A bare "Name" beside a quantity is a product's if it keeps to the product's id. Without an id, that is asked."""
+    if not (layout.is_titled("customer_name", "name") and layout.has("quantity")) or layout.has("product"):
         return layout
-    if layout.has("quantity") and not layout.has_product:
+    if not layout.has_product:
         text = "could name products or customers."
         raise layout.asking_about("customer_name", text, product="Products", customer_name="Customers")
-    by_id, by_order = (
-        layout.sample.varies(layout.at("customer_name"), layout.indexes(*by)) for by in (PRODUCT_FIELDS, ["order_id"])
-    )
-    return layout.moving("customer_name", "product") if layout.has_product and by_order and not by_id else layout
+    sample, at, ids = layout.sample, layout.at("customer_name"), layout.indexes(*PRODUCT_FIELDS)
+    is_proven = len(sample.groups(ids)) > 1 or sample.varies(at, layout.indexes("order_id"))
+    return layout.moving("customer_name", "product") if is_proven and not sample.varies(at, ids) else layout

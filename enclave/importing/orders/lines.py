@@ -75,9 +75,12 @@ def _lines_of(part: Part, by_order: str | None, references: References) -> Part:
     part = _valid(_without_summaries(part), references)
     if is_return := refunds.are_credits(part):
         part = part.amended(is_credit="true").noting("its name says returns, so its lines are taken off the revenue.")
-    has = part.has
+    has: Set[str] = part.has
     part = replace(part, relation=customers.identified(part.staging, part.relation, references.customers))
-    part = products.identified(_with_order_keys(part), references.products)
+    part = products.with_goods_marked(
+        products.identified(_with_order_keys(part), references.products), references.products
+    )
+    has = has | (part.has & {"not_revenue"})
     part = part.amended(**{name: f"NULL::{kind}" for name, kind in (_LINE | _WORKING).items() if name not in part.has})
     status = _STATUS if has & {"payment_status", "returned", "cancelled"} else "coalesce(status, 'completed')"
     channel = literal(platform.channel) if platform.channel else "NULL"

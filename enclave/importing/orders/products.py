@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from enclave.importing.columns import platforms
 from enclave.importing.products.catalogue import SOURCE_ID
 from enclave.importing.products.variants import NO_VARIANT
 from enclave.importing.read.tables import literals
 from enclave.importing.rows.parts import Part
 from enclave.ingest import identities
 from enclave.ingest.staging import selected
-from enclave.store import quote
+from enclave.store import literal, quote
 
 _BRACKETED = r"'^\[([^]]+)\] *'"
 
@@ -51,6 +52,16 @@ def identified(part: Part, catalogue: str) -> Part:
     }
     on = " AND ".join(f"l.{each} IS NOT DISTINCT FROM p.line_{each}" for each in keys)
     return part.as_view(f"SELECT {', '.join(selected(columns))} FROM {part.relation} l LEFT JOIN {found} p ON {on}")
+
+
+def with_goods_marked(part: Part, catalogue: str) -> Part:
+    """Where only the catalogue names the products, finds tips and gift cards by the names there."""
+    by_name = [] if part.layout.has("product") or "product_id" not in part.has else platforms.rules("orders", None)
+    for rule in (rule for rule in by_name if rule.not_revenue and "@product" in rule.when):
+        named = f"{catalogue} WHERE regexp_full_match(name, {literal(rule.when['@product'])}, 'i')"
+        if part.staging.has_rows(named):
+            part = part.marked(f"product_id IN (SELECT product_id FROM {named})", rule.not_revenue)
+    return part
 
 
 def as_sold(catalogue: str, sales: Sequence[Part]) -> str:

@@ -89,6 +89,14 @@ def lacks_prices(goods: ImportedCatalogue, db: Reader, staging: Staging, sold: s
     return bool(left and left - set(db.values("SELECT product_id FROM products")))
 
 
+def about_unlisted(staging: Staging, sold: str, every: str) -> Log:
+    """Says so if there is a catalogue, and not one of the `sold` lines is about a product in it."""
+    listed = f"(FROM {every} WHERE price IS NOT NULL)"
+    if not staging.has_rows(listed) or staging.has_rows(f"{sold} SEMI JOIN {listed} USING (product_id)"):
+        return Log()
+    return note("None of these sales is of a product in the catalogue. If they should be, the ids or names differ.")
+
+
 def named_items(part: Part, suppliers: Mapping[str, Cells]) -> tuple[list[ImportedItem], Log]:
     every, log = items.read(part)
     for cells in (item.cells for item in every):

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from enclave.base import formats
@@ -15,6 +16,7 @@ from enclave.importing.rows.parts import Part
 from enclave.ingest.batch import EXTRA
 
 _NEVER_NEGATIVE = ("pack_size", "unit_cost", "reorder_level", "minimum_quantity")
+_TELLING = ("handle", "category", "price")
 _AT_MOST = {"lead_time_days": 3650} | dict.fromkeys(_NEVER_NEGATIVE, math.inf)
 
 
@@ -31,21 +33,24 @@ def read(part: Part) -> tuple[list[ImportedItem], Log]:
     if part.count() > limits.CATALOGUE_ROWS:
         raise EnclaveError(f"{part.name} has more than {limits.CATALOGUE_ROWS:,} rows, the limit for a catalogue.")
     part = part.without('"foreign"', "In another currency") if "foreign" in part.has else part
-    ways = {"handle": variants.by_handle, "parent": variants.by_parent, "skus": variants.by_listed_skus}
-    way = next((way for field, way in ways.items() if part.layout.has(field)), iter)
-    below = part.layout.platform.variant_rows
-    rows = variants.by_position(part.records(), below == "below first") if below else way(part.records())
-    items = [_item(row, part.layout) for row in rows]
+    platform = part.layout.platform
+    items = [_item(row, part.layout) for row in _sellable(part)]
     remarks = [*_keep_people_out(items), *_drop_senseless_figures(part, items)]
-    for group in () if part.layout.platform else _namesakes(items):
-        _name_by_size(group)
-    if part.layout.platform or not part.layout.has("location", "counted_on"):
+    if platform or not part.layout.has("location", "counted_on"):
+        for group in () if platform else _namesakes(items):
+            _name_by_size(group)
         remarks += _free_shared_ids(items, "sku" if part.layout.has("sku", "skus") else "product_id")
     if any("shares_stock" in item.cells for item in items):
         remarks.append("a listing with several SKUs has one stock figure for all, so those have no stock here.")
-    for group in _namesakes([item for item in items if not item.cells.keys() & {"sku", "product_id"}]):
-        _tell_apart(group, bool(part.layout.platform))
+    remarks += _tell_apart([item for item in items if not item.cells.keys() & {"sku", "product_id"}], bool(platform))
     return items, sum((note(f"{part.name}: {text}") for text in remarks), part.log)
+
+
+def _sellable(part: Part) -> Iterable[Cells]:
+    if below := part.layout.platform.variant_rows:
+        return variants.by_position(part.records(), first_is_variant=below == "below first")
+    ways = {"handle": variants.by_handle, "parent": variants.by_parent, "skus": variants.by_listed_skus}
+    return next((way for field, way in ways.items() if part.layout.has(field)), iter)(part.records())
 
 
 def _item(row: Cells, layout: Layout) -> ImportedItem:
@@ -121,17 +126,20 @@ def _size_and_colour(item: ImportedItem) -> str:
     return " / ".join(value for each in found for value in each)
 
 
-def _tell_apart(namesakes: list[ImportedItem], is_platform: bool) -> None:
+def _tell_apart(without_ids: list[ImportedItem], is_platform: bool) -> list[str]:
     """Without an id the name is the identity, so products of one name get their handles, categories or numbers.
 
-    Outside a platform's export, rows with one category and one price are one product, and the first keeps its name.
+    Outside a platform's export they must differ in category or price, and the first keeps its name.
     """
-    handles, categories, prices = (
-        [item.cells.get(field) for item in namesakes] for field in ("handle", "category", "price")
-    )
-    if _name_by_size(namesakes) or not (is_platform or len({*zip(categories, prices, strict=True)}) == len(namesakes)):
-        return
-    ways = (handles, categories, range(1, len(namesakes) + 1))
-    labels = next(way for way in ways if all(way) and len(set(way)) == len(way))
-    for item, label in list(zip(namesakes, labels, strict=True))[not is_platform :]:
-        item.cells["product"] += f" ({label})"
+    renamed = []
+    for group in _namesakes(without_ids):
+        handles, categories, prices = ([item.cells.get(field) for item in group] for field in _TELLING)
+        if _name_by_size(group) or not (is_platform or len({*zip(categories, prices, strict=True)}) == len(group)):
+            continue
+        ways = (handles, categories, range(1, len(group) + 1))
+        labels = next(way for way in ways if all(way) and len(set(way)) == len(way))
+        for item, label in list(zip(group, labels, strict=True))[0 if is_platform else 1 :]:
+            item.cells["product"] += f" ({label})"
+            renamed.append(item.cells["product"])
+    text = "several products share a name, so the later ones are called like {}."
+    return [text.format(formats.shown(renamed[0]))] if renamed and not is_platform else []

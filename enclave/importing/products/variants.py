@@ -19,13 +19,11 @@ _INHERITED = ("product", "category", "supplier", "brand")
 def options(row: Cells) -> list[tuple[str, str]]:
     """Pairs of columns such as "Option1 Name" and "Option1 Value"."""
     found = []
-    for column, name in row.items():
-        if _names_option(column):
-            partners = (
-                re.sub("nombre|name|nome?|type", word, column) + end for word in _VALUE for end in ("", "s", "_s")
-            )
-            if (value := next(filter(None, map(row.get, partners)), None)) and value not in NO_VARIANT:
-                found.append((name, re.sub(names.entry("cell.colour_code"), "", value)))
+    for column in filter(_names_option, row):
+        stems = (re.sub(names.entry("attribute.name_in_option"), word, column) for word in _VALUE)
+        values = (row.get(stem + ending) for stem in stems for ending in ("", "s", "_s"))
+        if (value := next(filter(None, values), None)) and value not in NO_VARIANT:
+            found.append((row[column], re.sub(names.entry("cell.colour_code"), "", value)))
     return found
 
 
@@ -51,8 +49,9 @@ def by_parent(rows: list[Cells]) -> Iterator[Cells]:
 def by_position(rows: list[Cells], first_is_variant: bool) -> Iterator[Cells]:
     """Wix and Squarespace: the rows without a name are variants of the product above them."""
     above: Iterator[Cells] = accumulate(rows, lambda named, row: row if "product" in row else named)
+    pairs = zip(rows, above, strict=True)
     return _inheriting(
-        rows, [each if first_is_variant or each is not row else None for row, each in zip(rows, above, strict=True)]
+        rows, [named if named is not row or (first_is_variant and options(row)) else None for row, named in pairs]
     )
 
 
@@ -60,20 +59,20 @@ def _inheriting(rows: list[Cells], parents: list[Cells | None]) -> Iterator[Cell
     with_variants = {id(parent) for parent in parents}
     for row, parent in zip(rows, parents, strict=True):
         if parent:
-            inherited = (*_INHERITED, "reorder_level", "price", "unit_cost")
-            shared = {name: value for name, value in parent.items() if name in inherited or name.startswith(EXTRA)}
-            named_alike = row.get("product") in (None, parent.get("product"))
-            chosen = options({name: value for name, value in shared.items() if _names_option(name)} | row)
-            variant = " / ".join(value for _, value in chosen) if named_alike else None
-            price = {"price": parent["price"] + row["surcharge"]} if "surcharge" in row and "price" in parent else {}
-            yield (
-                shared
-                | row
-                | price
-                | {"variant": variant, "parent": parent.get("product") if variant or parent is not row else None}
-            )
+            yield _variant_of(parent, row)
         elif id(row) not in with_variants or row.get("stock"):
             yield row
+
+
+def _variant_of(parent: Cells, row: Cells) -> Cells:
+    inherited = (*_INHERITED, "reorder_level", "price", "unit_cost")
+    variant = {name: value for name, value in parent.items() if name in inherited or name.startswith(EXTRA)} | row
+    if "surcharge" in row and "price" in variant:
+        variant["price"] += row["surcharge"]
+    chosen = options({name: parent[name] for name in filter(_names_option, parent)} | row)
+    named_alike = row.get("product") in (None, parent.get("product"))
+    label = " / ".join(value for _, value in chosen) if named_alike else None
+    return variant | {"variant": label, "parent": parent.get("product")}
 
 
 def by_listed_skus(rows: list[Cells]) -> Iterator[Cells]:

@@ -135,8 +135,7 @@ def with_rules(part: Part) -> Part:
         elif rule.mark:
             part = part.amended(**{rule.mark: f"{fits} OR {rule.mark}" if rule.mark in part.has else fits})
         elif rule.not_revenue and part.exist(fits):
-            others = "not_revenue" if "not_revenue" in part.has else "NULL"
-            part = part.amended(not_revenue=f"if({fits}, {literal(rule.not_revenue)}, {others})")
+            part = part.marked(fits, rule.not_revenue)
     return part
 
 

@@ -13,6 +13,7 @@ from enclave.importing.read.loading import Loaded, of_files
 from enclave.importing.read.tables import STORED_NUMBER
 from enclave.ingest.decisions import Answer
 from enclave.ingest.staging import Staging
+from enclave.store import literal
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,11 @@ class Part(Rows):
 
     def each_file(self) -> list["Part"]:
         return [self.of_files([file]) for file in self.loaded.tables]
+
+    def marked(self, condition: str, reason: str | None) -> Self:
+        """Gives the rows that meet the condition a reason why they are not revenue."""
+        others = "not_revenue" if "not_revenue" in self.has else "NULL"
+        return self.amended(not_revenue=f"if({condition}, {literal(reason)}, {others})")
 
     def place(self, position: int) -> str:
         return "{}, line {}".format(*self.loaded.places([position])[position])
