@@ -49,13 +49,19 @@ class Memory(Document, frozen=True):
         )
 
     def inheriting(self, used: Iterable[Layout], known: Sequence[sources.Source]) -> Self:
-        """A layout that was imported before, though its platform is no source here, was not recognised then."""
-        earlier = (each for each in used if each.signature in self.layouts and not self.about(each.table).source)
-        late = {
-            each.signature for each in earlier if each.platform.source and not sources.find(known, each.platform.source)
-        }
-        late = late if sources.find(known, UNNAMED) else set()
-        return self.model_copy(update={"inherited_layouts": tuple(sorted(late.union(self.inherited_layouts)))})
+        """Adds the layouts that were imported before their platform was recognised, and so went to no source of its."""
+        found = set(self.inherited_layouts)
+        for layout in used if sources.find(known, UNNAMED) else ():
+            earlier, platform = self.layouts.get(layout.signature), layout.platform.source
+            if (
+                layout.kind == "orders"
+                and earlier
+                and not earlier.source
+                and platform
+                and not sources.find(known, platform)
+            ):
+                found.add(layout.signature)
+        return self.model_copy(update={"inherited_layouts": tuple(sorted(found))})
 
     def source(self, choices: Choices, layout: Layout) -> str:
         recalled = self.about(layout.table).source if choices.recalls_source else None

@@ -113,7 +113,7 @@ class Import:
     def _plan(self, choices: Choices, db: Reader) -> Plan:
         before = db.load(Memory)
         used, log = selection.usable(self._lay_out(choices, before, db))
-        before = before.inheriting((each for each in used if each.kind == "orders"), sources.every(db))
+        before = before.inheriting(used, sources.every(db))
         log = files.about_encodings([layout.table for layout in used]) + log
         if not before.layouts:
             for group in grouping.alike(used):
@@ -135,9 +135,8 @@ class Import:
         loaded = [self._part(group) for group in grouping.alike(needed)]
         # Ragged rows come first: whatever else looks wrong may only follow from them.
         ragged = Log(bad_rows=tuple(row for part in loaded for row in part.loaded.ragged))
-        parts, log = self._settled(
-            loaded, needed, choices, before, _readable(log + of_copies + ragged, loaded, choices)
-        )
+        log = _readable(log + of_copies + ragged, loaded, choices)
+        parts, log = self._settled(loaded, needed, choices, before, log)
         parts, of_cells, date_orders = grouping.converted(parts, choices, before.about, before.date_orders)
         log = _readable(log + of_cells, loaded, choices)
         currency, of_currency = _currency(log, choices, db)
@@ -228,9 +227,7 @@ def _readable(log: Log, parts: Sequence[Part], choices: Choices) -> Log:
     for part in parts:
         own = [row for row in log.bad_rows if row.table in part.layout.files]
         if own and part.rows_in_files + log.changes_to(part.names).total() <= 0:
-            raise EnclaveError(
-                f"{BadRows(own).question}\nNo row of {part.name} can be read. Is that column something else?"
-            )
+            raise EnclaveError(f"{BadRows(own).question}\nNo row of {part.name} can be read.")
     raise BadRows(log.bad_rows)
 
 

@@ -40,6 +40,9 @@ def laid_out(header, name="export.csv", alone=True):
             "order_date quantity unit_price amount",
         ),
         ("Date;Gift qty;Gift value;Total orders;Total Sales Value", "order_date other other other amount"),
+        ("TRX_NBR;INV_DT;PART_DESC;QTY_SHP;UNIT_PRC;EXT_PRC", "order_id order_date product quantity unit_price amount"),
+        ("Num.CMD;Verkauft am;Boxes shipped;Ventes nettes;status_venda", "order_id order_date quantity amount status"),
+        ("Date;Number of orders;Kunden;Total weight;Total", "order_date other other other amount"),
         ("Date;Name;Amount", "order_date customer_name amount"),
         ("Date;Name;Variant;SKU;Amount", "order_date product variant sku amount"),
         ("Date;Cashier name;Pizza name;Amount;VAT (20%)", "order_date other product amount tax"),
@@ -53,6 +56,19 @@ def test_columns_are_matched_by_their_usual_names(header, fields):
         "orders",
         fields.split(),
     )
+
+
+@pytest.mark.parametrize(
+    ("header", "fields"),
+    [
+        ("nombre_comercial;precio_publico;Unit_COGS;quantityOnStock", "product price unit_cost stock"),
+        ("SKU;Stock (max);Stock réel;Stock mini;Retail value", "sku other stock reorder_level other"),
+        ("Order code;Prezzo (tasse incl.);Prezzo (tasse escl.);Reserved for customers", "sku other price committed"),
+    ],
+)
+def test_a_product_files_columns_are_matched_by_their_words(header, fields):
+    layout = laid_out(header, "products.csv")
+    assert [layout.field_of(index) for index in layout.every] == fields.split()
 
 
 @pytest.mark.parametrize(

@@ -87,6 +87,11 @@ class TestLocations:
         importer("Handle,Title,Variant SKU,Variant Inventory Qty\nmug,Mug,MUG,103")
         assert levels(importer) == {"Shop": 3, "Depot": 100}
 
+    def test_any_file_may_have_a_column_for_each(self, importer):
+        text = "SKU,Stock Madrid,Stock (Sevilla),Stock max\nMUG,2,3,50"
+        each = next(note for note in importer(text).plan.notes if note.remedies).remedies[0]
+        assert levels(importer(text, **each.changes)) == {"Madrid": 2, "Sevilla": 3}
+
     def test_square_has_a_column_for_each(self, importer):
         importer("Token,Item Name,Variation Name,SKU,Current Quantity Pier,Current Quantity Mall\nT,Mug,,MUG,2,3")
         assert levels(importer) == {"Pier": 2, "Mall": 3}

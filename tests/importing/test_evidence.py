@@ -29,11 +29,20 @@ def table(header, *rows):
         (table("Date,Qty,Price,Discount,Total", "2025-01-05,4,10,2,32", "2025-01-06,2,10,0,20"), 52),
         (table("Date,Qty,Price,Final amount", "2025-01-05,2,10,20", "2025-01-05,2,10,17", "2025-01-06,1,10,7"), 44),
         (table("Date,Qty,Price,Total,Discount,Total after discount", "2025-01-05,2,10,20,2,18"), 18),
+        (table("Date,Goods,P&P,VAT,Total", "2025-01-05,48,4,10.4,62.4", "2025-01-06,60,0,12,72"), 108),
+        (table("Date,Price,Gratuity,Total Paid", "2025-01-05,18,2,20", "2025-01-06,10,,10"), 28),
+        (table("Date,Brut,Frais,Net", "2025-01-05,50,-2,48"), 50),
+        (table("Date,Amount,Fee,Net", "2025-01-05,50,2,48"), 50),
+        (table("Date,Subtotal,Tax,Total,Refunded", "2025-01-05,200,16,216,27"), 175),
+        (table("Date,Subtotal,Tax,Total,Refunded", "2025-01-05,200,16,216,25", "2025-01-06,50,4,54,50"), 175),
+        (table("Date,Currency,Amount,Amount in GBP", "2025-01-05,GBP,80,80", "2025-01-06,USD,200,162"), 242),
     ],
     ids=[
         *("no known name", "an unknown count", "two amounts", "net plus tax", "tips and charges", "two taxes"),
         *("with and without tax", "a stated amount", "a line's price", "a line's net price", "a line's total"),
         *("a discount for each piece", "an amount that is mostly lower", "a total after the discount"),
+        *("an unknown base", "a tip on one piece", "a negative fee", "a fee", "a refund with tax"),
+        *("a refund without tax", "a converted amount"),
     ],
 )
 def test_arithmetic_in_the_file_says_which_column_is_the_revenue(importer, text, revenue):
@@ -63,6 +72,10 @@ def test_rows_that_prove_something_are_found_far_down_a_file(importer):
         ),
         (table("Date,Item,Price,Sales", "2025-01-05,Soup,8.50,3"), ["revenue 25.50", "revenue 3.00"]),
         (table("Date,Item,Total cost", "2025-01-05,Soup,8"), ["revenue 8.00"]),
+        (
+            table("Date,Qty,Price,Got", "2025-01-05,2,10,20", "2025-01-06,3,10,27", "2025-01-07,1,10,9"),
+            ["revenue 56.00", "revenue 60.00"],
+        ),
     ],
     ids=[
         "amounts",
@@ -77,6 +90,7 @@ def test_rows_that_prove_something_are_found_far_down_a_file(importer):
         "an amount like a price",
         "an amount like a count",
         "only a cost",
+        "an unknown column that is at most the price",
     ],
 )
 def test_without_evidence_each_answer_shows_the_totals_that_it_gives(importer, text, outcomes):
@@ -114,8 +128,9 @@ def test_a_cost_that_is_the_same_for_any_quantity_is_a_pieces(importer, name):
         table("created_at,creation_date,total", "2026-04-20 16:00:03,2025-01-05,5", "2026-04-20 16:00:04,2025-01-06,5"),
         table("DateKey,RevenueEUR", "20250105,5", "20250106,5"),
         table("Data,Day,Total", "n/a,2025-01-05,5", "n/a,2025-01-06,5"),
+        table("Order,Pickup date,Total", "1,2025-01-05,5", "2,2025-01-06,5"),
     ],
-    ids=["a load time", "a key", "a name that misleads"],
+    ids=["a load time", "a key", "a name that misleads", "the only date of orders"],
 )
 def test_the_day_of_the_sale_is_found(importer, text):
     assert importer(text).column("order_date::VARCHAR") == ["2025-01-05", "2025-01-06"]
@@ -164,6 +179,16 @@ def test_a_bare_name_beside_a_quantity_is_asked_about(importer):
     assert importer(text, **products.changes).rows("SELECT product, customer_id FROM orders") == [("Vino tinto", None)]
 
 
+@pytest.mark.parametrize(
+    ("names", "products", "customers"), [("Mug Cup Mug Cup", ["Cup", "Mug"], 0), ("Ida Bo Cy Di", [None], 4)]
+)
+def test_a_bare_name_that_keeps_to_its_sku_is_a_products(importer, names, products, customers):
+    rows = (f"2025-01-05,{sku},{name},2,5" for sku, name in zip("ABAB", names.split(), strict=True))
+    importer(table("Date,SKU,Name,Qty,Price", *rows))
+    assert importer.column("DISTINCT product", "orders ORDER BY 1") == products
+    assert importer.column("count(*)", "customers") == [customers]
+
+
 def test_rand_are_money_but_a_rack_is_not(importer):
     importer("Date;Total;Rack\n2025-01-05;R38,70;R12\n2025-01-06;R 1 200,00;R3")
     assert (importer.revenue, importer.column("rack")) == (1238.7, ["R12", "R3"])
@@ -210,6 +235,17 @@ class TestWhatIsLeftOut:
     )
     def test_a_product_file_says_what_it_lacks(self, importer, text, said):
         assert said in importer(text).notes
+
+    def test_no_flag_is_suggested_for_a_column_that_names_something_else(self, importer):
+        importer("SKU,Name,Safety stock,Margin\nA,Bolt,5,2.50")
+        assert ('"Safety stock" (a count)' in importer.notes, "--map" in importer.notes) == (True, False)
+
+    def test_money_under_an_unknown_header_is_named(self, importer):
+        assert '"Kulut" (money)' in importer(table("Date,Sales,Kulut", "2025-01-05,20.00,3.50")).notes
+
+    def test_a_sale_price_beside_the_regular_one_is_named(self, importer):
+        importer("Type,SKU,Name,Published,Regular price,Sale price\nsimple,A,Bolt,1,10,8")
+        assert '"Sale price" (money)' in importer.notes
 
     def test_a_stock_count_needs_prices_only_for_new_products(self, importer):
         sales = table("Date,SKU,Qty,Price", "2025-01-05,A,1,5", "2025-01-05,B,1,5")

@@ -171,6 +171,25 @@ def test_bad_rows_are_refused_by_their_line_or_skipped_and_listed(importer):
     ]
 
 
+@pytest.mark.parametrize("rows", ["2025-01-05,lots\n2025-01-06,some\nTotal,", "2025-01-05,1,5\n2025-01-06,2,5"])
+def test_skipping_is_not_suggested_where_it_would_leave_nothing(importer, rows):
+    refusal = importer.refusal(f"Date,Amount\n{rows}")
+    assert ("line 2" in refusal, "No row of export.csv" in refusal, "--skip" in refusal) == (True, True, False)
+
+
+def test_a_file_without_a_header_keeps_its_first_row(importer):
+    text = "2025-01-05,Soap,4.99\n2025-01-06,Comb,2"
+    assert '"Column 1"' in importer.refusal(text)
+    assert importer(text, columns={"Column 1": "order_date", "Column 3": "amount"}).revenue == 6.99
+
+
+def test_an_encoding_is_judged_on_more_than_the_first_accent(importer):
+    plain = "".join(f"P{number},Plain bolt number {number}\n" for number in range(3_000))
+    french = "".join(f"F{number},Crème brûlée à l'érable\n" for number in range(40))
+    importer(f"SKU,Name\nA,Bolt ¬\n{plain}{french}".encode("mac_roman"))
+    assert importer.column("name", "products WHERE product_id = 'F0'") == ["Crème brûlée à l'érable"]
+
+
 class TestTheReaderForLargeFiles:
     @pytest.fixture(autouse=True)
     def every_file_is_large(self, monkeypatch):

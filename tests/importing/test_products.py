@@ -27,11 +27,54 @@ def test_ways_of_writing_a_count_give_the_same_stock(importer, text):
     "text",
     [
         "Product,Size,Stock\nTee,S,5\nTee,M,7",
+        "ID,Product,Size,Stock\n1,Tee,S,5\n1,Tee,M,7",
         "Handle,Title,Option1 Name,Option1 Value,Variant SKU,Variant Inventory Qty\nt,Tee,Size,S,T,5\nt,,,M,T,7",
     ],
 )
 def test_variants_without_a_sku_of_their_own_stay_apart(importer, text):
     assert importer(text).rows(STOCK) == [("Tee - M", 7), ("Tee - S", 5)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "handleId,fieldType,name,sku,price,surcharge,inventory,productOptionName1,productOptionDescription1\n"
+        "p1,Product,Tee,,20,,InStock,Colour,#0000ff:Blue;#ff0000:Red\n"
+        "p1,Variant,,TB,,,5,,#0000ff:Blue\np1,Variant,,TR,,2,0,,#ff0000:Red\np2,Product,Pin,P,3,,InStock,,",
+        "Product ID [Non Editable],Variant ID [Non Editable],Title,SKU,Option Name 1,Option Value 1,Price,Stock\n"
+        "p1,v1,Tee,TB,Colour,Blue,20,5\n,v2,,TR,Colour,Red,22,0\np2,v3,Pin,P,,,3,Unlimited",
+    ],
+    ids=["Wix", "Squarespace"],
+)
+def test_rows_without_a_name_are_variants_of_the_product_above(importer, text):
+    assert importer(text).rows("SELECT name, parent, price, stock FROM products ORDER BY 1") == [
+        ("Pin", None, 3, None),
+        ("Tee - Blue", "Tee", 20, 5),
+        ("Tee - Red", "Tee", 22, 0),
+    ]
+
+
+def test_products_of_one_name_and_different_prices_are_all_kept(importer):
+    importer("Name,Price,Stock\nSyrup,4,5\nSyrup,9,7")
+    assert (importer.rows(STOCK), '"Syrup (2)"' in importer.notes) == ([("Syrup", 5), ("Syrup (2)", 7)], True)
+
+
+@pytest.mark.parametrize("sold", ["0041", "41", "2000000000015"])
+def test_a_sale_finds_its_product_without_leading_zeros_or_by_its_barcode(importer, sold):
+    importer("Item No,Barcode,Name,Price\n0041,2000000000015,Pad,6")(f"Date,Item No,Amount\n2025-01-05,{sold},6")
+    assert (importer.rows("SELECT product_id, product FROM orders"), importer.notes) == ([("0041", "Pad")], "")
+
+
+def test_sales_that_meet_no_product_are_told(importer):
+    importer("SKU,Name,Price\nA,Pad,6")("Date,SKU,Amount\n2025-01-05,PAD-1,6")
+    assert "None of these sales is of a product in the catalogue" in importer.notes
+
+
+def test_a_price_list_beside_sales_without_prices_is_the_shops_own_unless_it_has_some(importer):
+    files = {"sales.csv": "Date,Item\n2025-01-05,Tea\n2025-01-06,Tea", "price list.csv": "Item,Price\nTea,3"}
+    assert importer(files).revenue == 6
+    importer({"sales.csv": "Date,Item\n2025-02-05,Tea", "price list.csv": "Item,Price\nTea,1"})
+    assert (importer.revenue, importer.column("price", "offers")) == (9, [1])
 
 
 def test_two_listings_with_one_title_and_sku_both_keep_their_stock(importer):

@@ -3,6 +3,7 @@
 import pytest
 
 from enclave.base.errors import EnclaveError
+from enclave.importing.columns import platforms
 from enclave.ingest import sources
 from enclave.store import backups
 
@@ -233,3 +234,12 @@ class TestManaging:
         assert backups.newest_first(importer.store.path)[0].occasion == "removal"
         assert not importer.rows("FROM duckdb_tables() WHERE schema_name = 'undo'"), "no copy of its orders stays"
         assert by_source(importer(till, source="Till")) == {"Web": 10, "Till": 520}
+
+
+def test_a_layout_that_is_recognised_only_in_a_later_version_stays_in_its_source(importer, monkeypatch):
+    week = "Name,Created at,Lineitem quantity,Lineitem price\n#1,2025-01-05,1,10\n"
+    with monkeypatch.context() as earlier_version:
+        earlier_version.setattr(platforms, "every", list)
+        importer(week, columns={"Name": "order_id"})
+    importer(week + "#2,2025-01-06,1,5\n")
+    assert importer.rows("SELECT source, sum(revenue) FROM orders GROUP BY 1") == [("Imported", 15)]

@@ -105,7 +105,7 @@ SETTLEMENT = "settlement-id\ttotal-amount\tcurrency\ttransaction-type\torder-id\
             "14.01.2025, 10:02",Verkauf,T1,4,Semmel,2.14,2.00
             "15.01.2025, 10:02",Rückerstattung,T1,1,,-0.50,
             """,
-            [("Semmel", 4, 2), (None, -1, -0.5)],
+            [("Semmel", 4, 2), (None, -1, -0.47)],
         ),
         (
             """
@@ -252,3 +252,12 @@ def test_a_product_can_be_archived_stop_being_tracked_and_come_back(importer):
     assert state("J,Jam,0,N,Y") == [(None, True)]
     assert "newer counts" not in importer.notes
     assert state("J,Jam,2,Y,N") == [(2, False)]
+
+
+def test_a_sumup_refund_that_is_stated_only_with_tax_takes_off_its_net_share(importer):
+    importer("""
+        Date,Type,Transaction ID,Quantity,Description,Price (Gross),Price (Net)
+        2025-01-05,Sales,T1,2,Mug,24.00,20.00
+        2025-01-06,Refund,T1,1,,-12.00,
+    """)
+    assert importer.column("revenue") == [20, -10]

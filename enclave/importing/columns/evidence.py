@@ -41,11 +41,12 @@ def settled(layout: Layout, every: Sequence[Layout], known_statuses: Collection[
 
 
 def require_names(layout: Layout) -> None:
-    """Where products have no name or SKU, asks about the unknown columns whose text differs in most rows."""
+    """Where products have no name or SKU, asks about the unknown columns whose text tells the rows apart."""
     rows, known = layout.sample.rows, layout.indexes(*PRODUCT_FIELDS)
     if layout.kind != "products" or layout.platform or all(any(row[at] for at in known) for row in rows):
         return
-    if found := [at for at in layout.free if 2 * len(layout.texts(at)) > len(rows) and not layout.figures(at)]:
+    fewest = len(rows) if known else len(rows) // 2 + 1
+    if found := [at for at in layout.free if len(layout.texts(at)) >= fewest and not layout.figures(at)]:
         raise layout.which("the product's name", "product", found, layout.answer("None of these", KEEP, *found))
 
 

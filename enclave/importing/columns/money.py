@@ -19,11 +19,8 @@ def converted(layout: Layout) -> Layout:
     """Where rows are in several currencies, takes the amount that the file has converted, and no other money."""
     named = (at for at in (*layout.indexes("amount"), *layout.free) if _suggested_field(layout, at) == "amount")
     found = [at for at in named if currencies.in_header(layout.title(at)) or layout.says(at, "converted")]
-    if (
-        len(layout.texts("currency")) < 2
-        or len(found) != 1
-        or layout.chosen & {*layout.indexes(*AMOUNT_FIELDS)} - {*found}
-    ):
+    is_overruled = layout.chosen.intersection(layout.indexes(*AMOUNT_FIELDS)).difference(found)
+    if len(layout.texts("currency")) < 2 or len(found) != 1 or is_overruled:
         return layout
     for field in [field for field in layout.columns if FIELDS[field].type in ("money", "rate", "currency")]:
         layout = layout.proving(layout.at(field), KEEP)
@@ -35,17 +32,23 @@ def without_sums(layout: Layout) -> Layout:
     if layout.has("amount") and not layout.is_guessed("amount"):
         return layout
     others = layout.indexes(*filter(layout.is_guessed, ("gross_amount", "order_total")))
-    vague = [at for at in unnamed(layout) if _suggested_field(layout, at) != "unit_price"]
-    vague.sort(key=lambda at: _suggested_field(layout, at) != "amount")
+    vague, unknown = (
+        [at for at in unnamed(layout) if _suggested_field(layout, at) == each] for each in ("amount", KEEP)
+    )
     original, figures, sums = layout, layout.figures, set()
-    for total, base in permutations([*dict.fromkeys([*layout.named("amount"), *others, *vague])][:_COLUMNS_TRIED], 2):
-        formula = explain(original, figures(total), figures(base))
-        # A column with an unknown header may explain the amount, but does not replace a better one.
-        is_beside = (
-            _suggested_field(original, base) == KEEP and base in vague and layout.indexes("amount") not in ([], [total])
-        )
-        if not formula or base in sums or is_beside or layout.field_of(base) == "order_total":
+    candidates = [*dict.fromkeys([*layout.named("amount"), *others, *vague, *unknown])]
+    for total, base in permutations(candidates[:_COLUMNS_TRIED], 2):
+        # A column with an unknown header counts only where it explains the amount that would be taken.
+        if (
+            base in sums
+            or layout.field_of(base) == "order_total"
+            or (base in unknown and layout.field_of(total) != "amount")
+        ):
             continue
+        if not (formula := explain(original, figures(total), figures(base))):
+            continue
+        if base in unknown and formula.charges:
+            layout = layout.noting(f"{layout.shown(total)} is {layout.shown(base)} plus charges, which are left out.")
         if formula.discount:
             layout = replace(layout.proving(base, "gross_amount"), discount_unit=formula.discount)
             layout = layout if formula.charges else layout.proving(total, "amount")
@@ -89,12 +92,12 @@ def by_names(layout: Layout) -> Layout:
 
 def require_amount(layout: Layout) -> Layout:
     """Where no amount is known, asks about the columns whose headers only suggest an amount or the missing price."""
+    if layout.has(*AMOUNT_FIELDS, "net_price"):
+        return layout
     wanted = ["amount"] if layout.has("unit_price") else ["amount", "unit_price"]
-    vague = {at: field for at in unnamed(layout) if (field := _suggested_field(layout, at)) in wanted}
-    vague = {
-        at: field for at, field in vague.items() if not explain(layout, layout.figures(at), layout.before_discounts)
-    }
-    if layout.has(*AMOUNT_FIELDS, "net_price") or not vague:
+    unexplained = (at for at in unnamed(layout) if not explain(layout, layout.figures(at), layout.before_discounts))
+    vague = {at: field for at in unexplained if (field := _suggested_field(layout, at)) in wanted}
+    if not vague:
         return layout
     answers = [layout.answer(f"{layout.shown(at)} is {WHAT[field]}", field, at) for at, field in vague.items()]
     none = layout.answer("None: count quantity times price", KEEP, *vague)

@@ -1,0 +1,86 @@
+"""Which rows of a sales table are sales, and what a row without its own day or total belongs to."""
+
+import pytest
+
+from tests.importing.test_evidence import table
+
+
+@pytest.mark.parametrize(
+    ("header", "words", "revenues"),
+    [
+        ("Type", ("Sale", "Purchase", "Refund"), [40, -5]),
+        ("Vorfall", ("Rechnung", "Gutschrift", "Wareneingang"), [40, -20]),
+        ("What", ("CASH SALE", "FLOAT", "PAID OUT"), [40]),
+        ("Type", ("Purchase", "Purchase", "Refund"), [40, 20, -5]),
+        ("Type", ("Cash", "Credit", "Debit"), [40, 20, 5]),
+        ("Paid by", ("Invoice", "Transfer", "Invoice"), [40, 20, 5]),
+        ("Promotion", ("Sale", "Regular", "Clearance"), [40, 20, 5]),
+        ("Result", ("SUCCESS", "FAIL", "SUCCESS"), [40, 0, 5]),
+        ("Visitor", ("New", "Returning", "New"), [40, 20, 5]),
+        ("IsCancelled", ("0", "-1", "0"), [40, 0, 5]),
+        ("deleted_at", ("", "1742040060", ""), [40, 0, 5]),
+        ("Line type", ("Kit", "Component", "Item"), [40, 5]),
+        ("Category", ("Books", "Gift vouchers", "Maps"), [40, 5]),
+    ],
+)
+def test_a_columns_values_say_which_rows_are_sales(importer, header, words, revenues):
+    rows = (f"2025-01-0{day},{amount},{word}" for day, amount, word in zip((5, 6, 7), (40, 20, 5), words, strict=True))
+    assert importer(table(f"Date,Amount,{header}", *rows)).column("revenue") == revenues
+
+
+def test_an_unknown_type_beside_sales_is_asked_about_once(importer):
+    text = table("Date,Type,Amount", "2025-01-05,Sale,40", "2025-01-06,Layaway,20")
+    counts, left_out, _ = importer.question(text).answers
+    assert (counts.outcome[:13], left_out.outcome[:13]) == ("revenue 60.00", "revenue 40.00")
+    importer(text, **left_out.changes)
+    assert importer(text.replace("-01-", "-02-")).revenue == 80
+
+
+def test_a_column_that_calls_some_sales_cancelled_is_named(importer):
+    importer(table("Date,Amount,Remark", "2025-01-05,40,", "2025-01-06,20,Cancelled"))
+    (remedy,) = next(note for note in importer.plan.notes if '"Remark" (a status)' in note.text).remedies
+    assert remedy.flags == '--map "Remark=payment_status"'
+
+
+def test_a_gift_card_is_known_by_its_name_in_the_catalogue(importer):
+    sales = table("Date,SKU,Qty,Amount", "2025-01-05,A,1,8", "2025-01-05,G,1,25")
+    assert importer({"sales.csv": sales, "products.csv": "SKU,Name,Price\nA,Mug,8\nG,Gift card,25"}).revenue == 8
+
+
+@pytest.mark.parametrize(("label", "revenue"), [("TOTAL DÍA", 7), ("Total du jour", 7), ("Total Care Soap", 14)])
+def test_a_days_total_is_no_sale(importer, label, revenue):
+    rows = ("2025-01-05,1,Barra,4", "2025-01-05,2,Torta,3", f"2025-01-05,,{label},7")
+    assert importer(table("Date,Ticket,Item,Amount", *rows)).revenue == revenue
+
+
+class TestADayThatIsWrittenOnce:
+    BOOK = table("Date,Item,Amount", "2025-01-05,Brie,4", ",Feta,3", "2025-01-08,Brie,4", ",Edam,2")
+
+    def test_holds_for_the_rows_below_it(self, importer):
+        assert importer(self.BOOK).column("day(order_date)") == [5, 5, 8, 8]
+        assert "count on the day above" in importer.notes
+
+    @pytest.mark.parametrize("text", [BOOK.replace("01-08", "01-02"), BOOK.replace(",Feta", "2025-01-06,Feta")])
+    def test_is_not_a_date_that_is_missing(self, importer, text):
+        assert "the cell is empty" in importer.refusal(text)
+
+
+class TestAnOrdersTotal:
+    LINES = table("order_id,sku,qty,price", "1,A,2,10", "1,B,3,15", "2,C,4,20")
+
+    def orders(self, first, second):
+        heads = table("order_id,date,total", f"1,2025-01-05,{first}", f"2,2025-01-06,{second}")
+        return {"orders.csv": heads, "lines.csv": self.LINES}
+
+    @pytest.mark.parametrize(("totals", "prices"), [((25, 20), [5, 5, 5]), ((65, 80), [10, 15, 20])])
+    def test_shows_whether_a_price_is_a_pieces_or_a_lines(self, importer, totals, prices):
+        importer(self.orders(*totals))
+        assert (importer.revenue, importer.column("unit_price")) == (sum(totals), prices)
+        assert "do not add up" not in importer.notes
+
+    def test_that_differs_from_its_lines_is_told(self, importer):
+        assert "the lines of 1 order do not add up" in importer(self.orders(60, 80)).notes
+
+    def test_may_stand_on_its_first_line_only(self, importer):
+        rows = ("1,2025-01-05,62,Tea,2,14", "1,2025-01-05,,Pot,1,34", "2,2025-01-06,14,Tea,1,14")
+        assert importer(table("Order,Date,Subtotal,Item,Qty,Price", *rows)).revenue == 76
