@@ -1,6 +1,8 @@
 """What tills, marketplaces and ledgers export besides sales of goods. All rows are made up."""
 # ruff: noqa: E501
 
+from decimal import Decimal
+
 import pytest
 
 from enclave.inventory import stock
@@ -105,7 +107,7 @@ SETTLEMENT = "settlement-id\ttotal-amount\tcurrency\ttransaction-type\torder-id\
             "14.01.2025, 10:02",Verkauf,T1,4,Semmel,2.14,2.00
             "15.01.2025, 10:02",Rückerstattung,T1,1,,-0.50,
             """,
-            [("Semmel", 4, 2), (None, -1, -0.47)],
+            [("Semmel", 4, 2), (None, -1, Decimal("-0.47"))],
         ),
         (
             """
