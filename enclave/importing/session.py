@@ -101,7 +101,7 @@ class Import:
             return answer
         totals = comparison.totals
         if not totals.lines:
-            return replace(answer, outcome=formats.counted(totals.products, "product"))
+            return replace(answer, outcome=totals.in_short())
         sold = f"{comparison.batch.lines} WHERE {IS_SOLD}"
         units, cost = self._staging.row(f"SELECT sum(quantity), sum(cost) FROM {sold}")
         figures = [f"revenue {formats.money(totals.revenue, totals.currency)}"]

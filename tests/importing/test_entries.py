@@ -9,6 +9,8 @@ from tests.importing.test_evidence import table
     ("header", "words", "revenues"),
     [
         ("Type", ("Sale", "Purchase", "Refund"), [40, -5]),
+        ("Type", ("Sale", "Sale [Cancelled]", "Credit Note"), [40, -5]),
+        ("Estado", ("Abierta", "Cancelada", "Cerrada"), [40, 0, 5]),
         ("Vorfall", ("Rechnung", "Gutschrift", "Wareneingang"), [40, -20]),
         ("What", ("CASH SALE", "FLOAT", "PAID OUT"), [40]),
         ("Type", ("Purchase", "Purchase", "Refund"), [40, 20, -5]),

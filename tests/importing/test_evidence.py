@@ -76,6 +76,7 @@ def test_rows_that_prove_something_are_found_far_down_a_file(importer):
             table("Date,Qty,Price,Got", "2025-01-05,2,10,20", "2025-01-06,3,10,27", "2025-01-07,1,10,9"),
             ["revenue 56.00", "revenue 60.00"],
         ),
+        (table("Date,Item,Qty,In,Out", "2025-01-05,Soup,2,$17,$9"), ["revenue $17.00", "revenue $9.00"]),
     ],
     ids=[
         "amounts",
@@ -91,6 +92,7 @@ def test_rows_that_prove_something_are_found_far_down_a_file(importer):
         "an amount like a count",
         "only a cost",
         "an unknown column that is at most the price",
+        "unknown columns of money",
     ],
 )
 def test_without_evidence_each_answer_shows_the_totals_that_it_gives(importer, text, outcomes):
@@ -171,6 +173,22 @@ def test_where_products_have_no_name_a_column_that_could_name_them_is_offered(im
         ("Cup", 2),
         ("Mug", 4),
     ]
+
+
+@pytest.mark.parametrize(("name", "outcome"), [("drinks.csv", "2 products"), ("price list.csv", "2 offers")])
+def test_a_list_of_prices_without_a_header_for_the_names_is_asked_about(importer, name, outcome):
+    (answer,) = importer.question({name: ",Size,Price\nCola,0.33,2\nWater,0.5,1"}).answers
+    assert (answer.changes, answer.outcome) == ({"columns": {"Column 1": "product"}}, outcome)
+
+
+def test_an_id_with_the_digits_of_a_time_is_not_named_as_a_date(importer):
+    assert "a date" not in importer(table("Date,Total,Batch ID", "2025-01-05,5,1262258968026")).notes
+
+
+def test_an_orders_discount_that_cannot_be_spread_is_noted(importer):
+    header = "Sale Date,Item Name,Quantity,Price,Discount Amount,Item Total,Listing ID,Order ID"
+    importer(table(header, "01/15/2025,Mask,1,10,15,10,7,", "01/15/2025,Bag,1,40,0,40,8,"))
+    assert (importer.revenue, "discount comes off one line only" in importer.notes) == (40, True)
 
 
 def test_a_bare_name_beside_a_quantity_is_asked_about(importer):

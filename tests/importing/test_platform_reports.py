@@ -49,6 +49,31 @@ SALES = {
         """,
         [("Lupe", 2, 10), ("Album", 1, 15)],
     ),
+    "eBay transactions: with the older name for the date": (
+        """
+        Transaction date,Type,Order number,Item title,Quantity,Item subtotal,Gross transaction amount
+        "Jan 14, 2025",Order,1-1,Lens,1,30,34
+        "Jan 15, 2025",Hold,1-1,--,--,--,-34
+        """,
+        [("Lens", 1, 30)],
+    ),
+    "PayPal activity: a supplier's refund to the shop's card": (
+        """
+        Date,TimeZone,Type,Status,Currency,Gross,Fee,Transaction ID
+        01/15/2025,PST,Website Payment,Completed,USD,35.00,-1.00,A
+        01/16/2025,PST,Non Reference Credit Payment,Completed,USD,20.00,0.00,B
+        """,
+        [(None, None, 35)],
+    ),
+    "Tiendanube orders": (
+        """
+        Número de orden;Fecha;Estado de la orden;Estado del pago;Subtotal de productos;Descuento;Total;Nombre del producto;Precio del producto;Cantidad del producto
+        1;03/09/2025 10:00:00;Abierta;Recibido;100;10.00;97;Mate;30;2
+        1;;;;;;;Bombilla;40;1
+        2;04/09/2025 10:00:00;Cancelada;Recibido;20;0.00;27;Yerba;20;1
+        """,
+        [("Mate", 2, 54), ("Bombilla", 1, 36), ("Yerba", 1, 0)],
+    ),
     "eBay transactions": (
         """
         Transaction creation date,Type,Order number,Item ID,Item title,Custom label,Quantity,Item subtotal,Gross transaction amount,Transaction currency

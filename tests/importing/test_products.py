@@ -77,6 +77,11 @@ def test_a_price_list_beside_sales_without_prices_is_the_shops_own_unless_it_has
     assert (importer.revenue, importer.column("price", "offers")) == (9, [1])
 
 
+@pytest.mark.parametrize(("retail", "relation", "price"), [("Selling price", "products", 5), ("RRP", "offers", 3)])
+def test_a_price_list_with_a_cost_and_a_selling_price_is_the_shops_own(importer, retail, relation, price):
+    assert importer({"price list.csv": f"Item,Cost price,{retail}\nTea,3,5"}).column("price", relation) == [price]
+
+
 def test_two_listings_with_one_title_and_sku_both_keep_their_stock(importer):
     importer("Handle,Title,SKU,HS Code,COO,Shop\nmug,Mug,M,,,5\nmug-1,Mug,M,,,7")
     assert importer.rows(STOCK) == [("Mug", 5), ("Mug (mug-1)", 7)]

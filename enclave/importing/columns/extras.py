@@ -8,7 +8,7 @@ from enclave.importing.columns.fields import FIELDS, KEEP, PRODUCT_FIELDS, REMED
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.samples import mostly, times
 from enclave.importing.log import Log, note
-from enclave.importing.values import numbers, statuses
+from enclave.importing.values import statuses
 from enclave.ingest.decisions import Answer
 from enclave.store import columns
 
@@ -106,13 +106,15 @@ def _looks_like(layout: Layout, at: int) -> str | None:
     known = list(filter(None, map(statuses.meaning, texts))) if may_be_status else []
     if {"cancelled", "returned"}.intersection(known) and 2 * len(known) >= len(texts):
         return "a status"
+    if layout.says(at, "code") and not layout.says(at, "date"):
+        return None
     if sample.days(at, layout.says(at, "date")):
         return "a date"
-    if layout.says(at, "code") or not any(sample.figures(at)):
+    if not any(sample.figures(at)):
         return None
     is_only_figure = layout.kind == "products" and layout.free == [at] and not layout.has("stock", "price")
     if (layout.says(at, "count") or is_only_figure) and sample.is_whole(at):
         return None if is_yes_or_no else "a count"
-    has_sign = (number := numbers.parse(texts[0])) and number.unit not in ("", "%")
     has_cents = mostly(names.matches("cell.cents", text) for text in texts) and not layout.says(at, "other_number")
-    return "money" if (has_sign or has_cents or layout.says(at, "money")) and not layout.says(at, "no_money") else None
+    is_money = sample.has_currency(at) or has_cents or layout.says(at, "money")
+    return "money" if is_money and not layout.says(at, "no_money") else None

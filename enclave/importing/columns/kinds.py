@@ -37,7 +37,11 @@ def guess(readings: Mapping[Kind, Layout], alone: bool) -> Kind:
     # A bare "Name" beside an email or an address is a person's, and must not become a product that agents can read.
     is_of_people = customers.has("email", "phone", "address", "last_name") and not orders.has_product
     describes_goods = products.has("price", "unit_cost", "stock", "reorder_level", "sku")
-    if describes_goods and not is_of_people and ((is_stocked and alone) or not lacking(products)):
+    if (
+        describes_goods
+        and not is_of_people
+        and ((alone and (is_stocked or products.has("price"))) or not lacking(products))
+    ):
         return "offers" if not lacking(readings["offers"]) and _is_price_list(products) else "products"
     if hint in _LISTS and not lacking(readings[hint]) and list(readings[hint].columns) != ["product_id"]:
         return hint
@@ -161,7 +165,9 @@ def _may_be_sales(orders: Layout, products: Layout, is_stocked: bool) -> bool:
 
 def _is_price_list(products: Layout) -> bool:
     if (hint := _hint(products)) in ("offers", "suppliers"):
-        return not products.has("reorder_level")
+        # A supplier may recommend a retail price, but only the shop has both a cost and a selling price.
+        is_own = products.has("unit_cost") and products.is_titled("price", "own_price") and hint == "offers"
+        return not (is_own or products.has("reorder_level"))
     is_own = products.has("stock", "reorder_level") or (products.has("price") and products.has("unit_cost"))
     has_packs = products.has("pack_size") and products.has("supplier", "unit_cost")
     return hint != "products" and not is_own and (has_packs or products.has("lead_time_days", "minimum_quantity"))

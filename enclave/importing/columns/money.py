@@ -91,12 +91,14 @@ def by_names(layout: Layout) -> Layout:
 
 
 def require_amount(layout: Layout) -> Layout:
-    """Where no amount is known, asks about the columns whose headers only suggest an amount or the missing price."""
+    """Where no amount is known, asks about the columns that only suggest an amount or the missing price."""
     if layout.has(*AMOUNT_FIELDS, "net_price"):
         return layout
     wanted = ["amount"] if layout.has("unit_price") else ["amount", "unit_price"]
     unexplained = (at for at in unnamed(layout) if not explain(layout, layout.figures(at), layout.before_discounts))
     vague = {at: field for at in unexplained if (field := _suggested_field(layout, at)) in wanted}
+    if not (vague or layout.has("unit_price")):
+        vague = dict.fromkeys(filter(layout.sample.has_currency, unnamed(layout)), "amount")
     if not vague:
         return layout
     answers = [layout.answer(f"{layout.shown(at)} is {WHAT[field]}", field, at) for at, field in vague.items()]

@@ -54,6 +54,10 @@ class Sample:
                 found[cells].append(number)
         return [group for group in found.values() if len(group) > 1]
 
+    def has_currency(self, at: int) -> bool:
+        """Whether the column's first number has a sign such as "$"."""
+        return any((number := numbers.parse(text)) and number.unit not in ("", "%") for text in self.texts(at)[:1])
+
     def varies(self, at: int, by: Sequence[int]) -> bool:
         """Whether a column's cells mostly differ among the rows that agree in the columns `by`."""
         return mostly(len({self.rows[row][at] for row in group} - {None}) > 1 for group in self.groups(by))

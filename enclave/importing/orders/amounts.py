@@ -133,6 +133,8 @@ def _without_unvalued(part: Part) -> Part:
 
 def _with_order_discounts(part: Part) -> Part:
     """Spreads an order's discount over its lines by value, so that the shares add up exactly."""
+    if part.exist("order_id IS NULL AND abs(order_discount) > amount AND amount > 0"):
+        part = part.noting("without order numbers, an order's discount comes off one line only, down to zero.")
     over = f"OVER ({ORDER})"
     stated, off_goods = f"max(abs(order_discount)) {over}", f"sum({_GROSS}) {over} - max(order_total) {over}"
     if part.layout.says("order_total", "subtotal"):
