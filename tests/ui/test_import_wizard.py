@@ -76,13 +76,13 @@ def test_the_operator_corrects_columns_answers_questions_and_is_not_asked_twice(
 
 
 def test_answers_show_their_totals_and_a_notes_remedy_is_a_button(app, saved):
-    begin(app, saved("Date,Sales,Total,Was voided\n2025-01-05,10,13,no\n2025-01-06,5,9,yes\n"))
+    begin(app, saved("Date,Sales,Total,Voided at till\n2025-01-05,10,13,no\n2025-01-06,5,9,yes\n"))
     app.sees("Gives revenue $22.00")
     app.click('"Sales"')
     app.sees("not used in any figure")
     app.open_tab("Steps", "Notes")
     assert "--" not in app.text()
-    app.click('"Was voided" cancels a line')
+    app.click('"Voided at till" cancels a line')
     app.sees("Cancelled or returned")
     finish(app)
     assert app.rows("SELECT sum(revenue) FROM orders") == [(10,)]
