@@ -128,14 +128,13 @@ def _lines(
     )
     buyers = customers.identified(staging, staging.table_of(batch.table(heads, _ORDERS)), customers.Known(db))
     sold = staging.table_of(batch.table(_rows(orders, numbers, ids), _LINES))
-    patterns = [rule.when["@product"] for rule in platforms.rules("orders", None) if rule.not_revenue]
     lines = staging.table(f"""
         SELECT sold.*, status, channel, order_date, customer_id, country, region, unit_cost AS list_cost,
                row_number() OVER (PARTITION BY order_id ORDER BY position) AS line_no,
                if(amount < 0, NULL, round(coalesce(1 - amount / nullif(quantity * unit_price, 0), 0), 6)) AS discount
         FROM {sold} sold JOIN {buyers} USING (order_id)
         LEFT JOIN {staging.table_of(db.arrow("SELECT product_id, unit_cost FROM product_records"))} USING (product_id)
-        WHERE regexp_full_match(product, {literal("|".join(patterns))}, 'i') IS NOT TRUE
+        WHERE regexp_full_match(product, {literal(platforms.not_revenue_names())}, 'i') IS NOT TRUE
     """)
     people = customers.gathered(staging, None, buyers)
     return lines, people and staging.view(f"SELECT * RENAME (customer_name AS name) FROM {people}")

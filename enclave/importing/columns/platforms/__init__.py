@@ -113,6 +113,12 @@ def rules(kind: Kind, platform: ExportFormat | None) -> list[RowRule]:
     return [*(platform or GENERIC).rules, *(RowRule(**rule) for rule in _files()["any"].get(kind, ()))]
 
 
+def not_revenue_names() -> str:
+    """A pattern for the names of tips and gift cards. A connection uses it too, so that it agrees with an export."""
+    named = (rule.when.get("@product") for rule in rules("orders", None) if rule.not_revenue)
+    return "|".join(filter(None, named))
+
+
 @cache
 def _files() -> dict[str, dict[str, Any]]:
     return {path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(Path(__file__).parent.glob("*.toml"))}
