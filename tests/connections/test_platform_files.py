@@ -112,6 +112,16 @@ def test_a_product_that_no_platform_lists_gets_no_invented_id(owner, saved):
     assert saved(None) == ["SKU,Name,Price", ",Honey,0.125"]
 
 
+def test_only_the_stock_that_the_platform_tracks_waits_to_go_back(owner):
+    owner.import_(
+        "Handle,Title,Variant SKU,Variant Inventory Tracker,Variant Inventory Qty,Variant Price,Gift Card\n"
+        "cap,Cap,CAP,shopify,1,9,false\nprint,Print,PRINT,,0,20,false\n"
+    )
+    owner.count("CAP", 6)
+    owner.count("PRINT", 6)
+    assert waiting(owner) == [("Shopify", "CAP", 6)]
+
+
 def test_stock_waits_until_the_platforms_next_count(owner, saved):
     owner.import_(JUGS)
     owner.receive("CAP", 5)

@@ -7,7 +7,7 @@ from datetime import date
 import pyarrow as pa
 
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.products.items import ImportedItem
+from enclave.importing.products.items import ImportedItem, is_tracked
 from enclave.importing.products.variants import Cells
 
 
@@ -49,7 +49,7 @@ def newest(counts: Iterable[ImportedCount]) -> pa.Table | None:
 
 
 def _stock_by_location(cells: Cells) -> list[tuple[str | None, float | None]]:
-    if cells.get("untracked") or cells.get("not_goods"):
+    if not is_tracked(cells):
         return [(None, None)]
     return [
         (" ".join((location or "").split()) or None, stock - cells.get("committed", 0))

@@ -46,6 +46,10 @@ def read(part: Part) -> tuple[list[ImportedItem], Log]:
     return items, sum((note(f"{part.name}: {text}") for text in remarks), part.log)
 
 
+def is_tracked(cells: Cells) -> bool:
+    return not (cells.get("untracked") or cells.get("not_goods"))
+
+
 def _sellable(part: Part) -> Iterable[Cells]:
     if below := part.layout.platform.variant_rows:
         return variants.by_position(part.records(), first_is_variant=below == "below first")

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Sequence
 
 from enclave.importing import names
-from enclave.importing.products.items import ImportedItem
+from enclave.importing.products.items import ImportedItem, is_tracked
 from enclave.importing.products.variants import Cells
 from enclave.importing.read.tables import STORED_NUMBER
 from enclave.importing.rows.parts import Part
@@ -29,7 +29,7 @@ def of_file(part: Part, found: Sequence[tuple[str, ImportedItem]]) -> dict[tuple
             "price_column": layout.title("price"),
             "price": cells.get("price"),
             "position": cells["position"],
-            "takes_stock": platform.takes_stock and is_counted and not cells.keys() & {"untracked", "not_goods"},
+            "takes_stock": platform.takes_stock and is_counted and is_tracked(cells),
         }
     return listings
 
