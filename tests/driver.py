@@ -72,16 +72,15 @@ class Driver:
 
     def find(self, name, kind=QWidget, within=None):
         """A visible widget, by its accessible name or a button's text."""
-
-        def named(widget):
-            text = widget.text().strip() if isinstance(widget, QAbstractButton) else None
-            return widget.isVisible() and name in (widget.accessibleName(), text)
-
-        return self.until(lambda: next(filter(named, self._front(within).findChildren(kind)), None))
+        return self.until(lambda: self._visible(name, kind, within))
 
     def click(self, name, within=None):
-        widget = self.find(name, QAbstractButton, within)
-        self.until(lambda: widget.isEnabled() and not widget.size().isEmpty())  # a new one has no height at first
+        def ready():
+            """Looks again each time: a new button has no height at first, and may be replaced before it gets one."""
+            widget = self._visible(name, QAbstractButton, within)
+            return widget and widget.isEnabled() and not widget.size().isEmpty() and widget
+
+        widget = self.until(ready)
         at = QPoint(min(8, widget.width() // 2), widget.height() // 2)  # a check box reacts only on its left
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at)
 
@@ -161,6 +160,13 @@ class Driver:
         dialog = self.dialog(QFileDialog)
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
+
+    def _visible(self, name, kind, within):
+        def named(widget):
+            text = widget.text().strip() if isinstance(widget, QAbstractButton) else None
+            return widget.isVisible() and name in (widget.accessibleName(), text)
+
+        return next(filter(named, self._front(within).findChildren(kind)), None)
 
     def _front(self, within):
         return within or QApplication.activeModalWidget() or self.window
