@@ -63,7 +63,9 @@ class ShopifyApi(Loopback):
         self.protection_level, self.is_same_organisation = 2, True
         self.tokens = {}
         self.most_cost, self.most_paged, self.bucket, self.restore_rate = 1000, 25_000, 1000, 1e9
-        self.throttled, self._points, self._counted_at = 0, 1000, time.monotonic()
+        self._points, self._counted_at = 1000, time.monotonic()
+        # Requests that were throttled although an earlier reply had told their cost, so that waiting was possible.
+        self.sent_too_soon, self._costs_told = 0, set()
         self._outcomes = {}
 
     @property
@@ -95,7 +97,7 @@ class ShopifyApi(Loopback):
             assert not isinstance(coerced, list), coerced
         cost = _cost(operation, variables) + 10 * (operation.operation.value == "mutation")
         try:
-            self._charge(cost)
+            self._charge(cost, asked["query"])
             reply = {"data": self._select(self._root(), operation, variables, [], errors)}
         except Refused as refusal:
             reply, errors = {}, [refusal.error]
@@ -111,7 +113,9 @@ class ShopifyApi(Loopback):
         self.tokens[token := f"shpat_issued{len(self.tokens)}"] = self.now + timedelta(hours=24)
         return Answer({"access_token": token, "expires_in": 86399})
 
-    def _charge(self, cost):
+    def _charge(self, cost, query):
+        was_told = (query, cost) in self._costs_told
+        self._costs_told.add((query, cost))
         if cost > self.most_cost:
             raise Refused("MAX_COST_EXCEEDED", "Query cost is too high.", cost=cost, maxCost=self.most_cost)
         now = time.monotonic()
@@ -120,7 +124,7 @@ class ShopifyApi(Loopback):
             now,
         )
         if cost > self._points:
-            self.throttled += 1
+            self.sent_too_soon += was_told
             raise Refused("THROTTLED", "Throttled")
         self._points -= cost
 

@@ -70,10 +70,10 @@ def test_long_orders_and_many_of_them_are_read_whole(owner, shopify, monkeypatch
 def test_it_keeps_to_the_rate_and_waits_when_throttled(owner, shopify):
     for _ in range(30):
         shopify.sell({"MUG": 1})
-    shopify.restore_rate = 20_000
+    shopify.restore_rate = 4_000
     owner.connect(shopify)
     owner.sync()
-    assert (owner.revenue, shopify.throttled) == (300, 0)
+    assert (owner.revenue, shopify.sent_too_soon) == (300, 0)
     shopify.bucket = 100
     assert "limiting how often" in owner.try_sync().text
 
