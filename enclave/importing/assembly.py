@@ -47,7 +47,8 @@ def contents(
     price_lists = [file for file in files("offers") if file.name not in seen]
     offered, of_offers = suppliers.offers(price_lists, terms, choices.supplier)
     listed, of_customers = customers.listed(parts, customers.Known(db))
-    references = lines.References(catalogue.with_known(staging, products, known), customers.Known(db, listed), source)
+    every = catalogue.with_known(staging, products, known)
+    references = lines.References(every, catalogue.known_names(db, staging, every), customers.Known(db, listed), source)
     found, details = lines.of(parts, references, choices.overlap)
     log += goods.log + of_offers + of_customers + (found.log if found else Log())
     sold = found.relation if found else None

@@ -65,6 +65,38 @@ def test_a_sale_finds_its_product_without_leading_zeros_or_by_its_barcode(import
     assert (importer.rows("SELECT product_id, product FROM orders"), importer.notes) == ([("0041", "Pad")], "")
 
 
+def sales(day, *names):
+    return "Date,Product,Quantity,Amount\n" + "".join(f"2025-01-{day:02},{name},1,5\n" for name in names)
+
+
+UNITS = "SELECT name, sum(quantity)::INT FROM orders JOIN products USING (product_id) GROUP BY product_id, name"
+
+
+@pytest.mark.parametrize("other", ["café MUG", "Café  mug", "Café\xa0mug", "Cafe\u0301 mug"])
+def test_a_name_in_other_capitals_or_spacing_is_the_same_product(importer, other):
+    importer(sales(5, other, "Café mug", "Café mug"))
+    assert (importer.rows(UNITS), "1 other spelling" in importer.notes) == ([("Café mug", 3)], True)
+    importer(sales(6, other, other))
+    assert importer.rows(UNITS) == [("Café mug", 5)]
+
+
+def test_a_name_in_other_spacing_finds_its_product_in_the_catalogue(importer):
+    importer("SKU,Name,Price\nM,Tall\xa0mug,5")(sales(5, "Tall mug"))
+    assert importer.column("product_id") == ["M"]
+
+
+def test_products_that_the_shop_already_has_under_two_spellings_keep_their_lines(importer):
+    importer(sales(5, "Mug"))
+    importer.change("INSERT INTO product_records (product_id, name, listed) VALUES ('P-' || md5('MUG')[:10], 'MUG', 0)")
+    importer(sales(6, "Mug", "MUG", "MUG"))
+    assert sorted(importer.rows(UNITS)) == [("MUG", 2), ("Mug", 2)]
+
+
+def test_names_that_come_with_a_sku_keep_their_spelling(importer):
+    importer("Date,SKU,Product,Quantity,Amount\n2025-01-05,A,Mug,1,5\n2025-01-05,B,MUG,1,5")
+    assert (sorted(importer.rows(UNITS)), "spelling" in importer.notes) == ([("MUG", 1), ("Mug", 1)], False)
+
+
 def test_sales_that_meet_no_product_are_told(importer):
     importer("SKU,Name,Price\nA,Pad,6")("Date,SKU,Amount\n2025-01-05,PAD-1,6")
     assert "None of these sales is of a product in the catalogue" in importer.notes

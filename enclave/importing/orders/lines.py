@@ -29,9 +29,10 @@ _STATUS = """CASE WHEN cancelled OR 'cancelled' IN (status, payment_status) THEN
 
 @dataclass(frozen=True)
 class References:
-    """What a line may refer to: a table of all products, the known customers, and each layout's source."""
+    """What a line may refer to: all products and their names, the known customers, and each layout's source."""
 
     products: str
+    product_names: str
     customers: customers.Known
     source: Callable[[Layout], str]
 
@@ -61,7 +62,7 @@ def of(parts: Sequence[Part], references: References, overlap: Overlap | None) -
     if heads and (empty := heads[-1].count(f"ANTI JOIN {lines.relation} USING (order_id)")):
         lines = lines.logging(note(f"{heads[-1].name}: left out {formats.counted(empty, 'order')} with no lines."))
     for part in (file for group in returns for file in group.each_file()):
-        lines = refunds.of_list(lines, part, references.products)
+        lines = refunds.of_list(lines, products.identified(part, references.products, references.product_names))
     return _numbered(refunds.with_credit_lines(lines)), details
 
 
@@ -77,9 +78,8 @@ def _lines_of(part: Part, by_order: str | None, references: References) -> Part:
         part = part.amended(is_credit="true").noting("its name says returns, so its lines are taken off the revenue.")
     has: Set[str] = part.has
     part = replace(part, relation=customers.identified(part.staging, part.relation, references.customers))
-    part = products.with_goods_marked(
-        products.identified(_with_order_keys(part), references.products), references.products
-    )
+    part = products.identified(_with_order_keys(part), references.products, references.product_names)
+    part = products.with_goods_marked(part, references.products)
     has = has | (part.has & {"not_revenue"})
     part = part.amended(**{name: f"NULL::{kind}" for name, kind in (_LINE | _WORKING).items() if name not in part.has})
     status = _STATUS if has & {"payment_status", "returned", "cancelled"} else "coalesce(status, 'completed')"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from enclave.base.formats import counted, shown
 from enclave.importing.columns import platforms
 from enclave.importing.products.catalogue import SOURCE_ID
 from enclave.importing.products.variants import NO_VARIANT
@@ -14,7 +15,7 @@ from enclave.store import literal, quote
 _BRACKETED = r"'^\[([^]]+)\] *'"
 
 
-def identified(part: Part, catalogue: str) -> Part:
+def identified(part: Part, catalogue: str, known_names: str) -> Part:
     """Gives each line its final `product_id`, and from the catalogue what it lacks, `list_price` and `list_cost`."""
     if {"variant", "product"} <= part.has:
         # Some tills repeat the product's name as the variant where there are no variants.
@@ -23,6 +24,7 @@ def identified(part: Part, catalogue: str) -> Part:
         in_name = f"nullif(regexp_extract(product, {_BRACKETED}, 1), '')"
         sku = f"coalesce(sku, {in_name})" if "sku" in part.has else in_name
         part = part.amended(sku=sku, product=f"regexp_replace(product, {_BRACKETED}, '')")
+    part = _with_one_spelling(part, known_names) if "product" in part.has else part
     staging, has = part.staging, part.has
     keys = [field for field in ("sku", "product_id", "product") if field in has]
     if not keys:
@@ -77,6 +79,30 @@ def as_sold(catalogue: str, sales: Sequence[Part]) -> str:
             WHERE quantity > 0 AND product_id IS NOT NULL GROUP BY ALL
         ) sold USING (product_id)
     """)
+
+
+def _with_one_spelling(part: Part, known_names: str) -> Part:
+    """Where only a name tells the product, names that differ in capitals or spacing become the known or commonest one.
+
+    A known name is never changed, since its product's id may be made from it.
+    """
+    has_no_id = " AND ".join(["true", *(f"{each} IS NULL" for each in ("sku", "product_id") if each in part.has)])
+    plain = r"lower(nfc_normalize(regexp_replace(name, '[\s\pZ]+', ' ', 'g')))"
+    respelt = part.staging.table(f"""
+        SELECT name AS as_typed,
+               first(name) OVER (PARTITION BY {plain} ORDER BY is_known DESC, uses DESC, name) AS spelt
+        FROM (SELECT product AS name, count(*) AS uses FROM {part.relation} WHERE {has_no_id} GROUP BY ALL)
+        FULL JOIN (SELECT DISTINCT name, true AS is_known FROM {known_names}) USING (name)
+        QUALIFY is_known IS NULL AND spelt <> name
+    """)
+    if not (pairs := part.staging.rows(f"FROM {respelt} ORDER BY ALL")):
+        return part
+    return part.as_view(f"""
+        SELECT l.* REPLACE (if({has_no_id}, coalesce(spelt, product), product) AS product)
+        FROM {part.relation} l LEFT JOIN {respelt} ON as_typed = product
+    """).noting(
+        f"joined {counted(len(pairs), 'other spelling')} of a name to its product, such as {shown(pairs[0][1])}."
+    )
 
 
 def _options(variant: str) -> str:

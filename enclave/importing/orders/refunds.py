@@ -5,7 +5,6 @@ from collections.abc import Set
 from enclave.base import formats
 from enclave.importing.columns import kinds
 from enclave.importing.log import note
-from enclave.importing.orders import products
 from enclave.importing.orders.amounts import ORDER
 from enclave.importing.rows.parts import Part, Rows
 from enclave.store.columns import IS_SOLD
@@ -54,14 +53,14 @@ def _with_refunds(part: Part, has: Set[str]) -> Part:
     return part.amended(credit=f"CASE WHEN position = {last} AND refund > 0 THEN {credit} END").kept()
 
 
-def of_list(lines: Rows, part: Part, catalogue: str) -> Rows:
+def of_list(lines: Rows, part: Part) -> Rows:
     """Applies a list of returns. A full return marks its lines as returned, and a partial one becomes a credit."""
     layout = part.layout
     keys = "order_id, product_id" if layout.has("sku", "product_id") else "order_id"
     pieces = "sum(abs(quantity))" if layout.has("quantity") else "NULL::DOUBLE"
     returns = lines.staging.table(f"""
         SELECT {keys}, {pieces} AS pieces, {"sum(abs(refund))" if layout.has("refund") else "NULL::DOUBLE"} AS money
-        FROM {products.identified(part, catalogue).relation} WHERE {"returned" if layout.has("returned") else "true"}
+        FROM {part.relation} WHERE {"returned" if layout.has("returned") else "true"}
         GROUP BY ALL
     """)
     if unknown := lines.staging.count(f"{returns} ANTI JOIN {lines.relation} USING ({keys})"):

@@ -54,6 +54,12 @@ def with_known(staging: Staging, products: str, known: pa.Table) -> str:
     """)
 
 
+def known_names(db: Reader, staging: Staging, every: str) -> str:
+    """A view of every `name` that a line may call a product by, also of products that only earlier lines named."""
+    stored = staging.table_of(db.arrow("SELECT name FROM product_records"))
+    return staging.view(f"FROM {stored} UNION ALL SELECT unnest([name, product_id]) FROM {every}")
+
+
 def of(
     files: Sequence[Part], known: pa.Table, suppliers: Mapping[str, Cells], seen: Collection[str], counted_on: date
 ) -> ImportedCatalogue:
