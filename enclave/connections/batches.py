@@ -134,7 +134,7 @@ def _lines(
                if(amount < 0, NULL, round(coalesce(1 - amount / nullif(quantity * unit_price, 0), 0), 6)) AS discount
         FROM {sold} sold JOIN {buyers} USING (order_id)
         LEFT JOIN {staging.table_of(db.arrow("SELECT product_id, unit_cost FROM product_records"))} USING (product_id)
-        WHERE regexp_full_match(product, {literal(platforms.not_revenue_names())}, 'i') IS NOT TRUE
+        WHERE regexp_full_match(product, {literal("|".join(platforms.not_revenue_names()))}, 'i') IS NOT TRUE
     """)
     people = customers.gathered(staging, None, buyers)
     return lines, people and staging.view(f"SELECT * RENAME (customer_name AS name) FROM {people}")

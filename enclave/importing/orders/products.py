@@ -58,11 +58,12 @@ def identified(part: Part, catalogue: str, known_names: str) -> Part:
 
 def with_goods_marked(part: Part, catalogue: str) -> Part:
     """Where only the catalogue names the products, finds tips and gift cards by the names there."""
-    by_name = [] if part.layout.has("product") or "product_id" not in part.has else platforms.rules("orders", None)
-    for rule in (rule for rule in by_name if rule.not_revenue and "@product" in rule.when):
-        named = f"{catalogue} WHERE regexp_full_match(name, {literal(rule.when['@product'])}, 'i')"
+    if part.layout.has("product") or "product_id" not in part.has:
+        return part
+    for pattern, reason in platforms.not_revenue_names().items():
+        named = f"{catalogue} WHERE regexp_full_match(name, {literal(pattern)}, 'i')"
         if part.staging.has_rows(named):
-            part = part.marked(f"product_id IN (SELECT product_id FROM {named})", rule.not_revenue)
+            part = part.marked(f"product_id IN (SELECT product_id FROM {named})", reason)
     return part
 
 

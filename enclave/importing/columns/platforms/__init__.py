@@ -113,10 +113,10 @@ def rules(kind: Kind, platform: ExportFormat | None) -> list[RowRule]:
     return [*(platform or GENERIC).rules, *(RowRule(**rule) for rule in _files()["any"].get(kind, ()))]
 
 
-def not_revenue_names() -> str:
-    """A pattern for the names of tips and gift cards. A connection uses it too, so that it agrees with an export."""
-    named = (rule.when.get("@product") for rule in rules("orders", None) if rule.not_revenue)
-    return "|".join(filter(None, named))
+def not_revenue_names() -> dict[str, str]:
+    """Patterns for the names of tips and gift cards, each with its reason. Files and connections share them."""
+    named = (rule for rule in rules("orders", None) if "@product" in rule.when)
+    return {rule.when["@product"]: rule.not_revenue for rule in named if rule.not_revenue}
 
 
 @cache
