@@ -7,9 +7,10 @@ from enclave.base import clock, formats
 from enclave.importing.choices import Choices
 from enclave.importing.columns import extras
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.log import Log
+from enclave.importing.log import Log, note
 from enclave.importing.orders import customers, lines
 from enclave.importing.products import catalogue, suppliers
+from enclave.importing.products.index import ProductIndex
 from enclave.importing.rows.parts import Part
 from enclave.ingest import batch
 from enclave.ingest.staging import Staging
@@ -40,21 +41,23 @@ def contents(
     def has_new(kind: str) -> bool:
         return any(table.name not in seen for part in of_kind(kind) for table in part.loaded.tables.values())
 
-    staging, known, vendors = parts[0].staging, catalogue.known_products(db), suppliers.rows(files("suppliers"))
-    terms = suppliers.for_products(vendors)
-    goods = catalogue.of(files("products"), known, terms, seen, choices.counted_on or clock.today())
-    products = catalogue.as_table(staging, goods.products, batch.PRODUCTS)
+    staging, index, vendors = parts[0].staging, ProductIndex(db), suppliers.rows(files("suppliers"))
+    terms, stored = suppliers.for_products(vendors), set(index.products)
+    goods = catalogue.of(files("products"), index, terms, seen, choices.counted_on or clock.today())
+    priced = index.priced
     price_lists = [file for file in files("offers") if file.name not in seen]
     offered, of_offers = suppliers.offers(price_lists, terms, choices.supplier)
     listed, of_customers = customers.listed(parts, customers.Known(db))
-    every = catalogue.with_known(staging, products, known)
-    references = lines.References(every, catalogue.known_names(db, staging, every), customers.Known(db, listed), source)
+    references = lines.References(index, customers.Known(db, listed), source)
     found, details = lines.of(parts, references, choices.overlap)
     log += goods.log + of_offers + of_customers + (found.log if found else Log())
     sold = found.relation if found else None
-    if sold and any(part.layout.has_product for part in details):
-        log += catalogue.about_unlisted(staging, sold, references.products)
-    needs_prices = catalogue.lacks_prices(goods, db, staging, sold)
+    sold_ids = set(
+        staging.values(f"SELECT DISTINCT product_id FROM {sold}") if sold and (priced or goods.products) else ()
+    )
+    if priced and priced.isdisjoint(sold_ids) and any(part.layout.has_product for part in details):
+        log += note("None of these sales is of a product in the catalogue. If they should be, the ids or names differ.")
+    needs_prices = bool({each["product_id"] for each in goods.products} - priced - stored - sold_ids)
     log = sum((extras.about_gaps(part.layout, needs_prices) for part in of_kind("products")), log)
 
     counted = _accounted(log, details, "order", found.count(), "Left out") if found else ()
@@ -69,7 +72,7 @@ def contents(
     sold = customers.placed(staging, sold, listed) if sold and listed else sold
     rows = {
         "lines": sold and _within(staging, sold, batch.LINES),
-        "products": products,
+        "products": catalogue.as_table(staging, goods.products, batch.PRODUCTS),
         "listings": batch.table(goods.listings, batch.LISTINGS),
         "customers": everyone and _within(staging, everyone, batch.CUSTOMERS, customer_name="name"),
         "counts": goods.counts,

@@ -97,6 +97,22 @@ def test_names_that_come_with_a_sku_keep_their_spelling(importer):
     assert (sorted(importer.rows(UNITS)), "spelling" in importer.notes) == ([("MUG", 1), ("Mug", 1)], False)
 
 
+def test_a_name_is_one_product_across_files_that_are_laid_out_differently(importer):
+    importer({"a.csv": sales(5, "Tall mug"), "b.csv": "Day,Item,Qty,Total\n2025-01-06,tall  MUG,2,10"})
+    assert importer.rows(UNITS) == [("Tall mug", 3)]
+
+
+@pytest.mark.parametrize("count", ["SKU,Stock\n41,7", "Item,Stock\nTall  mug,7", "Item,Stock\n0041,7"])
+def test_a_stock_count_finds_its_product_as_a_sale_does(importer, count):
+    importer("SKU,Name,Price\n0041,Tall mug,6")(count)
+    assert importer.rows("SELECT product_id, stock::INT FROM products") == [("0041", 7)]
+
+
+def test_a_file_that_lists_an_id_with_and_without_zeros_means_two_products(importer):
+    importer("SKU,Name,Price,Stock\n0041,Mug,6,1\n41,Pad,2,3")
+    assert importer.rows(STOCK) == [("Mug", 1), ("Pad", 3)]
+
+
 def test_sales_that_meet_no_product_are_told(importer):
     importer("SKU,Name,Price\nA,Pad,6")("Date,SKU,Amount\n2025-01-05,PAD-1,6")
     assert "None of these sales is of a product in the catalogue" in importer.notes

@@ -11,6 +11,7 @@ from enclave.importing.columns.money import WHAT
 from enclave.importing.columns.recognition import MissingColumn
 from enclave.importing.log import note
 from enclave.importing.orders import amounts, customers, headers, overlaps, products, refunds
+from enclave.importing.products.index import ProductIndex
 from enclave.importing.read.loading import FILE
 from enclave.importing.rows.parts import Part, Rows
 from enclave.ingest.batch import EXTRA
@@ -29,10 +30,9 @@ _STATUS = """CASE WHEN cancelled OR 'cancelled' IN (status, payment_status) THEN
 
 @dataclass(frozen=True)
 class References:
-    """What a line may refer to: all products and their names, the known customers, and each layout's source."""
+    """What a line may refer to: the known products and customers, and each layout's source."""
 
-    products: str
-    product_names: str
+    products: ProductIndex
     customers: customers.Known
     source: Callable[[Layout], str]
 
@@ -50,8 +50,9 @@ def of(parts: Sequence[Part], references: References, overlap: Overlap | None) -
     by_order = headers.by_order(heads) if heads else None
     each = [_lines_of(part, by_order, references) for part in details if not refunds.are_credits(part)]
     if returned := list(filter(refunds.are_credits, details)):
-        priced = products.as_sold(references.products, each) if each else references.products
-        each += [_lines_of(part, by_order, replace(references, products=priced)) for part in returned]
+        if each:
+            products.add_as_sold(references.products, each)
+        each += [_lines_of(part, by_order, references) for part in returned]
     lines = overlaps.across_files(each, overlap)
     if sum(len(part.loaded.tables) for part in details) > 1:
         number, by_file = key("source", "order_id"), "if(instance ^@ 'file ', instance, NULL)"
@@ -62,7 +63,7 @@ def of(parts: Sequence[Part], references: References, overlap: Overlap | None) -
     if heads and (empty := heads[-1].count(f"ANTI JOIN {lines.relation} USING (order_id)")):
         lines = lines.logging(note(f"{heads[-1].name}: left out {formats.counted(empty, 'order')} with no lines."))
     for part in (file for group in returns for file in group.each_file()):
-        lines = refunds.of_list(lines, products.identified(part, references.products, references.product_names))
+        lines = refunds.of_list(lines, products.identified(part, references.products))
     return _numbered(refunds.with_credit_lines(lines)), details
 
 
@@ -78,8 +79,7 @@ def _lines_of(part: Part, by_order: str | None, references: References) -> Part:
         part = part.amended(is_credit="true").noting("its name says returns, so its lines are taken off the revenue.")
     has: Set[str] = part.has
     part = replace(part, relation=customers.identified(part.staging, part.relation, references.customers))
-    part = products.identified(_with_order_keys(part), references.products, references.product_names)
-    part = products.with_goods_marked(part, references.products)
+    part = products.identified(_with_order_keys(part), references.products)
     has = has | (part.has & {"not_revenue"})
     part = part.amended(**{name: f"NULL::{kind}" for name, kind in (_LINE | _WORKING).items() if name not in part.has})
     status = _STATUS if has & {"payment_status", "returned", "cancelled"} else "coalesce(status, 'completed')"
@@ -112,7 +112,7 @@ def _valid(part: Part, references: References) -> Part:
     layout, has = part.layout, part.has
     if "order_date" not in has:
         raise MissingColumn(layout, "order date, and no other file has its orders")
-    listed_prices = has & PRODUCT_FIELDS and part.staging.value(f"SELECT count(price) FROM {references.products}")
+    listed_prices = has & PRODUCT_FIELDS and references.products.priced
     if not (has & {*AMOUNT_FIELDS, "unit_price", "net_price"} or listed_prices):
         costs = layout.indexes("cost", "unit_cost")
         raise layout.which(WHAT["amount"], "amount", costs) if costs else MissingColumn(layout, "amount or the price")

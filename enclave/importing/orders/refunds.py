@@ -55,7 +55,7 @@ def _with_refunds(part: Part, has: Set[str]) -> Part:
 
 def of_list(lines: Rows, part: Part) -> Rows:
     """Applies a list of returns. A full return marks its lines as returned, and a partial one becomes a credit."""
-    layout = part.layout
+    layout, lines = part.layout, lines.logging(part.log)
     keys = "order_id, product_id" if layout.has("sku", "product_id") else "order_id"
     pieces = "sum(abs(quantity))" if layout.has("quantity") else "NULL::DOUBLE"
     returns = lines.staging.table(f"""

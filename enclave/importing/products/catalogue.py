@@ -1,9 +1,8 @@
 """Gathers products and their stock counts from their files, joined to the list of suppliers."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 import pyarrow as pa
 
@@ -12,18 +11,12 @@ from enclave.importing import names
 from enclave.importing.columns.fields import GROUPS, PRODUCT_FIELDS
 from enclave.importing.log import BadRow, Log, note
 from enclave.importing.products import counts, items, listings
+from enclave.importing.products.index import SOURCE_ID, ProductIndex
 from enclave.importing.products.items import ImportedItem
 from enclave.importing.products.variants import Cells
 from enclave.importing.rows.parts import Part
-from enclave.ingest import batch, identities
+from enclave.ingest import batch
 from enclave.ingest.staging import Staging
-from enclave.store import Reader
-
-# The attribute that holds a file's own id for a product that is stored under its SKU. Order files refer to it.
-SOURCE_ID = "source_id"
-
-_OTHER_ID = f"coalesce({', '.join(f'attributes[{name!r}][1]' for name in names.listed('attribute.other_ids'))})"
-_KNOWN = ("product_id", "name", "category", "supplier", "price", "unit_cost")
 
 
 @dataclass(frozen=True)
@@ -36,42 +29,17 @@ class ImportedCatalogue:
     log: Log
 
 
-def known_products(db: Reader) -> pa.Table:
-    """What the store already has, for files that refer to it."""
-    return db.arrow(f"""
-        SELECT product_id, name, category, supplier, {_OTHER_ID} AS {SOURCE_ID},
-               price::DOUBLE AS price, unit_cost::DOUBLE AS unit_cost
-        FROM product_records WHERE listed OR unit_cost IS NOT NULL OR product_id <> {identities.product_id_sql("name")}
-    """)
-
-
-def with_known(staging: Staging, products: str, known: pa.Table) -> str:
-    """A table of every product that an order line may refer to."""
-    merged = [f"coalesce(new.{name}, old.{name}) AS {name}" for name in _KNOWN]
-    return staging.table(f"""
-        SELECT {", ".join(merged)}, coalesce({_OTHER_ID}, old.{SOURCE_ID}) AS {SOURCE_ID}
-        FROM {products} new FULL JOIN {staging.table_of(known)} old ON new.product_id = old.product_id
-    """)
-
-
-def known_names(db: Reader, staging: Staging, every: str) -> str:
-    """A view of every `name` that a line may call a product by, also of products that only earlier lines named."""
-    stored = staging.table_of(db.arrow("SELECT name FROM product_records"))
-    return staging.view(f"FROM {stored} UNION ALL SELECT unnest([name, product_id]) FROM {every}")
-
-
 def of(
-    files: Sequence[Part], known: pa.Table, suppliers: Mapping[str, Cells], seen: Collection[str], counted_on: date
+    files: Sequence[Part], index: ProductIndex, suppliers: Mapping[str, Cells], seen: Collection[str], counted_on: date
 ) -> ImportedCatalogue:
-    """A file that the store has `seen` before only fills gaps, and replaces nothing."""
-    ids = _Ids(known.to_pylist() if files else [])
+    """Also adds the products to the `index`. A file that the store has `seen` before only fills gaps."""
     products: dict[str, Cells] = {}
     listed: dict[tuple[str, str], Cells] = {}
     stock, private, log = [], set(), Log()
     # The fullest description comes first, so that stock counts and price files find their products.
     for part in sorted(files, key=lambda part: [not part.layout.has(field) for field in ("sku", "product", "price")]):
         fills_only, (named, item_log) = part.name in seen, named_items(part, suppliers)
-        found = [(ids.of(item.cells), item) for item in named]
+        found = list(_identified(named, index))
         stock += [] if fills_only else counts.of_file(part.layout, found, counted_on)
         listed |= {} if fills_only else listings.of_file(part, found)
         private |= {name for item in named for name in item.attributes.keys() - item.options}
@@ -83,24 +51,9 @@ def of(
                 products[product_id] = earlier | product | {"attributes": earlier["attributes"] | product["attributes"]}
             elif not fills_only:
                 products[product_id] = product | {"fills_only": False}
+            index.add(products[product_id])
     unknown = frozenset(name for name in private if not names.matches("attribute.describes_goods", name))
     return ImportedCatalogue(products.values(), listed.values(), counts.newest(stock), unknown, log)
-
-
-def lacks_prices(goods: ImportedCatalogue, db: Reader, staging: Staging, sold: str | None) -> bool:
-    """Whether a product without a price is neither in the shop nor on the `sold` lines."""
-    left = {each["product_id"] for each in goods.products if "price" not in each}
-    if left and sold:
-        left -= set(staging.values(f"SELECT DISTINCT product_id FROM {sold}"))
-    return bool(left and left - set(db.values("SELECT product_id FROM products")))
-
-
-def about_unlisted(staging: Staging, sold: str, every: str) -> Log:
-    """Says so if there is a catalogue, and not one of the `sold` lines is about a product in it."""
-    listed = f"(FROM {every} WHERE price IS NOT NULL)"
-    if not staging.has_rows(listed) or staging.has_rows(f"{sold} SEMI JOIN {listed} USING (product_id)"):
-        return Log()
-    return note("None of these sales is of a product in the catalogue. If they should be, the ids or names differ.")
 
 
 def named_items(part: Part, suppliers: Mapping[str, Cells]) -> tuple[list[ImportedItem], Log]:
@@ -155,25 +108,14 @@ def _product(item: ImportedItem, product_id: str) -> Cells:
     return product | {"product_id": product_id, "attributes": attributes}
 
 
-class _Ids:
-    """Finds the product that a row is about: by SKU, by the file's own id, or by its name."""
-
-    def __init__(self, known: Sequence[Mapping[str, Any]]) -> None:
-        self._by_source = {row[SOURCE_ID]: row["product_id"] for row in known if row[SOURCE_ID]}
-        self._every = {row["product_id"] for row in known}
-        self._by_name: dict[str, set[str]] = {}
-        for row in known:
-            self._by_name.setdefault(row["name"].lower(), set()).add(row["product_id"])
-
-    def of(self, cells: Cells) -> str:
-        source, name = cells.get("product_id"), cells.get("product", "")
-        if name in self._every and not cells.keys() & {"sku", "product_id"}:
-            return str(cells.pop("product"))  # a count sheet's "Item" is a name in one shop, and a SKU in the next
-        namesakes = self._by_name.setdefault(name.lower(), set())
-        given = cells.get("sku") or self._by_source.get(source, source)
-        found: str = given or (min(namesakes) if len(namesakes) == 1 else identities.product_id(name))
-        if source:
-            self._by_source[source] = found
-        namesakes.add(found)
-        self._every.add(found)
-        return found
+def _identified(named: Sequence[ImportedItem], index: ProductIndex) -> Iterator[tuple[str, ImportedItem]]:
+    own_ids = {item.cells.get("sku") or item.cells.get("product_id") for item in named}
+    for item in named:
+        cells = item.cells
+        own, found = cells.get("sku") or cells.get("product_id"), index.find(cells) or ""
+        # A file that lists both 41 and 0041 means two products.
+        found = own if own and found in own_ids else found
+        if not own and found == index.spelling(cells["product"]):
+            del cells["product"]  # it is a SKU
+        index.add({"product_id": found} | ({"name": cells["product"]} if "product" in cells else {}))
+        yield found, item

@@ -10,6 +10,7 @@ from enclave.base.formats import shown
 from enclave.importing import names
 from enclave.importing.log import Log, note
 from enclave.importing.products import catalogue
+from enclave.importing.products.index import SOURCE_ID
 from enclave.importing.products.items import ImportedItem
 from enclave.importing.products.variants import Cells
 from enclave.importing.rows.parts import Part
@@ -67,7 +68,7 @@ def _offer(item: ImportedItem, supplier: str) -> Cells:
     cells, attributes = item.cells, {name: values for name, values in item.attributes.items() if name != "brand"}
     product_id = cells.get("sku") or cells.get("product_id") or identities.product_id(cells["product"])
     if cells.get("product_id", product_id) != product_id:
-        attributes[catalogue.SOURCE_ID] = [cells["product_id"]]
+        attributes[SOURCE_ID] = [cells["product_id"]]
     # Of a trade price and a retail price, the shop pays the first.
     if "unit_cost" in cells and "price" in cells:
         attributes["retail_price"] = [f"{cells['price']:.2f}"]
