@@ -15,6 +15,11 @@ def without_accents(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
 
 
+def plain(name: str) -> str:
+    """Equal for names that differ only in capitals or spacing."""
+    return unicodedata.normalize("NFC", " ".join(name.lower().split()))
+
+
 def nearest(name: str, known: Iterable[str], *, most: int = 1, likeness: float = 0.6) -> list[str]:
     return get_close_matches(name[:_LONGEST_COMPARED], known, most, likeness)
 

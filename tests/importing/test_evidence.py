@@ -318,3 +318,25 @@ def test_a_stated_amount_that_ignores_the_discount_counts_with_a_way_to_take_it_
     assert importer(files).revenue == 30
     (take_off,) = next(note for note in importer.plan.notes if "is not taken off" in note.text).remedies
     assert importer(files, overlap="replace", **take_off.changes).revenue == 28
+
+
+def test_a_column_that_says_refunded_or_not_refunded_is_a_status(importer):
+    importer("Date,Item,Amount,Refunded\n2025-01-05,Hat,20,not refunded\n2025-01-06,Hat,30,refunded")
+    assert importer.revenue == 20
+
+
+def test_figures_under_a_shops_own_word_are_named(importer):
+    importer("Date,Order No,DF,Total\n2025-01-05,1,50,250\n2025-01-06,2,0,130")
+    assert '"DF" (a number)' in importer.notes
+
+
+def test_keywords_under_tag_do_not_make_a_list_of_products_sales(importer):
+    importer("Artikel,Preis,Menge,Tag\nHut,9,4,Sommer")
+    assert importer.rows("SELECT name, price, stock FROM products") == [("Hut", 9, 4)]
+
+
+def test_columns_named_only_for_places_are_offered_as_their_stock(importer):
+    text = "SKU,Weight,Harbour,Hill\nA,300,2.5,3\nB,200,4,"
+    [note] = (note for note in importer(text).plan.notes if note.remedies)
+    importer(text, **note.remedies[0].changes)
+    assert importer.column("stock", "products ORDER BY product_id") == [5.5, 4]

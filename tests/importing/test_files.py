@@ -221,6 +221,8 @@ def test_a_workbooks_own_sums_and_unfinished_formulas_add_nothing(importer):
     sheets = {
         "Data": [["Order", "Date", "Item", "Qty", "Price", "Total"], [1, day, "Bolt", 2, 10, "=D2*E2"], *below],
         "By product": [["Item", "Qty", "Total"], ["Bolt", 2, 20]],
+        "Top 10": [["Rank", "Item", "Total Quantity"], [1, "Bolt", 2]],
+        "Weekdays": [["Day", "Total Quantity", "Total Value"], ["Sunday", 2, 20]],
         "Months": [["Date", "Revenue"], [day.replace(day=1), 20]],
     }
     importer({"sales.xlsx": workbook(sheets)})

@@ -91,6 +91,8 @@ def test_the_order_of_day_and_month_comes_from_the_file(importer, text, days):
         (sales("25-01-16", "25-01-31"), "--dates ymd"),
         (sales("14/02/25", "31/02/25"), "--dates dmy"),
         (sales("2025-01-05;1.200", "2025-01-05;15"), "--decimal comma"),
+        (sales("2025-01-05;1.200", "2025-01-05;950"), "--decimal comma"),
+        (sales("2025-01-05;1.200", "2025-01-05;1.015", "2025-01-05;950", "2025-01-05;2400"), "--decimal comma"),
     ],
 )
 def test_what_is_ambiguous_is_refused_with_the_flag_that_settles_it(importer, text, flag):
@@ -105,6 +107,12 @@ def test_a_flag_that_the_values_contradict_is_refused(importer):
 
 def test_the_decimal_mark_comes_from_the_other_columns(importer):
     assert importer(sales("2025-01-05;1.200;0,50", header="Datum;Menge;Preis")).column("quantity") == [1200]
+
+
+@pytest.mark.parametrize("mark", ",.")
+def test_a_mark_that_only_amounts_from_a_thousand_on_have_separates_thousands(importer, mark):
+    importer(sales(*(f"2025-01-05;{amount}".replace("_", mark) for amount in ("896", "1_015", "5_320"))))
+    assert (importer.revenue, "separates thousands" in importer.notes) == (7231, True)
 
 
 def test_a_cell_with_the_other_decimal_mark_is_a_bad_cell(importer):

@@ -4,6 +4,7 @@
 import pytest
 
 from enclave.importing.columns import platforms
+from enclave.ingest import identities
 
 # By the export's name and a remark: the file, and each line's product, quantity and revenue.
 SALES = {
@@ -48,6 +49,24 @@ SALES = {
         2;1-1;72;Album;1;15,00 €;14-Okt-25
         """,
         [("Lupe", 2, 10), ("Album", 1, 15)],
+    ),
+    "eBay orders: the older sales history": (
+        """
+        Sales Record Number,User Id,Item Number,Item Title,Quantity,Sale Price,Shipping and Handling,Total Price,Sale Date
+        1,u1,71,Lens,2,$5.50,$3.00,$14.00,Jan-18-16
+        1, record(s) downloaded,from ,Jan-18-16,16:41:35, to ,Jan-18-16,21:54:24,
+        Seller ID: lenses,,,,,,,,
+        """,
+        [("Lens", 2, 11)],
+    ),
+    "eBay transactions: a whole order's refund, with its shipping": (
+        """
+        Transaction date,Type,Order number,Item title,Quantity,Item subtotal,Gross transaction amount
+        "Jan 14, 2025",Order,1-1,Lens,1,30,34
+        "Jan 15, 2025",Refund,1-1,--,--,--,-34
+        "Jan 15, 2025",Refund,0-9,--,--,--,-50
+        """,
+        [("Lens", 1, 30), (None, None, -30), (None, None, -50)],
     ),
     "eBay transactions: with the older name for the date": (
         """
@@ -255,6 +274,26 @@ PRODUCTS = {
         Product,Torch,T,product,7,12,5
         """,
         [("M", 6, 2, None), ("T", 12, 5, 7)],
+    ),
+    "Etsy listings: Italian": (
+        "TITOLO,PREZZO,CURRENCY_CODE,QUANTITÀ,TAG,MATERIALI,SKU\nVaso,12,EUR,3,regalo,argilla,V",
+        [("V", 12, None, 3)],
+    ),
+    "PrestaShop products: the older template": (
+        "Product ID;Name *;Price tax excluded or Price tax included;Reference #;Quantity;Unit price\n1;Fan;9;F;4;",
+        [("F", 9, None, 4)],
+    ),
+    "Wix products: the last variants have no SKU": (
+        """
+        handleId,fieldType,name,sku,price,surcharge,productOptionName1,productOptionDescription1
+        h,Product,Card,,5,,Size,A5;A4
+        h,Variant,,,,2,,A4
+        """,
+        [(identities.product_id("Card - A4"), 7, None, None)],
+    ),
+    "WooCommerce products: a group is no product": (
+        "ID,Type,SKU,Name,Published,Regular price,Stock\n1,simple,H,Hat,1,9,2\n2,grouped,G,Winter,1,,",
+        [("H", 9, None, 2)],
     ),
     "Lightspeed items": (
         "System ID,Custom SKU,Manufact. SKU,Item,Qty.,Price,MSRP,Default Cost\n21,B,X9,Bell,4,$9.00,11.00,3.00",

@@ -54,9 +54,10 @@ def test_rows_without_a_name_are_variants_of_the_product_above(importer, text):
     ]
 
 
-def test_products_of_one_name_and_different_prices_are_all_kept(importer):
-    importer("Name,Price,Stock\nSyrup,4,5\nSyrup,9,7")
-    assert (importer.rows(STOCK), '"Syrup (2)"' in importer.notes) == ([("Syrup", 5), ("Syrup (2)", 7)], True)
+@pytest.mark.parametrize("first", ["Syrup", "SYRUP"])
+def test_products_of_one_name_and_different_prices_are_all_kept(importer, first):
+    importer(f"Name,Price,Stock\n{first},4,5\nSyrup,9,7")
+    assert (importer.rows(STOCK), '"Syrup (2)"' in importer.notes) == ([(first, 5), ("Syrup (2)", 7)], True)
 
 
 @pytest.mark.parametrize("sold", ["0041", "41", "2000000000015"])

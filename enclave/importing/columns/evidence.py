@@ -99,6 +99,8 @@ def _by_values(layout: Layout, field: str, known_statuses: Collection[str]) -> L
         return layout
     if field == "refund" and all(map(statuses.is_yes_or_no, texts)) and not layout.has("returned"):
         return layout.taking(at, "returned")
+    if field == "refund" and all(map(_is_status, texts)):
+        return layout.moving(field, "payment_status")
     if kind == "status" and layout.is_titled(field, "status_or_state"):
         is_status = any(names.key(text) in known_statuses or _is_status(text) for text in texts)
         return layout if is_status else layout.moving(field, "region")

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from enclave.importing import names
-from enclave.importing.columns import entries, platforms
+from enclave.importing.columns import arithmetic, entries, platforms
 from enclave.importing.columns.fields import FIELDS, KEEP, PRODUCT_FIELDS, REMEDIES
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.samples import mostly, times
@@ -112,9 +112,14 @@ def _looks_like(layout: Layout, at: int) -> str | None:
         return "a date"
     if not any(sample.figures(at)):
         return None
-    is_only_figure = layout.kind == "products" and layout.free == [at] and not layout.has("stock", "price")
-    if (layout.says(at, "count") or is_only_figure) and sample.is_whole(at):
+    if layout.says(at, "count") and sample.is_whole(at):
         return None if is_yes_or_no else "a count"
     has_cents = mostly(names.matches("cell.cents", text) for text in texts) and not layout.says(at, "other_number")
-    is_money = sample.has_currency(at) or has_cents or layout.says(at, "money")
-    return "money" if is_money and not layout.says(at, "no_money") else None
+    if (sample.has_currency(at) or has_cents or layout.says(at, "money")) and not layout.says(at, "no_money"):
+        return "money"
+    # A list of products with neither stock nor price may have a column of stock under each location's name.
+    if layout.kind == "products" and not (layout.has("stock", "price") or is_yes_or_no):
+        return None if names.matches("attribute.describes_goods", names.snake_case(layout.title(at))) else "a count"
+    # Under a shop's own word, such as "DF" for a delivery fee, any figure of a sale may matter.
+    is_unknown = layout.kind == "orders" and not layout.platform and at in arithmetic.unnamed(layout)
+    return "a number" if is_unknown and not (is_yes_or_no or layout.says(at, "no_money")) else None

@@ -128,8 +128,8 @@ def _is_other_business(orders: Layout, is_stocked: bool) -> bool:
     title, is_sheet = titles(orders)[0], orders.table.name.endswith("]")
     if is_named_no_sales(orders) or (is_sheet and any(orders.says(at, "pivot") for at in orders.every)):
         return True
-    if _says(title, "file_name.sums") and orders.has(*AMOUNT_FIELDS) and not orders.has("order_date", "order_id"):
-        return not is_stocked
+    if _says(title, "file_name.sums") and not orders.has("order_date", "order_id") and not is_stocked:
+        return orders.has(*AMOUNT_FIELDS) or (is_sheet and orders.has("quantity"))
     is_lookup = _says(title, "file_name.lookup") and not orders.has("quantity", "unit_price", *AMOUNT_FIELDS)
     return (_hint(orders) == "unused" or (is_lookup and not _hint(orders, 1))) and not orders.has_product
 

@@ -27,6 +27,7 @@ def lay_out(table: Table, sample: Sample, choices: Choices, remembered: Choices,
         each: _with_chosen(Layout(table, sample, each, matching.by_usual_names(table.header, each)), chosen)
         for each in get_args(Kind)
     }
+    readings["orders"] = _with_real_date(readings["orders"])
     return _by_context(replace(readings[kind or kinds.guess(readings, alone)], kind_is_given=bool(kind)))
 
 
@@ -89,6 +90,14 @@ def _with_chosen(layout: Layout, chosen: Mapping[str, str]) -> Layout:
     }
     skipped = frozenset(at for at, field in wanted.items() if field == SKIP)
     return replace(layout, columns=guessed | named, skipped=skipped, chosen=frozenset(wanted))
+
+
+def _with_real_date(layout: Layout) -> Layout:
+    """A "Tag" may hold keywords, and a "Day" weekdays. Such a column must not make a table one of sales."""
+    if not layout.is_guessed("order_date") or layout.says("order_date", "whole_date") or layout.titled("year"):
+        return layout
+    dated = [at for at in layout.named("order_date") if layout.sample.days(at, True) or not layout.texts(at)]
+    return _filling(layout.without("order_date"), "order_date", dated)
 
 
 def _by_context(layout: Layout) -> Layout:

@@ -54,7 +54,8 @@ def worked_out(part: Part, has: Set[str]) -> Part:
         part = _without_unvalued(part)
     if "is_credit" in has:
         # Some files write a refund as a positive amount, and only its type tells.
-        part = part.amended(amount="CASE WHEN is_credit THEN -abs(amount) ELSE amount END")
+        most = f"sum(amount) FILTER (NOT is_credit) OVER ({ORDER})" if platform.caps_refunds else "NULL"
+        part = part.amended(amount=f"if(is_credit, -least(abs(amount), {most}), amount)")
     if "order_discount" in has and (priced or "amount" not in has) and not by_total:
         part = _with_order_discounts(part)
     if has_totals and (count := _orders_off(part, "amount")):

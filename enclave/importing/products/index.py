@@ -1,8 +1,8 @@
 """Finds the product that a row of any file is about: by its SKU, by another id such as a barcode, or by its name."""
 
-import unicodedata
 from collections import defaultdict
 
+from enclave.base.spelling import plain
 from enclave.importing import names
 from enclave.importing.products.variants import Cells
 from enclave.ingest import identities
@@ -36,9 +36,9 @@ class ProductIndex:
         self.products[product_id] = self.products.get(product_id, {}) | product
         for text in (name, product_id):
             self._known_names.add(text)
-            self._spellings.setdefault(_plain(text), text)
+            self._spellings.setdefault(plain(text), text)
         # A product that only lines have named must give way to a listed one of that name.
-        keys = [] if product.get("is_bare_name") else [("name", name), ("plain", _plain(name))]
+        keys = [] if product.get("is_bare_name") else [("name", name), ("plain", plain(name))]
         other_id = next((attributes[each][0] for each in _OTHER_IDS if each in attributes), product.get("other_id"))
         for key in [*keys, ("digits", product_id.lstrip("0")), *([("other", other_id)] if other_id else ())]:
             self._ids[key].add(product_id)
@@ -52,7 +52,7 @@ class ProductIndex:
 
         A known name is never changed, since its product's id may be made from it.
         """
-        return name if name in self._known_names else self._spellings.setdefault(_plain(name), name)
+        return name if name in self._known_names else self._spellings.setdefault(plain(name), name)
 
     def find(self, row: Cells) -> str | None:
         """The id for the row's `sku`, `product_id` and `product`. One is made up for a name that is not known."""
@@ -63,13 +63,9 @@ class ProductIndex:
         if not (name := row.get("product") and self.spelling(row["product"])):
             return None
         # An "Item" is a name in one shop, and a SKU in the next.
-        found = self._sole("name", name) or self._sole("plain", _plain(name))
+        found = self._sole("name", name) or self._sole("plain", plain(name))
         return found or (name if name in self.products else identities.product_id(name))
 
     def _sole(self, way: str, text: str | None) -> str | None:
         found = self._ids.get((way, text), ())
         return min(found) if len(found) == 1 else None
-
-
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.lower().split()))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
+from enclave.base.spelling import plain
 from enclave.importing import limits, names
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import Log, note
@@ -112,7 +113,8 @@ def _namesakes(items: list[ImportedItem]) -> list[list[ImportedItem]]:
     """The groups of rows with one name, id, location and day, unless a shared handle makes them one product's."""
     groups = defaultdict(list)
     for item in (item for item in items if "product" in item.cells):
-        groups[tuple(map(item.cells.get, ("product", "sku", "product_id", "location", "counted_on")))].append(item)
+        others = map(item.cells.get, ("sku", "product_id", "location", "counted_on"))
+        groups[plain(item.cells["product"]), *others].append(item)
     return [group for group in groups.values() if len({item.cells.get("handle", id(item)) for item in group}) > 1]
 
 

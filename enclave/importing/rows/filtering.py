@@ -106,7 +106,7 @@ def _kind_of_row(layout: Layout, labels: Sequence[str]) -> str:
         WHEN {day} IS NULL AND regexp_full_match({figures}, '[$€£ ]*(0[.,$€£ ]*)+') THEN 'blank'
         WHEN {is_total} THEN 'total'
         WHEN {alone} AND ({prose}) THEN 'remark'
-        WHEN {len(labels) > 1} AND labelled = 0 THEN 'unlabelled' END"""
+        WHEN {len(labels) > 1 and not layout.platform.variant_rows} AND labelled = 0 THEN 'unlabelled' END"""
 
 
 def _matches(cell: str, entry: str) -> str:

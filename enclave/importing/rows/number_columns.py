@@ -3,6 +3,7 @@
 DuckDB finds the distinct spellings, and Python parses only those. A column of plain numbers is simply cast.
 """
 
+import re
 from collections import Counter
 from typing import NamedTuple, get_args
 
@@ -70,6 +71,9 @@ class NumberColumns:
     def field(self, at: int, kind: str) -> str:
         """SQL for a field's values. Rows whose cell does not fit are rejected."""
         query, (parsed, is_plain), mark = self._query, self.surveys[at], self._mark(at)
+        if mark is None and kind == "money" and (mark := self._by_size(at)):
+            other = Answer("It is a decimal mark", {"decimal": "comma" if mark == "point" else "point"})
+            query.note(at, "only amounts from a thousand on have a mark, so it separates thousands.", other)
         if mark is None:
             text, number = self.surveys[at].ambiguous[0]
             raise Unsettled(
@@ -105,6 +109,13 @@ class NumberColumns:
             return None
         values = {text: (n.read(mark) or 0) / (100 if n.unit == "%" else 1) for text, n in found.items()}
         return self._query.lookup(f"c{at}", values, pa.float64()) + ".value"
+
+    def _by_size(self, at: int) -> DecimalMark | None:
+        """The comma in 896, 1,015 and 5,320 is no decimal mark: it would give parts of a cent, and a needless 0."""
+        digits = " ".join(re.sub(r"[^\d.,]", "", text) for text in self._query.distinct(f"c{at}"))
+        marks = {*re.findall(r"([.,])\d\d0\b", digits)} & {*re.findall(r"([.,])\d\d[1-9]\b", digits)}
+        longest = max(map(len, filter(str.isdigit, digits.split())), default=0)
+        return None if longest != 3 or len(marks) != 1 else "point" if marks == {","} else "comma"
 
     def _mark(self, at: int) -> DecimalMark | None:
         """By the operator's choice, this column, the other fields, the extra columns, or an earlier choice."""

@@ -52,6 +52,8 @@ class ExportFormat:
     unpriced_is_free: bool = False
     # Its amounts are what was paid, with the tax and the shipping.
     includes_charges: bool = False
+    # Its refunds include shipping, so no more is taken off than the order's goods were worth.
+    caps_refunds: bool = False
     # A line's price, discount and quantity are on rows of their own, and only the first row names the currency.
     splits_lines: bool = False
     # It calls a product "[SKU] Name".
