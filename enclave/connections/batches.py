@@ -3,16 +3,18 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
+from functools import cache
 from typing import Any
 
 import pydantic_core
 
 from enclave.connections.platform import Buyer, Family, Page, RemoteItem, RemoteLine, RemoteOrder
 from enclave.importing.columns import platforms
-from enclave.importing.orders import customers
 from enclave.importing.products.attributes import option_name
 from enclave.ingest import batch, identities
 from enclave.ingest.batch import Batch, SourceName
+from enclave.ingest.identities import customers
+from enclave.ingest.identities.products import ProductIndex
 from enclave.ingest.staging import Staging
 from enclave.ingest.syncs import Changes, Record
 from enclave.store import Reader, literal
@@ -81,22 +83,22 @@ class _ProductIds:
             if remote_id in read or family not in replaced
         }
         self._taken = set(self._by_remote.values())
-        self._by_name: dict[str, str] = dict(
-            db.rows("SELECT lower(name), min(product_id) FROM product_records GROUP BY 1 HAVING count(*) = 1")
-        )
+        self._index = cache(lambda: ProductIndex(db))
 
     def of_item(self, item: RemoteItem) -> str:
         if item.remote_id not in self._by_remote:
-            by_name = (self._by_name.get(item.name.lower()), identities.product_id(item.name))
-            wanted = (item.sku, item.file_id, *by_name, identities.product_id(f"{item.name} {item.remote_id}"))
-            self._by_remote[item.remote_id] = free = next(each for each in wanted if each and each not in self._taken)
+            free = next(each for each in self._wanted(item) if each and each not in self._taken)
+            self._by_remote[item.remote_id] = free
             self._taken.add(free)
         return self._by_remote[item.remote_id]
 
     def of_line(self, line: RemoteLine) -> str | None:
-        if found := self._by_remote.get(line.item or "") or line.sku:
-            return found
-        return line.name and (self._by_name.get(line.name.lower()) or identities.product_id(line.name))
+        return self._by_remote.get(line.item or "") or line.sku or (line.name and self._index().named(line.name))
+
+    def _wanted(self, item: RemoteItem) -> Iterator[str | None]:
+        yield from (item.sku, item.file_id)
+        yield self._index().named(item.name)
+        yield from map(identities.product_id, (item.name, f"{item.name} {item.remote_id}"))
 
 
 def _numbers(

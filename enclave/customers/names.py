@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enclave.store import Reader
 from enclave.store.bulk import as_json
 
-# Matches the ids that ingest/identities.py makes from a name or an email. They are hashes, and not worth showing.
+# Matches the ids that ingest/identities makes from a name or an email. They are hashes, and not worth showing.
 _IS_MADE_UP = "regexp_full_match(customer_id, 'C-[0-9a-f]{14}')"
 
 # Both are SQL expressions for a relation that is joined to `customers` USING (customer_id).

@@ -1,6 +1,7 @@
 """Puts typed parts together as the rows of a batch, and accounts for each row of the files on the way."""
 
 from collections.abc import Callable, Sequence, Set
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from enclave.base import clock, formats
@@ -8,11 +9,12 @@ from enclave.importing.choices import Choices
 from enclave.importing.columns import extras
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import Log, note
-from enclave.importing.orders import customers, lines
+from enclave.importing.orders import lines
 from enclave.importing.products import catalogue, suppliers
-from enclave.importing.products.index import ProductIndex
 from enclave.importing.rows.parts import Part
 from enclave.ingest import batch
+from enclave.ingest.identities import customers
+from enclave.ingest.identities.products import ProductIndex
 from enclave.ingest.staging import Staging
 from enclave.ingest.totals import Facts
 from enclave.store import Reader, quote
@@ -47,7 +49,7 @@ def contents(
     priced = index.priced
     price_lists = [file for file in files("offers") if file.name not in seen]
     offered, of_offers = suppliers.offers(price_lists, terms, choices.supplier)
-    listed, of_customers = customers.listed(parts, customers.Known(db))
+    listed, of_customers = _customers(of_kind("customers"), customers.Known(db))
     references = lines.References(index, customers.Known(db, listed), source)
     found, details = lines.of(parts, references, choices.overlap)
     log += goods.log + of_offers + of_customers + (found.log if found else Log())
@@ -81,6 +83,15 @@ def contents(
         "private_attributes": goods.private,
     }
     return Contents(rows, log, counted)
+
+
+def _customers(parts: Sequence[Part], known: customers.Known) -> tuple[str | None, Log]:
+    """The rows of the customer files, each with an id."""
+    given = (replace(p, relation=customers.identified(p.staging, p.relation, known, by_name=False)) for p in parts)
+    fault = "the row has no customer id, name or email"
+    found = [part.rejecting("customer_id IS NULL", "", "NULL", fault) for part in given]
+    relation = parts[0].staging.stacked([part.relation for part in found]) if parts else None
+    return relation, sum((part.log for part in found), Log())
 
 
 def _accounted(log: Log, parts: Sequence[Part], subject: str, result: int, rest: str) -> Facts:

@@ -177,3 +177,11 @@ def test_an_unanswered_change_whose_key_has_expired_is_asked_about(owner, shopif
     owner.do(lambda db: db.execute("UPDATE send_attempts SET started_at = started_at - INTERVAL 1 DAY"))
     assert list(owner.send().problems.values()) == ["Shopify may have this already."]
     assert shopify.stock("MUG") == 50
+
+
+def test_a_product_without_a_sku_is_the_one_that_a_file_named_in_other_spacing(owner, shopify):
+    owner.import_("SKU,Name,Price\nV,Tall  vase,9")
+    shopify.add_product("Tall Vase", None, 9, stock=3)
+    owner.connect(shopify)
+    owner.sync()
+    assert owner.of("V") == 3

@@ -10,12 +10,13 @@ from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.money import WHAT
 from enclave.importing.columns.recognition import MissingColumn
 from enclave.importing.log import note
-from enclave.importing.orders import amounts, customers, headers, overlaps, products, refunds
-from enclave.importing.products.index import ProductIndex
+from enclave.importing.orders import amounts, headers, overlaps, products, refunds
 from enclave.importing.read.loading import FILE
 from enclave.importing.rows.parts import Part, Rows
 from enclave.ingest.batch import EXTRA
 from enclave.ingest.decisions import Overlap
+from enclave.ingest.identities import customers
+from enclave.ingest.identities.products import ProductIndex
 from enclave.ingest.order_matching import key
 from enclave.store import literal, quote
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from enclave.base.formats import counted, shown
 from enclave.importing.columns import platforms
 from enclave.importing.columns.fields import PRODUCT_FIELDS
-from enclave.importing.products.index import ProductIndex
 from enclave.importing.products.variants import NO_VARIANT, Cells
 from enclave.importing.read.tables import literals
 from enclave.importing.rows.parts import Part
 from enclave.ingest import batch
+from enclave.ingest.identities.products import ProductIndex
 from enclave.ingest.staging import selected
 from enclave.store import literal, quote
 
@@ -52,15 +52,16 @@ def add_as_sold(index: ProductIndex, sales: Sequence[Part]) -> None:
         FROM {staging.stacked([part.relation for part in sales])}
         WHERE quantity > 0 AND product_id IS NOT NULL GROUP BY ALL
     """):
-        sold = {"product_id": product_id, "name": name or product_id, "category": category}
-        index.add(sold | index.products.get(product_id, {}) | {"price": price})
+        known = index.products.get(product_id, {})
+        sold = {"name": known.get("name") or name, "category": known.get("category") or category}
+        index.add(sold | {"product_id": product_id, "price": price})
 
 
 def _found(row: Cells, index: ProductIndex) -> Cells:
     typed, product_id = row.get("product"), index.find(row)
     name = index.spelling(typed) if typed and not (row.get("sku") or row.get("product_id")) else typed
     known = index.products.get(product_id or "", {})
-    own = {"id": product_id, "name": known.get("name", name) if name in (None, product_id) else name}
+    own = {"id": product_id, "name": (name in (None, product_id) and known.get("name")) or name}
     return known | row | own | {"is_respelt": name != typed}
 
 

@@ -11,11 +11,11 @@ from enclave.importing import names
 from enclave.importing.columns.fields import GROUPS, PRODUCT_FIELDS
 from enclave.importing.log import BadRow, Log, note
 from enclave.importing.products import counts, items, listings
-from enclave.importing.products.index import SOURCE_ID, ProductIndex
 from enclave.importing.products.items import ImportedItem
 from enclave.importing.products.variants import Cells
 from enclave.importing.rows.parts import Part
 from enclave.ingest import batch
+from enclave.ingest.identities.products import SOURCE_ID, ProductIndex
 from enclave.ingest.staging import Staging
 
 

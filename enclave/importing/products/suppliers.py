@@ -10,12 +10,12 @@ from enclave.base.formats import shown
 from enclave.importing import names
 from enclave.importing.log import Log, note
 from enclave.importing.products import catalogue
-from enclave.importing.products.index import SOURCE_ID
 from enclave.importing.products.items import ImportedItem
 from enclave.importing.products.variants import Cells
 from enclave.importing.rows.parts import Part
 from enclave.ingest import batch, identities
 from enclave.ingest.decisions import Answer
+from enclave.ingest.identities.products import SOURCE_ID
 
 
 def rows(files: Sequence[Part]) -> list[Cells]:

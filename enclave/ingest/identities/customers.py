@@ -1,20 +1,27 @@
-"""Gathers customers from their files and from order lines. An email or a name never serves as an id."""
+"""Gives customers their ids, and gathers their details. An email or a name never serves as an id."""
 
+import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from enclave.importing import names
-from enclave.importing.log import Log
-from enclave.importing.read.tables import literals
-from enclave.importing.rows.parts import Part
 from enclave.ingest import identities
 from enclave.ingest.batch import EXTRA
 from enclave.ingest.staging import Staging, lent_query
-from enclave.store import Reader, quote
+from enclave.store import Reader, literal, quote
 
 DETAILS = ("customer_name", "email", "phone", "address", "segment")
 PLACE = ("country", "region")
 _NAME = r"\pL[\pL.''-]*(,? \pL[\pL.''&-]*)+"
+# What a till writes for a customer who gave no name.
+_NOBODY = re.split(
+    r",\s+",
+    """0, -1, walk-in, walk in, walkin, walk-in customer, walk in customer, guest, guest customer, anonymous, unknown,
+    no customer, cash, cash sale, cash customer, laufkunde, laufkundschaft, barverkauf, gast, client de passage,
+    client comptoir, anonyme, comptoir, passage, cliente general, cliente contado, contado, mostrador, varios,
+    balcão, cliente final, diversos, banco, contant, balieverkoop, counter sale, counter, walk-in client,
+    retail customer, divers, consumidor final, público en general, consumidor, cliente balcão, cliente occasionale,
+    passant, 0.0, 00, 000, 0000, 00000, 000000""",
+)
 
 
 @dataclass(frozen=True)
@@ -33,18 +40,6 @@ class Known:
             named = f"FROM customers WHERE coalesce(name, email) IS NOT NULL AND ({meant})"
             stored = staging.table_of(self.db.arrow(f"SELECT customer_id, name AS customer_name, email {named}"))
         return staging.view(f"FROM {stored} UNION ALL BY NAME FROM {self.listed}") if self.listed else stored
-
-
-def listed(parts: Sequence[Part], known: Known) -> tuple[str | None, Log]:
-    """The rows of the customer files, each with an id."""
-    found = [
-        replace(part, relation=identified(part.staging, part.relation, known, by_name=False))
-        .rejecting("customer_id IS NULL", "", "NULL", "the row has no customer id, name or email")
-        for part in parts
-        if part.layout.kind == "customers"
-    ]  # fmt: skip
-    relation = found[0].staging.stacked([part.relation for part in found]) if found else None
-    return relation, sum((part.log for part in found), Log())
 
 
 def identified(staging: Staging, relation: str, known: Known, *, by_name: bool = True) -> str:
@@ -89,7 +84,7 @@ def identified(staging: Staging, relation: str, known: Known, *, by_name: bool =
 def _without_placeholders(staging: Staging, lines: str, has: Collection[str]) -> str:
     """Empties customer 0, and "Walk-in" under any id, because these stand for many different people."""
     is_nobody = {
-        field: f"lower({field}) IN ({literals(names.listed('cell.no_customer'))})"
+        field: f"lower({field}) IN ({', '.join(map(literal, _NOBODY))})"
         for field in ("customer_id", "customer_name")
         if field in has
     }
