@@ -340,3 +340,12 @@ def test_columns_named_only_for_places_are_offered_as_their_stock(importer):
     [note] = (note for note in importer(text).plan.notes if note.remedies)
     importer(text, **note.remedies[0].changes)
     assert importer.column("stock", "products ORDER BY product_id") == [5.5, 4]
+
+
+def test_a_buyers_own_date_and_code_are_not_the_sales(importer):
+    importer("created_at,customer.created_at,Cliente/Código de barras,total\n2025-01-05,2024-03-01,7,20")
+    assert importer.rows("SELECT order_date::VARCHAR, product_id FROM orders") == [("2025-01-05", None)]
+
+
+def test_an_orders_number_of_products_is_no_amount(importer):
+    assert importer("Order,Date,Item,Quantity,Price,Total products\n1,2025-01-05,Naan,2,2.50,6").revenue == 5

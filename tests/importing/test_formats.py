@@ -207,3 +207,14 @@ def test_a_file_with_the_same_columns_settles_dates_now_and_next_week(importer):
     importer({"a.csv": head + "1,03/02/2025,5", "b.csv": head + "2,28/02/2025,5"})
     assert importer(head + "3,04/03/2025,5").column("month(order_date)") == [2, 2, 3]
     assert "read day first" in importer.notes
+
+
+@pytest.mark.parametrize("time", ["11:56\u202fPM", "11:56\u202fp.\xa0m."])
+def test_a_time_may_have_no_break_spaces(importer, time):
+    assert importer(sales(f"28/5/2025 {time}")).column("order_date") == [date(2025, 5, 28)]
+
+
+def test_the_days_in_a_files_name_settle_the_order_only_if_they_cover_its_dates(importer):
+    assert "--dates" in importer.refusal({"sales-2025-09-30.csv": sales("8/5/2025")})
+    assert "--dates" in importer.refusal({"sales-2025-01-01-2025-12-31.csv": sales("8/5/2025")})
+    assert importer({"sales-2025-05-01-2025-05-09.csv": sales("8/5/2025")}).column("order_date") == [date(2025, 5, 8)]

@@ -76,6 +76,14 @@ SALES = {
         """,
         [("Lens", 1, 30)],
     ),
+    "Poshmark sales": (
+        """
+        Listing Date,Order Date,Order Id,Listing Title,Order Price,Net Earnings
+        02/01/2025,03/04/2025,a1,Boots,$40.00,$32.00
+        Totals,,,,$40.00,$32.00
+        """,
+        [("Boots", 1, 40)],
+    ),
     "PayPal activity: a supplier's refund to the shop's card": (
         """
         Date,TimeZone,Type,Status,Currency,Gross,Fee,Transaction ID

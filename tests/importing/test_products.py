@@ -60,6 +60,12 @@ def test_products_of_one_name_and_different_prices_are_all_kept(importer, first)
     assert (importer.rows(STOCK), '"Syrup (2)"' in importer.notes) == ([(first, 5), ("Syrup (2)", 7)], True)
 
 
+def test_a_name_that_few_rows_share_is_several_products_if_anything_else_differs(importer):
+    rows = ["Hits,Ada,8,1", "Hits,Bo,8,2", *(f"{title},Cy,8,1" for title in ("One", "Two", "Three"))]
+    importer("\n".join(["Title,Artist,Price,Stock", *rows]))
+    assert importer.rows(STOCK)[:2] == [("Hits", 1), ("Hits (2)", 2)]
+
+
 @pytest.mark.parametrize("sold", ["0041", "41", "2000000000015"])
 def test_a_sale_finds_its_product_without_leading_zeros_or_by_its_barcode(importer, sold):
     importer("Item No,Barcode,Name,Price\n0041,2000000000015,Pad,6")(f"Date,Item No,Amount\n2025-01-05,{sold},6")

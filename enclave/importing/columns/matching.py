@@ -37,6 +37,8 @@ def candidates(header: tuple[str, ...], kind: Kind) -> list[tuple[Match, int]]:
     for at, keys in enumerate(_spellings(header)):
         if matches := next(filter(None, (way(key, kind) for way in (_listed, _composed) for key in keys)), None):
             best = min(matches, key=lambda match: (match.rank >= _BY_KIND, *match[1:]))
+            if names.matches("spelling.of_buyer", header[at]) and not FIELDS[best.field].belongs_to("customers"):
+                continue
             tax = re.search(names.entry("spelling.tax"), names.spaced(header[at]))
             found.append((best._replace(rank=_WITH_TAX) if tax and any(tax.groups()) else best, at))
     return sorted(found)

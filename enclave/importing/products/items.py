@@ -135,12 +135,16 @@ def _size_and_colour(item: ImportedItem) -> str:
 def _tell_apart(without_ids: list[ImportedItem], is_platform: bool) -> list[str]:
     """Without an id the name is the identity, so products of one name get their handles, categories or numbers.
 
-    Outside a platform's export they must differ in category or price, and the first keeps its name.
+    Outside a platform's export the first keeps its name, and they must differ in category or price. Where few names
+    repeat, the rows are not one for each location, so any attribute will do.
     """
-    renamed = []
-    for group in _namesakes(without_ids):
+    renamed, groups = [], _namesakes(without_ids)
+    are_few = 2 * sum(map(len, groups)) < len(without_ids)
+    for group in groups:
         handles, categories, prices = ([item.cells.get(field) for item in group] for field in _TELLING)
-        if _name_by_size(group) or not (is_platform or len({*zip(categories, prices, strict=True)}) == len(group)):
+        others = [are_few and str(item.attributes) for item in group]
+        differ = is_platform or len({*zip(categories, prices, others, strict=True)}) == len(group)
+        if _name_by_size(group) or not differ:
             continue
         ways = (handles, categories, range(1, len(group) + 1))
         labels = next(way for way in ways if all(way) and len(set(way)) == len(way))

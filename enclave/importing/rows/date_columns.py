@@ -1,5 +1,6 @@
 """Converts columns of dates. All of a column's values decide whether the day or the month comes first."""
 
+import re
 from collections import defaultdict
 from contextlib import suppress
 from datetime import date
@@ -149,7 +150,15 @@ class DateColumns:
         zones = layout.titled("time_zone")
         is_american = zones and layout.platform and part.value(f"bool_and(contains(c{zones[0]}, '(US'))")
         given: list[DateOrder | None] = ["mdy" if is_american else None, layout.platform.dates]
-        return [self._by_months(at), self.proofs, *({each} for each in (*given, self._query.remembered.dates) if each)]
+        said = ({each} for each in (*given, self._query.remembered.dates) if each)
+        return [self._by_months(at), self.proofs, *said, self._by_file_name(at)]
+
+    def _by_file_name(self, at: int) -> set[DateOrder]:
+        """The orders under which each date falls within those of a name like "sales-2025-03-01-2025-03-07.csv"."""
+        stated = re.findall(r"\d{4}-\d\d-\d\d", " ".join(each.name for each in self._query.part.loaded.tables.values()))
+        values = [value for group in self.surveys[at].unordered.values() for value in group.values()]
+        orders = dates.possible_orders(values) if stated else ()
+        return {each for each in orders if all(min(stated) <= str(v.readings.get(each)) <= max(stated) for v in values)}
 
     def _by_months(self, at: int) -> set[DateOrder]:
         """The orders under which each date falls in the month that another column of its row names."""
