@@ -138,8 +138,7 @@ def _lines(
         LEFT JOIN {staging.table_of(db.arrow("SELECT product_id, unit_cost FROM product_records"))} USING (product_id)
         WHERE regexp_full_match(product, {literal("|".join(platforms.not_revenue_names()))}, 'i') IS NOT TRUE
     """)
-    people = customers.gathered(staging, None, buyers)
-    return lines, people and staging.view(f"SELECT * RENAME (customer_name AS name) FROM {people}")
+    return lines, customers.gathered(staging, None, buyers)
 
 
 def _rows(orders: Sequence[RemoteOrder], numbers: Mapping[str, str], ids: _ProductIds) -> Iterator[Row]:
@@ -164,7 +163,7 @@ def _product(product_id: str, item: RemoteItem) -> Row:
         "product_id": product_id,
         "price": None if item.price is None else float(item.price),
         "is_goods": None if item.is_goods else False,
-        "attributes": {option_name(name): [value] for name, value in item.options.items()} or None,
+        "attributes": {option_name(name): [value] for name, value in item.options.items()},
     }
 
 

@@ -15,7 +15,6 @@ from enclave.importing.rows.parts import Part
 from enclave.ingest import batch
 from enclave.ingest.identities import customers
 from enclave.ingest.identities.products import ProductIndex
-from enclave.ingest.staging import Staging
 from enclave.ingest.totals import Facts
 from enclave.store import Reader, quote
 
@@ -72,14 +71,15 @@ def contents(
 
     everyone = customers.gathered(staging, listed if found or has_new("customers") else None, sold)
     sold = customers.placed(staging, sold, listed) if sold and listed else sold
+    kept = [name for name in staging.types(sold) if name in batch.LINES or name[0] == batch.EXTRA] if sold else []
     rows = {
-        "lines": sold and _within(staging, sold, batch.LINES),
-        "products": catalogue.as_table(staging, goods.products, batch.PRODUCTS),
+        "lines": sold and staging.view(f"SELECT {', '.join(map(quote, kept))} FROM {sold}"),
+        "products": batch.table(goods.products, batch.PRODUCTS),
         "listings": batch.table(goods.listings, batch.LISTINGS),
-        "customers": everyone and _within(staging, everyone, batch.CUSTOMERS, customer_name="name"),
+        "customers": everyone,
         "counts": goods.counts,
         "suppliers": suppliers.records(vendors) if vendors and has_new("suppliers") else None,
-        "offers": catalogue.as_table(staging, offered, batch.OFFERS) if offered else None,
+        "offers": batch.table(offered, batch.OFFERS),
         "private_attributes": goods.private,
     }
     return Contents(rows, log, counted)
@@ -101,12 +101,3 @@ def _accounted(log: Log, parts: Sequence[Part], subject: str, result: int, rest:
     changes[rest] += result - rows - changes.total()
     steps = [(reason, formats.signed(change)) for reason, change in changes.items() if change]
     return ((f"Rows in the {subject} files", formats.number(rows)), *steps) if steps else ()
-
-
-def _within(staging: Staging, relation: str, schema: batch.Schema, **renamed: str) -> str:
-    """Drops the working columns that are not in the batch's schema."""
-    names = {name: renamed.get(name, name) for name in staging.types(relation)}
-    kept = [
-        f"{quote(old)} AS {quote(new)}" for old, new in names.items() if new in schema or new.startswith(batch.EXTRA)
-    ]
-    return staging.view(f"SELECT {', '.join(kept)} FROM {relation}")

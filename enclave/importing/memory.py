@@ -53,13 +53,8 @@ class Memory(Document, frozen=True):
         found = set(self.inherited_layouts)
         for layout in used if sources.find(known, UNNAMED) else ():
             earlier, platform = self.layouts.get(layout.signature), layout.platform.source
-            if (
-                layout.kind == "orders"
-                and earlier
-                and not earlier.source
-                and platform
-                and not sources.find(known, platform)
-            ):
+            had_no_source = layout.kind == "orders" and earlier and not earlier.source
+            if had_no_source and platform and not sources.find(known, platform):
                 found.add(layout.signature)
         return self.model_copy(update={"inherited_layouts": tuple(sorted(found))})
 

@@ -29,7 +29,6 @@ from enclave.ingest.sources import UNNAMED
 from enclave.ingest.staging import Staging
 from enclave.ingest.totals import Facts
 from enclave.store import Profile, Reader, Store
-from enclave.store.columns import IS_SOLD
 from enclave.store.file import blank
 
 
@@ -97,18 +96,7 @@ class Import:
         except EnclaveError as error:
             self._staging.stop_if_cancelled()
             return answer if isinstance(error, Unsettled) else None
-        if not comparison:
-            return answer
-        totals = comparison.totals
-        if not totals.lines:
-            return replace(answer, outcome=totals.in_short())
-        sold = f"{comparison.batch.lines} WHERE {IS_SOLD}"
-        units, cost = self._staging.row(f"SELECT sum(quantity), sum(cost) FROM {sold}")
-        figures = [f"revenue {formats.money(totals.revenue, totals.currency)}"]
-        figures += [f"cost {formats.money(cost, totals.currency)}"] if cost else []
-        figures += [formats.counted(round(units), "piece")] if units else []
-        figures += [f"{formats.day(totals.first_day)} to {formats.day(totals.last_day)}"]
-        return replace(answer, outcome=", ".join(figures))
+        return replace(answer, outcome=comparison.totals.outcome()) if comparison else answer
 
     def _plan(self, choices: Choices, db: Reader) -> Plan:
         before = db.load(Memory)

@@ -76,7 +76,8 @@ _ARROW: dict[str, pa.DataType] = {
 
 def table(records: Iterable[Mapping[str, object]], schema: Schema) -> pa.Table:
     """Makes an Arrow table from rows in memory. Keys that are not in the schema are dropped."""
-    return pa.Table.from_pylist(list(records), pa.schema({name: _ARROW[kind] for name, kind in schema.items()}))
+    rows = [{**each, "attributes": None} if each.get("attributes") == {} else each for each in records]
+    return pa.Table.from_pylist(rows, pa.schema({name: _ARROW[kind] for name, kind in schema.items()}))
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ class ImportTotals:
     revenue: Decimal
     first_day: date | None
     last_day: date | None
+    units: float | None
+    cost: float | None
     products: int
     stock: float | None
     customers: int
@@ -30,13 +32,14 @@ class ImportTotals:
     @classmethod
     def of(cls, batch: Batch, keyed_lines: str) -> Self:
         staging = batch.staging
-        lines, orders, amount, revenue, first_day, last_day = staging.row(f"""
+        lines, orders, amount, revenue, first_day, last_day, units, cost = staging.row(f"""
             SELECT count(*), count(DISTINCT key), coalesce(sum(amount::DECIMAL(18, 4)), 0),
-                   coalesce(sum(amount::DECIMAL(18, 4)) FILTER ({IS_SOLD}), 0), min(order_date), max(order_date)
+                   coalesce(sum(amount::DECIMAL(18, 4)) FILTER ({IS_SOLD}), 0), min(order_date), max(order_date),
+                   sum(quantity) FILTER ({IS_SOLD}), sum(cost) FILTER ({IS_SOLD})
             FROM {keyed_lines}
         """)
         return cls(
-            *(batch.currency, lines, orders, amount, revenue, first_day, last_day),
+            *(batch.currency, lines, orders, amount, revenue, first_day, last_day, units, cost),
             products=staging.count(batch.products) + staging.count(batch.unlisted),
             stock=staging.value(f"SELECT sum(stock) FROM {batch.counts}"),
             customers=staging.count(batch.customers),
@@ -52,6 +55,14 @@ class ImportTotals:
         counts = {"order line": self.lines, "product": self.products, "customer": self.customers, "offer": self.offers}
         counts["supplier"] = self.suppliers
         return ", ".join(formats.counted(count, noun) for noun, count in counts.items() if count)
+
+    def outcome(self) -> str:
+        """The figures that an answer to a question about the columns can change."""
+        figures = [f"revenue {formats.money(self.revenue, self.currency)}"]
+        figures += [f"cost {formats.money(self.cost, self.currency)}"] if self.cost else []
+        figures += [formats.counted(round(self.units), "piece")] if self.units else []
+        days = f"{formats.day(self.first_day)} to {formats.day(self.last_day)}"
+        return ", ".join([*figures, days]) if self.lines else self.in_short()
 
     def facts(self) -> Facts:
         not_earned = self.amount - self.revenue

@@ -1,6 +1,6 @@
 """The DuckDB file that holds one shop."""
 
-from enclave.store.access import Document, Reader, Topic, Writer, literal, quote
+from enclave.store.access import Document, Reader, Topic, Writer, literal, literals, quote
 from enclave.store.connection import StoreDamaged, StoreInUse
 from enclave.store.file import Store
 from enclave.store.held_file import StoreDisplaced
@@ -17,5 +17,6 @@ __all__ = [
     "Topic",
     "Writer",
     "literal",
+    "literals",
     "quote",
 ]

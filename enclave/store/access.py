@@ -58,6 +58,10 @@ def literal(text: object) -> str:
     return str(duckdb.ConstantExpression(str(text)))
 
 
+def literals(texts: Iterable[object]) -> str:
+    return ", ".join(map(literal, texts))
+
+
 class Reader:
     """A transaction with a consistent snapshot of the store. Any DuckDB error, even a binder error, aborts it."""
 

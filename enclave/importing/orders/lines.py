@@ -15,7 +15,7 @@ from enclave.importing.read.loading import FILE
 from enclave.importing.rows.parts import Part, Rows
 from enclave.ingest.batch import EXTRA
 from enclave.ingest.decisions import Overlap
-from enclave.ingest.identities import customers
+from enclave.ingest.identities import customers, orders
 from enclave.ingest.identities.products import ProductIndex
 from enclave.ingest.order_matching import key
 from enclave.store import literal, quote
@@ -57,8 +57,8 @@ def of(parts: Sequence[Part], references: References, overlap: Overlap | None) -
     lines = overlaps.across_files(each, overlap)
     if sum(len(part.loaded.tables) for part in details) > 1:
         number, by_file = key("source", "order_id"), "if(instance ^@ 'file ', instance, NULL)"
-        reused = overlaps.reused_numbers(lines.staging, lines.relation, number)
-        lines = lines.amended(instance=f"nullif({key(overlaps.instance(reused, number), by_file)}, '')")
+        reused = orders.reused_numbers(lines.staging, lines.relation, number)
+        lines = lines.amended(instance=f"nullif({key(orders.instance(reused, number), by_file)}, '')")
     for head in heads:
         lines = lines.logging(head.log)
     if heads and (empty := heads[-1].count(f"ANTI JOIN {lines.relation} USING (order_id)")):
@@ -142,8 +142,8 @@ def _with_order_keys(part: Part) -> Part:
     lacking = {name: "NULL::VARCHAR" for name in ("order_id", "till") if name not in part.has}
     part = part.amended(**lacking, has_own_numbers=str(bool(part.layout.platform)))
     number = key(FILE, "order_id") if len(part.loaded.tables) > 1 else "order_id"
-    reused = overlaps.reused_numbers(part.staging, part.relation, number)
-    instance = overlaps.instance(reused, number) if part.staging.has_rows(reused) else None
+    reused = orders.reused_numbers(part.staging, part.relation, number)
+    instance = orders.instance(reused, number) if part.staging.has_rows(reused) else None
     order, instance = (key(number, instance), instance) if instance else (number, "NULL::VARCHAR")
     return part.amended(number="order_id", instance=instance, order_id=f"if(order_id IS NULL, NULL, {order})")
 
@@ -154,13 +154,13 @@ def _without_summaries(part: Part) -> Part:
     if part.layout.platform or not (bare and {"order_id", "amount"} <= part.has and part.exist(bare)):
         return part
     order = headers.one_order(part)
-    orders = part.staging.table(f"""
+    sums = part.staging.table(f"""
         SELECT {order} AS summed, abs(sum(amount) FILTER ({bare}) - sum(amount) FILTER (NOT ({bare}))) < 0.011 AS is_sum
         FROM {part.relation} WHERE order_id IS NOT NULL GROUP BY ALL HAVING bool_or({bare})
     """)
-    if not part.staging.value(f"SELECT 2 * count(*) FILTER (is_sum) > count(*) FROM {orders}"):
+    if not part.staging.value(f"SELECT 2 * count(*) FILTER (is_sum) > count(*) FROM {sums}"):
         return part
-    return part.without(f"{bare} AND {order} IN (SELECT summed FROM {orders} WHERE is_sum)", "Sums of other rows")
+    return part.without(f"{bare} AND {order} IN (SELECT summed FROM {sums} WHERE is_sum)", "Sums of other rows")
 
 
 def _numbered(lines: Rows) -> Rows:

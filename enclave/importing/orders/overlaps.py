@@ -1,4 +1,4 @@
-"""Tells whether lines with one order number are one order, copies of it in several files, or different orders."""
+"""Takes each sale once where several files of one import have it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -10,6 +10,7 @@ from enclave.importing.log import Log, note
 from enclave.importing.rows.parts import Part, Rows
 from enclave.ingest import order_matching
 from enclave.ingest.decisions import Answer, Overlap, Unsettled, overlap_answers
+from enclave.ingest.identities.orders import reused_numbers
 from enclave.ingest.order_matching import Verdict, key, one_of
 from enclave.ingest.staging import Staging
 
@@ -131,48 +132,3 @@ def _without_sums(parts: Sequence[Part]) -> tuple[Sequence[Part], Log]:
         log += note(f"{part.name} is not used: it adds up the other tables' sales.")
         log += Log(row_changes=((part.name, "Sums of other rows", -part.count()),))
     return [part for part in parts if part not in sums], log
-
-
-def reused_numbers(staging: Staging, lines: str, number: str) -> str:
-    """A table of the `number`s, an SQL expression, that stand for several orders.
-
-    Those are numbers with sales at several tills, or on several days where the numbering has plainly started again.
-    A number is still one order if all its lines have one customer or come from a platform. Credits are ignored.
-    """
-    has = staging.types(lines)
-    is_credit = [test for test in ("amount < 0", "quantity < 0", "is_credit") if test.split()[0] in has]
-    buyer = "coalesce(customer_id, if(has_own_numbers, '', NULL))"
-    repeated = staging.table(f"""
-        SELECT {number} AS reused, min(hash(till)) < max(hash(till)) AS by_tills, count(*) AS lines FROM {lines}
-        WHERE order_id IS NOT NULL AND ({" OR ".join([*is_credit, "false"])}) IS NOT TRUE GROUP BY reused
-        HAVING (min(order_date) < max(order_date) OR by_tills)
-           AND (count({buyer}) < count(*) OR min(hash({buyer})) < max(hash({buyer})))
-    """)
-    restarts = staging.has_rows(repeated) and _starts_again(staging, repeated, staging.count(lines))
-    return staging.table(f"SELECT reused FROM {repeated} WHERE by_tills OR {restarts}")
-
-
-def _starts_again(staging: Staging, repeated: str, lines: int) -> bool:
-    """A counter that starts again repeats a run of numbers, or those of most lines.
-
-    A few scattered repeats do not show that, because one order may be rung up on two days.
-    """
-    return bool(
-        staging.value(rf"""
-        WITH counter AS (
-            SELECT lines, regexp_replace(reused, '\d+$', '') AS stem,
-                   TRY_CAST(regexp_extract(reused, '\d+$') AS BIGINT) AS n
-            FROM {repeated}
-        ),
-        placed AS (
-            SELECT lines, n - lag(n) OVER run = 1 OR lead(n) OVER run - n = 1 AS is_in_run
-            FROM counter WINDOW run AS (PARTITION BY stem ORDER BY n)
-        )
-        SELECT 2 * sum(lines) >= {lines} OR 2 * count(*) FILTER (is_in_run) > count(*) FROM placed
-        """)
-    )
-
-
-def instance(reused: str, number: str) -> str:
-    """SQL for what sets a line's order apart from others with its number, or NULL if there are none."""
-    return f"CASE WHEN {number} IN (FROM {reused}) THEN {key('till', 'order_date')} END"

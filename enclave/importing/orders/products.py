@@ -6,12 +6,11 @@ from enclave.base.formats import counted, shown
 from enclave.importing.columns import platforms
 from enclave.importing.columns.fields import PRODUCT_FIELDS
 from enclave.importing.products.variants import NO_VARIANT, Cells
-from enclave.importing.read.tables import literals
 from enclave.importing.rows.parts import Part
 from enclave.ingest import batch
 from enclave.ingest.identities.products import ProductIndex
 from enclave.ingest.staging import selected
-from enclave.store import literal, quote
+from enclave.store import literal, literals, quote
 
 _BRACKETED = r"'^\[([^]]+)\] *'"
 _FOUND = dict.fromkeys((*PRODUCT_FIELDS, "id", "name", "category", "supplier"), "VARCHAR")

@@ -1,6 +1,6 @@
 """Gathers products and their stock counts from their files, joined to the list of suppliers."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -14,9 +14,7 @@ from enclave.importing.products import counts, items, listings
 from enclave.importing.products.items import ImportedItem
 from enclave.importing.products.variants import Cells
 from enclave.importing.rows.parts import Part
-from enclave.ingest import batch
 from enclave.ingest.identities.products import SOURCE_ID, ProductIndex
-from enclave.ingest.staging import Staging
 
 
 @dataclass(frozen=True)
@@ -68,11 +66,6 @@ def named_items(part: Part, suppliers: Mapping[str, Cells]) -> tuple[list[Import
     nameless = {item.cells["position"] for item in every if not item.cells.keys() & PRODUCT_FIELDS}
     places = part.loaded.places(nameless).values()
     return named, log + Log(bad_rows=tuple(BadRow(*at, "", "", "the row has no product name or SKU") for at in places))
-
-
-def as_table(staging: Staging, records: Iterable[Cells], schema: batch.Schema) -> str:
-    rows = [record | {"attributes": list(record["attributes"].items()) or None} for record in records]
-    return staging.table_of(batch.table(rows, schema))
 
 
 def _products_of(part: Part, found: Sequence[tuple[str, ImportedItem]]) -> tuple[dict[str, Cells], Log]:

@@ -14,9 +14,9 @@ from enclave.base import formats
 from enclave.base.errors import EnclaveError
 from enclave.importing import names
 from enclave.importing.log import BadRow, require_few
-from enclave.importing.read.tables import Row, Table, literals
+from enclave.importing.read.tables import Row, Table
 from enclave.ingest.staging import Staging, lent, selected
-from enclave.store import literal
+from enclave.store import literal, literals
 
 _NULL_WORDS = frozenset(("", *names.listed("cell.empty")))
 _SPACE = " \t\r\n\xa0\u202f\u200b\ufeff"

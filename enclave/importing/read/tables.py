@@ -1,13 +1,12 @@
 """A table of text cells, wherever it came from, and how its header is found among the rows above it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from enclave.base.errors import EnclaveError
 from enclave.importing import limits
-from enclave.store import literal
 
 # A row's cells, and the line of the file on which it starts.
 Row = tuple[int, list[str]]
@@ -33,10 +32,6 @@ class Table:
     title: str = ""
     # Set only for a text file that is not Unicode.
     encoding: str | None = None
-
-
-def literals(texts: Iterable[object]) -> str:
-    return ", ".join(map(literal, texts))
 
 
 def find_header(rows: Sequence[Row], recognised: Recogniser) -> Row:

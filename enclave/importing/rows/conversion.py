@@ -9,7 +9,7 @@ from enclave.importing.choices import Choices, DateOrder, Status
 from enclave.importing.columns import extras
 from enclave.importing.columns.fields import FIELDS, GROUPS, KEEP
 from enclave.importing.read.loading import FILE
-from enclave.importing.read.tables import STORED_NUMBER, literals
+from enclave.importing.read.tables import STORED_NUMBER
 from enclave.importing.rows import filtering
 from enclave.importing.rows.date_columns import DateColumns
 from enclave.importing.rows.number_columns import NumberColumns
@@ -18,7 +18,7 @@ from enclave.importing.rows.query import RowQuery
 from enclave.importing.values import currencies, dates, numbers, statuses
 from enclave.ingest.batch import EMAIL, EXTRA
 from enclave.ingest.decisions import Answer, Unsettled
-from enclave.store import literal
+from enclave.store import literal, literals
 
 _STATUSES_NAMED = 8
 

@@ -10,11 +10,10 @@ from enclave.importing.columns import entries, platforms
 from enclave.importing.columns.fields import CUSTOMER_FIELDS, FIELDS, KEEP, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.read.loading import FILE
-from enclave.importing.read.tables import literals
 from enclave.importing.rows.parts import Part
 from enclave.importing.values import statuses
 from enclave.ingest.decisions import Answer
-from enclave.store import literal
+from enclave.store import literal, literals
 
 # The columns that rules add. `not_revenue` holds the reason.
 MARKS = ("not_revenue", "untracked", "archived", "not_goods")

@@ -12,11 +12,12 @@ import pyarrow as pa
 from enclave.base.formats import shown
 from enclave.importing.choices import DecimalMark
 from enclave.importing.columns.fields import KEEP
-from enclave.importing.read.tables import STORED_NUMBER, literals
+from enclave.importing.read.tables import STORED_NUMBER
 from enclave.importing.rows.query import RowQuery
 from enclave.importing.values import currencies, numbers
 from enclave.importing.values.numbers import Number
 from enclave.ingest.decisions import Answer, Unsettled
+from enclave.store import literals
 
 _PLAIN = rf"{STORED_NUMBER}?-?\d{{1,11}}(\.\d+)?"
 _THOUSANDS_OR_FRACTION = r"-?[1-9]\d{0,2}\.\d{3}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enclave.ingest import identities
 from enclave.ingest.batch import EXTRA
 from enclave.ingest.staging import Staging, lent_query
-from enclave.store import Reader, literal, quote
+from enclave.store import Reader, literals, quote
 
 DETAILS = ("customer_name", "email", "phone", "address", "segment")
 PLACE = ("country", "region")
@@ -84,9 +84,7 @@ def identified(staging: Staging, relation: str, known: Known, *, by_name: bool =
 def _without_placeholders(staging: Staging, lines: str, has: Collection[str]) -> str:
     """Empties customer 0, and "Walk-in" under any id, because these stand for many different people."""
     is_nobody = {
-        field: f"lower({field}) IN ({', '.join(map(literal, _NOBODY))})"
-        for field in ("customer_id", "customer_name")
-        if field in has
+        field: f"lower({field}) IN ({literals(_NOBODY)})" for field in ("customer_id", "customer_name") if field in has
     }
     if not is_nobody or not staging.has_rows(f"{lines} WHERE {' OR '.join(is_nobody.values())}"):
         return lines
@@ -96,7 +94,7 @@ def _without_placeholders(staging: Staging, lines: str, has: Collection[str]) ->
 
 
 def gathered(staging: Staging, from_files: str | None, lines: str | None) -> str | None:
-    """A row for each customer. Details come from the customer files first, and then from the latest order."""
+    """A batch's customers. Details come from the customer files first, and then from the latest order."""
     parts = []
     if from_files:
         columns = [name for name in staging.types(from_files) if name in DETAILS + PLACE or name.startswith(EXTRA)]
@@ -107,10 +105,13 @@ def gathered(staging: Staging, from_files: str | None, lines: str | None) -> str
         if from_files and not set(columns) & set(DETAILS):
             lines = staging.view(f"FROM {lines} ANTI JOIN {from_files} USING (customer_id)")
         parts.append(_latest(staging, lines, columns, "order_date"))
-    if len(parts) < 2 or not staging.has_rows(parts[1]):
-        return next(iter(parts), None)
-    both = staging.stacked([staging.amended(part, rank=str(-rank)) for rank, part in enumerate(parts)])
-    return _latest(staging, both, [name for name in staging.types(both) if name not in ("customer_id", "rank")], "rank")
+    if parts[1:] and staging.has_rows(parts[1]):
+        both = staging.stacked([staging.amended(part, rank=str(-rank)) for rank, part in enumerate(parts)])
+        columns = [name for name in staging.types(both) if name not in ("customer_id", "rank")]
+        parts = [_latest(staging, both, columns, "rank")]
+    if parts and "customer_name" in staging.types(parts[0]):
+        return staging.view(f"SELECT * RENAME (customer_name AS name) FROM {parts[0]}")
+    return next(iter(parts), None)
 
 
 def placed(staging: Staging, lines: str, from_files: str) -> str:
