@@ -349,3 +349,26 @@ def test_a_buyers_own_date_and_code_are_not_the_sales(importer):
 
 def test_an_orders_number_of_products_is_no_amount(importer):
     assert importer("Order,Date,Item,Quantity,Price,Total products\n1,2025-01-05,Naan,2,2.50,6").revenue == 5
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Item,Qty,Price,Authorize.Net\n2025-01-05,Hat,2,10,FALSE",
+        "Date,Item,Qty,Price,Customer Income\n2025-01-05,Hat,2,10,52000.50",
+        "Datum,Artikel,menge_kg,preis_pro_kg\n2025-01-05,Mehl,2.5,8",
+        "date_vente,produit,quantite_kg,prix_unitaire_fcfa\n2025-01-05,Tomate,2,10",
+    ],
+)
+def test_quantity_times_price_counts_beside_columns_that_only_sound_like_an_amount(importer, text):
+    assert importer(text).revenue == 20
+
+
+def test_a_price_that_is_named_for_a_box_is_asked_about(importer):
+    question = importer.question("Fecha,Producto,Cantidad,PrecioCaja\n2025-01-05,Arroz,2,10")
+    assert question.answers[0].changes == {"columns": {"PrecioCaja": "unit_price"}}
+
+
+def test_a_total_that_is_the_amount_plus_tax_raises_no_doubt(importer):
+    importer("Invoice,Date,Subtotal,VAT,Grand Total\n1,2025-01-05,100,20,120\n2,2025-01-06,50,10,60")
+    assert (importer.revenue, "add up" in importer.notes) == (150, False)

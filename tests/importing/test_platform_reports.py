@@ -1,6 +1,8 @@
 """Platforms' further reports, and their reports in other languages. All rows are made up."""
 # ruff: noqa: E501
 
+from decimal import Decimal
+
 import pytest
 
 from enclave.importing.columns import platforms
@@ -16,6 +18,15 @@ SALES = {
         16 mag 2025 08:00:00 UTC;7;Trasferimento;;;Al conto;;0;0;0
         """,
         [("Vaso", 2, 36), ("Vaso", -1, -18)],
+    ),
+    "Amazon tax report": (
+        """
+        Seller Gstin,Invoice Date,Transaction Type,Order Id,Order Date,Quantity,Item Description,Invoice Amount,Principal Amount Basis,Item Promo Discount Basis,Credit Note Date
+        G,01-08-2025 00:20,Cancel,1,,1,Lamp,0,0,0,
+        G,01-08-2025 12:59,Shipment,2,01-08-2025 12:55,2,Lamp,212.40,200,-20,
+        G,01-08-2025 12:59,Refund,2,01-08-2025 12:55,1,Lamp,-106.20,-100,10,04-08-2025 10:30
+        """,
+        [("Lamp", 2, 180), ("Lamp", -1, -90)],
     ),
     "BigCommerce orders: a row for each order": (
         """
@@ -286,6 +297,22 @@ PRODUCTS = {
     "Etsy listings: Italian": (
         "TITOLO,PREZZO,CURRENCY_CODE,QUANTITÀ,TAG,MATERIALI,SKU\nVaso,12,EUR,3,regalo,argilla,V",
         [("V", 12, None, 3)],
+    ),
+    "Magento products: only a store view's rows": (
+        "sku,store_view_code,product_type,name,price,qty\nC,default,simple,Cap,15,2",
+        [("C", 15, None, 2)],
+    ),
+    "Magento products: version 1": (
+        "sku,_store,_attribute_set,_type,_category,name,price,qty\nC,,Default,simple,Hats,Cap,15,2\n,,,,Sale,,,",
+        [("C", 15, None, 2)],
+    ),
+    "Odoo products: the standard price is the cost": (
+        "id,name,standard_price,sale_delay\nchain,Chain,4,0",
+        [("chain", None, 4, None)],
+    ),
+    "Shopware products: version 5": (
+        "ordernumber;mainnumber;name;price_EK;pseudoprice_EK;instock\nSW1;SW1;Hut;19,99;25,00;3",
+        [("SW1", Decimal("19.99"), None, 3)],
     ),
     "PrestaShop products: the older template": (
         "Product ID;Name *;Price tax excluded or Price tax included;Reference #;Quantity;Unit price\n1;Fan;9;F;4;",

@@ -66,6 +66,13 @@ def test_a_name_that_few_rows_share_is_several_products_if_anything_else_differs
     assert importer.rows(STOCK)[:2] == [("Hits", 1), ("Hits (2)", 2)]
 
 
+@pytest.mark.parametrize("lot", ["Batch No", "Expiry date", "Rack"])
+@pytest.mark.parametrize("named", ["SKU", "Name"])
+def test_the_lots_and_shelves_of_a_product_add_up(importer, named, lot):
+    importer("\n".join([f"{named},{lot},Stock", "Balm,x,2", "Balm,y,3", *(f"{each},x,1" for each in "CDE")]))
+    assert (importer.rows(STOCK)[0], "1 row added" in importer.notes) == (("Balm", 5), True)
+
+
 @pytest.mark.parametrize("sold", ["0041", "41", "2000000000015"])
 def test_a_sale_finds_its_product_without_leading_zeros_or_by_its_barcode(importer, sold):
     importer("Item No,Barcode,Name,Price\n0041,2000000000015,Pad,6")(f"Date,Item No,Amount\n2025-01-05,{sold},6")

@@ -42,7 +42,8 @@ def unnamed(layout: Layout) -> list[int]:
 
     def is_other(at: int) -> bool:
         subject = re.sub(names.entry("header.with_or_without"), "", names.spaced(layout.title(at)))
-        return _is_charge(layout, at) or names.matches("header.other_money", subject) or layout.says(at, "other_number")
+        is_measure = layout.says(at, "other_number") and not layout.says(at, "price")
+        return is_measure or _is_charge(layout, at) or names.matches("header.other_money", subject)
 
     return [at for at in _free_numbers(layout) if not is_other(at)]
 

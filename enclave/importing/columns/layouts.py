@@ -69,6 +69,11 @@ class Layout:
         pattern = names.entry("spelling.stock_at")
         return [re.sub(pattern, r"\1", title) for title in titles] if titles[1:] and not platform else []
 
+    @property
+    def splits_stock(self) -> bool:
+        """Whether several rows of one product are parts of its stock: at locations, on shelves or in lots."""
+        return self.has("location") or any(self.says(at, "lot") for at in self.every)
+
     def has(self, *columns: Column) -> bool:
         return any(isinstance(each, int) or each in self.columns for each in columns)
 

@@ -56,7 +56,7 @@ def without_sums(layout: Layout) -> Layout:
             layout = layout.proving(base, "amount")
         if formula.charges:
             sums.add(total)
-            layout = layout if layout.field_of(total) == "order_total" else layout.proving(total, KEEP)
+            layout = layout.proving(total, "order_total" if layout.field_of(total) == "order_total" else KEEP)
     return layout
 
 

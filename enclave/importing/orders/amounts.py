@@ -58,7 +58,12 @@ def worked_out(part: Part, has: Set[str]) -> Part:
         part = part.amended(amount=f"if(is_credit, -least(abs(amount), {most}), amount)")
     if "order_discount" in has and (priced or "amount" not in has) and not by_total:
         part = _with_order_discounts(part)
-    if has_totals and (count := _orders_off(part, "amount")):
+    # A total that is proven to include charges is not expected to equal its lines.
+    if (
+        has_totals
+        and part.layout.proven.isdisjoint(part.layout.indexes("order_total"))
+        and (count := _orders_off(part, "amount"))
+    ):
         part = part.noting(
             f"the lines of {formats.counted(count, 'order')} do not add up to its total. The lines count."
         )

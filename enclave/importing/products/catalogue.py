@@ -70,7 +70,7 @@ def named_items(part: Part, suppliers: Mapping[str, Cells]) -> tuple[list[Import
 
 def _products_of(part: Part, found: Sequence[tuple[str, ImportedItem]]) -> tuple[dict[str, Cells], Log]:
     """One record for each product. Of several rows about a product, the first with the newest count is used."""
-    layout = part.layout
+    layout, splits_stock = part.layout, part.layout.splits_stock
     products: dict[str, Cells] = {}
     newest: dict[str, Cells] = {}
     repeated = []
@@ -81,13 +81,17 @@ def _products_of(part: Part, found: Sequence[tuple[str, ImportedItem]]) -> tuple
         first, cells = products.setdefault(product_id, product), newest.setdefault(product_id, item.cells)
         if first is product or item.cells.get("counted_on") != cells.get("counted_on"):
             continue
+        differs = (product, item.cells.get("stock")) != (first, cells.get("stock"))
         if layout.has("location") and "on_order" in product:
             first["on_order"] = first.get("on_order", 0) + product["on_order"]
-        elif not layout.has("location") and (product, item.cells.get("stock")) != (first, cells.get("stock")):
+        elif not layout.has("location") and (splits_stock or differs):
             repeated.append(product.get("name", product_id))
     if not repeated:
         return products, Log()
-    text = f"{counted(len(repeated), 'row')} left out for repeating a product, such as {shown(repeated[0])}."
+    rows, example = counted(len(repeated), "row"), f"such as {shown(repeated[0])}"
+    if splits_stock:
+        return products, note(f"{part.name}: {rows} added to a product's stock as another lot or shelf, {example}.")
+    text = f"{rows} left out for repeating a product, {example}."
     return products, note(f"{part.name}: {text} If they are stock in several places, say which column is the place.")
 
 

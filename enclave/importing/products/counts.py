@@ -28,14 +28,15 @@ class ImportedCount:
 
 
 def of_file(layout: Layout, items: Sequence[tuple[str, ImportedItem]], undated: date) -> list[ImportedCount]:
-    """A location's rows of one day add up, as those of its shelves do. Without a location, the first counts."""
+    """A product's rows of one day and location add up if they are shelves or lots. Otherwise the first counts."""
     found: dict[object, ImportedCount] = {}
+    splits_stock = layout.splits_stock
     for product_id, item in items:
         day, platform = item.cells.get("counted_on", undated), layout.platform
         for location, stock in _stock_by_location(item.cells):
             count = ImportedCount(product_id, location, stock, day, platform.has_locations, platform.source)
             first = found.setdefault((count.key, day), count)
-            if first is not count and layout.has("location") and stock:
+            if first is not count and splits_stock and stock:
                 found[count.key, day] = replace(first, stock=(first.stock or 0) + stock)
     return list(found.values())
 

@@ -43,7 +43,7 @@ def read(part: Part) -> tuple[list[ImportedItem], Log]:
         remarks += _free_shared_ids(items, "sku" if part.layout.has("sku", "skus") else "product_id")
     if any("shares_stock" in item.cells for item in items):
         remarks.append("a listing with several SKUs has one stock figure for all, so those have no stock here.")
-    remarks += _tell_apart([item for item in items if not item.cells.keys() & {"sku", "product_id"}], bool(platform))
+    remarks += _tell_apart([item for item in items if not item.cells.keys() & {"sku", "product_id"}], part.layout)
     return items, sum((note(f"{part.name}: {text}") for text in remarks), part.log)
 
 
@@ -132,14 +132,14 @@ def _size_and_colour(item: ImportedItem) -> str:
     return " / ".join(value for each in found for value in each)
 
 
-def _tell_apart(without_ids: list[ImportedItem], is_platform: bool) -> list[str]:
+def _tell_apart(without_ids: list[ImportedItem], layout: Layout) -> list[str]:
     """Without an id the name is the identity, so products of one name get their handles, categories or numbers.
 
     Outside a platform's export the first keeps its name, and they must differ in category or price. Where few names
     repeat, the rows are not one for each location, so any attribute will do.
     """
-    renamed, groups = [], _namesakes(without_ids)
-    are_few = 2 * sum(map(len, groups)) < len(without_ids)
+    renamed, groups, is_platform = [], _namesakes(without_ids), bool(layout.platform)
+    are_few = 2 * sum(map(len, groups)) < len(without_ids) and not layout.splits_stock
     for group in groups:
         handles, categories, prices = ([item.cells.get(field) for item in group] for field in _TELLING)
         others = [are_few and str(item.attributes) for item in group]
