@@ -53,9 +53,8 @@ def contents(
     found, details = lines.of(parts, references, choices.overlap)
     log += goods.log + of_offers + of_customers + (found.log if found else Log())
     sold = found.relation if found else None
-    sold_ids = set(
-        staging.values(f"SELECT DISTINCT product_id FROM {sold}") if sold and (priced or goods.products) else ()
-    )
+    in_lines = f"SELECT DISTINCT product_id FROM {sold}"
+    sold_ids = set(staging.values(in_lines)) if sold and (priced or goods.products) else set()
     if priced and priced.isdisjoint(sold_ids) and any(part.layout.has_product for part in details):
         log += note("None of these sales is of a product in the catalogue. If they should be, the ids or names differ.")
     needs_prices = bool({each["product_id"] for each in goods.products} - priced - stored - sold_ids)
@@ -77,8 +76,8 @@ def contents(
         "products": batch.table(goods.products, batch.PRODUCTS),
         "listings": batch.table(goods.listings, batch.LISTINGS),
         "customers": everyone,
-        "counts": goods.counts,
-        "suppliers": suppliers.records(vendors) if vendors and has_new("suppliers") else None,
+        "counts": batch.table(goods.counts, batch.COUNTS),
+        "suppliers": batch.table(suppliers.records(vendors if has_new("suppliers") else ()), batch.SUPPLIERS),
         "offers": batch.table(offered, batch.OFFERS),
         "private_attributes": goods.private,
     }

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Self
 
 from enclave.base import formats
 from enclave.base.errors import EnclaveError
@@ -28,7 +28,7 @@ from enclave.ingest.decisions import Answer, Note, Unsettled
 from enclave.ingest.sources import UNNAMED
 from enclave.ingest.staging import Staging
 from enclave.ingest.totals import Facts
-from enclave.store import Profile, Reader, Store
+from enclave.store import Reader, Store
 from enclave.store.file import blank
 
 
@@ -46,7 +46,7 @@ class Plan:
     known_tables: int = 0
 
 
-class Import:
+class Import(AbstractContextManager["Import"]):
     """Use it from one thread at a time. Only `cancel` may come from another."""
 
     def __init__(self, paths: Sequence[Path], on_progress: Callable[[str], object] = lambda _: None) -> None:
@@ -59,9 +59,6 @@ class Import:
         self._encoding: str | None = None
         self._digests: dict[Path, Future[str]] = {}
         self._loaded: dict[tuple[str, ...], loading.Loaded] = {}
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -127,7 +124,7 @@ class Import:
         parts, log = self._settled(loaded, needed, choices, before, log)
         parts, of_cells, date_orders = grouping.converted(parts, choices, before.about, before.date_orders)
         log = _readable(log + of_cells, loaded, choices)
-        currency, of_currency = _currency(log, choices, db)
+        currency, of_currency = currencies.settle(dict(log.currencies), choices.currency, db)
         source_of = partial(before.source, choices)
         found = assembly.contents(parts, log + of_currency, set(seen), choices, db, source_of)
         log = _readable(found.log, loaded, choices)
@@ -217,19 +214,3 @@ def _readable(log: Log, parts: Sequence[Part], choices: Choices) -> Log:
         if own and part.rows_in_files + log.changes_to(part.names).total() <= 0:
             raise EnclaveError(f"{BadRows(own).question}\nNo row of {part.name} can be read.")
     raise BadRows(log.bad_rows)
-
-
-def _currency(log: Log, choices: Choices, db: Reader) -> tuple[str | None, Log]:
-    before = db.load(Profile).currency
-    seen = dict(log.currencies)
-    currency = currencies.settle(seen, choices.currency, before)
-    found = Log()
-    if currency != before and db.value("SELECT 1 FROM orders LIMIT 1"):
-        found += note(
-            f"The shop's earlier orders named no currency, and will count in {currency} too. "
-            "If they are in another, import these files into a shop of their own."
-        )
-    if currency == "USD" and seen.keys() == {"$"} and not (choices.currency or before):
-        others = (Answer(f"It is {code}", {"currency": code}) for code in ("CAD", "AUD", "MXN"))
-        found += note('"$" is taken for US dollars.', *others)
-    return currency, found

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from enclave.base import home, scratch
 from enclave.base.errors import EnclaveError
-from enclave.store import Reader, quote
+from enclave.store import Reader, literal, quote
 from enclave.store.connection import disk_full, storage_failure
 
 MEMORY_LIMIT = "600MB"
@@ -90,6 +90,11 @@ class Staging(Reader):
 
     def spare_path(self) -> Path:
         return self.folder / f"file{next(self._numbers)}"
+
+    def saved(self, rows: str) -> Path:
+        """A relation's rows as a scratch file in Parquet."""
+        self.execute(f"COPY {rows} TO {literal(copy := self.spare_path())} (FORMAT parquet, COMPRESSION lz4)")
+        return copy
 
     def types(self, relation: str) -> dict[str, str]:
         described = self.cursor.execute(f"FROM {relation} LIMIT 0").description

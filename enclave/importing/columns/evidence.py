@@ -40,6 +40,23 @@ def settled(layout: Layout, every: Sequence[Layout], known_statuses: Collection[
     return extras.noted(layout) if layout.kind in ("orders", "products", "offers") else layout
 
 
+def with_types_of_entry(layout: Layout) -> Layout:
+    """Finds, by their values, the columns that say whether a row is a sale: the type of entry, and the status."""
+    if layout.kind != "orders" or layout.platform:
+        return layout
+    for at in (at for at in layout.free if 0 < len(layout.texts(at)) <= statuses.MOST_WORDS):
+        types, states = (set(map(read, layout.texts(at))) for read in (statuses.type_of, statuses.meaning))
+        # "Sale" beside only unknown words may be a promotion, and "Invoice" beside "Transfer" a way to pay.
+        if "sale" in types and types != {"sale", None} and not layout.says(at, "way_to_pay"):
+            is_chosen = layout.has("is_credit") and not layout.is_guessed("is_credit")
+            if not (is_chosen or any(map(statuses.type_of, layout.texts("is_credit")))):
+                layout = layout.taking(at, "is_credit")
+        elif "completed" in states and None not in states and not layout.has("status", "payment_status"):
+            text = f"{layout.shown(at)} is read as the status of a sale."
+            layout = layout.taking(at, "payment_status").noting(text, layout.answer("It is no status", KEEP, at))
+    return layout
+
+
 def require_names(layout: Layout) -> None:
     """Where products have no name or SKU, asks about the unknown columns whose text tells the rows apart."""
     rows, known = layout.sample.rows, layout.indexes(*PRODUCT_FIELDS)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from enclave.importing import names
-from enclave.importing.columns import arithmetic, entries, platforms
+from enclave.importing.columns import arithmetic, platforms
 from enclave.importing.columns.fields import FIELDS, KEEP, PRODUCT_FIELDS, REMEDIES
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.samples import mostly, times
@@ -102,7 +102,7 @@ def _looks_like(layout: Layout, at: int) -> str | None:
     # A reason or a date that only some rows have works as a flag too.
     if layout.says(at, "void") and (is_yes_or_no or not (layout.figures(at) or all(row[at] for row in sample.rows))):
         return "a flag" if any(text.lower() not in statuses.NO for text in texts) else None
-    may_be_status = layout.kind == "orders" and not layout.platform and len(texts) <= entries.MOST_WORDS
+    may_be_status = layout.kind == "orders" and not layout.platform and len(texts) <= statuses.MOST_WORDS
     known = list(filter(None, map(statuses.meaning, texts))) if may_be_status else []
     if {"cancelled", "returned"}.intersection(known) and 2 * len(known) >= len(texts):
         return "a status"

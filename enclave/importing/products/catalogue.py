@@ -4,8 +4,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-import pyarrow as pa
-
 from enclave.base.formats import counted, shown
 from enclave.importing import names
 from enclave.importing.columns.fields import GROUPS, PRODUCT_FIELDS
@@ -21,7 +19,7 @@ from enclave.ingest.identities.products import SOURCE_ID, ProductIndex
 class ImportedCatalogue:
     products: Collection[Cells]
     listings: Collection[Cells]
-    counts: pa.Table | None
+    counts: Collection[Cells]
     # The attributes that are not known to describe goods.
     private: frozenset[str]
     log: Log

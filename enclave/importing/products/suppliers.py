@@ -1,10 +1,8 @@
 """Reads lists of suppliers, and their price lists."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePath
-
-import pyarrow as pa
 
 from enclave.base.formats import shown
 from enclave.importing import names
@@ -31,14 +29,14 @@ def for_products(listed: Sequence[Cells]) -> dict[str, Cells]:
     return found
 
 
-def records(listed: Sequence[Cells]) -> pa.Table:
+def records(listed: Sequence[Cells]) -> Collection[Cells]:
     """One for each name, whatever its letter case. A later row fills in and overrules an earlier one."""
     merged: dict[str, Cells] = {}
     for row in listed:
         known = {name: row[name] for name in batch.SUPPLIERS if name in row} | _address(row)
         sensible = {name: value for name, value in known.items() if isinstance(value, str) or value >= 0}
         merged.setdefault(row["supplier"].lower(), {"name": row["supplier"]}).update(sensible)
-    return batch.table(merged.values(), batch.SUPPLIERS)
+    return merged.values()
 
 
 def _address(row: Cells) -> Cells:

@@ -115,16 +115,11 @@ def _copied(staging: Staging, file: int, table: Table) -> Path | None:
     """
     staging.report(f"Reading {table.name}")
     try:
-        return _saved(staging, f"(SELECT *, {file * _PER_FILE}::BIGINT AS start FROM ({table.scan}))")
+        return staging.saved(f"(SELECT *, {file * _PER_FILE}::BIGINT AS start FROM ({table.scan}))")
     except (duckdb.InvalidInputException, duckdb.NotImplementedException, duckdb.ConversionException):
         if table.rows is None:
             raise EnclaveError(f"{table.name} is damaged.") from None
         return None
-
-
-def _saved(staging: Staging, rows: str) -> Path:
-    staging.execute(f"COPY {rows} TO {literal(copy := staging.spare_path())} (FORMAT parquet, COMPRESSION lz4)")
-    return copy
 
 
 def _scanned(staging: Staging, copies: Sequence[Path], columns: Sequence[str]) -> str:
@@ -132,7 +127,7 @@ def _scanned(staging: Staging, copies: Sequence[Path], columns: Sequence[str]) -
     files = f"read_parquet([{literals(copies)}], file_row_number = true, hive_partitioning = false)"
     source = f"(SELECT start + file_row_number AS position, {', '.join(columns)} FROM {files})"
     if len(copies) > _MANY_FILES:  # every later query would open each of them
-        source = f"read_parquet({literal(_saved(staging, source))}, hive_partitioning = false)"
+        source = f"read_parquet({literal(staging.saved(source))}, hive_partitioning = false)"
     nulls = f"[{literals(sorted(_NULL_WORDS))}]"
     tidied = {
         name: f"CASE WHEN NOT list_contains({nulls}, trim({name}, '{_SPACE}')) THEN trim({name}, '{_SPACE}') END"

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from enclave.base import formats
 from enclave.importing import names
 from enclave.importing.choices import Status
-from enclave.importing.columns import entries, platforms
+from enclave.importing.columns import platforms
 from enclave.importing.columns.fields import CUSTOMER_FIELDS, FIELDS, KEEP, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.read.loading import FILE
@@ -27,7 +27,7 @@ def only_sales(part: Part, chosen: Mapping[str, Status]) -> Part:
         return part
     at = layout.at("is_credit")
     words = sorted(filter(None, part.staging.values(f"SELECT DISTINCT c{at} FROM {part.relation}")))
-    types = {word: said.get(names.key(word)) or entries.type_of(word) for word in words}
+    types = {word: said.get(names.key(word)) or statuses.type_of(word) for word in words}
     if "sale" not in types.values():
         return part
     for word in (word for word in words if not types[word]):

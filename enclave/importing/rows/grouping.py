@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from enclave.importing import names
 from enclave.importing.choices import Choices, DateOrder
-from enclave.importing.columns import entries, evidence, kinds, samples
+from enclave.importing.columns import evidence, kinds, samples
 from enclave.importing.columns.fields import GROUPS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import Log
@@ -29,7 +29,7 @@ def alike(layouts: Sequence[Layout]) -> list[list[Layout]]:
 
 def settled(part: Part, every: Sequence[Layout], choices: Choices) -> Part:
     """The part's rows of data, still as text, with its layout checked against them."""
-    part = replace(part, layout=entries.found(part.layout))
+    part = replace(part, layout=evidence.with_types_of_entry(part.layout))
     rows = filtering.only_sales(filtering.with_rules(filtering.of_data(part)), choices.statuses)
     rows = date_columns.with_whole_dates(rows)
     layout = replace(part.layout, sample=samples.Sample(lambda: _sample_rows(rows)))

@@ -6,7 +6,9 @@ from functools import cache
 
 from enclave.base.errors import EnclaveError
 from enclave.importing import names
+from enclave.importing.log import Log, note
 from enclave.ingest.decisions import Answer, Unsettled
+from enclave.store import Profile, Reader
 
 _SIGNS = names.VOCABULARY["currency_signs"]
 
@@ -43,8 +45,9 @@ def meanings(known_sign: str) -> list[str]:
     return _SIGNS.get(known_sign, known_sign).split()
 
 
-def settle(seen: Mapping[str, str], chosen: str | None, of_store: str | None) -> str | None:
+def settle(seen: Mapping[str, str], chosen: str | None, db: Reader) -> tuple[str | None, Log]:
     """The import's currency. `seen` gives, for each sign or code in the files, one place where it occurs."""
+    of_store, log = db.load(Profile).currency, Log()
     if chosen and chosen not in _codes():
         raise EnclaveError(f"{chosen} is not a currency's code. Use one like USD, EUR or GBP.")
     if chosen and of_store and chosen != of_store:
@@ -64,4 +67,13 @@ def settle(seen: Mapping[str, str], chosen: str | None, of_store: str | None) ->
             f"The files mix currencies, which are never added up: {places}.",
             *(Answer(f"Import only what is in {code}", {"currency": code}) for code in offered),
         )
-    return wanted or next(iter(fitting), None)
+    currency = wanted or next(iter(fitting), None)
+    if currency != of_store and db.value("SELECT 1 FROM orders LIMIT 1"):
+        log += note(
+            f"The shop's earlier orders named no currency, and will count in {currency} too. "
+            "If they are in another, import these files into a shop of their own."
+        )
+    if seen.keys() == {"$"} and not wanted:
+        others = (Answer(f"It is {code}", {"currency": code}) for code in ("CAD", "AUD", "MXN"))
+        log += note('"$" is taken for US dollars.', *others)
+    return currency, log

@@ -1,7 +1,6 @@
 """Numbers as people write them: "$1,149.00", "1.299,00 €", "(33.62)", "15%"."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from enclave.importing import names
@@ -88,13 +87,7 @@ def parse_pack(text: str) -> Number | None:
 
 
 # By a field's type.
-PARSERS: dict[str, Callable[[str], Number | None]] = {
-    "money": parse,
-    "count": parse,
-    "rate": parse,
-    "days": parse_days,
-    "pack": parse_pack,
-}
+PARSERS = {"money": parse, "count": parse, "rate": parse, "days": parse_days, "pack": parse_pack}
 
 
 def _unit(text: str) -> str | None:

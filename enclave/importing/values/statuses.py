@@ -1,9 +1,13 @@
-"""Maps shops' words for the state of an order to the four statuses that the store knows."""
+"""Shops' words for the state of an order, for the type of a row, and for yes and no."""
+
+import re
 
 from enclave.importing import names
 from enclave.importing.choices import Status
 
 YES, NO = names.listed("cell.yes"), names.listed("cell.no")
+# A column with more different values than this is free text.
+MOST_WORDS = 20
 # By the entries of the vocabulary's [status]. The first that matches counts.
 _MEANINGS: dict[str, Status] = {
     "still_sold": "completed",
@@ -20,6 +24,12 @@ def meaning(text: str) -> Status | None:
     is_completed = bool(telling) and all(names.matches("status.completed", word) for word in telling)
     found = (status for entry, status in _MEANINGS.items() if names.matches(f"status.{entry}", " ".join(words)))
     return next(found, "completed" if is_completed else None)
+
+
+def type_of(text: str) -> str | None:
+    """Whether a word names a "sale", a "credit", or "no_sale", as a purchase or a till's float does."""
+    types = ("no_sale", "credit", "sale")
+    return next((each for each in types if re.fullmatch(names.entry(f"cell.{each}"), names.spaced(text))), None)
 
 
 def is_yes_or_no(word: str) -> bool:
