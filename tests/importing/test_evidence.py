@@ -372,3 +372,25 @@ def test_a_price_that_is_named_for_a_box_is_asked_about(importer):
 def test_a_total_that_is_the_amount_plus_tax_raises_no_doubt(importer):
     importer("Invoice,Date,Subtotal,VAT,Grand Total\n1,2025-01-05,100,20,120\n2,2025-01-06,50,10,60")
     assert (importer.revenue, "add up" in importer.notes) == (150, False)
+
+
+def test_a_sellers_fees_do_not_hide_the_charges_in_a_total(importer):
+    header = "Date,Item price,Total,Site fee,Payments fee,Boosting fee,Buyer shipping cost,US Sales tax"
+    importer(
+        f"{header},Refunded to buyer amount\n2025-01-05,20,26.50,2,1,1,5,1.50,\n2025-01-06,9,13.70,1,1,1,4,0.70,13.70"
+    )
+    assert importer.revenue == 20
+
+
+def test_a_total_above_the_price_that_is_no_multiple_of_it_is_asked_about(importer):
+    assert "no column says why" in importer.refusal("Date,Item,Price,Total\n2025-01-05,Hat,20,26.50")
+    assert importer("Date,Item,Price,Total\n2025-01-05,Hat,20.50,61.50").revenue == 61.5
+
+
+def test_a_list_price_does_not_count_unasked_beside_another_price(importer):
+    question = importer.question("Date,Item,Original price,Markdown price\n2025-01-05,Hat,20,15")
+    assert question.answers[0].changes == {"columns": {"Markdown price": "unit_price"}}
+
+
+def test_a_card_readers_fee_is_no_discount_in_german_either(importer):
+    assert importer("Datum;Betrag;Gebühr;Nettobetrag\n15.01.2025;20,00;0,40;19,60").revenue == 20

@@ -50,7 +50,9 @@ def unnamed(layout: Layout) -> list[int]:
 
 def charges(layout: Layout) -> list[int]:
     fields = [at for at in layout.indexes("tax", "shipping") if any(layout.figures(at))]
-    return [*fields, *(at for at in _free_numbers(layout) if _is_charge(layout, at))][:_CHARGES_TRIED]
+    free = (at for at in _free_numbers(layout) if _is_charge(layout, at))
+    # A fee is most often the seller's cost, and no part of a total.
+    return [*fields, *sorted(free, key=lambda at: layout.says(at, "fee"))][:_CHARGES_TRIED]
 
 
 def is_constant(layout: Layout, figures: Figures, *, per_piece: bool) -> bool:

@@ -68,10 +68,10 @@ def require_line_amount(layout: Layout) -> Layout:
     amounts, prices = layout.figures("amount"), layout.figures("unit_price")
     if not layout.is_guessed("amount") or (at := layout.at("amount")) in layout.proven:
         return layout
-    is_odd = mostly(not is_near(a / p, max(round(a / p), 1)) for a, p in zip(amounts, prices, strict=False) if a and p)
+    is_odd = not layout.has("quantity") and _is_no_multiple(amounts, prices)
     if not prices and is_constant(layout, amounts, per_piece=False):
         field, why = "unit_price", "stays the same for a product whatever the quantity"
-    elif is_odd and not layout.has("quantity") and layout.sample.is_whole(at) and not explain(layout, amounts, prices):
+    elif is_odd and layout.sample.is_whole(at) and not explain(layout, amounts, prices):
         field, why = "quantity", "holds whole numbers that are not multiples of the price"
     else:
         return layout
@@ -100,7 +100,8 @@ def of_amounts(layout: Layout) -> Layout:
         take_off = layout.answer("Take the discount off", "gross_amount", at)
         return layout.noting(f"{layout.shown(discount)} is not taken off {title}.", take_off)
     above = [a > w for a, w in zip(amounts, worth, strict=False) if a and w and w > 0]
-    if not formula and layout.has("quantity") and above and all(above) and not layout.says(at, "net"):
+    is_counted = layout.has("quantity") or _is_no_multiple(amounts, worth)
+    if not formula and is_counted and above and all(above) and not layout.says(at, "net"):
         raise layout.asking_about(
             at,
             "is always more than quantity times price, and no column says why.",
@@ -171,3 +172,7 @@ def of_name(layout: Layout) -> Layout:
     sample, at, ids = layout.sample, layout.at("customer_name"), layout.indexes(*PRODUCT_FIELDS)
     is_proven = len(sample.groups(ids)) > 1 or sample.varies(at, layout.indexes("order_id"))
     return layout.moving("customer_name", "product") if is_proven and not sample.varies(at, ids) else layout
+
+
+def _is_no_multiple(amounts: Figures, prices: Figures) -> bool:
+    return mostly(not is_near(a / p, max(round(a / p), 1)) for a, p in zip(amounts, prices, strict=False) if a and p)

@@ -94,7 +94,9 @@ def require_amount(layout: Layout) -> Layout:
     """Where no amount is known, asks about the columns that only suggest an amount or the missing price."""
     if layout.has(*AMOUNT_FIELDS, "net_price"):
         return layout
-    wanted = ["amount"] if layout.has("unit_price") else ["amount", "unit_price"]
+    # Beside a list price, another price may be the one that was paid.
+    is_priced = layout.has("unit_price") and not (layout.is_guessed("unit_price") and layout.says("unit_price", "list"))
+    wanted = ["amount"] if is_priced else ["amount", "unit_price"]
     unexplained = (at for at in unnamed(layout) if not explain(layout, layout.figures(at), layout.before_discounts))
     vague = {at: field for at in unexplained if (field := _suggested_field(layout, at)) in wanted}
     if not (vague or layout.has("unit_price")):
