@@ -394,3 +394,8 @@ def test_a_list_price_does_not_count_unasked_beside_another_price(importer):
 
 def test_a_card_readers_fee_is_no_discount_in_german_either(importer):
     assert importer("Datum;Betrag;Gebühr;Nettobetrag\n15.01.2025;20,00;0,40;19,60").revenue == 20
+
+
+@pytest.mark.parametrize("header", ["Day", "Monat"])
+def test_sales_by_a_period_without_its_year_are_no_stock_count(importer, header):
+    assert "order date" in importer.refusal(f"{header},Product,Qty,Price\nMonday,Hat,2,10")

@@ -88,6 +88,20 @@ def test_answers_show_their_totals_and_a_notes_remedy_is_a_button(app, saved):
     assert app.rows("SELECT sum(revenue) FROM orders") == [(10,)]
 
 
+def test_one_button_takes_columns_named_for_places_as_their_stock(app, saved):
+    places = ["Harbour warehouse", "Hill street corner", "Market hall stand", "Station arcade"]
+    begin(app, saved(f"SKU,Name,{','.join(places)}\nA,Mug,2,3,4,5\nB,Pot,4,,,\n"))
+    app.sees("not used in any figure")
+    app.open_tab("Steps", "Notes")
+    buttons = app.find('"Station arcade" is the stock', QPushButton).parent().findChildren(QPushButton)
+    app.until(lambda: all(each.visibleRegion().boundingRect() == each.rect() for each in buttons))
+    app.click("Each is the stock at one location")
+    app.sees("Units in stock")
+    finish(app)
+    stock = app.rows("SELECT location, sum(stock)::INT FROM stock_levels GROUP BY 1 ORDER BY 1")
+    assert stock == list(zip(places, (6, 3, 4, 5), strict=True))
+
+
 def test_the_encoding_can_be_changed_and_a_products_own_column_shared(app, tmp_path):
     text = "SKU,Name,Price,Stock,Fach\nA,Łyżka stołowa,5,1,top\nB,Delivery,2,,\n"
     (tmp_path / "goods.csv").write_bytes(text.encode("cp1250"))

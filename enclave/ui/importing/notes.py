@@ -18,6 +18,8 @@ Choose = Callable[[Mapping[str, object]], object]
 
 _LINES_SHOWN = 2
 _ACROSS = 4
+# The room for a row of buttons, in pixels, at the wizard's usual size.
+_ROW_WIDTH = 680
 _LONGEST_LABEL = 60
 
 
@@ -66,10 +68,11 @@ def _notes(review: Review) -> list[Note]:
 
 
 def _buttons(answers: Sequence[Answer], choose: Choose) -> QGridLayout:
-    """Side by side or, where each has totals to compare, one below the other."""
-    grid, across = QGridLayout(), 1 if any(answer.outcome for answer in answers) else _ACROSS
-    for place, answer in enumerate(answers):
-        pressed = button(answer.label[:_LONGEST_LABEL], partial(choose, answer.changes))
+    """As many side by side as fit or, where each has totals to compare, one below the other."""
+    grid, buttons = QGridLayout(), [button(a.label[:_LONGEST_LABEL], partial(choose, a.changes)) for a in answers]
+    fitting = _ROW_WIDTH // max((each.sizeHint().width() for each in buttons), default=1)
+    across = 1 if any(answer.outcome for answer in answers) else min(max(fitting, 1), _ACROSS)
+    for place, (answer, pressed) in enumerate(zip(answers, buttons, strict=True)):
         grid.addWidget(pressed, *divmod(place, across))
         if answer.outcome:
             grid.addWidget(label(f"Gives {answer.outcome}", "muted"), place, 1)
