@@ -399,3 +399,20 @@ def test_a_card_readers_fee_is_no_discount_in_german_either(importer):
 @pytest.mark.parametrize("header", ["Day", "Monat"])
 def test_sales_by_a_period_without_its_year_are_no_stock_count(importer, header):
     assert "order date" in importer.refusal(f"{header},Product,Qty,Price\nMonday,Hat,2,10")
+
+
+def test_a_total_below_the_subtotal_is_asked_about(importer):
+    question = importer.question(
+        "Date,Item,Qty,Price,Subtotal,Total\n2025-01-05,Hat,2,10,20,18\n2025-01-06,Hat,1,10,10,10"
+    )
+    assert [answer.outcome.split(",")[0] for answer in question.answers] == ["revenue 30.00", "revenue 28.00"]
+
+
+def test_a_list_of_goods_under_items_sold_is_no_quantity(importer):
+    assert importer("Date,Items Sold,Total\n2025-01-05,Pen | Pad,7").revenue == 7
+    assert 'not read as "Quantity"' in importer.notes
+
+
+def test_a_catalogue_may_say_how_much_has_sold(importer):
+    importer({"products.csv": "ID,Name,Price,Units Sold\n1,Sencha,9,120"})
+    assert importer.rows("SELECT name, price, stock FROM products") == [("Sencha", 9, None)]

@@ -73,6 +73,11 @@ def test_the_lots_and_shelves_of_a_product_add_up(importer, named, lot):
     assert (importer.rows(STOCK)[0], "1 row added" in importer.notes) == (("Balm", 5), True)
 
 
+def test_headings_and_numbers_given_out_in_advance_are_no_products(importer):
+    importer("Category,Code,Name,Price,Stock\nDrinks,,,,\n,1,Cola,2,5\n,2,,,")
+    assert (importer.rows(STOCK), "left out 2 rows" in importer.notes) == ([("Cola", 5)], True)
+
+
 @pytest.mark.parametrize("sold", ["0041", "41", "2000000000015"])
 def test_a_sale_finds_its_product_without_leading_zeros_or_by_its_barcode(importer, sold):
     importer("Item No,Barcode,Name,Price\n0041,2000000000015,Pad,6")(f"Date,Item No,Amount\n2025-01-05,{sold},6")

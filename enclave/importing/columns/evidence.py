@@ -113,7 +113,8 @@ def _best_filled(layout: Layout, field: str) -> Layout:
 def _by_values(layout: Layout, field: str, known_statuses: Collection[str]) -> Layout:
     kind, at, sample, texts = FIELDS[field].type, layout.at(field), layout.sample, layout.texts(field)
     is_switch = all(text.isalpha() and statuses.is_yes_or_no(text) for text in texts)
-    if not texts or (field in GROUPS["essential"] and not (field == "amount" and is_switch)):
+    may_go = (field == "amount" and is_switch) or (field == "quantity" and bool(layout.figures("amount")))
+    if not texts or (field in GROUPS["essential"] and not may_go):
         return layout
     if field == "refund" and all(map(statuses.is_yes_or_no, texts)) and not layout.has("returned"):
         return layout.taking(at, "returned")

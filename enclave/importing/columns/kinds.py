@@ -147,7 +147,8 @@ def _may_be_sales(orders: Layout, products: Layout, is_stocked: bool) -> bool:
         # "Created at" in a file of customers or products is the day that each was added.
         return (valued and orders.has_product if hint in _LISTS else counted or valued) or _recurs(orders)
     # Order lines whose date is in another table, or has an unknown header, must not be taken for a stock count.
-    if is_stocked:
+    is_catalogue = hint == "products" and products.has("price") and not (products.has("stock") or _is_numbered(orders))
+    if is_stocked or is_catalogue:
         return False
     if hint in ("orders", "returns") and (counted or valued or orders.has("returned_quantity", "refund")):
         return True

@@ -84,6 +84,10 @@ def of_amounts(layout: Layout) -> Layout:
     if not layout.is_guessed("amount"):
         return layout
     at, title = layout.at("amount"), layout.shown("amount")
+    # A total below the subtotal may be after a discount that no column shows.
+    for total in layout.named("amount") if layout.says(at, "subtotal") and not discount_field(layout) else ():
+        if any(a and b and 0 < b < a for a, b in zip(amounts, layout.figures(total), strict=False)):
+            raise layout.which(WHAT["amount"], "amount", [at, total])
     if not worth:
         is_open = at not in layout.proven and layout.says(at, "may_include_charges")
         text = f"{title} counts as it stands. If it includes tax or shipping, revenue is too high."

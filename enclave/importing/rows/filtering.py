@@ -98,6 +98,9 @@ def _kind_of_row(layout: Layout, labels: Sequence[str]) -> str:
     figures = f"concat({', '.join(['NULL', *(cell for cell in cells if cell not in labels)])})"
     alone = f"{len(cells) > 2 and (of_orders or len(labels) > 1)} AND {_count_filled(cells)} = 1"
     prose = rf"regexp_matches(text, '{names.entry('cell.remark')}') OR (labelled = 0 AND regexp_matches(text, '^\pL'))"
+    # In a list of products, one cell without a name is a heading, or a number given out in advance.
+    if layout.kind == "products" and layout.has("product") and not layout.platform:
+        prose += f" OR c{layout.at('product')} IS NULL"
     return f"""CASE
         WHEN text IS NULL OR is_rule THEN 'blank'
         WHEN labelled = 2 THEN CASE WHEN {price} IS NULL AND ({" OR ".join([*named_total, "false"])}) THEN 'total' END
