@@ -42,7 +42,8 @@ def contents(
     def has_new(kind: str) -> bool:
         return any(table.name not in seen for part in of_kind(kind) for table in part.loaded.tables.values())
 
-    staging, index, vendors = parts[0].staging, ProductIndex(db), suppliers.rows(files("suppliers"))
+    staging, index = parts[0].staging, ProductIndex(db)
+    vendors = [row for part in files("suppliers") for row in part.records() if "supplier" in row]
     terms, stored = suppliers.for_products(vendors), set(index.products)
     goods = catalogue.of(files("products"), index, terms, seen, choices.counted_on or clock.today())
     priced = index.priced

@@ -80,13 +80,8 @@ def fingerprint(file_digest: str, layout: Layout, settled: Choices) -> str:
     sheet = layout.table.name.rpartition(" [")[2] if layout.table.name.endswith("]") else ""
     # Stores keep fingerprints, so a field or choice that older versions lacked must not change them.
     ignored = ("tax", "paid") if layout.has("paid") else ()
-    how = (
-        layout.kind,
-        sorted(each for each in layout.columns.items() if each[0] not in ignored),
-        settled.dates,
-        settled.decimal,
-        sorted(settled.statuses.items()),
-    )
+    columns = sorted(each for each in layout.columns.items() if each[0] not in ignored)
+    how = (layout.kind, columns, settled.dates, settled.decimal, sorted(settled.statuses.items()))
     day = [settled.counted_on] if settled.counted_on and layout.has("stock") else []
     more = [*day, *filter(None, [settled.encoding])]
     return hashlib.sha256(repr((file_digest, sheet, how, settled.supplier, *more)).encode()).hexdigest()[:20]

@@ -129,15 +129,13 @@ class Import(AbstractContextManager["Import"]):
         found = assembly.contents(parts, log + of_currency, set(seen), choices, db, source_of)
         log = _readable(found.log, loaded, choices)
 
+        new = ((prints[each.table.name], each) for each in used if each.table.name not in seen)
+        new_files = [File(mark, source_of(each) if each.kind in selection.OF_ORDERS else None) for mark, each in new]
         batch = Batch.of(
             *(self._staging, formats.several([path.name for path in self.paths], "file"), source),
             **found.rows,
             currency=currency,
-            files=[
-                File(prints[name], source_of(layout) if layout.kind in selection.OF_ORDERS else None)
-                for layout in used
-                if (name := layout.table.name) not in seen
-            ],
+            files=new_files,
             documents=[before.after({each.signature: chosen[each.table.name] for each in used}, date_orders)],
         )
         comparison = comparing.compare(db, batch, choices)

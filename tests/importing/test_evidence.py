@@ -416,3 +416,20 @@ def test_a_list_of_goods_under_items_sold_is_no_quantity(importer):
 def test_a_catalogue_may_say_how_much_has_sold(importer):
     importer({"products.csv": "ID,Name,Price,Units Sold\n1,Sencha,9,120"})
     assert importer.rows("SELECT name, price, stock FROM products") == [("Sencha", 9, None)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Subtotal,Tax pre Coupon,Total Coupons,Tax\n2025-01-05,9,1,0,1\n2025-01-06,6,2,0,2\n2025-01-07,5,3,4,3",
+        "Date,Authorised,Booked,Amount\n2025-01-05,12,1,12\n2025-01-06,8,1,8",
+    ],
+)
+def test_adding_to_zero_or_multiplying_by_one_proves_nothing(importer, text):
+    assert (importer(text).revenue, set(importer.column("quantity"))) == (20, {None})
+
+
+def test_amounts_at_cost_from_a_supplier_are_not_taken_for_sales_unasked(importer):
+    text = "Date,Invoice,Supplier,Item,Quantity,Unit Cost,Total\n2025-01-05,7,Mill,Flour,4,5,{}"
+    assert "purchases" in importer.refusal(text.format(20))
+    assert importer(text.format(32)).revenue == 32

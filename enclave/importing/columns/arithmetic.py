@@ -84,7 +84,8 @@ def explain(layout: Layout, total: Figures, base: Figures) -> Formula | None:
         if formula.discount:
             worth -= _OFF[formula.discount](discounts[row] or 0, worth, pieces[row] or 1)
         more = sum((added[at][row] or 0) * (worth / divisor if divisor else 1) for at, divisor in formula.charges)
-        return is_near(total[row], worth + more, pieces[row])
+        # Zero plus a charge is that charge, which proves nothing.
+        return bool(base[row]) and is_near(total[row], worth + more, pieces[row])
 
     formulas = _formulas(layout, _UNITS[field] if any(discounts) else (), list(added))
     fitting = (each for each in formulas if all(mostly(holds(each, row) for row in group) for group in groups))

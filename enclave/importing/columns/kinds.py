@@ -10,9 +10,11 @@ from itertools import product
 
 from enclave.importing import names
 from enclave.importing.choices import Kind
+from enclave.importing.columns.arithmetic import explain
 from enclave.importing.columns.fields import AMOUNT_FIELDS, CUSTOMER_FIELDS, NEEDS
 from enclave.importing.columns.layouts import Layout
-from enclave.ingest.decisions import Answer
+from enclave.importing.columns.samples import times
+from enclave.ingest.decisions import Answer, Unsettled
 
 _LISTS: tuple[Kind, ...] = ("products", "customers", "suppliers", "categories")
 
@@ -37,11 +39,8 @@ def guess(readings: Mapping[Kind, Layout], alone: bool) -> Kind:
     # A bare "Name" beside an email or an address is a person's, and must not become a product that agents can read.
     is_of_people = customers.has("email", "phone", "address", "last_name") and not orders.has_product
     describes_goods = products.has("price", "unit_cost", "stock", "reorder_level", "sku")
-    if (
-        describes_goods
-        and not is_of_people
-        and ((alone and (is_stocked or products.has("price"))) or not lacking(products))
-    ):
+    is_whole = (alone and (is_stocked or products.has("price"))) or not lacking(products)
+    if describes_goods and is_whole and not is_of_people:
         return "offers" if not lacking(readings["offers"]) and _is_price_list(products) else "products"
     if hint in _LISTS and not lacking(readings[hint]) and list(readings[hint].columns) != ["product_id"]:
         return hint
@@ -55,18 +54,25 @@ def guess(readings: Mapping[Kind, Layout], alone: bool) -> Kind:
 
 
 def require_sales(layout: Layout) -> None:
-    """Asks if neither the headers nor the rows show sales, and the file's name or its date suggests a list."""
-    hint = _hint(layout)
+    """Asks if the rows look like purchases, or if nothing shows sales and the file's name or date suggests a list."""
+    hint, at_cost = _hint(layout), times(layout.pieces, layout.figures("unit_cost"))
+    is_bought = layout.has("supplier") and not layout.has(*CUSTOMER_FIELDS)
+    if is_bought and not layout.kind_is_given and explain(layout, layout.figures("amount"), at_cost):
+        text = "its amounts are quantity times cost, so these look like the shop's purchases."
+        raise _asking_kind(layout, text, {"They are sales": "orders", "Leave them out": "unused"})
     suggests_list = hint in ("products", "offers") or (hint != "orders" and _has_record_date(layout))
     if layout.kind_is_given or not suggests_list or not layout.has("order_date") or is_plainly_sales(layout):
         return
     if layout.has_product or layout.is_titled("customer_name", "name"):
         answers = {"Sales": "orders", "Products and their stock": "products"}
         answers |= {"A supplier's price list": "offers"} if hint == "offers" else {}
-        raise layout.asking(
-            "it has dates, but few products repeat, so it could hold sales or a list of products.",
-            *(Answer(label, {"kinds": dict.fromkeys(layout.files, kind)}) for label, kind in answers.items()),
-        )
+        text = "it has dates, but few products repeat, so it could hold sales or a list of products."
+        raise _asking_kind(layout, text, answers)
+
+
+def _asking_kind(layout: Layout, text: str, kinds: Mapping[str, str]) -> Unsettled:
+    answers = (Answer(label, {"kinds": dict.fromkeys(layout.files, kind)}) for label, kind in kinds.items())
+    return layout.asking(text, *answers)
 
 
 def is_plainly_sales(orders: Layout) -> bool:

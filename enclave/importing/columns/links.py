@@ -31,9 +31,8 @@ def linked(every: Sequence[Layout], ruled_out: Collection[str]) -> list[Layout]:
 def with_own_prices(every: Sequence[Layout]) -> list[Layout]:
     """For a shop without prices: where its sales have none either, the price list beside them is its own."""
     others = [each for each in every if each.kind != "offers"]
-    if any(each.has("unit_price", "price", *AMOUNT_FIELDS) for each in others) or all(
-        each.kind != "orders" for each in others
-    ):
+    is_priced = any(each.has("unit_price", "price", *AMOUNT_FIELDS) for each in others)
+    if is_priced or all(each.kind != "orders" for each in others):
         return list(every)
     return [each if each.kind != "offers" or each.kind_is_given else replace(each, kind="products") for each in every]
 

@@ -57,9 +57,8 @@ def by_platform(header: Sequence[str], platform: ExportFormat) -> Columns:
     found: Columns = {}
     for field, wanted in platform.fields.items():
         patterns = [names.key(name) + ".*" * name.endswith("*") for name in wanted.split(",") if name]
-        if columns := [
-            at for each in patterns for at, name in enumerate(header) if re.fullmatch(each, names.key(name))
-        ]:
+        columns = [at for each in patterns for at, name in enumerate(header) if re.fullmatch(each, names.key(name))]
+        if columns:
             found[field] = tuple(dict.fromkeys(columns))
     used = {at for columns in found.values() for at in columns}
     free = ["" if at in used else name for at, name in enumerate(header)]
@@ -91,9 +90,8 @@ def _spellings(header: tuple[str, ...]) -> list[list[str]]:
 def _key(name: str) -> str:
     words = re.sub(names.entry("spelling.tax"), "", names.spaced(name)).split()
     little = names.listed("spelling.little_words") if words[1:] else ()
-    return names.key(
-        " ".join(names.VOCABULARY["abbreviations"].get(each, each) for each in words if each not in little)
-    )
+    in_full = (names.VOCABULARY["abbreviations"].get(each, each) for each in words if each not in little)
+    return names.key(" ".join(in_full))
 
 
 @lru_cache(maxsize=8192)

@@ -32,18 +32,14 @@ def without_sums(layout: Layout) -> Layout:
     if layout.has("amount") and not layout.is_guessed("amount"):
         return layout
     others = layout.indexes(*filter(layout.is_guessed, ("gross_amount", "order_total")))
-    vague, unknown = (
-        [at for at in unnamed(layout) if _suggested_field(layout, at) == each] for each in ("amount", KEEP)
-    )
+    suggested = {at: _suggested_field(layout, at) for at in unnamed(layout)}
+    vague, unknown = ([at for at in suggested if suggested[at] == each] for each in ("amount", KEEP))
     original, figures, sums = layout, layout.figures, set()
     candidates = [*dict.fromkeys([*layout.named("amount"), *others, *vague, *unknown])]
     for total, base in permutations(candidates[:_COLUMNS_TRIED], 2):
         # A column with an unknown header counts only where it explains the amount that would be taken.
-        if (
-            base in sums
-            or layout.field_of(base) == "order_total"
-            or (base in unknown and layout.field_of(total) != "amount")
-        ):
+        is_idle = base in unknown and layout.field_of(total) != "amount"
+        if is_idle or base in sums or layout.field_of(base) == "order_total":
             continue
         if not (formula := explain(original, figures(total), figures(base))):
             continue
@@ -69,7 +65,7 @@ def by_multiplying(layout: Layout) -> Layout:
     whole = list(filter(layout.sample.is_whole, unknown))
     for count, price, amount in product(counts or whole, prices or unknown, amounts or unknown):
         is_new = bool({count, price, amount} & set(unknown))
-        if len({count, price, amount}) < 3 or (is_new and set(figures(count)) <= {None, 1}):
+        if len({count, price, amount}) < 3 or (is_new and any({*figures(at)} <= {None, 0, 1} for at in (count, price))):
             continue
         tried = layout.proving(count, "quantity").proving(price, "unit_price")
         if explain(tried, figures(amount), times(figures(count), figures(price))):

@@ -74,9 +74,8 @@ class Sample:
     def _days(self, at: int, is_named: bool = False) -> Sequence[str | None]:
         """The dates without their times, or nothing. Bare numbers count as dates only if the column `is_named` so."""
         days = {text: re.sub(dates.TIME_OF_DAY, "", text) for text in self.texts(at)}
-        are_dates = mostly(
-            bool(dates.parse(day) or dates.parse_month(day, is_named)) for day in _some([*days.values()])
-        )
+        some = _some([*days.values()])
+        are_dates = mostly(bool(dates.parse(day) or dates.parse_month(day, is_named)) for day in some)
         if not are_dates or (not is_named and self.figures(at)):
             return ()
         return [days.get(row[at] or "") for row in self.rows]

@@ -64,9 +64,8 @@ def worked_out(part: Part, has: Set[str]) -> Part:
         and part.layout.proven.isdisjoint(part.layout.indexes("order_total"))
         and (count := _orders_off(part, "amount"))
     ):
-        part = part.noting(
-            f"the lines of {formats.counted(count, 'order')} do not add up to its total. The lines count."
-        )
+        orders = formats.counted(count, "order")
+        part = part.noting(f"the lines of {orders} do not add up to its total. The lines count.")
     return _with_price_and_cost(_with_discount_rate(part, has), has)
 
 

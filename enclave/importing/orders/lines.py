@@ -98,12 +98,11 @@ def _lines_of(part: Part, by_order: str | None, references: References) -> Part:
 
 def _valued(part: Part, has: Set[str]) -> Part:
     """Rows such as tips are valued at 0 and dropped last, because they may carry their order's discount or refund."""
-    if "not_revenue" not in has:
-        return refunds.of_own_rows(amounts.worked_out(part, has), has)
-    money = ("amount", "gross_amount", "discount_amount")
+    money = ("amount", "gross_amount", "discount_amount") if "not_revenue" in has else ()
     part = part.amended(**{name: f"if(not_revenue IS NULL, {name}, 0)" for name in money})
     part = refunds.of_own_rows(amounts.worked_out(part, has), has)
-    for reason in sorted(filter(None, part.staging.values(f"SELECT DISTINCT not_revenue FROM {part.relation}"))):
+    reasons = part.staging.values(f"SELECT DISTINCT not_revenue FROM {part.relation}") if money else ()
+    for reason in sorted(filter(None, reasons)):
         part = part.without(f"not_revenue = {literal(reason)}", reason)
     return part
 

@@ -16,10 +16,6 @@ from enclave.ingest.decisions import Answer
 from enclave.ingest.identities.products import SOURCE_ID
 
 
-def rows(files: Sequence[Part]) -> list[Cells]:
-    return [row for part in files for row in part.records() if "supplier" in row]
-
-
 def for_products(listed: Sequence[Cells]) -> dict[str, Cells]:
     """The fields that a product inherits from its supplier, by the supplier's id and by its name."""
     found: dict[str, Cells] = {}

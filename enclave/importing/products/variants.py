@@ -50,9 +50,8 @@ def by_position(rows: list[Cells], first_is_variant: bool) -> Iterator[Cells]:
     """Wix and Squarespace: the rows without a name are variants of the product above them."""
     above: Iterator[Cells] = accumulate(rows, lambda named, row: row if "product" in row else named)
     pairs = zip(rows, above, strict=True)
-    return _inheriting(
-        rows, [named if named is not row or (first_is_variant and options(row)) else None for row, named in pairs]
-    )
+    parents = [named if named is not row or (first_is_variant and options(row)) else None for row, named in pairs]
+    return _inheriting(rows, parents)
 
 
 def _inheriting(rows: list[Cells], parents: list[Cells | None]) -> Iterator[Cells]:

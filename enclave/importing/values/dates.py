@@ -24,10 +24,6 @@ class Unordered:
     separator: str
     readings: dict[DateOrder, date]
 
-    @property
-    def day(self) -> date | None:
-        return self.readings.get("dmy") or self.readings.get("mdy")
-
 
 def parse(text: str) -> date | Unordered | None:
     text = text.removeprefix(STORED_NUMBER).removeprefix("'")
