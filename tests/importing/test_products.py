@@ -132,6 +132,11 @@ def test_a_file_that_lists_an_id_with_and_without_zeros_means_two_products(impor
     assert importer.rows(STOCK) == [("Mug", 1), ("Pad", 3)]
 
 
+def test_an_id_without_its_zeros_under_another_name_is_a_new_product(importer):
+    importer("SKU,Name,Price,Stock\n0041,Mug,6,1")("SKU,Name,Price,Stock\n41,Pad,2,3")
+    assert importer.rows(STOCK) == [("Mug", 1), ("Pad", 3)]
+
+
 def test_sales_that_meet_no_product_are_told(importer):
     importer("SKU,Name,Price\nA,Pad,6")("Date,SKU,Amount\n2025-01-05,PAD-1,6")
     assert "None of these sales is of a product in the catalogue" in importer.notes

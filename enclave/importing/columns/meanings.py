@@ -86,7 +86,9 @@ def of_amounts(layout: Layout) -> Layout:
     at, title = layout.at("amount"), layout.shown("amount")
     # A total below the subtotal may be after a discount that no column shows.
     for total in layout.named("amount") if layout.says(at, "subtotal") and not discount_field(layout) else ():
-        if any(a and b and 0 < b < a for a, b in zip(amounts, layout.figures(total), strict=False)):
+        if any(
+            a and b and 0 < b < a and not is_near(a, b) for a, b in zip(amounts, layout.figures(total), strict=False)
+        ):
             raise layout.which(WHAT["amount"], "amount", [at, total])
     if not worth:
         is_open = at not in layout.proven and layout.says(at, "may_include_charges")

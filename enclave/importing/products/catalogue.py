@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from enclave.base.formats import counted, shown
+from enclave.base.spelling import plain
 from enclave.importing import names
 from enclave.importing.columns.fields import GROUPS, PRODUCT_FIELDS
 from enclave.importing.log import BadRow, Log, note
@@ -108,8 +109,10 @@ def _identified(named: Sequence[ImportedItem], index: ProductIndex) -> Iterator[
     for item in named:
         cells = item.cells
         own, found = cells.get("sku") or cells.get("product_id"), index.find(cells) or ""
-        # A file that lists both 41 and 0041 means two products.
-        found = own if own and found in own_ids else found
+        # 41 is not 0041 if the file lists both, or gives it another name.
+        name = index.products.get(found, {}).get("name") or ""
+        is_renamed = found.lstrip("0") == own and plain(cells.get("product", name)) != plain(name)
+        found = own if own and (found in own_ids or is_renamed) else found
         if not own and found == index.spelling(cells["product"]):
             del cells["product"]  # it is a SKU
         index.add({"product_id": found} | ({"name": cells["product"]} if "product" in cells else {}))

@@ -1,5 +1,6 @@
 """How a platform knows each product in its own export, and what it charges, so that changes can go back to it."""
 
+import contextlib
 from collections.abc import Sequence
 
 from enclave.importing import names
@@ -7,7 +8,6 @@ from enclave.importing.products.items import ImportedItem, is_tracked
 from enclave.importing.products.variants import Cells
 from enclave.importing.read.tables import STORED_NUMBER
 from enclave.importing.rows.parts import Part
-from enclave.importing.values import numbers
 
 
 def of_file(part: Part, found: Sequence[tuple[str, ImportedItem]]) -> dict[tuple[str, str], Cells]:
@@ -51,5 +51,7 @@ def _identities(part: Part, wanted: str) -> dict[int, dict[str, str]]:
 
 
 def _take_sale_price(identity: dict[str, str]) -> float | None:
-    found = [numbers.parse(identity.pop(name)) for name in list(identity) if names.key(name) == "saleprice"]
-    return next((number.read(number.proves or "point") for number in found if number), None)
+    for name in [name for name in identity if names.key(name) == "saleprice"]:
+        with contextlib.suppress(ValueError):
+            return float(identity.pop(name).replace(",", "."))
+    return None
