@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from enclave.store import Reader, literal, masks
+from enclave.store import Reader, literals, masks
 
 Status = Literal["completed", "pending", "cancelled", "returned"]
 
@@ -53,7 +53,7 @@ class Selection(BaseModel, frozen=True, defer_build=True):
         if self.text is None:
             return others, given
         customers = db.values(f"{self._customers_found()} LIMIT {_LISTED_CUSTOMERS + 1}", {"text": self.text})
-        listed = ", ".join(map(literal, customers)) if len(customers) <= _LISTED_CUSTOMERS else self._customers_found()
+        listed = literals(customers) if len(customers) <= _LISTED_CUSTOMERS else self._customers_found()
         given = {**given, "text": self.text}
         days_by_test = {
             test: db.values(f"SELECT DISTINCT order_date FROM orders WHERE {others} AND ({test})", given)

@@ -13,7 +13,7 @@ from enclave.analysis.slices import Lens, Slice
 from enclave.analysis.trading_days import Days, count_days
 from enclave.base.errors import EnclaveError
 from enclave.periods import Period, require_trading_span, rolling
-from enclave.store import Reader, literal
+from enclave.store import Reader, literals
 
 # A cause must make at least this share of the change.
 _LEAST_OF_CHANGE = Decimal("0.05")
@@ -164,5 +164,5 @@ def _out_since(db: Reader, period: Period, products: Collection[str | None]) -> 
     if not empty:
         return frozenset()
     sold_later = f"""SELECT DISTINCT product_id FROM orders
-                     WHERE order_date > ? AND revenue > 0 AND product_id IN ({", ".join(map(literal, empty))})"""
+                     WHERE order_date > ? AND revenue > 0 AND product_id IN ({literals(empty)})"""
     return frozenset(empty.difference(db.values(sold_later, [period.last])))

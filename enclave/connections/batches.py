@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
-from functools import cache
+from functools import cached_property
 from typing import Any
 
 import pydantic_core
@@ -83,7 +83,12 @@ class _ProductIds:
             if remote_id in read or family not in replaced
         }
         self._taken = set(self._by_remote.values())
-        self._index = cache(lambda: ProductIndex(db))
+        self._db = db
+
+    @cached_property
+    def _index(self) -> ProductIndex:
+        """Only items and lines without a SKU need it."""
+        return ProductIndex(self._db)
 
     def of_item(self, item: RemoteItem) -> str:
         if item.remote_id not in self._by_remote:
@@ -93,11 +98,11 @@ class _ProductIds:
         return self._by_remote[item.remote_id]
 
     def of_line(self, line: RemoteLine) -> str | None:
-        return self._by_remote.get(line.item or "") or line.sku or (line.name and self._index().named(line.name))
+        return self._by_remote.get(line.item or "") or line.sku or (line.name and self._index.named(line.name))
 
     def _wanted(self, item: RemoteItem) -> Iterator[str | None]:
         yield from (item.sku, item.file_id)
-        yield self._index().named(item.name)
+        yield self._index.named(item.name)
         yield from map(identities.product_id, (item.name, f"{item.name} {item.remote_id}"))
 
 

@@ -15,6 +15,7 @@ from enclave.importing.rows.parts import Part
 from enclave.ingest import batch
 from enclave.ingest.identities import customers
 from enclave.ingest.identities.products import ProductIndex
+from enclave.ingest.staging import Staging
 from enclave.ingest.totals import Facts
 from enclave.store import Reader, quote
 
@@ -71,9 +72,8 @@ def contents(
 
     everyone = customers.gathered(staging, listed if found or has_new("customers") else None, sold)
     sold = customers.placed(staging, sold, listed) if sold and listed else sold
-    kept = [name for name in staging.types(sold) if name in batch.LINES or name[0] == batch.EXTRA] if sold else []
     rows = {
-        "lines": sold and staging.view(f"SELECT {', '.join(map(quote, kept))} FROM {sold}"),
+        "lines": sold and _without_working_columns(staging, sold),
         "products": batch.table(goods.products, batch.PRODUCTS),
         "listings": batch.table(goods.listings, batch.LISTINGS),
         "customers": everyone,
@@ -101,3 +101,8 @@ def _accounted(log: Log, parts: Sequence[Part], subject: str, result: int, rest:
     changes[rest] += result - rows - changes.total()
     steps = [(reason, formats.signed(change)) for reason, change in changes.items() if change]
     return ((f"Rows in the {subject} files", formats.number(rows)), *steps) if steps else ()
+
+
+def _without_working_columns(staging: Staging, relation: str) -> str:
+    kept = [name for name in staging.types(relation) if name in batch.LINES or name.startswith(batch.EXTRA)]
+    return staging.view(f"SELECT {', '.join(map(quote, kept))} FROM {relation}")

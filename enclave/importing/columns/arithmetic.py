@@ -38,19 +38,20 @@ def discount_field(layout: Layout) -> str:
 
 
 def unnamed(layout: Layout) -> list[int]:
-    """The free columns of numbers whose headers do not rule out a quantity, a price or an amount."""
+    return [at for at in layout.free if is_unnamed(layout, at)]
 
-    def is_other(at: int) -> bool:
-        subject = re.sub(names.entry("header.with_or_without"), "", names.spaced(layout.title(at)))
-        is_measure = layout.says(at, "other_number") and not layout.says(at, "price")
-        return is_measure or _is_charge(layout, at) or names.matches("header.other_money", subject)
 
-    return [at for at in _free_numbers(layout) if not is_other(at)]
+def is_unnamed(layout: Layout, at: int) -> bool:
+    """Whether a column holds numbers, under a header that does not rule out a quantity, a price or an amount."""
+    subject = re.sub(names.entry("header.with_or_without"), "", names.spaced(layout.title(at)))
+    is_measure = layout.says(at, "other_number") and not layout.says(at, "price")
+    is_other = is_measure or _is_charge(layout, at) or names.matches("header.other_money", subject)
+    return not is_other and _holds_numbers(layout, at)
 
 
 def charges(layout: Layout) -> list[int]:
     fields = [at for at in layout.indexes("tax", "shipping") if any(layout.figures(at))]
-    free = (at for at in _free_numbers(layout) if _is_charge(layout, at))
+    free = (at for at in layout.free if _is_charge(layout, at) and _holds_numbers(layout, at))
     # A fee is most often the seller's cost, and no part of a total.
     return [*fields, *sorted(free, key=lambda at: layout.says(at, "fee"))][:_CHARGES_TRIED]
 
@@ -98,8 +99,8 @@ def _formulas(layout: Layout, units: Sequence[DiscountUnit], added: Sequence[int
         yield from (Formula(unit, terms) for unit in (None, *units))
 
 
-def _free_numbers(layout: Layout) -> list[int]:
-    return [at for at in layout.free if not layout.says(at, "code") and any(layout.figures(at))]
+def _holds_numbers(layout: Layout, at: int) -> bool:
+    return not layout.says(at, "code") and any(layout.figures(at))
 
 
 def _is_charge(layout: Layout, at: int) -> bool:

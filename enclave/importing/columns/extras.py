@@ -121,5 +121,6 @@ def _looks_like(layout: Layout, at: int) -> str | None:
     if layout.kind == "products" and not (layout.has("stock", "price") or is_yes_or_no):
         return None if names.matches("attribute.describes_goods", names.snake_case(layout.title(at))) else "a count"
     # Under a shop's own word, such as "DF" for a delivery fee, any figure of a sale may matter.
-    is_unknown = layout.kind == "orders" and not layout.platform and at in arithmetic.unnamed(layout)
+    is_home_made = layout.kind == "orders" and not layout.platform
+    is_unknown = is_home_made and at in layout.free and arithmetic.is_unnamed(layout, at)
     return "a number" if is_unknown and not (is_yes_or_no or layout.says(at, "no_money")) else None

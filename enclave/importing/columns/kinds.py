@@ -39,8 +39,8 @@ def guess(readings: Mapping[Kind, Layout], alone: bool) -> Kind:
     # A bare "Name" beside an email or an address is a person's, and must not become a product that agents can read.
     is_of_people = customers.has("email", "phone", "address", "last_name") and not orders.has_product
     describes_goods = products.has("price", "unit_cost", "stock", "reorder_level", "sku")
-    is_whole = (alone and (is_stocked or products.has("price"))) or not lacking(products)
-    if describes_goods and is_whole and not is_of_people:
+    has_enough = (alone and (is_stocked or products.has("price"))) or not lacking(products)
+    if describes_goods and has_enough and not is_of_people:
         return "offers" if not lacking(readings["offers"]) and _is_price_list(products) else "products"
     if hint in _LISTS and not lacking(readings[hint]) and list(readings[hint].columns) != ["product_id"]:
         return hint
@@ -55,11 +55,10 @@ def guess(readings: Mapping[Kind, Layout], alone: bool) -> Kind:
 
 def require_sales(layout: Layout) -> None:
     """Asks if the rows look like purchases, or if nothing shows sales and the file's name or date suggests a list."""
-    hint, at_cost = _hint(layout), times(layout.pieces, layout.figures("unit_cost"))
-    is_bought = layout.has("supplier") and not layout.has(*CUSTOMER_FIELDS)
-    if is_bought and not layout.kind_is_given and explain(layout, layout.figures("amount"), at_cost):
+    if not layout.kind_is_given and _is_bought(layout):
         text = "its amounts are quantity times cost, so these look like the shop's purchases."
         raise _asking_kind(layout, text, {"They are sales": "orders", "Leave them out": "unused"})
+    hint = _hint(layout)
     suggests_list = hint in ("products", "offers") or (hint != "orders" and _has_record_date(layout))
     if layout.kind_is_given or not suggests_list or not layout.has("order_date") or is_plainly_sales(layout):
         return
@@ -68,6 +67,13 @@ def require_sales(layout: Layout) -> None:
         answers |= {"A supplier's price list": "offers"} if hint == "offers" else {}
         text = "it has dates, but few products repeat, so it could hold sales or a list of products."
         raise _asking_kind(layout, text, answers)
+
+
+def _is_bought(orders: Layout) -> bool:
+    """Whether the lines have a supplier and no customer, and are worth what they cost."""
+    if not orders.has("supplier") or orders.has(*CUSTOMER_FIELDS):
+        return False
+    return bool(explain(orders, orders.figures("amount"), times(orders.pieces, orders.figures("unit_cost"))))
 
 
 def _asking_kind(layout: Layout, text: str, kinds: Mapping[str, str]) -> Unsettled:

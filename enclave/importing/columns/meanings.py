@@ -78,18 +78,23 @@ def require_line_amount(layout: Layout) -> Layout:
     raise layout.asking_about(at, f"{why}.", **{each: f"It is {WHAT[each]}" for each in (field, "amount")})
 
 
+def require_final_amount(layout: Layout) -> Layout:
+    """Asks about a total below the subtotal, which may be after a discount that no column shows."""
+    if not (layout.is_guessed("amount") and layout.says("amount", "subtotal")) or discount_field(layout):
+        return layout
+    for at in layout.named("amount"):
+        pairs = zip(layout.figures(at), layout.figures("amount"), strict=False)
+        if any(0 < low < high and not is_near(low, high) for low, high in pairs if low and high):
+            raise layout.which(WHAT["amount"], "amount", [layout.at("amount"), at])
+    return layout
+
+
 def of_amounts(layout: Layout) -> Layout:
     """A stated amount is the revenue, unless arithmetic shows that it includes charges or is before a discount."""
     amounts, worth = layout.figures("amount"), layout.before_discounts
     if not layout.is_guessed("amount"):
         return layout
     at, title = layout.at("amount"), layout.shown("amount")
-    # A total below the subtotal may be after a discount that no column shows.
-    for total in layout.named("amount") if layout.says(at, "subtotal") and not discount_field(layout) else ():
-        if any(
-            a and b and 0 < b < a and not is_near(a, b) for a, b in zip(amounts, layout.figures(total), strict=False)
-        ):
-            raise layout.which(WHAT["amount"], "amount", [at, total])
     if not worth:
         is_open = at not in layout.proven and layout.says(at, "may_include_charges")
         text = f"{title} counts as it stands. If it includes tax or shipping, revenue is too high."
@@ -106,8 +111,9 @@ def of_amounts(layout: Layout) -> Layout:
         take_off = layout.answer("Take the discount off", "gross_amount", at)
         return layout.noting(f"{layout.shown(discount)} is not taken off {title}.", take_off)
     above = [a > w for a, w in zip(amounts, worth, strict=False) if a and w and w > 0]
-    is_counted = layout.has("quantity") or _is_no_multiple(amounts, worth)
-    if not formula and is_counted and above and all(above) and not layout.says(at, "net"):
+    # Without a quantity, a multiple of the price may simply be several pieces.
+    needs_cause = layout.has("quantity") or _is_no_multiple(amounts, worth)
+    if not formula and needs_cause and above and all(above) and not layout.says(at, "net"):
         raise layout.asking_about(
             at,
             "is always more than quantity times price, and no column says why.",

@@ -38,8 +38,8 @@ def without_sums(layout: Layout) -> Layout:
     candidates = [*dict.fromkeys([*layout.named("amount"), *others, *vague, *unknown])]
     for total, base in permutations(candidates[:_COLUMNS_TRIED], 2):
         # A column with an unknown header counts only where it explains the amount that would be taken.
-        is_idle = base in unknown and layout.field_of(total) != "amount"
-        if is_idle or base in sums or layout.field_of(base) == "order_total":
+        is_irrelevant = base in unknown and layout.field_of(total) != "amount"
+        if is_irrelevant or base in sums or layout.field_of(base) == "order_total":
             continue
         if not (formula := explain(original, figures(total), figures(base))):
             continue

@@ -59,11 +59,8 @@ def worked_out(part: Part, has: Set[str]) -> Part:
     if "order_discount" in has and (priced or "amount" not in has) and not by_total:
         part = _with_order_discounts(part)
     # A total that is proven to include charges is not expected to equal its lines.
-    if (
-        has_totals
-        and part.layout.proven.isdisjoint(part.layout.indexes("order_total"))
-        and (count := _orders_off(part, "amount"))
-    ):
+    includes_charges = part.layout.proven.intersection(part.layout.indexes("order_total"))
+    if has_totals and not includes_charges and (count := _orders_off(part, "amount")):
         orders = formats.counted(count, "order")
         part = part.noting(f"the lines of {orders} do not add up to its total. The lines count.")
     return _with_price_and_cost(_with_discount_rate(part, has), has)

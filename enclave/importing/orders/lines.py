@@ -98,11 +98,12 @@ def _lines_of(part: Part, by_order: str | None, references: References) -> Part:
 
 def _valued(part: Part, has: Set[str]) -> Part:
     """Rows such as tips are valued at 0 and dropped last, because they may carry their order's discount or refund."""
-    money = ("amount", "gross_amount", "discount_amount") if "not_revenue" in has else ()
+    if "not_revenue" not in has:
+        return refunds.of_own_rows(amounts.worked_out(part, has), has)
+    money = ("amount", "gross_amount", "discount_amount")
     part = part.amended(**{name: f"if(not_revenue IS NULL, {name}, 0)" for name in money})
     part = refunds.of_own_rows(amounts.worked_out(part, has), has)
-    reasons = part.staging.values(f"SELECT DISTINCT not_revenue FROM {part.relation}") if money else ()
-    for reason in sorted(filter(None, reasons)):
+    for reason in sorted(filter(None, part.staging.values(f"SELECT DISTINCT not_revenue FROM {part.relation}"))):
         part = part.without(f"not_revenue = {literal(reason)}", reason)
     return part
 
@@ -112,8 +113,8 @@ def _valid(part: Part, references: References) -> Part:
     layout, has = part.layout, part.has
     if "order_date" not in has:
         raise MissingColumn(layout, "order date, and no other file has its orders")
-    listed_prices = has & PRODUCT_FIELDS and references.products.priced
-    if not (has & {*AMOUNT_FIELDS, "unit_price", "net_price"} or listed_prices):
+    has_money = has & {*AMOUNT_FIELDS, "unit_price", "net_price"}
+    if not (has_money or (has & PRODUCT_FIELDS and references.products.priced)):
         costs = layout.indexes("cost", "unit_cost")
         raise layout.which(WHAT["amount"], "amount", costs) if costs else MissingColumn(layout, "amount or the price")
     if not has & {"quantity", "amount", "gross_amount"} and ("unit_price" in has or "order_total" not in has):

@@ -111,10 +111,7 @@ class DateColumns:
         days = dict(self.surveys[at].certain)
         for separator, group in self.surveys[at].unordered.items():
             order = self._order(at, separator, group)
-            for text, value in group.items():
-                days[text] = (
-                    value.readings.get(order) if order else value.readings.get("dmy", value.readings.get("mdy"))
-                )
+            days |= {text: value.readings.get(order) if order else value.day for text, value in group.items()}
         return days
 
     def _order(self, at: int, separator: str, group: dict[str, Unordered]) -> DateOrder | None:

@@ -24,6 +24,10 @@ class Unordered:
     separator: str
     readings: dict[DateOrder, date]
 
+    @property
+    def day(self) -> date | None:
+        return self.readings.get("dmy") or self.readings.get("mdy")
+
 
 def parse(text: str) -> date | Unordered | None:
     text = text.removeprefix(STORED_NUMBER).removeprefix("'")
@@ -67,8 +71,8 @@ def possible_orders(values: Collection[Unordered]) -> set[DateOrder]:
     most = max(map(len, days.values()))
     possible = {order for order, read in days.items() if len(read) == most}
     # 16.01.25 could be a day in 2016, but year-first is rare. It stays possible only if it gives a shorter span.
-    spans = {order: max(days[order]) - min(days[order]) for order in possible}
-    if (year_first := spans.pop("ymd", None)) is not None and spans and year_first >= min(spans.values()):
+    others = [_span(days[order]) for order in possible - {"ymd"}]
+    if "ymd" in possible and others and _span(days["ymd"]) >= min(others):
         possible.remove("ymd")
     return possible
 
@@ -77,6 +81,10 @@ def conflict(values: Collection[Unordered]) -> bool:
     """Whether some values can only be day-first, and others only month-first."""
     possible = possible_orders(values)
     return any(not possible <= value.readings.keys() for value in values)
+
+
+def _span(days: Collection[date]) -> timedelta:
+    return max(days) - min(days)
 
 
 def _day(year: str, month: str | int, day: str) -> date | None:
