@@ -275,7 +275,7 @@ class TestWhatIsLeftOut:
         ("text", "said"),
         [
             (table("Date,Amount,Void reason", "2025-01-05,5,", "2025-01-05,5,Spilled"), '"Void reason" (a flag)'),
-            (table("Date,Tax,Total", "2025-01-05,2,12"), "If it includes tax or shipping, revenue is too high"),
+            (table("Date,Tax,Total", "2025-01-05,2,10"), "If it includes tax or shipping, revenue is too high"),
         ],
     )
     def test_what_may_make_revenue_too_high_is_told(self, importer, text, said):

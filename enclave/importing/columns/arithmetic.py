@@ -8,7 +8,7 @@ from typing import NamedTuple
 from enclave.importing import names
 from enclave.importing.columns.fields import PRODUCT_FIELDS
 from enclave.importing.columns.layouts import DiscountUnit, Layout
-from enclave.importing.columns.samples import Figures, is_near, mostly
+from enclave.importing.columns.samples import Figures, is_near, is_round_share, mostly
 
 # How much a discount `d` takes off a line, by the discount's unit.
 _OFF: dict[DiscountUnit, Callable[[float, float, float], float]] = {
@@ -31,6 +31,8 @@ class Formula(NamedTuple):
     discount: DiscountUnit | None
     # The columns that are added. A rate comes with its divisor, 100 or 1, and money with None.
     charges: tuple[tuple[int, int | None], ...]
+    # On how many of the rows that were tried it fails.
+    misses: int = 0
 
 
 def discount_field(layout: Layout) -> str:
@@ -44,9 +46,9 @@ def unnamed(layout: Layout) -> list[int]:
 def is_unnamed(layout: Layout, at: int) -> bool:
     """Whether a column holds numbers, under a header that does not rule out a quantity, a price or an amount."""
     subject = re.sub(names.entry("header.with_or_without"), "", names.spaced(layout.title(at)))
-    is_measure = layout.says(at, "other_number") and not layout.says(at, "price")
-    is_other = is_measure or _is_charge(layout, at) or names.matches("header.other_money", subject)
-    return not is_other and _holds_numbers(layout, at)
+    others = ["outlay", "refund"] + ([] if layout.says(at, "price") else ["other_number", "discount"])
+    is_other = any(names.matches(f"header.{each}", subject) for each in others)
+    return not (is_other or _is_charge(layout, at)) and _holds_numbers(layout, at)
 
 
 def charges(layout: Layout) -> list[int]:
@@ -90,7 +92,19 @@ def explain(layout: Layout, total: Figures, base: Figures) -> Formula | None:
 
     formulas = _formulas(layout, _UNITS[field] if any(discounts) else (), list(added))
     fitting = (each for each in formulas if all(mostly(holds(each, row) for row in group) for group in groups))
-    return next(fitting, None) if rows else None
+    found = next(fitting, None) if rows else None
+    return found and found._replace(misses=sum(not holds(found, row) for row in groups[0]))
+
+
+def within(layout: Layout, amounts: Figures) -> Formula | None:
+    """The charges that the amounts include, if a tax is a round share of what is left without them, and not of all."""
+    every = [at for at in charges(layout) if not (layout.says(at, "fee") or layout.says(at, "rate"))]
+    for tax in (at for at in every if layout.says(at, "tax")):
+        for added in (every, [tax]) if not is_round_share(layout.figures(tax), amounts, 400) else ():
+            left = [a and a - sum(layout.figures(at)[row] or 0 for at in added) for row, a in enumerate(amounts)]
+            if is_round_share(layout.figures(tax), left, 400):
+                return Formula(None, tuple((at, None) for at in added))
+    return None
 
 
 def _formulas(layout: Layout, units: Sequence[DiscountUnit], added: Sequence[int]) -> Iterator[Formula]:

@@ -15,7 +15,8 @@ from enclave.importing.values import dates, numbers, statuses
 
 # The steps for a table of order lines, and for one of order headers.
 _OF_LINES = (
-    *(meanings.of_name, money.converted, money.without_sums, money.by_multiplying, money.by_names),
+    *(meanings.of_name, money.converted, money.with_hidden_discount, money.without_sums),
+    *(money.by_multiplying, money.by_names),
     *(money.require_amount, meanings.of_totals, meanings.of_prices, meanings.require_line_amount),
     *(meanings.require_final_amount, meanings.of_amounts),
     *(money.one_piece_each, meanings.of_discounts, meanings.of_costs, money.with_paid),

@@ -72,8 +72,7 @@ def _with_unused_noted(layout: Layout) -> Layout:
 
 
 def _unused(layout: Layout) -> list[int]:
-    # Tax and shipping enter no figure, unless they are taken off a platform's totals.
-    idle = [KEEP] if layout.platform.includes_charges else [KEEP, "tax", "shipping"]
+    idle = (KEEP, "tax", "shipping")
     rules = platforms.rules(layout.kind, layout.platform)
     in_rules = names.find(layout.table.header, ",".join(column for rule in rules for column in rule.when))
     # A later column of prices, such as a sale price, counts only where the first is empty.

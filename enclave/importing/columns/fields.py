@@ -26,6 +26,7 @@ class Field:
     kinds: str
     tentative: bool = False
     also_kept: bool = False
+    adds_up: bool = False
 
     def belongs_to(self, kind: Kind) -> bool:
         return kind in self.kinds.split()

@@ -9,7 +9,7 @@ from enclave.base.formats import shown
 from enclave.importing import names
 from enclave.importing.choices import Kind
 from enclave.importing.columns import matching
-from enclave.importing.columns.fields import KEEP, PRODUCT_FIELDS, SKIP
+from enclave.importing.columns.fields import FIELDS, KEEP, PRODUCT_FIELDS, SKIP
 from enclave.importing.columns.platforms import GENERIC, ExportFormat
 from enclave.importing.columns.samples import Figures, Sample, times
 from enclave.importing.read.tables import Table
@@ -135,10 +135,11 @@ class Layout:
         return sum(len(group) for group in groups if len({days[row] for row in group}) > 1)
 
     def taking(self, column: Column, field: str) -> Self:
-        """Maps the column to the field. Whatever either was mapped to before is dropped."""
+        """Maps the column to the field. Whatever either was mapped to before is dropped, unless the field adds up."""
         at = self.at(column)
         others = {each: columns for each, columns in self.columns.items() if at not in columns and each != field}
-        return replace(self, columns=others if field == KEEP else others | {field: (at,)})
+        earlier = self.columns.get(field, ()) if field != KEEP and FIELDS[field].adds_up else ()
+        return replace(self, columns=others if field == KEEP else others | {field: (*earlier, at)})
 
     def proving(self, at: int, field: str) -> Self:
         return replace(self.taking(at, field), proven=self.proven | {at})

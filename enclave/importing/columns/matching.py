@@ -19,6 +19,7 @@ _HEADERS = tomllib.loads(Path(__file__).with_name("headers.toml").read_text("utf
 # The ranks that follow those of a field's own names, which count from 0.
 _BY_KIND, _COMPOSED, _WITH_TAX, _LAST_RESORT = 10, 12, 15, 20
 _LONGEST_NAME, _MOST_WORDS = 100, 5
+_DECORATIONS = ("unit", "currency", "qualifier", "net_or_gross")
 
 
 class Match(NamedTuple):
@@ -39,8 +40,8 @@ def candidates(header: tuple[str, ...], kind: Kind) -> list[tuple[Match, int]]:
             best = min(matches, key=lambda match: (match.rank >= _BY_KIND, *match[1:]))
             if names.matches("spelling.of_buyer", header[at]) and not FIELDS[best.field].belongs_to("customers"):
                 continue
-            tax = re.search(names.entry("spelling.tax"), names.spaced(header[at]))
-            found.append((best._replace(rank=_WITH_TAX) if tax and any(tax.groups()) else best, at))
+            is_taxed = names.matches("spelling.is_taxed", names.spaced(header[at]))
+            found.append((best._replace(rank=_WITH_TAX) if is_taxed else best, at))
     return sorted(found)
 
 
@@ -78,11 +79,12 @@ def _spellings(header: tuple[str, ...]) -> list[list[str]]:
     """Each header's keys: as it is, without its unit, and also without a table's name or a prefix that all share."""
     prefixes = {re.sub(r"(?s)(?<=[\W_]).*", "", name) for name in header if name.strip()}
     shared = prefixes.pop() if len(prefixes) == 1 and len(header) > 2 else ""
-    unit, currency, qualifier = (names.entry(f"spelling.{each}") for each in ("unit", "currency", "qualifier"))
+    unit, currency, qualifier, net_or_gross = (names.entry(f"spelling.{each}") for each in _DECORATIONS)
     found = []
     for name in (name[:_LONGEST_NAME] for name in header):
         bare = re.sub(rf"([\s_](?i:in|en|em))?[\s_]*({currency})", "", re.sub(unit, "", name))
-        found.append([_key(form) for form in (name, bare, re.sub(qualifier, "", bare), bare.removeprefix(shared))])
+        forms = (name, bare, re.sub(qualifier, "", bare), bare.removeprefix(shared), re.sub(net_or_gross, "", bare))
+        found.append(list(map(_key, forms)))
     return found
 
 

@@ -3,12 +3,13 @@
 import re
 from dataclasses import replace
 
-from enclave.importing.columns.arithmetic import charges, discount_field, explain, is_constant
-from enclave.importing.columns.fields import DISCOUNT_FIELDS, KEEP, PRODUCT_FIELDS
+from enclave.importing.columns.arithmetic import Formula, charges, discount_field, explain, is_constant, within
+from enclave.importing.columns.fields import DISCOUNT_FIELDS, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.money import WHAT
-from enclave.importing.columns.samples import Figures, is_near, mostly, times
+from enclave.importing.columns.samples import Figures, is_at_times_less, is_near, is_round_share, mostly, times
 from enclave.importing.read.tables import STORED_NUMBER
+from enclave.importing.values import currencies
 
 _HAS_UNIT = re.compile(rf"[^\d\s.,()+\-{STORED_NUMBER}]")
 
@@ -17,10 +18,12 @@ def of_totals(layout: Layout) -> Layout:
     """An amount that is the same on an order's lines, or on only one, may be its total. One that varies is a line's."""
     rows, pieces, worth = layout.sample.rows, layout.pieces, layout.before_discounts
     field = "amount" if layout.has("amount") else "order_total"
-    if not (layout.has("order_id") and layout.is_guessed(field) and (totals := layout.figures(field))):
+    if not (layout.is_guessed(field) and (totals := layout.figures(field))):
         return layout
     at, goods = layout.at(field), layout.indexes(*PRODUCT_FIELDS, "category", "quantity", "unit_price")
-    orders = layout.sample.groups(layout.indexes("order_id", "order_date"))
+    orders = layout.sample.groups(layout.indexes("order_id", "order_date")) if layout.has("order_id") else []
+    if field == "order_total" and not (orders or worth or layout.has("net_price")):
+        return layout.taking(at, "amount")
     orders = [order for order in orders if len({tuple(rows[row][each] for each in goods) for row in order}) > 1]
     if field == "order_total":
         varies = mostly(len({totals[row] for row in order} - {None}) > 1 for order in orders)
@@ -79,12 +82,11 @@ def require_line_amount(layout: Layout) -> Layout:
 
 
 def require_final_amount(layout: Layout) -> Layout:
-    """Asks about a total below the subtotal, which may be after a discount that no column shows."""
-    if not (layout.is_guessed("amount") and layout.says("amount", "subtotal")) or discount_field(layout):
-        return layout
-    for at in layout.named("amount"):
-        pairs = zip(layout.figures(at), layout.figures("amount"), strict=False)
-        if any(0 < low < high and not is_near(low, high) for low, high in pairs if low and high):
+    """Asks about another amount that is at times lower, and so may be after a discount that no column shows."""
+    for at in layout.named("amount") if layout.is_guessed("amount") else ():
+        # What was paid may be less than the total, but not less than the subtotal.
+        is_rival = layout.says("amount", "subtotal") or not layout.says(at, "way_to_pay")
+        if is_rival and at in layout.free and is_at_times_less(layout.figures(at), layout.figures("amount")):
             raise layout.which(WHAT["amount"], "amount", [layout.at("amount"), at])
     return layout
 
@@ -94,17 +96,20 @@ def of_amounts(layout: Layout) -> Layout:
     amounts, worth = layout.figures("amount"), layout.before_discounts
     if not layout.is_guessed("amount"):
         return layout
-    at, title = layout.at("amount"), layout.shown("amount")
-    if not worth:
-        is_open = at not in layout.proven and layout.says(at, "may_include_charges")
-        text = f"{title} counts as it stands. If it includes tax or shipping, revenue is too high."
-        return layout.noting(text) if is_open and charges(layout) else layout
-    formula, discount = explain(layout, amounts, worth), discount_field(layout)
-    if layout.table.stores_numbers and not any(amounts):  # formulas that no spreadsheet has calculated yet
+    at, title, discount = layout.at("amount"), layout.shown("amount"), discount_field(layout)
+    if not worth and (at in layout.proven or not (layout.says(at, "may_include_charges") and charges(layout))):
+        return layout
+    if worth and layout.table.stores_numbers and not any(amounts):  # formulas that no spreadsheet has calculated yet
         return layout.without("amount").noting(f"{title} is zero throughout, so it is worked out.")
+    formula = explain(layout, amounts, worth) if worth else within(layout, amounts)
     if formula and formula.charges:
-        layout = layout.proving(at, KEEP).without(*(() if formula.discount else DISCOUNT_FIELDS))
-        return replace(layout, discount_unit=formula.discount).noting(f"{title} includes charges, which are left out.")
+        return _with_charges(layout, formula)
+    if not worth:
+        fields = {each: "included_rate" if layout.says(each, "rate") else "included" for each in charges(layout)}
+        answers = (layout.answer(f"Take {layout.shown(each)} off", field, each) for each, field in fields.items())
+        return layout.noting(
+            f"{title} counts as it stands. If it includes tax or shipping, revenue is too high.", *answers
+        )
     if formula and not formula.discount and any(layout.figures(discount)):
         if layout.says(at, "subtotal") or discount == "order_discount":
             return layout.taking(at, "gross_amount").noting(f"{title} is before the discount, which is taken off.")
@@ -121,6 +126,17 @@ def of_amounts(layout: Layout) -> Layout:
             amount="It is what the goods were sold for",
         )
     return layout
+
+
+def _with_charges(layout: Layout, formula: Formula) -> Layout:
+    """Takes the charges off the amount, or drops it where another column states the line's worth without them."""
+    text = f"{layout.shown('amount')} includes {' and '.join(layout.shown(at) for at, _ in formula.charges)}."
+    if layout.has("gross_amount") or (layout.has("unit_price") and not layout.has("quantity")):
+        layout = layout.proving(layout.at("amount"), KEEP)
+    for at, divisor in formula.charges if layout.has("amount") else ():
+        layout = layout.taking(at, "included_rate" if divisor else "included")
+    layout = layout if formula.discount else layout.without(*DISCOUNT_FIELDS)
+    return replace(layout, discount_unit=formula.discount).noting(f"{text} Charges are left out of the revenue.")
 
 
 def of_discounts(layout: Layout) -> Layout:
@@ -141,7 +157,9 @@ def of_discounts(layout: Layout) -> Layout:
         return replace(layout, discount_unit="fraction")
     if field == "discount_percent" or signs == {True}:
         return replace(layout, discount_unit="percent")
-    if signs or not 0 < max(bare) <= 100:
+    figures, worth = layout.figures(field), layout.before_discounts
+    has_cents = not layout.sample.is_whole(at) and is_round_share(figures, worth, 100)
+    if signs or has_cents or currencies.in_header(layout.title(at)) or not 0 < max(bare) <= 100:
         return replace(layout, discount_unit="money")
     if layout.has("amount", "net_price"):
         return layout.without(field)
@@ -176,6 +194,8 @@ def of_costs(layout: Layout) -> Layout:
 
 def of_name(layout: Layout) -> Layout:
     """A bare "Name" beside a quantity is a product's if it keeps to the product's id. Without an id, that is asked."""
+    if layout.is_titled("customer_name", "number_or_name") and layout.figures("customer_name"):
+        return layout.moving("customer_name", "quantity")
     if not (layout.is_titled("customer_name", "name") and layout.has("quantity")) or layout.has("product"):
         return layout
     if not layout.has_product:

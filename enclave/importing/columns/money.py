@@ -1,13 +1,13 @@
 """Settles which columns are a line's quantity, price and amount: by arithmetic, by their headers, or by asking."""
 
 from dataclasses import replace
-from itertools import permutations, product, starmap
+from itertools import permutations, product
 
-from enclave.importing.columns.arithmetic import explain, unnamed
+from enclave.importing.columns.arithmetic import discount_field, explain, unnamed
 from enclave.importing.columns.fields import AMOUNT_FIELDS, FIELDS, KEEP
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.matching import best_named
-from enclave.importing.columns.samples import is_near, times
+from enclave.importing.columns.samples import is_at_times_less, is_near, times
 from enclave.importing.values import currencies
 
 WHAT = {"amount": "the amount of a sale", "quantity": "the quantity", "unit_price": "the price of one piece"}
@@ -27,6 +27,21 @@ def converted(layout: Layout) -> Layout:
     return layout.proving(found[0], "amount").noting(f"{layout.shown(found[0])} counts, as it is in one currency.")
 
 
+def with_hidden_discount(layout: Layout) -> Layout:
+    """Takes a column with an unknown header for the discount, if only some rows have it and it explains an amount."""
+    amounts = [*_named(layout, "amount"), *layout.indexes("gross_amount")]
+    totals = [layout.figures(at) for at in amounts if not layout.says(at, "way_to_pay")]
+    bases = [*map(layout.figures, amounts), layout.before_discounts]
+    some = (at for at in layout.free if any(layout.figures(at)) and not all(layout.figures(at)))
+    for at in (
+        () if discount_field(layout) else [at for at in some if not layout.says(at, "no_discount")][:_COLUMNS_TRIED]
+    ):
+        tried = layout.taking(at, "discount")
+        if any((formula := explain(tried, *pair)) and formula.discount for pair in product(totals, bases)):
+            return tried.noting(f"{layout.shown(at)} adds up as a discount.", layout.answer("It is none", KEEP, at))
+    return layout
+
+
 def without_sums(layout: Layout) -> Layout:
     """Compares the amounts in pairs. One that includes charges is not revenue, and one before a discount is gross."""
     if layout.has("amount") and not layout.is_guessed("amount"):
@@ -34,14 +49,15 @@ def without_sums(layout: Layout) -> Layout:
     others = layout.indexes(*filter(layout.is_guessed, ("gross_amount", "order_total")))
     suggested = {at: _suggested_field(layout, at) for at in unnamed(layout)}
     vague, unknown = ([at for at in suggested if suggested[at] == each] for each in ("amount", KEEP))
-    original, figures, sums = layout, layout.figures, set()
+    sums = set()
     candidates = [*dict.fromkeys([*layout.named("amount"), *others, *vague, *unknown])]
-    for total, base in permutations(candidates[:_COLUMNS_TRIED], 2):
+    pairs = permutations(candidates[:_COLUMNS_TRIED], 2)
+    found = {pair: formula for pair in pairs if (formula := explain(layout, *map(layout.figures, pair)))}
+    for (total, base), formula in found.items():
         # A column with an unknown header counts only where it explains the amount that would be taken.
         is_irrelevant = base in unknown and layout.field_of(total) != "amount"
-        if is_irrelevant or base in sums or layout.field_of(base) == "order_total":
-            continue
-        if not (formula := explain(original, figures(total), figures(base))):
+        has_better = any(pair[0] == total and other.misses < formula.misses for pair, other in found.items())
+        if is_irrelevant or has_better or base in sums or layout.field_of(base) == "order_total":
             continue
         if base in unknown and formula.charges:
             layout = layout.noting(f"{layout.shown(total)} is {layout.shown(base)} plus charges, which are left out.")
@@ -68,8 +84,9 @@ def by_multiplying(layout: Layout) -> Layout:
         if len({count, price, amount}) < 3 or (is_new and any({*figures(at)} <= {None, 0, 1} for at in (count, price))):
             continue
         tried = layout.proving(count, "quantity").proving(price, "unit_price")
-        if explain(tried, figures(amount), times(figures(count), figures(price))):
-            tried = tried if layout.field_of(amount) == "gross_amount" else tried.proving(amount, "amount")
+        if formula := explain(tried, figures(amount), times(figures(count), figures(price))):
+            is_gross = layout.field_of(amount) == "gross_amount" and not (formula.discount or formula.charges)
+            tried = tried if is_gross else tried.proving(amount, "amount")
             text = f"{layout.shown(count)} times {layout.shown(price)} gives {layout.shown(amount)}"
             return tried.noting(f"{text}, so they are read as quantity, price and amount.") if is_new else tried
     return layout
@@ -92,9 +109,16 @@ def require_amount(layout: Layout) -> Layout:
         return layout
     # Beside a list price, another price may be the one that was paid.
     is_priced = layout.has("unit_price") and not (layout.is_guessed("unit_price") and layout.says("unit_price", "list"))
-    wanted = ["amount"] if is_priced else ["amount", "unit_price"]
-    unexplained = (at for at in unnamed(layout) if not explain(layout, layout.figures(at), layout.before_discounts))
-    vague = {at: field for at in unexplained if (field := _suggested_field(layout, at)) in wanted}
+    wanted, worth, vague = ["amount"] if is_priced else ["amount", "unit_price"], layout.before_discounts, {}
+    figures = layout.figures
+    for at in unnamed(layout):
+        field, formula = _suggested_field(layout, at), explain(layout, figures(at), worth)
+        if field == "unit_price" and not discount_field(layout) and is_at_times_less(figures(at), figures(field)):
+            vague[at] = field
+        elif not (formula and formula.discount) and is_at_times_less(layout.figures(at), worth):
+            vague[at] = "amount"
+        elif field in wanted and not formula:
+            vague[at] = field
     if not (vague or layout.has("unit_price")):
         vague = dict.fromkeys(filter(layout.sample.has_currency, unnamed(layout)), "amount")
     if not vague:
@@ -140,7 +164,4 @@ def _suggested_field(layout: Layout, at: int) -> str:
     if layout.says(at, "price") and "tota" not in layout.title(at).lower():
         return "unit_price"
     is_count = layout.says(at, "count") and layout.sample.is_whole(at)
-    # What was paid after haggling is at most quantity times price, and sometimes just that.
-    pairs = [(a, b) for a, b in zip(layout.figures(at), layout.before_discounts, strict=False) if a and b]
-    is_paid = any(starmap(is_near, pairs)) and all(one <= worth or is_near(one, worth) for one, worth in pairs)
-    return "amount" if (layout.says(at, "amount") or is_paid) and not is_count else KEEP
+    return "amount" if layout.says(at, "amount") and not is_count else KEEP

@@ -78,9 +78,10 @@ def _with_chosen(layout: Layout, chosen: Mapping[str, str]) -> Layout:
     header, aliases = layout.table.header, ALIASES.get(layout.kind, {})
     wanted = {header.index(name): aliases.get(field, field) for name, field in chosen.items() if name in header}
     wanted = {at: field for at, field in wanted.items() if field not in FIELDS or FIELDS[field].belongs_to(layout.kind)}
-    named: matching.Columns = {field: (at,) for at, field in wanted.items() if field in FIELDS}
-    if places := sorted(header.index(name) for name in header if chosen.get(name) == "location_stock"):
-        named |= {"stock": tuple(places)} if "stock" in named else {}
+    named: matching.Columns = {}
+    for at, field in (each for each in wanted.items() if each[1] in FIELDS):
+        adds_up = FIELDS[field].adds_up or chosen[header[at]] == "location_stock"
+        named[field] = tuple(sorted([*named.get(field, ()), at])) if adds_up else (at,)
     # A SKU outranks a product id, so a guessed one must not override the id that the operator chose.
     displaced = {"sku"} if "product_id" in named else set()
     guessed = {

@@ -28,6 +28,19 @@ def is_near(one: float | None, other: float | None, pieces: float | None = 1) ->
     return one is not None and other is not None and abs(one - other) <= 0.011 + 0.005 * abs(pieces or 1)
 
 
+def is_round_share(parts: Figures, wholes: Figures, steps: int) -> bool:
+    """Whether most parts are so many hundredths, or other `steps`, of their wholes, as tax and discounts are."""
+    pairs = ((part, whole) for part, whole in zip(parts, wholes, strict=False) if part and whole)
+    return mostly(abs(part - whole * round(steps * part / whole) / steps) < 0.0051 for part, whole in pairs)
+
+
+def is_at_times_less(one: Figures, other: Figures) -> bool:
+    """Whether figures are below the others on some rows and equal on the rest, as they are after a discount."""
+    pairs = [(abs(a), abs(b)) for a, b in zip(one, other, strict=False) if a and b]
+    different = [a < b for a, b in pairs if not is_near(a, b)]
+    return 0 < len(different) < len(pairs) and all(different)
+
+
 class Sample:
     """The rows are read, and each column is parsed, only when first needed."""
 

@@ -12,6 +12,7 @@ _GROSS = "coalesce(gross_amount, quantity * unit_price)"
 _NET = f"({_GROSS} - sign({_GROSS}) * coalesce(nullif(abs(discount_amount), 0), abs({_GROSS}) * discount, 0))"
 # A price that was rounded to the cent can be half a cent off for each piece.
 _DIFFERS = f"abs(amount - {_NET}) > 0.011 + 0.005 * abs(coalesce(quantity, 0))"
+_RATE = "coalesce(if(included_rate < 1, included_rate, included_rate / 100), 0)"
 # Rows without an order id are each an order of their own.
 ORDER = "PARTITION BY order_id, CASE WHEN order_id IS NULL THEN position END"
 
@@ -67,9 +68,11 @@ def worked_out(part: Part, has: Set[str]) -> Part:
 
 
 def _with_stated_amounts(part: Part, has: Set[str], priced: bool) -> Part:
-    if part.layout.platform.includes_charges:
-        part = part.amended(amount="amount - sign(amount) * (coalesce(abs(tax), 0) + coalesce(abs(shipping), 0))")
-    elif "amount" in has and priced:
+    if has & {"included", "included_rate"}:
+        part = part.amended(amount=f"(amount - sign(amount) * coalesce(abs(included), 0)) / (1 + {_RATE})")
+        # Tax is rounded, so quantity times price is the more exact where the two agree.
+        part = part.amended(amount=f"if(NOT {_DIFFERS}, {_NET}, amount)")
+    if "amount" in has and priced:
         part = _with_differences_noted(part)
     elif {"amount", "paid"} <= has:
         # A refund may state only what went back with tax. Its sale shows what share of that is revenue.

@@ -32,8 +32,8 @@ def convert(part: Part, choices: Choices, remembered: Choices, proven: DateOrder
     part.staging.report(f"Checking {part.name}")
     layout, platform = part.layout, part.layout.platform
     # Of a field's several columns the first filled one counts, except that stock in several places adds up.
-    summed = ("committed", "stock") if platform.stock_columns or not platform else ("committed",)
-    fields = {field: columns if field in summed else columns[:1] for field, columns in layout.columns.items()}
+    summed = ["stock"] if platform.stock_columns or not platform else []
+    fields = {f: columns if FIELDS[f].adds_up or f in summed else columns[:1] for f, columns in layout.columns.items()}
     merged = [[f"c{at}" for at in columns] for field, columns in layout.columns.items() if columns != fields[field]]
     query = RowQuery(part.amended(**{each[0]: f"coalesce({', '.join(each)})" for each in merged}), choices, remembered)
     figures, days = NumberColumns(query), DateColumns(query, proven)

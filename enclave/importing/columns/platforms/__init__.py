@@ -50,8 +50,6 @@ class ExportFormat:
     blanks: Sequence[str] = ()
     # A line without a price was given away or never charged.
     unpriced_is_free: bool = False
-    # Its amounts are what was paid, with the tax and the shipping.
-    includes_charges: bool = False
     # Its refunds include shipping, so no more is taken off than the order's goods were worth.
     caps_refunds: bool = False
     # A line's price, discount and quantity are on rows of their own, and only the first row names the currency.
