@@ -32,7 +32,8 @@ def test_a_columns_values_say_which_rows_are_sales(importer, header, words, reve
 
 def test_an_unknown_type_beside_sales_is_asked_about_once(importer):
     text = table("Date,Type,Amount", "2025-01-05,Sale,40", "2025-01-06,Layaway,20")
-    counts, left_out, _ = importer.question(text).answers
+    counts, refunds, left_out, _ = importer.question(text).answers
+    assert refunds.outcome[:13] == "revenue 20.00"
     assert (counts.outcome[:13], left_out.outcome[:13]) == ("revenue 60.00", "revenue 40.00")
     importer(text, **left_out.changes)
     assert importer(text.replace("-01-", "-02-")).revenue == 80

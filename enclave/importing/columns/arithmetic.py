@@ -9,6 +9,7 @@ from enclave.importing import names
 from enclave.importing.columns.fields import PRODUCT_FIELDS
 from enclave.importing.columns.layouts import DiscountUnit, Layout
 from enclave.importing.columns.samples import Figures, is_near, is_round_share, mostly
+from enclave.importing.values import currencies
 
 # How much a discount `d` takes off a line, by the discount's unit.
 _OFF: dict[DiscountUnit, Callable[[float, float, float], float]] = {
@@ -23,8 +24,10 @@ _UNITS: dict[str, Sequence[DiscountUnit]] = {
     "discount": [*_OFF],
     "order_discount": ["money"],
 }
+# Rates of tax go in quarters of a percent.
+_RATE_STEPS = 400
 # These bound the time that the search takes.
-_ROWS_TRIED, _CHARGES_TRIED = 50, 4
+_ROWS_TRIED, _CHARGES_TRIED, COLUMNS_TRIED = 50, 4, 6
 
 
 class Formula(NamedTuple):
@@ -58,6 +61,12 @@ def charges(layout: Layout) -> list[int]:
     return [*fields, *sorted(free, key=lambda at: layout.says(at, "fee"))][:_CHARGES_TRIED]
 
 
+def is_rate(layout: Layout, at: int) -> bool:
+    """A tax has few rates, whereas its amounts differ as the sales do."""
+    has_few = 2 * len(layout.texts(at)) < len(layout.texts("amount")) and all(layout.figures(at))
+    return layout.says(at, "rate") or "%" in layout.texts(at)[0] or (layout.says(at, "tax") and has_few)
+
+
 def is_constant(layout: Layout, figures: Figures, *, per_piece: bool) -> bool:
     """Whether each product keeps its figure, or its figure per piece, on rows with different quantities."""
     pieces, tests = layout.pieces, []
@@ -69,17 +78,25 @@ def is_constant(layout: Layout, figures: Figures, *, per_piece: bool) -> bool:
     return mostly(tests)
 
 
+def is_money_off(layout: Layout, worth: Figures) -> bool:
+    """Whether a bare discount is no percentage: by its sign, its size, or cents that come from a round percentage."""
+    off = layout.figures("discount")
+    has_cents = not layout.sample.is_whole(layout.at("discount")) and is_round_share(off, worth, 100)
+    return has_cents or bool(currencies.in_header(layout.title("discount"))) or not 0 < max(filter(None, off)) <= 100
+
+
 def explain(layout: Layout, total: Figures, base: Figures) -> Formula | None:
     """The simplest formula that leads from `base` to `total`.
 
-    It must hold on most rows, on most rows with a discount, and on most rows with each charge.
+    It must hold on most rows, and on most rows with a discount, with several pieces, and with each charge.
     """
     pairs = enumerate(zip(total, base, strict=False))
     rows = [row for row, pair in pairs if None not in pair and any(pair)]
     field, pieces = discount_field(layout), layout.pieces
     discounts = layout.figures(field) or [None] * len(pieces)
     added = {at: layout.figures(at) for at in charges(layout)}
-    groups = [rows, *([row for row in rows if term[row]] for term in (discounts, *added.values()))]
+    terms = (discounts, [count != 1 for count in pieces], *added.values())
+    groups = [rows, *([row for row in rows if term[row]] for term in terms)]
     groups = [group[:: len(group) // _ROWS_TRIED + 1] for group in groups if group]
 
     def holds(formula: Formula, row: int) -> bool:
@@ -96,15 +113,19 @@ def explain(layout: Layout, total: Figures, base: Figures) -> Formula | None:
     return found and found._replace(misses=sum(not holds(found, row) for row in groups[0]))
 
 
-def within(layout: Layout, amounts: Figures) -> Formula | None:
-    """The charges that the amounts include, if a tax is a round share of what is left without them, and not of all."""
-    every = [at for at in charges(layout) if not (layout.says(at, "fee") or layout.says(at, "rate"))]
-    for tax in (at for at in every if layout.says(at, "tax")):
-        for added in (every, [tax]) if not is_round_share(layout.figures(tax), amounts, 400) else ():
-            left = [a and a - sum(layout.figures(at)[row] or 0 for at in added) for row, a in enumerate(amounts)]
-            if is_round_share(layout.figures(tax), left, 400):
-                return Formula(None, tuple((at, None) for at in added))
-    return None
+def within(layout: Layout) -> Formula | None:
+    """The charges inside the amount: the tax is a round share only of what they leave, or the header says so."""
+    amounts = layout.figures("amount")
+    every = [at for at in charges(layout) if not (layout.says(at, "fee") or is_rate(layout, at))]
+    taxes = [at for at in every if layout.says(at, "tax") and not layout.is_once_an_order(at)]
+
+    def is_base(without: Sequence[int]) -> bool:
+        left = [a and a - sum(layout.figures(at)[row] or 0 for at in without) for row, a in enumerate(amounts)]
+        return is_round_share(layout.figures(taxes[0]), left, _RATE_STEPS)
+
+    inside = next(filter(is_base, (every, taxes)), None) if taxes and not is_base(()) else None
+    inside = inside or (taxes if layout.says("amount", "with_tax") else None)
+    return Formula(None, tuple((at, None) for at in inside)) if inside else None
 
 
 def _formulas(layout: Layout, units: Sequence[DiscountUnit], added: Sequence[int]) -> Iterator[Formula]:

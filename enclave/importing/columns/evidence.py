@@ -5,17 +5,17 @@ from collections.abc import Collection, Sequence
 
 from enclave.base.formats import shown
 from enclave.importing import names
-from enclave.importing.columns import extras, kinds, meanings, money
+from enclave.importing.columns import extras, kinds, meanings, money, order_figures
 from enclave.importing.columns.fields import FIELDS, GROUPS, KEEP, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.matching import best_named
 from enclave.importing.columns.recognition import MissingColumn
-from enclave.importing.columns.samples import mostly
+from enclave.importing.columns.samples import is_at_times_less, mostly
 from enclave.importing.values import dates, numbers, statuses
 
 # The steps for a table of order lines, and for one of order headers.
 _OF_LINES = (
-    *(meanings.of_name, money.converted, money.with_hidden_discount, money.without_sums),
+    *(meanings.of_name, money.converted, order_figures.among_lines, money.with_hidden_discount, money.without_sums),
     *(money.by_multiplying, money.by_names),
     *(money.require_amount, meanings.of_totals, meanings.of_prices, meanings.require_line_amount),
     *(meanings.require_final_amount, meanings.of_amounts),
@@ -30,14 +30,15 @@ def settled(layout: Layout, every: Sequence[Layout], known_statuses: Collection[
     if layout.kind == "orders":
         others = (each for each in every if each.kind == "orders" and each.table.header != layout.table.header)
         related = [each for each in others if each.has("order_id") and layout.has("order_id")]
-        is_header = not layout.has_product and any(each.has_product for each in related)
+        lines = next((each for each in related if each.has_product and not layout.has_product), None)
         kinds.require_sales(layout)
         if layout.is_guessed("order_date") or not layout.has("order_date"):
             layout = _with_order_date(layout, any(each.has("order_date") for each in related))
         if not (layout.has("order_date") or related):
             beside = " (order lines need their orders beside them)"
             raise MissingColumn(layout, "order date" + beside * layout.has("order_id"))
-        for step in [meanings.of_discounts] if layout.platform else _OF_HEADERS if is_header else _OF_LINES:
+        layout = order_figures.of_headers(layout, lines) if lines and not layout.platform else layout
+        for step in [meanings.of_discounts] if layout.platform else _OF_HEADERS if lines else _OF_LINES:
             layout = step(layout)
     return extras.noted(layout) if layout.kind in ("orders", "products", "offers") else layout
 
@@ -46,10 +47,15 @@ def with_types_of_entry(layout: Layout) -> Layout:
     """Finds, by their values, the columns that say whether a row is a sale: the type of entry, and the status."""
     if layout.kind != "orders" or layout.platform:
         return layout
-    for at in (at for at in layout.free if 0 < len(layout.texts(at)) <= statuses.MOST_WORDS):
+    open_columns = [*layout.free, *layout.indexes(*filter(layout.is_guessed, ["returned", "refund"]))]
+    for at in (at for at in open_columns if 0 < len(layout.texts(at)) <= statuses.MOST_WORDS):
         types, states = (set(map(read, layout.texts(at))) for read in (statuses.type_of, statuses.meaning))
         # "Sale" beside only unknown words may be a promotion, and "Invoice" beside "Transfer" a way to pay.
-        if "sale" in types and types != {"sale", None} and not layout.says(at, "way_to_pay"):
+        if (
+            "sale" in types
+            and (types != {"sale", None} or layout.says(at, "refund"))
+            and not layout.says(at, "way_to_pay")
+        ):
             is_chosen = layout.has("is_credit") and not layout.is_guessed("is_credit")
             if not (is_chosen or any(map(statuses.type_of, layout.texts("is_credit")))):
                 layout = layout.taking(at, "is_credit")
@@ -93,8 +99,9 @@ def _checked(layout: Layout, known_statuses: Collection[str]) -> Layout:
     """Drops or changes each guess that the values contradict. The operator has explained the `known_statuses`."""
     for field in filter(layout.is_guessed, list(layout.columns)):
         layout = _by_values(_best_filled(layout, field), field, known_statuses)
-    # Net sales have had refunds taken off already.
-    if layout.is_guessed("amount") and layout.says("amount", "after_refunds"):
+    # Net sales have had refunds taken off already, unless they still equal quantity times price.
+    is_less = is_at_times_less(layout.figures("amount"), layout.before_discounts) or not layout.before_discounts
+    if layout.is_guessed("amount") and layout.says("amount", "after_refunds") and is_less:
         layout = layout.without(*filter(layout.is_guessed, ("refund", "returned_quantity")))
     # A bare "Date" may be the day on which a product was added. It dates a count only if products recur on other days.
     is_bare = layout.is_titled("counted_on", "date")
@@ -118,6 +125,8 @@ def _by_values(layout: Layout, field: str, known_statuses: Collection[str]) -> L
     may_go = (field == "amount" and is_switch) or (field == "quantity" and bool(layout.figures("amount")))
     if not texts or (field in GROUPS["essential"] and not may_go):
         return layout
+    if field == "refund" and _counts_pieces(layout):
+        return layout.moving(field, "returned_quantity")
     if field == "refund" and all(map(statuses.is_yes_or_no, texts)) and not layout.has("returned"):
         return layout.taking(at, "returned")
     if field == "refund" and all(map(_is_status, texts)):
@@ -139,6 +148,13 @@ def _by_values(layout: Layout, field: str, known_statuses: Collection[str]) -> L
         return layout if fits else layout.without(field)
     text = f"{layout.shown(at)} holds {shown(texts[0])}, so it is not read as {shown(FIELDS[field].label)}."
     return layout.without(field).noting(text)
+
+
+def _counts_pieces(layout: Layout) -> bool:
+    """Whether "Returns" are whole numbers that never exceed the quantity."""
+    pairs = list(zip(layout.figures("refund"), layout.figures("quantity"), strict=False))
+    fits = bool(pairs) and all(abs(back) <= abs(sold or 0) for back, sold in pairs if back)
+    return fits and layout.is_titled("refund", "returns") and layout.sample.is_whole(layout.at("refund"))
 
 
 def _is_status(text: str) -> bool:

@@ -111,6 +111,9 @@ def _looks_like(layout: Layout, at: int) -> str | None:
         return "a date"
     if not any(sample.figures(at)):
         return None
+    if layout.kind == "orders" and not (layout.platform or layout.says(at, "count") or layout.says(at, "price")):
+        for each in (each for each in ("discount", "refund") if layout.says(at, each)):
+            return f"a {each}"
     if layout.says(at, "count") and sample.is_whole(at):
         return None if is_yes_or_no else "a count"
     has_cents = mostly(names.matches("cell.cents", text) for text in texts) and not layout.says(at, "other_number")

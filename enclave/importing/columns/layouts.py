@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, Self
 
 from enclave.base.formats import shown
@@ -11,7 +12,7 @@ from enclave.importing.choices import Kind
 from enclave.importing.columns import matching
 from enclave.importing.columns.fields import FIELDS, KEEP, PRODUCT_FIELDS, SKIP
 from enclave.importing.columns.platforms import GENERIC, ExportFormat
-from enclave.importing.columns.samples import Figures, Sample, times
+from enclave.importing.columns.samples import Figures, Sample, mostly, times
 from enclave.importing.read.tables import Table
 from enclave.ingest.decisions import Answer, Note, Unsettled
 
@@ -127,6 +128,31 @@ class Layout:
     @property
     def before_discounts(self) -> Figures:
         return self.figures("gross_amount") or times(self.pieces, self.figures("unit_price"))
+
+    @cached_property
+    def orders(self) -> list[list[int]]:
+        """The sample's row numbers by order. A row with no day, or no number either, continues the one above."""
+        found: dict[object, list[int]] = {}
+        key: tuple[object, object] = (None, None)
+        rows = self.sample.rows
+        days = (self.has("order_date") and self.sample.days(self.at("order_date"), True)) or [None] * len(rows)
+        for row, (cells, day) in enumerate(zip(rows, days, strict=True)) if self.has("order_id") else ():
+            number = cells[self.at("order_id")]
+            key = key if not day and number in (None, key[0]) else (number or row, day)
+            found.setdefault(key, []).append(row)
+        return list(found.values())
+
+    @cached_property
+    def long_orders(self) -> list[list[int]]:
+        """The orders that have several different lines."""
+        rows, goods = self.sample.rows, self.indexes(*PRODUCT_FIELDS, "category", "quantity", "unit_price")
+        return [order for order in self.orders if len({tuple(rows[row][at] for at in goods) for row in order}) > 1]
+
+    def is_once_an_order(self, column: Column) -> bool:
+        """Whether a column has one figure for each order, be it repeated on its lines or left empty on all but one."""
+        figures = self.figures(column)
+        each = ({figures[row] for row in order} - {None} for order in self.long_orders if figures)
+        return mostly(len(found) == 1 for found in each if any(found))
 
     def recurring(self, dated: Column) -> int:
         """How many of the sample's rows are about a product that appears on several days of the `dated` column."""

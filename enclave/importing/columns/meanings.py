@@ -3,44 +3,40 @@
 import re
 from dataclasses import replace
 
-from enclave.importing.columns.arithmetic import Formula, charges, discount_field, explain, is_constant, within
-from enclave.importing.columns.fields import DISCOUNT_FIELDS, PRODUCT_FIELDS
+from enclave.importing.columns.arithmetic import (
+    Formula,
+    charges,
+    discount_field,
+    explain,
+    is_constant,
+    is_money_off,
+    is_rate,
+    within,
+)
+from enclave.importing.columns.fields import DISCOUNT_FIELDS, KEEP, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.money import WHAT
-from enclave.importing.columns.samples import Figures, is_at_times_less, is_near, is_round_share, mostly, times
+from enclave.importing.columns.samples import Figures, is_at_times_less, is_near, mostly, times
 from enclave.importing.read.tables import STORED_NUMBER
-from enclave.importing.values import currencies
 
 _HAS_UNIT = re.compile(rf"[^\d\s.,()+\-{STORED_NUMBER}]")
 
 
 def of_totals(layout: Layout) -> Layout:
-    """An amount that is the same on an order's lines, or on only one, may be its total. One that varies is a line's."""
-    rows, pieces, worth = layout.sample.rows, layout.pieces, layout.before_discounts
+    """A total that varies within an order is a line's. Asks about the lines' only amount if it does not."""
     field = "amount" if layout.has("amount") else "order_total"
     if not (layout.is_guessed(field) and (totals := layout.figures(field))):
         return layout
-    at, goods = layout.at(field), layout.indexes(*PRODUCT_FIELDS, "category", "quantity", "unit_price")
-    orders = layout.sample.groups(layout.indexes("order_id", "order_date")) if layout.has("order_id") else []
-    if field == "order_total" and not (orders or worth or layout.has("net_price")):
-        return layout.taking(at, "amount")
-    orders = [order for order in orders if len({tuple(rows[row][each] for each in goods) for row in order}) > 1]
+    is_once, is_priced = layout.is_once_an_order(field), layout.before_discounts or layout.has("net_price")
     if field == "order_total":
-        varies = mostly(len({totals[row] for row in order} - {None}) > 1 for order in orders)
-        return layout.taking(at, "amount") if varies else layout
-    if not mostly(len({totals[row] for row in order} - {None}) == 1 for order in orders):
-        return layout
-    if worth and not mostly(all(is_near(totals[row], worth[row], pieces[row]) for row in order) for order in orders):
-        off = layout.figures("discount_amount")
-        if off and all(len({off[row] for row in order} - {None}) <= 1 for order in orders):
-            layout = layout.taking("discount_amount", "order_discount")
-        text = f"{layout.shown(at)} is the whole order's total, so each line is worth quantity times price."
-        return layout.taking(at, "order_total").noting(text)
+        is_lines = not is_once if layout.long_orders else not is_priced and all(not each[1:] for each in layout.orders)
+        return layout.taking(field, "amount") if is_lines else layout
     # In a shop with one price for everything, an order's lines have equal amounts anyway.
-    if worth or len({round(total / (count or 1), 2) for total, count in zip(totals, pieces, strict=True) if total}) < 2:
+    prices = {round(total / (count or 1), 2) for total, count in zip(totals, layout.pieces, strict=True) if total}
+    if not is_once or is_priced or len(prices) < 2:
         return layout
     labels = {"order_total": "It is the whole order's total", "amount": "It is each line's own amount"}
-    raise layout.asking_about(at, "is the same on every line of an order.", **labels)
+    raise layout.asking_about(field, "is the same on every line of an order.", **labels)
 
 
 def of_prices(layout: Layout) -> Layout:
@@ -97,15 +93,15 @@ def of_amounts(layout: Layout) -> Layout:
     if not layout.is_guessed("amount"):
         return layout
     at, title, discount = layout.at("amount"), layout.shown("amount"), discount_field(layout)
-    if not worth and (at in layout.proven or not (layout.says(at, "may_include_charges") and charges(layout))):
+    if not worth and (at in layout.proven or layout.says(at, "net") or not charges(layout)):
         return layout
     if worth and layout.table.stores_numbers and not any(amounts):  # formulas that no spreadsheet has calculated yet
         return layout.without("amount").noting(f"{title} is zero throughout, so it is worked out.")
-    formula = explain(layout, amounts, worth) if worth else within(layout, amounts)
+    formula = explain(layout, amounts, worth) if worth else within(layout)
     if formula and formula.charges:
         return _with_charges(layout, formula)
-    if not worth:
-        fields = {each: "included_rate" if layout.says(each, "rate") else "included" for each in charges(layout)}
+    if not worth and layout.says(at, "may_include_charges"):
+        fields = {each: "included_rate" if is_rate(layout, each) else "included" for each in charges(layout)}
         answers = (layout.answer(f"Take {layout.shown(each)} off", field, each) for each, field in fields.items())
         return layout.noting(
             f"{title} counts as it stands. If it includes tax or shipping, revenue is too high.", *answers
@@ -157,16 +153,16 @@ def of_discounts(layout: Layout) -> Layout:
         return replace(layout, discount_unit="fraction")
     if field == "discount_percent" or signs == {True}:
         return replace(layout, discount_unit="percent")
-    figures, worth = layout.figures(field), layout.before_discounts
-    has_cents = not layout.sample.is_whole(at) and is_round_share(figures, worth, 100)
-    if signs or has_cents or currencies.in_header(layout.title(at)) or not 0 < max(bare) <= 100:
+    if signs or is_money_off(layout, layout.before_discounts):
         return replace(layout, discount_unit="money")
     if layout.has("amount", "net_price"):
         return layout.without(field)
     raise layout.asking(
         f"a discount of {max(bare):g} in {layout.shown(at)} could be a percentage or money.",
         layout.answer(f"{max(bare):g}% off", "discount_percent", at),
-        layout.answer(f"{max(bare):g} off the line", "discount_amount", at),
+        layout.answer(f"{max(bare):g} off the order", "order_discount", at)
+        if layout.is_once_an_order(at)
+        else layout.answer(f"{max(bare):g} off the line", "discount_amount", at),
     )
 
 
@@ -194,8 +190,6 @@ def of_costs(layout: Layout) -> Layout:
 
 def of_name(layout: Layout) -> Layout:
     """A bare "Name" beside a quantity is a product's if it keeps to the product's id. Without an id, that is asked."""
-    if layout.is_titled("customer_name", "number_or_name") and layout.figures("customer_name"):
-        return layout.moving("customer_name", "quantity")
     if not (layout.is_titled("customer_name", "name") and layout.has("quantity")) or layout.has("product"):
         return layout
     if not layout.has_product:

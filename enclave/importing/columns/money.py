@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import permutations, product
 
-from enclave.importing.columns.arithmetic import discount_field, explain, unnamed
+from enclave.importing.columns.arithmetic import COLUMNS_TRIED, discount_field, explain, unnamed
 from enclave.importing.columns.fields import AMOUNT_FIELDS, FIELDS, KEEP
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.matching import best_named
@@ -11,8 +11,6 @@ from enclave.importing.columns.samples import is_at_times_less, is_near, times
 from enclave.importing.values import currencies
 
 WHAT = {"amount": "the amount of a sale", "quantity": "the quantity", "unit_price": "the price of one piece"}
-# Bounds the time that the search takes.
-_COLUMNS_TRIED = 6
 
 
 def converted(layout: Layout) -> Layout:
@@ -34,7 +32,7 @@ def with_hidden_discount(layout: Layout) -> Layout:
     bases = [*map(layout.figures, amounts), layout.before_discounts]
     some = (at for at in layout.free if any(layout.figures(at)) and not all(layout.figures(at)))
     for at in (
-        () if discount_field(layout) else [at for at in some if not layout.says(at, "no_discount")][:_COLUMNS_TRIED]
+        () if discount_field(layout) else [at for at in some if not layout.says(at, "no_discount")][:COLUMNS_TRIED]
     ):
         tried = layout.taking(at, "discount")
         if any((formula := explain(tried, *pair)) and formula.discount for pair in product(totals, bases)):
@@ -51,7 +49,7 @@ def without_sums(layout: Layout) -> Layout:
     vague, unknown = ([at for at in suggested if suggested[at] == each] for each in ("amount", KEEP))
     sums = set()
     candidates = [*dict.fromkeys([*layout.named("amount"), *others, *vague, *unknown])]
-    pairs = permutations(candidates[:_COLUMNS_TRIED], 2)
+    pairs = permutations(candidates[:COLUMNS_TRIED], 2)
     found = {pair: formula for pair in pairs if (formula := explain(layout, *map(layout.figures, pair)))}
     for (total, base), formula in found.items():
         # A column with an unknown header counts only where it explains the amount that would be taken.
@@ -77,7 +75,7 @@ def by_multiplying(layout: Layout) -> Layout:
     figures = layout.figures
     amounts = best_named(_named(layout, "amount")) or layout.indexes("gross_amount")
     counts, prices = _named(layout, "quantity"), _named(layout, "unit_price")
-    unknown = [at for at in unnamed(layout) if at not in {*counts, *prices, *amounts}][:_COLUMNS_TRIED]
+    unknown = [at for at in unnamed(layout) if at not in {*counts, *prices, *amounts}][:COLUMNS_TRIED]
     whole = list(filter(layout.sample.is_whole, unknown))
     for count, price, amount in product(counts or whole, prices or unknown, amounts or unknown):
         is_new = bool({count, price, amount} & set(unknown))

@@ -133,6 +133,7 @@ def _with_references(layout: Layout) -> Layout:
     # In French a "Référence" is a product's. In English it is as often an order's or a payment's.
     if layout.says("product", "french_product"):
         layout = _filling(layout, "sku", _free(layout, "reference"))
+    layout = _filling(layout, "quantity", list(filter(layout.figures, _free(layout, "number_or_name"))))
     # When in doubt a bare "Name" is taken for a person's, which keeps it private.
     bare = _free(layout, "name")
     before_variant = any(layout.indexes("variant") == [at + 1] for at in bare)

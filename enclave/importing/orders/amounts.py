@@ -12,7 +12,6 @@ _GROSS = "coalesce(gross_amount, quantity * unit_price)"
 _NET = f"({_GROSS} - sign({_GROSS}) * coalesce(nullif(abs(discount_amount), 0), abs({_GROSS}) * discount, 0))"
 # A price that was rounded to the cent can be half a cent off for each piece.
 _DIFFERS = f"abs(amount - {_NET}) > 0.011 + 0.005 * abs(coalesce(quantity, 0))"
-_RATE = "coalesce(if(included_rate < 1, included_rate, included_rate / 100), 0)"
 # Rows without an order id are each an order of their own.
 ORDER = "PARTITION BY order_id, CASE WHEN order_id IS NULL THEN position END"
 
@@ -59,6 +58,9 @@ def worked_out(part: Part, has: Set[str]) -> Part:
         part = part.amended(amount=f"if(is_credit, -least(abs(amount), {most}), amount)")
     if "order_discount" in has and (priced or "amount" not in has) and not by_total:
         part = _with_order_discounts(part)
+    if has & {"coupon", "coupon_percent"} and not by_total:
+        share = f"max({_fraction('coupon_percent')}) OVER ({ORDER}) * sum(amount) OVER ({ORDER})"
+        part = _spread(part, f"coalesce(max(abs(coupon)) OVER ({ORDER}), {share})")
     # A total that is proven to include charges is not expected to equal its lines.
     includes_charges = part.layout.proven.intersection(part.layout.indexes("order_total"))
     if has_totals and not includes_charges and (count := _orders_off(part, "amount")):
@@ -69,7 +71,8 @@ def worked_out(part: Part, has: Set[str]) -> Part:
 
 def _with_stated_amounts(part: Part, has: Set[str], priced: bool) -> Part:
     if has & {"included", "included_rate"}:
-        part = part.amended(amount=f"(amount - sign(amount) * coalesce(abs(included), 0)) / (1 + {_RATE})")
+        without = "(amount - sign(amount) * coalesce(abs(included), 0))"
+        part = part.amended(amount=f"{without} / (1 + {_fraction('included_rate')})")
         # Tax is rounded, so quantity times price is the more exact where the two agree.
         part = part.amended(amount=f"if(NOT {_DIFFERS}, {_NET}, amount)")
     if "amount" in has and priced:
@@ -86,6 +89,10 @@ def _with_stated_amounts(part: Part, has: Set[str], priced: bool) -> Part:
         text = "the quantity is negative, and so is the price, which adds to the revenue."
         part = part.logging(note(f"{part.place(at)}: {text}"))
     return part
+
+
+def _fraction(rate: str) -> str:
+    return f"coalesce(abs({rate}) / if(abs({rate}) < 1, 1, 100), 0)"
 
 
 def _orders_off(part: Part, worth: str) -> int:
@@ -137,7 +144,6 @@ def _without_unvalued(part: Part) -> Part:
 
 
 def _with_order_discounts(part: Part) -> Part:
-    """Spreads an order's discount over its lines by value, so that the shares add up exactly."""
     if part.exist("order_id IS NULL AND abs(order_discount) > amount AND amount > 0"):
         part = part.noting("without order numbers, an order's discount comes off one line only, down to zero.")
     over = f"OVER ({ORDER})"
@@ -147,8 +153,13 @@ def _with_order_discounts(part: Part) -> Part:
         stated = f"""CASE WHEN {off_goods} > 0.005 OR (abs({off_goods}) <= 0.005 AND {stated} <= max(shipping) {over})
                      THEN least({stated}, {off_goods}) ELSE {stated} END"""
     # The order's discount includes the discounts on its lines.
-    shown_already = f"greatest(sum({_GROSS} - amount) {over}, 0)"
-    left = f"least(greatest(coalesce({stated} - {shown_already}, 0), 0), greatest(sum(amount) {over}, 0))"
+    return _spread(part, f"{stated} - greatest(sum({_GROSS} - amount) {over}, 0)")
+
+
+def _spread(part: Part, discount: str) -> Part:
+    """Spreads an order's discount over its lines by value, so that the shares add up exactly."""
+    over = f"OVER ({ORDER})"
+    left = f"least(greatest(coalesce({discount}, 0), 0), greatest(sum(amount) {over}, 0))"
     part = part.amended(
         rate=f"coalesce({left} / nullif(sum(amount) {over}, 0), 0)",
         running=f"sum(amount) OVER ({ORDER} ORDER BY position)",
@@ -158,10 +169,12 @@ def _with_order_discounts(part: Part) -> Part:
 
 
 def _with_discount_rate(part: Part, has: Set[str]) -> Part:
-    if not has & {"discount_amount", "order_discount"}:
+    if not has & {"discount_amount", "order_discount", "coupon", "coupon_percent"}:
         return part.amended(discount="coalesce(discount, 0)") if "discount" in has else part
     if has & {"gross_amount", "unit_price"}:
         return part.amended(discount=f"round(coalesce(1 - amount / nullif({_GROSS}, 0), discount, 0), 6)")
+    if "discount_amount" not in has:
+        return part
     off = "abs(discount_amount)"
     return part.amended(discount=f"round(coalesce({off} / nullif(abs(amount) + {off}, 0), 0), 6)")
 

@@ -107,7 +107,7 @@ def by_order(heads: Sequence[Part]) -> str:
     staging = heads[0].staging
     ranked = staging.stacked([each.amended(rank=str(rank)).relation for rank, each in enumerate(heads)])
     has = staging.types(ranked)
-    kept = (*GROUPS["of_order"], "discount", "order_discount", "refund", "order_total")
+    kept = (*GROUPS["of_order"], "discount", "order_discount", "coupon", "coupon_percent", "refund", "order_total")
     columns = {name: quote(name) for name in has if name in kept or name.startswith(EXTRA)}
     if "discount_amount" in has:
         columns.setdefault("order_discount", "discount_amount")

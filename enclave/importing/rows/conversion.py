@@ -96,7 +96,8 @@ def _value(query: RowQuery, figures: NumberColumns, days: DateColumns, field: st
         case "flag":
             return f"lower(c{at}) NOT IN ({literals([*statuses.NO, *numbers.NO_VALUE])})"
         case "credit":
-            return f"regexp_full_match(strip_accents(c{at}), '{names.entry('cell.credit')}', 'i')"
+            words = (each for each in query.distinct(f"c{at}") if statuses.type_of(each, query.statuses) == "credit")
+            return f"list_contains([{literals(words)}]::VARCHAR[], c{at})"
     in_cents = query.layout.says(at, "cents") and "per" not in query.layout.title(at)
     return figures.field(at, kind) + " / 100" * in_cents
 
@@ -124,8 +125,9 @@ def _id(query: RowQuery, at: int, field: str) -> str:
 
 
 def _status(query: RowQuery, at: int) -> str:
-    chosen = {names.key(word): status for word, status in (query.remembered.statuses | query.choices.statuses).items()}
-    meanings = {word: chosen.get(names.key(word)) or statuses.meaning(word) for word in query.distinct(f"c{at}")}
+    meanings = {
+        word: query.statuses.get(names.key(word)) or statuses.meaning(word) for word in query.distinct(f"c{at}")
+    }
     if not (unknown := [word for word, status in meanings.items() if status is None]):
         cases = [f"WHEN {literal(word)} THEN '{status}'" for word, status in meanings.items()]
         return f"CASE c{at} {' '.join(cases)} END" if cases else "NULL::VARCHAR"

@@ -22,20 +22,24 @@ _WHAT = {"total": "row of totals", "remark": "row of remarks", "unlabelled": "la
 
 def only_sales(part: Part, chosen: Mapping[str, Status]) -> Part:
     """Where the type of entry calls some rows sales, drops those that it calls something else, such as purchases."""
-    layout, said = part.layout, {names.key(word): status for word, status in chosen.items()}
+    layout = part.layout
     if layout.platform or not layout.has("is_credit"):
         return part
     at = layout.at("is_credit")
     words = sorted(filter(None, part.staging.values(f"SELECT DISTINCT c{at} FROM {part.relation}")))
-    types = {word: said.get(names.key(word)) or statuses.type_of(word) for word in words}
-    if "sale" not in types.values():
+    types = {word: statuses.type_of(word, chosen) for word in words}
+    if "sale" not in map(statuses.type_of, words):
         return part
     for word in (word for word in words if not types[word]):
-        labels = {"completed": "They count as they stand", "cancelled": "They are no sales"}
+        labels = {
+            "completed": "They count as they stand",
+            "returned": "They are refunds",
+            "cancelled": "They are no sales",
+        }
         answers = (Answer(label, {"statuses": {word: status}}) for status, label in labels.items())
         text = f"{layout.shown(at)} calls some rows sales. What about those that it calls {formats.shown(word)}?"
         raise layout.asking(text, *answers, layout.answer("Every row counts", KEEP, at))
-    others = [word for word in words if types[word] in ("no_sale", "cancelled")]
+    others = [word for word in words if types[word] == "no_sale"]
     return part.without(f"c{at} IN ({literals(others)})", "No sale or refund") if others else part
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
-from enclave.importing import names
 from enclave.importing.choices import Choices, DateOrder
 from enclave.importing.columns import evidence, kinds, samples
 from enclave.importing.columns.fields import GROUPS
@@ -12,7 +11,7 @@ from enclave.importing.log import Log
 from enclave.importing.read.tables import Table
 from enclave.importing.rows import conversion, date_columns, filtering
 from enclave.importing.rows.parts import Part
-from enclave.importing.values import currencies
+from enclave.importing.values import currencies, statuses
 from enclave.ingest.decisions import Unsettled
 from enclave.store import literal
 
@@ -29,11 +28,12 @@ def alike(layouts: Sequence[Layout]) -> list[list[Layout]]:
 
 def settled(part: Part, every: Sequence[Layout], choices: Choices) -> Part:
     """The part's rows of data, still as text, with its layout checked against them."""
+    chosen = statuses.by_key(choices.statuses)
     part = replace(part, layout=evidence.with_types_of_entry(part.layout))
-    rows = filtering.only_sales(filtering.with_rules(filtering.of_data(part)), choices.statuses)
+    rows = filtering.only_sales(filtering.with_rules(filtering.of_data(part)), chosen)
     rows = date_columns.with_whole_dates(rows)
     layout = replace(part.layout, sample=samples.Sample(lambda: _sample_rows(rows)))
-    layout = evidence.settled(layout, every, set(map(names.key, choices.statuses)))
+    layout = evidence.settled(layout, every, chosen)
     return filtering.without_closed_days(replace(rows, layout=layout).logging(Log(layout.notes)))
 
 

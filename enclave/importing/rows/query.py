@@ -9,7 +9,7 @@ from enclave.importing.choices import Choices
 from enclave.importing.log import Log, note
 from enclave.importing.read.tables import STORED_NUMBER
 from enclave.importing.rows.parts import Part
-from enclave.importing.values import currencies
+from enclave.importing.values import currencies, statuses
 from enclave.ingest.decisions import Answer
 from enclave.ingest.staging import selected
 
@@ -19,6 +19,7 @@ class RowQuery:
 
     def __init__(self, part: Part, choices: Choices, remembered: Choices) -> None:
         self.part, self.layout, self.choices, self.remembered = part, part.layout, choices, remembered
+        self.statuses = statuses.by_key(remembered.statuses | choices.statuses)
         self._joins: list[str] = []
         self._foreign: list[str] = []
 

@@ -1,6 +1,7 @@
 """Shops' words for the state of an order, for the type of a row, and for yes and no."""
 
 import re
+from collections.abc import Mapping
 
 from enclave.importing import names
 from enclave.importing.choices import Status
@@ -26,8 +27,14 @@ def meaning(text: str) -> Status | None:
     return next(found, "completed" if is_completed else None)
 
 
-def type_of(text: str) -> str | None:
-    """Whether a word names a "sale", a "credit", or "no_sale", as a purchase or a till's float does."""
+def by_key(chosen: Mapping[str, Status]) -> dict[str, Status]:
+    return {names.key(word): status for word, status in chosen.items()}
+
+
+def type_of(text: str, chosen: Mapping[str, Status] = {}) -> str | None:
+    """Whether a word names a "sale", a "credit", or "no_sale", as a purchase does. `chosen` is `by_key`."""
+    if status := chosen.get(names.key(text)):
+        return {"returned": "credit", "cancelled": "no_sale"}.get(status, "sale")
     types = ("no_sale", "credit", "sale")
     return next((each for each in types if re.fullmatch(names.entry(f"cell.{each}"), names.spaced(text))), None)
 

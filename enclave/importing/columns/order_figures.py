@@ -1,0 +1,114 @@
+"""Tells a whole order's total and discount from its lines' own, and checks them against the sum of those lines."""
+
+from dataclasses import replace
+from itertools import product
+
+from enclave.importing.columns.arithmetic import COLUMNS_TRIED, Formula, explain, is_money_off, unnamed
+from enclave.importing.columns.fields import AMOUNT_FIELDS, DISCOUNT_FIELDS, KEEP
+from enclave.importing.columns.layouts import Layout
+from enclave.importing.columns.samples import Figures, Sample, is_near, mostly, times
+
+
+def among_lines(layout: Layout) -> Layout:
+    """Sets the orders' figures apart from the lines', so that no later step counts them on each line."""
+    worth, pieces = times(layout.pieces, layout.figures("unit_price")), layout.pieces
+
+    def is_orders(at: int) -> bool:
+        # An order's lines may have equal amounts because they have equal prices.
+        cells, rows = layout.figures(at), (row for order in layout.long_orders for row in order if worth and worth[row])
+        is_worth = mostly(is_near(cells[row], worth[row], pieces[row]) for row in rows if cells[row])
+        return layout.is_once_an_order(at) and not is_worth
+
+    whole, lines = list(filter(is_orders, _money(layout))), layout
+    totals = [at for at in whole if at in _totals(layout)]
+    for at in totals:
+        lines = lines.proving(at, KEEP)
+    if not lines.has("amount") and (named := list(lines.named("amount"))):
+        lines = lines.taking(named[0], "amount")
+    if not (whole and _worth(lines)):
+        return layout
+    if totals:
+        final = max(totals, key=lambda at: not layout.says(at, "subtotal"))
+        lines = replace(lines.taking(final, "order_total"), proven=lines.proven - {final})
+    return _checked(lines, whole, lines)
+
+
+def of_headers(layout: Layout, lines: Layout) -> Layout:
+    return _checked(layout, _money(layout), lines) if _worth(lines) else layout
+
+
+def _totals(layout: Layout) -> list[int]:
+    guessed = layout.indexes(*filter(layout.is_guessed, sorted(AMOUNT_FIELDS)))
+    vague = (at for at in unnamed(layout) if layout.says(at, "amount"))
+    return [at for at in dict.fromkeys([*guessed, *layout.named("amount"), *vague]) if layout.figures(at)]
+
+
+def _money(layout: Layout) -> list[int]:
+    """The columns that may be a total or a discount."""
+    discounts = layout.indexes(*filter(layout.is_guessed, sorted(DISCOUNT_FIELDS)))
+    discounts += [at for at in layout.free if layout.says(at, "discount")]
+    return [at for at in dict.fromkeys([*_totals(layout), *discounts, *unnamed(layout)]) if any(layout.figures(at))]
+
+
+def _worth(lines: Layout) -> Figures:
+    return lines.figures("amount") or lines.before_discounts
+
+
+def _checked(layout: Layout, whole: list[int], lines: Layout) -> Layout:
+    """Looks for the way from the sum of an order's lines to its total, with or without a discount."""
+    orders, sums = _by_order(layout, lines)
+    totals = [at for at in whole if mostly(map(bool, orders.figures(at))) and not layout.says(at, "discount")]
+    totals = sorted(totals, key=lambda at: layout.says(at, "subtotal"))[:COLUMNS_TRIED]
+    for total, at in product(totals, [at for at in whole if not layout.says(at, "no_discount")][:COLUMNS_TRIED]):
+        formula = explain(orders.taking(at, "discount"), orders.figures(total), sums)
+        if formula and formula.discount and total != at:
+            layout = layout.proving(at, "coupon" if formula.discount == "money" else "coupon_percent")
+            text = f"{layout.shown(at)} is the whole order's discount, and is spread over its lines."
+            return _with_total(layout, whole, total, formula).noting(text, layout.answer("It is none", KEEP, at))
+    off = next((at for at in whole if layout.field_of(at) in DISCOUNT_FIELDS or layout.says(at, "discount")), None)
+    orders = orders if off is None else orders.taking(off, "discount")
+    for total in totals:
+        if formula := explain(orders, orders.figures(total), sums):
+            layout = _with_total(layout, whole, total, formula)
+            # A discount that the final total does not reflect is in the lines already.
+            if off is not None and not layout.says(total, "subtotal"):
+                return layout if lines.figures("amount") and lines.before_discounts else layout.proving(off, KEEP)
+            break
+    return layout if off is None else _with_unproven(layout, off, lines, is_money_off(orders, sums))
+
+
+def _with_unproven(layout: Layout, off: int, lines: Layout, is_money: bool) -> Layout:
+    """A known discount comes off prices. Stated amounts may be after it, and an unknown one may be a way to pay."""
+    field, own = layout.field_of(off), explain(lines, lines.figures("amount"), lines.before_discounts)
+    if (own and own.discount) or field == "discount_percent" or (field == "discount" and not is_money):
+        return layout
+    if field in DISCOUNT_FIELDS and lines.before_discounts:
+        return layout.taking(off, "order_discount")
+    take_off = layout.answer("Take it off", "coupon", off)
+    return layout.proving(off, KEEP).noting(
+        f"{layout.shown(off)} may be an order's discount. It is not taken off.", take_off
+    )
+
+
+def _with_total(layout: Layout, whole: list[int], total: int, formula: Formula) -> Layout:
+    """Keeps a total only if the lines should add up to it. Their amounts are now known to be without its charges."""
+    for at in (at for at in whole if layout.field_of(at) in AMOUNT_FIELDS):
+        layout = layout.proving(at, KEEP)
+    if not formula.charges:
+        return layout.taking(total, "order_total")
+    return layout.proving(layout.at("amount"), "amount") if layout.has("amount") else layout
+
+
+def _by_order(layout: Layout, lines: Layout) -> tuple[Layout, Figures]:
+    """The layout with one row for each order, and what that order's lines add up to."""
+    worth, cells = _worth(lines), layout.sample.rows
+    rows = [
+        [next(filter(None, each), None) for each in zip(*(cells[row] for row in order), strict=True)]
+        for order in layout.orders
+    ]
+    sums: list[float | None] = [sum(worth[row] or 0 for row in order) for order in lines.orders]
+    if lines is not layout:
+        numbers = (lines.sample.rows[order[0]][lines.at("order_id")] for order in lines.orders)
+        by_number = dict(zip(numbers, sums, strict=True))
+        sums = [by_number.get(row[layout.at("order_id")]) for row in rows]
+    return replace(layout, sample=Sample(lambda: rows)).without("quantity", *DISCOUNT_FIELDS), sums
