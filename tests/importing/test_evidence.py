@@ -244,7 +244,7 @@ class TestWhatIsLeftOut:
     @pytest.mark.parametrize(
         ("text", "said"),
         [
-            ("SKU,Name,Stock,Web price\nA,Bolt,5,2", '--map "Web price=price"'),
+            ("SKU,Name,Stock,Web price,Club price\nA,Bolt,5,2,1.50", '--map "Web price=price"'),
             ("SKU,Name,Stock\nA,Bolt,5", "gives no price."),
             ("SKU,High Street\nA,5", '--map "High Street=stock"'),
             ("ID,Name,Price\n# Bolts,,\n7,Bolt,5", 'left out 1 row of remarks ("# Bolts")'),

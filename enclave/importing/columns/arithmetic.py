@@ -8,7 +8,7 @@ from typing import NamedTuple
 from enclave.importing import names
 from enclave.importing.columns.fields import PRODUCT_FIELDS
 from enclave.importing.columns.layouts import DiscountUnit, Layout
-from enclave.importing.columns.samples import Figures, is_near, is_round_share, mostly
+from enclave.importing.columns.samples import Figures, is_near, is_round_share, mostly, times
 from enclave.importing.values import currencies
 
 # How much a discount `d` takes off a line, by the discount's unit.
@@ -34,6 +34,8 @@ class Formula(NamedTuple):
     discount: DiscountUnit | None
     # The columns that are added. A rate comes with its divisor, 100 or 1, and money with None.
     charges: tuple[tuple[int, int | None], ...]
+    # Whether what went back is taken off.
+    refunds: bool = False
     # On how many of the rows that were tried it fails.
     misses: int = 0
 
@@ -88,14 +90,16 @@ def is_money_off(layout: Layout, worth: Figures) -> bool:
 def explain(layout: Layout, total: Figures, base: Figures) -> Formula | None:
     """The simplest formula that leads from `base` to `total`.
 
-    It must hold on most rows, and on most rows with a discount, with several pieces, and with each charge.
+    It must hold on most rows, and on most of those with a discount, a refund, several pieces, or each charge.
     """
     pairs = enumerate(zip(total, base, strict=False))
     rows = [row for row, pair in pairs if None not in pair and any(pair)]
     field, pieces = discount_field(layout), layout.pieces
     discounts = layout.figures(field) or [None] * len(pieces)
     added = {at: layout.figures(at) for at in charges(layout)}
-    terms = (discounts, [count != 1 for count in pieces], *added.values())
+    back = times(layout.figures("returned_quantity"), layout.figures("unit_price")) or [None] * len(pieces)
+    back = list(layout.figures("refund") or back)
+    terms = (discounts, back, [count != 1 for count in pieces], *added.values())
     groups = [rows, *([row for row in rows if term[row]] for term in terms)]
     groups = [group[:: len(group) // _ROWS_TRIED + 1] for group in groups if group]
 
@@ -103,11 +107,12 @@ def explain(layout: Layout, total: Figures, base: Figures) -> Formula | None:
         worth = base[row] or 0
         if formula.discount:
             worth -= _OFF[formula.discount](discounts[row] or 0, worth, pieces[row] or 1)
+        worth -= abs(back[row] or 0) * formula.refunds
         more = sum((added[at][row] or 0) * (worth / divisor if divisor else 1) for at, divisor in formula.charges)
         # Zero plus a charge is that charge, which proves nothing.
         return bool(base[row]) and is_near(total[row], worth + more, pieces[row])
 
-    formulas = _formulas(layout, _UNITS[field] if any(discounts) else (), list(added))
+    formulas = _formulas(layout, _UNITS[field] if any(discounts) else (), list(added), any(back))
     fitting = (each for each in formulas if all(mostly(holds(each, row) for row in group) for group in groups))
     found = next(fitting, None) if rows else None
     return found and found._replace(misses=sum(not holds(found, row) for row in groups[0]))
@@ -128,10 +133,10 @@ def within(layout: Layout) -> Formula | None:
     return Formula(None, tuple((at, None) for at in inside)) if inside else None
 
 
-def _formulas(layout: Layout, units: Sequence[DiscountUnit], added: Sequence[int]) -> Iterator[Formula]:
+def _formulas(layout: Layout, units: Sequence[DiscountUnit], added: Sequence[int], refunds: bool) -> Iterator[Formula]:
     ways = [[None, (at, None), *([(at, 100), (at, 1)] if layout.says(at, "tax") else ())] for at in added]
     for terms in sorted((tuple(filter(None, terms)) for terms in product(*ways)), key=len):
-        yield from (Formula(unit, terms) for unit in (None, *units))
+        yield from (Formula(unit, terms, less) for less in sorted({False, refunds}) for unit in (None, *units))
 
 
 def _holds_numbers(layout: Layout, at: int) -> bool:

@@ -5,12 +5,12 @@ from collections.abc import Collection, Sequence
 
 from enclave.base.formats import shown
 from enclave.importing import names
-from enclave.importing.columns import extras, kinds, meanings, money, order_figures
+from enclave.importing.columns import extras, kinds, meanings, money, order_figures, product_figures
 from enclave.importing.columns.fields import FIELDS, GROUPS, KEEP, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.matching import best_named
 from enclave.importing.columns.recognition import MissingColumn
-from enclave.importing.columns.samples import is_at_times_less, mostly
+from enclave.importing.columns.samples import mostly
 from enclave.importing.values import dates, numbers, statuses
 
 # The steps for a table of order lines, and for one of order headers.
@@ -18,10 +18,10 @@ _OF_LINES = (
     *(meanings.of_name, money.converted, order_figures.among_lines, money.with_hidden_discount, money.without_sums),
     *(money.by_multiplying, money.by_names),
     *(money.require_amount, meanings.of_totals, meanings.of_prices, meanings.require_line_amount),
-    *(meanings.require_final_amount, meanings.of_amounts),
+    *(meanings.require_final_amount, meanings.of_amounts, meanings.of_refunds),
     *(money.one_piece_each, meanings.of_discounts, meanings.of_costs, money.with_paid),
 )
-_OF_HEADERS = (money.without_sums, meanings.of_discounts)
+_OF_HEADERS = (money.without_sums, meanings.of_refunds, meanings.of_discounts)
 
 
 def settled(layout: Layout, every: Sequence[Layout], known_statuses: Collection[str]) -> Layout:
@@ -40,6 +40,8 @@ def settled(layout: Layout, every: Sequence[Layout], known_statuses: Collection[
         layout = order_figures.of_headers(layout, lines) if lines and not layout.platform else layout
         for step in [meanings.of_discounts] if layout.platform else _OF_HEADERS if lines else _OF_LINES:
             layout = step(layout)
+    elif layout.kind == "products" and not layout.platform:
+        layout = product_figures.with_sole_candidates(product_figures.with_sellable_stock(layout))
     return extras.noted(layout) if layout.kind in ("orders", "products", "offers") else layout
 
 
@@ -82,7 +84,11 @@ def _with_order_date(layout: Layout, is_dated_elsewhere: bool) -> Layout:
     others = [at for at in layout.free if not layout.says(at, "other_event") and days(at, layout.says(at, "date"))]
     of_returns = [at for at in others if layout.says(at, "returned")]
     named = named or (of_returns if kinds.is_named_returns(layout) else [])
-    rivals = named or [at for at in others if at not in of_returns and not is_dated_elsewhere]
+    rivals = [at for at in others if at not in of_returns and not is_dated_elsewhere]
+    # A day of creation that never varies is the day on which older sales were loaded.
+    is_load = all(layout.says(at, "record_date") and len({*days(at, True)}) == 1 for at in named)
+    named = [] if is_load and any(len({*days(at, True)} - {None}) > 1 for at in rivals) else named
+    rivals = named or rivals
     if not rivals:
         # A "Date" with unreadable cells stays, so that they are reported. A "Month" without its year is no date.
         return layout if layout.says("order_date", "whole_date") else layout.without("order_date")
@@ -99,10 +105,6 @@ def _checked(layout: Layout, known_statuses: Collection[str]) -> Layout:
     """Drops or changes each guess that the values contradict. The operator has explained the `known_statuses`."""
     for field in filter(layout.is_guessed, list(layout.columns)):
         layout = _by_values(_best_filled(layout, field), field, known_statuses)
-    # Net sales have had refunds taken off already, unless they still equal quantity times price.
-    is_less = is_at_times_less(layout.figures("amount"), layout.before_discounts) or not layout.before_discounts
-    if layout.is_guessed("amount") and layout.says("amount", "after_refunds") and is_less:
-        layout = layout.without(*filter(layout.is_guessed, ("refund", "returned_quantity")))
     # A bare "Date" may be the day on which a product was added. It dates a count only if products recur on other days.
     is_bare = layout.is_titled("counted_on", "date")
     if is_bare and not (layout.has("stock") and layout.recurring("counted_on")):

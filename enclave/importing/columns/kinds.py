@@ -30,6 +30,9 @@ def guess(readings: Mapping[Kind, Layout], alone: bool) -> Kind:
     hint = _hint(orders)
     # Unlike "Quantity", such a header can only mean stock.
     is_stocked = products.has("stock") and products.columns["stock"] != orders.columns.get("quantity")
+    if products.has("stock") and not orders.has("order_date", "order_id"):
+        is_stocked |= any(products.says(at, "stock") and not products.says(at, "code") for at in products.every)
+        is_stocked |= products.has("reorder_level", "committed", "on_order")
     if not alone and _is_other_business(orders, is_stocked):
         return "unused"
     if _is_numbered(orders) and (hint == "returns" or orders.columns.keys() == {"order_id", "returned"}):
@@ -152,7 +155,8 @@ def _may_be_sales(orders: Layout, products: Layout, is_stocked: bool) -> bool:
         if _is_numbered(orders) or hint == "orders":
             return True
         if is_stocked:
-            return (counted and valued) or ((counted or valued) and _shows_sales(orders))
+            is_sold = (counted and valued) or ((counted or valued) and _shows_sales(orders))
+            return is_sold and (_recurs(orders) or not _has_record_date(orders))
         if not _has_record_date(orders):
             is_list = hint in _LISTS or orders.has("email")
             return counted or valued or orders.has("unit_price") or not is_list or _recurs(orders)

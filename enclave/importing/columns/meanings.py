@@ -115,10 +115,11 @@ def of_amounts(layout: Layout) -> Layout:
     # Without a quantity, a multiple of the price may simply be several pieces.
     needs_cause = layout.has("quantity") or _is_no_multiple(amounts, worth)
     if not formula and needs_cause and above and all(above) and not layout.says(at, "net"):
+        base = layout.shown("gross_amount") if layout.has("gross_amount") else "quantity times price"
         raise layout.asking_about(
             at,
-            "is always more than quantity times price, and no column says why.",
-            other="It includes tax or shipping: count quantity times price",
+            f"is always more than {base}, and no column says why.",
+            other=f"It includes tax or shipping: count {base}",
             amount="It is what the goods were sold for",
         )
     return layout
@@ -133,6 +134,19 @@ def _with_charges(layout: Layout, formula: Formula) -> Layout:
         layout = layout.taking(at, "included_rate" if divisor else "included")
     layout = layout if formula.discount else layout.without(*DISCOUNT_FIELDS)
     return replace(layout, discount_unit=formula.discount).noting(f"{text} Charges are left out of the revenue.")
+
+
+def of_refunds(layout: Layout) -> Layout:
+    """Refunds are not taken off an amount that is after them already: by arithmetic, or else as net sales are."""
+    fields = list(filter(layout.is_guessed, ("refund", "returned_quantity")))
+    if not (fields and layout.is_guessed("amount")):
+        return layout
+    if formula := explain(layout, layout.figures("amount"), layout.before_discounts):
+        return layout.without(*fields, "gross_amount") if formula.refunds else layout
+    if layout.says("amount", "after_refunds"):
+        return layout.without(*fields)
+    text = f"{layout.shown(fields[0])} is taken off {layout.shown('amount')}."
+    return layout.noting(text, layout.answer("It has come off already", KEEP, fields[0]))
 
 
 def of_discounts(layout: Layout) -> Layout:

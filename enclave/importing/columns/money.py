@@ -59,10 +59,10 @@ def without_sums(layout: Layout) -> Layout:
             continue
         if base in unknown and formula.charges:
             layout = layout.noting(f"{layout.shown(total)} is {layout.shown(base)} plus charges, which are left out.")
-        if formula.discount:
+        if formula.discount or formula.refunds:
             layout = replace(layout.proving(base, "gross_amount"), discount_unit=formula.discount)
             layout = layout if formula.charges else layout.proving(total, "amount")
-        elif formula.charges and not (layout.discount_unit and layout.field_of(base) == "gross_amount"):
+        elif formula.charges and not (base in layout.proven and layout.field_of(base) == "gross_amount"):
             layout = layout.proving(base, "amount")
         if formula.charges:
             sums.add(total)
@@ -146,7 +146,7 @@ def with_paid(layout: Layout) -> Layout:
     is_net = layout.says("refund", "net") or any(map(is_near, amounts, refunds))
     for at in layout.every if refunds and layout.has("tax") and not is_net else ():
         formula = explain(layout, layout.figures(at), amounts)
-        if formula and (layout.at("tax"), None) in formula.charges:
+        if formula and (layout.at("tax"), None) in formula.charges and not formula.refunds:
             return layout.without("order_total").taking(at, "paid")
     return layout
 

@@ -11,7 +11,7 @@ from enclave.importing.choices import EVERY_TABLE, Choices, Kind
 from enclave.importing.columns import kinds, matching, platforms
 from enclave.importing.columns.fields import ALIASES, CUSTOMER_FIELDS, DISCOUNT_FIELDS, FIELDS, KEEP, SKIP
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.columns.samples import Sample
+from enclave.importing.columns.samples import Sample, is_near, mostly
 from enclave.importing.read.tables import Table
 
 
@@ -111,9 +111,6 @@ def _by_context(layout: Layout) -> Layout:
     # "Lager" is the stock in WooCommerce's German export, and a warehouse everywhere else.
     if layout.has("parent") and layout.is_titled("location", "lager"):
         layout = layout.moving("location", "stock")
-    # Available stock is without the committed units already.
-    if layout.is_guessed("committed") and layout.says("stock", "available"):
-        layout = layout.without("committed")
     if layout.is_titled("customer_name", "last_name") and layout.has("first_name"):
         return layout.moving("customer_name", "last_name")
     if layout.is_titled("customer_name", "first_name") and layout.has("last_name"):
@@ -148,7 +145,10 @@ def _with_money(layout: Layout) -> Layout:
     # A payment service's "Net" is after its fee. The fee is a cost, so the sale is worth the amount before it.
     net, gross, fee = (layout.titled(each) for each in ("net", "before_fees", "fee"))
     if net and gross and fee and not layout.chosen & {*net, *gross, *layout.indexes("amount")}:
-        layout = layout.proving(net[0], KEEP).proving(fee[0], KEEP).proving(gross[0], "amount")
+        rows = zip(*map(layout.figures, (gross[0], fee[0], net[-1])), strict=False)
+        if net[-1] > fee[0] or mostly(is_near(whole - abs(off), left) for whole, off, left in rows if whole and off):
+            layout = layout.proving(net[-1], KEEP).proving(fee[0], KEEP)
+            layout = _filling(layout, "amount", [*layout.named("amount"), *gross])
     # Where "Net price" is the only price, it means without tax, and a discount still comes off it.
     is_discounted = not layout.says("net_price", "net") and layout.has(*DISCOUNT_FIELDS)
     if layout.is_guessed("net_price") and not layout.has("unit_price", "gross_amount") and not is_discounted:

@@ -116,8 +116,9 @@ def _with_differences_noted(part: Part) -> Part:
     if not count:
         return part
     amount, computed = part.staging.row(f"SELECT amount, {_NET} FROM {part.relation} WHERE position = {at}")
+    worth = part.layout.shown("gross_amount") if part.layout.has("gross_amount") else "quantity times price"
     return part.noting(
-        f"on {formats.counted(count, 'line')} {part.layout.shown('amount')} differs from quantity times price, "
+        f"on {formats.counted(count, 'line')} {part.layout.shown('amount')} differs from {worth}, "
         f"and the stated amount counts. {part.place(at)} has {amount:,.2f} against {computed:,.2f}."
     )
 

@@ -88,7 +88,8 @@ def _kind_of_row(layout: Layout, labels: Sequence[str]) -> str:
     """SQL that is NULL for data. `text` is a row's first filled cell, and `labelled` counts its filled labels."""
     cells, of_orders = [f"c{index}" for index in layout.every], layout.kind == "orders"
     # Among orders, a row without a date is not a sale. Elsewhere "Total Care Toothpaste" may well be a product.
-    is_total = _matches("text", "some_total" if of_orders else "only_total")
+    is_nameless = of_orders or (layout.has("product") and f"c{layout.at('product')} IS NULL")
+    is_total = f"{_matches('text', 'only_total')} OR ({is_nameless} AND {_matches('text', 'some_total')})"
     # A day's total may have a date too. Looking for a part of the word first saves running the pattern on most rows.
     named_total = [
         f"CASE WHEN {cell} LIKE '%ota%' OR {cell} LIKE '%OTA%' OR {cell} LIKE '%umme%' "
