@@ -125,6 +125,7 @@ def _by_values(layout: Layout, field: str, known_statuses: Collection[str]) -> L
     kind, at, sample, texts = FIELDS[field].type, layout.at(field), layout.sample, layout.texts(field)
     is_switch = all(text.isalpha() and statuses.is_yes_or_no(text) for text in texts)
     may_go = (field == "amount" and is_switch) or (field == "quantity" and bool(layout.figures("amount")))
+    may_go |= kind == "money" and bool(sample.days(at))
     if not texts or (field in GROUPS["essential"] and not may_go):
         return layout
     if field == "refund" and _counts_pieces(layout):

@@ -111,7 +111,8 @@ def _looks_like(layout: Layout, at: int) -> str | None:
         return "a date"
     if not any(sample.figures(at)):
         return None
-    if layout.kind == "orders" and not (layout.platform or layout.says(at, "count") or layout.says(at, "price")):
+    is_home_made = layout.kind == "orders" and not layout.platform and at in layout.free
+    if is_home_made and not (layout.says(at, "count") or layout.says(at, "price")):
         for each in (each for each in ("discount", "refund") if layout.says(at, each)):
             return f"a {each}"
     if layout.says(at, "count") and sample.is_whole(at):
@@ -123,6 +124,5 @@ def _looks_like(layout: Layout, at: int) -> str | None:
     if layout.kind == "products" and not (layout.has("stock", "price") or is_yes_or_no):
         return None if names.matches("attribute.describes_goods", names.snake_case(layout.title(at))) else "a count"
     # Under a shop's own word, such as "DF" for a delivery fee, any figure of a sale may matter.
-    is_home_made = layout.kind == "orders" and not layout.platform
-    is_unknown = is_home_made and at in layout.free and arithmetic.is_unnamed(layout, at)
+    is_unknown = is_home_made and arithmetic.is_unnamed(layout, at)
     return "a number" if is_unknown and not (is_yes_or_no or layout.says(at, "no_money")) else None

@@ -142,7 +142,9 @@ def of_refunds(layout: Layout) -> Layout:
     if not (fields and layout.is_guessed("amount")):
         return layout
     if formula := explain(layout, layout.figures("amount"), layout.before_discounts):
-        return layout.without(*fields, "gross_amount") if formula.refunds else layout
+        return (
+            layout.proving(layout.at(fields[0]), KEEP).without(*fields, "gross_amount") if formula.refunds else layout
+        )
     if layout.says("amount", "after_refunds"):
         return layout.without(*fields)
     text = f"{layout.shown(fields[0])} is taken off {layout.shown('amount')}."
@@ -203,14 +205,14 @@ def of_costs(layout: Layout) -> Layout:
 
 
 def of_name(layout: Layout) -> Layout:
-    """A bare "Name" beside a quantity is a product's if it keeps to the product's id. Without an id, that is asked."""
+    """A bare "Name" beside a quantity is a product's if it keeps to the product's id. Where nothing tells, asks."""
     if not (layout.is_titled("customer_name", "name") and layout.has("quantity")) or layout.has("product"):
         return layout
-    if not layout.has_product:
+    if not layout.has(*PRODUCT_FIELDS, "email", "phone", "address"):
         text = "could name products or customers."
         raise layout.asking_about("customer_name", text, product="Products", customer_name="Customers")
     sample, at, ids = layout.sample, layout.at("customer_name"), layout.indexes(*PRODUCT_FIELDS)
-    is_proven = len(sample.groups(ids)) > 1 or sample.varies(at, layout.indexes("order_id"))
+    is_proven = ids and (len(sample.groups(ids)) > 1 or sample.varies(at, layout.indexes("order_id")))
     return layout.moving("customer_name", "product") if is_proven and not sample.varies(at, ids) else layout
 
 

@@ -16,6 +16,12 @@ _DIFFERS = f"abs(amount - {_NET}) > 0.011 + 0.005 * abs(coalesce(quantity, 0))"
 ORDER = "PARTITION BY order_id, CASE WHEN order_id IS NULL THEN position END"
 
 
+def of_order(field: str) -> str:
+    """One figure for an order, once or on each of its rows, is the order's. Several are its lines' own, and add up."""
+    least, most, whole = (f"{each}(abs({field})) OVER ({ORDER})" for each in ("min", "max", "sum"))
+    return f"if({least} = {most}, {most}, {whole})"
+
+
 def with_plain_discounts(part: Part) -> Part:
     """`discount` becomes a fraction, and `discount_amount` the line's money."""
     layout, unit = part.layout, part.layout.discount_unit
@@ -60,7 +66,7 @@ def worked_out(part: Part, has: Set[str]) -> Part:
         part = _with_order_discounts(part)
     if has & {"coupon", "coupon_percent"} and not by_total:
         share = f"max({_fraction('coupon_percent')}) OVER ({ORDER}) * sum(amount) OVER ({ORDER})"
-        part = _spread(part, f"coalesce(max(abs(coupon)) OVER ({ORDER}), {share})")
+        part = _spread(part, f"coalesce({of_order('coupon')}, {share})")
     # A total that is proven to include charges is not expected to equal its lines.
     includes_charges = part.layout.proven.intersection(part.layout.indexes("order_total"))
     if has_totals and not includes_charges and (count := _orders_off(part, "amount")):
@@ -149,7 +155,7 @@ def _with_order_discounts(part: Part) -> Part:
         part = part.noting("without order numbers, an order's discount comes off one line only, down to zero.")
     over = f"OVER ({ORDER})"
     stated, off_goods = f"max(abs(order_discount)) {over}", f"sum({_GROSS}) {over} - max(order_total) {over}"
-    if part.layout.says("order_total", "subtotal"):
+    if part.layout.platform and part.layout.says("order_total", "subtotal"):
         # Shopify counts free shipping as a discount. Its subtotal shows how much of it came off the goods.
         stated = f"""CASE WHEN {off_goods} > 0.005 OR (abs({off_goods}) <= 0.005 AND {stated} <= max(shipping) {over})
                      THEN least({stated}, {off_goods}) ELSE {stated} END"""

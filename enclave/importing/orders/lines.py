@@ -78,6 +78,7 @@ def _lines_of(part: Part, by_order: str | None, references: References) -> Part:
     part = _valid(_without_summaries(part), references)
     if is_return := refunds.are_credits(part):
         part = part.amended(is_credit="true").noting("its name says returns, so its lines are taken off the revenue.")
+    part = refunds.by_numbers(part)
     has: Set[str] = part.has
     part = replace(part, relation=customers.identified(part.staging, part.relation, references.customers))
     part = products.identified(_with_order_keys(part), references.products)

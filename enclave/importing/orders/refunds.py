@@ -1,12 +1,15 @@
 """Money that went back. A whole line is marked as returned, and a part of one becomes a credit line."""
 
+import re
 from collections.abc import Set
 
 from enclave.base import formats
+from enclave.importing import names
 from enclave.importing.columns import kinds
 from enclave.importing.log import note
-from enclave.importing.orders.amounts import ORDER
+from enclave.importing.orders.amounts import ORDER, of_order
 from enclave.importing.rows.parts import Part, Rows
+from enclave.store import literal
 from enclave.store.columns import IS_SOLD
 
 
@@ -14,6 +17,17 @@ def are_credits(part: Part) -> bool:
     """Whether every row is a credit: the file is named for returns, and no column links or marks its rows."""
     marks_rows = part.layout.has("order_id", "is_credit", "returned", "refund", "status")
     return kinds.is_named_returns(part.layout) and not marks_rows
+
+
+def by_numbers(part: Part) -> Part:
+    """Where some documents have a number such as "AVOIR-12", their lines are credits, even with positive amounts."""
+    if part.layout.platform or "is_credit" in part.has or "order_id" not in part.has:
+        return part
+    pattern, numbers = names.entry("cell.credit_number"), part.layout.texts("order_id")
+    if len(found := [number for number in numbers if re.fullmatch(pattern, number)]) in (0, len(numbers)):
+        return part
+    part = part.amended(is_credit=f"regexp_full_match(order_id, {literal(pattern)})")
+    return part.noting(f"documents like {formats.shown(found[0])} count as refunds.")
 
 
 def of_own_rows(part: Part, has: Set[str]) -> Part:
@@ -34,12 +48,8 @@ def of_own_rows(part: Part, has: Set[str]) -> Part:
 
 
 def _with_refunds(part: Part, has: Set[str]) -> Part:
-    """One figure for an order, once or on each of its rows, is the order's refund. Several are its lines' own."""
     over = f"OVER ({ORDER})"
-    refunded = (
-        f"if(min(abs(refund)) {over} = max(abs(refund)) {over}, max(abs(refund)) {over}, sum(abs(refund)) {over})"
-    )
-    part = part.amended(refund=refunded, standing=f"sum(amount) FILTER ({IS_SOLD}) {over}")
+    part = part.amended(refund=of_order("refund"), standing=f"sum(amount) FILTER ({IS_SOLD}) {over}")
     if "paid" in has:
         # The refund includes added tax and shipping. Revenue does not, so only the goods' share is taken off.
         tax, shipping, paid = (f"coalesce(max({each}) {over}, 0)" for each in ("tax", "shipping", "paid"))
