@@ -46,7 +46,7 @@ def laid_out(header, name="export.csv", alone=True):
         ("Date;Name;Amount", "order_date customer_name amount"),
         ("Date;Name;Variant;SKU;Amount", "order_date product variant sku amount"),
         ("Date;Cashier name;Pizza name;Amount;VAT (20%)", "order_date other product amount tax"),
-        ("Order date (local);Gross;Fee;Net", "order_date amount other other"),
+        ("Order date (local);Amount", "order_date amount"),
         ("Date;Qty;Price;Discount code;Discount given (%)", "order_date quantity unit_price other discount_percent"),
     ],
 )

@@ -87,3 +87,65 @@ class TestAnOrdersTotal:
     def test_may_stand_on_its_first_line_only(self, importer):
         rows = ("1,2025-01-05,62,Tea,2,14", "1,2025-01-05,,Pot,1,34", "2,2025-01-06,14,Tea,1,14")
         assert importer(table("Order,Date,Subtotal,Item,Qty,Price", *rows)).revenue == 76
+
+
+@pytest.mark.parametrize(
+    ("header", "goods", "other"),
+    [
+        ("order_item_type", "line_item", "shipping"),
+        ("Positionsart", "Artikel", "Trinkgeld"),
+        ("Is Gift Card", "no", "yes"),
+    ],
+)
+def test_a_line_whose_type_is_not_goods_is_no_revenue(importer, header, goods, other):
+    importer(table(f"Order,Date,Item,{header},Amount", f"1,2025-01-05,Mug,{goods},20", f"1,2025-01-05,Extra,{other},5"))
+    assert importer.rows("SELECT product, revenue FROM orders") == [("Mug", 20)]
+
+
+def test_a_test_order_is_no_sale(importer):
+    assert importer(table("Date,Amount,Test Order", "2025-01-05,20,no", "2025-01-05,5,yes")).revenue == 20
+
+
+def test_a_column_headed_for_returns_may_give_each_rows_type(importer):
+    assert importer(table("Date,Amount,Sale/Return", "2025-01-05,20,Invoice", "2025-01-06,5,Refund")).revenue == 15
+
+
+@pytest.mark.parametrize(("first", "revenue"), [("F7", 15), ("AVOIR7", 25)])
+def test_a_number_tells_a_credit_note_from_other_documents(importer, first, revenue):
+    assert importer(table("Date;Num pièce;Montant", f"15/01/2025;{first};20", "16/01/2025;AVOIR8;5")).revenue == revenue
+
+
+@pytest.mark.parametrize("total", ["Total", "All stores"])
+def test_a_days_total_of_its_stores_is_left_out(importer, total):
+    rows = (f"2025-01-05,{store},{sales}" for store, sales in (("North", 12), ("Airport", 8), (total, 20)))
+    assert importer(table("Date,Store,Sales", *rows)).revenue == 20
+
+
+@pytest.mark.parametrize(
+    ("returns", "revenue"),
+    [
+        ("Order ID,Amount\n2,10", 40),
+        ("Order ID,Product\n2,Cup", 40),
+        ("Order ID,Description\n2,Arrived broken", 10),
+        ("Order ID,Status\n1,Approved\n2,Rejected", 40),
+    ],
+    ids=["an amount", "a product's name", "a reason", "a refused return"],
+)
+def test_a_list_of_returns_takes_off_only_what_went_back(importer, returns, revenue):
+    sales = table("Order ID,Date,Product,Amount", "1,2025-01-05,Mug,10", "2,2025-01-06,Cup,10", "2,2025-01-06,Mug,30")
+    assert importer({"sales.csv": sales, "returns.csv": returns}).revenue == revenue
+
+
+def test_a_bank_statement_is_no_stock_count(importer):
+    importer.question(table("Data;Descrição;Entrada;Saldo", "15/01/2025;Pix Ana Example;20,00;120,50"))
+    assert importer("Descrição;Saldo\nCaneca;4").column("stock", "products") == [4]
+
+
+def test_a_bare_name_beside_an_email_is_a_customers(importer):
+    importer(table("Date,Name,Email,Qty,Amount", "2025-01-05,Ida Example,ida@example.com,2,20"))
+    assert importer.rows("SELECT product, customer_id IS NOT NULL FROM orders") == [(None, True)]
+
+
+def test_a_cancelled_line_of_a_completed_order_is_no_sale(importer):
+    rows = ("2025-01-05,20,Complete,Shipped", "2025-01-05,5,Complete,Cancelled")
+    assert importer(table("Date,Amount,Order Status,Line Status", *rows)).revenue == 20

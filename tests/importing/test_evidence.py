@@ -76,7 +76,7 @@ def test_rows_that_prove_something_are_found_far_down_a_file(importer):
             table("Date,Qty,Price,Got", "2025-01-05,2,10,20", "2025-01-06,3,10,27", "2025-01-07,1,10,9"),
             ["revenue 56.00", "revenue 60.00"],
         ),
-        (table("Date,Item,Qty,In,Out", "2025-01-05,Soup,2,$17,$9"), ["revenue $17.00", "revenue $9.00"]),
+        (table("Date,Item,Qty,In,Out", "2025-01-05,Soup,2,$17,$9"), ["$17.00", "$9.00", "$26.00"]),
     ],
     ids=[
         "amounts",
@@ -128,11 +128,12 @@ def test_a_cost_that_is_the_same_for_any_quantity_is_a_pieces(importer, name):
     "text",
     [
         table("created_at,creation_date,total", "2026-04-20 16:00:03,2025-01-05,5", "2026-04-20 16:00:04,2025-01-06,5"),
+        table("ticket,created_at,fecha_alta,total", "1,2026-04-20,2025-01-05,5", "2,2026-04-20,2025-01-06,5"),
         table("DateKey,RevenueEUR", "20250105,5", "20250106,5"),
         table("Data,Day,Total", "n/a,2025-01-05,5", "n/a,2025-01-06,5"),
         table("Order,Pickup date,Total", "1,2025-01-05,5", "2,2025-01-06,5"),
     ],
-    ids=["a load time", "a key", "a name that misleads", "the only date of orders"],
+    ids=["a load time", "a load day", "a key", "a name that misleads", "the only date of orders"],
 )
 def test_the_day_of_the_sale_is_found(importer, text):
     assert importer(text).column("order_date::VARCHAR") == ["2025-01-05", "2025-01-06"]

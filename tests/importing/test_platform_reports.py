@@ -10,6 +10,38 @@ from enclave.ingest import identities
 
 # By the export's name and a remark: the file, and each line's product, quantity and revenue.
 SALES = {
+    "Clover line items": (
+        """
+        Line Item Date,Item Name,Order ID,Item Revenue,Modifiers Revenue,Total Revenue,Order Discount Proportion,Item Total,Tax Amount
+        09-Jun-2025 01:46 PM CDT,Latte,A,5.00,0.75,5.75,-0.55,5.20,0.34
+        """,
+        [("Latte", None, Decimal("5.20"))],
+    ),
+    "Clover orders": (
+        """
+        Order Date,Order ID,Order Employee Name,Tax Amount,Tip,Service Charge,Order Total,Payments Total,Order Payment State
+        27-Jan-2025 10:59 AM EST,A,Staff,4.00,7.00,5.00,59.00,59.00,Paid
+        """,
+        [(None, None, 50)],
+    ),
+    "Nuvemshop orders": (
+        """
+        Número do Pedido;Data;Status do Pedido;Status do Pagamento;Subtotal;Desconto;Valor do Frete;Nome do Produto;Valor do Produto;Quantidade Comprada
+        7;05/07/2025;Aberto;Confirmado;50.00;5.00;9.00;Vaso;20.00;2
+        7;;;;;;;Copo;10.00;1
+        """,
+        [("Vaso", 2, 36), ("Copo", 1, 9)],
+    ),
+    "QuickBooks sales detail": (
+        """
+        Type,Date,Num,Memo,Name,Qty,Sales Price,Amount,Balance
+        Parts,,,,,,,,
+        Invoice,10/18/2025,7,Salsa,Corner Shop,10,12.00,120.00,120.00
+        Credit Memo,10/19/2025,8,Salsa,Corner Shop,-1,12.00,-12.00,108.00
+        Total Parts,,,,,9,,108.00,108.00
+        """,
+        [("Salsa", 10, 120), ("Salsa", -1, -12)],
+    ),
     "Amazon transactions: Italian": (
         """
         Data/Ora:;Numero pagamento;Tipo;Numero ordine;SKU;Descrizione;Quantità;Vendite;Accrediti per le spedizioni;Sconti promozionali

@@ -193,3 +193,57 @@ def test_columns_that_are_not_known_to_describe_goods_are_private_until_shared(i
         columns.share(db, "products", "voor_wie", True)
     importer("SKU,Name,Price,Colour,Voor wie\nA,Vase,21,Blue,Ida Example")
     assert seen() == [{"colour": ["Blue"], "voor_wie": ["Ida Example"]}]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("On Hand,Available", "9,7"),
+        ("Lagerbestand,In Aufträgen,Verfügbar", "9,2,7"),
+        ("Stock,Promised", "9,2"),
+        ("Stock,Available", "7,1"),
+        ("Stock,Available at supplier", "7,500"),
+        ("Opening Stock,Vorrat", "20,7"),
+        ("Qty,Total Value,Max Stock", "7,35,40"),
+    ],
+)
+def test_stock_is_what_can_be_sold(importer, header, cells):
+    assert importer(f"SKU,Name,Price,{header}\nA,Mug,5,{cells}").column("stock", "products") == [7]
+
+
+def test_the_only_column_with_a_word_for_a_price_is_the_price(importer):
+    assert importer("SKU,Name,Case price,Web price\nA,Mug,48,5").column("price", "products") == [5]
+    assert '"Web price" is read as the price' in importer.notes
+
+
+def test_a_catalogue_with_stock_and_the_day_of_its_last_sale_is_no_list_of_sales(importer):
+    importer("SKU,Name,Price,On Hand,Units Sold,Created\nA,Mug,5,7,30,2025-01-05\nB,Cup,4,2,9,2025-01-06")
+    assert (importer.column("stock", "products ORDER BY 1"), importer.column("count(*)")) == ([2, 7], [0])
+
+
+def test_a_groups_subtotal_is_no_product(importer):
+    importer("Name,Code,Stock\nTotal Care,A,3\n,A total:,3\nMug,B,4\n,B total:,4")
+    assert importer.column("name", "products ORDER BY 1") == ["Mug", "Total Care"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Type,SKU,Stock\nTee,Parent,T,7\nTee - S,Variant,T-S,3\nTee - M,Variant,T-M,4",
+        "Product,Size,Price,Stock\nTee,S,10,3\n,M,10,4",
+    ],
+    ids=["a parent by its type", "a name that is written once"],
+)
+def test_a_home_made_list_of_sizes_has_a_product_for_each(importer, text):
+    assert importer(text).rows("SELECT name, stock FROM products ORDER BY 2") == [("Tee - S", 3), ("Tee - M", 4)]
+
+
+def test_a_service_is_not_out_of_stock(importer):
+    importer("SKU,Name,Type,Stock\nA,Mug,Goods,0\nB,Repair,Service,0\nC,Oil,Service,3")
+    assert importer.column("stock", "products ORDER BY product_id") == [0, None, 3]
+
+
+def test_another_price_can_be_made_the_products(importer):
+    text = "SKU,Name,Unit Price,Retail Price,Stock\nA,Mug,4,10,7"
+    ((remedy,),) = [note.remedies for note in importer(text).plan.notes]
+    assert importer(text, **remedy.changes).column("price", "products") == [10]

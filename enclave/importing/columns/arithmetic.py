@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import product
+from itertools import combinations, product
 from typing import NamedTuple
 
 from enclave.importing import names
@@ -118,6 +118,18 @@ def explain(layout: Layout, total: Figures, base: Figures) -> Formula | None:
     return found and found._replace(misses=sum(not holds(found, row) for row in groups[0]))
 
 
+def is_left(rest: Figures, base: Figures, costs: Sequence[Figures], others: Sequence[Figures]) -> bool:
+    """Whether `rest` is what `base` leaves after one or more of the costs, and any of the others."""
+    rows = [row for row, pair in enumerate(zip(rest, base, strict=False)) if all(pair)][:_ROWS_TRIED]
+    ways = product(_subsets(costs)[1:], _subsets(others))
+    sums = ({row: sum(abs(term[row] or 0) for term in (*some, *more)) for row in rows} for some, more in ways)
+    return any(mostly(off[row] > 0 and is_near(rest[row], (base[row] or 0) - off[row]) for row in rows) for off in sums)
+
+
+def _subsets(terms: Sequence[Figures]) -> list[tuple[Figures, ...]]:
+    return [each for size in range(_CHARGES_TRIED + 1) for each in combinations(terms[:_CHARGES_TRIED], size)]
+
+
 def within(layout: Layout) -> Formula | None:
     """The charges inside the amount: the tax is a round share only of what they leave, or the header says so."""
     amounts = layout.figures("amount")
@@ -134,7 +146,7 @@ def within(layout: Layout) -> Formula | None:
 
 
 def _formulas(layout: Layout, units: Sequence[DiscountUnit], added: Sequence[int], refunds: bool) -> Iterator[Formula]:
-    ways = [[None, (at, None), *([(at, 100), (at, 1)] if layout.says(at, "tax") else ())] for at in added]
+    ways = [[None, (at, None), *([(at, 100), (at, 1)] if layout.says(at, "share") else ())] for at in added]
     for terms in sorted((tuple(filter(None, terms)) for terms in product(*ways)), key=len):
         yield from (Formula(unit, terms, less) for less in sorted({False, refunds}) for unit in (None, *units))
 

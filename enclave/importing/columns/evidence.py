@@ -15,13 +15,20 @@ from enclave.importing.values import dates, numbers, statuses
 
 # The steps for a table of order lines, and for one of order headers.
 _OF_LINES = (
-    *(meanings.of_name, money.converted, order_figures.among_lines, money.with_hidden_discount, money.without_sums),
+    *(
+        meanings.of_name,
+        money.converted,
+        money.without_payouts,
+        order_figures.among_lines,
+        money.with_hidden_discount,
+        money.without_sums,
+    ),
     *(money.by_multiplying, money.by_names),
     *(money.require_amount, meanings.of_totals, meanings.of_prices, meanings.require_line_amount),
     *(meanings.require_final_amount, meanings.of_amounts, meanings.of_refunds),
     *(money.one_piece_each, meanings.of_discounts, meanings.of_costs, money.with_paid),
 )
-_OF_HEADERS = (money.without_sums, meanings.of_refunds, meanings.of_discounts)
+_OF_HEADERS = (money.without_payouts, money.without_sums, meanings.of_refunds, meanings.of_discounts)
 
 
 def settled(layout: Layout, every: Sequence[Layout], known_statuses: Collection[str]) -> Layout:
@@ -61,10 +68,17 @@ def with_types_of_entry(layout: Layout) -> Layout:
             is_chosen = layout.has("is_credit") and not layout.is_guessed("is_credit")
             if not (is_chosen or any(map(statuses.type_of, layout.texts("is_credit")))):
                 layout = layout.taking(at, "is_credit")
-        elif "completed" in states and None not in states and not layout.has("status", "payment_status"):
+        elif None not in states and not layout.has("payment_status") and _may_be_status(layout, at, states):
             text = f"{layout.shown(at)} is read as the status of a sale."
             layout = layout.taking(at, "payment_status").noting(text, layout.answer("It is no status", KEEP, at))
     return layout
+
+
+def _may_be_status(layout: Layout, at: int, states: Collection[str | None]) -> bool:
+    """Beside the order's status, a line's or a parcel's matters only if it undoes a sale."""
+    if not layout.has("status"):
+        return "completed" in states
+    return at in layout.named("status") and ("cancelled" in states or "returned" in states)
 
 
 def require_names(layout: Layout) -> None:

@@ -85,7 +85,7 @@ def _unused(layout: Layout) -> list[int]:
 def _remedies(layout: Layout, what: str, unused: list[int]) -> list[Answer]:
     """Offers the columns as the field that they look like, unless their headers name something else."""
     field, label = REMEDIES[layout.kind].get(what, ("", ""))
-    if not field or (layout.has(field) and field != "cancelled"):
+    if not field or (layout.has(field) and field != "cancelled" and (field != "price" or layout.platform)):
         return []
     if f"no_{field}" in names.VOCABULARY["header"]:
         unused = [at for at in unused if not layout.says(at, f"no_{field}")]

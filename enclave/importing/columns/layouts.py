@@ -145,7 +145,10 @@ class Layout:
     @cached_property
     def long_orders(self) -> list[list[int]]:
         """The orders that have several different lines."""
-        rows, goods = self.sample.rows, self.indexes(*PRODUCT_FIELDS, "category", "quantity", "unit_price")
+        rows, goods = (
+            self.sample.rows,
+            self.indexes(*PRODUCT_FIELDS, "category", "quantity", "unit_price"),
+        )
         return [order for order in self.orders if len({tuple(rows[row][at] for at in goods) for row in order}) > 1]
 
     def is_once_an_order(self, column: Column) -> bool:
@@ -163,6 +166,8 @@ class Layout:
     def taking(self, column: Column, field: str) -> Self:
         """Maps the column to the field. Whatever either was mapped to before is dropped, unless the field adds up."""
         at = self.at(column)
+        if at in self.columns.get(field, ()):
+            return self
         others = {each: columns for each, columns in self.columns.items() if at not in columns and each != field}
         earlier = self.columns.get(field, ()) if field != KEEP and FIELDS[field].adds_up else ()
         return replace(self, columns=others if field == KEEP else others | {field: (*earlier, at)})

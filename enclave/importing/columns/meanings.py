@@ -29,7 +29,10 @@ def of_totals(layout: Layout) -> Layout:
         return layout
     is_once, is_priced = layout.is_once_an_order(field), layout.before_discounts or layout.has("net_price")
     if field == "order_total":
-        is_lines = not is_once if layout.long_orders else not is_priced and all(not each[1:] for each in layout.orders)
+        # With a row for each order, it is that row's amount, unless it is above the price for no known reason.
+        worth = layout.before_discounts
+        fits = not is_priced or explain(layout, totals, worth) or is_at_times_less(totals, worth)
+        is_lines = not is_once if layout.long_orders else fits and all(not each[1:] for each in layout.orders)
         return layout.taking(field, "amount") if is_lines else layout
     # In a shop with one price for everything, an order's lines have equal amounts anyway.
     prices = {round(total / (count or 1), 2) for total, count in zip(totals, layout.pieces, strict=True) if total}

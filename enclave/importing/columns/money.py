@@ -3,8 +3,8 @@
 from dataclasses import replace
 from itertools import permutations, product
 
-from enclave.importing.columns.arithmetic import COLUMNS_TRIED, discount_field, explain, unnamed
-from enclave.importing.columns.fields import AMOUNT_FIELDS, FIELDS, KEEP
+from enclave.importing.columns.arithmetic import COLUMNS_TRIED, charges, discount_field, explain, is_left, unnamed
+from enclave.importing.columns.fields import AMOUNT_FIELDS, DISCOUNT_FIELDS, FIELDS, KEEP
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.matching import best_named
 from enclave.importing.columns.samples import is_at_times_less, is_near, times
@@ -37,6 +37,22 @@ def with_hidden_discount(layout: Layout) -> Layout:
         tried = layout.taking(at, "discount")
         if any((formula := explain(tried, *pair)) and formula.discount for pair in product(totals, bases)):
             return tried.noting(f"{layout.shown(at)} adds up as a discount.", layout.answer("It is none", KEEP, at))
+    return layout
+
+
+def without_payouts(layout: Layout) -> Layout:
+    """A "Net" that is after the shop's fees or costs is no revenue. It stands behind a fee, or the sums show it."""
+    figures = layout.figures
+    own = [at for at in layout.every if layout.says(at, "sellers") and any(figures(at))]
+    terms = [*map(figures, own), *(times(figures(at), layout.pieces) for at in layout.indexes("cost", "unit_cost"))]
+    others = [figures(at) for at in (*charges(layout), *layout.indexes(*DISCOUNT_FIELDS)) if at not in own]
+    amounts = [*layout.named("amount"), *layout.indexes("gross_amount")]
+    for net in [at for at in layout.named("amount") if layout.says(at, "net") and at not in layout.chosen]:
+        bases = list(filter(None, [layout.before_discounts, *(figures(at) for at in amounts if at != net)]))
+        is_behind_fee = net - 1 in own and layout.says(net - 1, "fee")
+        if bases and (is_behind_fee or any(is_left(figures(net), base, terms, others) for base in bases)):
+            for at in (net, *(at for at in own if at in layout.free)):
+                layout = layout.proving(at, KEEP)
     return layout
 
 
@@ -98,6 +114,10 @@ def by_names(layout: Layout) -> Layout:
         if len(different) > 1 and not (field == "unit_price" and layout.has("amount", "gross_amount")):
             raise layout.which(what, field, different)
         layout = layout.taking(rivals[0], field) if rivals else layout
+    counts = [at for at in unnamed(layout) if layout.says(at, "count") and not layout.says(at, "no_quantity")]
+    if len(counts) == 1 and layout.has("unit_price") and not layout.has("quantity", *AMOUNT_FIELDS):
+        text = f"{layout.shown(counts[0])} is read as the quantity."
+        return layout.taking(counts[0], "quantity").noting(text, layout.answer("It is not", KEEP, counts[0]))
     return layout
 
 
@@ -118,10 +138,12 @@ def require_amount(layout: Layout) -> Layout:
         elif field in wanted and not formula:
             vague[at] = field
     if not (vague or layout.has("unit_price")):
-        vague = dict.fromkeys(filter(layout.sample.has_currency, unnamed(layout)), "amount")
+        vague = {at: "amount" for at in unnamed(layout) if layout.sample.has_currency(at) or not layout.has_product}
     if not vague:
         return layout
     answers = [layout.answer(f"{layout.shown(at)} is {WHAT[field]}", field, at) for at, field in vague.items()]
+    if (parts := [at for at in vague if vague[at] == "amount"])[1:] and not worth:
+        answers.append(layout.answer("They add up to it", "amount_part", *parts))
     none = layout.answer("None: count quantity times price", KEEP, *vague)
     raise layout.asking("which column says what a sale is worth?", *answers, none)
 

@@ -11,7 +11,7 @@ from enclave.importing.choices import EVERY_TABLE, Choices, Kind
 from enclave.importing.columns import kinds, matching, platforms
 from enclave.importing.columns.fields import ALIASES, CUSTOMER_FIELDS, DISCOUNT_FIELDS, FIELDS, KEEP, SKIP
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.columns.samples import Sample, is_near, mostly
+from enclave.importing.columns.samples import Sample
 from enclave.importing.read.tables import Table
 
 
@@ -28,6 +28,14 @@ def lay_out(table: Table, sample: Sample, choices: Choices, remembered: Choices,
         for each in get_args(Kind)
     }
     readings["orders"] = _with_real_date(readings["orders"])
+    # Beside dates and no ids, a "Saldo" is a bank account's, and its texts name payers.
+    goods = readings["products"]
+    if (
+        goods.is_titled("stock", "balance")
+        and readings["orders"].has("order_date")
+        and not goods.has("sku", "product_id")
+    ):
+        readings["products"] = goods.without("stock")
     return _by_context(replace(readings[kind or kinds.guess(readings, alone)], kind_is_given=bool(kind)))
 
 
@@ -80,7 +88,7 @@ def _with_chosen(layout: Layout, chosen: Mapping[str, str]) -> Layout:
     wanted = {at: field for at, field in wanted.items() if field not in FIELDS or FIELDS[field].belongs_to(layout.kind)}
     named: matching.Columns = {}
     for at, field in (each for each in wanted.items() if each[1] in FIELDS):
-        adds_up = FIELDS[field].adds_up or chosen[header[at]] == "location_stock"
+        adds_up = FIELDS[field].adds_up or chosen[header[at]] in ("amount_part", "location_stock")
         named[field] = tuple(sorted([*named.get(field, ()), at])) if adds_up else (at,)
     # A SKU outranks a product id, so a guessed one must not override the id that the operator chose.
     displaced = {"sku"} if "product_id" in named else set()
@@ -142,13 +150,8 @@ def _with_references(layout: Layout) -> Layout:
 
 
 def _with_money(layout: Layout) -> Layout:
-    # A payment service's "Net" is after its fee. The fee is a cost, so the sale is worth the amount before it.
-    net, gross, fee = (layout.titled(each) for each in ("net", "before_fees", "fee"))
-    if net and gross and fee and not layout.chosen & {*net, *gross, *layout.indexes("amount")}:
-        rows = zip(*map(layout.figures, (gross[0], fee[0], net[-1])), strict=False)
-        if net[-1] > fee[0] or mostly(is_near(whole - abs(off), left) for whole, off, left in rows if whole and off):
-            layout = layout.proving(net[-1], KEEP).proving(fee[0], KEEP)
-            layout = _filling(layout, "amount", [*layout.named("amount"), *gross])
+    if layout.says("unit_price", "by_weight"):
+        layout = _filling(layout, "quantity", [at for at in layout.free if layout.says(at, "weight")])
     # Where "Net price" is the only price, it means without tax, and a discount still comes off it.
     is_discounted = not layout.says("net_price", "net") and layout.has(*DISCOUNT_FIELDS)
     if layout.is_guessed("net_price") and not layout.has("unit_price", "gross_amount") and not is_discounted:

@@ -55,7 +55,7 @@ def _sellable(part: Part) -> Iterable[Cells]:
     if below := part.layout.platform.variant_rows:
         return variants.by_position(part.records(), first_is_variant=below == "below first")
     ways = {"handle": variants.by_handle, "parent": variants.by_parent, "skus": variants.by_listed_skus}
-    return next((way for field, way in ways.items() if part.layout.has(field)), iter)(part.records())
+    return next((way for field, way in ways.items() if part.layout.has(field)), variants.by_type)(part.records())
 
 
 def _item(row: Cells, layout: Layout) -> ImportedItem:

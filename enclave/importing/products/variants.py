@@ -46,6 +46,11 @@ def by_parent(rows: list[Cells]) -> Iterator[Cells]:
     return _inheriting(rows, [by_reference.get(row.get("parent", "")) for row in rows])
 
 
+def by_type(rows: list[Cells]) -> Iterator[Cells]:
+    """Where variants do not name their parent, its type may still tell it."""
+    return (row for row in rows if not names.matches("cell.parent", row.get(f"{EXTRA}type") or row.get("category", "")))
+
+
 def by_position(rows: list[Cells], first_is_variant: bool) -> Iterator[Cells]:
     """Wix and Squarespace: the rows without a name are variants of the product above them."""
     above: Iterator[Cells] = accumulate(rows, lambda named, row: row if "product" in row else named)

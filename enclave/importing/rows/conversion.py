@@ -31,8 +31,8 @@ def convert(part: Part, choices: Choices, remembered: Choices, proven: DateOrder
     """Also returns the date orders that its values prove. Other files with its header may have `proven` one."""
     part.staging.report(f"Checking {part.name}")
     layout, platform = part.layout, part.layout.platform
-    # Of a field's several columns the first filled one counts, except that stock in several places adds up.
-    summed = ["stock"] if platform.stock_columns or not platform else []
+    # Of a field's several columns the first filled one counts, unless they are parts that add up.
+    summed = ["stock"] if platform.stock_columns else [] if platform else ["stock", "amount"]
     fields = {f: columns if FIELDS[f].adds_up or f in summed else columns[:1] for f, columns in layout.columns.items()}
     merged = [[f"c{at}" for at in columns] for field, columns in layout.columns.items() if columns != fields[field]]
     query = RowQuery(part.amended(**{each[0]: f"coalesce({', '.join(each)})" for each in merged}), choices, remembered)

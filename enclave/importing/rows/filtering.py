@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from enclave.base import formats
 from enclave.importing import names
 from enclave.importing.choices import Status
-from enclave.importing.columns import platforms
+from enclave.importing.columns import extras, platforms
+from enclave.importing.columns.arithmetic import discount_field
 from enclave.importing.columns.fields import CUSTOMER_FIELDS, FIELDS, KEEP, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.read.loading import FILE
+from enclave.importing.read.tables import STORED_NUMBER
 from enclave.importing.rows.parts import Part
 from enclave.importing.values import statuses
 from enclave.ingest.decisions import Answer
@@ -48,7 +51,7 @@ def without_closed_days(part: Part) -> Part:
     layout = part.layout
     if layout.kind != "orders" or not layout.has("amount") or layout.has("order_id", *PRODUCT_FIELDS, *CUSTOMER_FIELDS):
         return part
-    cells = ", ".join(f"c{at}" for at in layout.indexes("amount", "quantity", "unit_price"))
+    cells = ", ".join(f"c{at}" for at in (*layout.columns["amount"], *layout.indexes("quantity", "unit_price")))
     return part.without(_matches(f"coalesce({cells}, '')", "closed"), "Days without sales")
 
 
@@ -92,9 +95,9 @@ def _kind_of_row(layout: Layout, labels: Sequence[str]) -> str:
     is_total = f"{_matches('text', 'only_total')} OR ({is_nameless} AND {_matches('text', 'some_total')})"
     # A day's total may have a date too. Looking for a part of the word first saves running the pattern on most rows.
     named_total = [
-        f"CASE WHEN {cell} LIKE '%ota%' OR {cell} LIKE '%OTA%' OR {cell} LIKE '%umme%' "
+        f"CASE WHEN {cell} LIKE '%ota%' OR {cell} LIKE '%OTA%' OR {cell} LIKE '%umme%' OR {cell} ^@ 'A' "
         f"THEN {_matches(cell, 'period_total')} END"
-        for cell in labels
+        for cell in (*labels, *(f"c{at}" for at in extras.till_columns(layout)))
         if of_orders
     ]
     price = f"c{layout.at('unit_price')}" if layout.has("unit_price") else "NULL"
@@ -108,7 +111,8 @@ def _kind_of_row(layout: Layout, labels: Sequence[str]) -> str:
         prose += f" OR c{layout.at('product')} IS NULL"
     return f"""CASE
         WHEN text IS NULL OR is_rule THEN 'blank'
-        WHEN labelled = 2 THEN CASE WHEN {price} IS NULL AND ({" OR ".join([*named_total, "false"])}) THEN 'total' END
+        WHEN {price} IS NULL AND ({" OR ".join([*named_total, "false"])}) THEN 'total'
+        WHEN labelled = 2 THEN NULL
         WHEN regexp_full_match(concat({", ".join(cells)}), '[[:punct:]–—… ]+') THEN 'blank'
         WHEN {day} IS NULL AND regexp_full_match({figures}, '[$€£ ]*(0[.,$€£ ]*)+') THEN 'blank'
         WHEN {is_total} THEN 'total'
@@ -124,6 +128,31 @@ def _count_filled(cells: Sequence[str]) -> str:
     if len(cells) > 12:  # a long sum would be nested too deeply
         return f"list_count([{', '.join(cells)}])"
     return "(" + " + ".join(["0", *(f"({cell} IS NOT NULL)::TINYINT" for cell in cells)]) + ")"
+
+
+def with_names_continued(part: Part) -> Part:
+    """A product's row with a size or a colour and no name has the name above it, as under merged cells."""
+    layout = part.layout
+    sizes = [
+        f"c{at}" for at in layout.free if names.matches("attribute.is_size_or_colour", names.key(layout.title(at)))
+    ]
+    if layout.kind != "products" or layout.platform or not (sizes and layout.has("product")):
+        return part
+    name = f"c{layout.at('product')}"
+    above = f"last_value({name} IGNORE NULLS) OVER (PARTITION BY {FILE} ORDER BY position)"
+    return part.amended(**{name: f"if(coalesce({', '.join(sizes)}) IS NULL, {name}, {above})"}).kept()
+
+
+def with_discount_units(part: Part) -> Part:
+    """Where a column says which discounts are percentages, gives those their sign. The others are money."""
+    layout, field = part.layout, discount_field(part.layout)
+    if not (layout.is_guessed(field) and (types := layout.titled("discount_type"))):
+        return part
+    at, is_percent = layout.at(field), f"regexp_matches(c{types[0]}, {literal(names.entry('cell.percent'))})"
+    if not part.exist(is_percent):
+        return part
+    part = part.amended(**{f"c{at}": f"if({is_percent}, trim(c{at}, '%{STORED_NUMBER}') || '%', c{at})"})
+    return replace(part, layout=replace(layout.taking(at, "discount"), discount_unit="money"))
 
 
 def with_rules(part: Part) -> Part:

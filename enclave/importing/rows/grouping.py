@@ -31,8 +31,8 @@ def settled(part: Part, every: Sequence[Layout], choices: Choices) -> Part:
     chosen = statuses.by_key(choices.statuses)
     part = replace(part, layout=evidence.with_types_of_entry(part.layout))
     rows = filtering.only_sales(filtering.with_rules(filtering.of_data(part)), chosen)
-    rows = date_columns.with_whole_dates(rows)
-    layout = replace(part.layout, sample=samples.Sample(lambda: _sample_rows(rows)))
+    rows = filtering.with_names_continued(filtering.with_discount_units(date_columns.with_whole_dates(rows)))
+    layout = replace(rows.layout, sample=samples.Sample(lambda: _sample_rows(rows)))
     layout = evidence.settled(layout, every, chosen)
     return filtering.without_closed_days(replace(rows, layout=layout).logging(Log(layout.notes)))
 

@@ -1,0 +1,144 @@
+"""The same few sales give the same revenue, whichever columns of money a file has for them."""
+
+from itertools import product
+
+import pytest
+
+# Order, product, quantity and price. Order 1 gets a tenth off, so the goods bring 175.50.
+SALES = [(1, "Mug", 2, 12.5), (1, "Pot", 1, 40), (2, "Mug", 3, 12.5), (2, "Lid", 2, 7.25), (3, "Pot", 1, 40)]
+SALES += [(4, "Mug", 2, 12.5)]
+REVENUE = 175.5
+
+
+def rows():
+    for order, item, quantity, price in SALES:
+        share, gross = 0.1 * (order == 1), quantity * price
+        subtotal = sum(count * each for number, _, count, each in SALES if number == order)
+        net, total = gross * (1 - share), subtotal * (1 - share)
+        yield (
+            {"order": order, "date": f"2025-01-0{order}", "item": item, "qty": quantity, "price": price}
+            | {"percent": 100 * share, "off": gross - net, "gross": gross, "net": net}
+            | {"rate": 20, "tax": net * 0.2, "taxed": net * 1.2}
+            | {"subtotal": subtotal, "coupon": subtotal - total, "total": total, "shipping": 4.9, "paid": total + 4.9}
+            | {"fee": 1.5, "payout": net - 1.5, "cost": 5, "profit": net - 5 * quantity}
+        )
+
+
+def sheet(*, once=(), only=None, **headers):
+    """The sales under these headers. The columns in `once` are filled on an order's first line only."""
+    headers = only or {"order": "Order", "date": "Date", "item": "Item"} | headers
+    lines, seen = [",".join(headers.values())], set()
+    for row in rows():
+        cells = ("" if key in once and row["order"] in seen else row[key] for key in headers)
+        lines.append(",".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells))
+        seen.add(row["order"])
+    return "\n".join(lines)
+
+
+PRICED = {"qty": "Qty", "price": "Price"}
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        PRICED | {"off": "Goodwill", "net": "Amount"},
+        PRICED | {"percent": "Staff deal", "gross": "Subtotal", "net": "Line total"},
+        PRICED | {"percent": "Staff deal", "tax": "VAT", "taxed": "Total"},
+        PRICED | {"percent": "Discount Rate", "rate": "MwSt %", "taxed": "Gesamt"},
+        PRICED | {"percent": "Sconto %", "tax": "Imposta", "taxed": "Totale lordo"},
+        PRICED | {"off": "Discount"},
+        PRICED | {"gross": "Total before discount", "percent": "Markdown %"},
+        PRICED | {"tax": "Tax", "taxed": "Total"},
+        {"gross": "Extended Price", "off": "Goodwill", "net": "Revenue"},
+        {"tax": "Tax", "taxed": "Total"},
+        {"rate": "VAT Rate", "tax": "Tax Collected", "taxed": "Amount Paid"},
+        {"net": "Sale Amount", "fee": "Site fees", "payout": "Net Revenue"},
+        PRICED | {"off": "Discount Amount", "cost": "Unit cost", "profit": "Net Total"},
+    ],
+    ids=lambda headers: ", ".join(headers.values()),
+)
+def test_a_lines_discount_tax_and_fees_are_found_by_arithmetic(importer, headers):
+    assert importer(sheet(**headers)).revenue == REVENUE
+
+
+@pytest.mark.parametrize(
+    ("line", "order", "is_repeated"),
+    list(
+        product(
+            [PRICED, {"gross": "Amount"}],
+            [
+                {"subtotal": "Subtotal", "coupon": "Discount", "total": "Total"},
+                {"coupon": "Coupon", "shipping": "Shipping", "paid": "Total Collected"},
+                {"percent": "Deal", "total": "Order Total"},
+            ],
+            [True, False],
+        )
+    ),
+    ids=lambda value: ", ".join(value.values()) if isinstance(value, dict) else "repeated" if value else "once",
+)
+def test_an_orders_own_figures_count_once(importer, line, order, is_repeated):
+    importer(sheet(once=() if is_repeated else order, **line, **order))
+    assert importer.column("revenue", "orders WHERE order_id = '1' ORDER BY 1") == [22.5, 36]
+    assert (importer.revenue, "add up" in importer.notes) == (REVENUE, False)
+
+
+def test_an_orders_discount_that_its_lines_show_already_is_not_taken_twice(importer):
+    assert importer(sheet(net="Amount", coupon="Discount", shipping="Shipping", paid="Total")).revenue == REVENUE
+
+
+def test_a_table_of_orders_is_checked_against_the_table_of_their_lines(importer):
+    heads = sheet(only={"order": "Order", "date": "Date", "coupon": "Voucher", "shipping": "Postage", "paid": "Total"})
+    lines = sheet(only={"order": "Order", "item": "Item", "gross": "Amount"})
+    assert importer({"a.csv": "\n".join(dict.fromkeys(heads.splitlines())), "b.csv": lines}).revenue == REVENUE
+
+
+@pytest.mark.parametrize(
+    ("headers", "stands", "said"),
+    [
+        ({"gross": "Amount", "coupon": "Order Discount Amount"}, 182, "may be an order's discount"),
+        ({"rate": "VAT Rate", "taxed": "Total"}, 210.6, "counts as it stands"),
+    ],
+)
+def test_what_nothing_proves_is_left_on_with_a_way_to_take_it_off(importer, headers, stands, said):
+    assert importer(text := sheet(**headers)).revenue == stands
+    (take_off,) = next(note for note in importer.plan.notes if said in note.text).remedies
+    assert importer(text, overlap="replace", **take_off.changes).revenue == REVENUE
+
+
+def test_an_amount_that_is_at_times_lower_for_no_stated_reason_is_asked_about(importer):
+    answers = importer.question(sheet(gross="Line total", net="Sales")).answers
+    assert [answer.outcome.split(",")[0] for answer in answers] == ["revenue 182.00", "revenue 175.50"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Gross Sales,Discounts,Returns,Net,Tax,Total\n2025-01-05,150,10,20,120,24,144\n2025-01-06,80,0,0,80,16,96",
+        "Date,Gross Sales,Returns,Tax,Total\n2025-01-05,140,-20,24,144\n2025-01-06,80,0,16,96",
+        "Date;CA brut;Retours;CA HT\n15/01/2025;140,50;20,50;120,00\n16/01/2025;80,00;0,00;80,00",
+        "Date,Net Sales,Tax,Total Collected,Fees,Net Total\n2025-01-05,200,16,216,-6,210",
+        "Date,Gross,Fee,Net\n2025-01-05,200,6,190",
+        "Date,Item,Qty,Price,Total,Returns\n2025-01-05,Mug,5,50,250,1",
+        "Date,Item,Qty,Price,Total,Returns\n2025-01-05,Mug,5,50,250,50.00",
+        "Date,Item,Qty,Price,Qty Cancelled\n2025-01-05,Mug,5,50,1",
+        "Date,Item,Qty,Price,Discount type,Discount value\n2025-01-05,Mug,2,100,%,10\n2025-01-05,Pot,1,23,fixed,3",
+        "Date,Item,Qty,Price,Amount Paid,Change\n2025-01-05,Mug,2,90,200,20\n2025-01-06,Pot,1,20,20,0",
+        "Date,Item,Weight (kg),Price per kg\n2025-01-05,Ham,2.5,80",
+        "Date;Produit;Nombre;Prix\n15/01/2025;Bol;4;50",
+        "Date,Item,Opening,Sold,Closing,Price\n2025-01-05,Mug,10,3,7,50\n2025-01-06,Mug,7,1,6,50",
+        "Order,Date,Order Total,Tax\n1,2025-01-05,180,30\n2,2025-01-06,60,10",
+    ],
+    ids=[
+        *("net of returns", "a total after returns", "returns in French", "a payout", "a payout behind its fee"),
+        *("returned pieces", "returned money", "cancelled pieces", "two kinds of discount", "change", "by weight"),
+        *("a count in French", "a stock sheet", "a row for each order"),
+    ],
+)
+def test_a_reports_other_columns_are_taken_off_once_or_not_at_all(importer, text):
+    assert importer(text).revenue == 200
+
+
+def test_takings_in_several_columns_can_be_added_up(importer):
+    text = "Date,Cash,Card\n2025-01-05,12.50,8\n2025-01-06,,10"
+    *_, both = importer.question(text).answers
+    assert importer(text, **both.changes).column("revenue") == [20.5, 10]
