@@ -5,30 +5,14 @@ from collections.abc import Collection, Sequence
 
 from enclave.base.formats import shown
 from enclave.importing import names
-from enclave.importing.columns import extras, kinds, meanings, money, order_figures, product_figures
+from enclave.importing.columns import extras, kinds, money, product_figures
 from enclave.importing.columns.fields import FIELDS, GROUPS, KEEP, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.matching import best_named
+from enclave.importing.columns.money import refunds
 from enclave.importing.columns.recognition import MissingColumn
 from enclave.importing.columns.samples import mostly
 from enclave.importing.values import dates, numbers, statuses
-
-# The steps for a table of order lines, and for one of order headers.
-_OF_LINES = (
-    *(
-        meanings.of_name,
-        money.converted,
-        money.without_payouts,
-        order_figures.among_lines,
-        money.with_hidden_discount,
-        money.without_sums,
-    ),
-    *(money.by_multiplying, money.by_names),
-    *(money.require_amount, meanings.of_totals, meanings.of_prices, meanings.require_line_amount),
-    *(meanings.require_final_amount, meanings.of_amounts, meanings.of_refunds),
-    *(money.one_piece_each, meanings.of_discounts, meanings.of_costs, money.with_paid),
-)
-_OF_HEADERS = (money.without_payouts, money.without_sums, meanings.of_refunds, meanings.of_discounts)
 
 
 def settled(layout: Layout, every: Sequence[Layout], known_statuses: Collection[str]) -> Layout:
@@ -44,9 +28,7 @@ def settled(layout: Layout, every: Sequence[Layout], known_statuses: Collection[
         if not (layout.has("order_date") or related):
             beside = " (order lines need their orders beside them)"
             raise MissingColumn(layout, "order date" + beside * layout.has("order_id"))
-        layout = order_figures.of_headers(layout, lines) if lines and not layout.platform else layout
-        for step in [meanings.of_discounts] if layout.platform else _OF_HEADERS if lines else _OF_LINES:
-            layout = step(layout)
+        layout = money.settled(_with_bare_name(layout), lines)
     elif layout.kind == "products" and not layout.platform:
         layout = product_figures.with_sole_candidates(product_figures.with_sellable_stock(layout))
     return extras.noted(layout) if layout.kind in ("orders", "products", "offers") else layout
@@ -142,7 +124,7 @@ def _by_values(layout: Layout, field: str, known_statuses: Collection[str]) -> L
     may_go |= kind == "money" and bool(sample.days(at))
     if not texts or (field in GROUPS["essential"] and not may_go):
         return layout
-    if field == "refund" and _counts_pieces(layout):
+    if field == "refund" and refunds.are_pieces(layout):
         return layout.moving(field, "returned_quantity")
     if field == "refund" and all(map(statuses.is_yes_or_no, texts)) and not layout.has("returned"):
         return layout.taking(at, "returned")
@@ -167,13 +149,6 @@ def _by_values(layout: Layout, field: str, known_statuses: Collection[str]) -> L
     return layout.without(field).noting(text)
 
 
-def _counts_pieces(layout: Layout) -> bool:
-    """Whether "Returns" are whole numbers that never exceed the quantity."""
-    pairs = list(zip(layout.figures("refund"), layout.figures("quantity"), strict=False))
-    fits = bool(pairs) and all(abs(back) <= abs(sold or 0) for back, sold in pairs if back)
-    return fits and layout.is_titled("refund", "returns") and layout.sample.is_whole(layout.at("refund"))
-
-
 def _is_status(text: str) -> bool:
     """Two letters, such as OK, are a state's code and not an order status."""
     return len(text) > 2 and bool(statuses.meaning(text))
@@ -194,3 +169,15 @@ def _with_text_checked(layout: Layout) -> Layout:
     # A "Name" that differs between the lines of one SKU is the buyer's.
     is_buyers = layout.is_titled("product", "name") and sample.varies(at, ids)
     return layout.moving("product", "customer_name") if is_buyers else layout
+
+
+def _with_bare_name(layout: Layout) -> Layout:
+    """A bare "Name" beside a quantity is a product's if it keeps to the product's id. Where nothing tells, asks."""
+    if not (layout.is_titled("customer_name", "name") and layout.has("quantity")) or layout.has("product"):
+        return layout
+    if not layout.has(*PRODUCT_FIELDS, "email", "phone", "address"):
+        text = "could name products or customers."
+        raise layout.asking_about("customer_name", text, product="Products", customer_name="Customers")
+    sample, at, ids = layout.sample, layout.at("customer_name"), layout.indexes(*PRODUCT_FIELDS)
+    is_proven = ids and (len(sample.groups(ids)) > 1 or sample.varies(at, layout.indexes("order_id")))
+    return layout.moving("customer_name", "product") if is_proven and not sample.varies(at, ids) else layout

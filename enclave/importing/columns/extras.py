@@ -3,9 +3,10 @@
 from collections.abc import Collection
 
 from enclave.importing import names
-from enclave.importing.columns import arithmetic, platforms
+from enclave.importing.columns import platforms
 from enclave.importing.columns.fields import FIELDS, KEEP, PRODUCT_FIELDS, REMEDIES
 from enclave.importing.columns.layouts import Layout
+from enclave.importing.columns.money.candidates import is_unnamed
 from enclave.importing.columns.samples import mostly, times
 from enclave.importing.log import Log, note
 from enclave.importing.values import statuses
@@ -124,5 +125,5 @@ def _looks_like(layout: Layout, at: int) -> str | None:
     if layout.kind == "products" and not (layout.has("stock", "price") or is_yes_or_no):
         return None if names.matches("attribute.describes_goods", names.snake_case(layout.title(at))) else "a count"
     # Under a shop's own word, such as "DF" for a delivery fee, any figure of a sale may matter.
-    is_unknown = is_home_made and arithmetic.is_unnamed(layout, at)
+    is_unknown = is_home_made and is_unnamed(layout, at)
     return "a number" if is_unknown and not (is_yes_or_no or layout.says(at, "no_money")) else None

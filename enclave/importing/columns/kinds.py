@@ -10,9 +10,9 @@ from itertools import product
 
 from enclave.importing import names
 from enclave.importing.choices import Kind
-from enclave.importing.columns.arithmetic import explain
 from enclave.importing.columns.fields import AMOUNT_FIELDS, CUSTOMER_FIELDS, NEEDS
 from enclave.importing.columns.layouts import Layout
+from enclave.importing.columns.money.arithmetic import explain
 from enclave.importing.columns.samples import times
 from enclave.ingest.decisions import Answer, Unsettled
 

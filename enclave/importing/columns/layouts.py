@@ -129,6 +129,11 @@ class Layout:
     def before_discounts(self) -> Figures:
         return self.figures("gross_amount") or times(self.pieces, self.figures("unit_price"))
 
+    @property
+    def worth_in_words(self) -> str:
+        """What messages call the figures `before_discounts`."""
+        return self.shown("gross_amount") if self.has("gross_amount") else "quantity times price"
+
     @cached_property
     def orders(self) -> list[list[int]]:
         """The sample's row numbers by order. A row with no day, or no number either, continues the one above."""

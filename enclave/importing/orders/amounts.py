@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 from enclave.base import formats
-from enclave.importing.columns.arithmetic import discount_field
+from enclave.importing.columns.money.candidates import discount_field
 from enclave.importing.log import note
 from enclave.importing.rows.parts import Part
 from enclave.importing.values.numbers import LARGEST
@@ -122,9 +122,9 @@ def _with_differences_noted(part: Part) -> Part:
     if not count:
         return part
     amount, computed = part.staging.row(f"SELECT amount, {_NET} FROM {part.relation} WHERE position = {at}")
-    worth = part.layout.shown("gross_amount") if part.layout.has("gross_amount") else "quantity times price"
+    title, worth = part.layout.shown("amount"), part.layout.worth_in_words
     return part.noting(
-        f"on {formats.counted(count, 'line')} {part.layout.shown('amount')} differs from {worth}, "
+        f"on {formats.counted(count, 'line')} {title} differs from {worth}, "
         f"and the stated amount counts. {part.place(at)} has {amount:,.2f} against {computed:,.2f}."
     )
 

@@ -7,7 +7,7 @@ from enclave.base import formats
 from enclave.base.errors import EnclaveError
 from enclave.importing.columns.fields import AMOUNT_FIELDS, GROUPS, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.columns.money import WHAT
+from enclave.importing.columns.money.candidates import WHAT
 from enclave.importing.columns.recognition import MissingColumn
 from enclave.importing.log import note
 from enclave.importing.orders import amounts, headers, overlaps, products, refunds

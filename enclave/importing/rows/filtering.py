@@ -8,9 +8,9 @@ from enclave.base import formats
 from enclave.importing import names
 from enclave.importing.choices import Status
 from enclave.importing.columns import extras, platforms
-from enclave.importing.columns.arithmetic import discount_field
 from enclave.importing.columns.fields import CUSTOMER_FIELDS, FIELDS, KEEP, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
+from enclave.importing.columns.money.candidates import discount_field
 from enclave.importing.read.loading import FILE
 from enclave.importing.read.tables import STORED_NUMBER
 from enclave.importing.rows.parts import Part

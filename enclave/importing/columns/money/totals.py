@@ -3,10 +3,12 @@
 from dataclasses import replace
 from itertools import product
 
-from enclave.importing.columns.arithmetic import COLUMNS_TRIED, Formula, explain, is_money_off, unnamed
 from enclave.importing.columns.fields import AMOUNT_FIELDS, DISCOUNT_FIELDS, KEEP
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.columns.samples import Figures, Sample, is_near, mostly, times
+from enclave.importing.columns.money import discounts
+from enclave.importing.columns.money.arithmetic import Formula, explain
+from enclave.importing.columns.money.candidates import COLUMNS_TRIED, unnamed
+from enclave.importing.columns.samples import Figures, Sample, is_at_times_less, is_near, mostly, times
 
 
 def among_lines(layout: Layout) -> Layout:
@@ -23,14 +25,34 @@ def among_lines(layout: Layout) -> Layout:
     totals = [at for at in whole if at in _totals(layout)]
     for at in totals:
         lines = lines.proving(at, KEEP)
-    if not lines.has("amount") and (named := list(lines.named("amount"))):
-        lines = lines.taking(named[0], "amount")
+    if not lines.has("amount") and (others := list(lines.named("amount"))):
+        lines = lines.taking(others[0], "amount")
     if not (whole and _worth(lines)):
         return layout
     if totals:
         final = max(totals, key=lambda at: not layout.says(at, "subtotal"))
         lines = replace(lines.taking(final, "order_total"), proven=lines.proven - {final})
     return _checked(lines, whole, lines)
+
+
+def of_totals(layout: Layout) -> Layout:
+    """A total that varies within an order is a line's. Asks about the lines' only amount if it does not."""
+    field = "amount" if layout.has("amount") else "order_total"
+    if not (layout.is_guessed(field) and (totals := layout.figures(field))):
+        return layout
+    is_once, is_priced = layout.is_once_an_order(field), layout.before_discounts or layout.has("net_price")
+    if field == "order_total":
+        # With a row for each order, it is that row's amount, unless it is above the price for no known reason.
+        worth = layout.before_discounts
+        fits = not is_priced or explain(layout, totals, worth) or is_at_times_less(totals, worth)
+        is_lines = not is_once if layout.long_orders else fits and all(not each[1:] for each in layout.orders)
+        return layout.taking(field, "amount") if is_lines else layout
+    # In a shop with one price for everything, an order's lines have equal amounts anyway.
+    prices = {round(total / (count or 1), 2) for total, count in zip(totals, layout.pieces, strict=True) if total}
+    if not is_once or is_priced or len(prices) < 2:
+        return layout
+    labels = {"order_total": "It is the whole order's total", "amount": "It is each line's own amount"}
+    raise layout.asking_about(field, "is the same on every line of an order.", **labels)
 
 
 def of_headers(layout: Layout, lines: Layout) -> Layout:
@@ -74,7 +96,7 @@ def _checked(layout: Layout, whole: list[int], lines: Layout) -> Layout:
             if off is not None and not layout.says(total, "subtotal"):
                 return layout if lines.figures("amount") and lines.before_discounts else layout.proving(off, KEEP)
             break
-    return layout if off is None else _with_unproven(layout, off, lines, is_money_off(orders, sums))
+    return layout if off is None else _with_unproven(layout, off, lines, discounts.is_money(orders, sums))
 
 
 def _with_unproven(layout: Layout, off: int, lines: Layout, is_money: bool) -> Layout:
@@ -84,10 +106,8 @@ def _with_unproven(layout: Layout, off: int, lines: Layout, is_money: bool) -> L
         return layout
     if field in DISCOUNT_FIELDS and lines.before_discounts:
         return layout.taking(off, "order_discount")
-    take_off = layout.answer("Take it off", "coupon", off)
-    return layout.proving(off, KEEP).noting(
-        f"{layout.shown(off)} may be an order's discount. It is not taken off.", take_off
-    )
+    text = f"{layout.shown(off)} may be an order's discount. It is not taken off."
+    return layout.proving(off, KEEP).noting(text, layout.answer("Take it off", "coupon", off))
 
 
 def _with_total(layout: Layout, whole: list[int], total: int, formula: Formula) -> Layout:
@@ -102,10 +122,8 @@ def _with_total(layout: Layout, whole: list[int], total: int, formula: Formula) 
 def _by_order(layout: Layout, lines: Layout) -> tuple[Layout, Figures]:
     """The layout with one row for each order, and what that order's lines add up to."""
     worth, cells = _worth(lines), layout.sample.rows
-    rows = [
-        [next(filter(None, each), None) for each in zip(*(cells[row] for row in order), strict=True)]
-        for order in layout.orders
-    ]
+    columns = (zip(*(cells[row] for row in order), strict=True) for order in layout.orders)
+    rows = [[next(filter(None, column), None) for column in order] for order in columns]
     sums: list[float | None] = [sum(worth[row] or 0 for row in order) for order in lines.orders]
     if lines is not layout:
         numbers = (lines.sample.rows[order[0]][lines.at("order_id")] for order in lines.orders)

@@ -3,19 +3,25 @@
 from dataclasses import replace
 from itertools import permutations, product
 
-from enclave.importing.columns.arithmetic import COLUMNS_TRIED, charges, discount_field, explain, is_left, unnamed
-from enclave.importing.columns.fields import AMOUNT_FIELDS, DISCOUNT_FIELDS, FIELDS, KEEP
+from enclave.importing.columns.fields import AMOUNT_FIELDS, FIELDS, KEEP
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.matching import best_named
-from enclave.importing.columns.samples import is_at_times_less, is_near, times
+from enclave.importing.columns.money.arithmetic import explain
+from enclave.importing.columns.money.candidates import (
+    COLUMNS_TRIED,
+    WHAT,
+    discount_field,
+    named,
+    suggested_field,
+    unnamed,
+)
+from enclave.importing.columns.samples import is_at_times_less, times
 from enclave.importing.values import currencies
-
-WHAT = {"amount": "the amount of a sale", "quantity": "the quantity", "unit_price": "the price of one piece"}
 
 
 def converted(layout: Layout) -> Layout:
     """Where rows are in several currencies, takes the amount that the file has converted, and no other money."""
-    named = (at for at in (*layout.indexes("amount"), *layout.free) if _suggested_field(layout, at) == "amount")
+    named = (at for at in (*layout.indexes("amount"), *layout.free) if suggested_field(layout, at) == "amount")
     found = [at for at in named if currencies.in_header(layout.title(at)) or layout.says(at, "converted")]
     is_overruled = layout.chosen.intersection(layout.indexes(*AMOUNT_FIELDS)).difference(found)
     if len(layout.texts("currency")) < 2 or len(found) != 1 or is_overruled:
@@ -25,43 +31,12 @@ def converted(layout: Layout) -> Layout:
     return layout.proving(found[0], "amount").noting(f"{layout.shown(found[0])} counts, as it is in one currency.")
 
 
-def with_hidden_discount(layout: Layout) -> Layout:
-    """Takes a column with an unknown header for the discount, if only some rows have it and it explains an amount."""
-    amounts = [*_named(layout, "amount"), *layout.indexes("gross_amount")]
-    totals = [layout.figures(at) for at in amounts if not layout.says(at, "way_to_pay")]
-    bases = [*map(layout.figures, amounts), layout.before_discounts]
-    some = (at for at in layout.free if any(layout.figures(at)) and not all(layout.figures(at)))
-    for at in (
-        () if discount_field(layout) else [at for at in some if not layout.says(at, "no_discount")][:COLUMNS_TRIED]
-    ):
-        tried = layout.taking(at, "discount")
-        if any((formula := explain(tried, *pair)) and formula.discount for pair in product(totals, bases)):
-            return tried.noting(f"{layout.shown(at)} adds up as a discount.", layout.answer("It is none", KEEP, at))
-    return layout
-
-
-def without_payouts(layout: Layout) -> Layout:
-    """A "Net" that is after the shop's fees or costs is no revenue. It stands behind a fee, or the sums show it."""
-    figures = layout.figures
-    own = [at for at in layout.every if layout.says(at, "sellers") and any(figures(at))]
-    terms = [*map(figures, own), *(times(figures(at), layout.pieces) for at in layout.indexes("cost", "unit_cost"))]
-    others = [figures(at) for at in (*charges(layout), *layout.indexes(*DISCOUNT_FIELDS)) if at not in own]
-    amounts = [*layout.named("amount"), *layout.indexes("gross_amount")]
-    for net in [at for at in layout.named("amount") if layout.says(at, "net") and at not in layout.chosen]:
-        bases = list(filter(None, [layout.before_discounts, *(figures(at) for at in amounts if at != net)]))
-        is_behind_fee = net - 1 in own and layout.says(net - 1, "fee")
-        if bases and (is_behind_fee or any(is_left(figures(net), base, terms, others) for base in bases)):
-            for at in (net, *(at for at in own if at in layout.free)):
-                layout = layout.proving(at, KEEP)
-    return layout
-
-
 def without_sums(layout: Layout) -> Layout:
     """Compares the amounts in pairs. One that includes charges is not revenue, and one before a discount is gross."""
     if layout.has("amount") and not layout.is_guessed("amount"):
         return layout
     others = layout.indexes(*filter(layout.is_guessed, ("gross_amount", "order_total")))
-    suggested = {at: _suggested_field(layout, at) for at in unnamed(layout)}
+    suggested = {at: suggested_field(layout, at) for at in unnamed(layout)}
     vague, unknown = ([at for at in suggested if suggested[at] == each] for each in ("amount", KEEP))
     sums = set()
     candidates = [*dict.fromkeys([*layout.named("amount"), *others, *vague, *unknown])]
@@ -89,8 +64,8 @@ def without_sums(layout: Layout) -> Layout:
 def by_multiplying(layout: Layout) -> Layout:
     """Takes three columns of which two multiply to the third, even if some of their headers are unknown."""
     figures = layout.figures
-    amounts = best_named(_named(layout, "amount")) or layout.indexes("gross_amount")
-    counts, prices = _named(layout, "quantity"), _named(layout, "unit_price")
+    amounts = best_named(named(layout, "amount")) or layout.indexes("gross_amount")
+    counts, prices = named(layout, "quantity"), named(layout, "unit_price")
     unknown = [at for at in unnamed(layout) if at not in {*counts, *prices, *amounts}][:COLUMNS_TRIED]
     whole = list(filter(layout.sample.is_whole, unknown))
     for count, price, amount in product(counts or whole, prices or unknown, amounts or unknown):
@@ -109,7 +84,7 @@ def by_multiplying(layout: Layout) -> Layout:
 def by_names(layout: Layout) -> Layout:
     """Takes each field's best-named column. Asks if several are named equally well and their values differ."""
     for field, what in WHAT.items():
-        rivals = best_named(_named(layout, field))
+        rivals = best_named(named(layout, field))
         different = sorted({tuple(layout.figures(at)): at for at in reversed(rivals)}.values())
         if len(different) > 1 and not (field == "unit_price" and layout.has("amount", "gross_amount")):
             raise layout.which(what, field, different)
@@ -130,7 +105,7 @@ def require_amount(layout: Layout) -> Layout:
     wanted, worth, vague = ["amount"] if is_priced else ["amount", "unit_price"], layout.before_discounts, {}
     figures = layout.figures
     for at in unnamed(layout):
-        field, formula = _suggested_field(layout, at), explain(layout, figures(at), worth)
+        field, formula = suggested_field(layout, at), explain(layout, figures(at), worth)
         if field == "unit_price" and not discount_field(layout) and is_at_times_less(figures(at), figures(field)):
             vague[at] = field
         elif not (formula and formula.discount) and is_at_times_less(layout.figures(at), worth):
@@ -148,6 +123,16 @@ def require_amount(layout: Layout) -> Layout:
     raise layout.asking("which column says what a sale is worth?", *answers, none)
 
 
+def require_final_amount(layout: Layout) -> Layout:
+    """Asks about another amount that is at times lower, and so may be after a discount that no column shows."""
+    for at in layout.named("amount") if layout.is_guessed("amount") else ():
+        # What was paid may be less than the total, but not less than the subtotal.
+        is_rival = layout.says("amount", "subtotal") or not layout.says(at, "way_to_pay")
+        if is_rival and at in layout.free and is_at_times_less(layout.figures(at), layout.figures("amount")):
+            raise layout.which(WHAT["amount"], "amount", [layout.at("amount"), at])
+    return layout
+
+
 def one_piece_each(layout: Layout) -> Layout:
     """Lines with no amount and no quantity are one piece each. Asks if an unknown column could be a count."""
     if layout.has("quantity", "amount", "gross_amount") or (layout.has("order_total") and not layout.has("unit_price")):
@@ -160,28 +145,3 @@ def one_piece_each(layout: Layout) -> Layout:
             layout.answer("Each row is one piece", KEEP, *counts),
         )
     return layout.noting("with no quantities, each row counts as one piece.")
-
-
-def with_paid(layout: Layout) -> Layout:
-    """Finds the total with tax, because a refund includes tax too, unless one equals its sale's amount without it."""
-    amounts, refunds = layout.figures("amount"), layout.figures("refund")
-    is_net = layout.says("refund", "net") or any(map(is_near, amounts, refunds))
-    for at in layout.every if refunds and layout.has("tax") and not is_net else ():
-        formula = explain(layout, layout.figures(at), amounts)
-        if formula and (layout.at("tax"), None) in formula.charges and not formula.refunds:
-            return layout.without("order_total").taking(at, "paid")
-    return layout
-
-
-def _named(layout: Layout, field: str) -> dict[int, int]:
-    """The candidates for a field, each with the rank of its name."""
-    is_open = not layout.has(field) or (layout.is_guessed(field) and layout.at(field) not in layout.proven)
-    found = {at: rank for at, rank in layout.named(field).items() if is_open and layout.figures(at)}
-    return found or dict.fromkeys(layout.indexes(field), 0)
-
-
-def _suggested_field(layout: Layout, at: int) -> str:
-    if layout.says(at, "price") and "tota" not in layout.title(at).lower():
-        return "unit_price"
-    is_count = layout.says(at, "count") and layout.sample.is_whole(at)
-    return "amount" if layout.says(at, "amount") and not is_count else KEEP
