@@ -142,3 +142,8 @@ def test_takings_in_several_columns_can_be_added_up(importer):
     text = "Date,Cash,Card\n2025-01-05,12.50,8\n2025-01-06,,10"
     *_, both = importer.question(text).answers
     assert importer(text, **both.changes).column("revenue") == [20.5, 10]
+
+
+def test_a_price_with_the_word_sold_is_no_quantity(importer):
+    importer("Date,Item,Unit price,Sold price with VAT\n2025-01-05,Mug,5,5.95")
+    assert importer.column("quantity") == [1]

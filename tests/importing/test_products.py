@@ -204,6 +204,7 @@ def test_columns_that_are_not_known_to_describe_goods_are_private_until_shared(i
         ("Stock,Available", "7,1"),
         ("Stock,Available at supplier", "7,500"),
         ("Opening Stock,Vorrat", "20,7"),
+        ("Quantity,Sold,Remaining", "12,5,7"),
         ("Qty,Total Value,Max Stock", "7,35,40"),
     ],
 )

@@ -60,6 +60,15 @@ def test_a_chosen_file_is_previewed_and_imported_with_what_the_operator_shares(a
         assert [each.shared for each in columns.columns(db, "orders") if each.name == "gift_wrap"] == [True]
 
 
+def test_several_columns_can_be_taken_off_the_amount(app, saved):
+    begin(app, saved("Date,Amount,Levy,Duty\n2025-03-04,50,3,2\n"))
+    for column, left in (("Levy", "$47.00"), ("Duty", "$45.00")):
+        app.pick(f"{column} is read as", "Tax or charge within the amount")
+        app.sees(left)
+    finish(app)
+    assert app.rows("SELECT revenue FROM orders") == [(45,)]
+
+
 def test_the_operator_corrects_columns_answers_questions_and_is_not_asked_twice(app, saved):
     begin(app, saved("Date,Kasse,Note\n03/04/2025,5,a\n03/05/2025,lots,b\n"))
     app.click("Month first: 4 Mar 2025")

@@ -30,8 +30,10 @@ def guess(readings: Mapping[Kind, Layout], alone: bool) -> Kind:
     hint = _hint(orders)
     # Unlike "Quantity", such a header can only mean stock.
     is_stocked = products.has("stock") and products.columns["stock"] != orders.columns.get("quantity")
+    # Without dates, a "Quantity" beside other figures of stock is stock too.
     if products.has("stock") and not orders.has("order_date", "order_id"):
-        is_stocked |= any(products.says(at, "stock") and not products.says(at, "code") for at in products.every)
+        counts = (at for at in products.every if products.says(at, "stock") or products.says(at, "available"))
+        is_stocked |= any(products.figures(at) and not products.says(at, "code") for at in counts)
         is_stocked |= products.has("reorder_level", "committed", "on_order")
     if not alone and _is_other_business(orders, is_stocked):
         return "unused"

@@ -65,13 +65,10 @@ def _with_refunds(part: Part, has: Set[str]) -> Part:
 
 def of_list(lines: Rows, part: Part) -> Rows:
     """Applies a list of returns. A full return marks its lines as returned, and a partial one becomes a credit."""
-    layout = part.layout
+    layout, lines = part.layout, lines.logging(part.log)
     # A "Description" that names no product of these orders is a reason, and its return is of the whole order.
     is_named = layout.has("product") and part.count(f"SEMI JOIN {lines.relation} USING (order_id, product_id)")
     keys = "order_id, product_id" if is_named or layout.has("sku", "product_id") else "order_id"
-    if layout.has("status"):
-        part = part.without("status IN ('cancelled', 'pending')", "Refused or still open")
-    lines = lines.logging(part.log)
     pieces = "sum(abs(quantity))" if layout.has("quantity") else "NULL::DOUBLE"
     returns = lines.staging.table(f"""
         SELECT {keys}, {pieces} AS pieces, {"sum(abs(refund))" if layout.has("refund") else "NULL::DOUBLE"} AS money

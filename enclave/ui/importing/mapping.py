@@ -106,8 +106,9 @@ class MappingTab(QWidget):
 
     def _choose_field(self, index: int, field: str) -> None:
         layout = self._layout
-        # A field belongs to one column, so the one that had it gives it up.
-        chosen = dict.fromkeys(layout.columns.get(field, ()), KEEP) | {index: field}
+        # Most fields belong to one column, so the one that had it gives it up.
+        earlier = field if field in FIELDS and FIELDS[field].adds_up else KEEP
+        chosen = dict.fromkeys(layout.columns.get(field, ()), earlier) | {index: field}
         named = {
             f"{name}:{layout.table.header[at]}": each
             for at, each in chosen.items()

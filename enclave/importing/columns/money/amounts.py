@@ -118,7 +118,7 @@ def require_amount(layout: Layout) -> Layout:
         return layout
     answers = [layout.answer(f"{layout.shown(at)} is {WHAT[field]}", field, at) for at, field in vague.items()]
     if (parts := [at for at in vague if vague[at] == "amount"])[1:] and not worth:
-        answers.append(layout.answer("They add up to it", "amount_part", *parts))
+        answers.append(layout.answer("Add them all up", "amount_part", *parts))
     none = layout.answer("None: count quantity times price", KEEP, *vague)
     raise layout.asking("which column says what a sale is worth?", *answers, none)
 

@@ -30,7 +30,9 @@ def found(layout: Layout) -> Layout:
     for at in [at for at in some if not layout.says(at, "no_discount")][:COLUMNS_TRIED]:
         tried = layout.taking(at, "discount")
         if any((formula := explain(tried, *pair)) and formula.discount for pair in product(totals, bases)):
-            return tried.noting(f"{layout.shown(at)} adds up as a discount.", layout.answer("It is none", KEEP, at))
+            return tried.noting(
+                f"{layout.shown(at)} adds up as a discount.", layout.answer("It is no discount", KEEP, at)
+            )
     return layout
 
 

@@ -86,7 +86,7 @@ def _checked(layout: Layout, whole: list[int], lines: Layout) -> Layout:
         if formula and formula.discount and total != at:
             layout = layout.proving(at, "coupon" if formula.discount == "money" else "coupon_percent")
             text = f"{layout.shown(at)} is the whole order's discount, and is spread over its lines."
-            return _with_total(layout, whole, total, formula).noting(text, layout.answer("It is none", KEEP, at))
+            return _with_total(layout, whole, total, formula).noting(text, layout.answer("It is no discount", KEEP, at))
     off = next((at for at in whole if layout.field_of(at) in DISCOUNT_FIELDS or layout.says(at, "discount")), None)
     orders = orders if off is None else orders.taking(off, "discount")
     for total in totals:
