@@ -10,6 +10,7 @@ from tests.importing.test_evidence import table
     [
         ("Type", ("Sale", "Purchase", "Refund"), [40, -5]),
         ("Type", ("Sale", "Sale [Cancelled]", "Credit Note"), [40, -5]),
+        ("Type", ("SI", "SI", "SC"), [40, 20, -5]),
         ("Estado", ("Abierta", "Cancelada", "Cerrada"), [40, 0, 5]),
         ("Vorfall", ("Rechnung", "Gutschrift", "Wareneingang"), [40, -20]),
         ("What", ("CASH SALE", "FLOAT", "PAID OUT"), [40]),

@@ -86,9 +86,10 @@ def test_an_orders_discount_that_its_lines_show_already_is_not_taken_twice(impor
     assert importer(sheet(net="Amount", coupon="Discount", shipping="Shipping", paid="Total")).revenue == REVENUE
 
 
-def test_a_table_of_orders_is_checked_against_the_table_of_their_lines(importer):
+@pytest.mark.parametrize("line", [{"gross": "Amount"}, PRICED, PRICED | {"off": "Discount", "net": "Got"}])
+def test_a_table_of_orders_is_checked_against_the_table_of_their_lines(importer, line):
     heads = sheet(only={"order": "Order", "date": "Date", "coupon": "Voucher", "shipping": "Postage", "paid": "Total"})
-    lines = sheet(only={"order": "Order", "item": "Item", "gross": "Amount"})
+    lines = sheet(only={"order": "Order", "item": "Item"} | line)
     assert importer({"a.csv": "\n".join(dict.fromkeys(heads.splitlines())), "b.csv": lines}).revenue == REVENUE
 
 

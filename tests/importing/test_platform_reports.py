@@ -24,6 +24,13 @@ SALES = {
         """,
         [(None, None, 50)],
     ),
+    "Faire orders": (
+        """
+        Order Date,Order Number,Retailer Name,Product Name,Status,Quantity,Wholesale Price,Retail Price
+        "March 4, 2025",A,Corner Shop,Candle,Delivered,6,$9.00,$18.00
+        """,
+        [("Candle", 6, 54)],
+    ),
     "Nuvemshop orders": (
         """
         Número do Pedido;Data;Status do Pedido;Status do Pagamento;Subtotal;Desconto;Valor do Frete;Nome do Produto;Valor do Produto;Quantidade Comprada

@@ -248,3 +248,12 @@ def test_another_price_can_be_made_the_products(importer):
     text = "SKU,Name,Unit Price,Retail Price,Stock\nA,Mug,4,10,7"
     ((remedy,),) = [note.remedies for note in importer(text).plan.notes]
     assert importer(text, **remedy.changes).column("price", "products") == [10]
+
+
+def test_a_sale_price_that_only_some_have_is_not_the_price(importer):
+    assert importer("Name,Retail,Sale price\nMug,10,8\nCup,6,").column("price", "products ORDER BY 1") == [6, 10]
+
+
+def test_a_variant_may_name_its_parent_by_its_code(importer):
+    importer("ID;Código;Descrição;Estoque;Código Pai\n1;T;Camisa;0;\n2;T-P;Camisa P;3;T")
+    assert importer.rows("SELECT name, parent FROM products") == [("Camisa P", "Camisa")]

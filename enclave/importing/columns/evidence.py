@@ -109,11 +109,18 @@ def _checked(layout: Layout, known_statuses: Collection[str]) -> Layout:
 
 
 def _best_filled(layout: Layout, field: str) -> Layout:
-    """If the field's column is empty, or says only whether there is stock, takes the next one named for the field."""
-    texts = layout.texts(field)
-    if texts and not (layout.is_titled(field, "in_stock") and all(map(statuses.is_yes_or_no, texts))):
-        return layout
+    """Takes the field's next column if this one is empty, says only whether there is stock, or is an offer's price."""
+    texts, rows = layout.texts(field), layout.sample.rows
     others = [at for at in layout.named(field) if at != layout.at(field) and layout.texts(at)]
+    if (
+        field == "price"
+        and texts
+        and layout.is_titled(field, "sale_price")
+        and not all(row[layout.at(field)] for row in rows)
+    ):
+        others = [at for at in others if all(row[at] for row in rows)]
+    elif texts and not (layout.is_titled(field, "in_stock") and all(map(statuses.is_yes_or_no, texts))):
+        return layout
     return layout.taking(others[0], field) if others else layout
 
 

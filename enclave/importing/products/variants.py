@@ -12,6 +12,8 @@ Cells = dict[str, Any]
 
 NO_VARIANT = ("Default Title", "Regular", "Default")
 _VALUE = names.listed("attribute.option_value")
+# Beside an id, these columns may be how a variant names its parent.
+_CODES = [EXTRA + name for name in ("code", "codigo", "codice")]
 # What a variant takes from its product's row if its own is empty.
 _INHERITED = ("product", "category", "supplier", "brand")
 
@@ -42,7 +44,7 @@ def by_handle(rows: list[Cells]) -> Iterator[Cells]:
 def by_parent(rows: list[Cells]) -> Iterator[Cells]:
     """WooCommerce: a variation names its parent, which is not itself for sale unless it holds the stock."""
     by_reference = {f"id:{row['product_id']}": row for row in rows if "product_id" in row}
-    by_reference |= {row[name]: row for name in ("product_id", "sku") for row in rows if name in row}
+    by_reference |= {row[name]: row for name in (*_CODES, "product_id", "sku") for row in rows if name in row}
     return _inheriting(rows, [by_reference.get(row.get("parent", "")) for row in rows])
 
 

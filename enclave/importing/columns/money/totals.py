@@ -84,7 +84,9 @@ def _checked(layout: Layout, whole: list[int], lines: Layout) -> Layout:
     for total, at in product(totals, [at for at in whole if not layout.says(at, "no_discount")][:COLUMNS_TRIED]):
         formula = explain(orders.taking(at, "discount"), orders.figures(total), sums)
         if formula and formula.discount and total != at:
-            layout = layout.proving(at, "coupon" if formula.discount == "money" else "coupon_percent")
+            # Measured against prices, it includes whatever discounts the lines turn out to have.
+            money = "coupon" if lines.figures("amount") else "order_discount"
+            layout = layout.proving(at, money if formula.discount == "money" else "coupon_percent")
             text = f"{layout.shown(at)} is the whole order's discount, and is spread over its lines."
             return _with_total(layout, whole, total, formula).noting(text, layout.answer("It is no discount", KEEP, at))
     off = next((at for at in whole if layout.field_of(at) in DISCOUNT_FIELDS or layout.says(at, "discount")), None)
