@@ -148,3 +148,17 @@ def test_takings_in_several_columns_can_be_added_up(importer):
 def test_a_price_with_the_word_sold_is_no_quantity(importer):
     importer("Date,Item,Unit price,Sold price with VAT\n2025-01-05,Mug,5,5.95")
     assert importer.column("quantity") == [1]
+
+
+@pytest.mark.parametrize("date", ["Tender time", "Date"])
+def test_an_orders_payments_are_not_further_lines(importer, date):
+    files = {
+        "lines.csv": "Ticket,Item,Amount\n1,Mug,20\n2,Cup,5\n3,Cup,5",
+        "tickets.csv": "Ticket,Date,Tax,Total,Voided\n1,2025-01-05,4,24,no\n2,2025-01-05,1,6,no\n3,2025-01-06,1,6,yes",
+        "tenders.csv": f"Ticket,{date},Amount\n1,2025-01-07,24\n2,2025-01-07,6\n3,2025-01-07,6",
+    }
+    assert (importer(files).revenue, importer.column("day(order_date)")) == (25, [5, 5, 6])
+
+
+def test_money_under_a_header_with_the_word_sku_is_named(importer):
+    assert '"SKU rebate" (money)' in importer("Date,Amount,SKU rebate\n2025-01-05,20,1.50").notes

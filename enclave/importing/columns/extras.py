@@ -106,7 +106,8 @@ def _looks_like(layout: Layout, at: int) -> str | None:
     known = list(filter(None, map(statuses.meaning, texts))) if may_be_status else []
     if {"cancelled", "returned"}.intersection(known) and 2 * len(known) >= len(texts):
         return "a status"
-    if layout.says(at, "code") and not layout.says(at, "date"):
+    has_cents = mostly(names.matches("cell.cents", text) for text in texts) and not layout.says(at, "other_number")
+    if layout.says(at, "code") and not (has_cents or layout.says(at, "date")):
         return None
     if sample.days(at, layout.says(at, "date")):
         return "a date"
@@ -118,7 +119,6 @@ def _looks_like(layout: Layout, at: int) -> str | None:
             return f"a {each}"
     if layout.says(at, "count") and sample.is_whole(at):
         return None if is_yes_or_no else "a count"
-    has_cents = mostly(names.matches("cell.cents", text) for text in texts) and not layout.says(at, "other_number")
     if (sample.has_currency(at) or has_cents or layout.says(at, "money")) and not layout.says(at, "no_money"):
         return "money"
     # A list of products with neither stock nor price may have a column of stock under each location's name.

@@ -84,22 +84,21 @@ def _has_status_once_an_order(part: Part) -> bool:
 
 
 def among(tables: Sequence[Part]) -> list[Part]:
-    """The tables of order headers, whose lines are in another table. The most reliable comes last."""
+    """The tables about orders whose lines are in another table, such as headers or payments. The best comes last."""
 
-    def is_header(part: Part) -> bool:
-        return not part.layout.has_product and {"order_id", "order_date"} <= part.has and any(
-            "order_id" in other.has
-            and (other.layout.has_product or "order_date" not in other.has)
-            and part.value("1", f"SEMI JOIN {other.relation} USING (order_id) LIMIT 1")
-            for other in tables
-        )  # fmt: skip
+    def has_lines_of(lines: Part, part: Part) -> bool:
+        is_dated_by_it = "order_date" in part.has and "order_date" not in lines.has
+        may_have = "order_id" in lines.has and (lines.layout.has_product or is_dated_by_it)
+        return may_have and bool(part.value("1", f"SEMI JOIN {lines.relation} USING (order_id) LIMIT 1"))
 
     def authority(part: Part) -> tuple[bool, ...]:
         """An order's own row outranks its invoice's or its parcel's, which have an order id and a date too."""
-        layout = part.layout
-        return layout.says("order_date", "order_date"), layout.has(*AMOUNT_FIELDS), layout.has(*CUSTOMER_FIELDS)
+        has = part.layout.has
+        is_dated = has("order_date"), part.layout.says("order_date", "order_date")
+        return *is_dated, has(*AMOUNT_FIELDS) or bool(part.layout.proven), has(*CUSTOMER_FIELDS), has("cancelled")
 
-    return sorted(filter(is_header, tables), key=authority)
+    about_orders = (part for part in tables if not part.layout.has_product and "order_id" in part.has)
+    return sorted((part for part in about_orders if any(has_lines_of(each, part) for each in tables)), key=authority)
 
 
 def by_order(heads: Sequence[Part]) -> str:
