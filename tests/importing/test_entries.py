@@ -150,3 +150,9 @@ def test_a_bare_name_beside_an_email_is_a_customers(importer):
 def test_a_cancelled_line_of_a_completed_order_is_no_sale(importer):
     rows = ("2025-01-05,20,Complete,Shipped", "2025-01-05,5,Complete,Cancelled")
     assert importer(table("Date,Amount,Order Status,Line Status", *rows)).revenue == 20
+
+
+def test_invoices_to_customers_are_sales_even_beside_a_column_of_stock(importer):
+    text = table("Item,Invoice,Wanneer,Customer,Stock Qty,Amount", "Mug,7,2025-01-05,Ida Example,2,20")
+    (the_date,) = importer.question(text).answers
+    assert importer(text, **the_date.changes).revenue == 20

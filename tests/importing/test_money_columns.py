@@ -162,3 +162,8 @@ def test_an_orders_payments_are_not_further_lines(importer, date):
 
 def test_money_under_a_header_with_the_word_sku_is_named(importer):
     assert '"SKU rebate" (money)' in importer("Date,Amount,SKU rebate\n2025-01-05,20,1.50").notes
+
+
+@pytest.mark.parametrize("sold_for", [9, 18], ids=["a piece", "the line"])
+def test_what_goods_sold_for_is_after_their_discount(importer, sold_for):
+    assert importer(f"Date,Item,Qty,Tag price,Discount %,Sold for\n2025-01-05,Mug,2,10,10,{sold_for}").revenue == 18

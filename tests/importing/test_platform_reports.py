@@ -390,6 +390,10 @@ PRODUCTS = {
         [("1", 3, 1, 7), ("2", 2, 0.5, None)],
     ),
     "Magento stock sources": ("source_code,sku,status,quantity\nquay,A,1,4\nmill,A,1,3", [("A", None, None, 7)]),
+    "Odoo products: what is free to use": (
+        "Internal Reference,Name,Product Category,Sales Price,Cost,Quantity On Hand,Free To Use Quantity,Forecasted Quantity\nN,Hub,All,30,12,5,3,9",
+        [("N", 30, 12, 3)],
+    ),
     "Odoo products: German": (
         """
         Name,Interne Referenz,Verkaufspreis,Kosten,Produktart,Vorrätige Menge,Prognostizierte Menge

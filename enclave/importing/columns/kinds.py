@@ -166,7 +166,7 @@ def _may_be_sales(orders: Layout, products: Layout, is_stocked: bool) -> bool:
         return (valued and orders.has_product if hint in _LISTS else counted or valued) or _recurs(orders)
     # Order lines whose date is in another table, or has an unknown header, must not be taken for a stock count.
     is_catalogue = hint == "products" and products.has("price") and not (products.has("stock") or _is_numbered(orders))
-    if is_stocked or is_catalogue:
+    if (is_stocked and not (_is_numbered(orders) and orders.has(*CUSTOMER_FIELDS))) or is_catalogue:
         return False
     if hint in ("orders", "returns") and (counted or valued or orders.has("returned_quantity", "refund")):
         return True

@@ -68,7 +68,8 @@ def by_multiplying(layout: Layout) -> Layout:
     counts, prices = named(layout, "quantity"), named(layout, "unit_price")
     unknown = [at for at in unnamed(layout) if at not in {*counts, *prices, *amounts}][:COLUMNS_TRIED]
     whole = list(filter(layout.sample.is_whole, unknown))
-    for count, price, amount in product(counts or whole, prices or unknown, amounts or unknown):
+    totals = amounts or [*filter(figures, layout.indexes(*filter(layout.is_guessed, ["net_price"]))), *unknown]
+    for count, price, amount in product(counts or whole, prices or unknown, totals):
         is_new = bool({count, price, amount} & set(unknown))
         if len({count, price, amount}) < 3 or (is_new and any({*figures(at)} <= {None, 0, 1} for at in (count, price))):
             continue
