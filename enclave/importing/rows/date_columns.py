@@ -10,7 +10,6 @@ import pyarrow as pa
 
 from enclave.base import formats
 from enclave.importing.choices import DateOrder
-from enclave.importing.rows.parts import Part
 from enclave.importing.rows.query import RowQuery
 from enclave.importing.values import dates
 from enclave.importing.values.dates import Unordered
@@ -22,18 +21,6 @@ _WORDS: dict[DateOrder, str] = {"dmy": "day first", "mdy": "month first", "ymd":
 
 def without_time(at: int) -> str:
     return f"regexp_replace(c{at}, {literal(dates.TIME_OF_DAY)}, '')"
-
-
-def with_whole_dates(part: Part) -> Part:
-    """Completes a bare day or month from the table's columns of years and months."""
-    years, months, days = map(part.layout.titled, ("year", "month", "day"))
-    if not (years and months and part.layout.has("order_date")):
-        return part
-    at, year = part.layout.at("order_date"), f"c{years[0]}"
-    if at == months[0]:
-        return part.amended(**{f"c{at}": rf"if(regexp_matches(c{at}, '\d{{4}}'), c{at}, {year} || '-' || c{at})"})
-    whole = f"if(strlen(c{at}) <= 2, concat_ws('-', {year}, c{months[0]}, c{at}), c{at})"
-    return part.amended(**{f"c{at}": whole}) if at in days else part
 
 
 class _DateSurvey(NamedTuple):

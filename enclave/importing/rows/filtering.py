@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from enclave.base import formats
 from enclave.importing import names
@@ -10,9 +9,7 @@ from enclave.importing.choices import Status
 from enclave.importing.columns import extras, platforms
 from enclave.importing.columns.fields import CUSTOMER_FIELDS, FIELDS, KEEP, PRODUCT_FIELDS
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.columns.money.candidates import discount_field
 from enclave.importing.read.loading import FILE
-from enclave.importing.read.tables import STORED_NUMBER
 from enclave.importing.rows.parts import Part
 from enclave.importing.values import statuses
 from enclave.ingest.decisions import Answer
@@ -128,31 +125,6 @@ def _count_filled(cells: Sequence[str]) -> str:
     if len(cells) > 12:  # a long sum would be nested too deeply
         return f"list_count([{', '.join(cells)}])"
     return "(" + " + ".join(["0", *(f"({cell} IS NOT NULL)::TINYINT" for cell in cells)]) + ")"
-
-
-def with_names_continued(part: Part) -> Part:
-    """A product's row with a size or a colour and no name has the name above it, as under merged cells."""
-    layout = part.layout
-    sizes = [
-        f"c{at}" for at in layout.free if names.matches("attribute.is_size_or_colour", names.key(layout.title(at)))
-    ]
-    if layout.kind != "products" or layout.platform or not (sizes and layout.has("product")):
-        return part
-    name = f"c{layout.at('product')}"
-    above = f"last_value({name} IGNORE NULLS) OVER (PARTITION BY {FILE} ORDER BY position)"
-    return part.amended(**{name: f"if(coalesce({', '.join(sizes)}) IS NULL, {name}, {above})"}).kept()
-
-
-def with_discount_units(part: Part) -> Part:
-    """Where a column says which discounts are percentages, gives those their sign. The others are money."""
-    layout, field = part.layout, discount_field(part.layout)
-    if not (layout.is_guessed(field) and (types := layout.titled("discount_type"))):
-        return part
-    at, is_percent = layout.at(field), f"regexp_matches(c{types[0]}, {literal(names.entry('cell.percent'))})"
-    if not part.exist(is_percent):
-        return part
-    part = part.amended(**{f"c{at}": f"if({is_percent}, trim(c{at}, '%{STORED_NUMBER}') || '%', c{at})"})
-    return replace(part, layout=replace(layout.taking(at, "discount"), discount_unit="money"))
 
 
 def with_rules(part: Part) -> Part:

@@ -9,7 +9,7 @@ from enclave.importing.columns.fields import GROUPS
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import Log
 from enclave.importing.read.tables import Table
-from enclave.importing.rows import conversion, date_columns, filtering
+from enclave.importing.rows import completion, conversion, filtering
 from enclave.importing.rows.parts import Part
 from enclave.importing.values import currencies, statuses
 from enclave.ingest.decisions import Unsettled
@@ -31,7 +31,7 @@ def settled(part: Part, every: Sequence[Layout], choices: Choices) -> Part:
     chosen = statuses.by_key(choices.statuses)
     part = replace(part, layout=evidence.with_types_of_entry(part.layout))
     rows = filtering.only_sales(filtering.with_rules(filtering.of_data(part)), chosen)
-    rows = filtering.with_names_continued(filtering.with_discount_units(date_columns.with_whole_dates(rows)))
+    rows = completion.completed(rows)
     layout = replace(rows.layout, sample=samples.Sample(lambda: _sample_rows(rows)))
     layout = evidence.settled(layout, every, chosen)
     return filtering.without_closed_days(replace(rows, layout=layout).logging(Log(layout.notes)))
