@@ -38,7 +38,7 @@ def with_types_of_entry(layout: Layout) -> Layout:
     """Finds, by their values, the columns that say whether a row is a sale: the type of entry, and the status."""
     if layout.kind != "orders" or layout.platform:
         return layout
-    open_columns = [*layout.free, *layout.indexes(*filter(layout.is_guessed, ["returned", "refund"]))]
+    open_columns = [*layout.free, *layout.guessed("returned", "refund")]
     for at in (at for at in open_columns if 0 < len(layout.texts(at)) <= statuses.MOST_WORDS):
         types, states = (set(map(read, layout.texts(at))) for read in (statuses.type_of, statuses.meaning))
         # "Sale" beside only unknown words may be a promotion, and "Invoice" beside "Transfer" a way to pay.
@@ -109,19 +109,16 @@ def _checked(layout: Layout, known_statuses: Collection[str]) -> Layout:
 
 
 def _best_filled(layout: Layout, field: str) -> Layout:
-    """Takes the field's next column if this one is empty, says only whether there is stock, or is an offer's price."""
-    texts, rows = layout.texts(field), layout.sample.rows
-    others = [at for at in layout.named(field) if at != layout.at(field) and layout.texts(at)]
-    if (
-        field == "price"
-        and texts
-        and layout.is_titled(field, "sale_price")
-        and not all(row[layout.at(field)] for row in rows)
-    ):
-        others = [at for at in others if all(row[at] for row in rows)]
-    elif texts and not (layout.is_titled(field, "in_stock") and all(map(statuses.is_yes_or_no, texts))):
+    """Takes the next column if the field's is empty, says only whether there is stock, or is a sale price with gaps."""
+    texts, rows, own = layout.texts(field), layout.sample.rows, layout.at(field)
+    is_sale_price = field == "price" and layout.is_titled(field, "sale_price")
+    is_offer = is_sale_price and texts and not all(row[own] for row in rows)
+    is_yes_or_no = layout.is_titled(field, "in_stock") and all(map(statuses.is_yes_or_no, texts))
+    if texts and not (is_offer or is_yes_or_no):
         return layout
-    return layout.taking(others[0], field) if others else layout
+    others = (at for at in layout.named(field) if at != own and layout.texts(at))
+    better = [at for at in others if not is_offer or all(row[at] for row in rows)]
+    return layout.taking(better[0], field) if better else layout
 
 
 def _by_values(layout: Layout, field: str, known_statuses: Collection[str]) -> Layout:

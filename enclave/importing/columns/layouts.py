@@ -88,6 +88,10 @@ class Layout:
         """Whether the field has a column that neither the operator nor the platform gave it."""
         return self.has(field) and self.at(field) not in self.chosen and field not in self.platform.fields
 
+    def guessed(self, *fields: str) -> list[int]:
+        """The columns of those of the fields that are guessed."""
+        return self.indexes(*filter(self.is_guessed, fields))
+
     def title(self, column: Column) -> str:
         return self.table.header[self.at(column)] if self.has(column) else ""
 
@@ -150,10 +154,7 @@ class Layout:
     @cached_property
     def long_orders(self) -> list[list[int]]:
         """The orders that have several different lines."""
-        rows, goods = (
-            self.sample.rows,
-            self.indexes(*PRODUCT_FIELDS, "category", "quantity", "unit_price"),
-        )
+        rows, goods = self.sample.rows, self.indexes(*PRODUCT_FIELDS, "category", "quantity", "unit_price")
         return [order for order in self.orders if len({tuple(rows[row][at] for at in goods) for row in order}) > 1]
 
     def is_once_an_order(self, column: Column) -> bool:

@@ -21,8 +21,8 @@ from enclave.importing.values import currencies
 
 def converted(layout: Layout) -> Layout:
     """Where rows are in several currencies, takes the amount that the file has converted, and no other money."""
-    named = (at for at in (*layout.indexes("amount"), *layout.free) if suggested_field(layout, at) == "amount")
-    found = [at for at in named if currencies.in_header(layout.title(at)) or layout.says(at, "converted")]
+    amounts = (at for at in (*layout.indexes("amount"), *layout.free) if suggested_field(layout, at) == "amount")
+    found = [at for at in amounts if currencies.in_header(layout.title(at)) or layout.says(at, "converted")]
     is_overruled = layout.chosen.intersection(layout.indexes(*AMOUNT_FIELDS)).difference(found)
     if len(layout.texts("currency")) < 2 or len(found) != 1 or is_overruled:
         return layout
@@ -35,7 +35,7 @@ def without_sums(layout: Layout) -> Layout:
     """Compares the amounts in pairs. One that includes charges is not revenue, and one before a discount is gross."""
     if layout.has("amount") and not layout.is_guessed("amount"):
         return layout
-    others = layout.indexes(*filter(layout.is_guessed, ("gross_amount", "order_total")))
+    others = layout.guessed("gross_amount", "order_total")
     suggested = {at: suggested_field(layout, at) for at in unnamed(layout)}
     vague, unknown = ([at for at in suggested if suggested[at] == each] for each in ("amount", KEEP))
     sums = set()
@@ -68,7 +68,7 @@ def by_multiplying(layout: Layout) -> Layout:
     counts, prices = named(layout, "quantity"), named(layout, "unit_price")
     unknown = [at for at in unnamed(layout) if at not in {*counts, *prices, *amounts}][:COLUMNS_TRIED]
     whole = list(filter(layout.sample.is_whole, unknown))
-    totals = amounts or [*filter(figures, layout.indexes(*filter(layout.is_guessed, ["net_price"]))), *unknown]
+    totals = amounts or [*filter(figures, layout.guessed("net_price")), *unknown]
     for count, price, amount in product(counts or whole, prices or unknown, totals):
         is_new = bool({count, price, amount} & set(unknown))
         if len({count, price, amount}) < 3 or (is_new and any({*figures(at)} <= {None, 0, 1} for at in (count, price))):

@@ -33,9 +33,9 @@ def within_amount(layout: Layout) -> Layout:
     """A stated amount is the revenue, unless the file shows that it includes charges."""
     if not layout.is_guessed("amount"):
         return layout
-    if not layout.before_discounts:
-        return _without_a_price(layout)
     amounts, worth = layout.figures("amount"), layout.before_discounts
+    if not worth:
+        return _without_a_price(layout)
     if layout.table.stores_numbers and not any(amounts):  # formulas that no spreadsheet has calculated yet
         return layout.without("amount").noting(f"{layout.shown('amount')} is zero throughout, so it is worked out.")
     if formula := explain(layout, amounts, worth):

@@ -7,11 +7,7 @@ from itertools import product
 from enclave.importing.columns.fields import KEEP
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.money.arithmetic import explain
-from enclave.importing.columns.money.candidates import (
-    COLUMNS_TRIED,
-    discount_field,
-    named,
-)
+from enclave.importing.columns.money.candidates import COLUMNS_TRIED, discount_field, named
 from enclave.importing.columns.samples import Figures, is_round_share
 from enclave.importing.read.tables import STORED_NUMBER
 from enclave.importing.values import currencies
@@ -39,8 +35,10 @@ def found(layout: Layout) -> Layout:
 def against_amount(layout: Layout) -> Layout:
     """An amount that ignores the discount counts as it stands, unless it is a subtotal."""
     field = discount_field(layout)
+    if not (layout.is_guessed("amount") and any(layout.figures(field))):
+        return layout
     formula = explain(layout, layout.figures("amount"), layout.before_discounts)
-    if not (layout.is_guessed("amount") and formula and any(layout.figures(field))) or formula.discount:
+    if not formula or formula.discount:
         return layout
     title = layout.shown("amount")
     if layout.says("amount", "subtotal") or field == "order_discount":

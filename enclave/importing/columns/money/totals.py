@@ -22,7 +22,7 @@ def among_lines(layout: Layout) -> Layout:
         return layout.is_once_an_order(at) and not is_worth
 
     whole, lines = list(filter(is_orders, _money(layout))), layout
-    totals = [at for at in whole if at in _totals(layout)]
+    totals = list(filter(is_orders, _totals(layout)))
     for at in totals:
         lines = lines.proving(at, KEEP)
     if not lines.has("amount") and (others := list(lines.named("amount"))):
@@ -60,16 +60,15 @@ def of_headers(layout: Layout, lines: Layout) -> Layout:
 
 
 def _totals(layout: Layout) -> list[int]:
-    guessed = layout.indexes(*filter(layout.is_guessed, sorted(AMOUNT_FIELDS)))
+    guessed = layout.guessed(*sorted(AMOUNT_FIELDS))
     vague = (at for at in unnamed(layout) if layout.says(at, "amount"))
     return [at for at in dict.fromkeys([*guessed, *layout.named("amount"), *vague]) if layout.figures(at)]
 
 
 def _money(layout: Layout) -> list[int]:
     """The columns that may be a total or a discount."""
-    discounts = layout.indexes(*filter(layout.is_guessed, sorted(DISCOUNT_FIELDS)))
-    discounts += [at for at in layout.free if layout.says(at, "discount")]
-    return [at for at in dict.fromkeys([*_totals(layout), *discounts, *unnamed(layout)]) if any(layout.figures(at))]
+    off = [*layout.guessed(*sorted(DISCOUNT_FIELDS)), *(at for at in layout.free if layout.says(at, "discount"))]
+    return [at for at in dict.fromkeys([*_totals(layout), *off, *unnamed(layout)]) if any(layout.figures(at))]
 
 
 def _worth(lines: Layout) -> Figures:
