@@ -116,6 +116,11 @@ def test_a_number_tells_a_credit_note_from_other_documents(importer, first, reve
     assert importer(table("Date;Num pièce;Montant", f"15/01/2025;{first};20", "16/01/2025;AVOIR8;5")).revenue == revenue
 
 
+def test_a_credit_note_is_found_far_down_the_file(importer):
+    sales = (f"15/01/2025;{number};2" for number in range(1, 1201))
+    assert importer(table("Date;Num pièce;Montant", *sales, "16/01/2025;AVOIR8;5")).revenue == 2395
+
+
 @pytest.mark.parametrize("total", ["Total", "All stores"])
 def test_a_days_total_of_its_stores_is_left_out(importer, total):
     rows = (f"2025-01-05,{store},{sales}" for store, sales in (("North", 12), ("Airport", 8), (total, 20)))

@@ -167,3 +167,55 @@ def test_money_under_a_header_with_the_word_sku_is_named(importer):
 @pytest.mark.parametrize("sold_for", [9, 18], ids=["a piece", "the line"])
 def test_what_goods_sold_for_is_after_their_discount(importer, sold_for):
     assert importer(f"Date,Item,Qty,Tag price,Discount %,Sold for\n2025-01-05,Mug,2,10,10,{sold_for}").revenue == 18
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Order,Date,Item,Qty,Price,VAT,Total,Refunded\n1,2025-01-05,Mug,2,60,24,144,12"
+        "\n1,2025-01-05,Pot,1,100,20,120,12\n2,2025-01-05,Mug,1,60,12,72,72\n2,2025-01-05,Pot,1,100,20,120,120",
+        "Date,Item,Qty,Price,VAT %,Total,Refunded\n2025-01-05,Mug,3,70,20,252,12",
+        "Date,Subtotal,VAT %,Total,Refunded\n2025-01-05,210,20,252,12",
+        "Order,Date,Item,Amount,Tax,Order total,Refunded\n1,2025-01-05,Mug,110,42,252,12"
+        "\n1,2025-01-05,Pot,100,42,252,12",
+        "Date,Item,Qty,Price,VAT,Total,Refunded\n2025-01-05,Mug,3,70,42,252,10\n2025-01-06,Pot,1,5,1,6,5",
+    ],
+    ids=["on each line", "by a rate", "beside a subtotal", "of the order", "without tax already"],
+)
+def test_a_refund_comes_off_without_its_tax(importer, text):
+    assert importer(text).revenue == 200
+
+
+TWO = "Order,Date,Item,Qty,Price,{}\n1,2025-01-05,Mug,2,50,{}\n1,2025-01-05,Pot,1,30,{}\n2,2025-01-06,Pot,1,30,{}"
+
+
+@pytest.mark.parametrize(
+    ("cells", "revenues"),
+    [
+        (("Discount %,Discount 2 %", "10,5", "0,0", "0,50"), [85.5, 30, 15]),
+        (("Discount %,Discount amount", "10,", ",", ",3"), [90, 30, 27]),
+        (("Discount amount,Order discount %", "10,10", "0,10", "0,0"), [81, 27, 30]),
+        (("Discount %,Order discount", "10,4", "0,4", "0,0"), [87, 29, 30]),
+        (("Discount %,Extra discount %,Line total", "10,0,90", "20,0,24", "0,50,15"), [90, 24, 15]),
+        (("Discount %,Discount amount", "10,10", "30,9", "0,0"), [90, 21, 30]),
+        (("Discount %,Order discount", "10,13", "10,13", "0,0"), [90, 27, 30]),
+        (("Discount amount,Order discount %,Order total", "10,10,117", "3,10,117", "0,0,30"), [90, 27, 30]),
+    ],
+    ids=[
+        *("one after the other", "one or the other", "an order's percentage", "an order's money", "both in the amount"),
+        *("one in two forms", "the sum of its lines'", "the share of its lines'"),
+    ],
+)
+def test_two_discounts_both_come_off_unless_they_are_one(importer, cells, revenues):
+    assert importer(TWO.format(*cells)).column("revenue", "orders ORDER BY order_id, line_no") == revenues
+
+
+def test_a_second_discount_without_a_unit_is_asked_about(importer):
+    answers = importer.question(TWO.format("Discount %,Loyalty discount", "10,", ",", "0,5")).answers
+    assert [answer.outcome.split(",")[0] for answer in answers] == ["revenue 148.50", "revenue 145.00"]
+
+
+def test_an_unknown_second_discount_can_be_taken_off_as_well(importer):
+    text = TWO.format("Discount %,Birthday discount %", "10,", ",", "0,50")
+    (note,) = importer(text).plan.notes
+    assert (importer.revenue, importer(text, overlap="replace", **note.remedies[0].changes).revenue) == (150, 135)

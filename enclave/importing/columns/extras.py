@@ -6,7 +6,8 @@ from enclave.importing import names
 from enclave.importing.columns import platforms
 from enclave.importing.columns.fields import FIELDS, KEEP, PRODUCT_FIELDS, REMEDIES
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.columns.money.candidates import is_unnamed
+from enclave.importing.columns.money.candidates import discount_field, is_unnamed
+from enclave.importing.columns.money.second_discounts import is_percent, percent_field
 from enclave.importing.columns.samples import mostly, times
 from enclave.importing.log import Log, note
 from enclave.importing.values import statuses
@@ -86,6 +87,9 @@ def _unused(layout: Layout) -> list[int]:
 def _remedies(layout: Layout, what: str, unused: list[int]) -> list[Answer]:
     """Offers the columns as the field that they look like, unless their headers name something else."""
     field, label = REMEDIES[layout.kind].get(what, ("", ""))
+    if field == "discount" and discount_field(layout):
+        fields = {at: percent_field(layout, at) if is_percent(layout, at) else "coupon" for at in unused}
+        return [layout.answer(f"Take {layout.shown(at)} off as well", fields[at], at) for at in unused]
     if not field or (layout.has(field) and field != "cancelled" and (field != "price" or layout.platform)):
         return []
     if f"no_{field}" in names.VOCABULARY["header"]:

@@ -16,10 +16,11 @@ _DIFFERS = f"abs(amount - {_NET}) > 0.011 + 0.005 * abs(coalesce(quantity, 0))"
 ORDER = "PARTITION BY order_id, CASE WHEN order_id IS NULL THEN position END"
 
 
-def of_order(field: str) -> str:
-    """One figure for an order, once or on each of its rows, is the order's. Several are its lines' own, and add up."""
-    least, most, whole = (f"{each}(abs({field})) OVER ({ORDER})" for each in ("min", "max", "sum"))
-    return f"if({least} = {most}, {most}, {whole})"
+def of_order(part: Part, field: str) -> str:
+    """SQL for an order's figure: the sum of its lines' own, or else the one that stands once or on each of its rows."""
+    differs = f"min(abs({field})) < max(abs({field}))"
+    is_of_lines = part.value("1", f"WHERE order_id IS NOT NULL GROUP BY order_id HAVING {differs} LIMIT 1")
+    return f"{'sum' if is_of_lines else 'max'}(abs({field})) OVER ({ORDER})"
 
 
 def with_plain_discounts(part: Part) -> Part:
@@ -62,11 +63,13 @@ def worked_out(part: Part, has: Set[str]) -> Part:
         # Some files write a refund as a positive amount, and only its type tells.
         most = f"sum(amount) FILTER (NOT is_credit) OVER ({ORDER})" if platform.caps_refunds else "NULL"
         part = part.amended(amount=f"if(is_credit, -least(abs(amount), {most}), amount)")
+    if "second_percent" in has:
+        part = part.amended(amount=f"amount * (1 - {_fraction('second_percent')})")
     if "order_discount" in has and (priced or "amount" not in has) and not by_total:
         part = _with_order_discounts(part)
     if has & {"coupon", "coupon_percent"} and not by_total:
         share = f"max({_fraction('coupon_percent')}) OVER ({ORDER}) * sum(amount) OVER ({ORDER})"
-        part = _spread(part, f"coalesce({of_order('coupon')}, {share})")
+        part = _spread(part, f"coalesce({of_order(part, 'coupon')}, {share})")
     # A total that is proven to include charges is not expected to equal its lines.
     includes_charges = part.layout.proven.intersection(part.layout.indexes("order_total"))
     if has_totals and not includes_charges and (count := _orders_off(part, "amount")):
@@ -78,7 +81,7 @@ def worked_out(part: Part, has: Set[str]) -> Part:
 def _with_stated_amounts(part: Part, has: Set[str], priced: bool) -> Part:
     if has & {"included", "included_rate"}:
         without = "(amount - sign(amount) * coalesce(abs(included), 0))"
-        part = part.amended(amount=f"{without} / (1 + {_fraction('included_rate')})")
+        part = part.amended(paid="amount", amount=f"{without} / (1 + {_fraction('included_rate')})")
         # Tax is rounded, so quantity times price is the more exact where the two agree.
         part = part.amended(amount=f"if(NOT {_DIFFERS}, {_NET}, amount)")
     if "amount" in has and priced:
@@ -176,7 +179,7 @@ def _spread(part: Part, discount: str) -> Part:
 
 
 def _with_discount_rate(part: Part, has: Set[str]) -> Part:
-    if not has & {"discount_amount", "order_discount", "coupon", "coupon_percent"}:
+    if not has & {"discount_amount", "order_discount", "coupon", "coupon_percent", "second_percent"}:
         return part.amended(discount="coalesce(discount, 0)") if "discount" in has else part
     if has & {"gross_amount", "unit_price"}:
         return part.amended(discount=f"round(coalesce(1 - amount / nullif({_GROSS}, 0), discount, 0), 6)")

@@ -94,7 +94,7 @@ def among(tables: Sequence[Part]) -> list[Part]:
     def authority(part: Part) -> tuple[bool, ...]:
         """An order's own row outranks its invoice's or its parcel's, which have an order id and a date too."""
         has = part.layout.has
-        is_dated = has("order_date"), part.layout.says("order_date", "order_date")
+        is_dated = has("order_date"), part.layout.says("order_date", "order")
         return *is_dated, has(*AMOUNT_FIELDS) or bool(part.layout.proven), has(*CUSTOMER_FIELDS), has("cancelled")
 
     about_orders = (part for part in tables if not part.layout.has_product and "order_id" in part.has)

@@ -1,6 +1,5 @@
 """Money that went back. A whole line is marked as returned, and a part of one becomes a credit line."""
 
-import re
 from collections.abc import Set
 
 from enclave.base import formats
@@ -23,11 +22,11 @@ def by_numbers(part: Part) -> Part:
     """Where some documents have a number such as "AVOIR-12", their lines are credits, even with positive amounts."""
     if part.layout.platform or "is_credit" in part.has or "order_id" not in part.has:
         return part
-    pattern, numbers = names.entry("cell.credit_number"), part.layout.texts("order_id")
-    if len(found := [number for number in numbers if re.fullmatch(pattern, number)]) in (0, len(numbers)):
+    # Most numbers start with a digit, which is quicker to test.
+    is_credit = f"order_id >= 'A' AND regexp_full_match(order_id, {literal(names.entry('cell.credit_number'))})"
+    if not ((example := part.value("min(order_id)", f"WHERE {is_credit}")) and part.exist(f"NOT ({is_credit})")):
         return part
-    part = part.amended(is_credit=f"regexp_full_match(order_id, {literal(pattern)})")
-    return part.noting(f"documents like {formats.shown(found[0])} count as refunds.")
+    return part.amended(is_credit=is_credit).noting(f"documents like {formats.shown(example)} count as refunds.")
 
 
 def of_own_rows(part: Part, has: Set[str]) -> Part:
@@ -49,18 +48,30 @@ def of_own_rows(part: Part, has: Set[str]) -> Part:
 
 def _with_refunds(part: Part, has: Set[str]) -> Part:
     over = f"OVER ({ORDER})"
-    part = part.amended(refund=of_order("refund"), standing=f"sum(amount) FILTER ({IS_SOLD}) {over}")
-    if "paid" in has:
-        # The refund includes added tax and shipping. Revenue does not, so only the goods' share is taken off.
-        tax, shipping, paid = (f"coalesce(max({each}) {over}, 0)" for each in ("tax", "shipping", "paid"))
-        total = f"coalesce(max(order_total) {over}, standing, 0)"
-        added = f"if({paid} - {total} - {shipping} > {tax} - 0.011, {tax}, 0)"
-        goods = f"round(refund * coalesce({total} / nullif({total} + {added}, 0), 1), 2)"
-        part = part.amended(refund=f"if(refund = {shipping}, 0, {goods})")
+    refund = of_order(part, "refund")
+    if has & {"paid", "included", "included_rate"} and not _are_net(part):
+        refund = _without_charges(part, refund)
+    part = part.amended(refund=refund, standing=f"sum(amount) FILTER ({IS_SOLD}) {over}")
     # The credit goes on the order's last line. If the order has no amount, the row records only a refund.
     last = f"max(position) FILTER (not_revenue IS NULL) {over}"
     credit = "if(standing = 0, refund, least(refund, coalesce(standing, 0)))"
     return part.amended(credit=f"CASE WHEN position = {last} AND refund > 0 THEN {credit} END").kept()
+
+
+def _are_net(part: Part) -> bool:
+    """Whether refunds are without tax: their header says so, or one equals its sale's amount without the tax."""
+    is_whole = "abs(abs(refund) - amount) < 0.011 AND paid - amount > 0.011"
+    return not part.layout.platform and (part.layout.says("refund", "without_tax") or part.exist(is_whole))
+
+
+def _without_charges(part: Part, refund: str) -> str:
+    """A refund includes added tax and shipping. Revenue does not, so only the goods' share is taken off."""
+    tax, shipping, paid = (f"coalesce({of_order(part, each)}, 0)" for each in ("tax", "shipping", "paid"))
+    total = f"coalesce(max(order_total) OVER ({ORDER}), sum(amount) OVER ({ORDER}), 0)"
+    rest = f"{paid} - {total} - {shipping}"
+    # A platform's tax may be within its prices. It is added only if what was paid leaves room for it.
+    added = f"if({rest} > {tax} - 0.011, {tax}, 0)" if part.layout.platform else f"greatest({rest}, 0)"
+    return f"if({refund} = {shipping}, 0, round({refund} * coalesce({total} / nullif({total} + {added}, 0), 1), 2))"
 
 
 def of_list(lines: Rows, part: Part) -> Rows:

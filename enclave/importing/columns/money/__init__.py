@@ -1,7 +1,7 @@
 """Settles what each column of money in a table of sales is. Each step returns a new layout, or asks."""
 
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.columns.money import amounts, charges, discounts, pieces, refunds, totals
+from enclave.importing.columns.money import amounts, charges, discounts, pieces, refunds, second_discounts, totals
 
 _OF_LINES = (
     # First the columns that could be mistaken for a line's own are set aside.
@@ -10,6 +10,7 @@ _OF_LINES = (
     totals.among_lines,
     # Then the quantity, the price and the amount are chosen, by arithmetic before names.
     discounts.found,
+    second_discounts.set_aside,
     amounts.without_sums,
     amounts.by_multiplying,
     amounts.by_names,
@@ -24,6 +25,7 @@ _OF_LINES = (
     refunds.against_amount,
     amounts.one_piece_each,
     discounts.with_unit,
+    second_discounts.applied,
     pieces.of_costs,
     refunds.with_paid,
 )

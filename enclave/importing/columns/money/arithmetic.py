@@ -67,6 +67,12 @@ def explain(layout: Layout, total: Figures, base: Figures) -> Formula | None:
     return found and found._replace(misses=sum(not holds(found, row) for row in groups[0]))
 
 
+def taken_off(layout: Layout, at: int, field: str) -> list[list[float]]:
+    """What a column of discounts takes off each row, in each of the units that its field can have."""
+    rows = list(zip(layout.figures(at), layout.before_discounts, layout.pieces, strict=True))
+    return [[abs(_OFF[unit](d or 0, worth or 0, count or 1)) for d, worth, count in rows] for unit in _UNITS[field]]
+
+
 def is_left(rest: Figures, base: Figures, costs: Sequence[Figures], others: Sequence[Figures]) -> bool:
     """Whether `rest` is what `base` leaves after one or more of the costs, and any of the others."""
     rows = [row for row, pair in enumerate(zip(rest, base, strict=False)) if all(pair)][:_ROWS_TRIED]

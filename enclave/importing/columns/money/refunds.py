@@ -3,7 +3,6 @@
 from enclave.importing.columns.fields import KEEP
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.money.arithmetic import explain
-from enclave.importing.columns.samples import is_near
 
 
 def against_amount(layout: Layout) -> Layout:
@@ -23,12 +22,11 @@ def against_amount(layout: Layout) -> Layout:
 
 
 def with_paid(layout: Layout) -> Layout:
-    """Finds the total with tax, because a refund includes tax too, unless one equals its sale's amount without it."""
-    amounts, refunds = layout.figures("amount"), layout.figures("refund")
-    is_net = layout.says("refund", "net") or any(map(is_near, amounts, refunds))
-    for at in layout.every if refunds and layout.has("tax") and not is_net else ():
+    """Finds the total with tax, because a refund includes tax too."""
+    amounts = layout.figures("amount") or layout.before_discounts
+    for at in layout.every if layout.has("refund") and not layout.has("paid", "included", "included_rate") else ():
         formula = explain(layout, layout.figures(at), amounts)
-        if formula and (layout.at("tax"), None) in formula.charges and not formula.refunds:
+        if formula and not formula.refunds and any(layout.says(charge, "tax") for charge, _ in formula.charges):
             return layout.without("order_total").taking(at, "paid")
     return layout
 

@@ -5,7 +5,7 @@ from itertools import product
 
 from enclave.importing.columns.fields import AMOUNT_FIELDS, DISCOUNT_FIELDS, KEEP
 from enclave.importing.columns.layouts import Layout
-from enclave.importing.columns.money import discounts
+from enclave.importing.columns.money import discounts, second_discounts
 from enclave.importing.columns.money.arithmetic import Formula, explain
 from enclave.importing.columns.money.candidates import COLUMNS_TRIED, unnamed
 from enclave.importing.columns.samples import Figures, Sample, is_at_times_less, is_near, mostly, times
@@ -107,8 +107,11 @@ def _with_unproven(layout: Layout, off: int, lines: Layout, is_money: bool) -> L
         return layout
     if field in DISCOUNT_FIELDS and lines.before_discounts:
         return layout.taking(off, "order_discount")
+    if off in second_discounts.in_order(layout):
+        return layout
     text = f"{layout.shown(off)} may be an order's discount. It is not taken off."
-    return layout.proving(off, KEEP).noting(text, layout.answer("Take it off", "coupon", off))
+    field = "coupon_percent" if second_discounts.is_percent(layout, off) else "coupon"
+    return layout.proving(off, KEEP).noting(text, layout.answer("Take it off", field, off))
 
 
 def _with_total(layout: Layout, whole: list[int], total: int, formula: Formula) -> Layout:
@@ -117,6 +120,7 @@ def _with_total(layout: Layout, whole: list[int], total: int, formula: Formula) 
         layout = layout.proving(at, KEEP)
     if not formula.charges:
         return layout.taking(total, "order_total")
+    layout = layout.taking(total, "paid") if layout.has("refund") else layout
     return layout.proving(layout.at("amount"), "amount") if layout.has("amount") else layout
 
 
