@@ -10,7 +10,7 @@ from enclave.importing.columns import extras
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.log import Log, note
 from enclave.importing.orders import lines
-from enclave.importing.products import catalogue, suppliers
+from enclave.importing.products import catalogue, parent_tables, suppliers
 from enclave.importing.rows.parts import Part
 from enclave.ingest import batch
 from enclave.ingest.identities import customers
@@ -46,7 +46,8 @@ def contents(
     staging, index = parts[0].staging, ProductIndex(db)
     vendors = [row for part in files("suppliers") for row in part.records() if "supplier" in row]
     terms, stored = suppliers.for_products(vendors), set(index.products)
-    goods = catalogue.of(files("products"), index, terms, seen, choices.counted_on or clock.today())
+    listed_goods = [file for part in parent_tables.joined(of_kind("products")) for file in part.each_file()]
+    goods = catalogue.of(listed_goods, index, terms, seen, choices.counted_on or clock.today())
     priced = index.priced
     price_lists = [file for file in files("offers") if file.name not in seen]
     offered, of_offers = suppliers.offers(price_lists, terms, choices.supplier)
@@ -60,7 +61,7 @@ def contents(
     if priced and priced.isdisjoint(sold_ids) and any(part.layout.has_product for part in details):
         log += note("None of these sales is of a product in the catalogue. If they should be, the ids or names differ.")
     needs_prices = bool({each["product_id"] for each in goods.products} - priced - stored - sold_ids)
-    log = sum((extras.about_gaps(part.layout, needs_prices) for part in of_kind("products")), log)
+    log += extras.about_gaps([part.layout for part in of_kind("products")], needs_prices)
 
     counted = _accounted(log, details, "order", found.count(), "Left out") if found else ()
     if has_new("products"):

@@ -161,3 +161,48 @@ def test_invoices_to_customers_are_sales_even_beside_a_column_of_stock(importer)
     text = table("Item,Invoice,Wanneer,Customer,Stock Qty,Amount", "Mug,7,2025-01-05,Ida Example,2,20")
     (the_date,) = importer.question(text).answers
     assert importer(text, **the_date.changes).revenue == 20
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"sales.csv": "Order,Date,SKU,Qty,Price,Unit cost,Qty returned\n1,2025-01-05,M,3,10,4,1"},
+        {
+            "sales.csv": "Order,Date,SKU,Qty,Price,Unit cost\n1,2025-01-05,M,3,10,4",
+            "returns.csv": "Order,SKU,Qty\n1,M,1",
+        },
+    ],
+    ids=["on the line", "in a list"],
+)
+def test_pieces_that_came_back_are_credited_to_their_product(importer, files):
+    lines = importer(files).rows("SELECT product_id, quantity, revenue, cost FROM orders ORDER BY line_no")
+    assert lines == [("M", 3, 30, 12), ("M", -1, -10, -4)]
+
+
+def test_a_refund_with_a_row_of_its_own_comes_off_once(importer):
+    assert importer(table("Date,Amount,Amount refunded", "2025-01-05,50,20", "2025-01-06,-20,")).revenue == 30
+
+
+def test_a_negative_amount_that_nothing_explains_is_pointed_out(importer):
+    rows = ("2025-01-05,Sale,50", "2025-01-06,Refund,-5")
+    assert "withdrawal" not in importer(table("Date,Type,Amount", *rows)).notes
+    importer(table("Date,Memo,Amount", "2025-02-05,Stall,50", "2025-02-06,To the bank,-40"))
+    assert "an expense, revenue is too low. See export.csv, line 3." in importer.notes
+
+
+def test_a_total_on_each_of_an_orders_payments_is_asked_about(importer):
+    rows = ("1,2025-01-05,50,Cash", "1,2025-01-05,50,Card", "2,2025-01-06,30,Card")
+    answers = importer.question(table("Receipt,Date,Total,Payment method", *rows)).answers
+    assert [answer.outcome.split(",")[0] for answer in answers] == ["revenue 80.00", "revenue 130.00"]
+    assert importer(table("Receipt,Date,Amount,Payment method", *rows)).revenue == 130
+
+
+def test_customers_ids_that_a_spreadsheet_has_rounded_give_way_to_their_names(importer):
+    rows = ("2025-01-05,3.35522E+18,Ida Example,5", "2025-01-06,3.35522E+18,Bo Sample,7")
+    assert importer(table("Date,Customer ID,Customer,Amount", *rows)).column("count(DISTINCT customer_id)") == [2]
+    assert "rounded" in importer.notes
+
+
+def test_shopifys_lines_that_fall_short_of_their_subtotal_are_pointed_out(importer):
+    header = "Name,Created at,Subtotal,Lineitem quantity,Lineitem name,Lineitem price"
+    assert "do not add up" in importer(table(header, "#1,2025-01-05,50,2,Mug,10")).notes

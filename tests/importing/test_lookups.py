@@ -1,5 +1,7 @@
 """Tables that others refer to by a key."""
 
+import pytest
+
 STAR = {
     "sales.csv": "OrderDate,OrderNumber,ProductKey,TerritoryKey,OrderQuantity\n"
     "2025-03-03,S1,1,7,2\n2025-03-04,S2,2,8,3",
@@ -55,3 +57,34 @@ def test_a_table_of_ids_and_names_goes_by_its_own_name_and_staff_place_no_sale(i
 def test_a_key_that_stands_twice_multiplies_no_sale(importer):
     importer(STAR | {"territories.csv": STAR["territories.csv"] + "\n7,Kent,United Kingdom"})
     assert (importer.revenue, "territories.csv is not joined" in importer.notes) == (190, True)
+
+
+PARENTS = {"products.csv": "product_id,title,category,price\n1,Tee,Tops,20\n2,Cap,Hats,9"}
+
+
+@pytest.mark.parametrize(
+    "variants",
+    [
+        "variant_id,product_id,sku,size,price\n2,1,T-S,S,\n3,1,T-M,M,22",
+        "id,product_id,sku,name,price\n2,1,T-S,S,\n3,1,T-M,Tee - M,22",
+    ],
+    ids=["with sizes", "with names"],
+)
+def test_a_table_of_variants_is_joined_to_its_products(importer, variants):
+    files = {"variants.csv": variants, "stock.csv": "product_id,variant_id,on_hand\n1,2,4\n1,3,5"}
+    importer(PARENTS | files | {"sales.csv": "Date,product_id,variant_id,Qty\n2025-01-05,1,3,2"})
+    assert importer.rows("SELECT name, category, price, stock FROM products ORDER BY 1") == [
+        ("Cap", "Hats", 9, None),
+        ("Tee - M", "Tops", 22, 5),
+        ("Tee - S", "Tops", 20, 4),
+    ]
+    assert importer.rows("SELECT product_id, revenue FROM orders") == [("T-M", 44)]
+    assert "gives no" not in importer.notes
+
+
+def test_products_stay_where_sales_name_no_variants(importer):
+    files = {
+        "variants.csv": "product_id,sku,price\n1,T-S,20\n1,T-M,22",
+        "sales.csv": "Date,product_id,Qty\n2025-01-05,1,2",
+    }
+    assert importer(PARENTS | files).rows("SELECT product, revenue FROM orders") == [("Tee", 40)]

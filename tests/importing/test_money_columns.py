@@ -119,6 +119,8 @@ def test_an_amount_that_is_at_times_lower_for_no_stated_reason_is_asked_about(im
         "Date;CA brut;Retours;CA HT\n15/01/2025;140,50;20,50;120,00\n16/01/2025;80,00;0,00;80,00",
         "Date,Net Sales,Tax,Total Collected,Fees,Net Total\n2025-01-05,200,16,216,-6,210",
         "Date,Gross,Fee,Net\n2025-01-05,200,6,190",
+        "Date,Subtotal,Commission,Adjustments,Net total\n2025-01-05,200,-30,-7,163",
+        "Date,Total,Untaxed Amount\n2025-01-05,240,200",
         "Date,Item,Qty,Price,Total,Returns\n2025-01-05,Mug,5,50,250,1",
         "Date,Item,Qty,Price,Total,Returns\n2025-01-05,Mug,5,50,250,50.00",
         "Date,Item,Qty,Price,Qty Cancelled\n2025-01-05,Mug,5,50,1",
@@ -131,6 +133,7 @@ def test_an_amount_that_is_at_times_lower_for_no_stated_reason_is_asked_about(im
     ],
     ids=[
         *("net of returns", "a total after returns", "returns in French", "a payout", "a payout behind its fee"),
+        *("a payout further behind", "untaxed"),
         *("returned pieces", "returned money", "cancelled pieces", "two kinds of discount", "change", "by weight"),
         *("a count in French", "a stock sheet", "a row for each order"),
     ],

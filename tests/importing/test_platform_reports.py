@@ -309,7 +309,79 @@ SALES = {
         1,2025-10-14,3,Jam,2,1,6.00,21.00,Partially refunded
         1,2025-10-14,3,Tea,1,0,4.00,21.00,Partially refunded
         """,
-        [("Jam", 2, 12), ("Tea", 1, 4), (None, None, -6)],
+        [("Jam", 2, 12), ("Tea", 1, 4), ("Jam", -1, -6)],
+    ),
+    "TikTok Shop orders": (
+        """
+        Order ID,Order Status,Order Substatus,Seller SKU,Product Name,Quantity,Sku Quantity of return,SKU Subtotal Before Discount,SKU Platform Discount,SKU Seller Discount,Created Time
+        1,Completed,Completed,M,Mug,2,1,40,3,4,26/05/2025 16:48:06
+        2,Canceled,Canceled,M,Mug,1,0,20,0,0,27/05/2025 10:00:00
+        """,
+        [("Mug", 2, 36), ("Mug", -1, -18), ("Mug", 1, 0)],
+    ),
+    "Shopee orders": (
+        """
+        ID do pedido,Status do pedido,Data de criação do pedido,Nome do Produto,Preço acordado,Quantidade,Subtotal do produto,Cupom do vendedor,Valor Total
+        A,Concluído,2025-04-14 16:23,Vaso,20.00,2,40.00,5.00,54.00
+        A,Concluído,2025-04-14 16:23,Copo,10.00,1,10.00,5.00,54.00
+        """,
+        [("Vaso", 2, 36), ("Copo", 1, 9)],
+    ),
+    "Whatnot earnings": (
+        """
+        ORDER_PLACED_AT_UTC,TRANSACTION_TYPE,ORDER_ID,LISTING_TITLE,BUY_FORMAT,QUANTITY_SOLD,TRANSACTION_AMOUNT,POST_COUPON_PRICE
+        2025-06-15 17:47:00,ORDER_EARNINGS,1,Card,AUCTION,1,12.90,15.00
+        2025-06-15 18:00:00,TIP,,,,,5.00,
+        """,
+        [("Card", 1, 15)],
+    ),
+    "Walmart reconciliation": (
+        """
+        Transaction Posted Timestamp,Transaction Type,Customer Order #,Amount,Amount Type,Ship Qty,Partner Item Id,Partner Item Name
+        07/01/2025,Sale,1,30.00,Product Price,3,H,Hook
+        07/01/2025,Sale,1,-4.50,Commission on Product,3,H,Hook
+        07/02/2025,Refund,1,-10.00,Product Price,1,H,Hook
+        """,
+        [("Hook", 3, 30), ("Hook", -1, -10)],
+    ),
+    "Gumroad sales": (
+        """
+        Purchase ID,Item Name,Purchase Date,Subtotal ($),Sale Price ($),Net Total ($),Refunded?,Partial Refund ($),Fully Refunded?,Quantity
+        A,Font,2025-05-15,60,64,55,1,20,0,3
+        B,Font,2025-05-16,20,20,17,1,0,1,1
+        """,
+        [("Font", 3, 60), (None, None, -20), ("Font", 1, 0)],
+    ),
+    "iFood orders": (
+        """
+        ID COMPLETO DO PEDIDO;DATA E HORA DO PEDIDO;STATUS FINAL DO PEDIDO;VALOR DOS ITENS (R$);INCENTIVO PROMOCIONAL DO IFOOD (R$);INCENTIVO PROMOCIONAL DA LOJA (R$);VALOR LIQUIDO (R$)
+        a;01/04/2025 17:34:35;CONCLUIDO;50,00;3,00;5,00;38,20
+        """,
+        [(None, None, 45)],
+    ),
+    "WooCommerce orders: a set of columns for each item": (
+        """
+        order_id,order_date,status,tax_total,cart_discount,order_discount,discount_total,order_total,order_subtotal,wt_import_key,Product Item 1 Name,Product Item 1 Total,Product Item 2 Name,Product Item 2 Total
+        1,2025-08-13 13:49:12,completed,9,5,5,5,54,50,1,Mug,36,Cup,9
+        """,
+        [(None, None, 45)],
+    ),
+    "eBay orders: the older German record": (
+        """
+        Verkaufsprotokollnummer;Artikelnummer;Artikelbezeichnung;Stückzahl;Verkaufspreis;Verkaufsdatum
+        7;;;3;EUR 50,00;13.04.2025
+        7;1;Vase;2;EUR 20,00;13.04.2025
+        7;2;Glas;1;EUR 10,00;13.04.2025
+        """,
+        [("Vase", 2, 40), ("Glas", 1, 10)],
+    ),
+    "PayPal activity: the older Brazilian one": (
+        """
+        Data,Fuso horário,Tipo,Status,Valor bruto,Tarifa,Líquido,ID da transação
+        26-07-2025,BRT,Pagamento recebido,Concluído,50,-3,47,A
+        27-07-2025,BRT,Recursos transferidos para sua conta bancária,Concluído,-40,0,-40,B
+        """,
+        [(None, None, 50)],
     ),
     "Xero receivable invoice detail": (
         """
@@ -421,6 +493,80 @@ PRODUCTS = {
         a2;a1;H.1;4;;22;26.18;10
         """,
         [("H.1", 22, 10, 4)],
+    ),
+    "SumUp": (
+        """
+        Item name,Variations,Option set 1,Price,Cost price,Track inventory? (Yes/No),Quantity,SKU,Variant id (Do not change)
+        Apron,,,,,,,,
+        ,S,,6.00,2.00,Yes,4,A-S,1
+        Wrap,,,3.00,,No,0,W,2
+        """,
+        [("A-S", 6, 2, 4), ("W", 3, None, None)],
+    ),
+    "eBay": (
+        """
+        Item number,Title,Variation details,Custom label (SKU),Available quantity,Start price,Current price
+        1,Apron,Size=S;M,,7,8,8
+        1,Apron,Size=S,A-S,3,8,8
+        1,Apron,Size=M,A-M,4,9,9
+        """,
+        [("A-M", 9, None, 4), ("A-S", 8, None, 3)],
+    ),
+    "Ecwid": (
+        """
+        type,product_internal_id,product_sku,product_name,product_price,product_is_inventory_tracked,product_quantity,category_path
+        product,1,M,Mug,12,true,5,
+        product_option,1,M,,,,,
+        category,,,,,,,Home
+        """,
+        [("M", 12, None, 5)],
+    ),
+    "Lightspeed's web shop": (
+        """
+        NL_Title_Short;NL_Variant;Price;Price_Old;Price_Cost;Stock_Track;Stock_Level;Article_Code;SKU
+        Mok;Default;11;14;4;Y;5;A1;M
+        Inpakken;Default;2;;;N;100;A2;I
+        """,
+        [("I", 2, None, None), ("M", 11, 4, 5)],
+    ),
+    "PrestaShop's combinations": (
+        """
+        Product ID*;Attribute (Name:Type:Position)*;Value (Value:Position)*;Reference;Wholesale price;Impact on price;Quantity
+        3;Size:select:1;M:0;S-M;11;0;21
+        3;Size:select:1;L:1;S-L;11;4;18
+        """,
+        [("S-L", None, 11, 18), ("S-M", None, 11, 21)],
+    ),
+    "Square in Spanish": (
+        """
+        Token,Nombre del artículo,Nombre de la variante,SKU,Precio,Cantidad actual Centro,Nueva cantidad Centro
+        T1,Delantal,S,D-S,22,17,
+        """,
+        [("D-S", 22, None, 17)],
+    ),
+    "WooCommerce in Spanish": (
+        """
+        ID,Tipo,SKU,Nombre,¿Existencias?,Inventario,Precio normal,Superior
+        1,variable,D,Delantal,1,,,
+        2,variation,D-S,Delantal - S,1,6,9,D
+        """,
+        [("D-S", 9, None, 6)],
+    ),
+    "WooCommerce in Italian": (
+        """
+        ID,Tipo,COD,Nome,In stock?,Magazzino,Prezzo di listino,Genitore
+        1,variable,G,Grembiule,1,,,
+        2,variation,G-S,Grembiule - S,1,6,9,G
+        """,
+        [("G-S", 9, None, 6)],
+    ),
+    "Squarespace, with a product that has no title": (
+        """
+        Product ID [Non Editable],Variant ID [Non Editable],Title,SKU,Price,Stock
+        1,a,Rose,R,5,2
+        2,b,,X,7,1
+        """,
+        [("R", 5, None, 2), ("X", 7, None, 1)],
     ),
 }
 

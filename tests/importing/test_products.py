@@ -257,3 +257,23 @@ def test_a_sale_price_that_only_some_have_is_not_the_price(importer):
 def test_a_variant_may_name_its_parent_by_its_code(importer):
     importer("ID;Código;Descrição;Estoque;Código Pai\n1;T;Camisa;0;\n2;T-P;Camisa P;3;T")
     assert importer.rows("SELECT name, parent FROM products") == [("Camisa P", "Camisa")]
+
+
+def test_a_parent_whose_variants_have_their_own_stock_is_no_product(importer):
+    importer("SKU,Name,Stock,Parent\nT,Tee,7,\nT-S,Tee S,3,T\nT-M,Tee M,4,T")
+    assert importer.column("stock", "products ORDER BY 1") == [3, 4]
+
+
+def test_an_answer_to_whether_there_is_stock_is_no_count(importer):
+    assert importer("Name,Price,In stock?\nMug,5,1\nCup,4,0").column("stock", "products") == [None, None]
+    assert "gives no stock" in importer.notes
+
+
+def test_products_that_share_a_reference_stay_apart_on_different_shelves(importer):
+    importer("ID,SKU,Name,Stock,Location\n1,X,Washer,5,Shelf 1\n2,X,Spring,3,Shelf 2\n1,X,Washer (old),1,Shelf 3")
+    assert importer.rows("SELECT name, stock FROM products ORDER BY 2") == [("Spring", 3), ("Washer", 6)]
+
+
+def test_the_shops_own_code_counts_before_its_suppliers(importer):
+    importer("ProductCode,Name,SupplierProductCode,Price\nM,Mug,77-A,5")
+    assert importer.rows("SELECT product_id, supplier_sku FROM product_records") == [("M", "77-A")]

@@ -78,7 +78,7 @@ def _with_order_date(layout: Layout, is_dated_elsewhere: bool) -> Layout:
     days = layout.sample.days
     named = best_named({at: rank for at, rank in layout.named("order_date").items() if days(at, True)})
     others = [at for at in layout.free if not layout.says(at, "other_event") and days(at, layout.says(at, "date"))]
-    of_returns = [at for at in others if layout.says(at, "returned")]
+    of_returns = [at for at in others if layout.says(at, "returned") and not layout.says(at, "order")]
     named = named or (of_returns if kinds.is_named_returns(layout) else [])
     rivals = [at for at in others if at not in of_returns and not is_dated_elsewhere]
     # A day of creation that never varies is the day on which older sales were loaded.
@@ -100,7 +100,8 @@ def _with_order_date(layout: Layout, is_dated_elsewhere: bool) -> Layout:
 def _checked(layout: Layout, known_statuses: Collection[str]) -> Layout:
     """Drops or changes each guess that the values contradict. The operator has explained the `known_statuses`."""
     for field in filter(layout.is_guessed, list(layout.columns)):
-        layout = _by_values(_best_filled(layout, field), field, known_statuses)
+        layout = _best_filled(layout, field)
+        layout = _by_values(layout, field, known_statuses) if layout.has(field) else layout
     # A bare "Date" may be the day on which a product was added. It dates a count only if products recur on other days.
     is_bare = layout.is_titled("counted_on", "date")
     if is_bare and not (layout.has("stock") and layout.recurring("counted_on")):
@@ -113,12 +114,15 @@ def _best_filled(layout: Layout, field: str) -> Layout:
     texts, rows, own = layout.texts(field), layout.sample.rows, layout.at(field)
     is_sale_price = field == "price" and layout.is_titled(field, "sale_price")
     is_offer = is_sale_price and texts and not all(row[own] for row in rows)
-    is_yes_or_no = layout.is_titled(field, "in_stock") and all(map(statuses.is_yes_or_no, texts))
+    is_question = field == "stock" and layout.title(field).endswith("?")
+    is_yes_or_no = (is_question or layout.is_titled(field, "in_stock")) and all(map(statuses.is_yes_or_no, texts))
     if texts and not (is_offer or is_yes_or_no):
         return layout
     others = (at for at in layout.named(field) if at != own and layout.texts(at))
     better = [at for at in others if not is_offer or all(row[at] for row in rows)]
-    return layout.taking(better[0], field) if better else layout
+    if better:
+        return layout.taking(better[0], field)
+    return layout.without(field) if is_question and texts else layout
 
 
 def _by_values(layout: Layout, field: str, known_statuses: Collection[str]) -> Layout:
@@ -128,6 +132,10 @@ def _by_values(layout: Layout, field: str, known_statuses: Collection[str]) -> L
     may_go |= kind == "money" and bool(sample.days(at))
     if not texts or (field in GROUPS["essential"] and not may_go):
         return layout
+    if _is_lost_id(layout, field):
+        return layout.without(field).noting(
+            f"{layout.shown(at)} is not used: a spreadsheet has rounded its digits away."
+        )
     if field == "refund" and refunds.are_pieces(layout):
         return layout.moving(field, "returned_quantity")
     if field == "refund" and all(map(statuses.is_yes_or_no, texts)) and not layout.has("returned"):
@@ -151,6 +159,13 @@ def _by_values(layout: Layout, field: str, known_statuses: Collection[str]) -> L
         return layout if fits else layout.without(field)
     text = f"{layout.shown(at)} holds {shown(texts[0])}, so it is not read as {shown(FIELDS[field].label)}."
     return layout.without(field).noting(text)
+
+
+def _is_lost_id(layout: Layout, field: str) -> bool:
+    """Whether ids look like 1.23E+12, and another column tells the same things apart."""
+    others = {"customer_id": ("email", "customer_name"), "product_id": ("sku",)}.get(field, ())
+    is_covered = any(all(row[at] for row in layout.sample.rows) for at in layout.indexes(*others))
+    return is_covered and any(re.fullmatch(names.entry("cell.rounded_id"), text) for text in layout.texts(field))
 
 
 def _is_status(text: str) -> bool:

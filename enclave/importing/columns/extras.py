@@ -1,6 +1,6 @@
 """The columns that are not a field: which are kept, under what names, and notes on those that look important."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from enclave.importing import names
 from enclave.importing.columns import platforms
@@ -51,13 +51,20 @@ def noted(layout: Layout) -> Layout:
     return layout
 
 
-def about_gaps(layout: Layout, needs_prices: bool) -> Log:
-    """What a product file does not give. A stock count `needs_prices` only for products that are new."""
-    wanted = {"price": "price", "stock": "stock"} | ({"product": "names"} if layout.has("price") else {})
-    gaps = [what for field, what in wanted.items() if not any(map(layout.texts, layout.columns.get(field, ())))]
-    if not gaps or (gaps == ["price"] and not needs_prices):
-        return Log()
-    return note(f"{layout.table.name}: it gives no {' and no '.join(gaps)}.")
+def about_gaps(every: Sequence[Layout], needs_prices: bool) -> Log:
+    """What each product file does not give. A stock count `needs_prices` only for products that are new."""
+    log, are_joined = Log(), any(layout.has("parent_id") for layout in every)
+    for layout in every:
+        wanted = {"price": "price", "stock": "stock"} | ({"product": "names"} if layout.has("price") else {})
+        sources = every if are_joined else [layout]
+        gaps = [what for field, what in wanted.items() if not any(_gives(each, field) for each in sources)]
+        if gaps and (gaps != ["price"] or needs_prices):
+            log += note(f"{layout.table.name}: it gives no {' and no '.join(gaps)}.")
+    return log
+
+
+def _gives(layout: Layout, field: str) -> bool:
+    return any(map(layout.texts, layout.columns.get(field, ())))
 
 
 def _with_unused_noted(layout: Layout) -> Layout:

@@ -153,9 +153,10 @@ class Layout:
 
     @cached_property
     def long_orders(self) -> list[list[int]]:
-        """The orders that have several different lines."""
+        """The orders that have several different lines or, in a table without goods, several different rows."""
         rows, goods = self.sample.rows, self.indexes(*PRODUCT_FIELDS, "category", "quantity", "unit_price")
-        return [order for order in self.orders if len({tuple(rows[row][at] for at in goods) for row in order}) > 1]
+        telling = goods or self.every
+        return [order for order in self.orders if len({tuple(rows[row][at] for at in telling) for row in order}) > 1]
 
     def is_once_an_order(self, column: Column) -> bool:
         """Whether a column has one figure for each order, be it repeated on its lines or left empty on all but one."""

@@ -15,7 +15,7 @@ _KEY = re.compile("(.*?)(id|key|code|no|nr|number|codigo)|(?:id|cod(?:igo)?)(.*)
 def linked(every: Sequence[Layout], ruled_out: Collection[str]) -> list[Layout]:
     """Turns unused tables into lookups where another table holds their keys, unless they are `ruled_out`."""
     found = [replace(each, kind="unused") if each.kind in ("categories", "lookup") else each for each in every]
-    found = _with_own_word_for_products(found)
+    found = _with_variants(_with_own_word_for_products(found))
     spare = {at: _as_lookup(t) for at, t in enumerate(found) if t.kind == "unused" and t.table.name not in ruled_out}
 
     def is_reached(lookup: Layout) -> bool:
@@ -88,3 +88,22 @@ def _with_own_word_for_products(every: Sequence[Layout]) -> list[Layout]:
                 found[at] = lines.taking(free[names.key(header[0])], "product_id")
                 found[other_at] = goods.taking(0, "product_id") if 0 in goods.free else goods
     return found
+
+
+def _with_variants(every: Sequence[Layout]) -> list[Layout]:
+    """Finds a table of variants that gives their products' ids. Every table then goes by the variants' own ids."""
+    goods = [each for each in every if each.kind == "products" and not each.platform]
+    lists = (each for each in goods if each.has("product") and not each.has("sku"))
+    parents, found = {text for each in lists for text in each.texts("product_id")}, []
+    for layout in every:
+        ids = layout.named("product_id") if layout.is_guessed("product_id") and not layout.platform else {}
+        own = [at for at in ids if layout.says(at, "variant") or at in layout.titled("id")]
+        refers = [at for at in ids if at not in own and parents.intersection(layout.texts(at))][:1]
+        told_by = [*layout.indexes("sku"), *own]
+        if refers and not told_by and layout.kind == "orders":
+            return list(every)  # the sales name only the products, so those must stay
+        if refers and told_by and layout in goods and layout.has("sku", "price"):
+            layout = layout.taking(refers[0], "parent_id") if layout.sample.varies(told_by[0], refers) else layout
+        variant_ids = [at for at in own if layout.has("parent_id") or layout.says(at, "variant")]
+        found.append(layout.taking(variant_ids[0], "product_id") if variant_ids else layout)
+    return found if any(each.has("parent_id") for each in found) else list(every)

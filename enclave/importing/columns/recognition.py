@@ -114,11 +114,10 @@ def _by_context(layout: Layout) -> Layout:
     if layout.kind == "orders":
         layout = _with_money(_with_references(layout))
     if layout.kind in ("products", "offers"):
-        # "Supplier SKU" is matched as the SKU, so it is still free only where the table has another one.
-        layout = _filling(layout, "supplier_sku", [at for at in layout.free if layout.says(at, "supplier_sku")])
-    # "Lager" is the stock in WooCommerce's German export, and a warehouse everywhere else.
-    if layout.has("parent") and layout.is_titled("location", "lager"):
-        layout = layout.moving("location", "stock")
+        layout = _with_codes(layout)
+    # "Lager" and "Magazzino" are the stock in WooCommerce's exports, and a warehouse everywhere else.
+    if layout.has("parent") and layout.is_titled("location", "lager") and layout.figures("location"):
+        layout = _filling(layout.taking("location", "stock"), "sku", _free(layout, "code"))
     if layout.is_titled("customer_name", "last_name") and layout.has("first_name"):
         return layout.moving("customer_name", "last_name")
     if layout.is_titled("customer_name", "first_name") and layout.has("last_name"):
@@ -132,6 +131,14 @@ def _free(layout: Layout, entry: str) -> list[int]:
 
 def _filling(layout: Layout, field: str, columns: list[int]) -> Layout:
     return layout.taking(columns[0], field) if columns and not layout.has(field) else layout
+
+
+def _with_codes(layout: Layout) -> Layout:
+    """A "Supplier SKU" is the SKU only in a price list, or where the shop has no code of its own."""
+    is_suppliers = layout.kind == "products" and layout.is_guessed("sku") and layout.says("sku", "supplier_sku")
+    if is_suppliers and layout.is_titled("product_id", "own_code"):
+        layout = layout.taking("product_id", "sku")
+    return _filling(layout, "supplier_sku", [at for at in layout.free if layout.says(at, "supplier_sku")])
 
 
 def _with_references(layout: Layout) -> Layout:

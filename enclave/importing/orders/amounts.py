@@ -51,7 +51,8 @@ def worked_out(part: Part, has: Set[str]) -> Part:
     platform = part.layout.platform
     priced = "gross_amount" in has or {"quantity", "unit_price"} <= has
     by_total = "order_total" in has and not has & {"amount", "gross_amount", "unit_price", "net_price"}
-    has_totals = {"order_id", "order_total"} <= has and not (by_total or platform)
+    has_totals = {"order_id", "order_total"} <= has and not by_total
+    has_totals &= not platform or part.layout.says("order_total", "subtotal")
     if has_totals and priced and part.layout.is_guessed("unit_price") and not has & {"amount", "gross_amount"}:
         part = _with_prices_checked(part)
     part = _with_totals_spread(part) if by_total else _with_stated_amounts(part, has, priced)
@@ -59,6 +60,8 @@ def worked_out(part: Part, has: Set[str]) -> Part:
     part = part.amended(amount=f"coalesce(amount, {_NET}, CASE WHEN {free} THEN 0 END)")
     if part.exist(f"(abs(amount) < {LARGEST}) IS NOT TRUE"):
         part = _without_unvalued(part)
+    if not (platform or "quantity" in has):
+        part = _with_negatives_noted(part, has)
     if "is_credit" in has:
         # Some files write a refund as a positive amount, and only its type tells.
         most = f"sum(amount) FILTER (NOT is_credit) OVER ({ORDER})" if platform.caps_refunds else "NULL"
@@ -106,7 +109,7 @@ def _fraction(rate: str) -> str:
 
 def _orders_off(part: Part, worth: str) -> int:
     """How many orders' totals differ from the sum of their lines, if each line is `worth` this."""
-    differs = f"abs(max(order_total) - sum({worth})) > 0.011 * count(*)"
+    differs = f"abs(max(order_total) - sum({worth})) > 0.011 * count(*) AND count(not_revenue) = 0"
     return part.staging.count(
         f"(SELECT 1 FROM {part.relation} WHERE order_id IS NOT NULL GROUP BY order_id HAVING {differs})"
     )
@@ -129,6 +132,16 @@ def _with_differences_noted(part: Part) -> Part:
     return part.noting(
         f"on {formats.counted(count, 'line')} {title} differs from {worth}, "
         f"and the stated amount counts. {part.place(at)} has {amount:,.2f} against {computed:,.2f}."
+    )
+
+
+def _with_negatives_noted(part: Part, has: Set[str]) -> Part:
+    """In an account's statement, a negative row may be a withdrawal or a purchase."""
+    unexplained = "amount < 0 AND status = 'completed'" + " AND is_credit IS NOT TRUE" * ("is_credit" in has)
+    count, at = part.value("[count(*), arg_min(position, amount)]", f"WHERE {unexplained}")
+    text = "a negative amount, taken for a refund. If it is a withdrawal or an expense, revenue is too low."
+    return (
+        part.noting(f"{formats.counted(count, 'row has', 'rows have')} {text} See {part.place(at)}.") if count else part
     )
 
 

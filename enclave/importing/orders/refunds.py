@@ -42,7 +42,8 @@ def of_own_rows(part: Part, has: Set[str]) -> Part:
         return _with_refunds(part, has)
     if "returned_quantity" in has:
         share = "least(coalesce(abs(returned_quantity) / nullif(quantity, 0), 0), 1)"
-        return part.amended(credit=f"CASE WHEN {IS_SOLD} AND amount > 0 THEN amount * {share} END")
+        credit = f"CASE WHEN {IS_SOLD} AND amount > 0 THEN amount * {share} END"
+        return part.amended(credit=credit, credit_pieces=f"quantity * {share}")
     return part
 
 
@@ -89,24 +90,29 @@ def of_list(lines: Rows, part: Part) -> Rows:
     if unknown := lines.staging.count(f"{returns} ANTI JOIN {lines.relation} USING ({keys})"):
         text = f"{part.name}: left out {formats.counted(unknown, 'return')} of no order in these files."
         lines = lines.logging(note(text))
-    whole = f"sum(l.amount) OVER (PARTITION BY {keys})"
-    share = f"coalesce(money / nullif({whole}, 0), pieces / nullif(sum(l.quantity) OVER (PARTITION BY {keys}), 0), 1)"
+    whole, sold = (f"sum(l.{each}) OVER (PARTITION BY {keys})" for each in ("amount", "quantity"))
+    share = f"coalesce(money / nullif({whole}, 0), pieces / nullif({sold}, 0), 1)"
     return lines.as_table(f"""
         SELECT l.* REPLACE (
             CASE WHEN is_back AND {share} >= 1 AND status <> 'cancelled' THEN 'returned' ELSE status END AS status,
-            CASE WHEN is_back AND {share} < 1 THEN l.amount * {share} ELSE credit END AS credit)
+            CASE WHEN is_back AND {share} < 1 THEN l.amount * {share} ELSE credit END AS credit,
+            CASE WHEN is_back IS NULL OR {share} >= 1 THEN credit_pieces
+                 WHEN {keys != "order_id"} THEN l.quantity * pieces / nullif({sold}, 0) END AS credit_pieces)
         FROM {lines.relation} l LEFT JOIN (SELECT *, true AS is_back FROM {returns}) USING ({keys})
     """)
 
 
 def with_credit_lines(lines: Rows) -> Rows:
-    """A negative line for each partial refund. It has no product, as files do not say which was refunded."""
+    """A negative line for each partial refund. It has a product only where the file says how many pieces came back."""
     if not lines.exist("credit > 0"):
         return lines
+    goods = ("product_id", "product", "category", "supplier", "unit_price", "list_cost")
     return lines.as_table(f"""
         FROM {lines.relation} UNION ALL BY NAME
         SELECT source, file, position + 0.5 AS position, order_id, instance, till, order_date, customer_id, region,
-               country, channel, 'completed' AS status, -credit AS amount,
-               CASE WHEN coalesce(cost, list_cost) IS NOT NULL THEN 0 END AS cost
+               country, channel, 'completed' AS status, -credit AS amount, -credit_pieces AS quantity,
+               {", ".join(f"if(credit_pieces > 0, {name}, NULL) AS {name}" for name in goods)},
+               CASE WHEN credit_pieces > 0 THEN -cost * credit_pieces / quantity
+                    WHEN coalesce(cost, list_cost) IS NOT NULL THEN 0 END AS cost
         FROM {lines.relation} WHERE credit > 0
     """).counted("Lines for partial refunds", lines)

@@ -37,10 +37,9 @@ def read(part: Part) -> tuple[list[ImportedItem], Log]:
     platform = part.layout.platform
     items = [_item(row, part.layout) for row in _sellable(part)]
     remarks = [*_keep_people_out(items), *_drop_senseless_figures(part, items)]
-    if platform or not part.layout.has("location", "counted_on"):
-        for group in () if platform else _namesakes(items):
-            _name_by_size(group)
-        remarks += _free_shared_ids(items, "sku" if part.layout.has("sku", "skus") else "product_id")
+    for group in () if platform or part.layout.has("location", "counted_on") else _namesakes(items):
+        _name_by_size(group)
+    remarks += _free_shared_ids(items, part.layout)
     if any("shares_stock" in item.cells for item in items):
         remarks.append("a listing with several SKUs has one stock figure for all, so those have no stock here.")
     remarks += _tell_apart([item for item in items if not item.cells.keys() & {"sku", "product_id"}], part.layout)
@@ -94,12 +93,17 @@ def _drop_senseless_figures(part: Part, items: list[ImportedItem]) -> list[str]:
     ]
 
 
-def _free_shared_ids(items: list[ImportedItem], field: str) -> list[str]:
-    """Where products share an id, the first keeps it, and the others are identified by their names."""
+def _free_shared_ids(items: list[ImportedItem], layout: Layout) -> list[str]:
+    """Where products share an id, the first keeps it, and the others are identified by another id or their names."""
+    field, shared = "sku" if layout.has("sku", "skus") else "product_id", []
     owners: dict[str, Cells] = {}
-    shared = []
     for item in (item for item in items if {field, "product"} <= item.cells.keys()):
-        cells, owner = item.cells, owners.setdefault(item.cells[field], item.cells)
+        cells = item.cells
+        owner = owners.setdefault(cells[field], cells)
+        # At another place or on another day one product may go by another name, but not by another second id.
+        is_elsewhere = any(cells.get(name) != owner.get(name) for name in ("location", "counted_on"))
+        if is_elsewhere and not layout.platform and cells.get("product_id") == owner.get("product_id"):
+            continue
         if cells["product"] == owner["product"] and cells.get("handle") != owner.get("handle"):
             cells["product"] += f" ({cells.get('handle')})"
         if cells["product"] != owner["product"]:

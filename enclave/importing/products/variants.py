@@ -15,7 +15,8 @@ _VALUE = names.listed("attribute.option_value")
 # Beside an id, these columns may be how a variant names its parent.
 _CODES = [EXTRA + name for name in ("code", "codigo", "codice")]
 # What a variant takes from its product's row if its own is empty.
-_INHERITED = ("product", "category", "supplier", "brand")
+_DESCRIBING = ("product", "category", "supplier", "brand")
+INHERITED = (*_DESCRIBING, "reorder_level", "price", "unit_cost")
 
 
 def options(row: Cells) -> list[tuple[str, str]]:
@@ -35,7 +36,7 @@ def by_handle(rows: list[Cells]) -> Iterator[Cells]:
     for row in rows:
         first = firsts.setdefault(row.get("handle", ""), row)
         if row is first or row.keys() & {"sku", "price", "stock", f"{EXTRA}option1_value"}:
-            shared = {name: value for name, value in first.items() if name in _INHERITED or _describes_product(name)}
+            shared = {name: value for name, value in first.items() if name in _DESCRIBING or _describes_product(name)}
             marks = {mark: first[mark] for mark in ("archived", "not_goods") if mark in first}
             variant = {"product": row.get("handle")} | shared | row | marks
             yield variant | {"variant": " / ".join(value for _, value in options(variant))}
@@ -57,27 +58,28 @@ def by_position(rows: list[Cells], first_is_variant: bool) -> Iterator[Cells]:
     """Wix and Squarespace: the rows without a name are variants of the product above them."""
     above: Iterator[Cells] = accumulate(rows, lambda named, row: row if "product" in row else named)
     pairs = zip(rows, above, strict=True)
-    parents = [named if named is not row or (first_is_variant and options(row)) else None for row, named in pairs]
+    parents = [named if (options(row) if first_is_variant else named is not row) else None for row, named in pairs]
     return _inheriting(rows, parents)
 
 
 def _inheriting(rows: list[Cells], parents: list[Cells | None]) -> Iterator[Cells]:
     with_variants = {id(parent) for parent in parents}
+    # Where each variant has its own stock, the parent's is their sum, or left over from before it had any.
+    with_uncounted = {id(parent) for row, parent in zip(rows, parents, strict=True) if "stock" not in row}
     for row, parent in zip(rows, parents, strict=True):
         if parent:
             yield _variant_of(parent, row)
-        elif id(row) not in with_variants or row.get("stock"):
+        elif id(row) not in with_variants or (row.get("stock") and id(row) in with_uncounted):
             yield row
 
 
 def _variant_of(parent: Cells, row: Cells) -> Cells:
-    inherited = (*_INHERITED, "reorder_level", "price", "unit_cost")
-    variant = {name: value for name, value in parent.items() if name in inherited or name.startswith(EXTRA)} | row
+    variant = {name: value for name, value in parent.items() if name in INHERITED or name.startswith(EXTRA)} | row
     if "surcharge" in row and "price" in variant:
         variant["price"] += row["surcharge"]
     chosen = options({name: parent[name] for name in filter(_names_option, parent)} | row)
     named_alike = row.get("product") in (None, parent.get("product"))
-    label = " / ".join(value for _, value in chosen) if named_alike else None
+    label = (" / ".join(value for _, value in chosen) or row.get("variant")) if named_alike else None
     return variant | {"variant": label, "parent": parent.get("product")}
 
 

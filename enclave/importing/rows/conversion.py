@@ -116,7 +116,7 @@ def _id(query: RowQuery, at: int, field: str) -> str:
     if not query.part.exist(f"contains({cell}, '.') OR starts_with({cell}, '''') OR starts_with({cell}, '=')"):
         return cell
     fault = "is an id whose digits a spreadsheet has rounded away. Import the export as it came from the shop"
-    query.reject(at, rf"regexp_full_match({cell}, '\d[.,]\d+E\+\d\d')", fault)
+    query.reject(at, f"regexp_full_match({cell}, {literal(names.entry('cell.rounded_id'))})", fault)
     cell = f"""nullif(regexp_replace({cell}, '^(?:''(.*)|="(.*)")$', '\\1\\2'), '')"""
     files = query.part.staging.values(
         rf"SELECT {FILE} FROM {query.part.relation} GROUP BY ALL HAVING bool_and(regexp_full_match({cell}, '\d+\.0'))"

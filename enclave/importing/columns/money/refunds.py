@@ -3,6 +3,7 @@
 from enclave.importing.columns.fields import KEEP
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.money.arithmetic import explain
+from enclave.importing.columns.samples import mostly
 
 
 def against_amount(layout: Layout) -> Layout:
@@ -10,6 +11,9 @@ def against_amount(layout: Layout) -> Layout:
     fields = list(filter(layout.is_guessed, ("refund", "returned_quantity")))
     if not (fields and layout.is_guessed("amount")):
         return layout
+    negatives = {-amount for amount in layout.figures("amount") if amount and amount < 0}
+    if mostly(abs(back) in negatives for back in layout.figures("refund") if back):
+        return layout.without(*fields)  # each refund has a row of its own too
     formula = explain(layout, layout.figures("amount"), layout.before_discounts)
     if formula and formula.refunds:
         return layout.proving(layout.at(fields[0]), KEEP).without(*fields, "gross_amount")

@@ -49,7 +49,9 @@ def of_totals(layout: Layout) -> Layout:
         return layout.taking(field, "amount") if is_lines else layout
     # In a shop with one price for everything, an order's lines have equal amounts anyway.
     prices = {round(total / (count or 1), 2) for total, count in zip(totals, layout.pieces, strict=True) if total}
-    if not is_once or is_priced or len(prices) < 2:
+    # A bill that is split evenly has equal payments.
+    is_split = not (layout.has_product or layout.has("category", "quantity") or layout.says(field, "whole_line"))
+    if not is_once or is_priced or len(prices) < 2 or is_split:
         return layout
     labels = {"order_total": "It is the whole order's total", "amount": "It is each line's own amount"}
     raise layout.asking_about(field, "is the same on every line of an order.", **labels)
@@ -88,7 +90,8 @@ def _checked(layout: Layout, whole: list[int], lines: Layout) -> Layout:
             layout = layout.proving(at, money if formula.discount == "money" else "coupon_percent")
             text = f"{layout.shown(at)} is the whole order's discount, and is spread over its lines."
             return _with_total(layout, whole, total, formula).noting(text, layout.answer("It is no discount", KEEP, at))
-    off = next((at for at in whole if layout.field_of(at) in DISCOUNT_FIELDS or layout.says(at, "discount")), None)
+    called = [at for at in whole if layout.says(at, "discount") and not layout.says(at, "charge")]
+    off = next((at for at in whole if layout.field_of(at) in DISCOUNT_FIELDS or at in called), None)
     orders = orders if off is None else orders.taking(off, "discount")
     for total in totals:
         if formula := explain(orders, orders.figures(total), sums):
