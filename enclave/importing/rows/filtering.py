@@ -90,13 +90,9 @@ def _kind_of_row(layout: Layout, labels: Sequence[str]) -> str:
     # Among orders, a row without a date is not a sale. Elsewhere "Total Care Toothpaste" may well be a product.
     is_nameless = of_orders or (layout.has("product") and f"c{layout.at('product')} IS NULL")
     is_total = f"{_matches('text', 'only_total')} OR ({is_nameless} AND {_matches('text', 'some_total')})"
-    # A day's total may have a date too. Looking for a part of the word first saves running the pattern on most rows.
-    named_total = [
-        f"CASE WHEN {cell} LIKE '%ota%' OR {cell} LIKE '%OTA%' OR {cell} LIKE '%umme%' OR {cell} ^@ 'A' "
-        f"THEN {_matches(cell, 'period_total')} END"
-        for cell in (*labels, *(f"c{at}" for at in extras.till_columns(layout)))
-        if of_orders
-    ]
+    # A day's total may have a date too.
+    tills = (f"c{at}" for at in extras.till_columns(layout))
+    named_total = [_matches(cell, "period_total") for cell in (*labels, *tills) if of_orders]
     price = f"c{layout.at('unit_price')}" if layout.has("unit_price") else "NULL"
     # Formulas copied down below the data leave rows of zeros.
     day = f"c{layout.at('order_date')}" if layout.has("order_date") else "true"
