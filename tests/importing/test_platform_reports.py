@@ -58,6 +58,15 @@ SALES = {
         """,
         [("Vaso", 2, 36), ("Vaso", -1, -18)],
     ),
+    "Amazon payments": (
+        """
+        Date,Transaction type,Order ID,Product Details,Total product charges,Total promotional rebates,Amazon fees,Other,Total (INR)
+        20/8/2025,Order Payment,1,Lamp,100,-10,-53,16,53
+        21/8/2025,Refund,1,Lamp,-50,5,20,-8,-33
+        22/8/2025,Service Fees,,Advertising,0,0,-30,0,-30
+        """,
+        [("Lamp", None, 90), ("Lamp", None, -45)],
+    ),
     "Amazon tax report": (
         """
         Seller Gstin,Invoice Date,Transaction Type,Order Id,Order Date,Quantity,Item Description,Invoice Amount,Principal Amount Basis,Item Promo Discount Basis,Credit Note Date

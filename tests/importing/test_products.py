@@ -277,3 +277,22 @@ def test_products_that_share_a_reference_stay_apart_on_different_shelves(importe
 def test_the_shops_own_code_counts_before_its_suppliers(importer):
     importer("ProductCode,Name,SupplierProductCode,Price\nM,Mug,77-A,5")
     assert importer.rows("SELECT product_id, supplier_sku FROM product_records") == [("M", "77-A")]
+
+
+def test_variants_without_skus_stay_apart_under_their_listings_id(importer):
+    importer("Item ID,SKU,Name,Variant,Stock\n1,M,Mug,,2\n2,,Sign,Small,3\n2,,Sign,Large,4")
+    assert importer.column("name", "products ORDER BY stock") == ["Mug", "Sign - Small", "Sign - Large"]
+
+
+def test_a_column_that_tells_a_products_rows_apart_is_offered_as_the_location(importer):
+    text = "Name,Price,Stock,Van\nMug,5,2,North\nMug,5,3,South"
+    ((remedy,),) = [note.remedies for note in importer(text).plan.notes if "repeating" in note.text]
+    assert importer(text, **remedy.changes).rows("SELECT location, stock FROM stock_levels ORDER BY 2") == [
+        ("North", 2),
+        ("South", 3),
+    ]
+
+
+def test_a_branchs_number_is_a_location_and_a_price_may_be_in_cents(importer):
+    importer("Filial_ID;Artikel;Preis in ct;Bestand\n1;Tasse;250;2\n2;Tasse;250;3")
+    assert importer.rows("SELECT price, stock FROM products") == [(2.5, 5)]

@@ -15,6 +15,8 @@ from enclave.importing.products.variants import Cells
 from enclave.importing.rows.parts import Part
 from enclave.ingest.identities.products import SOURCE_ID, ProductIndex
 
+_OFFERED = 3
+
 
 @dataclass(frozen=True)
 class ImportedCatalogue:
@@ -91,7 +93,10 @@ def _products_of(part: Part, found: Sequence[tuple[str, ImportedItem]]) -> tuple
     if splits_stock:
         return products, note(f"{part.name}: {rows} added to a product's stock as another lot or shelf, {example}.")
     text = f"{rows} left out for repeating a product, {example}."
-    return products, note(f"{part.name}: {text} If they are stock in several places, say which column is the place.")
+    ids = layout.indexes(*PRODUCT_FIELDS)
+    places = [at for at in layout.free if layout.has("stock") and layout.sample.varies(at, ids)]
+    answers = (layout.answer(f"{layout.shown(at)} is where the stock is", "location", at) for at in places[:_OFFERED])
+    return products, note(f"{part.name}: {text}", *answers)
 
 
 def _product(item: ImportedItem, product_id: str) -> Cells:

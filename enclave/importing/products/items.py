@@ -39,7 +39,8 @@ def read(part: Part) -> tuple[list[ImportedItem], Log]:
     remarks = [*_keep_people_out(items), *_drop_senseless_figures(part, items)]
     for group in () if platform or part.layout.has("location", "counted_on") else _namesakes(items):
         _name_by_size(group)
-    remarks += _free_shared_ids(items, part.layout)
+    remarks += _free_shared_ids(items, "sku", part.layout)
+    remarks += _free_shared_ids([item for item in items if "sku" not in item.cells], "product_id", part.layout)
     if any("shares_stock" in item.cells for item in items):
         remarks.append("a listing with several SKUs has one stock figure for all, so those have no stock here.")
     remarks += _tell_apart([item for item in items if not item.cells.keys() & {"sku", "product_id"}], part.layout)
@@ -93,10 +94,10 @@ def _drop_senseless_figures(part: Part, items: list[ImportedItem]) -> list[str]:
     ]
 
 
-def _free_shared_ids(items: list[ImportedItem], layout: Layout) -> list[str]:
+def _free_shared_ids(items: list[ImportedItem], field: str, layout: Layout) -> list[str]:
     """Where products share an id, the first keeps it, and the others are identified by another id or their names."""
-    field, shared = "sku" if layout.has("sku", "skus") else "product_id", []
     owners: dict[str, Cells] = {}
+    shared = []
     for item in (item for item in items if {field, "product"} <= item.cells.keys()):
         cells = item.cells
         owner = owners.setdefault(cells[field], cells)
@@ -108,7 +109,7 @@ def _free_shared_ids(items: list[ImportedItem], layout: Layout) -> list[str]:
             cells["product"] += f" ({cells.get('handle')})"
         if cells["product"] != owner["product"]:
             shared.append(cells.pop(field))
-            item.attributes["sku"] = shared[-1:]
+            item.attributes.setdefault("sku", shared[-1:])
     text = "several products share an id, such as {}. Each is kept, and sales under that id count for the first."
     return [text.format(formats.shown(shared[0]))] if shared else []
 
