@@ -206,3 +206,11 @@ def test_customers_ids_that_a_spreadsheet_has_rounded_give_way_to_their_names(im
 def test_shopifys_lines_that_fall_short_of_their_subtotal_are_pointed_out(importer):
     header = "Name,Created at,Subtotal,Lineitem quantity,Lineitem name,Lineitem price"
     assert "do not add up" in importer(table(header, "#1,2025-01-05,50,2,Mug,10")).notes
+
+
+def test_an_amount_that_is_zero_throughout_gives_way_to_the_price(importer):
+    assert importer(table("Date,Item,Qty,Price,net", "2025-01-05,Mug,2,10,0")).revenue == 20
+
+
+def test_a_table_that_starts_with_empty_braces_is_no_json(importer):
+    assert importer("{}\nDate,Invoice No.,Total\n2025-01-05,7,20").revenue == 20

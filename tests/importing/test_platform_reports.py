@@ -392,6 +392,33 @@ SALES = {
         """,
         [(None, None, 50)],
     ),
+    "Shopify transaction history": (
+        """
+        Order,Name,Kind,Gateway,Created At,Status,Amount
+        1,#1,authorization,card,2025-08-14 15:24:33 -0500,success,30
+        1,#1,capture,card,2025-08-14 15:24:40 -0500,success,30
+        2,#2,sale,card,2025-08-15 10:00:00 -0500,failure,19
+        1,#1,refund,card,2025-08-16 10:00:00 -0500,success,10
+        """,
+        [(None, None, 30), (None, None, -10)],
+    ),
+    "Sage audit trail": (
+        """
+        Type,Account Reference,Nominal A/C Ref,Date,Reference,Net Amount,Tax Amount
+        SI,CORNER,4000,01/10/2025,1,200,40
+        SC,CORNER,4000,02/10/2025,2,50,10
+        SA,CORNER,1200,03/10/2025,3,180,0
+        """,
+        [(None, None, 200), (None, None, -50)],
+    ),
+    "Kaufland bookings": (
+        """
+        booking_text;order_date;order_number;amount;price_gross;title_item
+        Freigabe;2025-05-14 12:38:50;M1;17,20;20,00;Vase
+        Auszahlung;;;-17,20;;
+        """,
+        [("Vase", None, 20)],
+    ),
     "Xero receivable invoice detail": (
         """
         Invoice Number,Invoice Date,Source,Description,Quantity,Unit Price (ex),Discount (ex),GST,Gross,Status
@@ -576,6 +603,16 @@ PRODUCTS = {
         2,b,,X,7,1
         """,
         [("R", 5, None, 2), ("X", 7, None, 1)],
+    ),
+    "Wix's newer catalogue": (
+        """
+        handle,fieldType,name,plainDescription,price,inventory,sku,productOptionChoices1
+        socks,PRODUCT,Socks,Warm,,,,S;M
+        socks,VARIANT,,,8,25,S-S,S
+        socks,MEDIA,,,,,,
+        pad,PRODUCT,Pad,,3,IN_STOCK,P,
+        """,
+        [("P", 3, None, None), ("S-S", 8, None, 25)],
     ),
 }
 

@@ -76,7 +76,7 @@ class Files:
         encoding = text.canonical(self._encoding or text.encoding_of(name, path, self._likely))
         utf8 = text.as_utf8(name, path, encoding, self._staging.spare_path())
         with utf8.open("rb") as file:
-            is_json = re.match(rb'(\xef\xbb\xbf)?\s*(\[\s*[{\]]|\{\s*["}])', file.read(200))
+            is_json = re.match(rb'(\xef\xbb\xbf)?\s*(\[\s*[{\]]|\{\s*("|\}\s*($|\{)))', file.read(200))
         table = (
             json_records.read(name, utf8) if is_json else delimited.read(name, utf8, self._recognised, self._headers)
         )

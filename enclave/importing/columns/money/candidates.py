@@ -44,6 +44,7 @@ def suggested_field(layout: Layout, at: int) -> str:
 def charge_columns(layout: Layout) -> list[int]:
     fields = [at for at in layout.indexes("tax", "shipping") if any(layout.figures(at))]
     free = (at for at in layout.free if _is_charge(layout, at) and _holds_numbers(layout, at))
+    free = (at for at in free if not layout.says(at, "duration"))
     # A fee is most often the seller's cost, and no part of a total.
     return [*fields, *sorted(free, key=lambda at: layout.says(at, "fee"))][:CHARGES_TRIED]
 

@@ -40,7 +40,7 @@ def within_amount(layout: Layout) -> Layout:
     amounts, worth = layout.figures("amount"), layout.before_discounts
     if not worth:
         return _without_a_price(layout)
-    if layout.table.stores_numbers and not any(amounts):  # formulas that no spreadsheet has calculated yet
+    if any(worth) and not any(amounts):  # such as formulas that no spreadsheet has calculated yet
         return layout.without("amount").noting(f"{layout.shown('amount')} is zero throughout, so it is worked out.")
     if formula := explain(layout, amounts, worth):
         return _taken_off(layout, formula) if formula.charges else layout
