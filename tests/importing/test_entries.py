@@ -214,3 +214,13 @@ def test_an_amount_that_is_zero_throughout_gives_way_to_the_price(importer):
 
 def test_a_table_that_starts_with_empty_braces_is_no_json(importer):
     assert importer("{}\nDate,Invoice No.,Total\n2025-01-05,7,20").revenue == 20
+
+
+def test_a_tip_is_no_sale_but_a_delivery_is(importer):
+    rows = ("2025-01-05,Delivery,20", "2025-01-05,Dine in,10", "2025-01-06,Tip,3")
+    assert importer(table("Date,Transaction type,Amount", *rows)).revenue == 30
+
+
+def test_a_return_of_a_cancelled_order_takes_nothing_off(importer):
+    sales = table("Order,Date,SKU,Qty,Price,Status", "1,2025-01-05,M,3,10,cancelled", "2,2025-01-05,M,1,10,paid")
+    assert importer({"sales.csv": sales, "returns.csv": "Order,SKU,Qty\n1,M,1"}).revenue == 10

@@ -88,3 +88,8 @@ def test_products_stay_where_sales_name_no_variants(importer):
         "sales.csv": "Date,product_id,Qty\n2025-01-05,1,2",
     }
     assert importer(PARENTS | files).rows("SELECT product, revenue FROM orders") == [("Tee", 40)]
+
+
+def test_a_products_several_prices_are_no_variants(importer):
+    importer(PARENTS | {"shelf.csv": "id,product_id,price\n7,1,20\n8,1,22"})
+    assert importer.column("product_id", "products WHERE name = 'Tee'") == ["1"]

@@ -203,10 +203,13 @@ TWO = "Order,Date,Item,Qty,Price,{}\n1,2025-01-05,Mug,2,50,{}\n1,2025-01-05,Pot,
         (("Discount %,Discount amount", "10,10", "30,9", "0,0"), [90, 21, 30]),
         (("Discount %,Order discount", "10,13", "10,13", "0,0"), [90, 27, 30]),
         (("Discount amount,Order discount %,Order total", "10,10,117", "3,10,117", "0,0,30"), [90, 27, 30]),
+        (("Discount,Discount amount", "1,10", "0,0", "1,3"), [90, 30, 27]),
+        (("Discount %,Discount amount,VAT,Total", "5,10,18,108", "5,0,6,36", "20,3,5.4,32.4"), [90, 30, 27]),
     ],
     ids=[
         *("one after the other", "one or the other", "an order's percentage", "an order's money", "both in the amount"),
         *("one in two forms", "the sum of its lines'", "the share of its lines'"),
+        *("a flag", "only one in the amount"),
     ],
 )
 def test_two_discounts_both_come_off_unless_they_are_one(importer, cells, revenues):

@@ -95,11 +95,11 @@ def _with_variants(every: Sequence[Layout]) -> list[Layout]:
     goods = [each for each in every if each.kind == "products" and not each.platform]
     lists = (each for each in goods if each.has("product") and not each.has("sku"))
     parents, found = {text for each in lists for text in each.texts("product_id")}, []
-    for layout in every:
+    for layout in every if parents and goods[1:] else ():
         ids = layout.named("product_id") if layout.is_guessed("product_id") and not layout.platform else {}
         own = [at for at in ids if layout.says(at, "variant") or at in layout.titled("id")]
         refers = [at for at in ids if at not in own and parents.intersection(layout.texts(at))][:1]
-        told_by = [*layout.indexes("sku"), *own]
+        told_by = [*layout.indexes("sku"), *(at for at in own if layout.says(at, "variant"))]
         if refers and not told_by and layout.kind == "orders":
             return list(every)  # the sales name only the products, so those must stay
         if refers and told_by and layout in goods and layout.has("sku", "price"):

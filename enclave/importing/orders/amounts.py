@@ -3,47 +3,15 @@
 from collections.abc import Set
 
 from enclave.base import formats
-from enclave.importing.columns.money.candidates import discount_field
 from enclave.importing.log import note
+from enclave.importing.orders import discounts
+from enclave.importing.orders.formulas import GROSS, ORDER, fraction
 from enclave.importing.rows.parts import Part
 from enclave.importing.values.numbers import LARGEST
 
-_GROSS = "coalesce(gross_amount, quantity * unit_price)"
-_NET = f"({_GROSS} - sign({_GROSS}) * coalesce(nullif(abs(discount_amount), 0), abs({_GROSS}) * discount, 0))"
+_NET = f"({GROSS} - sign({GROSS}) * coalesce(nullif(abs(discount_amount), 0), abs({GROSS}) * discount, 0))"
 # A price that was rounded to the cent can be half a cent off for each piece.
 _DIFFERS = f"abs(amount - {_NET}) > 0.011 + 0.005 * abs(coalesce(quantity, 0))"
-# Rows without an order id are each an order of their own.
-ORDER = "PARTITION BY order_id, CASE WHEN order_id IS NULL THEN position END"
-
-
-def of_order(part: Part, field: str) -> str:
-    """SQL for an order's figure: the sum of its lines' own, or else the one that stands once or on each of its rows."""
-    differs = f"min(abs({field})) < max(abs({field}))"
-    is_of_lines = part.value("1", f"WHERE order_id IS NOT NULL GROUP BY order_id HAVING {differs} LIMIT 1")
-    return f"{'sum' if is_of_lines else 'max'}(abs({field})) OVER ({ORDER})"
-
-
-def with_plain_discounts(part: Part) -> Part:
-    """`discount` becomes a fraction, and `discount_amount` the line's money."""
-    layout, unit = part.layout, part.layout.discount_unit
-    pieces = "quantity" if layout.has("quantity") else "1"
-    if layout.has("rebate"):
-        # Free shipping is written as a rebate of just the shipping.
-        shipping = "shipping" if layout.has("shipping") else "NULL"
-        return part.amended(discount_amount=f"if(abs(rebate) = abs({shipping}), 0, rebate)")
-    field = discount_field(layout)
-    if field == "discount_amount":
-        part = part.amended(discount_amount=f"discount_amount * {pieces}") if unit == "money each" else part
-        return part.amended(discount="NULL::DOUBLE") if layout.has("discount") else part
-    if field not in ("discount", "discount_percent"):
-        return part
-    rate = {"fraction": field, "percent": f"abs({field}) / 100"}.get(unit or "", "NULL")
-    money = {"money": field, "money each": f"{field} * {pieces}"}.get(unit or "", "NULL")
-    columns = {"discount": f"(CASE {field}_unit WHEN '%' THEN abs({field}) / 100 WHEN '' THEN {rate} END)::DOUBLE"}
-    if money != "NULL" or part.exist(f"{field}_unit NOT IN ('', '%')"):
-        columns["discount_amount"] = f"CASE {field}_unit WHEN '%' THEN NULL WHEN '' THEN {money} ELSE {field} END"
-    part = part.rejecting(f"{columns['discount']} > 1", layout.title(field), field, "is more than 100%")
-    return part.amended(**columns)
 
 
 def worked_out(part: Part, has: Set[str]) -> Part:
@@ -66,25 +34,19 @@ def worked_out(part: Part, has: Set[str]) -> Part:
         # Some files write a refund as a positive amount, and only its type tells.
         most = f"sum(amount) FILTER (NOT is_credit) OVER ({ORDER})" if platform.caps_refunds else "NULL"
         part = part.amended(amount=f"if(is_credit, -least(abs(amount), {most}), amount)")
-    if "second_percent" in has:
-        part = part.amended(amount=f"amount * (1 - {_fraction('second_percent')})")
-    if "order_discount" in has and (priced or "amount" not in has) and not by_total:
-        part = _with_order_discounts(part)
-    if has & {"coupon", "coupon_percent"} and not by_total:
-        share = f"max({_fraction('coupon_percent')}) OVER ({ORDER}) * sum(amount) OVER ({ORDER})"
-        part = _spread(part, f"coalesce({of_order(part, 'coupon')}, {share})")
+    part = part if by_total else discounts.with_further(part, has, priced)
     # A total that is proven to include charges is not expected to equal its lines.
     includes_charges = part.layout.proven.intersection(part.layout.indexes("order_total"))
     if has_totals and not includes_charges and (count := _orders_off(part, "amount")):
         orders = formats.counted(count, "order")
         part = part.noting(f"the lines of {orders} do not add up to its total. The lines count.")
-    return _with_price_and_cost(_with_discount_rate(part, has), has)
+    return _with_price_and_cost(discounts.with_rate(part, has), has)
 
 
 def _with_stated_amounts(part: Part, has: Set[str], priced: bool) -> Part:
     if has & {"included", "included_rate"}:
         without = "(amount - sign(amount) * coalesce(abs(included), 0))"
-        part = part.amended(paid="amount", amount=f"{without} / (1 + {_fraction('included_rate')})")
+        part = part.amended(paid="amount", amount=f"{without} / (1 + {fraction('included_rate')})")
         # Tax is rounded, so quantity times price is the more exact where the two agree.
         part = part.amended(amount=f"if(NOT {_DIFFERS}, {_NET}, amount)")
     if "amount" in has and priced:
@@ -97,14 +59,10 @@ def _with_stated_amounts(part: Part, has: Set[str], priced: bool) -> Part:
         part = part.amended(amount="quantity * net_price")
     elif not has & {"amount", "gross_amount", "unit_price"}:
         part = part.amended(unit_price="list_price").noting("with no prices, lines are valued at the products' prices.")
-    elif priced and (at := part.value("min(position)", f"WHERE quantity < 0 AND {_GROSS} > 0")) is not None:
+    elif priced and (at := part.value("min(position)", f"WHERE quantity < 0 AND {GROSS} > 0")) is not None:
         text = "the quantity is negative, and so is the price, which adds to the revenue."
         part = part.logging(note(f"{part.place(at)}: {text}"))
     return part
-
-
-def _fraction(rate: str) -> str:
-    return f"coalesce(abs({rate}) / if(abs({rate}) < 1, 1, 100), 0)"
 
 
 def _orders_off(part: Part, worth: str) -> int:
@@ -139,9 +97,11 @@ def _with_negatives_noted(part: Part, has: Set[str]) -> Part:
     """In an account's statement, a negative row may be a withdrawal or a purchase."""
     unexplained = "amount < 0 AND status = 'completed'" + " AND is_credit IS NOT TRUE" * ("is_credit" in has)
     count, at = part.value("[count(*), arg_min(position, amount)]", f"WHERE {unexplained}")
-    text = "a negative amount, taken for a refund. If it is a withdrawal or an expense, revenue is too low."
-    return (
-        part.noting(f"{formats.counted(count, 'row has', 'rows have')} {text} See {part.place(at)}.") if count else part
+    if not count:
+        return part
+    return part.noting(
+        f"{formats.counted(count, 'row has', 'rows have')} a negative amount, taken for a refund. "
+        f"If it is a withdrawal or an expense, revenue is too low. See {part.place(at)}."
     )
 
 
@@ -164,42 +124,6 @@ def _without_unvalued(part: Part) -> Part:
     fault = "the cell is empty, so the line has no amount" if column else "has no price in any product file"
     part = part.rejecting("amount IS NULL", column, "NULL" if column else "coalesce(product, product_id)", fault)
     return part.rejecting(f"abs(amount) >= {LARGEST}", title("quantity"), "quantity", "makes the amount too large")
-
-
-def _with_order_discounts(part: Part) -> Part:
-    if part.exist("order_id IS NULL AND abs(order_discount) > amount AND amount > 0"):
-        part = part.noting("without order numbers, an order's discount comes off one line only, down to zero.")
-    over = f"OVER ({ORDER})"
-    stated, off_goods = f"max(abs(order_discount)) {over}", f"sum({_GROSS}) {over} - max(order_total) {over}"
-    if part.layout.platform and part.layout.says("order_total", "subtotal"):
-        # Shopify counts free shipping as a discount. Its subtotal shows how much of it came off the goods.
-        stated = f"""CASE WHEN {off_goods} > 0.005 OR (abs({off_goods}) <= 0.005 AND {stated} <= max(shipping) {over})
-                     THEN least({stated}, {off_goods}) ELSE {stated} END"""
-    # The order's discount includes the discounts on its lines.
-    return _spread(part, f"{stated} - greatest(sum({_GROSS} - amount) {over}, 0)")
-
-
-def _spread(part: Part, discount: str) -> Part:
-    """Spreads an order's discount over its lines by value, so that the shares add up exactly."""
-    over = f"OVER ({ORDER})"
-    left = f"least(greatest(coalesce({discount}, 0), 0), greatest(sum(amount) {over}, 0))"
-    part = part.amended(
-        rate=f"coalesce({left} / nullif(sum(amount) {over}, 0), 0)",
-        running=f"sum(amount) OVER ({ORDER} ORDER BY position)",
-    )
-    share = "round(rate * running, 2) - round(rate * (running - amount), 2)"
-    return part.as_table(f"SELECT * REPLACE (amount - ({share}) AS amount) FROM {part.relation}")
-
-
-def _with_discount_rate(part: Part, has: Set[str]) -> Part:
-    if not has & {"discount_amount", "order_discount", "coupon", "coupon_percent", "second_percent"}:
-        return part.amended(discount="coalesce(discount, 0)") if "discount" in has else part
-    if has & {"gross_amount", "unit_price"}:
-        return part.amended(discount=f"round(coalesce(1 - amount / nullif({_GROSS}, 0), discount, 0), 6)")
-    if "discount_amount" not in has:
-        return part
-    off = "abs(discount_amount)"
-    return part.amended(discount=f"round(coalesce({off} / nullif(abs(amount) + {off}, 0), 0), 6)")
 
 
 def _with_price_and_cost(part: Part, has: Set[str]) -> Part:

@@ -10,7 +10,7 @@ from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.money.candidates import WHAT
 from enclave.importing.columns.recognition import MissingColumn
 from enclave.importing.log import note
-from enclave.importing.orders import amounts, headers, overlaps, products, refunds
+from enclave.importing.orders import amounts, discounts, headers, overlaps, products, refunds
 from enclave.importing.read.loading import FILE
 from enclave.importing.rows.parts import Part, Rows
 from enclave.ingest.batch import EXTRA
@@ -40,7 +40,7 @@ class References:
 
 def of(parts: Sequence[Part], references: References, overlap: Overlap | None) -> tuple[Rows | None, list[Part]]:
     """The lines, and the tables whose rows they are."""
-    tables = [amounts.with_plain_discounts(part) for part in parts if part.layout.kind == "orders"]
+    tables = [discounts.in_plain_units(part) for part in parts if part.layout.kind == "orders"]
     returns = [part for part in parts if part.layout.kind == "returns"]
     if returns and not tables:
         raise EnclaveError(f"{returns[0].name} lists returns. Import it together with the orders that they belong to.")

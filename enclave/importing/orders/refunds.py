@@ -6,7 +6,7 @@ from enclave.base import formats
 from enclave.importing import names
 from enclave.importing.columns import kinds
 from enclave.importing.log import note
-from enclave.importing.orders.amounts import ORDER, of_order
+from enclave.importing.orders.formulas import ORDER, of_order
 from enclave.importing.rows.parts import Part, Rows
 from enclave.store import literal
 from enclave.store.columns import IS_SOLD
@@ -95,7 +95,7 @@ def of_list(lines: Rows, part: Part) -> Rows:
     return lines.as_table(f"""
         SELECT l.* REPLACE (
             CASE WHEN is_back AND {share} >= 1 AND status <> 'cancelled' THEN 'returned' ELSE status END AS status,
-            CASE WHEN is_back AND {share} < 1 THEN l.amount * {share} ELSE credit END AS credit,
+            CASE WHEN is_back AND {share} < 1 AND {IS_SOLD} THEN l.amount * {share} ELSE credit END AS credit,
             CASE WHEN is_back IS NULL OR {share} >= 1 THEN credit_pieces
                  WHEN {keys != "order_id"} THEN l.quantity * pieces / nullif({sold}, 0) END AS credit_pieces)
         FROM {lines.relation} l LEFT JOIN (SELECT *, true AS is_back FROM {returns}) USING ({keys})

@@ -15,7 +15,7 @@ from enclave.importing.products.variants import Cells
 from enclave.importing.rows.parts import Part
 from enclave.ingest.identities.products import SOURCE_ID, ProductIndex
 
-_OFFERED = 3
+_PLACES_OFFERED = 3
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,9 @@ def _products_of(part: Part, found: Sequence[tuple[str, ImportedItem]]) -> tuple
     text = f"{rows} left out for repeating a product, {example}."
     ids = layout.indexes(*PRODUCT_FIELDS)
     places = [at for at in layout.free if layout.has("stock") and layout.sample.varies(at, ids)]
-    answers = (layout.answer(f"{layout.shown(at)} is where the stock is", "location", at) for at in places[:_OFFERED])
+    answers = (
+        layout.answer(f"{layout.shown(at)} is where the stock is", "location", at) for at in places[:_PLACES_OFFERED]
+    )
     return products, note(f"{part.name}: {text}", *answers)
 
 

@@ -44,7 +44,6 @@ def suggested_field(layout: Layout, at: int) -> str:
 def charge_columns(layout: Layout) -> list[int]:
     fields = [at for at in layout.indexes("tax", "shipping") if any(layout.figures(at))]
     free = (at for at in layout.free if _is_charge(layout, at) and _holds_numbers(layout, at))
-    free = (at for at in free if not layout.says(at, "duration"))
     # A fee is most often the seller's cost, and no part of a total.
     return [*fields, *sorted(free, key=lambda at: layout.says(at, "fee"))][:CHARGES_TRIED]
 
@@ -54,4 +53,4 @@ def _holds_numbers(layout: Layout, at: int) -> bool:
 
 
 def _is_charge(layout: Layout, at: int) -> bool:
-    return layout.says(at, "charge") and not layout.says(at, "with_or_without")
+    return layout.says(at, "charge") and not (layout.says(at, "with_or_without") or layout.says(at, "duration"))

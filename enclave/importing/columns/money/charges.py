@@ -7,7 +7,7 @@ from enclave.importing.columns.fields import DISCOUNT_FIELDS, KEEP
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.money.arithmetic import Formula, explain, is_left, is_no_multiple
 from enclave.importing.columns.money.candidates import charge_columns, suggested_field, unnamed
-from enclave.importing.columns.samples import is_round_share, times
+from enclave.importing.columns.samples import Figures, is_round_share, times
 
 # Rates of tax go in quarters of a percent.
 _RATE_STEPS = 400
@@ -20,17 +20,21 @@ def without_payouts(layout: Layout) -> Layout:
     terms = [*map(figures, own), *(times(figures(at), layout.pieces) for at in layout.indexes("cost", "unit_cost"))]
     others = [figures(at) for at in (*charge_columns(layout), *layout.indexes(*DISCOUNT_FIELDS)) if at not in own]
     amounts = [*layout.named("amount"), *layout.indexes("gross_amount")]
-    fees = [at for at in own if layout.says(at, "commission")]
-    vague = [at for at in unnamed(layout) if suggested_field(layout, at) == "amount"]
     for net in [at for at in layout.named("amount") if layout.says(at, "net") and at not in layout.chosen]:
         bases = list(filter(None, [layout.before_discounts, *(figures(at) for at in amounts if at != net)]))
-        is_explained = any(explain(layout, figures(net), base) for base in bases)
-        is_behind_fee = fees and fees[0] < net and (bases or vague) and not is_explained
-        is_behind_fee = is_behind_fee and (net - 1 in fees or not layout.says(net, "of_goods"))
-        if is_behind_fee or any(is_left(figures(net), base, terms, others) for base in bases):
+        if _is_behind_fees(layout, net, bases) or any(is_left(figures(net), base, terms, others) for base in bases):
             for at in (net, *(at for at in own if at in layout.free)):
                 layout = layout.proving(at, KEEP)
     return layout
+
+
+def _is_behind_fees(layout: Layout, net: int, bases: Sequence[Figures]) -> bool:
+    """Whether a "Net" stands to the right of a fee, and the table has another amount that does not lead to it."""
+    fees = [at for at in range(net) if layout.says(at, "commission") and any(layout.figures(at))]
+    if not fees or (layout.says(net, "of_goods") and net - 1 not in fees):
+        return False
+    has_other = bases or any(suggested_field(layout, at) == "amount" for at in unnamed(layout))
+    return bool(has_other) and not any(explain(layout, layout.figures(net), base) for base in bases)
 
 
 def within_amount(layout: Layout) -> Layout:

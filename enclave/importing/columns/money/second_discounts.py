@@ -39,12 +39,21 @@ def applied(layout: Layout) -> Layout:
 
 
 def in_order(layout: Layout) -> dict[int, str]:
-    """The filled columns that are called a discount, with their fields: a line's before an order's, else left first."""
+    """The discounts, with their fields. A line's comes before an order's, and one that explains the amount first."""
     fields = {at: field for field in DISCOUNT_FIELDS for at in layout.named(field)}
     fields |= {layout.at(field): field for field in (*DISCOUNT_FIELDS, "coupon_percent") if layout.has(field)}
-    filled = (at for at in fields if any(layout.figures(at)) and layout.before_discounts)
-    ordered = sorted(filled, key=lambda at: (_is_of_order(layout, at), at))
-    return {at: "discount_percent" if is_percent(layout, at) else fields[at] for at in ordered}
+    # A column of only 0 and 1 says whether there was a discount.
+    filled = [at for at in fields if layout.before_discounts and {*layout.figures(at)} - {None, 0, 1}]
+    fields = {at: "discount_percent" if is_percent(layout, at) else fields[at] for at in filled}
+
+    def is_in_amount(at: int) -> bool:
+        alone = layout.without(*DISCOUNT_FIELDS).taking(at, fields[at])
+        formula = len(fields) > 1 and explain(alone, layout.figures("amount"), layout.before_discounts)
+        return bool(formula and formula.discount)
+
+    return {
+        at: fields[at] for at in sorted(fields, key=lambda at: (_is_of_order(layout, at), not is_in_amount(at), at))
+    }
 
 
 def is_percent(layout: Layout, at: int) -> bool:
