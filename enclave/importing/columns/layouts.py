@@ -134,6 +134,11 @@ class Layout:
         return self.figures("gross_amount") or times(self.pieces, self.figures("unit_price"))
 
     @property
+    def line_values(self) -> Figures:
+        """The stated amounts, or else the figures `before_discounts`."""
+        return self.figures("amount") or self.before_discounts
+
+    @property
     def worth_in_words(self) -> str:
         """What messages call the figures `before_discounts`."""
         return self.shown("gross_amount") if self.has("gross_amount") else "quantity times price"

@@ -93,17 +93,20 @@ def _with_own_word_for_products(every: Sequence[Layout]) -> list[Layout]:
 def _with_variants(every: Sequence[Layout]) -> list[Layout]:
     """Finds a table of variants that gives their products' ids. Every table then goes by the variants' own ids."""
     goods = [each for each in every if each.kind == "products" and not each.platform]
+    if len(goods) < 2:
+        return list(every)
     lists = (each for each in goods if each.has("product") and not each.has("sku"))
     parents, found = {text for each in lists for text in each.texts("product_id")}, []
-    for layout in every if parents and goods[1:] else ():
+    for layout in every if parents else ():
         ids = layout.named("product_id") if layout.is_guessed("product_id") and not layout.platform else {}
-        own = [at for at in ids if layout.says(at, "variant") or at in layout.titled("id")]
+        variant_ids = [at for at in ids if layout.says(at, "variant")]
+        own = [at for at in ids if at in variant_ids or at in layout.titled("id")]
         refers = [at for at in ids if at not in own and parents.intersection(layout.texts(at))][:1]
-        told_by = [*layout.indexes("sku"), *(at for at in own if layout.says(at, "variant"))]
+        told_by = [*layout.indexes("sku"), *variant_ids]
         if refers and not told_by and layout.kind == "orders":
             return list(every)  # the sales name only the products, so those must stay
         if refers and told_by and layout in goods and layout.has("sku", "price"):
             layout = layout.taking(refers[0], "parent_id") if layout.sample.varies(told_by[0], refers) else layout
-        variant_ids = [at for at in own if layout.has("parent_id") or layout.says(at, "variant")]
+        variant_ids = own if layout.has("parent_id") else variant_ids
         found.append(layout.taking(variant_ids[0], "product_id") if variant_ids else layout)
     return found if any(each.has("parent_id") for each in found) else list(every)

@@ -55,6 +55,10 @@ class Sample:
     def is_whole(self, at: int) -> bool:
         return bool(found := self.figures(at)) and all(each.is_integer() for each in found if each)
 
+    def is_zero_or_one(self, at: int) -> bool:
+        """Whether the column has no other number, as with a flag."""
+        return {*self.figures(at)} <= {None, 0, 1}
+
     def _texts(self, at: int) -> list[str]:
         """The column's distinct values."""
         return sorted(text for text in {row[at] for row in self.rows} if text and text.lower() not in numbers.NO_VALUE)

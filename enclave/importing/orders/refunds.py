@@ -67,11 +67,14 @@ def _are_net(part: Part) -> bool:
 
 def _without_charges(part: Part, refund: str) -> str:
     """A refund includes added tax and shipping. Revenue does not, so only the goods' share is taken off."""
-    tax, shipping, paid = (f"coalesce({of_order(part, each)}, 0)" for each in ("tax", "shipping", "paid"))
+    shipping, paid = (f"coalesce({of_order(part, each)}, 0)" for each in ("shipping", "paid"))
     total = f"coalesce(max(order_total) OVER ({ORDER}), sum(amount) OVER ({ORDER}), 0)"
     rest = f"{paid} - {total} - {shipping}"
-    # A platform's tax may be within its prices. It is added only if what was paid leaves room for it.
-    added = f"if({rest} > {tax} - 0.011, {tax}, 0)" if part.layout.platform else f"greatest({rest}, 0)"
+    added = f"greatest({rest}, 0)"
+    if part.layout.platform:
+        # Its tax may be within its prices, and is added only if what was paid leaves room for it.
+        tax = f"coalesce({of_order(part, 'tax')}, 0)"
+        added = f"if({rest} > {tax} - 0.011, {tax}, 0)"
     return f"if({refund} = {shipping}, 0, round({refund} * coalesce({total} / nullif({total} + {added}, 0), 1), 2))"
 
 

@@ -14,7 +14,7 @@ NO_VARIANT = ("Default Title", "Regular", "Default")
 _VALUE = names.listed("attribute.option_value")
 # Beside an id, these columns may be how a variant names its parent.
 _CODES = [EXTRA + name for name in ("code", "codigo", "codice")]
-# What a variant takes from its product's row if its own is empty.
+# What a variant takes from another row if its own is empty: these from its first variant's, and more from a parent's.
 _DESCRIBING = ("product", "category", "supplier", "brand")
 INHERITED = (*_DESCRIBING, "reorder_level", "price", "unit_cost")
 

@@ -29,10 +29,10 @@ def _with_whole_dates(part: Part) -> Part:
 def _with_names_continued(part: Part) -> Part:
     """A product's row with a size or a colour and no name has the name above it, as under merged cells."""
     layout = part.layout
-    sizes = [
-        f"c{at}" for at in layout.free if names.matches("attribute.is_size_or_colour", names.key(layout.title(at)))
-    ]
-    if layout.kind != "products" or layout.platform or not (sizes and layout.has("product")):
+    if layout.kind != "products" or layout.platform or not layout.has("product"):
+        return part
+    titles = {f"c{at}": names.key(layout.title(at)) for at in layout.free}
+    if not (sizes := [cell for cell, title in titles.items() if names.matches("attribute.is_size_or_colour", title)]):
         return part
     name = f"c{layout.at('product')}"
     above = f"last_value({name} IGNORE NULLS) OVER (PARTITION BY {FILE} ORDER BY position)"

@@ -71,7 +71,7 @@ def by_multiplying(layout: Layout) -> Layout:
     totals = amounts or [*filter(figures, layout.guessed("net_price")), *unknown]
     for count, price, amount in product(counts or whole, prices or unknown, totals):
         is_new = bool({count, price, amount} & set(unknown))
-        if len({count, price, amount}) < 3 or (is_new and any({*figures(at)} <= {None, 0, 1} for at in (count, price))):
+        if len({count, price, amount}) < 3 or (is_new and any(map(layout.sample.is_zero_or_one, (count, price)))):
             continue
         tried = layout.proving(count, "quantity").proving(price, "unit_price")
         if formula := explain(tried, figures(amount), times(figures(count), figures(price))):

@@ -50,7 +50,7 @@ def of_costs(layout: Layout) -> Layout:
     costs, pieces = layout.figures("cost"), layout.pieces
     if not layout.is_guessed("cost") or layout.says("cost", "whole_line"):
         return layout
-    worth = layout.figures("amount") or layout.before_discounts
+    worth = layout.line_values
     several = [row for row, each in enumerate(zip(pieces, costs, worth, strict=False)) if all(each) and each[0] != 1]
     by_profit = [a - p if a and p is not None else None for a, p in zip(worth, layout.figures("profit"), strict=False)]
 

@@ -3,6 +3,7 @@
 from enclave.importing.columns.fields import KEEP
 from enclave.importing.columns.layouts import Layout
 from enclave.importing.columns.money.arithmetic import explain
+from enclave.importing.columns.money.candidates import charge_columns
 from enclave.importing.columns.samples import mostly
 
 
@@ -27,10 +28,12 @@ def against_amount(layout: Layout) -> Layout:
 
 def with_paid(layout: Layout) -> Layout:
     """Finds the total with tax, because a refund includes tax too."""
-    amounts = layout.figures("amount") or layout.before_discounts
-    for at in layout.every if layout.has("refund") and not layout.has("paid", "included", "included_rate") else ():
+    if not layout.has("refund") or layout.has("paid", "included", "included_rate"):
+        return layout
+    amounts, taxes = layout.line_values, {at for at in charge_columns(layout) if layout.says(at, "tax")}
+    for at in layout.every if taxes else ():
         formula = explain(layout, layout.figures(at), amounts)
-        if formula and not formula.refunds and any(layout.says(charge, "tax") for charge, _ in formula.charges):
+        if formula and not formula.refunds and any(charge in taxes for charge, _ in formula.charges):
             return layout.without("order_total").taking(at, "paid")
     return layout
 

@@ -40,20 +40,19 @@ def applied(layout: Layout) -> Layout:
 
 def in_order(layout: Layout) -> dict[int, str]:
     """The discounts, with their fields. A line's comes before an order's, and one that explains the amount first."""
+    if not (worth := layout.before_discounts):
+        return {}
     fields = {at: field for field in DISCOUNT_FIELDS for at in layout.named(field)}
     fields |= {layout.at(field): field for field in (*DISCOUNT_FIELDS, "coupon_percent") if layout.has(field)}
     # A column of only 0 and 1 says whether there was a discount.
-    filled = [at for at in fields if layout.before_discounts and {*layout.figures(at)} - {None, 0, 1}]
-    fields = {at: "discount_percent" if is_percent(layout, at) else fields[at] for at in filled}
+    filled = (at for at in fields if not layout.sample.is_zero_or_one(at))
+    found = {at: "discount_percent" if is_percent(layout, at) else fields[at] for at in filled}
 
-    def is_in_amount(at: int) -> bool:
-        alone = layout.without(*DISCOUNT_FIELDS).taking(at, fields[at])
-        formula = len(fields) > 1 and explain(alone, layout.figures("amount"), layout.before_discounts)
-        return bool(formula and formula.discount)
+    def rank(at: int) -> tuple[bool, bool, int]:
+        formula = explain(layout.without(*DISCOUNT_FIELDS).taking(at, found[at]), layout.figures("amount"), worth)
+        return _is_of_order(layout, at), not (formula and formula.discount), at
 
-    return {
-        at: fields[at] for at in sorted(fields, key=lambda at: (_is_of_order(layout, at), not is_in_amount(at), at))
-    }
+    return found if len(found) < 2 else {at: found[at] for at in sorted(found, key=rank)}
 
 
 def is_percent(layout: Layout, at: int) -> bool:

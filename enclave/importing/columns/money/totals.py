@@ -27,7 +27,7 @@ def among_lines(layout: Layout) -> Layout:
         lines = lines.proving(at, KEEP)
     if not lines.has("amount") and (others := list(lines.named("amount"))):
         lines = lines.taking(others[0], "amount")
-    if not (whole and _worth(lines)):
+    if not (whole and lines.line_values):
         return layout
     if totals:
         final = max(totals, key=lambda at: not layout.says(at, "subtotal"))
@@ -58,7 +58,7 @@ def of_totals(layout: Layout) -> Layout:
 
 
 def of_headers(layout: Layout, lines: Layout) -> Layout:
-    return _checked(layout, _money(layout), lines) if _worth(lines) else layout
+    return _checked(layout, _money(layout), lines) if lines.line_values else layout
 
 
 def _totals(layout: Layout) -> list[int]:
@@ -71,10 +71,6 @@ def _money(layout: Layout) -> list[int]:
     """The columns that may be a total or a discount."""
     off = [*layout.guessed(*sorted(DISCOUNT_FIELDS)), *(at for at in layout.free if layout.says(at, "discount"))]
     return [at for at in dict.fromkeys([*_totals(layout), *off, *unnamed(layout)]) if any(layout.figures(at))]
-
-
-def _worth(lines: Layout) -> Figures:
-    return lines.figures("amount") or lines.before_discounts
 
 
 def _checked(layout: Layout, whole: list[int], lines: Layout) -> Layout:
@@ -129,7 +125,7 @@ def _with_total(layout: Layout, whole: list[int], total: int, formula: Formula) 
 
 def _by_order(layout: Layout, lines: Layout) -> tuple[Layout, Figures]:
     """The layout with one row for each order, and what that order's lines add up to."""
-    worth, cells = _worth(lines), layout.sample.rows
+    worth, cells = lines.line_values, layout.sample.rows
     columns = (zip(*(cells[row] for row in order), strict=True) for order in layout.orders)
     rows = [[next(filter(None, column), None) for column in order] for order in columns]
     sums: list[float | None] = [sum(worth[row] or 0 for row in order) for order in lines.orders]
