@@ -25,17 +25,20 @@ owner.send() if sys.argv[2] == "send" else owner.sync()
 
 @pytest.fixture
 def killed(platform, tmp_path, monkeypatch):
-    """`killed(work, request, skip)` runs the work, and kills it at some moment around such a request."""
+    """`killed(work, request, skip)` runs the work, and kills it at such a request.
+
+    With `or_later` it may be killed up to half a second afterwards, by when the work may be done.
+    """
     monkeypatch.setenv("ENCLAVE_KEY", platform.key)
     monkeypatch.setenv("ENCLAVE_SECRET", platform.secret)
     print("seed", seed := random.randrange(10**6))
     chance = random.Random(seed)
 
-    def run(work, request, skip):
+    def run(work, request, skip, or_later=False):
         process = subprocess.Popen([sys.executable, "-c", WORKER, tmp_path / "shop.duckdb", work, platform.address])
 
         def kill(_, answer):
-            if delay := chance.choice([0, 0, chance.uniform(0, 0.5)]):
+            if or_later and (delay := chance.choice([0, chance.uniform(0, 0.5), chance.uniform(0, 0.5)])):
                 threading.Timer(delay, process.kill).start()
             else:
                 process.kill()
@@ -58,7 +61,7 @@ def test_nothing_is_doubled_or_lost(owner, platform, killed):
     owner.connect(platform)
     owner.store.close()
     assert killed("sync", platform.ORDERS, [2, 3]) < 0
-    killed("sync", platform.ORDERS, [0, 1, 2])
+    killed("sync", platform.ORDERS, [0, 1, 2], or_later=True)
 
     owner = Owner(owner.store.path)
     owner.sync()
@@ -70,7 +73,7 @@ def test_nothing_is_doubled_or_lost(owner, platform, killed):
     assert killed("send", platform.STOCK, [0, 1]) < 0
     for sku in skus:
         platform.sell({sku: 1})
-    killed("send", platform.STOCK, [0, 1])
+    killed("send", platform.STOCK, [0, 1], or_later=True)
 
     owner = Owner(owner.store.path)
     with owner.store:
